@@ -1,0 +1,12 @@
+# Adds to TARGET the definition of embedded_headers(): the text of each header, under its path from ROOT.
+function(curium_embed_headers target root)
+  set(entries "")
+  foreach(header IN LISTS ARGN)
+    file(READ "${header}" text)
+    file(RELATIVE_PATH name "${root}" "${header}")
+    string(APPEND entries "{\"${name}\", R\"curium(${text})curium\"},\n")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded_headers.cpp.in" embedded_headers.cpp @ONLY)
+  target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_headers.cpp")
+endfunction()

@@ -1,0 +1,29 @@
+# What the core's own sources, and the tests of its insides, compile with.
+add_library(curium_internal INTERFACE)
+target_include_directories(curium_internal INTERFACE src)
+target_link_libraries(curium_internal INTERFACE fmt::fmt-header-only)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+if(CURIUM_HAS_CUDA)
+  list(FILTER sources EXCLUDE REGEX "/backend/no_cuda\\.cpp$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/backend/cuda/")
+endif()
+
+add_library(curium_core STATIC ${sources})
+add_library(curium::core ALIAS curium_core)
+target_compile_features(curium_core PUBLIC cxx_std_20)
+target_include_directories(curium_core PUBLIC include)
+target_link_libraries(curium_core PRIVATE curium_internal Threads::Threads ${CMAKE_DL_LIBS})
+set_source_files_properties(src/support/version.cpp PROPERTIES COMPILE_DEFINITIONS CURIUM_VERSION="${PROJECT_VERSION}")
+
+# errno and floating-point traps are never looked at, and would keep the loops from being vectorised.
+file(GLOB cpu_loops CONFIGURE_DEPENDS src/backend/cpu/*_loops.cpp)
+set_source_files_properties(${cpu_loops} PROPERTIES COMPILE_OPTIONS "-fopenmp-simd;-fno-math-errno;-fno-trapping-math")
+
+if(CURIUM_HAS_CUDA)
+  include(${PROJECT_SOURCE_DIR}/cmake/EmbedHeaders.cmake)
+  target_include_directories(curium_internal SYSTEM INTERFACE ${CURIUM_CUDA_INCLUDE_DIR} ${CURIUM_XXHASH_INCLUDE_DIR})
+  file(GLOB device_headers CONFIGURE_DEPENDS src/scalar/* src/backend/cuda/device/*)
+  curium_embed_headers(curium_core ${CMAKE_CURRENT_SOURCE_DIR}/src ${device_headers})
+endif()

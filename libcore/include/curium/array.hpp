@@ -1,0 +1,121 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "curium/device.hpp"
+#include "curium/dims.hpp"
+#include "curium/dtype.hpp"
+#include "curium/index.hpp"
+#include "curium/scalar.hpp"
+
+namespace curium {
+
+class Operand;
+
+namespace detail {
+struct View;
+}
+
+/// An n-dimensional array on one device.
+///
+/// An Array is a handle: copies and views share their elements, which last as long as any of them
+/// does. Operations are deferred and fused, but always see their operands as they were at the call.
+/// Every method may be called from any thread.
+class Array {
+ public:
+  /// An array with no elements yet. It must be assigned to before it is read.
+  Array(const Dims& shape, DType dtype, Device device = default_device());
+
+  explicit Array(std::shared_ptr<const detail::View> view) : view_(std::move(view)) {}
+
+  DType dtype() const;
+  Device device() const;
+  const Dims& shape() const;
+  std::size_t rank() const { return shape().size(); }
+  std::int64_t size() const;
+
+  /// Whether the two are copies of one handle.
+  bool is(const Array& other) const { return view_ == other.view_; }
+  /// Whether it was taken from another array, whose elements it shares.
+  bool is_view() const;
+  /// Whether its elements are adjacent, in row-major order.
+  bool is_contiguous() const;
+  /// False before the first write and after `free`.
+  bool is_allocated() const;
+
+  /// A view, with one index per axis: `a[{0, Range{1, -2}, new_axis}]`. A single index into an
+  /// array of any rank counts through its elements in row-major order.
+  Array operator[](std::span<const Index> indices) const;
+  Array operator[](std::initializer_list<Index> indices) const {
+    return (*this)[std::span(indices.begin(), indices.size())];
+  }
+
+  /// Writes `source`, broadcast and cast, over the elements. It acts as if `source` were copied first.
+  const Array& assign(const Operand& source) const;
+
+  /// Starts the work that computes the elements, and stores them.
+  const Array& evaluate() const;
+
+  /// Releases the elements now. On a view it does nothing.
+  void free() const;
+
+  /// Copies the elements to the host in row-major order. `destination` must be exactly their size.
+  void read(std::span<std::byte> destination) const;
+
+  /// The value of an array of one element.
+  Scalar item() const;
+
+  template <class T>
+  T item() const {
+    return item().as<T>();
+  }
+
+  /// The elements in row-major order, cast to `T`.
+  template <class T>
+    requires(!std::same_as<T, bool>)
+  std::vector<T> to_vector() const {
+    std::vector<T> elements(static_cast<std::size_t>(size()));
+    cast(dtype_of<T>()).read(std::as_writable_bytes(std::span(elements)));
+    return elements;
+  }
+
+  /// A new, contiguous array with the same values.
+  Array copy() const;
+
+  /// The array itself if it has that type, else a converted copy. Integers wrap; floats saturate
+  /// at an integer type's limits, and NaN becomes 0.
+  Array cast(DType dtype) const;
+
+  /// The array itself if it is on that device, else a copy there.
+  Array to(Device device) const;
+
+  const detail::View& view() const { return *view_; }
+
+ private:
+  std::shared_ptr<const detail::View> view_;
+};
+
+/// An argument that may be an array or a number.
+class Operand {
+ public:
+  Operand(Array array) : value_(std::move(array)) {}
+  template <std::convertible_to<Scalar> T>
+  Operand(T number) : value_(Scalar(number)) {}
+
+  /// Exactly one of these is not null.
+  const Array* array() const { return std::get_if<Array>(&value_); }
+  const Scalar* scalar() const { return std::get_if<Scalar>(&value_); }
+
+ private:
+  std::variant<Array, Scalar> value_;
+};
+
+}  // namespace curium

@@ -1,0 +1,53 @@
+#include "curium/array.hpp"
+
+#include "array/shape.hpp"
+#include "array/view.hpp"
+#include "graph/build.hpp"
+#include "graph/entry.hpp"
+#include "graph/evaluate.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+Array::Array(const Dims& shape, DType dtype, Device device) {
+  const std::int64_t count = checked_size(shape);
+  Engine& engine = Engine::of(device);
+  view_ = std::make_shared<View>(View{std::make_shared<Storage>(engine, dtype, count), Layout::contiguous(shape)});
+  if (count > 0) return;
+  const Entry entry(engine);
+  view_->storage->bind(allocate_node(engine, dtype, shape));
+}
+
+DType Array::dtype() const { return view_->storage->dtype(); }
+Device Array::device() const { return engine_of(*this).device(); }
+const Dims& Array::shape() const { return view_->layout.shape; }
+std::int64_t Array::size() const { return view_->layout.size(); }
+bool Array::is_view() const { return view_->is_derived; }
+bool Array::is_contiguous() const { return !view_->offsets && view_->layout.is_contiguous(); }
+bool Array::is_allocated() const { return view_->storage->is_allocated(); }
+
+const Array& Array::evaluate() const {
+  const Entry entry(engine_of(*this));
+  detail::evaluate(*view_->storage->node());
+  return *this;
+}
+
+void Array::free() const {
+  if (is_view()) return;
+  const std::lock_guard held(engine_of(*this).lock());
+  view_->storage->free();
+}
+
+Array Array::copy() const {
+  const Entry entry(engine_of(*this));
+  return array_of(cast_node(window_of(*this), dtype()));
+}
+
+Array Array::cast(DType dtype) const {
+  if (dtype == this->dtype()) return *this;
+  const Entry entry(engine_of(*this));
+  return array_of(window_as(*this, dtype).node);
+}
+
+}  // namespace curium

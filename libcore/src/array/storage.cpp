@@ -1,0 +1,44 @@
+#include "array/storage.hpp"
+
+#include <utility>
+
+#include "curium/error.hpp"
+#include "graph/evaluate.hpp"
+#include "graph/retention.hpp"
+#include "runtime/engine.hpp"
+
+namespace curium::detail {
+
+Storage::~Storage() {
+  if (node_) engine_.lock().without_waiting([node = std::move(node_)] { node->owned = false; });
+}
+
+std::shared_ptr<Storage> Storage::holding(NodePtr node) {
+  auto storage = std::make_shared<Storage>(node->engine, node->dtype, node->size());
+  storage->bind(std::move(node));
+  return storage;
+}
+
+const NodePtr& Storage::node() const {
+  if (node_) return node_;
+  throw UnallocatedError(freed_ ? "cannot use an array that was freed, by `free` or at the end of a scope"
+                                : "cannot read an unallocated array; fill it or store into it first");
+}
+
+void Storage::bind(NodePtr node) {
+  if (is_eager()) evaluate(*node);
+  if (node_) node_->owned = false;
+  node->owned = true;
+  node_ = std::move(node);
+  allocated_ = true;
+  freed_ = false;
+}
+
+void Storage::free() {
+  if (!node_ || size_ == 0) return;
+  std::exchange(node_, nullptr)->owned = false;
+  allocated_ = false;
+  freed_ = true;
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,49 @@
+// What an Array is inside, and the ways between arrays and the graph. The functions need an Entry.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "array/layout.hpp"
+#include "array/storage.hpp"
+#include "curium/array.hpp"
+#include "graph/node.hpp"
+
+namespace curium::detail {
+
+struct View {
+  std::shared_ptr<Storage> storage;
+  /// Positions in `storage`; or, if there are offsets, in those.
+  Layout layout;
+  /// Int64 positions in `storage`, for a view that strides cannot express. They never change.
+  std::shared_ptr<Storage> offsets = nullptr;
+  bool is_derived = false;
+};
+
+inline Engine& engine_of(const Array& array) { return array.view().storage->engine(); }
+
+/// Throws DeviceError unless the two are on one device.
+void check_same_device(std::string_view operation, const Array& a, const Array& b);
+
+/// A new array whose storage is a new node.
+Array array_of(NodePtr node);
+
+/// A view of the same storage under another layout. It needs no Entry.
+Array with_layout(const Array& array, Layout layout);
+
+/// The view that `picked` takes from the array's elements in row-major order. It needs no Entry.
+Array pick(const Array& array, const Layout& picked);
+
+/// The array's elements as they are now.
+Window window_of(const Array& array);
+
+/// The elements converted to `dtype`. Throws CastError from complex to real.
+Window window_as(const Array& array, DType dtype);
+
+/// An operand converted to `dtype` and broadcast to `shape`.
+Window window_as(const Operand& operand, DType dtype, const Dims& shape, Engine& engine);
+
+/// Writes a new node, of the target's type and shape, over the target's elements.
+void write(const Array& target, const NodePtr& source);
+
+}  // namespace curium::detail

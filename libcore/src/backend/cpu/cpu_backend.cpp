@@ -1,0 +1,52 @@
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "backend/backend.hpp"
+#include "backend/cpu/host_pool.hpp"
+#include "backend/cpu/passes.hpp"
+#include "runtime/caller.hpp"
+
+namespace curium::detail {
+namespace {
+
+/// Steps times points: about a millisecond's work.
+constexpr std::int64_t long_pass = std::int64_t{1} << 21;
+
+class CpuBackend final : public Backend {
+ public:
+  std::int64_t capacity() const override { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE); }
+
+  std::byte* allocate(std::int64_t bytes) override { return pool_.allocate(bytes); }
+  void deallocate(std::byte* data, std::int64_t bytes) noexcept override { pool_.deallocate(data, bytes); }
+
+  void upload(std::byte* destination, std::span<const std::byte> source) override {
+    if (source.size() > long_copy_bytes) before_blocking();
+    std::ranges::copy(source, destination);
+  }
+
+  void download(std::span<std::byte> destination, const std::byte* source) override {
+    upload(destination.data(), {source, destination.size()});
+  }
+
+  void run(const Kernel& kernel) override {
+    if (kernel.size() * std::ssize(kernel.steps) > long_pass) before_blocking();
+    if (kernel.fold) {
+      cpu::run_fold(kernel, *kernel.fold, team_);
+    } else {
+      cpu::run_map(kernel, team_);
+    }
+  }
+
+  void synchronize() override {}
+
+ private:
+  cpu::HostPool pool_;
+  cpu::Team team_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cpu_backend() { return std::make_unique<CpuBackend>(); }
+
+}  // namespace curium::detail

@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <array>
+
+#include "backend/cpu/loops.hpp"
+#include "backend/cpu/vectorize.hpp"
+#include "ops/element_types.hpp"
+#include "scalar/reducers.hpp"
+
+namespace curium::detail::cpu {
+namespace {
+
+/// A long row is folded into this many states in turn, whatever the instruction set, so that the
+/// order of summation is the same on every machine.
+constexpr std::int64_t lanes = 16;
+
+template <template <class> class Rule, Reducer Name, DType Type>
+struct Loops {
+  using T = ElementOf<Type>;
+  using R = Rule<scalar::Widened<T>>;
+  using State = typename R::State;
+  static_assert(sizeof(State) <= max_state_bytes);
+
+  static State* as_states(std::byte* bytes) { return reinterpret_cast<State*>(bytes); }
+
+  static void fold_across(State* states, const T* values, std::int64_t count, std::int64_t position,
+                          std::int64_t step) {
+#pragma omp simd
+    for (std::int64_t i = 0; i < count; ++i) {
+      states[i] = R::merge(states[i], R::lift(scalar::widen(values[i]), position + i * step));
+    }
+  }
+
+  static State fold_row(const T* row, std::int64_t length, std::int64_t position) {
+    State state = R::identity();
+    std::int64_t i = 0;
+    if (length >= 2 * lanes) {
+      std::array<State, lanes> partial;
+      partial.fill(state);
+      for (; i + lanes <= length; i += lanes) fold_across(partial.data(), row + i, lanes, position + i, 1);
+      for (const State& lane : partial) state = R::merge(state, lane);
+    }
+    for (; i < length; ++i) state = R::merge(state, R::lift(scalar::widen(row[i]), position + i));
+    return state;
+  }
+
+  static void reset(std::byte* states, std::int64_t count) { std::fill_n(as_states(states), count, R::identity()); }
+
+  static void fold_rows(std::byte* states, const std::byte* values, std::int64_t rows, std::int64_t columns,
+                        std::int64_t position) {
+    for (std::int64_t row = 0; row < rows; ++row) {
+      State& state = as_states(states)[row];
+      state = R::merge(state, fold_row(reinterpret_cast<const T*>(values) + row * columns, columns, position));
+    }
+  }
+
+  static void fold_columns(std::byte* states, const std::byte* values, std::int64_t rows, std::int64_t columns,
+                           std::int64_t position) {
+    for (std::int64_t row = 0; row < rows; ++row) {
+      fold_across(as_states(states), reinterpret_cast<const T*>(values) + row * columns, columns, position + row, 0);
+    }
+  }
+
+  static void merge(std::byte* states, const std::byte* others, std::int64_t count) {
+    std::transform(as_states(states), as_states(states) + count, reinterpret_cast<const State*>(others),
+                   as_states(states), R::merge);
+  }
+
+  static void finish(std::byte* output, const std::byte* states, std::int64_t count, std::int64_t reduced_size) {
+    const auto write = [&]<class Result>(Result* results) {
+      for (std::int64_t i = 0; i < count; ++i) {
+        results[i] = scalar::convert<Result>(R::finish(reinterpret_cast<const State*>(states)[i], reduced_size));
+      }
+    };
+    constexpr DType of_few = result_type(Name, Type, 1);
+    if (result_type(Name, Type, reduced_size) == of_few) {
+      write(reinterpret_cast<ElementOf<of_few>*>(output));
+    } else {
+      write(reinterpret_cast<ElementOf<result_type(Name, Type, INT64_MAX)>*>(output));
+    }
+  }
+
+  static FoldLoops all() {
+    return {sizeof(State), reset, Vectorized<fold_rows>::best(), Vectorized<fold_columns>::best(), merge, finish};
+  }
+};
+
+template <template <class> class Rule, Reducer Name>
+FoldLoops loops_for(DType dtype) {
+  return dispatch(dtype, []<DType Type>() -> FoldLoops {
+    if constexpr (accepts(Name, Type)) return Loops<Rule, Name, Type>::all();
+    return {};
+  });
+}
+
+}  // namespace
+
+FoldLoops fold_loops(Reducer reducer, DType dtype) {
+#define CURIUM_FINDER(Name, condition) loops_for<scalar::Name, Reducer::Name>,
+  static constexpr std::array finders{CURIUM_REDUCERS(CURIUM_FINDER)};
+#undef CURIUM_FINDER
+  return finders.at(static_cast<std::size_t>(reducer))(dtype);
+}
+
+}  // namespace curium::detail::cpu

@@ -1,0 +1,75 @@
+#include "backend/cpu/host_pool.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <iterator>
+
+#include "support/integers.hpp"
+
+namespace curium::detail::cpu {
+namespace {
+
+constexpr std::int64_t least_mapped_bytes = std::int64_t{1} << 17;
+
+/// Spare blocks may take this much, or as much as those in use.
+constexpr std::int64_t spare_allowance = std::int64_t{512} << 20;
+
+/// Eight sizes to each doubling, so that similar requests share blocks.
+std::int64_t size_class(std::int64_t bytes) {
+  return round_up(bytes, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(bytes)) / 8));
+}
+
+std::byte* map(std::int64_t bytes) {
+  void* const data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (data == MAP_FAILED) return nullptr;
+  madvise(data, bytes, MADV_HUGEPAGE);
+  return static_cast<std::byte*>(data);
+}
+
+}  // namespace
+
+std::byte* HostPool::allocate(std::int64_t bytes) {
+  if (bytes < least_mapped_bytes) return static_cast<std::byte*>(std::malloc(bytes));
+  const std::int64_t size = size_class(bytes);
+  std::byte* data = take_spare(size);
+  if (data == nullptr) data = map(size);
+  if (data == nullptr) {
+    trim_to(0);
+    data = map(size);
+  }
+  if (data != nullptr) used_bytes_ += size;
+  return data;
+}
+
+void HostPool::deallocate(std::byte* data, std::int64_t bytes) noexcept {
+  if (bytes < least_mapped_bytes) {
+    std::free(data);
+    return;
+  }
+  const std::int64_t size = size_class(bytes);
+  spare_.push_back({data, size});
+  spare_bytes_ += size;
+  used_bytes_ -= size;
+  trim_to(std::max(spare_allowance, used_bytes_));
+}
+
+std::byte* HostPool::take_spare(std::int64_t bytes) {
+  const auto newest = std::ranges::find(spare_.rbegin(), spare_.rend(), bytes, &Mapping::bytes);
+  if (newest == spare_.rend()) return nullptr;
+  std::byte* const data = newest->data;
+  spare_.erase(std::next(newest).base());
+  spare_bytes_ -= bytes;
+  return data;
+}
+
+void HostPool::trim_to(std::int64_t bytes) {
+  for (; spare_bytes_ > bytes; spare_.pop_front()) {
+    munmap(spare_.front().data, spare_.front().bytes);
+    spare_bytes_ -= spare_.front().bytes;
+  }
+}
+
+}  // namespace curium::detail::cpu

@@ -1,0 +1,82 @@
+// Runs a kernel's steps over a stretch of points at a time, so that its temporaries stay in cache.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "backend/cpu/loops.hpp"
+#include "backend/cpu/strided.hpp"
+#include "backend/kernel.hpp"
+
+namespace curium::detail::cpu {
+
+/// The most points in a stretch.
+inline constexpr std::int64_t stretch_size = 1024;
+
+/// One thread's working memory, kept from kernel to kernel.
+class Scratch {
+ public:
+  /// At least that many bytes, aligned for any vector. An earlier result may no longer be used.
+  std::byte* reserve(std::int64_t bytes);
+
+ private:
+  struct alignas(64) Line {
+    std::array<std::byte, 64> bytes;
+  };
+  std::vector<Line> lines_;
+};
+
+/// A kernel with a loop and a register for each step. The threads share it.
+class Program {
+ public:
+  explicit Program(const Kernel& kernel);
+
+  const Kernel& kernel() const { return kernel_; }
+  const Strided& output() const { return accesses_.front(); }
+
+ private:
+  friend class Interpreter;
+
+  struct Instruction {
+    MapLoop loop = nullptr;
+    std::int64_t register_index = 0;
+  };
+
+  void assign_registers();
+
+  const Kernel& kernel_;
+  std::vector<Strided> accesses_;
+  std::vector<Instruction> instructions_;
+  std::int64_t register_count_ = 0;
+  std::int64_t register_bytes_ = 0;
+};
+
+/// One thread's run of a program.
+class Interpreter {
+ public:
+  /// `spare_bytes` of the scratch memory are set aside for the caller.
+  Interpreter(const Program& program, Scratch& scratch, std::int64_t spare_bytes);
+
+  /// Computes every step, and returns the results as a dense buffer. That is `destination` if it is
+  /// not null and the last loop could write there.
+  const std::byte* run(Stretch stretch, std::byte* destination = nullptr);
+
+  /// The values of the result or the scatter step in the last run.
+  const std::byte* values(std::size_t step) const { return values_[step]; }
+
+  std::byte* spare() const { return registers_ + program_.register_count_ * program_.register_bytes_; }
+
+ private:
+  std::byte* register_of(std::size_t step) const {
+    return registers_ + program_.instructions_[step].register_index * program_.register_bytes_;
+  }
+  const std::byte* run_step(std::size_t index, Stretch stretch, std::byte* destination);
+
+  const Program& program_;
+  std::byte* registers_;
+  std::vector<const std::byte*> values_;
+};
+
+}  // namespace curium::detail::cpu

@@ -1,0 +1,46 @@
+// Moves a stretch of a loop nest's points between strided memory and a dense buffer.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "array/layout.hpp"
+#include "backend/kernel.hpp"
+
+namespace curium::detail::cpu {
+
+/// `count` points of a loop nest from `first` on, in row-major order.
+struct Stretch {
+  std::int64_t first;
+  std::int64_t count;
+};
+
+/// An access over a nest. It is collapsed on its own, since it may be dense where the others are not.
+class Strided {
+ public:
+  Strided(const Access& access, const Dims& shape);
+
+  /// The stretch's elements if they lie side by side, else null.
+  std::byte* dense(Stretch stretch) const;
+
+  void load(Stretch stretch, std::byte* buffer) const;
+  void store(Stretch stretch, const std::byte* buffer) const;
+  void load_positions(Stretch stretch, std::byte* buffer) const;
+
+  /// These take positions from `offsets`, which are Int64, instead of from the layout.
+  void gather(const std::byte* offsets, std::int64_t count, std::byte* buffer) const;
+  void scatter(const std::byte* offsets, std::int64_t count, const std::byte* buffer) const;
+
+ private:
+  template <class Visitor>
+  void each_run(Stretch stretch, Visitor visit) const;
+
+  std::byte* base_;
+  std::int64_t element_size_;
+  Layout layout_;
+};
+
+/// Sets `count` elements of a dense buffer.
+void fill(std::byte* buffer, std::int64_t count, const Element& value, DType dtype);
+
+}  // namespace curium::detail::cpu

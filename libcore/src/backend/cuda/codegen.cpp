@@ -1,0 +1,103 @@
+#include "backend/cuda/codegen.hpp"
+
+#include <array>
+#include <string_view>
+
+#include "support/message.hpp"
+
+namespace curium::detail::cuda {
+namespace {
+
+constexpr std::string_view source_pattern = R"(#include "backend/cuda/device/{0}.cuh"
+
+namespace curium::device {{
+
+struct Body {{
+  using Index = {1};
+  using Result = {2};
+  using Arguments = device::Arguments<{3}, {4}, {5}>;
+  static constexpr int rank = {3}, lanes = {6}, lane_axis = {7};
+{8}
+  template <int Lanes>
+  static __forceinline__ Pack<Result, Lanes> at(const Arguments& in, const Point<Index, rank>& point) {{
+{9}    Pack<Result, Lanes> results;
+#pragma unroll
+    for (int i = 0; i < Lanes; ++i) {{
+{10}      results.lane[i] = {11};
+    }}
+    return results;
+  }}
+}};
+
+extern "C" __global__ void __launch_bounds__(block_threads) {12}(const __grid_constant__ Body::Arguments in) {{
+  {13};
+}}
+
+}}
+)";
+
+std::string load_statement(const Kernel& kernel, const Schedule& schedule, const Step& step) {
+  constexpr std::array walk_names{"Packed", "Uniform", "Strided"};
+  const Walk walk = schedule.walk_of(kernel, kernel.accesses[step.slot]);
+  return message("    const auto pack{0} = load<{1}, Lanes, Walk::{2}, lane_axis>(in.accesses[{0}], point);\n",
+                 step.slot, element_type_name(step.dtype), walk_names.at(static_cast<std::size_t>(walk)));
+}
+
+std::string expression(const Step& step) {
+  const std::string_view type = element_type_name(step.dtype);
+  std::string inputs;
+  for (const std::uint16_t input : step.used_inputs())
+    inputs += message("{}widen(v{})", inputs.empty() ? "" : ", ", input);
+  switch (step.kind) {
+    case Step::Kind::Load: return message("pack{}.lane[i]", step.slot);
+    case Step::Kind::Position: return message("position<lane_axis>(in.accesses[{}], point, i)", step.slot);
+    case Step::Kind::Constant: return message("constant<{}>(in.constants[{}])", type, step.slot);
+    case Step::Kind::Gather: return message("element<{}>(in.accesses[{}], {})", type, step.slot, inputs);
+    case Step::Kind::Cast: return message("convert<{}>({})", type, inputs);
+    case Step::Kind::Apply: break;
+  }
+  return message("convert<{}>(scalar::{}({}))", type, step.op, inputs);
+}
+
+/// The parts of the source that differ between a map and a fold.
+struct Skeleton {
+  std::string_view header = "map";
+  std::string traits;
+  std::string call = "map<Body>(in)";
+};
+
+Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule) {
+  if (!kernel.fold) return {};
+  return {
+      "fold",
+      message("  static constexpr int kept_rank = {}, batch = {};\n"
+              "  static constexpr bool along_rows = {}, packs_straddle = {};\n",
+              kernel.fold->kept_rank, schedule.batch, kernel.fold->reduced_axis_is_fastest, schedule.packs_straddle),
+      message("Folder<Body, {}<Widened<Body::Result>>, {}>(in).run()", kernel.fold->reducer,
+              element_type_name(kernel.output().dtype))};
+}
+
+}  // namespace
+
+std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
+  std::string loads;
+  std::string values;
+  for (std::size_t i = 0; i < kernel.steps.size(); ++i) {
+    const Step& step = kernel.steps[i];
+    if (step.kind == Step::Kind::Load) loads += load_statement(kernel, schedule, step);
+    values += message("      const {} v{} = {};\n", element_type_name(step.dtype), i, expression(step));
+  }
+
+  std::string result_type(element_type_name(kernel.result_type()));
+  std::string result = message("v{}", kernel.result);
+  if (kernel.scatter) {
+    result_type = message("Scattered<{}>", result_type);
+    result = message("{{{}, v{}}}", result, *kernel.scatter);
+  }
+  const Skeleton skeleton = skeleton_for(kernel, schedule);
+  return message(source_pattern, skeleton.header, schedule.wide_index ? "i64" : "i32", result_type, kernel.shape.size(),
+                 kernel.accesses.size(), kernel.constants.size(), schedule.lanes, schedule.lane_axis, skeleton.traits,
+                 loads, values, result, kernel_name, skeleton.call);
+}
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,101 @@
+// Points of a loop nest, and the loads and stores that a generated body makes at them.
+#pragma once
+
+#include "backend/cuda/device/arguments.hpp"
+#include "scalar/functions.hpp"
+
+namespace curium::device {
+
+using namespace scalar;
+
+/// Neighbouring elements, aligned so that one instruction moves up to 16 bytes of them.
+template <class T, int Lanes>
+struct alignas(sizeof(T) * Lanes < 16 ? sizeof(T) * Lanes : 16) Pack {
+  T lane[Lanes];
+};
+
+template <class Index, int Rank>
+struct Point {
+  Index at[Rank];
+};
+
+inline i32 quotient(i32 index, const Axis& axis) {
+  return (__umulhi(index, static_cast<u32>(axis.multiplier)) + index) >> static_cast<u32>(axis.shift);
+}
+inline i64 quotient(i64 index, const Axis& axis) { return static_cast<u64>(index) / static_cast<u64>(axis.length); }
+
+/// Sets the coordinates of axes `First` to `End - 1` from a row-major index through them.
+template <int First, int End, class Index, int Rank>
+void locate(Point<Index, Rank>& point, Index index, const Axis (&axes)[Rank]) {
+#pragma unroll
+  for (int axis = End - 1; axis > First; --axis) {
+    const Index outer = quotient(index, axes[axis]);
+    point.at[axis] = index - outer * static_cast<Index>(axes[axis].length);
+    index = outer;
+  }
+  point.at[First] = index;
+}
+
+template <class Index, int Rank>
+Index distance(const Access<Rank>& access, const Point<Index, Rank>& point) {
+  Index sum = 0;
+#pragma unroll
+  for (int axis = 0; axis < Rank; ++axis) sum += point.at[axis] * static_cast<Index>(access.strides[axis]);
+  return sum;
+}
+
+/// How an access moves from one lane of a pack to the next.
+enum class Walk { Packed, Uniform, Strided };
+
+template <class T, int Lanes, Walk How, int LaneAxis, class Index, int Rank>
+Pack<T, Lanes> load(const Access<Rank>& access, const Point<Index, Rank>& point) {
+  const T* const first = reinterpret_cast<const T*>(access.origin) + distance(access, point);
+  __builtin_assume(__isGlobal(first));
+  if constexpr (How == Walk::Packed) {
+    return *reinterpret_cast<const Pack<T, Lanes>*>(first);
+  } else {
+    const Index stride = How == Walk::Uniform ? 0 : static_cast<Index>(access.strides[LaneAxis]);
+    Pack<T, Lanes> pack;
+#pragma unroll
+    for (int i = 0; i < Lanes; ++i) pack.lane[i] = first[i * stride];
+    return pack;
+  }
+}
+
+template <int LaneAxis, class Index, int Rank>
+i64 position(const Access<Rank>& access, const Point<Index, Rank>& point, int lane) {
+  return access.origin + (distance(access, point) + lane * static_cast<Index>(access.strides[LaneAxis]));
+}
+
+template <class T, int Rank>
+T& element(const Access<Rank>& access, i64 offset) {
+  T* const address = reinterpret_cast<T*>(access.origin) + offset;
+  __builtin_assume(__isGlobal(address));
+  return *address;
+}
+
+template <class T>
+T constant(const Constant& words) {
+  T value;
+  memcpy(&value, &words, sizeof value);
+  return value;
+}
+
+/// A result that says where it goes.
+template <class T>
+struct Scattered {
+  T value;
+  i64 offset;
+};
+
+template <class T, int Lanes, class Index, int Rank>
+void store(const Access<Rank>& output, const Point<Index, Rank>& point, const Pack<T, Lanes>& pack) {
+  reinterpret_cast<Pack<T, Lanes>&>(element<T>(output, distance(output, point))) = pack;
+}
+
+template <class T, class Index, int Rank>
+void store(const Access<Rank>& output, const Point<Index, Rank>& /*point*/, const Pack<Scattered<T>, 1>& pack) {
+  element<T>(output, pack.lane[0].offset) = pack.lane[0].value;
+}
+
+}  // namespace curium::device

@@ -1,0 +1,54 @@
+// The parts of a generated kernel's one parameter, as the host writes them and the device reads them.
+// Every field is a 64-bit word, so the host can lay out any rank by appending words.
+#pragma once
+
+#include "scalar/elements.hpp"
+
+namespace curium::device {
+
+using scalar::i64;
+
+inline constexpr int block_threads = 256;
+
+/// How many elements a thread takes where it cannot take them side by side.
+inline constexpr int spread_elements = 4;
+
+struct Extent {
+  i64 kept;      ///< points of the kept axes, which of a map is all of them
+  i64 reduced;   ///< points of the reduced axes
+  i64 chunk;     ///< reduced points that one block folds
+  i64 partials;  ///< the address of a state for each chunk and output
+  i64 arrivals;  ///< the address of a count of finished blocks for each tile of outputs
+};
+
+/// An axis of the loop nest, with the constants that turn a 31-bit division by its length into
+/// a multiplication (Granlund and Montgomery).
+struct Axis {
+  i64 length;
+  i64 multiplier;
+  i64 shift;
+};
+
+// NOLINTBEGIN(*-avoid-c-arrays): NVRTC has no std::array
+
+template <int Rank>
+struct Access {
+  i64 origin;  ///< the address of the first element, or for a Position step, its position
+  i64 strides[Rank];
+};
+
+struct Constant {
+  i64 words[2];
+};
+
+template <int Rank, int Accesses, int Constants>
+struct Arguments {
+  Extent extent;
+  Axis axes[Rank];
+  Access<Rank> accesses[Accesses];
+  Constant constants[Constants + 1];  ///< one spare, since an array cannot be empty
+};
+
+// NOLINTEND(*-avoid-c-arrays)
+
+}  // namespace curium::device

@@ -1,0 +1,59 @@
+// The CUDA driver, opened at first use.
+#pragma once
+
+#include <cuda.h>
+
+#include <string_view>
+
+#include "support/shared_library.hpp"
+
+namespace curium::detail::cuda {
+
+struct Driver {
+  SharedLibrary library;
+  CURIUM_IMPORT(cuCtxSetCurrent);
+  CURIUM_IMPORT(cuDeviceGet);
+  CURIUM_IMPORT(cuDeviceGetAttribute);
+  CURIUM_IMPORT(cuDeviceGetCount);
+  CURIUM_IMPORT(cuDevicePrimaryCtxRelease);
+  CURIUM_IMPORT(cuDevicePrimaryCtxRetain);
+  CURIUM_IMPORT(cuDeviceTotalMem);
+  CURIUM_IMPORT(cuDriverGetVersion);
+  CURIUM_IMPORT(cuGetErrorName);
+  CURIUM_IMPORT(cuGetErrorString);
+  CURIUM_IMPORT(cuInit);
+  CURIUM_IMPORT(cuLaunchKernel);
+  CURIUM_IMPORT(cuMemAllocFromPoolAsync);
+  CURIUM_IMPORT(cuMemAllocHost);
+  CURIUM_IMPORT(cuMemFreeAsync);
+  CURIUM_IMPORT(cuMemFreeHost);
+  CURIUM_IMPORT(cuMemHostGetFlags);
+  CURIUM_IMPORT(cuMemPoolCreate);
+  CURIUM_IMPORT(cuMemPoolDestroy);
+  CURIUM_IMPORT(cuMemPoolSetAttribute);
+  CURIUM_IMPORT(cuMemPoolTrimTo);
+  CURIUM_IMPORT(cuMemcpyDtoHAsync);
+  CURIUM_IMPORT(cuMemcpyHtoDAsync);
+  CURIUM_IMPORT(cuMemsetD8Async);
+  CURIUM_IMPORT(cuModuleGetFunction);
+  CURIUM_IMPORT(cuModuleLoadData);
+  CURIUM_IMPORT(cuModuleUnload);
+  CURIUM_IMPORT(cuStreamCreate);
+  CURIUM_IMPORT(cuStreamDestroy);
+  CURIUM_IMPORT(cuStreamQuery);
+  CURIUM_IMPORT(cuStreamSynchronize);
+};
+
+/// Throws DeviceError, with the cure, if there is no driver, or in a process forked after it started.
+const Driver& driver();
+
+/// Whether this process was forked from one that had started CUDA, which it therefore cannot use.
+bool is_forked_child();
+
+/// Throws DeviceError unless the call succeeded. `action` completes "cannot ...".
+void check(CUresult result, std::string_view action);
+
+/// The compute capability as one number, such as 90.
+int architecture_of(CUdevice device);
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,74 @@
+#include "backend/cuda/launcher.hpp"
+
+#include <array>
+#include <bit>
+
+#include "backend/cuda/codegen.hpp"
+#include "backend/cuda/compiler.hpp"
+#include "backend/cuda/device/arguments.hpp"
+#include "runtime/caller.hpp"
+
+namespace curium::detail::cuda {
+namespace {
+
+std::int64_t as_word(const std::byte* address) { return reinterpret_cast<std::int64_t>(address); }
+
+device::Axis axis_of(std::int64_t length) {
+  if (length > INT32_MAX) return {length, 0, 0};
+  const auto shift = static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(length - 1)));
+  return {length, (((std::int64_t{1} << shift) - length) << 32) / length + 1, shift};
+}
+
+}  // namespace
+
+Launcher::Launcher(const Context& context, std::byte* workspace)
+    : context_(context), architecture_(architecture_of(context.device())), workspace_(workspace) {
+  check(context.bind().cuMemsetD8Async(device_address(workspace), 0, arrival_bytes, context.stream()),
+        "clear GPU memory");
+}
+
+void Launcher::launch(const Kernel& kernel) {
+  const Driver& functions = context_.bind();
+  const Schedule schedule = schedule_for(kernel);
+  if (schedule.tiles > INT32_MAX)
+    fail<ArgumentError>("a pass over {} elements is too large for one launch", kernel.size());
+  CUfunction function = function_for(kernel, schedule);
+  write_arguments(kernel, schedule);
+  void* parameter = arguments_.data();
+  check(functions.cuLaunchKernel(function, schedule.tiles, schedule.chunks, 1, schedule.block_x, schedule.block_y, 1, 0,
+                                 context_.stream(), &parameter, nullptr),
+        "launch a kernel");
+}
+
+CUfunction Launcher::function_for(const Kernel& kernel, const Schedule& schedule) {
+  write_key(kernel, schedule, key_);
+  if (const auto found = loaded_.find(key_); found != loaded_.end()) return found->second.function;
+
+  before_blocking();
+  const std::string cubin = compile(generate_source(kernel, schedule), architecture_);
+  CUmodule module = nullptr;
+  check(driver().cuModuleLoadData(&module, cubin.data()), "load a kernel");
+  Loaded loaded{decltype(Loaded::module)(module), nullptr};
+  check(driver().cuModuleGetFunction(&loaded.function, module, kernel_name), "load a kernel");
+  return loaded_.emplace(key_, std::move(loaded)).first->second.function;
+}
+
+/// Lays out a device::Arguments.
+void Launcher::write_arguments(const Kernel& kernel, const Schedule& schedule) {
+  const auto append = [&](const auto& part) {
+    const auto words = std::bit_cast<std::array<std::int64_t, sizeof part / sizeof(std::int64_t)>>(part);
+    arguments_.insert(arguments_.end(), words.begin(), words.end());
+  };
+  arguments_.clear();
+  append(device::Extent{kernel.kept_size(), kernel.reduced_size(), schedule.chunk, as_word(workspace_ + arrival_bytes),
+                        as_word(workspace_)});
+  for (const std::int64_t length : kernel.shape) append(axis_of(length));
+  for (const Access& access : kernel.accesses) {
+    arguments_.push_back(access.base != nullptr ? as_word(access.first()) : access.offset);
+    arguments_.insert(arguments_.end(), access.strides.begin(), access.strides.end());
+  }
+  for (const Element& constant : kernel.constants) append(constant);
+  append(Element());
+}
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,45 @@
+// How a kernel is laid over the GPU's threads.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "backend/kernel.hpp"
+
+namespace curium::detail::cuda {
+
+/// A fold is cut into chunks until it has about this many blocks. It is no function of the GPU's size,
+/// because it decides the order of summation.
+inline constexpr std::int64_t fold_blocks = 4096;
+
+/// The most outputs that one block has, where a fold is cut into chunks.
+inline constexpr std::int64_t max_tile_outputs = 256;
+
+/// As device::Walk.
+enum class Walk : std::uint8_t { Packed, Uniform, Strided };
+
+struct Schedule {
+  // These shape the source text.
+  bool wide_index = false;
+  int lanes = 1;  ///< neighbouring points that a thread computes together
+  std::size_t lane_axis = 0;
+  bool packs_straddle = false;  ///< a pack may cross the end of that axis
+  int batch = 1;                ///< packs that a fold loads before it uses the first
+
+  // These are given at launch.
+  std::int64_t block_x = 1;
+  std::int64_t block_y = 1;
+  std::int64_t tiles = 1;
+  std::int64_t chunks = 1;
+  std::int64_t chunk = 0;
+
+  Walk walk_of(const Kernel& kernel, const Access& access) const;
+};
+
+Schedule schedule_for(const Kernel& kernel);
+
+/// Sets `key` to all that the source text depends on, which is no scalar, length or stride.
+void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key);
+
+}  // namespace curium::detail::cuda

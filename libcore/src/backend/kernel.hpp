@@ -1,0 +1,82 @@
+// One pass over data, as the planner hands it to a back end.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "curium/dims.hpp"
+#include "curium/op.hpp"
+#include "ops/element_types.hpp"
+#include "ops/op_rules.hpp"
+#include "ops/reducer_rules.hpp"
+#include "support/integers.hpp"
+
+namespace curium::detail {
+
+/// Maps each point of the loop nest to element `offset + point . strides` of `base`.
+struct Access {
+  std::byte* base;
+  DType dtype;
+  std::int64_t offset;
+  Dims strides;
+
+  std::byte* first() const { return base + bytes_of(offset, dtype); }
+};
+
+/// One value that is computed at each point.
+struct Step {
+  enum class Kind : std::uint8_t {
+    Load,      ///< the element that access `slot` maps the point to
+    Position,  ///< the position that access `slot` maps the point to, which has no base
+    Constant,  ///< constant `slot`
+    Gather,    ///< the element of access `slot`'s base at the position that input 0 gives
+    Cast,      ///< input 0, converted
+    Apply,     ///< `op` of the inputs
+  };
+
+  Kind kind;
+  DType dtype;
+  Op op = {};
+  std::uint16_t slot = 0;
+  std::array<std::uint16_t, max_arity> inputs = {};  ///< earlier steps
+
+  std::span<const std::uint16_t> used_inputs() const {
+    if (kind == Kind::Apply) return {inputs.data(), rule_of(op).arity};
+    return {inputs.data(), kind == Kind::Gather || kind == Kind::Cast ? 1U : 0U};
+  }
+};
+
+/// Reduces the trailing axes of a loop nest. With the nest's lengths, this is all that may decide the
+/// order of summation: the accesses can differ with the timing of the caller's garbage collector.
+struct Fold {
+  Reducer reducer;
+  std::size_t kept_rank;
+  bool reduced_axis_is_fastest;  ///< in the memory of the view that is reduced
+};
+
+struct Kernel {
+  Dims shape;                    ///< the loop nest, outermost first; never empty, and no length is 0
+  std::vector<Access> accesses;  ///< the first is the output
+  std::vector<Element> constants;
+  std::vector<Step> steps;
+  std::size_t result = 0;  ///< the step that is written or folded
+
+  /// If set, the output is contiguous and has an element per point of the kept axes.
+  std::optional<Fold> fold;
+
+  /// If set, the step that gives each result's position in the output.
+  std::optional<std::size_t> scatter;
+
+  const Access& output() const { return accesses.front(); }
+  DType result_type() const { return steps[result].dtype; }
+  std::int64_t size() const { return product(shape); }
+  std::size_t kept_rank() const { return fold ? fold->kept_rank : shape.size(); }
+  std::int64_t kept_size() const { return product({shape.begin(), kept_rank()}); }
+  std::int64_t reduced_size() const { return size() / kept_size(); }
+};
+
+}  // namespace curium::detail

@@ -1,0 +1,61 @@
+#include "backend/loop_nest.hpp"
+
+#include <algorithm>
+
+namespace curium::detail {
+namespace {
+
+constexpr std::int64_t no_axis = -1;
+
+/// The entries at `axes`, with 0 for `no_axis`.
+Dims pick(const Dims& values, const Dims& axes) {
+  Dims picked;
+  for (const std::int64_t axis : axes) picked.push_back(axis == no_axis ? 0 : values[axis]);
+  return picked;
+}
+
+struct Collapsed {
+  Dims shape;
+  Dims stride_axes;  ///< for each new axis, the innermost of those merged into it
+
+  void append(const Kernel& kernel, std::size_t begin, std::size_t end) {
+    const std::size_t first = shape.size();
+    for (std::size_t axis = begin; axis < end; ++axis) {
+      const std::int64_t length = kernel.shape[axis];
+      if (length == 1) continue;
+      const auto continues = [&](const Access& access) {
+        return access.strides[stride_axes.back()] == length * access.strides[axis];
+      };
+      if (shape.size() == first || !std::ranges::all_of(kernel.accesses, continues)) open_axis();
+      shape.back() *= length;
+      stride_axes.back() = static_cast<std::int64_t>(axis);
+    }
+    if (shape.size() == first) open_axis();
+  }
+
+  void open_axis() {
+    shape.push_back(1);
+    stride_axes.push_back(no_axis);
+  }
+};
+
+}  // namespace
+
+void reorder_axes(Kernel& kernel, const Dims& axes) {
+  kernel.shape = pick(kernel.shape, axes);
+  for (Access& access : kernel.accesses) access.strides = pick(access.strides, axes);
+}
+
+void collapse_axes(Kernel& kernel) {
+  Collapsed nest;
+  const std::size_t kept_rank = kernel.kept_rank();
+  nest.append(kernel, 0, kept_rank);
+  if (kernel.fold) {
+    kernel.fold->kept_rank = nest.shape.size();
+    nest.append(kernel, kept_rank, kernel.shape.size());
+  }
+  kernel.shape = nest.shape;
+  for (Access& access : kernel.accesses) access.strides = pick(access.strides, nest.stride_axes);
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,22 @@
+// The write barrier: the one way to change a stored node, which no pending reader may notice.
+#pragma once
+
+#include <optional>
+
+#include "graph/node.hpp"
+
+namespace curium::detail {
+
+/// The elements of a stored node that a write replaces.
+struct Destination {
+  NodePtr node;
+  Layout layout;                  ///< unused if there are offsets
+  std::optional<Window> offsets;  ///< the position of each element, if strides cannot give it
+};
+
+/// Writes `source`, a new node that nothing else refers to, and returns the node that now holds the
+/// array's elements: the destination's own, or a fresh one if that was cheaper than saving what its
+/// readers see. If it throws, no value has changed.
+NodePtr write_through_barrier(const Destination& destination, const NodePtr& source);
+
+}  // namespace curium::detail

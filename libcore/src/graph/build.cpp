@@ -1,0 +1,68 @@
+#include "graph/build.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "graph/retention.hpp"
+
+namespace curium::detail {
+namespace {
+
+NodePtr make_node(Engine& engine, Node::Kind kind, DType dtype, const Dims& shape) {
+  auto node = std::make_shared<Node>(engine, kind, dtype, shape);
+  if (node->size() == 0) node->store({});  // so that no kernel is ever empty
+  return node;
+}
+
+NodePtr connect(NodePtr node, std::span<Window> operands) {
+  if (node->is_stored()) return node;
+  node->set_operands(operands);
+  settle(*node);
+  return node;
+}
+
+}  // namespace
+
+NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape) {
+  NodePtr node = make_node(engine, Node::Kind::Stored, dtype, shape);
+  node->store(Block(engine, node->bytes()));
+  return node;
+}
+
+NodePtr constant_node(Engine& engine, const Element& value, DType dtype, const Dims& shape) {
+  NodePtr node = make_node(engine, Node::Kind::Constant, dtype, shape);
+  node->constant = value;
+  node->footprint.values = 0;
+  return node;
+}
+
+Window positions(Engine& engine, const Layout& layout) {
+  const std::int64_t end = layout.size() == 0 ? 0 : layout.span().end;
+  return {make_node(engine, Node::Kind::Position, DType::Int64, {end}), layout};
+}
+
+NodePtr cast_node(Window source, DType dtype) {
+  NodePtr node = make_node(source.node->engine, Node::Kind::Cast, dtype, source.layout.shape);
+  return connect(std::move(node), {&source, 1});
+}
+
+NodePtr apply_node(Op op, std::span<Window> operands) {
+  const Window& last = operands.back();
+  NodePtr node = make_node(last.node->engine, Node::Kind::Apply, result_type(op, last.node->dtype), last.layout.shape);
+  node->op = op;
+  return connect(std::move(node), operands);
+}
+
+NodePtr gather_node(Window offsets, NodePtr source) {
+  NodePtr node = make_node(source->engine, Node::Kind::Gather, source->dtype, offsets.layout.shape);
+  std::array operands{std::move(offsets), whole(std::move(source))};
+  return connect(std::move(node), operands);
+}
+
+NodePtr reduce_node(Window source, const Fold& fold, DType dtype, const Dims& shape) {
+  NodePtr node = make_node(source.node->engine, Node::Kind::Reduce, dtype, shape);
+  node->fold = fold;
+  return connect(std::move(node), {&source, 1});
+}
+
+}  // namespace curium::detail

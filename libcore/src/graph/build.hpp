@@ -1,0 +1,29 @@
+// Makes nodes. Types and shapes have been checked; any of these may store an operand first.
+#pragma once
+
+#include <span>
+
+#include "graph/node.hpp"
+
+namespace curium::detail {
+
+/// A stored node whose elements are not yet set.
+NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape);
+
+NodePtr constant_node(Engine& engine, const Element& value, DType dtype, const Dims& shape);
+
+/// The positions that a layout maps its elements to, as Int64.
+Window positions(Engine& engine, const Layout& layout);
+
+NodePtr cast_node(Window source, DType dtype);
+
+/// The operands have one shape and are taken.
+NodePtr apply_node(Op op, std::span<Window> operands);
+
+/// Every one of `offsets`, which are Int64, is a position in `source`.
+NodePtr gather_node(Window offsets, NodePtr source);
+
+/// `source` has the kept axes first. `shape` may differ from theirs by axes of length 1.
+NodePtr reduce_node(Window source, const Fold& fold, DType dtype, const Dims& shape);
+
+}  // namespace curium::detail

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <mutex>
+
+#include "graph/retention.hpp"
+#include "runtime/caller.hpp"
+#include "runtime/engine.hpp"
+
+namespace curium::detail {
+
+/// Held while a public call works on a device's graph. Declare it before any node or window, which
+/// must not outlive it.
+class Entry {
+ public:
+  explicit Entry(Engine& engine) : held_(engine.lock()) {
+    if (!engine.lock().is_outermost()) return;
+    const Cooperation::Garbage garbage = caller().garbage;
+    if (garbage == Cooperation::Garbage::FullyCollected ||
+        (garbage == Cooperation::Garbage::None && engine.budget().has_grown())) {
+      release_hoarded_blocks(engine);
+    }
+  }
+
+ private:
+  std::lock_guard<GraphLock> held_;
+};
+
+}  // namespace curium::detail

@@ -1,0 +1,29 @@
+#include "graph/evaluate.hpp"
+
+#include "graph/build.hpp"
+#include "graph/plan.hpp"
+
+namespace curium::detail {
+
+void evaluate(Node& node) {
+  if (node.is_stored()) return;
+  const Window result = whole(node.shared_from_this());
+  const bool reduces = node.kind == Node::Kind::Reduce;
+  Plan plan(reduces ? node.operands.front() : result);
+  Block block(node.engine, node.bytes());
+  if (reduces) {
+    plan.reduce(node.fold, block, node.dtype);
+  } else {
+    plan.write(block, result.layout);
+  }
+  node.store(std::move(block));
+}
+
+NodePtr stored_copy(const Window& source) {
+  Plan plan(source);
+  NodePtr copy = allocate_node(source.node->engine, source.node->dtype, source.layout.shape);
+  plan.write(copy->block, Layout::contiguous(copy->shape));
+  return copy;
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,103 @@
+// The expression graph. All of it is read and changed under its engine's lock.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "array/layout.hpp"
+#include "backend/kernel.hpp"
+#include "graph/readers.hpp"
+#include "memory/block.hpp"
+
+namespace curium::detail {
+
+struct Node;
+using NodePtr = std::shared_ptr<Node>;
+
+/// Some of a node's elements, as an n-d array.
+struct Window {
+  NodePtr node;
+  Layout layout;
+};
+
+/// A window that is an operand of a pending node. The write barrier may point it at a copy.
+struct Edge : Window {
+  Node* consumer;
+  Readers::Place place = {};
+
+  void redirect(Window copy);
+};
+
+/// What a pending node stands on. It is summed up from its operands as the node is built, so it
+/// overstates what they share and whatever has been stored since.
+struct Footprint {
+  int values = 1;                 ///< (node, layout) pairs that its kernels compute or load
+  std::int64_t pinned_bytes = 0;  ///< of the blocks that it keeps alive
+  int reduction_levels = 0;
+  int reads_spanned = 0;  ///< how often the host read results between one node of a chain and the next
+  bool costly = false;    ///< its kernel would run a costly operation
+  bool expands = false;   ///< it is larger than what it is made from
+  bool slices_pending = false;
+};
+
+/// A flat array of values, row-major over `shape`: stored in a block, or still an expression.
+/// A pending node's values never change. A stored one's do, through the write barrier alone.
+struct Node : std::enable_shared_from_this<Node> {
+  enum class Kind : std::uint8_t {
+    Stored,
+    Constant,  ///< `constant` everywhere
+    Position,  ///< each element's own position
+    Cast,      ///< operand 0 as `dtype`, which makes it a copy if that is the same
+    Apply,     ///< `op` of the operands
+    Gather,    ///< the elements of operand 1's node at the positions that operand 0 gives
+    Reduce,    ///< `fold` of operand 0
+  };
+
+  Node(Engine& owner, Kind initial_kind, DType element_type, Dims lengths)
+      : engine(owner), kind(initial_kind), dtype(element_type), shape(std::move(lengths)) {}
+  ~Node() { drop_operands(); }
+  Node(const Node&) = delete;
+  Node& operator=(const Node&) = delete;
+
+  bool is_stored() const { return kind == Kind::Stored; }
+  /// Whether it is pending, and computed from other nodes.
+  bool is_expression() const { return !operands.empty(); }
+  /// Whether a kernel can compute any one element from the same element of each operand.
+  bool is_fusible(const Edge& operand) const {
+    return kind != Kind::Reduce && (kind != Kind::Gather || &operand == operands.data());
+  }
+  std::int64_t size() const { return product(shape); }
+  std::int64_t bytes() const { return bytes_of(size(), dtype); }
+
+  /// Called once. It takes the windows.
+  void set_operands(std::span<Window> windows);
+  void store(Block values);
+
+  Engine& engine;
+  Kind kind;
+  DType dtype;
+  Op op = {};
+  bool owned = false;     ///< it is an array's storage, so a write may come to it
+  bool computed = false;  ///< a kernel has computed it on the way to something else
+  Dims shape;
+  Element constant;
+  Fold fold = {};
+  std::vector<Edge> operands;
+  Block block;
+  Readers readers;
+  Footprint footprint;
+  std::uint64_t built_at_read = 0;  ///< the engine's `host_reads` then
+
+ private:
+  void drop_operands();
+};
+
+inline Window whole(NodePtr node) {
+  Layout layout = Layout::contiguous(node->shape);
+  return {std::move(node), std::move(layout)};
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,127 @@
+#include "graph/plan.hpp"
+
+#include <array>
+#include <utility>
+
+#include "backend/loop_nest.hpp"
+#include "graph/evaluate.hpp"
+#include "runtime/engine.hpp"
+
+namespace curium::detail {
+namespace {
+
+/// Room for a typical kernel, to spare its vectors from growing step by step.
+constexpr std::size_t usual_steps = 8;
+
+/// A broadcast repeats at most this many cheap values.
+constexpr int max_repeated_values = 12;
+
+bool is_worth_fusing(const Node& node, const Layout& layout) {
+  if (node.kind == Node::Kind::Reduce) return false;
+  return !layout.repeats() || (!node.footprint.costly && node.footprint.values <= max_repeated_values);
+}
+
+/// For an access whose positions do not follow from the point.
+Layout unstrided(const Dims& shape) { return {shape, Dims::filled(shape.size(), 0)}; }
+
+}  // namespace
+
+Plan::Plan(const Window& source) : engine_(source.node->engine) {
+  visits_.reserve(usual_steps);
+  kernel_.steps.reserve(usual_steps);
+  kernel_.accesses.reserve(usual_steps);
+  kernel_.shape = source.layout.shape;
+  kernel_.accesses.push_back({nullptr, source.node->dtype, 0, unstrided(kernel_.shape).strides});
+  kernel_.result = trace(source.node, source.layout);
+}
+
+void Plan::scatter_by(const Window& offsets) { kernel_.scatter = trace(offsets.node, offsets.layout); }
+
+void Plan::write(const Block& target, const Layout& layout) {
+  Access& output = kernel_.accesses.front();
+  output.base = target.data();
+  if (!kernel_.scatter) {
+    output.offset = layout.offset;
+    output.strides = layout.strides;
+    if (!layout.is_contiguous()) reorder_axes(kernel_, layout.axes_by_stride());
+  }
+  run();
+}
+
+void Plan::reduce(const Fold& fold, const Block& output, DType dtype) {
+  kernel_.fold = fold;
+  kernel_.accesses.front().base = output.data();
+  kernel_.accesses.front().dtype = dtype;
+  run();
+}
+
+void Plan::run() {
+  collapse_axes(kernel_);
+  engine_.run(kernel_);
+  for (const Visit& visit : visits_) visit.node->computed = true;
+}
+
+std::uint16_t Plan::trace(const NodePtr& node, const Layout& layout) {
+  for (const Visit& visit : visits_) {
+    if (visit.node == node && visit.layout == layout) return visit.step;
+  }
+  const std::uint16_t step = trace_new(*node, layout);
+  visits_.push_back({node, layout, step});
+  return step;
+}
+
+std::uint16_t Plan::trace_new(Node& node, const Layout& layout) {
+  switch (node.kind) {
+    case Node::Kind::Stored:
+      return add_step({.kind = Step::Kind::Load, .dtype = node.dtype, .slot = add_access(node, layout)});
+    case Node::Kind::Position:
+      return add_step({.kind = Step::Kind::Position, .dtype = node.dtype, .slot = add_access(node, layout)});
+    case Node::Kind::Constant:
+      kernel_.constants.push_back(node.constant);
+      return add_step({.kind = Step::Kind::Constant,
+                       .dtype = node.dtype,
+                       .slot = static_cast<std::uint16_t>(kernel_.constants.size() - 1)});
+    default: return trace_expression(node, layout);
+  }
+}
+
+std::uint16_t Plan::trace_expression(Node& node, const Layout& layout) {
+  std::array<Layout, max_arity> layouts;
+  const std::size_t count = node.kind == Node::Kind::Apply ? node.operands.size() : 1;
+  bool fuses = is_worth_fusing(node, layout);
+  for (std::size_t i = 0; fuses && i < count; ++i) {
+    auto composed = compose(layout, node.operands[i].layout);
+    fuses = composed.has_value();
+    if (composed) layouts.at(i) = std::move(*composed);
+  }
+  if (!fuses) {
+    evaluate(node);
+    return trace_new(node, layout);
+  }
+
+  Step step{.kind = Step::Kind::Apply, .dtype = node.dtype, .op = node.op};
+  for (std::size_t i = 0; i < count; ++i) step.inputs.at(i) = trace(node.operands[i].node, layouts.at(i));
+  if (node.kind == Node::Kind::Cast) {
+    if (node.operands[0].node->dtype == node.dtype) return step.inputs[0];
+    step.kind = Step::Kind::Cast;
+  } else if (node.kind == Node::Kind::Gather) {
+    const NodePtr& source = node.operands[1].node;
+    evaluate(*source);
+    gathered_.push_back(source);
+    step.kind = Step::Kind::Gather;
+    step.slot = add_access(*source, unstrided(layout.shape));
+  }
+  return add_step(step);
+}
+
+std::uint16_t Plan::add_access(const Node& node, const Layout& layout) {
+  kernel_.accesses.push_back({node.block.data(), node.dtype, layout.offset, layout.strides});
+  return static_cast<std::uint16_t>(kernel_.accesses.size() - 1);
+}
+
+std::uint16_t Plan::add_step(const Step& step) {
+  kernel_.steps.push_back(step);
+  return static_cast<std::uint16_t>(kernel_.steps.size() - 1);
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,45 @@
+#include "graph/readers.hpp"
+
+#include <bit>
+
+#include "graph/node.hpp"
+
+namespace curium::detail {
+
+void Readers::add(Edge& edge) {
+  listed_.push_back(&edge);
+  edge.place = listed_.size() - 1;
+}
+
+void Readers::remove(Edge& edge) {
+  if (const auto* index = std::get_if<std::size_t>(&edge.place)) {
+    listed_[*index] = listed_.back();
+    listed_[*index]->place = *index;
+    listed_.pop_back();
+  } else if (const auto* entry = std::get_if<Sorted::iterator>(&edge.place)) {
+    sorted_.erase(*entry);
+  }
+  edge.place = std::monostate();
+}
+
+std::vector<Edge*> Readers::overlapping(Span span) {
+  for (; !listed_.empty(); listed_.pop_back()) {
+    Edge* const edge = listed_.back();
+    const Span read = edge->layout.span();
+    const auto width = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(read.end - read.begin)));
+    edge->place = sorted_.emplace(std::pair(width, read.begin), edge);
+  }
+
+  std::vector<Edge*> found;
+  for (auto group = sorted_.begin(); group != sorted_.end();) {
+    const int width = group->first.first;
+    const auto last = sorted_.lower_bound({width, span.end});
+    for (auto entry = sorted_.lower_bound({width, span.begin - (std::int64_t{1} << width)}); entry != last; ++entry) {
+      if (entry->second->layout.span().end > span.begin) found.push_back(entry->second);
+    }
+    group = sorted_.lower_bound({width + 1, 0});
+  }
+  return found;
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "array/layout.hpp"
+
+namespace curium::detail {
+
+struct Edge;
+
+/// The edges that read one node, searchable by position. Most nodes are never written to, so an edge
+/// is only listed at first, and sorted when a write comes.
+class Readers {
+  /// By the width of the span, as a power of two, and then by its start: within one width, the spans
+  /// that can reach a position start in a known range.
+  using Sorted = std::multimap<std::pair<int, std::int64_t>, Edge*>;
+
+ public:
+  /// Where an edge is held: nowhere, in the list, or in the map.
+  using Place = std::variant<std::monostate, std::size_t, Sorted::iterator>;
+
+  void add(Edge& edge);
+  void remove(Edge& edge);
+  std::vector<Edge*> overlapping(Span span);
+
+ private:
+  std::vector<Edge*> listed_;
+  Sorted sorted_;
+};
+
+}  // namespace curium::detail

@@ -1,0 +1,150 @@
+#include "graph/retention.hpp"
+
+#include <algorithm>
+
+#include "curium/error.hpp"
+#include "graph/census.hpp"
+#include "graph/evaluate.hpp"
+#include "runtime/engine.hpp"
+#include "support/environment.hpp"
+
+namespace curium::detail {
+namespace {
+
+constexpr int max_values = 80;
+constexpr int max_reduction_levels = 2;
+
+/// Beside its largest block, an expression of more blocks than this may pin a share of the device.
+constexpr int few_blocks = 4;
+constexpr std::int64_t pinned_share = 8;
+
+constexpr std::int64_t least_hoard_bytes = std::int64_t{1} << 16;
+
+bool is_slice(const Edge& edge) { return edge.layout.distinct_size() < edge.node->size(); }
+
+int reads_spanned_through(const Node& operand) {
+  if (!operand.is_expression()) return 0;
+  return operand.footprint.reads_spanned + (operand.built_at_read != operand.engine.host_reads ? 1 : 0);
+}
+
+bool should_store(const Edge& edge) {
+  const Node& operand = *edge.node;
+  if (is_eager()) return operand.kind != Node::Kind::Constant;
+  if (!operand.is_expression()) return false;
+  const Footprint& footprint = operand.footprint;
+  if (footprint.expands) return false;
+
+  // Slices of slices multiply: two steps of a stencil would compute the first at every neighbour.
+  if (footprint.slices_pending && is_slice(edge)) return true;
+  // A variable that a loop carries from one iteration to the next.
+  if (reads_spanned_through(operand) >= 2) return true;
+  // Computed once and wanted again.
+  return operand.computed && (footprint.costly || operand.bytes() <= footprint.pinned_bytes);
+}
+
+/// The planner would store these anyway; doing it now lets a loop without host reads settle.
+void store_reductions_under(const Node& node) {
+  for (const Edge& edge : node.operands) {
+    Node& operand = *edge.node;
+    if (operand.footprint.reduction_levels == 0) continue;
+    if (operand.kind == Node::Kind::Reduce) {
+      evaluate(operand);
+    } else {
+      store_reductions_under(operand);
+      operand.footprint.reduction_levels = 0;
+    }
+  }
+}
+
+Footprint sum_footprints(const Node& node) {
+  const bool reduces = node.kind == Node::Kind::Reduce;
+  Footprint sum{.costly = node.kind == Node::Kind::Gather ||
+                          (node.kind == Node::Kind::Apply && rule_of(node.op).cost == Cost::Costly),
+                .expands = !reduces};
+  for (const Edge& edge : node.operands) {
+    const Footprint& part = edge.node->footprint;
+    sum.values += part.values;
+    sum.pinned_bytes += part.pinned_bytes;
+    sum.reduction_levels = std::max(sum.reduction_levels, part.reduction_levels + (reduces ? 1 : 0));
+    sum.reads_spanned = std::max(sum.reads_spanned, reads_spanned_through(*edge.node));
+    if (!node.is_fusible(edge)) continue;
+    sum.costly |= part.costly;
+    sum.expands &= part.expands || edge.layout.repeats();
+    sum.slices_pending |= part.slices_pending || (edge.node->is_expression() && is_slice(edge));
+  }
+  return sum;
+}
+
+/// Corrects the footprint if it seems too large.
+bool is_too_large(Node& node) {
+  Footprint& footprint = node.footprint;
+  const std::int64_t pinned_limit = node.engine.budget().capacity() / pinned_share;
+  if (footprint.values <= max_values && footprint.pinned_bytes <= pinned_limit) return false;
+  const Census census = take_census(node);
+  footprint.values = census.values;
+  footprint.pinned_bytes = census.pinned_bytes;
+  return census.values > max_values ||
+         (census.blocks > few_blocks && census.pinned_bytes - census.largest_block_bytes > pinned_limit);
+}
+
+/// The operand that stands on the most, or null if none is an expression.
+Node* heaviest_operand(const Node& node) {
+  Node* heaviest = nullptr;
+  for (const Edge& edge : node.operands) {
+    if (!edge.node->is_expression()) continue;
+    if (heaviest == nullptr || edge.node->footprint.values > heaviest->footprint.values) heaviest = edge.node.get();
+  }
+  return heaviest;
+}
+
+/// Where to cut a graph that has grown too large: high, but if possible below a broadcast.
+Node* cut_point(const Node& node) {
+  Node* const top = heaviest_operand(node);
+  for (Node* cut = top; cut != nullptr; cut = heaviest_operand(*cut)) {
+    if (!cut->footprint.expands) return cut;
+  }
+  return top;
+}
+
+bool hoards(const Node& node, std::int64_t pinned_bytes) {
+  return pinned_bytes > std::max(2 * node.bytes(), least_hoard_bytes);
+}
+
+}  // namespace
+
+bool is_eager() {
+  static const bool eager = environment("CURIUM_EAGER").value_or("0") != "0";
+  return eager;
+}
+
+void settle(Node& node) {
+  for (const Edge& edge : node.operands) {
+    if (should_store(edge)) evaluate(*edge.node);
+  }
+  node.footprint = sum_footprints(node);
+  if (node.footprint.reduction_levels > max_reduction_levels) {
+    store_reductions_under(node);
+    node.footprint = sum_footprints(node);
+  }
+  while (is_too_large(node)) {
+    Node* const cut = cut_point(node);
+    if (cut == nullptr) break;
+    evaluate(*cut);
+    node.footprint = sum_footprints(node);
+  }
+  node.built_at_read = node.engine.host_reads;
+  if (hoards(node, node.footprint.pinned_bytes)) node.engine.hoarders.add(node.shared_from_this());
+}
+
+void release_hoarded_blocks(Engine& engine) {
+  engine.hoarders.each([](Node& node) {
+    if (!node.owned || node.is_stored() || !hoards(node, take_census(node).orphaned_bytes)) return;
+    try {
+      evaluate(node);
+    } catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch): the caller may need no memory
+    }
+  });
+  engine.budget().accept_growth();
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,22 @@
+// Which pending nodes are stored although nobody asked for them.
+//
+// A reference count cannot tell a dead temporary from a live array under a garbage collector, so
+// these rules store only what is provably in use. They change memory use and kernels, never a value.
+#pragma once
+
+#include "graph/node.hpp"
+
+namespace curium::detail {
+
+/// Whether CURIUM_EAGER asks for every node to be evaluated alone.
+bool is_eager();
+
+/// Stores those operands of a new node that should not be fused into it, and sets its footprint.
+/// This is what bounds the size of a kernel and the depth of the graph.
+void settle(Node& node);
+
+/// Stores the arrays that alone keep much larger blocks alive. It is for when memory has grown and
+/// there is no garbage, so that every one of them is in use.
+void release_hoarded_blocks(Engine& engine);
+
+}  // namespace curium::detail

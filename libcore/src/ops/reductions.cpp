@@ -1,0 +1,119 @@
+// Checks a reduction, and builds its node.
+
+#include "curium/reductions.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bitset>
+
+#include "array/shape.hpp"
+#include "array/view.hpp"
+#include "curium/creation.hpp"
+#include "curium/elementwise.hpp"
+#include "curium/error.hpp"
+#include "graph/build.hpp"
+#include "graph/entry.hpp"
+#include "support/message.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+namespace {
+
+using AxisSet = std::bitset<max_rank>;
+
+struct ReductionRule {
+  std::string_view name;
+  Reducer reducer;
+  Reducer nan_reducer;  ///< for a float type with the `nan` option
+};
+
+constexpr std::array<ReductionRule, reduction_count> rules{{
+    {"sum", Reducer::Sum, Reducer::Sum},
+    {"prod", Reducer::Product, Reducer::Product},
+    {"mean", Reducer::Mean, Reducer::Mean},
+    {"min", Reducer::Min, Reducer::MinOrNan},
+    {"max", Reducer::Max, Reducer::MaxOrNan},
+    {"argmin", Reducer::ArgMin, Reducer::ArgMinOrNan},
+    {"argmax", Reducer::ArgMax, Reducer::ArgMaxOrNan},
+    {"all", Reducer::Min, Reducer::Min},
+    {"any", Reducer::Max, Reducer::Max},
+}};
+
+const ReductionRule& rule_for(Reduction reduction) { return rules.at(static_cast<std::size_t>(reduction)); }
+
+AxisSet reduced_axes(Reduction reduction, const Array& array, const Dims& axes) {
+  AxisSet reduced;
+  for (const std::int64_t axis : axes) reduced.set(checked_axis(to_string(reduction), axis, array.rank()));
+  return axes.empty() ? reduced.set() : reduced;
+}
+
+Dims result_shape(const Dims& shape, AxisSet reduced, bool keepdims) {
+  Dims result;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (!reduced[axis] || keepdims) result.push_back(reduced[axis] ? 1 : shape[axis]);
+  }
+  return result;
+}
+
+DType input_type(Reduction reduction, DType dtype) {
+  if (reduction == Reduction::All || reduction == Reduction::Any) return DType::Bit;
+  return reduction == Reduction::Mean && !is_float(dtype) && !is_complex(dtype) ? DType::DFloat : dtype;
+}
+
+/// Puts the kept axes first, and settles the order of summation from the caller's view alone.
+Fold arrange(Layout& layout, Reducer reducer, AxisSet reduced) {
+  Dims order;
+  for (std::size_t axis = 0; axis < layout.rank(); ++axis) {
+    if (!reduced[axis]) order.push_back(static_cast<std::int64_t>(axis));
+  }
+  Fold fold{reducer, order.size(), true};
+  for (const std::int64_t axis : layout.axes_by_stride()) {
+    if (reduced[axis]) order.push_back(axis);
+    if (layout.shape[axis] > 1 && layout.strides[axis] != 0) fold.reduced_axis_is_fastest = reduced[axis];
+  }
+  if (finds_position(reducer)) std::sort(order.begin() + fold.kept_rank, order.end());
+  layout = layout.permuted(order);
+  return fold;
+}
+
+Array reduce_nothing(Reduction reduction, const Array& array, const Dims& shape) {
+  if (array.dtype() == DType::Bit && reduction == Reduction::Sum) return zeros(shape, DType::Int64, array.device());
+  // In Numo, `all?` of nothing is false too.
+  if (reduction == Reduction::All || reduction == Reduction::Any) return zeros(shape, DType::Bit, array.device());
+  fail<ShapeError>("{}: cannot reduce an empty array, of shape {}", reduction, array.shape());
+}
+
+Array reduce_skipping_nan(Reduction reduction, const Array& array, ReduceOptions options) {
+  options.nan = false;
+  const Array missing = is_nan(array);
+  if (reduction != Reduction::Mean) {
+    return reduce(reduction, where(missing, reduction == Reduction::Prod ? 1 : 0, array), options);
+  }
+  const Array wide = where(missing, 0, array).cast(promote(array.dtype(), DType::DFloat));
+  return (sum(wide, options) / sum(~missing, options)).cast(array.dtype());
+}
+
+}  // namespace
+
+std::string_view to_string(Reduction reduction) { return rule_for(reduction).name; }
+
+Array reduce(Reduction reduction, const Array& array, const ReduceOptions& options) {
+  const AxisSet reduced = reduced_axes(reduction, array, options.axes);
+  const Dims shape = result_shape(array.shape(), reduced, options.keepdims);
+  const DType input = input_type(reduction, array.dtype());
+  const bool minds_nan = options.nan && (is_float(array.dtype()) || is_complex(array.dtype()));
+  const Reducer reducer = minds_nan ? rule_for(reduction).nan_reducer : rule_for(reduction).reducer;
+  if (!accepts(reducer, input)) fail<TypeError>("{} is not defined for {}", reduction, input);
+  if (array.size() == 0) return reduce_nothing(reduction, array, shape);
+
+  const Entry entry(engine_of(array));
+  if (minds_nan && reduction <= Reduction::Mean) return reduce_skipping_nan(reduction, array, options);
+  Window source = window_as(array, input);
+  const Fold fold = arrange(source.layout, reducer, reduced);
+  const DType output = result_type(reducer, input, array.size() / product(shape));
+  return array_of(reduce_node(std::move(source), fold, output, shape));
+}
+
+}  // namespace curium

@@ -1,0 +1,72 @@
+#include "curium/device.hpp"
+
+#include <charconv>
+#include <mutex>
+
+#include "backend/backend.hpp"
+#include "curium/error.hpp"
+#include "runtime/engine.hpp"
+#include "support/environment.hpp"
+#include "support/message.hpp"
+
+namespace curium {
+
+using detail::fail;
+using detail::survey_gpus;
+
+Device Device::cuda(int index) {
+  const detail::GpuSurvey& gpus = survey_gpus();
+  if (gpus.usable == 0) fail<DeviceError>("there is no device cuda:{}: {}", index, gpus.obstacle);
+  if (index < 0 || index >= gpus.usable) {
+    fail<DeviceError>("there is no device cuda:{}: the last GPU is cuda:{}", index, gpus.usable - 1);
+  }
+  return Device(index);
+}
+
+Device Device::parse(std::string_view name) {
+  if (name == "cpu") return cpu();
+  if (name == "cuda") return cuda();
+  if (constexpr std::string_view prefix = "cuda:"; name.starts_with(prefix)) {
+    int index = 0;
+    const char* const end = name.data() + name.size();
+    const auto [rest, status] = std::from_chars(name.data() + prefix.size(), end, index);
+    if (status == std::errc() && rest == end) return cuda(index);
+  }
+  fail<DeviceError>(R"(there is no device "{}": name "cpu", "cuda" or "cuda:N")", name);
+}
+
+std::string to_string(Device device) { return device.is_cpu() ? "cpu" : detail::message("cuda:{}", device.index()); }
+
+Device default_device() {
+  static const Device device = [] {
+    const auto name = detail::environment("CURIUM_DEVICE");
+    if (!name) return survey_gpus().usable > 0 ? Device::cuda() : Device::cpu();
+    try {
+      return Device::parse(*name);
+    } catch (const DeviceError& error) {
+      fail<DeviceError>("CURIUM_DEVICE: {}", error.what());
+    }
+  }();
+  return device;
+}
+
+std::vector<Device> devices() {
+  std::vector<Device> found{Device::cpu()};
+  for (int index = 0; index < survey_gpus().usable; ++index) found.push_back(Device::cuda(index));
+  return found;
+}
+
+std::optional<std::string> gpu_problem() {
+  const detail::GpuSurvey& gpus = survey_gpus();
+  if (gpus.present && gpus.usable == 0) return gpus.obstacle;
+  return std::nullopt;
+}
+
+void synchronize() {
+  for (detail::Engine* engine : detail::Engine::started()) {
+    const std::lock_guard held(engine->lock());
+    engine->backend().synchronize();
+  }
+}
+
+}  // namespace curium

@@ -1,0 +1,57 @@
+#include "runtime/engine.hpp"
+
+#include <pthread.h>
+
+#include <map>
+#include <mutex>
+
+namespace curium::detail {
+namespace {
+
+struct Registry {
+  std::mutex mutex;
+  std::map<int, Engine> engines;  ///< by device index, which is also the order of locking
+};
+
+Registry& registry();
+
+// The engines are frozen before the registry, because a thread that holds one may look up another.
+thread_local std::vector<Engine*> frozen;
+
+void before_fork() {
+  frozen = Engine::started();
+  for (Engine* engine : frozen) engine->lock().freeze();
+  registry().mutex.lock();
+}
+
+void after_fork() {
+  registry().mutex.unlock();
+  for (Engine* engine : frozen) engine->lock().thaw();
+}
+
+Registry& registry() {
+  static Registry* const instance = [] {
+    pthread_atfork(before_fork, after_fork, after_fork);
+    return new Registry;
+  }();
+  return *instance;
+}
+
+}  // namespace
+
+Engine& Engine::of(Device device) {
+  const std::lock_guard held(registry().mutex);
+  auto& engines = registry().engines;
+  if (const auto found = engines.find(device.index()); found != engines.end()) return found->second;
+  auto backend = device.is_cpu() ? make_cpu_backend() : make_cuda_backend(device.index());
+  return engines.try_emplace(device.index(), device, std::move(backend)).first->second;
+}
+
+std::vector<Engine*> Engine::started() {
+  const std::lock_guard held(registry().mutex);
+  std::vector<Engine*> engines;
+  for (auto& [index, engine] : registry().engines) engines.push_back(&engine);
+  return engines;
+}
+
+}  // namespace curium::detail

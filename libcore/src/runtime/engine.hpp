@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "backend/backend.hpp"
+#include "curium/device.hpp"
+#include "memory/budget.hpp"
+#include "runtime/counters.hpp"
+#include "runtime/graph_lock.hpp"
+#include "support/weak_list.hpp"
+
+namespace curium::detail {
+
+struct Node;
+
+/// Everything that one device's arrays share. All of it but `device` needs the lock.
+class Engine {
+ public:
+  /// Started at first use, and never destroyed: arrays may be released during exit.
+  static Engine& of(Device device);
+  static std::vector<Engine*> started();
+
+  Engine(Device device, std::unique_ptr<Backend> backend)
+      : device_(device), backend_(std::move(backend)), budget_(device, backend_->capacity()) {}
+
+  Device device() const { return device_; }
+  GraphLock& lock() { return lock_; }
+  Backend& backend() { return *backend_; }
+  Budget& budget() { return budget_; }
+
+  void run(const Kernel& kernel) {
+    backend_->run(kernel);
+    ++counters().launches;
+    if (observer) observer(kernel);
+  }
+
+  /// If set, sees every kernel that has been started.
+  std::function<void(const Kernel&)> observer;
+
+  /// How often the host has read results. A loop's iterations are told apart by it.
+  std::uint64_t host_reads = 0;
+
+  /// Pending nodes that keep much more memory alive than they would take themselves.
+  WeakList<Node> hoarders;
+
+ private:
+  Device device_;
+  GraphLock lock_;
+  std::unique_ptr<Backend> backend_;
+  Budget budget_;
+};
+
+}  // namespace curium::detail

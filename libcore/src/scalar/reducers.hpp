@@ -1,0 +1,108 @@
+// How each reduction folds widened elements, on either device.
+//
+// A reducer lifts an element and its position to a State, merges States, and finishes one into a
+// value. `merge` is commutative and, up to rounding, associative, so a back end picks the order.
+#pragma once
+
+#include "scalar/functions.hpp"
+
+namespace curium::scalar {
+
+/// Sums and products accumulate in the widest type of their kind.
+template <class T>
+auto accumulator(T x) {
+  if constexpr (AnyComplex<T>) {
+    return convert<Complex<double>>(x);
+  } else if constexpr (Float<T>) {
+    return static_cast<double>(x);
+  } else if constexpr (Unsigned<T>) {
+    return static_cast<u64>(x);
+  } else {
+    return convert<i64>(x);
+  }
+}
+
+template <class T>
+struct Sum {
+  using State = decltype(accumulator(T{}));
+  static State identity() { return {}; }
+  static State lift(T x, i64 /*position*/) { return accumulator(x); }
+  static State merge(State a, State b) { return add(a, b); }
+  static State finish(State total, i64 /*count*/) { return total; }
+};
+
+template <class T>
+struct Product : Sum<T> {
+  using State = typename Sum<T>::State;
+  static State identity() { return convert<State>(1); }
+  static State merge(State a, State b) { return multiply(a, b); }
+};
+
+template <class T>
+struct Mean : Sum<T> {
+  using State = typename Sum<T>::State;
+  static State finish(State total, i64 count) { return divide(total, convert<State>(count)); }
+};
+
+/// The least or the greatest element, skipping NaN or letting it win.
+template <class T, bool Greatest, bool NanWins>
+struct Extreme {
+  using State = T;
+
+  static State identity() {
+    if constexpr (Float<T>) {
+      return NanWins ? static_cast<T>(Greatest ? -1 : 1) * infinity<T>() : not_a_number<T>();
+    } else if constexpr (Integer<T>) {
+      return Greatest ? lowest<T> : highest<T>;
+    } else {
+      return !Greatest;
+    }
+  }
+
+  static bool beats(T a, T b) {
+    const bool further = Greatest ? a > b : a < b;
+    return further || (is_nan(a) == NanWins && is_nan(b) != NanWins);
+  }
+
+  static State lift(T x, i64 /*position*/) { return x; }
+  static State merge(State a, State b) { return beats(b, a) ? b : a; }
+  static T finish(State extreme, i64 /*count*/) { return extreme; }
+};
+
+/// The first position of what `Extreme` picks.
+template <class T, bool Greatest, bool NanWins>
+struct ArgExtreme {
+  using Order = Extreme<T, Greatest, NanWins>;
+
+  struct State {
+    T value;
+    i64 position;
+  };
+
+  static State identity() { return {Order::identity(), highest<i64>}; }
+  static State lift(T x, i64 position) { return {x, position}; }
+  static State merge(State a, State b) {
+    const bool b_wins = b.position < a.position ? !Order::beats(a.value, b.value) : Order::beats(b.value, a.value);
+    return b_wins ? b : a;
+  }
+  static i64 finish(State extreme, i64 /*count*/) { return extreme.position; }
+};
+
+template <class T>
+using Min = Extreme<T, false, false>;
+template <class T>
+using Max = Extreme<T, true, false>;
+template <class T>
+using MinOrNan = Extreme<T, false, true>;
+template <class T>
+using MaxOrNan = Extreme<T, true, true>;
+template <class T>
+using ArgMin = ArgExtreme<T, false, false>;
+template <class T>
+using ArgMax = ArgExtreme<T, true, false>;
+template <class T>
+using ArgMinOrNan = ArgExtreme<T, false, true>;
+template <class T>
+using ArgMaxOrNan = ArgExtreme<T, true, true>;
+
+}  // namespace curium::scalar

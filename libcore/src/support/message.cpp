@@ -1,0 +1,15 @@
+#include "support/message.hpp"
+
+#include <fmt/format.h>
+
+#include "curium/dims.hpp"
+
+namespace curium {
+
+std::string detail::format_arguments(fmt::string_view pattern, fmt::format_args arguments) {
+  return fmt::vformat(pattern, arguments);
+}
+
+std::string to_string(const Dims& dims) { return fmt::format("[{}]", fmt::join(dims, ",")); }
+
+}  // namespace curium

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <dlfcn.h>
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "curium/error.hpp"
+#include "support/message.hpp"
+
+namespace curium::detail {
+
+/// A library opened at run time. It stays loaded, since its functions may be called during exit.
+class SharedLibrary {
+ public:
+  /// `name` is a path, or a soname for the system loader to look up.
+  static std::optional<SharedLibrary> open(std::string name) {
+    void* handle = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (handle == nullptr) return std::nullopt;
+    return SharedLibrary(std::move(name), handle);
+  }
+
+  template <class Function>
+  Function* find(const char* symbol) const {
+    void* address = dlsym(handle_, symbol);
+    if (address == nullptr) fail<DeviceError>("{} has no function {}; install a newer one", name_, symbol);
+    return reinterpret_cast<Function*>(address);
+  }
+
+ private:
+  SharedLibrary(std::string name, void* handle) : name_(std::move(name)), handle_(handle) {}
+
+  std::string name_;
+  void* handle_;
+};
+
+}  // namespace curium::detail
+
+#define CURIUM_TEXT_OF(tokens) #tokens
+
+/// Declares a member that points at the function of that name in a preceding member, `library`.
+/// A header's version macros apply to the member and to the symbol alike.
+#define CURIUM_IMPORT(function) \
+  decltype(&::function) function = library.find<decltype(::function)>(CURIUM_TEXT_OF(function))

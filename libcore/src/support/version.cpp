@@ -1,0 +1,7 @@
+#include "curium/version.hpp"
+
+namespace curium {
+
+const char* version() { return CURIUM_VERSION; }
+
+}  // namespace curium
