@@ -1,0 +1,74 @@
+#include "arguments.hpp"
+
+#include "handles.hpp"
+
+namespace curium::capi {
+namespace {
+
+Index index_from(const curium_index& index) {
+  const auto unless = [&](std::int64_t flag, std::int64_t bound) {
+    return (index.flags & flag) != 0 ? std::nullopt : std::optional(bound);
+  };
+  switch (index.kind) {
+    case CURIUM_INDEX_AT: return index.first;
+    case CURIUM_INDEX_RANGE:
+      return Range{unless(CURIUM_RANGE_NO_FIRST, index.first), unless(CURIUM_RANGE_NO_LAST, index.last), index.step,
+                   (index.flags & CURIUM_RANGE_EXCLUSIVE) != 0};
+    case CURIUM_INDEX_NEW_AXIS: return new_axis;
+    case CURIUM_INDEX_REST: return rest;
+    default: reject_value(index.kind, "kind of index");
+  }
+}
+
+}  // namespace
+
+void reject_value(std::int64_t value, const char* name) {
+  throw ArgumentError(std::to_string(value) + " is no " + name);
+}
+
+Dims dims_from(const std::int64_t* values, std::int32_t count, const char* name) {
+  if (count > CURIUM_MAX_RANK) {
+    throw ArgumentError(std::to_string(count) + " axes are too many; the limit is " + std::to_string(CURIUM_MAX_RANK));
+  }
+  return Dims(span_of(values, count, name));
+}
+
+Scalar scalar_from(const curium_value* value) {
+  const curium_value& number = pointee(value, "the value");
+  switch (number.kind) {
+    case CURIUM_VALUE_INTEGER: return number.as.integer;
+    case CURIUM_VALUE_UNSIGNED: return number.as.unsigned_integer;
+    case CURIUM_VALUE_REAL: return number.as.real;
+    case CURIUM_VALUE_COMPLEX: return std::complex(number.as.parts[0], number.as.parts[1]);
+    default: reject_value(number.kind, "kind of number");
+  }
+}
+
+Operand operand_from(const curium_value* value) {
+  if (pointee(value, "the value").kind == CURIUM_VALUE_ARRAY) return array_at(value->as.array);
+  return scalar_from(value);
+}
+
+std::vector<Operand> operands_from(const curium_value* values, std::int32_t count) {
+  std::vector<Operand> operands;
+  operands.reserve(2);
+  for (const curium_value& value : span_of(values, count, "operands")) operands.push_back(operand_from(&value));
+  return operands;
+}
+
+std::vector<Index> indices_from(const curium_index* indices, std::int32_t count) {
+  std::vector<Index> converted;
+  for (const curium_index& index : span_of(indices, count, "indices")) converted.push_back(index_from(index));
+  return converted;
+}
+
+curium_value value_of(const Scalar& number) {
+  const Scalar::Value& value = number.value();
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return {CURIUM_VALUE_INTEGER, {.integer = *integer}};
+  if (const auto* natural = std::get_if<std::uint64_t>(&value))
+    return {CURIUM_VALUE_UNSIGNED, {.unsigned_integer = *natural}};
+  const auto parts = number.as<std::complex<double>>();
+  return {number.is_complex() ? CURIUM_VALUE_COMPLEX : CURIUM_VALUE_REAL, {.parts = {parts.real(), parts.imag()}}};
+}
+
+}  // namespace curium::capi

@@ -1,0 +1,98 @@
+// The functions that make, read, view and write arrays.
+
+#include <algorithm>
+
+#include "curium/curium.hpp"
+#include "guard.hpp"
+
+using namespace curium;
+using namespace curium::capi;
+
+curium_status curium_array_new(curium_dtype dtype, curium_device device, const int64_t* shape, int32_t rank,
+                               curium_array* result, curium_call* call) {
+  return give_handle(result, call,
+                     [&] { return Array(dims_from(shape, rank, "shape"), dtype_from(dtype), device_from(device)); });
+}
+
+curium_status curium_array_full(curium_dtype dtype, curium_device device, const int64_t* shape, int32_t rank,
+                                const curium_value* number, curium_array* result, curium_call* call) {
+  return give_handle(result, call, [&] {
+    return full(dims_from(shape, rank, "shape"), scalar_from(number), dtype_from(dtype), device_from(device));
+  });
+}
+
+curium_status curium_array_seq(curium_dtype dtype, curium_device device, const int64_t* shape, int32_t rank,
+                               const curium_value* first, const curium_value* step, curium_array* result,
+                               curium_call* call) {
+  return give_handle(result, call, [&] {
+    return seq(dims_from(shape, rank, "shape"), scalar_from(first), scalar_from(step), dtype_from(dtype),
+               device_from(device));
+  });
+}
+
+curium_status curium_array_from_bytes(curium_dtype dtype, curium_device device, const int64_t* shape, int32_t rank,
+                                      const void* bytes, int64_t byte_count, curium_array* result, curium_call* call) {
+  return give_handle(result, call, [&] {
+    return from_bytes(span_of(static_cast<const std::byte*>(bytes), byte_count, "bytes"),
+                      dims_from(shape, rank, "shape"), dtype_from(dtype), device_from(device));
+  });
+}
+
+curium_status curium_array_copy(curium_array array, curium_array* result, curium_call* call) {
+  return give_handle(result, call, [&] { return array_at(array).copy(); });
+}
+
+curium_status curium_array_cast(curium_array array, curium_dtype dtype, curium_array* result, curium_call* call) {
+  return give_handle(result, call, [&] { return array_at(array).cast(dtype_from(dtype)); });
+}
+
+curium_status curium_array_to(curium_array array, curium_device device, curium_array* result, curium_call* call) {
+  return give_handle(result, call, [&] { return array_at(array).to(device_from(device)); });
+}
+
+curium_status curium_array_describe(curium_array array, curium_array_info* info, curium_call* call) {
+  return guard(call, [&] {
+    const Array found = array_at(array);
+    pointee(info, "info").dtype = static_cast<curium_dtype>(found.dtype());
+    info->device = found.device().index();
+    info->flags = (found.is_view() ? CURIUM_ARRAY_VIEW : 0) | (found.is_contiguous() ? CURIUM_ARRAY_CONTIGUOUS : 0) |
+                  (found.is_allocated() ? CURIUM_ARRAY_ALLOCATED : 0);
+    info->rank = static_cast<int32_t>(found.rank());
+    std::ranges::copy(found.shape(), info->shape);
+  });
+}
+
+curium_status curium_array_read(curium_array array, void* bytes, int64_t byte_count, curium_call* call) {
+  return guard(call, [&] { array_at(array).read(span_of(static_cast<std::byte*>(bytes), byte_count, "bytes")); });
+}
+
+curium_status curium_array_item(curium_array array, curium_value* number, curium_call* call) {
+  return give(number, call, [&] { return value_of(array_at(array).item()); });
+}
+
+curium_status curium_array_evaluate(curium_array array, curium_call* call) {
+  return guard(call, [&] { array_at(array).evaluate(); });
+}
+
+curium_status curium_array_index(curium_array array, const curium_index* indices, int32_t count, curium_array* view,
+                                 curium_call* call) {
+  return give_handle(view, call, [&] { return array_at(array)[indices_from(indices, count)]; });
+}
+
+curium_status curium_array_transpose(curium_array array, const int64_t* axes, int32_t count, curium_array* view,
+                                     curium_call* call) {
+  return give_handle(view, call, [&] { return transpose(array_at(array), dims_from(axes, count, "axes")); });
+}
+
+curium_status curium_array_reshape(curium_array array, const int64_t* shape, int32_t rank, curium_array* view,
+                                   curium_call* call) {
+  return give_handle(view, call, [&] { return reshape(array_at(array), dims_from(shape, rank, "shape")); });
+}
+
+curium_status curium_array_store(curium_array target, const curium_value* source, curium_call* call) {
+  return guard(call, [&] { array_at(target).assign(operand_from(source)); });
+}
+
+curium_status curium_array_free(curium_array array, curium_call* call) {
+  return guard(call, [&] { array_at(array).free(); });
+}

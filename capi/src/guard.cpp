@@ -1,0 +1,40 @@
+#include "guard.hpp"
+
+#include <cstring>
+#include <new>
+
+#include "curium/error.hpp"
+
+namespace curium::capi {
+
+char* copy_string(std::string_view text) noexcept { return strndup(text.data(), text.size()); }
+
+Cooperation cooperation_of(const curium_call* call) {
+  if (call == nullptr) return {};
+  return {enum_of<Cooperation::Garbage>(call->garbage, CURIUM_GARBAGE_FULLY_COLLECTED + 1, "garbage state"),
+          call->nonblocking == 0};
+}
+
+curium_status status_of_current_exception(curium_call* call) noexcept {
+  const auto failure = [call](curium_status status, const char* message) {
+    if (call != nullptr) call->message = copy_string(message);
+    return status;
+  };
+  try {
+    throw;
+  } catch (const Retry& retry) {
+    return retry.after() == Retry::After::Collecting ? CURIUM_RETRY_COLLECT : CURIUM_RETRY_BLOCKING;
+  } catch (const Error& error) {
+    return failure(static_cast<curium_status>(error.kind()), error.what());
+  } catch (const BadHandle& error) {
+    return failure(CURIUM_ERROR_HANDLE, error.what());
+  } catch (const std::bad_alloc&) {
+    return failure(CURIUM_ERROR_OUT_OF_MEMORY, "out of host memory");
+  } catch (const std::exception& error) {
+    return failure(CURIUM_ERROR_INTERNAL, error.what());
+  } catch (...) {
+    return failure(CURIUM_ERROR_INTERNAL, "an unknown exception");
+  }
+}
+
+}  // namespace curium::capi

@@ -1,0 +1,47 @@
+// The boundary: no exception crosses it.
+#pragma once
+
+#include <string_view>
+
+#include "arguments.hpp"
+#include "curium.h"
+#include "curium/cooperation.hpp"
+#include "handles.hpp"
+
+namespace curium::capi {
+
+/// A string for curium_string_free, or null if there is no memory for it.
+char* copy_string(std::string_view text) noexcept;
+
+Cooperation cooperation_of(const curium_call* call);
+
+/// The status of the exception being handled. It sets the call's message.
+curium_status status_of_current_exception(curium_call* call) noexcept;
+
+template <class Body>
+curium_status guard(curium_call* call, Body body) noexcept {
+  try {
+    const CooperationGuard cooperation(cooperation_of(call));
+    body();
+    return CURIUM_OK;
+  } catch (...) {
+    return status_of_current_exception(call);
+  }
+}
+
+/// Guards a body whose value is the call's one result.
+template <class Result, class Body>
+curium_status give(Result* result, curium_call* call, Body body) noexcept {
+  return guard(call, [&] {
+    Result& destination = pointee(result, "result");
+    destination = body();
+  });
+}
+
+/// Guards a body that makes an object for the caller to own.
+template <class Body>
+curium_status give_handle(curium_handle* result, curium_call* call, Body body) noexcept {
+  return give(result, call, [&] { return make_handle(body()); });
+}
+
+}  // namespace curium::capi
