@@ -1,0 +1,18 @@
+# frozen_string_literal: true
+
+require_relative "curium/errors"
+require_relative "curium/abi"
+require_relative "curium/call"
+require_relative "curium/handle"
+require_relative "curium/device"
+require_relative "curium/scope"
+require_relative "curium/evaluation"
+require_relative "curium/narray"
+require_relative "curium/types"
+require_relative "curium/nmath"
+
+# GPU computing for Ruby: Numo-style arrays whose operations run as fused kernels.
+module Curium
+  # The release of the C library that is loaded.
+  VERSION = ABI::Quick.curium_version.freeze
+end

@@ -1,0 +1,130 @@
+# frozen_string_literal: true
+
+require_relative "values"
+
+module Curium
+  # The memory that a call into the C library needs, and the protocol around the call.
+  #
+  # One is borrowed for each use rather than kept per thread, because a finalizer, a signal handler or
+  # another fiber can run between a call and the reading of its result.
+  class Call
+    # Where the fields of a curium_call lie.
+    GARBAGE = 0
+    NONBLOCKING = 4
+    MESSAGE = 8
+
+    MAX_VALUES = 4
+    INFO_SIZE = 16 + (8 * ABI::MAX_RANK)
+    IDLE = [] # rubocop:disable Style/MutableConstant -- the GVL makes pop and push atomic
+
+    def self.open
+      call = IDLE.pop || new
+      yield call
+    ensure
+      IDLE.push(call) if call
+    end
+
+    # Copies and frees a string that the library handed over.
+    def self.take_string(pointer)
+      pointer.read_string.force_encoding(Encoding::UTF_8).scrub unless pointer.null?
+    ensure
+      ABI::Quick.curium_string_free(pointer)
+    end
+
+    # Room for any one result but a handle.
+    attr_reader :output
+
+    def initialize
+      @options = FFI::MemoryPointer.new(MESSAGE + 8)
+      @output = FFI::MemoryPointer.new(INFO_SIZE)
+      @handle = FFI::MemoryPointer.new(:uint64)
+      @values = FFI::MemoryPointer.new(MAX_VALUES * Values::SIZE)
+      reset
+    end
+
+    # Calls a function, repeats it as the library asks, and raises its error.
+    def invoke(function, *arguments)
+      status = ABI::Quick.__send__(function, *arguments, @options)
+      recover(status, function, arguments) unless status.zero?
+    end
+
+    # Calls a function whose one result is an int32_t.
+    def int32(function, *arguments)
+      invoke(function, *arguments, @output)
+      @output.read_int32
+    end
+
+    # Calls a function whose one result is a handle, and yields that, which is released afterwards.
+    def borrow(function, *arguments)
+      invoke(function, *arguments, @handle)
+      yield @handle.read_uint64
+    ensure
+      release_handle
+    end
+
+    # Calls a function whose one result is an array.
+    # @return [Handle, nil] nil if the function gave none
+    def handle(function, *arguments)
+      invoke(function, *arguments, @handle)
+      id = @handle.read_uint64
+      return if id.zero?
+
+      Handle.new(id, self).tap { @handle.write_uint64(0) }
+    ensure
+      release_handle # if an interrupt, such as a timeout, came before there was an owner
+    end
+
+    # Calls a function whose one result is a new array, and gives that to the current scope.
+    def array(function, *arguments)
+      Scope.adopt(handle(function, *arguments), self).to_narray
+    end
+
+    # The value of an array of one element.
+    def item(id)
+      invoke(:curium_array_item, id, @output)
+      Values.read(@output)
+    end
+
+    # @return [FFI::Pointer] arrays and numbers as curium_values, valid until the next use
+    def values(list)
+      list.each_with_index { |value, index| Values.write(@values, index * Values::SIZE, value) }
+      @values
+    end
+
+    private
+
+    def reset
+      @options.put_int32(GARBAGE, ABI::GARBAGE_UNCOLLECTED).put_int32(NONBLOCKING, 1)
+    end
+
+    def release_handle
+      id = @handle.read_uint64
+      return if id.zero?
+
+      @handle.write_uint64(0)
+      ABI::Quick.curium_release(id, nil)
+    end
+
+    def recover(status, function, arguments)
+      until status.zero?
+        prepare_retry(status)
+        library = @options.get_int32(NONBLOCKING).zero? ? ABI::Blocking : ABI::Quick
+        status = library.__send__(function, *arguments, @options)
+      end
+    ensure
+      reset
+    end
+
+    def prepare_retry(status)
+      case status
+      when ABI::RETRY_BLOCKING then @options.put_int32(NONBLOCKING, 0)
+      when ABI::RETRY_COLLECT
+        garbage = @options.get_int32(GARBAGE) + 1
+        @options.put_int32(GARBAGE, garbage)
+        GC.start(full_mark: garbage == ABI::GARBAGE_FULLY_COLLECTED)
+      else raise ABI::ERRORS.fetch(status, Error), Call.take_string(@options.get_pointer(MESSAGE))
+      end
+    end
+  end
+  private_constant :Call
+end

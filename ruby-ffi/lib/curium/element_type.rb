@@ -1,0 +1,68 @@
+# frozen_string_literal: true
+
+module Curium
+  # What the gem knows of one element type, and how its elements become Ruby's numbers.
+  class ElementType
+    TRUTHS = { true => 1, false => 0, nil => 0 }.compare_by_identity.freeze
+
+    attr_reader :name, :kind, :byte_size, :number
+
+    # The class of arrays of this type.
+    attr_accessor :array_class
+
+    # @param word [Symbol, nil] ffi's name for an element, or for a part of a complex one
+    def initialize(number, name, kind, byte_size, word)
+      @number = number
+      @name = name
+      @kind = kind
+      @byte_size = byte_size
+      @writer = word && :"write_array_of_#{word}"
+      @reader = word && :"read_array_of_#{word}"
+    end
+
+    # In the order of their numbers.
+    ALL = [
+      [:Bit, :bit, 1, :uint8],
+      *[1, 2, 4, 8].map { [:"Int#{8 * _1}", :signed, _1, :"int#{8 * _1}"] },
+      *[1, 2, 4, 8].map { [:"UInt#{8 * _1}", :unsigned, _1, :"uint#{8 * _1}"] },
+      [:HFloat, :float, 2, nil], [:BFloat, :float, 2, nil], [:SFloat, :float, 4, :float], [:DFloat, :float, 8, :double],
+      [:SComplex, :complex, 8, :float], [:DComplex, :complex, 16, :double]
+    ].each_with_index.map { |row, number| new(number, *row) }.freeze
+
+    # @raise [NArray::CastError] for NArray itself, which has no type
+    def self.of(array_class)
+      array_class.instance_variable_get(:@element_type) or
+        (array_class < NArray ? of(array_class.superclass) : raise(NArray::CastError, "name a type, such as DFloat"))
+    end
+
+    def bit? = kind == :bit
+    def complex? = kind == :complex
+    def inexact? = kind == :float || complex?
+
+    # Whether ffi can read and write its elements. The others travel as DFloat.
+    def native? = !@reader.nil?
+
+    # @return [FFI::MemoryPointer] a flat Array of numbers as elements
+    def pack(numbers)
+      words = complex? ? numbers.flat_map { _1.is_a?(Complex) ? _1.rect : [_1, 0] } : numbers
+      FFI::MemoryPointer.new(byte_size, numbers.size, false).__send__(@writer, words)
+    end
+
+    # @return [Array<Numeric>]
+    def unpack(memory, count)
+      return memory.__send__(@reader, count) unless complex?
+
+      memory.__send__(@reader, 2 * count).each_slice(2).map { |real, imaginary| Complex(real, imaginary) }
+    end
+
+    # What the library should be given for a Ruby value that stands for an element of this type.
+    def number_for(value)
+      return TRUTHS.fetch(value, value) if bit?
+      return value unless inexact?
+      return Float::NAN if value.nil?
+
+      value.is_a?(Integer) && value.bit_length > 63 ? value.to_f : value
+    end
+  end
+  private_constant :ElementType
+end

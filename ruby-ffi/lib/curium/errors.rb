@@ -1,0 +1,35 @@
+# frozen_string_literal: true
+
+module Curium
+  # The base of Curium's own errors. Where Numo raises one of Ruby's, such as IndexError, so does Curium.
+  class Error < RuntimeError; end
+
+  # A missing or failed device, or arrays on two devices in one operation.
+  class DeviceError < Error; end
+
+  # The device has no room, even after a full garbage collection.
+  class OutOfMemoryError < Error; end
+
+  # The array was never written, or was freed.
+  class UnallocatedError < Error; end
+
+  # NVRTC refused a kernel.
+  class CompileError < Error; end
+
+  class NArray
+    # The values cannot be converted to that type.
+    class CastError < Error; end
+
+    # The array has no such axis.
+    class DimensionError < Error; end
+
+    # The operation makes no sense for its arguments.
+    class OperationError < Error; end
+
+    # The shapes do not match.
+    class ShapeError < Error; end
+
+    # An element's value makes no sense for the operation.
+    class ValueError < Error; end
+  end
+end

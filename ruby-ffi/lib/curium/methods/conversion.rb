@@ -1,0 +1,53 @@
+# frozen_string_literal: true
+
+module Curium
+  module Methods
+    # An array as another type, or as Ruby's own objects.
+    module Conversion
+      # Integers wrap; floats saturate at an integer type's limits, and NaN becomes 0.
+      # @param type [Class] such as DFloat
+      # @return [NArray] the array itself if it has that type
+      def cast_to(type)
+        target = type == NArray ? element_type : ElementType.of(type)
+        target == element_type ? self : Call.open { |call| call.array(:curium_array_cast, id, target.number) }
+      end
+
+      # Lets a number stand on the left of an operator.
+      def coerce(number)
+        type = self.class.upcast(number.is_a?(Numeric) && !(number in Integer | Complex) ? Float : number.class)
+        raise TypeError, "#{number.class} cannot be combined with #{self.class}" unless type
+
+        [Curium.with_device(device) { type.cast(number) }, self]
+      end
+
+      # @return [Array] the elements as nested Arrays
+      def to_a
+        return empty_rows(shape) if empty?
+
+        shape.drop(1).reverse.reduce(Transfer.elements(self)) { |rows, length| rows.each_slice(length).to_a }
+      end
+
+      # @return [Numeric, self] the value of an array with no axes; any other array as it is
+      def extract = ndim.zero? ? item : self
+
+      # @return [Float] the value of an array of one element
+      def to_f = only_item(Float).to_f
+
+      # @return [Integer] the value of an array of one element
+      def to_i = only_item(Integer).to_i
+
+      # @return [Complex] the value of an array of one element
+      def to_c = only_item(Complex).to_c
+
+      private
+
+      def item = Call.open { |call| call.item(id) }
+
+      def only_item(wanted)
+        size == 1 ? item : raise(TypeError, "cannot convert #{self.class} of shape #{shape} to #{wanted}")
+      end
+
+      def empty_rows(lengths) = Array.new(lengths.first) { empty_rows(lengths.drop(1)) }
+    end
+  end
+end

@@ -1,0 +1,100 @@
+# frozen_string_literal: true
+
+module Curium
+  module Methods
+    # Lets a module give the library's operations their names in Numo.
+    module OperationMethods
+      private
+
+      # @param names [Hash{Symbol => Symbol, Array<Symbol>}] the methods for each operation
+      def operations(**names)
+        names.each do |name, methods|
+          operation = Operation[name]
+          body = if operation.arity == 1
+                   proc { operation.apply([self]) }
+                 else
+                   proc { |other| operation.apply([self, operand(other)]) }
+                 end
+          Array(methods).each { define_method(_1, &body) }
+        end
+      end
+    end
+
+    # The element-wise operations of every type. An operand is an array, a nested Array or a number,
+    # and operands are broadcast together.
+    module Elementwise
+      extend OperationMethods
+      operations equal: :eq, not_equal: :ne
+
+      # Whether the shapes and all the elements are equal. +eq+ compares element by element.
+      def ==(other)
+        return false unless other in NArray | Array | Numeric
+
+        other = Curium.with_device(device) { NArray.cast(other) }
+        shape == other.shape && (empty? || view.eq(other.view).all?)
+      end
+    end
+
+    # The element-wise operations of every type but Bit.
+    module Arithmetic
+      extend OperationMethods
+      operations add: :+, subtract: :-, multiply: :*, divide: :/, power: %i[** pow], negate: :-@,
+                 abs: :abs, square: :square, reciprocal: :reciprocal, sign: :sign, conj: %i[conj conjugate],
+                 floor: :floor, ceil: :ceil, round: :round, trunc: :trunc, rint: :rint,
+                 nearly_equal: %i[nearly_eq close_to]
+    end
+
+    # The element-wise operations of the integer and float types.
+    module RealArithmetic
+      extend OperationMethods
+      operations modulo: :%, less: %i[< lt], less_equal: %i[<= le], greater: %i[> gt], greater_equal: %i[>= ge]
+    end
+
+    # The element-wise operations of Bit and the integer types.
+    module Logic
+      extend OperationMethods
+      operations bit_and: :&, bit_or: :|, bit_xor: :^, bit_not: :~
+    end
+
+    # The element-wise operations of the integer types.
+    module Shifts
+      extend OperationMethods
+      operations shift_left: :<<, shift_right: :>>
+    end
+
+    # The element-wise operations of the float and complex types.
+    module InexactArithmetic
+      extend OperationMethods
+      operations copysign: :copysign, is_nan: :isnan, is_inf: :isinf, is_pos_inf: :isposinf, is_neg_inf: :isneginf,
+                 is_finite: :isfinite
+    end
+
+    # The element-wise operations of the float types.
+    module FloatArithmetic
+      extend OperationMethods
+      operations sign_bit: :signbit
+    end
+
+    # The element-wise operations of the complex types.
+    module ComplexParts
+      extend OperationMethods
+      operations real: :real, imag: :imag, arg: %i[arg angle]
+    end
+
+    # The class methods of the integer and float types. They pass over NaN, unless +nan+ is set.
+    module Extremes
+      # @return [NArray, Numeric] the lesser of each pair of elements
+      def minimum(left, right, nan: false) = extreme(nan ? :minimum_or_nan : :minimum, left, right)
+
+      # @return [NArray, Numeric] the greater of each pair of elements
+      def maximum(left, right, nan: false) = extreme(nan ? :maximum_or_nan : :maximum, left, right)
+
+      private
+
+      def extreme(name, *arguments)
+        device = arguments.find { _1.is_a?(NArray) }&.device || Curium.device
+        Operation[name].apply(Curium.with_device(device) { arguments.map { cast(_1) } }).extract
+      end
+    end
+  end
+end

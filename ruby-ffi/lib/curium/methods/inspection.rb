@@ -1,0 +1,64 @@
+# frozen_string_literal: true
+
+module Curium
+  module Methods
+    # How much of an array +inspect+ shows, for all types alike. +nil+ is no limit.
+    module InspectionLimits
+      LIMITS = { rows: 20, cols: 80 } # rubocop:disable Style/MutableConstant -- the setters change it
+
+      %i[rows cols].each do |limit|
+        define_method(:"inspect_#{limit}") { LIMITS[limit] }
+        define_method(:"inspect_#{limit}=") { |count| LIMITS[limit] = count&.to_int }
+      end
+    end
+
+    # An array as text, in Numo's form. Only the elements that are shown are fetched.
+    module Inspection
+      def inspect
+        heading = "#{self.class}#{'(view)' if @handle.flag?(ABI::ARRAY_VIEW)}#shape=[#{shape.join(',')}]"
+        return "#{heading}#{@handle.flag?(ABI::ARRAY_VIEW) ? '[]' : '(empty)'}" if empty?
+        return "#{heading}(empty)" unless @handle.flag?(ABI::ARRAY_ALLOCATED)
+
+        "#{heading}\n#{ndim.zero? ? element_text(item) : rows_text}"
+      end
+
+      private
+
+      def rows_text
+        count = size / shape.last
+        limit = NArray.inspect_rows
+        shown = limit&.positive? ? [limit, count].min : count
+        lines = Array.new(shown) { row_text(row_position(_1)) }
+        (shown < count ? [*lines, " ..."] : lines).join(", \n")
+      end
+
+      def row_position(row)
+        shape[...-1].reverse.map { |length| (row % length).tap { row /= length } }.reverse
+      end
+
+      def row_text(position)
+        opened = 1 + position.reverse.take_while(&:zero?).size
+        closed = 1 + position.zip(shape).reverse.take_while { |at, length| at == length - 1 }.size
+        "#{('[' * opened).rjust(ndim)}#{fitting_texts(position).join(', ')}#{']' * closed}"
+      end
+
+      def fitting_texts(position)
+        limit = NArray.inspect_cols
+        return self[*position, true].to_a.map { element_text(_1) } unless limit&.positive?
+
+        room = limit - 3 - (2 * ndim)
+        texts = self[*position, 0...[shape.last, limit].min].to_a.map { element_text(_1) }
+        fitting = texts.take_while { (room -= _1.size + 2) >= 0 }
+        fitting.size < shape.last ? [*fitting, "..."] : fitting
+      end
+
+      def element_text(value)
+        case value
+        when Float then Kernel.format("%g", value).downcase
+        when Complex then Kernel.format("%<re>g%<im>+gi", re: value.real, im: value.imag).downcase
+        else value.to_s
+        end
+      end
+    end
+  end
+end

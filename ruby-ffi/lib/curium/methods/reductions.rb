@@ -1,0 +1,88 @@
+# frozen_string_literal: true
+
+module Curium
+  module Methods
+    # Lets a module define reductions. Each takes axes (Integers, Arrays or Ranges) as arguments or as
+    # +axis:+, and +keepdims:+ and +nan:+. It gives a number if no axis is left, else a pending array.
+    module ReductionMethods
+      private
+
+      def reductions(*names)
+        names.each do |name|
+          define_method(name) { |*axes, **options| reduce(name, axes, **options) }
+        end
+      end
+    end
+
+    # The reductions of every type.
+    module Reductions
+      extend ReductionMethods
+      reductions :mean
+
+      private
+
+      def reduce(name, axes, **options)
+        return reduce_to_array(name, axes, **options).extract if options[:keepdims] || options[:axis] || axes.any?
+
+        Call.open { |call| call.borrow(:curium_reduce, *reduce_arguments(name, axes, **options)) { call.item(_1) } }
+      end
+
+      def reduce_to_array(name, axes, **options)
+        Call.open { |call| call.array(:curium_reduce, *reduce_arguments(name, axes, **options)) }
+      end
+
+      def reduce_arguments(name, axes, axis: nil, keepdims: false, nan: false)
+        axes = axis_list(name, axis.nil? ? axes : [*axes, axis])
+        flags = (keepdims ? ABI::KEEPDIMS : 0) | (nan ? ABI::NAN : 0)
+        [ABI::REDUCTIONS.index(name), id, Values.pack(axes), axes.size, flags]
+      end
+
+      def axis_list(name, axes)
+        axes.flatten.flat_map { _1.is_a?(Range) ? axes_in(name, _1) : _1 }
+      end
+
+      def axes_in(name, range)
+        axis_number(name, range.begin || 0)
+        axis_number(name, range.end) unless range.end.nil? || (range.exclude_end? && range.end == ndim)
+        Array(0...ndim)[range]
+      end
+    end
+
+    # The reductions of every type but Bit. With <tt>nan: true</tt> they skip NaN.
+    module Accumulations
+      extend ReductionMethods
+      reductions :sum, :prod
+    end
+
+    # The reductions of the integer and float types. They skip NaN, unless +nan+ is set.
+    module Extrema
+      extend ReductionMethods
+      reductions :min, :max, :argmin, :argmax
+    end
+
+    # The reductions of Bit.
+    module Counts
+      def count_true(*axes, **options) = reduce(:sum, axes, **options)
+      alias count_1 count_true
+      alias count count_true
+
+      def count_false(...) = (~view).count_true(...)
+      alias count_0 count_false
+
+      # @return [Boolean, Bit] false for an empty array, as in Numo
+      def all?(*axes, **options) = truth(:all, axes, **options)
+
+      # @return [Boolean, Bit]
+      def any?(*axes, **options) = truth(:any, axes, **options)
+
+      # @return [Boolean, Bit]
+      def none?(...) = any?(...).then { _1.is_a?(NArray) ? ~_1 : !_1 }
+
+      private
+
+      def truth(name, axes, **options)
+        options[:keepdims] || options[:axis] || axes.any? ? reduce_to_array(name, axes, **options) : reduce(name, axes) == 1
+      end
+    end
+  end
+end

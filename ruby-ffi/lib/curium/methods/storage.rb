@@ -1,0 +1,41 @@
+# frozen_string_literal: true
+
+module Curium
+  module Methods
+    # When an array's elements are computed, where they live, and when they are released.
+    module Storage
+      # Starts the work that computes the elements, and stores them. It does not wait for a GPU.
+      # @return [self]
+      def evaluate = send_to_library(:curium_array_evaluate)
+
+      # Releases the elements now. Reading them raises afterwards, until the whole array is written again.
+      # On a view it does nothing.
+      # @return [self]
+      def free
+        check_writable
+        send_to_library(:curium_array_free)
+      end
+
+      # Exempts the elements from every Curium.scope.
+      # @return [self]
+      def keep = send_to_library(:curium_array_keep)
+
+      # @param name [Device, String, Symbol] "cpu", "cuda" or "cuda:N"
+      # @return [NArray] the array itself if it is on that device, else a copy there
+      def to(name)
+        target = Devices.find(name)
+        target == device ? self : Call.open { |call| call.array(:curium_array_to, id, target.index) }
+      end
+
+      # @return [NArray] a new, contiguous array with the same values
+      def copy = dup
+
+      private
+
+      def send_to_library(function)
+        Call.open { |call| call.invoke(function, id) }
+        self
+      end
+    end
+  end
+end

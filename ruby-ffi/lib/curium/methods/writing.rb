@@ -1,0 +1,74 @@
+# frozen_string_literal: true
+
+module Curium
+  module Methods
+    # Changing an array's elements. Results that were built from it earlier keep the old values.
+    module Writing
+      # Writes an array, a nested Array or a number over the elements, broadcast and cast.
+      # It acts as if the source were copied first.
+      # @return [self]
+      def store(source)
+        check_writable
+        source = stored_value(source)
+        Call.open { |call| call.invoke(:curium_array_store, id, call.values([source])) }
+        self
+      end
+
+      # Sets every element to one number.
+      # @return [self]
+      def fill(number)
+        raise TypeError, "fill takes a number, not #{number.class}; use store" if number in Array | NArray
+
+        store(number)
+      end
+
+      # A view whose operations write their result into it, where that has its type and shape.
+      # @example
+      #   a.inplace * 2 + 1
+      def inplace = view.inplace!
+
+      # Marks this array itself as {#inplace} does a view.
+      def inplace!
+        @inplace = true
+        self
+      end
+
+      def out_of_place!
+        @inplace = false
+        self
+      end
+      alias not_inplace! out_of_place!
+
+      def inplace? = @inplace
+
+      private
+
+      def check_writable
+        raise FrozenError.new("cannot write to a frozen #{self.class}", receiver: self) if frozen? || @base&.frozen?
+      end
+
+      def stored_value(source)
+        case source
+        when Array then Nested.to_narray(source, element_type, device, shape)
+        when Range, Enumerator then stored_value([source])
+        else element_type.number_for(source)
+        end
+      end
+    end
+
+    # Filling an array of numbers with a sequence.
+    module Sequences
+      # Sets the elements to +first+, <tt>first + step</tt>, ... in row-major order.
+      # @return [self]
+      def seq(first = 0, step = 1)
+        sequence = Call.open do |call|
+          bounds = call.values([operand(first), operand(step)])
+          call.array(:curium_array_seq, element_type.number, device.index, Values.pack(shape), ndim,
+                     bounds, bounds + Values::SIZE)
+        end
+        store(sequence)
+      end
+      alias indgen seq
+    end
+  end
+end

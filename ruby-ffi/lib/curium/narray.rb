@@ -1,0 +1,94 @@
+# frozen_string_literal: true
+
+require_relative "element_type"
+require_relative "indices"
+require_relative "nested"
+require_relative "operation"
+require_relative "transfer"
+require_relative "methods/conversion"
+require_relative "methods/creation"
+require_relative "methods/elementwise"
+require_relative "methods/indexing"
+require_relative "methods/inspection"
+require_relative "methods/reductions"
+require_relative "methods/shaping"
+require_relative "methods/storage"
+require_relative "methods/writing"
+
+module Curium
+  private_constant :Methods
+
+  # An n-dimensional array on one device, with the interface of Numo::NArray. Its subclasses, such as
+  # DFloat, are the element types. Operations are deferred, and fused when a result is needed.
+  class NArray
+    extend Methods::Creation
+    extend Methods::InspectionLimits
+    include Methods::Conversion
+    include Methods::Elementwise
+    include Methods::Indexing
+    include Methods::Inspection
+    include Methods::Reductions
+    include Methods::Shaping
+    include Methods::Storage
+    include Methods::Writing
+
+    # An array on the current device, with no elements until it is filled or stored into.
+    # @param shape [Array<Integer>] the lengths, as arguments or as one Array
+    def initialize(*shape)
+      shape = shape.flatten(1)
+      type = ElementType.of(self.class)
+      Call.open do |call|
+        handle = call.handle(:curium_array_new, type.number, Curium.device.index, Values.pack(shape), shape.size)
+        attach(Scope.adopt(handle, call), nil)
+      end
+    end
+
+    # @return [Array<Integer>]
+    def shape = @handle.shape.dup
+
+    # @return [Integer] the number of axes
+    def ndim = @handle.shape.size
+    alias rank ndim
+
+    # @return [Integer] the number of elements
+    def size = @handle.shape.reduce(1, :*)
+    alias length size
+    alias total size
+
+    def empty? = size.zero?
+
+    # @return [Device]
+    def device = @handle.device
+
+    private
+
+    def initialize_copy(_source)
+      Call.open { |call| attach(Scope.adopt(call.handle(:curium_array_copy, id), call), nil) }
+    end
+
+    def attach(handle, base)
+      @handle = handle
+      @base = base
+      @inplace = false
+      self
+    end
+
+    def id = @handle.id
+    def element_type = @handle.type
+
+    # The view that a function of the library takes from this array.
+    def view_from(function, *arguments)
+      Call.open { |call| call.handle(function, id, *arguments) }.to_narray(@base || self)
+    end
+
+    # An argument as the library takes it. As in Numo, a Ruby Array gets this array's type.
+    def operand(value)
+      case value
+      when NArray, Float then value
+      when Array then Nested.to_narray(value, element_type, device)
+      when nil then raise TypeError, "nil is neither a number nor an array"
+      else element_type.number_for(value)
+      end
+    end
+  end
+end

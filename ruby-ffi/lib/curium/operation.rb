@@ -1,0 +1,59 @@
+# frozen_string_literal: true
+
+module Curium
+  # One row of the library's table of element-wise operations.
+  class Operation
+    attr_reader :name, :arity
+
+    def initialize(number, name, arity, math)
+      @number = number
+      @name = name
+      @arity = arity
+      @math = math
+    end
+
+    # @return [Hash{Symbol => Operation}] every operation that the library has, by name
+    def self.load_all
+      name, arity, math = %i[pointer int32 int32].map { FFI::MemoryPointer.new(_1) }
+      (0..).lazy
+           .take_while { ABI::Quick.curium_op_describe(_1, name, arity, math, nil).zero? }
+           .map { new(_1, name.read_pointer.read_string.to_sym, arity.read_int32, math.read_int32 == 1) }
+           .to_h { [_1.name, _1] }
+    end
+
+    ALL = load_all.freeze
+
+    def self.[](name) = ALL.fetch(name)
+
+    # Whether NMath has it.
+    def math? = @math
+
+    # As in Numo, the result goes into the first operand marked +inplace+, if it fits there.
+    # @param operands [Array<NArray, Numeric>] at least one is an array
+    def apply(operands)
+      target = operands.find { _1.is_a?(NArray) && _1.inplace? }
+      Call.open do |call|
+        next call.array(:curium_apply, @number, call.values(operands), operands.size) unless target
+
+        target.__send__(:check_writable)
+        handle = call.handle(:curium_apply_inplace, @number, call.values(operands), operands.size, Handle.of(target).id)
+        handle ? Scope.adopt(handle, call).to_narray : target
+      end
+    end
+
+    # Applies it to any mix of arrays, Ruby Arrays and numbers, which are cast as NArray.cast would.
+    def apply_to_any(arguments)
+      device = arguments.find { _1.is_a?(NArray) }&.device
+      apply(Curium.with_device(device || Curium.device) { operands_from(arguments) })
+    end
+
+    private
+
+    def operands_from(arguments)
+      return arguments.map { NArray.cast(_1) } if arguments.all?(Numeric)
+
+      arguments.map { _1.is_a?(Numeric) ? _1 : NArray.cast(_1) }
+    end
+  end
+  private_constant :Operation
+end

@@ -1,0 +1,31 @@
+# frozen_string_literal: true
+
+module Curium
+  # Moves elements between Ruby's memory and a device.
+  module Transfer
+    class << self
+      # @param memory [FFI::Pointer, String] at least the bytes of the elements, in row-major order
+      def upload(memory, shape, type, device)
+        Call.open do |call|
+          call.array(:curium_array_from_bytes, type.number, device.index, Values.pack(shape), shape.size,
+                     memory, shape.reduce(type.byte_size, :*))
+        end
+      end
+
+      # @return [FFI::MemoryPointer] the elements in row-major order
+      def download(array)
+        handle = Handle.of(array.evaluate)
+        memory = FFI::MemoryPointer.new(handle.type.byte_size, array.size, false)
+        Call.open { |call| call.invoke(:curium_array_read, handle.id, memory, handle.type.byte_size * array.size) }
+        memory
+      end
+
+      # @return [Array<Numeric>] the elements in row-major order
+      def elements(array)
+        type = Handle.of(array).type
+        type.native? ? type.unpack(download(array), array.size) : elements(array.cast_to(SFloat))
+      end
+    end
+  end
+  private_constant :Transfer
+end

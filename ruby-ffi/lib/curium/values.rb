@@ -1,0 +1,55 @@
+# frozen_string_literal: true
+
+module Curium
+  # Ruby's arrays, numbers and lists of integers as the C library takes them.
+  module Values
+    SIZE = 24 # of a curium_value: its kind, then two words
+    ARRAY = 0
+    INTEGER = 1
+    UNSIGNED = 2
+    REAL = 3
+    COMPLEX = 4
+
+    class << self
+      # Writes a curium_value. The caller keeps an array alive until the call returns.
+      def write(memory, offset, value)
+        case value
+        when NArray then memory.put_int64(offset, ARRAY).put_uint64(offset + 8, Handle.of(value).id)
+        when Float then memory.put_int64(offset, REAL).put_double(offset + 8, value)
+        when Integer then write_integer(memory, offset, value)
+        when Complex then memory.put_int64(offset, COMPLEX).put_array_of_double(offset + 8, value.rect.map(&:to_f))
+        when Numeric then write(memory, offset, value.to_f)
+        else raise TypeError, "#{value.inspect[0, 80]} is neither a number nor an array"
+        end
+      end
+
+      # Reads the number in a curium_value.
+      def read(memory)
+        case memory.get_int64(0)
+        when REAL then memory.get_double(8)
+        when INTEGER then memory.get_int64(8)
+        when UNSIGNED then memory.get_uint64(8)
+        else Complex(memory.get_double(8), memory.get_double(16))
+        end
+      end
+
+      # Lengths, axes or positions as int64_t. A Float is truncated, as in Numo.
+      def pack(integers)
+        integers.each do |value|
+          raise TypeError, "#{value.inspect[0, 80]} is not an integer" unless value.is_a?(Numeric)
+          raise RangeError, "#{value} does not fit in 64 bits" if value.to_int.bit_length > 63
+        end.pack("q*")
+      end
+
+      private
+
+      def write_integer(memory, offset, value)
+        return memory.put_int64(offset, INTEGER).put_int64(offset + 8, value) if value.bit_length < 64
+        raise RangeError, "#{value} does not fit in 64 bits" if value.negative? || value.bit_length > 64
+
+        memory.put_int64(offset, UNSIGNED).put_uint64(offset + 8, value)
+      end
+    end
+  end
+  private_constant :Values
+end
