@@ -45,6 +45,7 @@ enum {
   CURIUM_ERROR_OUT_OF_MEMORY = 10,
   CURIUM_ERROR_DEVICE = 11,    /**< a missing or failed device, or arrays on two devices */
   CURIUM_ERROR_COMPILE = 12,   /**< a kernel that NVRTC refused */
+  CURIUM_ERROR_FILE = 13,      /**< a file that cannot be read or written, or is damaged */
   CURIUM_ERROR_HANDLE = 100,   /**< a null or released handle, or one of another kind */
   CURIUM_ERROR_INTERNAL = 101, /**< a fault in the library */
 
@@ -400,6 +401,112 @@ enum {
  *  Errors: DIMENSION, TYPE; SHAPE for an empty array, unless it is of CURIUM_BIT. */
 CURIUM_API curium_status curium_reduce(curium_reduction reduction, curium_array array, const int64_t* axes,
                                        int32_t count, int32_t flags, curium_array* result, curium_call* call);
+
+/* Ordering and running totals
+ *
+ * Those that take `count` axes treat them as one axis, in row-major order; a count of 0 means all of
+ * them. NaN is ordered after every number. Positions are CURIUM_INT32 where that holds them, else
+ * CURIUM_INT64. Errors: DIMENSION; TYPE for a type that has no order. */
+
+/** The elements in ascending order along the axes, in the same shape. */
+CURIUM_API curium_status curium_sort(curium_array array, const int64_t* axes, int32_t count, curium_array* result,
+                                     curium_call* call);
+
+/** The positions, counted through the axes, that would sort the elements. Equal ones keep their order. */
+CURIUM_API curium_status curium_argsort(curium_array array, const int64_t* axes, int32_t count, curium_array* result,
+                                        curium_call* call);
+
+/** The running CURIUM_REDUCE_SUM or CURIUM_REDUCE_PROD, in the same shape and type. With CURIUM_NAN in
+ *  `flags` it skips NaN. Errors: ARGUMENT for another reduction. */
+CURIUM_API curium_status curium_scan(curium_reduction reduction, curium_array array, const int64_t* axes, int32_t count,
+                                     int32_t flags, curium_array* result, curium_call* call);
+
+/** The middle element, or the mean of the middle two, in the array's type. It skips NaN, unless `flags`
+ *  has CURIUM_NAN; CURIUM_KEEPDIMS is as in curium_reduce. Errors: SHAPE for an empty array. */
+CURIUM_API curium_status curium_median(curium_array array, const int64_t* axes, int32_t count, int32_t flags,
+                                       curium_array* result, curium_call* call);
+
+/** The value `percent` of the way through the sorted elements, interpolated linearly. `flags` is as in
+ *  curium_median. Errors: ARGUMENT unless it is from 0 to 100; SHAPE for an empty array. */
+CURIUM_API curium_status curium_percentile(curium_array array, double percent, const int64_t* axes, int32_t count,
+                                           int32_t flags, curium_array* result, curium_call* call);
+
+/** The row-major positions of the elements that are not zero. It waits for the device, to count them. */
+CURIUM_API curium_status curium_nonzero(curium_array array, curium_array* result, curium_call* call);
+
+/** The distinct elements in ascending order; where each first occurs; for each element, its place among
+ *  them; and how often each occurs. Any result but `values` may be NULL. It waits for the device. */
+CURIUM_API curium_status curium_unique(curium_array array, curium_array* values, curium_array* first_positions,
+                                       curium_array* inverse, curium_array* counts, curium_call* call);
+
+/** For each of `values`, where it would go in a sorted array of one axis: before the elements that
+ *  equal it, or if `after_equal` is not 0, after them. */
+CURIUM_API curium_status curium_searchsorted(curium_array sorted, const curium_value* values, int32_t after_equal,
+                                             curium_array* result, curium_call* call);
+
+/** How often each of 0, 1, 2, ... occurs in an integer array, or the sum of its `weights`, which may be 0.
+ *  The result has at least `least_length` elements. Errors: ARGUMENT for a negative element; SHAPE. */
+CURIUM_API curium_status curium_bincount(curium_array array, curium_array weights, int64_t least_length,
+                                         curium_array* result, curium_call* call);
+
+/** How many elements lie between each two neighbouring `edges`, or the sum of their `weights`, which may
+ *  be 0. A bin has its lower edge, and the last its upper one too. Errors: ARGUMENT unless the edges
+ *  ascend; SHAPE. */
+CURIUM_API curium_status curium_histogram(curium_array array, curium_array edges, curium_array weights,
+                                          curium_array* result, curium_call* call);
+
+/* Arranging */
+
+/** A view that repeats the array to fill `shape`. Writing through it is CURIUM_ERROR_ARGUMENT. Errors: SHAPE. */
+CURIUM_API curium_status curium_array_broadcast(curium_array array, const int64_t* shape, int32_t rank,
+                                                curium_array* view, curium_call* call);
+
+/** A view without those axes, or if `count` is 0, without any of length 1. Errors: DIMENSION; SHAPE if
+ *  one is longer. */
+CURIUM_API curium_status curium_array_squeeze(curium_array array, const int64_t* axes, int32_t count,
+                                              curium_array* view, curium_call* call);
+
+/** A view in which a diagonal, `offset` above the main one, replaces two axes and comes last.
+ *  Errors: DIMENSION, ARGUMENT. */
+CURIUM_API curium_status curium_array_diagonal(curium_array array, int64_t offset, int64_t row_axis,
+                                               int64_t column_axis, curium_array* view, curium_call* call);
+
+/** The arrays one after another along an axis, promoted to one type. Errors: DIMENSION, SHAPE. */
+CURIUM_API curium_status curium_concatenate(const curium_array* arrays, int32_t count, int64_t axis,
+                                            curium_array* result, curium_call* call);
+
+/** The elements moved `shift` places along an axis; those that leave one end enter at the other.
+ *  Errors: DIMENSION. */
+CURIUM_API curium_status curium_roll(curium_array array, int64_t shift, int64_t axis, curium_array* result,
+                                     curium_call* call);
+
+enum {
+  CURIUM_PAD_CONSTANT = 0,  /**< one number */
+  CURIUM_PAD_EDGE = 1,      /**< the nearest element */
+  CURIUM_PAD_REFLECT = 2,   /**< mirrored about the nearest element */
+  CURIUM_PAD_SYMMETRIC = 3, /**< mirrored, with the nearest element repeated */
+  CURIUM_PAD_WRAP = 4       /**< from the other end */
+};
+
+/** The array with `before[i]` and `after[i]` more elements on each of its `rank` axes. `number` is read
+ *  for CURIUM_PAD_CONSTANT alone. Errors: ARGUMENT, SHAPE, RANGE. */
+CURIUM_API curium_status curium_pad(curium_array array, const int64_t* before, const int64_t* after, int32_t rank,
+                                    int32_t mode, const curium_value* number, curium_array* result, curium_call* call);
+
+/* Products */
+
+/** Numo's `dot`: sums over the last axis of `a`, and the last but one of `b` or its only one. Leading
+ *  axes are broadcast. Errors: SHAPE, TYPE; DEVICE if cuBLAS or OpenBLAS is missing. */
+CURIUM_API curium_status curium_dot(curium_array a, curium_array b, curium_array* result, curium_call* call);
+
+/* NumPy's .npy files */
+
+/** Errors: FILE if it cannot be read, is damaged, or holds a type that Curium lacks. */
+CURIUM_API curium_status curium_array_load(const char* path, curium_device device, curium_array* result,
+                                           curium_call* call);
+
+/** Replaces the file only once the new one is whole. Errors: FILE, TYPE. */
+CURIUM_API curium_status curium_array_save(curium_array array, const char* path, curium_call* call);
 
 /* Scopes: sets of arrays to free together, for languages whose dead handles linger */
 

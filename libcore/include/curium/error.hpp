@@ -20,6 +20,7 @@ enum class ErrorKind : std::uint8_t {
   OutOfMemory,
   Device,
   Compile,
+  File,
 };
 
 /// The base of every error that the library throws. A call that throws leaves every array as it was.
@@ -51,5 +52,6 @@ using UnallocatedError = ErrorOf<ErrorKind::Unallocated>;    ///< an array never
 using OutOfMemoryError = ErrorOf<ErrorKind::OutOfMemory>;
 using DeviceError = ErrorOf<ErrorKind::Device>;    ///< a missing, failed or mismatched device
 using CompileError = ErrorOf<ErrorKind::Compile>;  ///< a kernel that NVRTC refused
+using FileError = ErrorOf<ErrorKind::File>;        ///< a file that cannot be read or written, or is damaged
 
 }  // namespace curium

@@ -30,8 +30,9 @@ NodePtr node_to_write(const Storage& storage, bool replaces_all) {
 }  // namespace
 
 void detail::write(const Array& target, const NodePtr& source) {
-  if (target.size() == 0) return;
   const View& view = target.view();
+  if (view.is_read_only) throw ArgumentError("cannot write through a broadcast view; copy it first");
+  if (target.size() == 0) return;
   Storage& storage = *view.storage;
   const bool replaces_all = !view.offsets && target.size() == storage.size();
 

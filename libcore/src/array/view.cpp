@@ -22,7 +22,12 @@ Array array_of(NodePtr node) {
 
 Array with_layout(const Array& array, Layout layout) {
   const View& view = array.view();
-  return Array(std::make_shared<View>(View{view.storage, std::move(layout), view.offsets, true}));
+  return Array(std::make_shared<View>(View{view.storage, std::move(layout), view.offsets, true, view.is_read_only}));
+}
+
+Array read_only(const Array& array) {
+  const View& view = array.view();
+  return Array(std::make_shared<View>(View{view.storage, view.layout, view.offsets, true, true}));
 }
 
 Array pick(const Array& array, const Layout& picked) {
@@ -32,7 +37,7 @@ Array pick(const Array& array, const Layout& picked) {
   const Entry entry(engine_of(array));
   Window offsets = view.offsets ? Window{view.offsets->node(), view.layout} : positions(engine_of(array), view.layout);
   auto in_order = Storage::holding(cast_node(std::move(offsets), DType::Int64));
-  return Array(std::make_shared<View>(View{view.storage, picked, std::move(in_order), true}));
+  return Array(std::make_shared<View>(View{view.storage, picked, std::move(in_order), true, view.is_read_only}));
 }
 
 Window window_of(const Array& array) {

@@ -18,6 +18,7 @@ struct View {
   /// Int64 positions in `storage`, for a view that strides cannot express. They never change.
   std::shared_ptr<Storage> offsets = nullptr;
   bool is_derived = false;
+  bool is_read_only = false;  ///< as a broadcast is, where one write would go to many elements
 };
 
 inline Engine& engine_of(const Array& array) { return array.view().storage->engine(); }
@@ -30,6 +31,9 @@ Array array_of(NodePtr node);
 
 /// A view of the same storage under another layout. It needs no Entry.
 Array with_layout(const Array& array, Layout layout);
+
+/// A view that refuses writes, as do those taken from it. It needs no Entry.
+Array read_only(const Array& array);
 
 /// The view that `picked` takes from the array's elements in row-major order. It needs no Entry.
 Array pick(const Array& array, const Layout& picked);

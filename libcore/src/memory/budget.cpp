@@ -17,9 +17,9 @@ namespace {
 
 using Garbage = Cooperation::Garbage;
 
-/// Host memory is shared with the rest of the program, so less of it is left to garbage.
+/// A GPU fills memory faster, so it takes more of it to make a collection cheap beside the work between two.
 constexpr std::int64_t least_host_headroom = std::int64_t{256} << 20;
-constexpr std::int64_t gpu_share_for_garbage = 32;
+constexpr std::int64_t least_gpu_headroom = std::int64_t{1536} << 20;
 
 }  // namespace
 
@@ -47,7 +47,7 @@ Budget::Budget(Device device, std::int64_t capacity) : device_(device), capacity
 }
 
 std::int64_t Budget::mark_above(std::int64_t bytes) const {
-  const std::int64_t least = device_.is_cpu() ? least_host_headroom : capacity_ / gpu_share_for_garbage;
+  const std::int64_t least = device_.is_cpu() ? least_host_headroom : std::min(least_gpu_headroom, capacity_ / 8);
   return bytes + std::min(std::max(bytes, least), (capacity_ - bytes) / 2);
 }
 

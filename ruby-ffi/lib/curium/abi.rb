@@ -36,6 +36,25 @@ module Curium
       curium_apply: %i[int32 pointer int32 pointer],
       curium_apply_inplace: %i[int32 pointer int32 uint64 pointer],
       curium_reduce: %i[int32 uint64 pointer int32 int32 pointer],
+      curium_sort: %i[uint64 pointer int32 pointer],
+      curium_argsort: %i[uint64 pointer int32 pointer],
+      curium_scan: %i[int32 uint64 pointer int32 int32 pointer],
+      curium_median: %i[uint64 pointer int32 int32 pointer],
+      curium_percentile: %i[uint64 double pointer int32 int32 pointer],
+      curium_nonzero: %i[uint64 pointer],
+      curium_unique: %i[uint64 pointer pointer pointer pointer],
+      curium_searchsorted: %i[uint64 pointer int32 pointer],
+      curium_bincount: %i[uint64 uint64 int64 pointer],
+      curium_histogram: %i[uint64 uint64 uint64 pointer],
+      curium_array_broadcast: %i[uint64 pointer int32 pointer],
+      curium_array_squeeze: %i[uint64 pointer int32 pointer],
+      curium_array_diagonal: %i[uint64 int64 int64 int64 pointer],
+      curium_concatenate: %i[pointer int32 int64 pointer],
+      curium_roll: %i[uint64 int64 int64 pointer],
+      curium_pad: %i[uint64 pointer pointer int32 int32 pointer pointer],
+      curium_dot: %i[uint64 uint64 pointer],
+      curium_array_load: %i[string int32 pointer],
+      curium_array_save: %i[uint64 string],
       curium_scope_new: %i[pointer],
       curium_scope_add: %i[uint64 uint64],
       curium_scope_spare: %i[uint64 uint64 uint64],
@@ -45,7 +64,7 @@ module Curium
     ERRORS = {
       1 => ArgumentError, 2 => NArray::ShapeError, 3 => NArray::DimensionError, 4 => IndexError, 5 => RangeError,
       6 => TypeError, 7 => NArray::CastError, 8 => ZeroDivisionError, 9 => UnallocatedError, 10 => OutOfMemoryError,
-      11 => DeviceError, 12 => CompileError
+      11 => DeviceError, 12 => CompileError, 13 => FileError
     }.freeze
     RETRY_COLLECT = 200
     RETRY_BLOCKING = 201
@@ -68,17 +87,23 @@ module Curium
 
     LIBRARY = ENV.fetch("CURIUM_LIBRARY", "libcurium.so")
 
-    # @return [Module] a module with every function attached
+    # @return [Module] a module with every function
     def self.attach(blocking:)
       Module.new.extend(FFI::Library).tap do |library|
         library.ffi_lib LIBRARY
         library.attach_function :curium_version, [], :string
         library.attach_function :curium_string_free, %i[pointer], :void
-        FUNCTIONS.each { |name, types| library.attach_function name, [*types, :pointer], :int32, blocking: }
+        FUNCTIONS.each { |name, types| attach_at_first_call(library, name, [*types, :pointer], blocking) }
       end
     rescue LoadError => e
       raise LoadError, "cannot load Curium's C library; run through bin/run, or set CURIUM_LIBRARY to the path " \
                        "of libcurium.so (#{e.message})"
+    end
+
+    def self.attach_at_first_call(library, name, types, blocking)
+      library.define_singleton_method(name) do |*arguments|
+        attach_function(name, types, :int32, blocking:).call(*arguments)
+      end
     end
 
     # Getting the GVL back can take a whole time slice, so a call keeps it until the library says it will be long.

@@ -39,6 +39,8 @@ module Curium
     def complex? = kind == :complex
     def inexact? = kind == :float || complex?
 
+    def promote(other) = ALL[Call.open { |call| call.int32(:curium_promote, number, other.number) }]
+
     # Whether ffi can read and write its elements. The others travel as DFloat.
     def native? = !@reader.nil?
 

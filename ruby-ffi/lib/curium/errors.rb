@@ -16,6 +16,9 @@ module Curium
   # NVRTC refused a kernel.
   class CompileError < Error; end
 
+  # A file cannot be read or written, or is damaged.
+  class FileError < Error; end
+
   class NArray
     # The values cannot be converted to that type.
     class CastError < Error; end

@@ -5,33 +5,11 @@ require_relative "indices"
 require_relative "nested"
 require_relative "operation"
 require_relative "transfer"
-require_relative "methods/conversion"
-require_relative "methods/creation"
-require_relative "methods/elementwise"
-require_relative "methods/indexing"
-require_relative "methods/inspection"
-require_relative "methods/reductions"
-require_relative "methods/shaping"
-require_relative "methods/storage"
-require_relative "methods/writing"
 
 module Curium
-  private_constant :Methods
-
   # An n-dimensional array on one device, with the interface of Numo::NArray. Its subclasses, such as
   # DFloat, are the element types. Operations are deferred, and fused when a result is needed.
   class NArray
-    extend Methods::Creation
-    extend Methods::InspectionLimits
-    include Methods::Conversion
-    include Methods::Elementwise
-    include Methods::Indexing
-    include Methods::Inspection
-    include Methods::Reductions
-    include Methods::Shaping
-    include Methods::Storage
-    include Methods::Writing
-
     # An array on the current device, with no elements until it is filled or stored into.
     # @param shape [Array<Integer>] the lengths, as arguments or as one Array
     def initialize(*shape)

@@ -49,5 +49,7 @@ module Curium
 
       def empty_rows(lengths) = Array.new(lengths.first) { empty_rows(lengths.drop(1)) }
     end
+
+    NArray.include(Conversion)
   end
 end

@@ -1,7 +1,6 @@
 # frozen_string_literal: true
 
 module Curium
-  # The methods of arrays, a module to a topic.
   module Methods
     # The class methods that make arrays, on the current device.
     module Creation
@@ -36,5 +35,7 @@ module Curium
 
       def ones(*shape) = new(*shape).fill(1)
     end
+
+    NArray.extend(Creation)
   end
 end

@@ -96,5 +96,15 @@ module Curium
         Operation[name].apply(Curium.with_device(device) { arguments.map { cast(_1) } }).extract
       end
     end
+
+    NArray.include(Elementwise)
+    Numbers.include(Arithmetic)
+    Reals.include(RealArithmetic)
+    Logical.include(Logic)
+    Integers.include(Shifts)
+    Inexact.include(InexactArithmetic)
+    Floats.include(FloatArithmetic)
+    Complexes.include(ComplexParts)
+    classes_of(Reals).each { _1.extend(Extremes) }
   end
 end

@@ -27,5 +27,7 @@ module Curium
 
       def view_at(indices) = view_from(:curium_array_index, Indices.pack(indices), indices.size)
     end
+
+    NArray.include(Indexing)
   end
 end

@@ -60,5 +60,7 @@ module Curium
         end
       end
     end
+
+    NArray.extend(InspectionLimits).include(Inspection)
   end
 end

@@ -84,5 +84,10 @@ module Curium
         options[:keepdims] || options[:axis] || axes.any? ? reduce_to_array(name, axes, **options) : reduce(name, axes) == 1
       end
     end
+
+    NArray.include(Reductions)
+    Numbers.include(Accumulations)
+    Reals.include(Extrema)
+    Bits.include(Counts)
   end
 end

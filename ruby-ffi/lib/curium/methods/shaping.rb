@@ -48,5 +48,7 @@ module Curium
         raise NArray::DimensionError, "#{method}: axis #{axis.inspect} is out of range for a #{ndim}-d array"
       end
     end
+
+    NArray.include(Shaping)
   end
 end

@@ -37,5 +37,7 @@ module Curium
         self
       end
     end
+
+    NArray.include(Storage)
   end
 end

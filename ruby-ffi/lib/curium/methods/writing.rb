@@ -70,5 +70,8 @@ module Curium
       end
       alias indgen seq
     end
+
+    NArray.include(Writing)
+    Numbers.include(Sequences)
   end
 end

@@ -1,0 +1,54 @@
+AllCops:
+  TargetRubyVersion: 3.1
+  NewCops: enable
+  SuggestExtensions: false
+  Exclude:
+    - "build/**/*"
+    - ".*/**/*"
+
+Style/StringLiterals:
+  EnforcedStyle: double_quotes
+
+# A module that several files add to is described once.
+Style/Documentation:
+  AllowedConstants: [Curium, Methods]
+  Exclude:
+    - "tests/**/*"
+
+# On an array, `a > 0` gives a mask, and `a.positive?` does not exist.
+Style/NumericPredicate:
+  Enabled: false
+
+Naming/MethodParameterName:
+  MinNameLength: 1
+
+# Numo's names, such as count_1.
+Naming/VariableNumber:
+  Enabled: false
+
+# A formula has many operators and no branches.
+Metrics/AbcSize:
+  Max: 30
+  Exclude:
+    - "tests/**/*"
+
+Metrics/CyclomaticComplexity:
+  Max: 9
+
+Metrics/PerceivedComplexity:
+  Max: 10
+
+Metrics/MethodLength:
+  Max: 15
+  CountAsOne: [array, hash, heredoc]
+
+Metrics/ParameterLists:
+  CountKeywordArgs: false
+
+Metrics/ClassLength:
+  Exclude:
+    - "tests/**/*"
+
+Metrics/BlockLength:
+  Exclude:
+    - "tests/**/*"
