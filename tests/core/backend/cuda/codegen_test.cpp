@@ -1,0 +1,153 @@
+// Runs programs on the CPU, and has NVRTC compile what the GPU would have been given. It needs no GPU.
+
+#include "backend/cuda/codegen.hpp"
+
+#include <future>
+#include <map>
+
+#include "backend/cuda/compiler.hpp"
+#include "ops/op_rules.hpp"
+#include "support/testing.hpp"
+
+namespace curium::testing {
+namespace {
+
+using namespace detail;
+
+class Codegen : public ::testing::Test {
+ protected:
+  static Array stored(const Dims& shape, DType dtype) { return ones(shape, dtype, Device::cpu()).evaluate(); }
+
+  void add(Kernel kernel) {
+    const cuda::Schedule schedule = cuda::schedule_for(kernel);
+    std::string key;
+    cuda::write_key(kernel, schedule, key);
+    const std::string source = cuda::generate_source(kernel, schedule);
+    EXPECT_EQ(sources.try_emplace(key, source).first->second, source) << "two kernels share a key";
+  }
+
+  void expect_all_compile(int architecture = 90) {
+    ASSERT_FALSE(sources.empty());
+    const auto compile_half = [&](std::size_t parity) {
+      std::size_t index = 0;
+      for (const auto& [key, source] : sources) {
+        if (index++ % 2 == parity) {
+          EXPECT_THAT(cuda::compile(source, architecture), ::testing::StartsWith("\177ELF")) << source;
+        }
+      }
+    };
+    auto other_half = std::async(std::launch::async, compile_half, 1);
+    compile_half(0);
+    other_half.get();
+  }
+
+  std::map<std::string, std::string> sources;
+  KernelWatch watch{Device::cpu(), [this](const Kernel& kernel) { add(kernel); }};
+};
+
+std::vector<DType> all_dtypes() {
+  std::vector<DType> dtypes;
+  dtypes.reserve(dtype_count);
+  for (int number = 0; number < dtype_count; ++number) dtypes.push_back(static_cast<DType>(number));
+  return dtypes;
+}
+
+TEST_F(Codegen, EveryOperationOnEveryTypeThatHasIt) {
+  for (const DType dtype : all_dtypes()) {
+    const Array operand = stored({64}, dtype);
+    Array total = stored({64}, DType::DComplex);
+    for (const OpRule& rule : op_rules) {
+      if (!accepts(rule.domain, dtype)) continue;
+      std::vector<Operand> operands(rule.arity, operand);
+      if (is_mask(rule.op, 0)) operands[0] = operand == 1;
+      total = total + apply_op(rule.op, operands);
+    }
+    total.evaluate();
+  }
+  expect_all_compile();
+}
+
+TEST_F(Codegen, EveryCast) {
+  for (const DType from : all_dtypes()) {
+    const Array source = stored({64}, from);
+    Array total = stored({64}, DType::DComplex);
+    for (const DType to : all_dtypes()) {
+      if (is_complex(to) || !is_complex(from)) total = total + source.cast(to);
+    }
+    total.evaluate();
+  }
+  expect_all_compile();
+}
+
+TEST_F(Codegen, EveryReductionOnEveryTypeThatHasIt) {
+  for (const DType dtype : all_dtypes()) {
+    const Array array = stored({16, 16}, dtype);
+    for (int number = 0; number <= static_cast<int>(Reduction::ArgMax); ++number) {
+      const auto reduction = static_cast<Reduction>(number);
+      if (is_complex(dtype) ? reduction > Reduction::Mean : dtype == DType::Bit && reduction == Reduction::Prod)
+        continue;
+      for (const bool nan : {false, true}) reduce(reduction, array, {.axes = {nan ? 0 : 1}, .nan = nan}).evaluate();
+    }
+  }
+  expect_all_compile();
+}
+
+TEST_F(Codegen, EveryShapeOfMapAndFold) {
+  for (const DType dtype : {DType::Int8, DType::SFloat, DType::DComplex}) {
+    const Array cube = stored({6, 16, 32}, dtype);
+    const Array row = stored({32}, dtype);
+    const Array unaligned = cube[{all, Range{1, -2}, Range{1, -2}}];
+    for (const Array& array : {cube + row, cube * cube[{all, all, Range{0, 0}}], unaligned, transpose(cube) + 1,
+                               flatten(transpose(cube)), seq({6, 16, 32}, 0, 1, dtype, Device::cpu())}) {
+      for (const Dims& axes : {Dims{}, Dims{0}, Dims{-1}}) sum(array + 1, {axes}).evaluate();
+      array.copy().evaluate();
+    }
+    unaligned.assign(1);
+    flatten(transpose(cube)).assign(flatten(cube));
+  }
+  expect_all_compile();
+}
+
+TEST_F(Codegen, WideIndicesOnTheOldestAndNewestArchitectures) {
+  const KernelWatch stretched(Device::cpu(), [this](Kernel kernel) {
+    kernel.shape[0] <<= 32;
+    add(kernel);
+  });
+  const Array matrix = stored({8, 8}, DType::HFloat);
+  (transpose(matrix) + matrix.cast(DType::BFloat)).evaluate();
+  argmax(matrix, {{0}}).evaluate();
+  sum(matrix, {{1}}).evaluate();
+  for (const auto& [key, source] : sources) EXPECT_THAT(source, HasSubstr("Index = i64"));
+  expect_all_compile(75);
+  expect_all_compile(120);
+}
+
+TEST_F(Codegen, ScalarsAndSizesMakeNoNewKernels) {
+  for (int size = 2; size < 1000; ++size) (stored({size}, DType::SFloat) * size).evaluate();
+  EXPECT_EQ(sources.size(), 2) << "the fill and the product";
+}
+
+TEST_F(Codegen, ALeapfrogLoopWithoutReadsSettlesOnAFewKernels) {
+  Array position = stored({256}, DType::DFloat);
+  Array velocity = stored({256}, DType::DFloat);
+  std::size_t early = 0;
+  for (int step = 0; step < 1000; ++step) {
+    velocity = velocity - sin(position) * 0.01;
+    position = position + velocity * 0.01;
+    if (step == 100) early = sources.size();
+  }
+  EXPECT_EQ(sources.size(), early);
+  EXPECT_LE(early, 6);
+}
+
+TEST(Compiler, ReportsWhatNvrtcSays) {
+  EXPECT_THAT([] { cuda::compile("this is no program", 90); }, ThrowsMessage<CompileError>(HasSubstr("kernel.cu(1)")));
+}
+
+TEST(Compiler, RefusesAnArchitectureThatItLacks) {
+  EXPECT_NO_THROW(cuda::check_compiler(90));
+  EXPECT_THAT([] { cuda::check_compiler(61); }, ThrowsMessage<DeviceError>(HasSubstr("newer card")));
+}
+
+}  // namespace
+}  // namespace curium::testing

@@ -1,0 +1,81 @@
+# frozen_string_literal: true
+
+require "curium"
+require "minitest/autorun"
+require "open3"
+
+# The base of every Ruby test. Curium's classes go by their short names in it.
+class CuriumTest < Minitest::Test
+  include Curium
+
+  INTEGERS = [Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64].freeze
+  FLOATS = [HFloat, BFloat, SFloat, DFloat].freeze
+  COMPLEXES = [SComplex, DComplex].freeze
+  REALS = (INTEGERS + FLOATS).freeze
+  NUMBERS = (REALS + COMPLEXES).freeze
+  NAN = Float::NAN
+  INFINITY = Float::INFINITY
+
+  RUBY = File.readlink("/proc/self/exe")
+  GPUS = Curium.devices.reject(&:cpu?).freeze
+
+  class << self
+    def test(name, &) = define_method("test_#{name.gsub(/\W+/, '_')}", &)
+
+    # Runs the body with each device as the current one.
+    def on_each_device(name, &body)
+      test("#{name} on the cpu") { Curium.with_device("cpu") { instance_exec(&body) } }
+      on_gpu(name, &body)
+    end
+
+    def on_gpu(name, &body)
+      test("#{name} on the gpu") do
+        require_gpu
+        GPUS.each { Curium.with_device(_1) { instance_exec(&body) } }
+      end
+    end
+  end
+
+  def require_gpu
+    return if GPUS.any?
+
+    ENV["CURIUM_REQUIRE_GPU"] == "1" ? flunk("CURIUM_REQUIRE_GPU is set, but there is no GPU") : skip("no GPU")
+  end
+
+  # Compares the class and the elements, with NaN equal to itself.
+  def assert_array(type, elements, array)
+    assert_instance_of type, array
+    assert_equal without_nan(elements), without_nan(array.to_a)
+  end
+
+  def assert_error(type, message, &)
+    assert_match message, assert_raises(type, &).message
+  end
+
+  # How much each counter grew during the block.
+  def growth
+    before = Curium.stats
+    yield
+    Curium.stats.merge(before) { |_, after, was| after - was }
+  end
+
+  # Runs a program in a new process on the current device, and returns what it printed.
+  def output_of(program, env = {})
+    env = { "CURIUM_DEVICE" => Curium.device.to_s }.merge(env)
+    output, errors, status = Open3.capture3(env, RUBY, "-rcurium", "-e", "include Curium", "-e", program)
+
+    assert_predicate status, :success?, errors
+    assert_empty errors
+    output
+  end
+
+  private
+
+  def without_nan(value)
+    return value.map { without_nan(_1) } if value.is_a?(Array)
+
+    value.is_a?(Float) && value.nan? ? :nan : value
+  end
+end
+
+Minitest.after_run { puts "There is no GPU here, so the tests that need one were skipped." if CuriumTest::GPUS.empty? }
