@@ -1,0 +1,46 @@
+# frozen_string_literal: true
+
+require "csv"
+
+# Reads a CSV file of numbers, in UTF-8, with commas, semicolons or tabs between them. It passes over
+# blank rows, blank columns at the right, and a first row that has no number in it.
+module NumberTable
+  class Error < StandardError; end
+
+  NUMBER = /\A[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\z/i
+
+  class << self
+    # @return [Array<Array<Float>>] one or more rows of one length
+    def read(path)
+      rows = filled_rows(File.read(path, encoding: "bom|utf-8", mode: "rb").encode("utf-8", universal_newline: true))
+      rows.shift if rows.first&.first&.none? { _1.match?(/\A[-+.]?\d/) }
+      raise Error, "it has no rows of numbers" if rows.empty?
+
+      rows.map { |cells, line| numbers(cells, line, rows.first.first.size) }
+    rescue Error, CSV::MalformedCSVError, EncodingError => e
+      raise Error, "#{path}: #{e.message}"
+    end
+
+    private
+
+    # @return [Array<Array(Array<String>, Integer)>] the cells of each row, and its line
+    def filled_rows(text)
+      raise Error, "it is not UTF-8 text" unless text.valid_encoding?
+
+      separator = [";", "\t"].find { text.lstrip.lines.first&.strip&.include?(_1) } || ","
+      CSV.parse(text, col_sep: separator, liberal_parsing: true).each.with_index(1).filter_map do |row, line|
+        cells = row.map { _1.to_s.strip }.reverse.drop_while(&:empty?).reverse
+        [cells, line] if cells.any?
+      end
+    end
+
+    def numbers(cells, line, width)
+      values = cells.map.with_index(1) do |cell, column|
+        next cell.sub(/\.(?!\d)/, "").to_f if cell.match?(NUMBER) && cell.to_f.finite?
+
+        raise Error, "line #{line}, column #{column}: #{cell[0, 40].inspect} is not a number such as -1.5"
+      end
+      values.size == width ? values : raise(Error, "line #{line} has #{values.size} numbers, but the first row has #{width}")
+    end
+  end
+end
