@@ -52,3 +52,7 @@ Metrics/ClassLength:
 Metrics/BlockLength:
   Exclude:
     - "tests/**/*"
+
+# Ruby 3.1 refuses an anonymous block beside keywords, and 3.3.0 one that is used inside a block.
+Naming/BlockForwarding:
+  Enabled: false

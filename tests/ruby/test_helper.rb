@@ -20,16 +20,27 @@ class CuriumTest < Minitest::Test
   GPUS = Curium.devices.reject(&:cpu?).freeze
 
   class << self
-    def test(name, &) = define_method("test_#{name.gsub(/\W+/, '_')}", &)
+    # @param signatures [Boolean] false keeps the test out of signature_pass.rb, whose checker is slow,
+    #   holds on to arguments, and refuses undeclared types
+    def test(name, signatures: true, &body)
+      method_name = "test_#{name.gsub(/\W+/, '_')}"
+      raise ArgumentError, "#{self} has two tests named #{name.inspect}" if method_defined?(method_name)
 
-    # Runs the body with each device as the current one.
-    def on_each_device(name, &body)
-      test("#{name} on the cpu") { Curium.with_device("cpu") { instance_exec(&body) } }
-      on_gpu(name, &body)
+      define_method(method_name, &body) if signatures || !defined?(SignatureChecker)
     end
 
-    def on_gpu(name, &body)
-      test("#{name} on the gpu") do
+    # Runs the body with each device as the current one.
+    def on_each_device(name, **options, &body)
+      on_cpu(name, **options, &body)
+      on_gpu(name, **options, &body)
+    end
+
+    def on_cpu(name, **options, &body)
+      test("#{name} on the cpu", **options) { Curium.with_device("cpu") { instance_exec(&body) } }
+    end
+
+    def on_gpu(name, **options, &body)
+      test("#{name} on the gpu", **options) do
         require_gpu
         GPUS.each { Curium.with_device(_1) { instance_exec(&body) } }
       end
