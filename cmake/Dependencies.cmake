@@ -1,15 +1,17 @@
 find_package(fmt 9 REQUIRED)
 find_package(Threads REQUIRED)
 
-# Only the toolkit's headers are needed: its libraries are opened at run time.
+# Only the toolkit's headers and nvcc are needed: its shared libraries are opened at run time.
 if(CURIUM_CUDA)
   find_path(CURIUM_CUDA_INCLUDE_DIR nvrtc.h HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES include)
 endif()
 set(CURIUM_HAS_CUDA OFF)
 if(CURIUM_CUDA AND EXISTS "${CURIUM_CUDA_INCLUDE_DIR}/cuda.h")
   file(STRINGS "${CURIUM_CUDA_INCLUDE_DIR}/cuda.h" cuda_13 REGEX "^#define CUDA_VERSION 13[0-9][0-9][0-9]")
-  if(cuda_13)
+  find_program(CMAKE_CUDA_COMPILER nvcc HINTS "${CURIUM_CUDA_INCLUDE_DIR}/../bin")
+  if(cuda_13 AND CMAKE_CUDA_COMPILER)
     set(CURIUM_HAS_CUDA ON)
+    include(${CMAKE_CURRENT_LIST_DIR}/Nvcc.cmake)
     find_path(CURIUM_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
   endif()
 endif()

@@ -3,7 +3,7 @@ add_library(curium_internal INTERFACE)
 target_include_directories(curium_internal INTERFACE src)
 target_link_libraries(curium_internal INTERFACE fmt::fmt-header-only)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp src/*.cu)
 if(CURIUM_HAS_CUDA)
   list(FILTER sources EXCLUDE REGEX "/backend/no_cuda\\.cpp$")
 else()

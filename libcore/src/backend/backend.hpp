@@ -12,6 +12,8 @@
 
 namespace curium::detail {
 
+class Algorithms;
+
 /// A copy of more than this counts as blocking.
 inline constexpr std::size_t long_copy_bytes = std::size_t{1} << 20;
 
@@ -33,6 +35,7 @@ class Backend {
   virtual void download(std::span<std::byte> destination, const std::byte* source) = 0;
 
   virtual void run(const Kernel& kernel) = 0;
+  virtual Algorithms& algorithms() = 0;
   virtual void synchronize() = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backend/backend.hpp"
+#include "backend/cpu/algorithms.hpp"
 #include "backend/cpu/host_pool.hpp"
 #include "backend/cpu/passes.hpp"
 #include "runtime/caller.hpp"
@@ -38,11 +39,14 @@ class CpuBackend final : public Backend {
     }
   }
 
+  Algorithms& algorithms() override { return *algorithms_; }
+
   void synchronize() override {}
 
  private:
   cpu::HostPool pool_;
   cpu::Team team_;
+  std::unique_ptr<Algorithms> algorithms_ = cpu::make_algorithms(team_);
 };
 
 }  // namespace

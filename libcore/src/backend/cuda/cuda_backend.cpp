@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "backend/backend.hpp"
+#include "backend/cuda/algorithms.hpp"
 #include "backend/cuda/context.hpp"
 #include "backend/cuda/device_pool.hpp"
 #include "backend/cuda/launcher.hpp"
@@ -54,6 +55,8 @@ class CudaBackend final : public Backend {
 
   void run(const Kernel& kernel) override { launcher_.launch(kernel); }
 
+  Algorithms& algorithms() override { return *algorithms_; }
+
   void synchronize() override {
     if (!is_forked_child()) context_.wait();
   }
@@ -70,6 +73,7 @@ class CudaBackend final : public Backend {
   Context context_;
   DevicePool pool_;
   Launcher launcher_;
+  std::unique_ptr<Algorithms> algorithms_ = make_algorithms(context_);
   Owned<std::byte*, &Driver::cuMemFreeHost> staging_;
 };
 

@@ -1,0 +1,13 @@
+# nvcc compiles CUB's radix sort ahead of time. Every other kernel is compiled by NVRTC, at first use.
+
+# Code for sm_80 also runs on sm_86 and sm_89. The driver compiles the PTX for any other card.
+set(CURIUM_CUDA_ARCHITECTURES "75-virtual;80-real;90-real" CACHE STRING "What nvcc compiles for, as CUDA_ARCHITECTURES")
+
+set(CMAKE_CUDA_ARCHITECTURES ${CURIUM_CUDA_ARCHITECTURES})
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+if(NOT DEFINED CMAKE_CUDA_COMPILER_LAUNCHER)
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
+endif()
+enable_language(CUDA)

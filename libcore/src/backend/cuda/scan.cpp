@@ -1,0 +1,43 @@
+#include "backend/cuda/scan.hpp"
+
+#include <algorithm>
+
+#include "backend/cuda/device/scan_shape.hpp"
+#include "ops/element_types.hpp"
+#include "support/integers.hpp"
+
+namespace curium::detail::cuda {
+namespace {
+
+/// How lines are cut where they are too few to fill the GPU.
+struct Cutting {
+  std::int64_t enough_lines;
+  std::int64_t wanted_chunks;
+  std::int64_t unit;  ///< a chunk is a multiple of this
+};
+
+constexpr Cutting warp_per_chunk{.enough_lines = 1 << 12, .wanted_chunks = 1 << 16, .unit = 1024};
+constexpr Cutting thread_per_chunk{.enough_lines = 1 << 16, .wanted_chunks = 1 << 19, .unit = 32};
+
+}  // namespace
+
+std::int64_t scan_chunk_length(const Lines& lines) {
+  const Cutting& cutting = lines.inner == 1 ? warp_per_chunk : thread_per_chunk;
+  if (lines.outer * lines.inner >= cutting.enough_lines) return lines.length;
+  return std::min(lines.length, round_up(divide_up(lines.size(), cutting.wanted_chunks), cutting.unit));
+}
+
+void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, Routines& routines) {
+  const bool along_rows = pass.lines.inner == 1;
+  const std::int64_t threads_per_chunk = along_rows ? device::scan_team(pass.chunk, bytes_of(1, dtype)) : 1;
+  const Routine routine{"scan", "ScanPass",
+                        message("scan_{}<{}, {}>", along_rows ? "rows" : "columns", reducer, element_type_name(dtype))};
+  routines.launch(routine, pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, &pass);
+}
+
+void run_select(DType position_type, const SelectPass& pass, Routines& routines) {
+  routines.launch({"select", "SelectPass", message("select<{}>", element_type_name(position_type))},
+                  pass.chunks() * device::widest_team, &pass);
+}
+
+}  // namespace curium::detail::cuda

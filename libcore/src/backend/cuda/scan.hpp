@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+#include "backend/algorithms.hpp"
+#include "backend/cuda/routines.hpp"
+
+namespace curium::detail::cuda {
+
+std::int64_t scan_chunk_length(const Lines& lines);
+void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, Routines& routines);
+void run_select(DType position_type, const SelectPass& pass, Routines& routines);
+
+}  // namespace curium::detail::cuda

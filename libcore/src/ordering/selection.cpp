@@ -1,0 +1,37 @@
+#include "curium/selection.hpp"
+
+#include "array/dense.hpp"
+#include "curium/elementwise.hpp"
+#include "graph/build.hpp"
+#include "graph/entry.hpp"
+#include "ordering/chunked_scan.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+Array nonzero(const Array& array) {
+  const DType position_type = index_type(array.size());
+  if (array.size() == 0) return {{0}, position_type, array.device()};
+
+  Engine& engine = engine_of(array);
+  const Entry entry(engine);
+  const Dense mask(array.dtype() == DType::Bit ? array : array != 0);
+  const ScanPass counting = plan_scan(engine, mask.data(), {1, array.size(), 1});
+  const Block totals = running_totals(engine, Reducer::Sum, DType::Bit, counting);
+  const auto* const counts = reinterpret_cast<const std::int64_t*>(totals.data());
+
+  std::int64_t count = 0;
+  engine.backend().download(std::as_writable_bytes(std::span(&count, 1)),
+                            reinterpret_cast<const std::byte*>(counts + counting.chunks() - 1));
+  ++engine.host_reads;
+
+  const NodePtr positions = allocate_node(engine, position_type, {count});
+  if (count > 0) {
+    engine.backend().algorithms().select(
+        position_type, {mask.data<scalar::Bit>(), counts, positions->block.data(), array.size(), counting.chunk});
+  }
+  return array_of(positions);
+}
+
+}  // namespace curium

@@ -1,0 +1,42 @@
+// What each pass of backend/algorithms.hpp reads and writes. The GPU's kernels take these as they are.
+#pragma once
+
+#include "scalar/elements.hpp"
+
+namespace curium::scalar {
+
+/// A dense array of shape [outer, length, inner], as lines along its middle axis.
+struct Lines {
+  i64 outer;
+  i64 length;
+  i64 inner;
+
+  i64 size() const { return outer * length * inner; }
+};
+
+/// Folds each chunk of each line. `totals` holds the reducer's States, in shape [outer, chunks, inner].
+///
+/// With no `results`, the pass writes each chunk's own total. Otherwise it writes the running results,
+/// and starts every chunk but a line's first from the total before it, which must by then be a running one.
+struct ScanPass {
+  const void* source;
+  void* results;
+  void* totals;
+  Lines lines;
+  i64 chunk;
+
+  i64 chunks() const { return (lines.length + chunk - 1) / chunk; }
+};
+
+/// Lists the positions of a mask's set elements.
+struct SelectPass {
+  const Bit* mask;
+  const i64* counts;  ///< for each chunk, how many are set up to its end
+  void* positions;
+  i64 size;
+  i64 chunk;
+
+  i64 chunks() const { return (size + chunk - 1) / chunk; }
+};
+
+}  // namespace curium::scalar
