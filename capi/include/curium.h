@@ -197,6 +197,9 @@ CURIUM_API curium_status curium_array_copy(curium_array array, curium_array* res
 CURIUM_API curium_status curium_array_cast(curium_array array, curium_dtype dtype, curium_array* result,
                                            curium_call* call);
 
+/** A new array with each element's bytes in reverse order. */
+CURIUM_API curium_status curium_array_swap_bytes(curium_array array, curium_array* result, curium_call* call);
+
 /** A new handle to the array itself if it is on that device, else to a copy there. */
 CURIUM_API curium_status curium_array_to(curium_array array, curium_device device, curium_array* result,
                                          curium_call* call);
@@ -228,6 +231,11 @@ CURIUM_API curium_status curium_array_read(curium_array array, void* bytes, int6
  *  Errors: SHAPE. */
 CURIUM_API curium_status curium_array_item(curium_array array, curium_value* number, curium_call* call);
 
+/** The element at one position for each axis, or at one in row-major order. Reading all of a GPU array this
+ *  way costs about one transfer. Errors: INDEX. */
+CURIUM_API curium_status curium_array_get(curium_array array, const int64_t* positions, int32_t count,
+                                          curium_value* number, curium_call* call);
+
 /** Starts the work that computes the elements, and stores them. It does not wait for a GPU. */
 CURIUM_API curium_status curium_array_evaluate(curium_array array, curium_call* call);
 
@@ -237,7 +245,8 @@ enum {
   CURIUM_INDEX_AT = 0,       /**< position `first`; the axis is dropped */
   CURIUM_INDEX_RANGE = 1,    /**< from `first` to `last`, which is included, by `step` */
   CURIUM_INDEX_NEW_AXIS = 2, /**< a new axis of length 1 */
-  CURIUM_INDEX_REST = 3      /**< every axis that no other index takes */
+  CURIUM_INDEX_REST = 3,     /**< every axis that no other index takes */
+  CURIUM_INDEX_ARRAY = 4     /**< the positions in `array`, or if it is of CURIUM_BIT, those where it is 1 */
 };
 
 enum {
@@ -253,12 +262,20 @@ typedef struct curium_index {
   int64_t first;
   int64_t last;
   int64_t step;
+  curium_array array;
 } curium_index;
 
 /** Takes one index per axis. A single index into an array of any rank counts through its elements in
- *  row-major order. Errors: INDEX for a wrong count or a missing element, RANGE for a missing slice. */
+ *  row-major order; it may be an index array of any shape, or a mask of the array's shape. Other index
+ *  arrays have one axis, and combine as an outer product. Checking them waits for the device.
+ *  Errors: INDEX for a wrong count or a missing element, RANGE for a missing slice, SHAPE for a mask. */
 CURIUM_API curium_status curium_array_index(curium_array array, const curium_index* indices, int32_t count,
                                             curium_array* view, curium_call* call);
+
+/** The points whose coordinates the indices give: one for each axis, all arrays of one shape or ranges.
+ *  Errors: ARGUMENT for a wrong count, INDEX, RANGE, SHAPE. */
+CURIUM_API curium_status curium_array_at(curium_array array, const curium_index* indices, int32_t count,
+                                         curium_array* view, curium_call* call);
 
 /** Makes axis `axes[i]` the view's axis `i`; a count of 0 reverses them. Errors: DIMENSION, ARGUMENT. */
 CURIUM_API curium_status curium_array_transpose(curium_array array, const int64_t* axes, int32_t count,
@@ -272,8 +289,18 @@ CURIUM_API curium_status curium_array_reshape(curium_array array, const int64_t*
 /* Writing arrays */
 
 /** Writes `source`, broadcast and cast, over the elements, as if `source` were copied first.
+ *  Where a view has an element more than once, the last write wins.
  *  Errors: SHAPE, CAST, RANGE; UNALLOCATED for a part of a freed array. */
 CURIUM_API curium_status curium_array_store(curium_array target, const curium_value* source, curium_call* call);
+
+/** Stores `source` into the element that curium_array_get would read. Errors: INDEX, and those of a store. */
+CURIUM_API curium_status curium_array_set(curium_array target, const int64_t* positions, int32_t count,
+                                          const curium_value* source, curium_call* call);
+
+/** Adds `values` to the elements that curium_array_index would select. One that is selected several times gets
+ *  every one of its values. Errors: TYPE, and those of indexing and of a store. */
+CURIUM_API curium_status curium_scatter_add(curium_array target, const curium_index* indices, int32_t count,
+                                            const curium_value* values, curium_call* call);
 
 /** Releases the elements now, though pending results keep what they read. On a view it does nothing.
  *  The handle stays valid: reading through it fails, and a store into the whole allocates again. */
@@ -359,7 +386,10 @@ enum {
   CURIUM_OP_ERFC = 73,
   CURIUM_OP_ATAN2 = 74,
   CURIUM_OP_HYPOT = 75,
-  CURIUM_OP_LDEXP = 76
+  CURIUM_OP_LDEXP = 76,
+  CURIUM_OP_LGAMMA = 77,
+  CURIUM_OP_TGAMMA = 78,
+  CURIUM_OP_ERFINV = 79
 };
 
 /** An operation's name (static, in lower case), how many operands it takes, and whether it is a maths
@@ -389,7 +419,8 @@ enum {
   CURIUM_REDUCE_ARGMIN = 5, /**< the first position, counted through the reduced axes */
   CURIUM_REDUCE_ARGMAX = 6,
   CURIUM_REDUCE_ALL = 7,
-  CURIUM_REDUCE_ANY = 8
+  CURIUM_REDUCE_ANY = 8,
+  CURIUM_REDUCE_KAHAN_SUM = 9 /**< of floats or complex numbers, keeping what each addition rounds away */
 };
 
 enum {

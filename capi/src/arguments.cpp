@@ -16,6 +16,7 @@ Index index_from(const curium_index& index) {
                    (index.flags & CURIUM_RANGE_EXCLUSIVE) != 0};
     case CURIUM_INDEX_NEW_AXIS: return new_axis;
     case CURIUM_INDEX_REST: return rest;
+    case CURIUM_INDEX_ARRAY: return array_at(index.array);
     default: reject_value(index.kind, "kind of index");
   }
 }

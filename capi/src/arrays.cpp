@@ -1,12 +1,22 @@
 // The functions that make, read, view and write arrays.
 
 #include <algorithm>
+#include <vector>
 
 #include "curium/curium.hpp"
 #include "guard.hpp"
 
 using namespace curium;
 using namespace curium::capi;
+
+namespace {
+
+Array element_at(curium_array array, const int64_t* positions, int32_t count) {
+  const auto given = span_of(positions, count, "positions");
+  return array_at(array)[std::vector<Index>(given.begin(), given.end())];
+}
+
+}  // namespace
 
 curium_status curium_array_new(curium_dtype dtype, curium_device device, const int64_t* shape, int32_t rank,
                                curium_array* result, curium_call* call) {
@@ -95,4 +105,24 @@ curium_status curium_array_store(curium_array target, const curium_value* source
 
 curium_status curium_array_free(curium_array array, curium_call* call) {
   return guard(call, [&] { array_at(array).free(); });
+}
+
+curium_status curium_array_get(curium_array array, const int64_t* positions, int32_t count, curium_value* number,
+                               curium_call* call) {
+  return give(number, call, [&] { return value_of(element_at(array, positions, count).item()); });
+}
+
+curium_status curium_array_set(curium_array target, const int64_t* positions, int32_t count, const curium_value* source,
+                               curium_call* call) {
+  return guard(call, [&] { element_at(target, positions, count).assign(operand_from(source)); });
+}
+
+curium_status curium_array_at(curium_array array, const curium_index* indices, int32_t count, curium_array* view,
+                              curium_call* call) {
+  return give_handle(view, call, [&] { return at(array_at(array), indices_from(indices, count)); });
+}
+
+curium_status curium_scatter_add(curium_array target, const curium_index* indices, int32_t count,
+                                 const curium_value* values, curium_call* call) {
+  return guard(call, [&] { scatter_add(array_at(target), indices_from(indices, count), operand_from(values)); });
 }

@@ -54,5 +54,6 @@ static_assert(same_number<Reduction::ArgMin, CURIUM_REDUCE_ARGMIN>);
 static_assert(same_number<Reduction::ArgMax, CURIUM_REDUCE_ARGMAX>);
 static_assert(same_number<Reduction::All, CURIUM_REDUCE_ALL>);
 static_assert(same_number<Reduction::Any, CURIUM_REDUCE_ANY>);
+static_assert(same_number<Reduction::KahanSum, CURIUM_REDUCE_KAHAN_SUM>);
 
 }  // namespace curium::capi

@@ -67,7 +67,7 @@ class CApi : public ::testing::Test {
 
 TEST_F(CApi, ViewsDescribeThemselvesAndWriteThrough) {
   const curium_array matrix = counting({2, 3});
-  const std::array<curium_index, 2> column{{{CURIUM_INDEX_REST, 0, 0, 0, 0}, {CURIUM_INDEX_AT, 0, -1, 0, 0}}};
+  const std::array<curium_index, 2> column{{{CURIUM_INDEX_REST, 0, 0, 0, 0, 0}, {CURIUM_INDEX_AT, 0, -1, 0, 0, 0}}};
   ASSERT_EQ(curium_array_index(matrix, column.data(), 2, owned(), nullptr), CURIUM_OK);
 
   curium_array_info info{};

@@ -8,7 +8,7 @@ require_relative "support/random_program"
 class RandomProgramsTest < CuriumTest
   SUPPORT = File.expand_path("support/random_program.rb", __dir__)
 
-  on_each_device "deferred evaluation gives bit for bit what eager evaluation does" do
+  on_each_device "deferred evaluation gives bit for bit what eager evaluation does", signatures: false do
     eager = JSON.parse(output_of(<<~RUBY, "CURIUM_EAGER" => "1"))
       require "json"
       require #{SUPPORT.dump}
@@ -20,7 +20,7 @@ class RandomProgramsTest < CuriumTest
     end
   end
 
-  on_gpu "results are the CPU's" do
+  on_gpu "results are the CPU's", signatures: false do
     seeds.each do |seed|
       expected = Curium.with_device("cpu") { RandomProgram.new(seed, portable: true).run }
 

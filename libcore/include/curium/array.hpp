@@ -52,13 +52,16 @@ class Array {
   bool is_allocated() const;
 
   /// A view, with one index per axis: `a[{0, Range{1, -2}, new_axis}]`. A single index into an
-  /// array of any rank counts through its elements in row-major order.
+  /// array of any rank counts through its elements in row-major order. That one may also be an index
+  /// array of any shape, which the view then has, or a mask of the array's own shape.
+  /// Index arrays are checked at the call, which waits for the device.
   Array operator[](std::span<const Index> indices) const;
   Array operator[](std::initializer_list<Index> indices) const {
     return (*this)[std::span(indices.begin(), indices.size())];
   }
 
   /// Writes `source`, broadcast and cast, over the elements. It acts as if `source` were copied first.
+  /// Where a view has an element more than once, the last write wins.
   const Array& assign(const Operand& source) const;
 
   /// Starts the work that computes the elements, and stores them.
@@ -70,7 +73,8 @@ class Array {
   /// Copies the elements to the host in row-major order. `destination` must be exactly their size.
   void read(std::span<std::byte> destination) const;
 
-  /// The value of an array of one element.
+  /// The value of an array of one element. From a GPU it fetches the neighbours too, so reading an array
+  /// element by element costs about one transfer.
   Scalar item() const;
 
   template <class T>

@@ -8,9 +8,9 @@
 namespace curium {
 
 /// The numbers are those of the C ABI.
-enum class Reduction : std::uint8_t { Sum, Prod, Mean, Min, Max, ArgMin, ArgMax, All, Any };
+enum class Reduction : std::uint8_t { Sum, Prod, Mean, Min, Max, ArgMin, ArgMax, All, Any, KahanSum };
 
-inline constexpr int reduction_count = static_cast<int>(Reduction::Any) + 1;
+inline constexpr int reduction_count = static_cast<int>(Reduction::KahanSum) + 1;
 
 std::string_view to_string(Reduction reduction);
 
@@ -19,7 +19,7 @@ struct ReduceOptions {
   Dims axes = {};
   /// Leaves the reduced axes in the result, with length 1.
   bool keepdims = false;
-  /// As in Numo: Sum, Prod and Mean then skip NaN, and Min, Max, ArgMin and ArgMax stop skipping it.
+  /// As in Numo: sums, Prod and Mean then skip NaN, and Min, Max, ArgMin and ArgMax stop skipping it.
   bool nan = false;
 };
 
@@ -29,6 +29,8 @@ struct ReduceOptions {
 Array reduce(Reduction reduction, const Array& array, const ReduceOptions& options = {});
 
 inline Array sum(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::Sum, a, how); }
+/// A sum of floats or complex numbers that keeps what each addition rounds away.
+inline Array kahan_sum(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::KahanSum, a, how); }
 inline Array prod(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::Prod, a, how); }
 inline Array mean(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::Mean, a, how); }
 inline Array min(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::Min, a, how); }

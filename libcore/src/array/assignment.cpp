@@ -1,6 +1,12 @@
+#include <algorithm>
+#include <utility>
+
+#include "array/collisions.hpp"
 #include "array/shape.hpp"
 #include "array/view.hpp"
+#include "curium/elementwise.hpp"
 #include "curium/error.hpp"
+#include "curium/scatter.hpp"
 #include "graph/barrier.hpp"
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
@@ -12,6 +18,8 @@ namespace curium {
 using namespace detail;
 
 namespace {
+
+using Collision = Scatter::Collision;
 
 bool has_memory(const Storage& storage) { return storage.is_allocated() && storage.node()->is_stored(); }
 
@@ -27,36 +35,85 @@ NodePtr node_to_write(const Storage& storage, bool replaces_all) {
   return node;
 }
 
+void check_writable(const Array& target) {
+  if (target.view().is_read_only) throw ArgumentError("cannot write through a broadcast view; copy it first");
+}
+
+void check_source(std::string_view operation, const Array& target, const Operand& source) {
+  const Array* const array = source.array();
+  if (array == nullptr) return;
+  check_same_device(operation, target, *array);
+  if (!fills(array->shape(), target.shape())) {
+    fail<ShapeError>("{}: shape {} does not broadcast to {}", operation, array->shape(), target.shape());
+  }
+}
+
+NodePtr source_node(const Array& target, const Operand& source) {
+  return cast_node(window_as(source, target.dtype(), target.shape(), engine_of(target)), target.dtype());
+}
+
+void scatter(const Array& target, Scattering scattering) {
+  Storage& storage = *target.view().storage;
+  const NodePtr node = node_to_write(storage, false);
+  scattering = resolve_collisions(std::move(scattering), node);
+  storage.bind(write_through_barrier({node, {}, scattering.offsets, scattering.collision}, scattering.values));
+}
+
+/// Keeps the host's copy of the neighbours, which a loop over elements is about to read.
+void write_element(const Array& target, const Scalar& number) {
+  Storage& storage = *target.view().storage;
+  const Element value = to_element(number, target.dtype());
+  const std::int64_t position = position_of(target);
+  HostPages pages = std::exchange(storage.pages, {});
+  write(target, source_node(target, number));
+  pages.update(*storage.node(), position, value);
+  storage.pages = std::move(pages);
+}
+
 }  // namespace
 
 void detail::write(const Array& target, const NodePtr& source) {
-  const View& view = target.view();
-  if (view.is_read_only) throw ArgumentError("cannot write through a broadcast view; copy it first");
+  check_writable(target);
   if (target.size() == 0) return;
+  const View& view = target.view();
   Storage& storage = *view.storage;
-  const bool replaces_all = !view.offsets && target.size() == storage.size();
+  const bool replaces_all = target.size() == storage.size();
 
-  // With no memory to write to, the expression itself becomes the array, and fuses with what follows.
-  if (replaces_all && !has_memory(storage) && target.is_contiguous()) {
+  if (view.offsets) {
+    const auto is_uniform = [](const Edge& operand) { return operand.layout.distinct_size() == 1; };
+    const bool may_differ = view.offsets_may_repeat && !std::ranges::all_of(source->operands, is_uniform);
+    scatter(target, {offsets_of(target), source, may_differ ? Collision::LastWins : Collision::Harmless});
+  } else if (replaces_all && !has_memory(storage) && target.is_contiguous()) {
+    // With no memory to write to, the expression itself becomes the array, and fuses with what follows.
     storage.bind(source);
-    return;
+  } else {
+    storage.bind(write_through_barrier({node_to_write(storage, replaces_all), view.layout, std::nullopt}, source));
   }
-
-  Destination destination{node_to_write(storage, replaces_all), view.layout, std::nullopt};
-  if (view.offsets) destination.offsets = Window{view.offsets->node(), view.layout};
-  storage.bind(write_through_barrier(destination, source));
 }
 
 const Array& Array::assign(const Operand& source) const {
-  if (const Array* array = source.array()) {
-    check_same_device("store", *this, *array);
-    if (!fills(array->shape(), shape())) {
-      fail<ShapeError>("store: shape {} does not broadcast to {}", array->shape(), shape());
-    }
-  }
+  check_source("store", *this, source);
   const Entry entry(engine_of(*this));
-  write(*this, cast_node(window_as(source, dtype(), shape(), engine_of(*this)), dtype()));
+  if (size() == 1 && source.scalar() != nullptr) {
+    write_element(*this, *source.scalar());
+  } else {
+    write(*this, source_node(*this, source));
+  }
   return *this;
+}
+
+void scatter_add(const Array& target, std::span<const Index> indices, const Operand& values) {
+  if (target.dtype() == DType::Bit) throw TypeError("scatter_add is not defined for Bit");
+  check_writable(target);
+  const Entry entry(engine_of(target));
+  const Array selected = target[indices];
+  check_source("scatter_add", selected, values);
+  if (!selected.view().offsets_may_repeat) {
+    selected += array_of(source_node(selected, values));
+  } else if (selected.size() > 0) {
+    selected.evaluate();  // unlike a store, it needs the elements that are there
+    scatter(selected, {offsets_of(selected), source_node(selected, values), Collision::Add});
+  }
 }
 
 }  // namespace curium

@@ -1,9 +1,15 @@
 #include <algorithm>
+#include <array>
 #include <string>
+#include <vector>
 
+#include "array/lookup.hpp"
 #include "array/shape.hpp"
 #include "array/view.hpp"
+#include "curium/creation.hpp"
 #include "curium/error.hpp"
+#include "curium/scatter.hpp"
+#include "curium/shaping.hpp"
 #include "support/message.hpp"
 
 namespace curium {
@@ -26,19 +32,25 @@ std::int64_t from_start(std::int64_t position, std::int64_t length) {
   return position < 0 ? position + length : position;
 }
 
-/// Applies indices to a layout, one axis after another.
+std::size_t axes_taken(std::span<const Index> indices) {
+  return indices.size() - count_of<NewAxis>(indices) - count_of<RestAxes>(indices);
+}
+
+/// Applies indices to a layout, one axis after another. An index array leaves an axis of stride 0, and
+/// a Lookup that says what to add along it.
 class Slicer {
  public:
   Slicer(const Layout& source, std::span<const Index> indices)
       : source_(source),
         result_{{}, {}, source.offset},
-        rest_rank_(source.rank() - count_of<std::int64_t>(indices) - count_of<Range>(indices)),
+        rest_rank_(source.rank() - axes_taken(indices)),
         names_one_element_(count_of<std::int64_t>(indices) == indices.size()) {
     for (const Index& index : indices) std::visit([this](const auto& kind) { take(kind); }, index);
     checked_size(result_.shape);
   }
 
   const Layout& result() const { return result_; }
+  const std::vector<Lookup>& lookups() const { return lookups_; }
 
  private:
   std::int64_t length() const { return source_.shape[axis_]; }
@@ -72,6 +84,14 @@ class Slicer {
     result_.add_axis(count, count > 1 ? stride * range.step : stride);
   }
 
+  void take(const Array& index) {
+    if (index.rank() != 1)
+      fail<IndexError>("the index array for axis {} has shape {}, not one axis", axis_, index.shape());
+    const Array positions = checked_positions(index, axis_, source_.shape);
+    lookups_.push_back({positions, result_.rank(), source_.strides[axis_++], index.dtype() != DType::Bit});
+    result_.add_axis(positions.size(), 0);
+  }
+
   void take(NewAxis /*index*/) { result_.add_axis(1, 0); }
 
   void take(RestAxes /*index*/) {
@@ -80,21 +100,67 @@ class Slicer {
 
   const Layout& source_;
   Layout result_;
+  std::vector<Lookup> lookups_;
   std::size_t rest_rank_;
   bool names_one_element_;
   std::size_t axis_ = 0;
 };
 
+Array slice(const Array& array, std::span<const Index> indices) {
+  const Slicer slicer(array.view().layout, indices);
+  return slicer.lookups().empty() ? with_layout(array, slicer.result())
+                                  : look_up(array, slicer.result(), slicer.lookups());
+}
+
+Array take_flat(const Array& array, const Array& index) {
+  if (index.dtype() == DType::Bit && index.shape() != array.shape()) {
+    fail<ShapeError>("a mask of shape {} does not fit shape {}", index.shape(), array.shape());
+  }
+  const Array taken = slice(flatten(array), std::array<Index, 1>{flatten(index)});
+  return index.dtype() == DType::Bit ? taken : reshape(taken, index.shape());
+}
+
+void check_devices(const Array& array, std::span<const Index> indices) {
+  for (const Index& index : indices) {
+    if (const auto* positions = std::get_if<Array>(&index)) check_same_device("indexing", array, *positions);
+  }
+}
+
 }  // namespace
 
 Array Array::operator[](std::span<const Index> indices) const {
-  const std::size_t taken = count_of<std::int64_t>(indices) + count_of<Range>(indices);
+  check_devices(*this, indices);
+  const std::size_t taken = axes_taken(indices);
   const std::size_t rests = count_of<RestAxes>(indices);
   if (rests > 1) fail<IndexError>("{} indices stand for the remaining axes; only one may", rests);
-  if (taken == rank() || (rests == 1 && taken < rank()))
-    return with_layout(*this, Slicer(view_->layout, indices).result());
+  if (indices.size() == 1 && count_of<Array>(indices) == 1) return take_flat(*this, std::get<Array>(indices.front()));
+  if (taken == rank() || (rests == 1 && taken < rank())) return slice(*this, indices);
   if (taken == 1 && indices.size() == 1) return pick(*this, Slicer(Layout::contiguous({size()}), indices).result());
   fail<IndexError>("{} indices do not fit shape {}; give one for each axis, or one in all", taken, shape());
+}
+
+Array at(const Array& array, std::span<const Index> indices) {
+  if (indices.size() != array.rank() || indices.empty()) {
+    fail<ArgumentError>("at: {} indices do not fit shape {}; give one for each axis", indices.size(), array.shape());
+  }
+  if (count_of<Array>(indices) + count_of<Range>(indices) != indices.size()) {
+    throw IndexError("at: each index must be an array or a range");
+  }
+  check_devices(array, indices);
+
+  std::vector<Lookup> lookups;
+  for (std::size_t axis = 0; axis < array.rank(); ++axis) {
+    const auto* const given = std::get_if<Array>(&indices[axis]);
+    const Array positions = given != nullptr
+                                ? checked_positions(*given, axis, array.shape())
+                                : seq({array.shape()[axis]}, 0, 1, DType::Int64, array.device())[{indices[axis]}];
+    if (axis > 0 && positions.shape() != lookups.front().positions.shape()) {
+      fail<ShapeError>("at: the indices have shapes {} and {}", lookups.front().positions.shape(), positions.shape());
+    }
+    lookups.push_back({positions, 0, array.view().layout.strides[axis], true});
+  }
+  const Layout origin{{}, {}, array.view().layout.offset};
+  return look_up(array, origin.broadcast_to(lookups.front().positions.shape()), lookups);
 }
 
 }  // namespace curium

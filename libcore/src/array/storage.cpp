@@ -30,6 +30,7 @@ void Storage::bind(NodePtr node) {
   if (node_) node_->owned = false;
   node->owned = true;
   node_ = std::move(node);
+  pages.clear();
   allocated_ = true;
   freed_ = false;
 }
@@ -37,8 +38,14 @@ void Storage::bind(NodePtr node) {
 void Storage::free() {
   if (!node_ || size_ == 0) return;
   std::exchange(node_, nullptr)->owned = false;
+  pages.clear();
   allocated_ = false;
   freed_ = true;
+}
+
+Element Storage::element(std::int64_t position) {
+  evaluate(*node());
+  return pages.read(*node_, position);
 }
 
 }  // namespace curium::detail

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "array/host_pages.hpp"
 #include "graph/node.hpp"
 
 namespace curium::detail {
@@ -31,6 +32,10 @@ class Storage {
   const NodePtr& node() const;
   void bind(NodePtr node);
   void free();
+  /// Evaluates the node, and reads one of its elements.
+  Element element(std::int64_t position);
+  /// `bind` and `free` drop them.
+  HostPages pages;
 
   std::atomic<std::uint64_t> scope = 0;  ///< the number of the Scope that would free it
   std::atomic<bool> kept = false;

@@ -1,12 +1,12 @@
 // Moves elements between the host and a device, and between devices.
 
+#include "array/dense.hpp"
 #include "array/shape.hpp"
 #include "array/view.hpp"
 #include "curium/creation.hpp"
 #include "curium/error.hpp"
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
-#include "graph/evaluate.hpp"
 #include "support/message.hpp"
 
 namespace curium {
@@ -20,24 +20,6 @@ void check_byte_count(std::size_t given, const Dims& shape, DType dtype) {
   if (given == static_cast<std::size_t>(needed)) return;
   fail<ArgumentError>("{} of shape {} takes {} bytes, but the buffer has {}", dtype, shape, needed, given);
 }
-
-/// A non-empty array's elements side by side in device memory, for as long as the Entry lasts.
-class Dense {
- public:
-  explicit Dense(const Array& array) : window_(window_of(array.evaluate())) {
-    evaluate(*window_.node);
-    if (!window_.layout.is_contiguous()) window_ = whole(stored_copy(window_));
-  }
-
-  std::span<const std::byte> bytes() const {
-    const Node& node = *window_.node;
-    return {node.block.data() + bytes_of(window_.layout.offset, node.dtype),
-            static_cast<std::size_t>(bytes_of(window_.layout.size(), node.dtype))};
-  }
-
- private:
-  Window window_;
-};
 
 Array upload(std::span<const std::byte> bytes, const Dims& shape, DType dtype, Device device) {
   Engine& engine = Engine::of(device);
@@ -66,9 +48,8 @@ void Array::read(std::span<std::byte> destination) const {
 
 Scalar Array::item() const {
   if (size() != 1) fail<ShapeError>("an array of shape {} is not one number", shape());
-  Element element;
-  read(std::span(element.bytes).first(size_of(dtype())));
-  return to_scalar(element, dtype());
+  const Entry entry(engine_of(*this));
+  return to_scalar(view_->storage->element(position_of(*this)), dtype());
 }
 
 Array Array::to(Device device) const {

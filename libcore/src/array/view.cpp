@@ -8,6 +8,17 @@
 #include "support/message.hpp"
 
 namespace curium::detail {
+namespace {
+
+template <class Change>
+Array derive(const Array& array, Change change) {
+  auto view = std::make_shared<View>(array.view());
+  view->is_derived = true;
+  change(*view);
+  return Array(std::move(view));
+}
+
+}  // namespace
 
 void check_same_device(std::string_view operation, const Array& a, const Array& b) {
   if (a.device() == b.device()) return;
@@ -21,29 +32,45 @@ Array array_of(NodePtr node) {
 }
 
 Array with_layout(const Array& array, Layout layout) {
-  const View& view = array.view();
-  return Array(std::make_shared<View>(View{view.storage, std::move(layout), view.offsets, true, view.is_read_only}));
+  return derive(array, [&](View& view) { view.layout = std::move(layout); });
 }
 
 Array read_only(const Array& array) {
-  const View& view = array.view();
-  return Array(std::make_shared<View>(View{view.storage, view.layout, view.offsets, true, true}));
+  return derive(array, [](View& view) { view.is_read_only = true; });
 }
 
 Array pick(const Array& array, const Layout& picked) {
-  const View& view = array.view();
-  if (auto layout = compose(picked, view.layout)) return with_layout(array, std::move(*layout));
-
+  if (auto layout = compose(picked, array.view().layout)) return with_layout(array, std::move(*layout));
   const Entry entry(engine_of(array));
-  Window offsets = view.offsets ? Window{view.offsets->node(), view.layout} : positions(engine_of(array), view.layout);
-  auto in_order = Storage::holding(cast_node(std::move(offsets), DType::Int64));
-  return Array(std::make_shared<View>(View{view.storage, picked, std::move(in_order), true, view.is_read_only}));
+  return derive(array, [&](View& view) {
+    view.offsets = Storage::holding(cast_node(offsets_of(array), DType::Int64));
+    view.layout = picked;
+  });
+}
+
+Array with_positions(const Array& array, NodePtr positions, bool may_repeat) {
+  return derive(array, [&](View& view) {
+    view.layout = Layout::contiguous(positions->shape);
+    view.offsets = Storage::holding(view.offsets ? gather_node(whole(positions), view.offsets->node()) : positions);
+    view.offsets_may_repeat |= may_repeat;
+  });
+}
+
+Window offsets_of(const Array& array) {
+  const View& view = array.view();
+  return view.offsets ? Window{view.offsets->node(), view.layout} : positions(engine_of(array), view.layout);
+}
+
+std::int64_t position_of(const Array& array) {
+  const View& view = array.view();
+  if (!view.offsets) return view.layout.offset;
+  return to_scalar(view.offsets->element(view.layout.offset), DType::Int64).as<std::int64_t>();
 }
 
 Window window_of(const Array& array) {
   const View& view = array.view();
   if (!view.offsets) return {view.storage->node(), view.layout};
-  return whole(gather_node({view.offsets->node(), view.layout}, view.storage->node()));
+  return whole(gather_node(offsets_of(array), view.storage->node()));
 }
 
 Window window_as(const Array& array, DType dtype) {

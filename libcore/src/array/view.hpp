@@ -19,6 +19,7 @@ struct View {
   std::shared_ptr<Storage> offsets = nullptr;
   bool is_derived = false;
   bool is_read_only = false;  ///< as a broadcast is, where one write would go to many elements
+  bool offsets_may_repeat = false;
 };
 
 inline Engine& engine_of(const Array& array) { return array.view().storage->engine(); }
@@ -37,6 +38,15 @@ Array read_only(const Array& array);
 
 /// The view that `picked` takes from the array's elements in row-major order. It needs no Entry.
 Array pick(const Array& array, const Layout& picked);
+
+/// A view of the elements at `positions`, a new Int64 node, in what the array's layout refers to.
+Array with_positions(const Array& array, NodePtr positions, bool may_repeat);
+
+/// Where each of the array's elements lies in its storage.
+Window offsets_of(const Array& array);
+
+/// Where the one element of an array lies in its storage.
+std::int64_t position_of(const Array& array);
 
 /// The array's elements as they are now.
 Window window_of(const Array& array);

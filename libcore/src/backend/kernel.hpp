@@ -58,6 +58,19 @@ struct Fold {
   bool reduced_axis_is_fastest;  ///< in the memory of the view that is reduced
 };
 
+/// Sends each result to a position of its own in the output, or if that is negative, nowhere.
+struct Scatter {
+  /// What to do when two results have one position.
+  enum class Collision : std::uint8_t {
+    Harmless,  ///< none do, or they are equal
+    LastWins,  ///< for the CPU alone
+    Add,       ///< every result is added to the output; on a GPU, for integers of 32 and 64 bits alone
+  };
+
+  std::size_t positions;  ///< the step that gives them
+  Collision collision;
+};
+
 struct Kernel {
   Dims shape;                    ///< the loop nest, outermost first; never empty, and no length is 0
   std::vector<Access> accesses;  ///< the first is the output
@@ -68,8 +81,7 @@ struct Kernel {
   /// If set, the output is contiguous and has an element per point of the kept axes.
   std::optional<Fold> fold;
 
-  /// If set, the step that gives each result's position in the output.
-  std::optional<std::size_t> scatter;
+  std::optional<Scatter> scatter;
 
   const Access& output() const { return accesses.front(); }
   DType result_type() const { return steps[result].dtype; }

@@ -16,7 +16,7 @@ constexpr std::int64_t launch_cost = std::int64_t{1} << 14;
 
 Plan plan_write(const Destination& destination, const NodePtr& source) {
   Plan plan(whole(source));
-  if (destination.offsets) plan.scatter_by(*destination.offsets);
+  if (destination.offsets) plan.scatter_by(*destination.offsets, destination.collision);
   return plan;
 }
 

@@ -12,6 +12,7 @@ struct Destination {
   NodePtr node;
   Layout layout;                  ///< unused if there are offsets
   std::optional<Window> offsets;  ///< the position of each element, if strides cannot give it
+  Scatter::Collision collision = Scatter::Collision::Harmless;
 };
 
 /// Writes `source`, a new node that nothing else refers to, and returns the node that now holds the

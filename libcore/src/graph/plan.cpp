@@ -35,7 +35,9 @@ Plan::Plan(const Window& source) : engine_(source.node->engine) {
   kernel_.result = trace(source.node, source.layout);
 }
 
-void Plan::scatter_by(const Window& offsets) { kernel_.scatter = trace(offsets.node, offsets.layout); }
+void Plan::scatter_by(const Window& offsets, Scatter::Collision collision) {
+  kernel_.scatter = Scatter{trace(offsets.node, offsets.layout), collision};
+}
 
 void Plan::write(const Block& target, const Layout& layout) {
   Access& output = kernel_.accesses.front();

@@ -15,7 +15,7 @@ class Plan {
   explicit Plan(const Window& source);
 
   /// Sends each value to the position that `offsets` gives it, in place of a layout's.
-  void scatter_by(const Window& offsets);
+  void scatter_by(const Window& offsets, Scatter::Collision collision);
 
   /// Writes the values to `target`, as `layout` arranges them unless they are scattered.
   void write(const Block& target, const Layout& layout);

@@ -14,6 +14,7 @@
   X(Sum, true)                                \
   X(Product, type != DType::Bit)              \
   X(Mean, is_float(type) || is_complex(type)) \
+  X(CompensatedSum, is_float(type))           \
   X(Min, !is_complex(type))                   \
   X(Max, !is_complex(type))                   \
   X(MinOrNan, is_float(type))                 \

@@ -26,7 +26,7 @@ using AxisSet = std::bitset<max_rank>;
 struct ReductionRule {
   std::string_view name;
   Reducer reducer;
-  Reducer nan_reducer;  ///< for a float type with the `nan` option
+  Reducer nan_reducer;  ///< for the `nan` option; if it is the same, NaN is left out instead
 };
 
 constexpr std::array<ReductionRule, reduction_count> rules{{
@@ -39,6 +39,7 @@ constexpr std::array<ReductionRule, reduction_count> rules{{
     {"argmax", Reducer::ArgMax, Reducer::ArgMaxOrNan},
     {"all", Reducer::Min, Reducer::Min},
     {"any", Reducer::Max, Reducer::Max},
+    {"kahan_sum", Reducer::CompensatedSum, Reducer::CompensatedSum},
 }};
 
 const ReductionRule& rule_for(Reduction reduction) { return rules.at(static_cast<std::size_t>(reduction)); }
@@ -103,13 +104,15 @@ Array reduce(Reduction reduction, const Array& array, const ReduceOptions& optio
   const AxisSet reduced = reduced_axes(reduction, array, options.axes);
   const Dims shape = result_shape(array.shape(), reduced, options.keepdims);
   const DType input = input_type(reduction, array.dtype());
-  const bool minds_nan = options.nan && (is_float(array.dtype()) || is_complex(array.dtype()));
+  const bool minds_nan = options.nan && (is_float(array.dtype()) || is_complex(array.dtype())) && input != DType::Bit;
   const Reducer reducer = minds_nan ? rule_for(reduction).nan_reducer : rule_for(reduction).reducer;
-  if (!accepts(reducer, input)) fail<TypeError>("{} is not defined for {}", reduction, input);
+  const bool is_by_parts = reduction == Reduction::KahanSum && is_complex(input);
+  if (!accepts(reducer, input) && !is_by_parts) fail<TypeError>("{} is not defined for {}", reduction, input);
   if (array.size() == 0) return reduce_nothing(reduction, array, shape);
 
   const Entry entry(engine_of(array));
-  if (minds_nan && reduction <= Reduction::Mean) return reduce_skipping_nan(reduction, array, options);
+  if (minds_nan && reducer == rule_for(reduction).reducer) return reduce_skipping_nan(reduction, array, options);
+  if (is_by_parts) return make_complex(kahan_sum(real(array), options), kahan_sum(imag(array), options));
   Window source = window_as(array, input);
   const Fold fold = arrange(source.layout, reducer, reduced);
   const DType output = result_type(reducer, input, array.size() / product(shape));

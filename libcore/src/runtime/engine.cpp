@@ -17,27 +17,32 @@ Registry& registry();
 
 // The engines are frozen before the registry, because a thread that holds one may look up another.
 thread_local std::vector<Engine*> frozen;
+thread_local int guards_entered = 0;
 
 void before_fork() {
+  if (guards_entered++ > 0) return;
   frozen = Engine::started();
   for (Engine* engine : frozen) engine->lock().freeze();
   registry().mutex.lock();
 }
 
 void after_fork() {
+  if (--guards_entered > 0) return;
   registry().mutex.unlock();
   for (Engine* engine : frozen) engine->lock().thaw();
 }
 
 Registry& registry() {
   static Registry* const instance = [] {
-    pthread_atfork(before_fork, after_fork, after_fork);
+    Engine::guard_forks();
     return new Registry;
   }();
   return *instance;
 }
 
 }  // namespace
+
+void Engine::guard_forks() { pthread_atfork(before_fork, after_fork, after_fork); }
 
 Engine& Engine::of(Device device) {
   const std::lock_guard held(registry().mutex);

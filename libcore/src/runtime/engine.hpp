@@ -24,6 +24,9 @@ class Engine {
   static Engine& of(Device device);
   static std::vector<Engine*> started();
 
+  /// Makes a fork wait for every engine before it runs any fork handler that has been registered so far.
+  static void guard_forks();
+
   Engine(Device device, std::unique_ptr<Backend> backend)
       : device_(device), backend_(std::move(backend)), budget_(device, backend_->capacity()) {}
 

@@ -9,7 +9,7 @@ namespace curium::scalar {
 
 using ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cbrt, ::cos, ::cosh, ::erf, ::erfc;
 using ::exp, ::exp10, ::exp2, ::expm1, ::hypot, ::log, ::log10, ::log1p, ::log2;
-using ::sin, ::sinh, ::sqrt, ::tan, ::tanh;
+using ::sin, ::sinh, ::sqrt, ::tan, ::tanh, ::tgamma;
 
 /// The value in a type whose arithmetic wraps, where a signed integer's overflow is undefined.
 template <Real T>
@@ -338,5 +338,36 @@ template <Float T>
 T ldexp(T x, T exponent) {
   return ::ldexp(x, saturate<i16>(exponent));
 }
+
+#ifdef __CUDACC_RTC__
+
+using ::erfinv, ::lgamma;
+
+#else
+
+/// The C library's plain lgamma sets a global variable.
+template <Float T>
+T lgamma(T x) {
+  int sign = 0;
+  return static_cast<T>(::lgamma_r(x, &sign));
+}
+
+/// Winitzki's estimate, refined by Halley's method. Near 1 the residual comes from erfc, which keeps its digits.
+template <Float T>
+T erfinv(T value) {
+  constexpr double shape = 0.147;
+  const double x = abs(value);
+  if (!(x < 1)) return x == 1 ? copysign(infinity<T>(), value) : not_a_number<T>();
+  const double logarithm = ::log((1 - x) * (1 + x));
+  const double centre = M_2_PI / shape + logarithm / 2;
+  double y = ::sqrt(maximum(::sqrt(centre * centre - logarithm / shape) - centre, 0.0));
+  for (int step = 0; step < 3; ++step) {
+    const double newton = (x < 0.5 ? ::erf(y) - x : (1 - x) - ::erfc(y)) / (M_2_SQRTPI * ::exp(-y * y));
+    y -= newton / (1 + y * newton);
+  }
+  return copysign(static_cast<T>(y), value);
+}
+
+#endif
 
 }  // namespace curium::scalar

@@ -44,6 +44,24 @@ struct Mean : Sum<T> {
   static State finish(State total, i64 count) { return divide(total, convert<State>(count)); }
 };
 
+/// Carries what each addition rounds away, which Knuth's two-sum finds exactly.
+template <class T>
+struct CompensatedSum {
+  struct State {
+    double sum;
+    double lost;
+  };
+
+  static State identity() { return {0, 0}; }
+  static State lift(T x, i64 /*position*/) { return {x, 0}; }
+  static State merge(State a, State b) {
+    const double sum = a.sum + b.sum;
+    const double from_b = sum - a.sum;
+    return {sum, (a.lost + b.lost) + ((a.sum - (sum - from_b)) + (b.sum - from_b))};
+  }
+  static double finish(State total, i64 /*count*/) { return is_finite(total.sum) ? total.sum + total.lost : total.sum; }
+};
+
 /// The least or the greatest element, skipping NaN or letting it win.
 template <class T, bool Greatest, bool NanWins>
 struct Extreme {

@@ -21,15 +21,20 @@ module Curium
       curium_array_from_bytes: %i[int32 int32 pointer int32 pointer int64 pointer],
       curium_array_copy: %i[uint64 pointer],
       curium_array_cast: %i[uint64 int32 pointer],
+      curium_array_swap_bytes: %i[uint64 pointer],
       curium_array_to: %i[uint64 int32 pointer],
       curium_array_describe: %i[uint64 pointer],
       curium_array_read: %i[uint64 pointer int64],
       curium_array_item: %i[uint64 pointer],
+      curium_array_get: %i[uint64 pointer int32 pointer],
       curium_array_evaluate: %i[uint64],
       curium_array_index: %i[uint64 pointer int32 pointer],
+      curium_array_at: %i[uint64 pointer int32 pointer],
       curium_array_transpose: %i[uint64 pointer int32 pointer],
       curium_array_reshape: %i[uint64 pointer int32 pointer],
       curium_array_store: %i[uint64 pointer],
+      curium_array_set: %i[uint64 pointer int32 pointer],
+      curium_scatter_add: %i[uint64 pointer int32 pointer],
       curium_array_free: %i[uint64],
       curium_array_keep: %i[uint64],
       curium_op_describe: %i[int32 pointer pointer pointer],
@@ -83,7 +88,7 @@ module Curium
 
     # In the order of their numbers.
     COUNTERS = %i[launches compiles live_bytes peak_bytes allocated_bytes copied_bytes].freeze
-    REDUCTIONS = %i[sum prod mean min max argmin argmax all any].freeze
+    REDUCTIONS = %i[sum prod mean min max argmin argmax all any kahan_sum].freeze
 
     LIBRARY = ENV.fetch("CURIUM_LIBRARY", "libcurium.so")
 

@@ -43,20 +43,17 @@ module Curium
     end
 
     # Calls a function, repeats it as the library asks, and raises its error.
-    def invoke(function, *arguments)
-      status = ABI::Quick.__send__(function, *arguments, @options)
-      recover(status, function, arguments) unless status.zero?
-    end
+    def invoke(function, *arguments) = perform(function, arguments)
 
     # Calls a function whose one result is an int32_t.
     def int32(function, *arguments)
-      invoke(function, *arguments, @output)
+      perform(function, arguments << @output)
       @output.read_int32
     end
 
     # Calls a function whose one result is a handle, and yields that, which is released afterwards.
     def borrow(function, *arguments)
-      invoke(function, *arguments, @handle)
+      perform(function, arguments << @handle)
       yield @handle.read_uint64
     ensure
       release_handle
@@ -64,34 +61,42 @@ module Curium
 
     # Calls a function whose one result is an array.
     # @return [Handle, nil] nil if the function gave none
-    def handle(function, *arguments)
-      invoke(function, *arguments, @handle)
-      id = @handle.read_uint64
-      return if id.zero?
-
-      Handle.new(id, self).tap { @handle.write_uint64(0) }
-    ensure
-      release_handle # if an interrupt, such as a timeout, came before there was an owner
-    end
+    def handle(function, *arguments) = take_handle(function, arguments)
 
     # Calls a function whose one result is a new array, and gives that to the current scope.
-    def array(function, *arguments)
-      Scope.adopt(handle(function, *arguments), self).to_narray
-    end
+    def array(function, *arguments) = Scope.adopt(take_handle(function, arguments), self).to_narray
 
-    # The value of an array of one element.
-    def item(id)
-      invoke(:curium_array_item, id, @output)
+    # Calls a function whose one result is a number in a curium_value.
+    def number(function, *arguments)
+      perform(function, arguments << @output)
       Values.read(@output)
     end
 
+    # The value of an array of one element.
+    def item(id) = number(:curium_array_item, id)
+
     # @return [FFI::Pointer] arrays and numbers as curium_values, valid until the next use
     def values(list)
-      list.each_with_index { |value, index| Values.write(@values, index * Values::SIZE, value) }
+      offset = -Values::SIZE
+      list.each { |value| Values.write(@values, offset += Values::SIZE, value) }
       @values
     end
 
     private
+
+    def perform(function, arguments)
+      status = ABI::Quick.__send__(function, *(arguments << @options))
+      recover(status, function, arguments) unless status == 0
+    end
+
+    def take_handle(function, arguments)
+      perform(function, arguments << @handle)
+      id = @handle.read_uint64
+      owner = Handle.new(id, self) unless id == 0
+    ensure
+      # An interrupt, such as a timeout, may come before there is an owner.
+      owner ? @handle.write_uint64(0) : release_handle
+    end
 
     def reset
       @options.put_int32(GARBAGE, ABI::GARBAGE_UNCOLLECTED).put_int32(NONBLOCKING, 1)
@@ -109,7 +114,7 @@ module Curium
       until status.zero?
         prepare_retry(status)
         library = @options.get_int32(NONBLOCKING).zero? ? ABI::Blocking : ABI::Quick
-        status = library.__send__(function, *arguments, @options)
+        status = library.__send__(function, *arguments)
       end
     ensure
       reset

@@ -36,6 +36,7 @@ module Curium
       # Lengths, axes or positions as int64_t. A Float is truncated, as in Numo.
       def pack(integers)
         integers.each do |value|
+          next if value.is_a?(Integer) && value.bit_length < 64
           raise TypeError, "#{value.inspect[0, 80]} is not an integer" unless value.is_a?(Numeric)
           raise RangeError, "#{value} does not fit in 64 bits" if value.to_int.bit_length > 63
         end.pack("q*")

@@ -12,7 +12,7 @@ class RandomProgram
   TYPES = [Bit, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64,
            HFloat, BFloat, SFloat, SFloat, SFloat, DFloat, DFloat, SComplex, DComplex].freeze
   ACTIONS = { create: 2, unary: 3, binary: 8, with_number: 4, function: 2, select: 1, cast: 1, take_view: 5,
-              reduce: 4, store: 4, update: 3, shift: 2, read: 3, evaluate: 1, free: 1, forget: 2 }
+              reduce: 4, store: 4, update: 3, mask: 1, scatter: 1, shift: 2, read: 3, evaluate: 1, free: 1, forget: 2 }
             .flat_map { |action, weight| [action] * weight }.freeze
   LENGTH = 60
 
@@ -62,9 +62,10 @@ class RandomProgram
 
   # An array that broadcasts to the other's shape.
   def partner_of(array)
-    fitting = @arrays.select { _1.ndim <= array.ndim && _1.shape.reverse.zip(array.shape.reverse).all? { |a, b| [1, b].include?(a) } }
-    pick(fitting)
+    pick(@arrays.select { _1.ndim <= array.ndim && broadcasts?(_1.shape, array.shape.last(_1.ndim)) })
   end
+
+  def broadcasts?(lengths, to) = lengths.zip(to).all? { |length, wanted| [1, wanted].include?(length) }
 
   def call_if_defined(array, name, *arguments)
     remember(array.public_send(name, *arguments)) if array.respond_to?(name)
@@ -112,7 +113,8 @@ class RandomProgram
   def index_for(length)
     first = @random.rand(length)
     last = first + @random.rand(length - first)
-    pick([true, true, true, :reverse, first, first..last, first..-1, (first..).step(2), (last..first).step(-1)])
+    positions = Array.new(1 + @random.rand(length.clamp(..50))) { @random.rand(-length...length) }
+    pick([true, true, true, :reverse, first, first..last, first..-1, (first..).step(2), (last..first).step(-1), positions])
   end
 
   def view_of(array)
@@ -154,6 +156,21 @@ class RandomProgram
   def update
     target = chance?(2) ? any : view_of(any)
     target.inplace.public_send(pick(%i[+ - *]), partner_of(target) || number) unless target.is_a?(Bit)
+  end
+
+  # The mask follows from positions, so that the view's size does not depend on a value.
+  def mask
+    array = any
+    chosen = (Int32.new(*array.shape).seq % (2 + @random.rand(3))).eq(0)
+    chance?(2) ? remember(array[chosen]) : array[chosen] = number
+  end
+
+  def scatter
+    array = any
+    return if array.is_a?(Bit) || (@portable && array.respond_to?(:isnan))
+
+    positions = Int32.new(1 + @random.rand(3000)).seq(@random.rand(99), @random.rand(99)) % array.size
+    array.scatter_add(positions, positions * number)
   end
 
   # A write whose source overlaps it.

@@ -43,7 +43,8 @@ void Program::assign_registers() {
   for (std::size_t i = 0; i < steps.size(); ++i) {
     for (const std::size_t input : steps[i].used_inputs()) last_use[input] = i;
   }
-  last_use[kernel_.result] = last_use[kernel_.scatter.value_or(kernel_.result)] = never;
+  last_use[kernel_.result] = never;
+  if (kernel_.scatter) last_use[kernel_.scatter->positions] = never;
 
   std::vector<std::int64_t> free;
   for (std::size_t i = 0; i < steps.size(); ++i) {

@@ -8,7 +8,8 @@ namespace {
 void write_stretch(const Program& program, Interpreter& interpreter, Stretch stretch) {
   if (const auto scatter = program.kernel().scatter) {
     const std::byte* const results = interpreter.run(stretch);
-    program.output().scatter(interpreter.values(*scatter), stretch.count, results);
+    const auto write = scatter->collision == Scatter::Collision::Add ? &Strided::scatter_add : &Strided::scatter;
+    (program.output().*write)(interpreter.values(scatter->positions), stretch.count, results);
     return;
   }
   std::byte* const destination = program.output().dense(stretch);
@@ -25,7 +26,10 @@ void run_map(const Kernel& kernel, Team& team) {
   const std::int64_t row_size = kernel.shape.back() >= stretch_size / 2 ? kernel.shape.back() : kernel.size();
   const std::int64_t per_row = divide_up(row_size, stretch_size);
   const std::int64_t stretches = kernel.size() / row_size * per_row;
-  team.run(program, stretches, stretch_size, 0, [&](Interpreter& interpreter, std::int64_t index) {
+
+  // Where results may collide, one thread writes them all, in order.
+  const bool in_order = kernel.scatter && kernel.scatter->collision != Scatter::Collision::Harmless;
+  team.run(program, stretches, in_order ? 0 : stretch_size, 0, [&](Interpreter& interpreter, std::int64_t index) {
     const std::int64_t column = index % per_row * stretch_size;
     write_stretch(program, interpreter,
                   {index / per_row * row_size + column, std::min(stretch_size, row_size - column)});

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstring>
 
+#include "scalar/functions.hpp"
+
 namespace curium::detail::cpu {
 namespace {
 
@@ -34,6 +36,7 @@ void copy_run(Word* to, std::int64_t to_stride, const Word* from, std::int64_t f
 
 Strided::Strided(const Access& access, const Dims& shape)
     : base_(access.base),
+      dtype_(access.dtype),
       element_size_(bytes_of(1, access.dtype)),
       layout_(Layout{shape, access.strides, access.offset}.collapsed()) {
   if (layout_.rank() == 0) layout_.add_axis(1, 1);
@@ -115,7 +118,24 @@ void Strided::scatter(const std::byte* offsets, std::int64_t count, const std::b
   const auto* const positions = reinterpret_cast<const std::int64_t*>(offsets);
   with_word(element_size_, [&]<class Word>() {
     auto* const elements = reinterpret_cast<Word*>(base_);
-    for (std::int64_t i = 0; i < count; ++i) elements[positions[i]] = reinterpret_cast<const Word*>(buffer)[i];
+    for (std::int64_t i = 0; i < count; ++i) {
+      if (positions[i] >= 0) elements[positions[i]] = reinterpret_cast<const Word*>(buffer)[i];
+    }
+  });
+}
+
+void Strided::scatter_add(const std::byte* offsets, std::int64_t count, const std::byte* buffer) const {
+  const auto* const positions = reinterpret_cast<const std::int64_t*>(offsets);
+  dispatch(dtype_, [&]<DType Type>() {
+    if constexpr (accepts(rule_of(Op::Add).domain, Type)) {
+      using T = ElementOf<Type>;
+      for (std::int64_t i = 0; i < count; ++i) {
+        if (positions[i] < 0) continue;
+        T& total = reinterpret_cast<T*>(base_)[positions[i]];
+        total =
+            scalar::convert<T>(scalar::add(scalar::widen(total), scalar::widen(reinterpret_cast<const T*>(buffer)[i])));
+      }
+    }
   });
 }
 

@@ -30,12 +30,14 @@ class Strided {
   /// These take positions from `offsets`, which are Int64, instead of from the layout.
   void gather(const std::byte* offsets, std::int64_t count, std::byte* buffer) const;
   void scatter(const std::byte* offsets, std::int64_t count, const std::byte* buffer) const;
+  void scatter_add(const std::byte* offsets, std::int64_t count, const std::byte* buffer) const;
 
  private:
   template <class Visitor>
   void each_run(Stretch stretch, Visitor visit) const;
 
   std::byte* base_;
+  DType dtype_;
   std::int64_t element_size_;
   Layout layout_;
 };

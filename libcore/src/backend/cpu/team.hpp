@@ -15,11 +15,11 @@ inline constexpr std::int64_t task_size = 64 * stretch_size;
 /// The threads and their working memory.
 class Team {
  public:
-  /// Calls `work(interpreter, unit)` for each of `units`, of about `unit_size` points. Everything is
-  /// allocated before the first call.
+  /// Calls `work(interpreter, unit)` for each of `units`, of about `unit_size` points; if that is 0,
+  /// in order on this thread. Everything is allocated before the first call.
   template <class Work>
   void run(const Program& program, std::int64_t units, std::int64_t unit_size, std::int64_t spare_bytes, Work work) {
-    const std::int64_t units_per_task = divide_up(task_size, unit_size);
+    const std::int64_t units_per_task = unit_size == 0 ? units : divide_up(task_size, unit_size);
     const std::int64_t tasks = divide_up(units, units_per_task);
     if (tasks == 1) {
       Interpreter interpreter(program, scratch_.front(), spare_bytes);
@@ -35,6 +35,8 @@ class Team {
       for (std::int64_t unit = task * units_per_task; unit < end; ++unit) work(interpreters[thread], unit);
     });
   }
+
+  ThreadPool& pool() { return pool_; }
 
  private:
   ThreadPool pool_;

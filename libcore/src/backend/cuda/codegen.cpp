@@ -91,8 +91,8 @@ std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
   std::string result_type(element_type_name(kernel.result_type()));
   std::string result = message("v{}", kernel.result);
   if (kernel.scatter) {
-    result_type = message("Scattered<{}>", result_type);
-    result = message("{{{}, v{}}}", result, *kernel.scatter);
+    result_type = message("Scattered<{}, {}>", result_type, kernel.scatter->collision == Scatter::Collision::Add);
+    result = message("{{{}, v{}}}", result, kernel.scatter->positions);
   }
   const Skeleton skeleton = skeleton_for(kernel, schedule);
   return message(source_pattern, skeleton.header, schedule.wide_index ? "i64" : "i32", result_type, kernel.shape.size(),

@@ -25,7 +25,7 @@ constexpr std::int64_t least_packs_per_thread = 4;
 constexpr std::int64_t least_packs_per_chunk = 8;
 constexpr std::int64_t most_partials_per_thread = 64;
 
-constexpr std::int64_t packs_in_flight = 4;
+constexpr std::int64_t packs_in_flight = 8;
 constexpr std::int64_t max_batched_steps = 16;
 
 std::int64_t power_of_two_below(std::int64_t value) {
@@ -122,8 +122,8 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
     ((key += static_cast<char>(fields), key += static_cast<char>(static_cast<unsigned>(fields) >> 8U)), ...);
   };
   key.clear();
-  add(kernel.shape.size(), kernel.output().dtype, kernel.result, kernel.scatter.has_value(),
-      kernel.scatter.value_or(0));
+  add(kernel.shape.size(), kernel.output().dtype, kernel.result, kernel.scatter.has_value());
+  if (kernel.scatter) add(kernel.scatter->positions, kernel.scatter->collision);
   add(schedule.wide_index, schedule.lanes, schedule.packs_straddle, schedule.batch, kernel.fold.has_value());
   if (kernel.fold) add(kernel.fold->reducer, kernel.fold->kept_rank, kernel.fold->reduced_axis_is_fastest);
   for (const Step& step : kernel.steps) {

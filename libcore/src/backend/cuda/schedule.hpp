@@ -11,7 +11,7 @@ namespace curium::detail::cuda {
 
 /// A fold is cut into chunks until it has about this many blocks. It is no function of the GPU's size,
 /// because it decides the order of summation.
-inline constexpr std::int64_t fold_blocks = 4096;
+inline constexpr std::int64_t fold_blocks = 1024;
 
 /// The most outputs that one block has, where a fold is cut into chunks.
 inline constexpr std::int64_t max_tile_outputs = 256;

@@ -2,32 +2,89 @@
 
 module Curium
   module Methods
-    # Taking elements and views by position.
+    # Taking elements and views by position. Every view writes through to the array.
     module Indexing
       # Takes an index for each axis, or one that counts through all the elements in row-major order.
       #
-      # An index is an Integer, a Range (stepped or endless too), +true+ for a whole axis, +:reverse+ for
-      # one backwards, +:new+ for a new axis of length 1, or +false+ for all the remaining axes.
-      # @return [Numeric, NArray] an element if no axis is left, else a view that writes through
+      # An index is an Integer; a Range, stepped or endless too; +true+ for a whole axis, or +:reverse+ for
+      # one backwards; +:new+ for a new axis of length 1; +false+ for all the remaining axes; an array of
+      # positions; or a Bit mask. Several arrays combine as an outer product.
+      # @return [Numeric, NArray] an element if no axis is left, else a view
       def [](*indices)
         return view_at(indices).extract unless indices.all?(Integer)
 
-        Call.open { |call| call.borrow(:curium_array_index, id, Indices.pack(indices), indices.size) { call.item(_1) } }
+        Call.open { |call| call.number(:curium_array_get, id, Values.pack(indices), indices.size) }
       end
 
-      # Stores the last argument into the part that the others select.
+      # Stores the last argument into the part that the others select. Where they select an element more
+      # than once, the last write wins.
       def []=(*indices, source)
-        (indices.empty? ? self : view_at(indices)).store(source)
+        if indices.empty? then store(source)
+        elsif source.is_a?(Numeric) && indices.all?(Integer) then store_element(indices, source)
+        elsif source.is_a?(Numeric) && own_mask?(indices) then store_where(indices.first, source)
+        else view_at(indices).store(source)
+        end
       end
+
+      # As {#[]}, but an Integer leaves its axis, with length 1.
+      # @return [NArray] a view
+      def slice(*indices) = view_at(indices.map { _1.is_a?(Numeric) ? _1.to_int.._1.to_int : _1 })
+
+      # The points whose coordinates the indices give, one array or Range for each axis.
+      # @example
+      #   a.at([0, 1], [2, 3]) # a[0, 2] and a[1, 3]
+      # @return [NArray] a view
+      def at(*indices) = Indices.open(indices, device) { |*list| view_from(:curium_array_at, *list) }
 
       # @return [NArray] a view of all the elements
       def view = view_at([:rest])
 
       private
 
-      def view_at(indices) = view_from(:curium_array_index, Indices.pack(indices), indices.size)
+      def view_at(indices) = Indices.open(indices, device) { |*list| view_from(:curium_array_index, *list) }
+
+      def store_element(indices, number)
+        check_writable
+        Call.open do |call|
+          call.invoke(:curium_array_set, id, Values.pack(indices), indices.size, call.values([operand(number)]))
+        end
+      end
+
+      def own_mask?(indices)
+        (indices in [Bit]) && indices.first.shape == shape && @handle.flag?(ABI::ARRAY_ALLOCATED)
+      end
+
+      # A select, which unlike a view through the mask does not wait for the device to count it.
+      def store_where(mask, number)
+        Operation[:where].apply([mask.view, Curium.with_device(device) { self.class.cast(number) }, inplace])
+      end
+    end
+
+    # Adding at positions that may repeat.
+    module Scattering
+      # Adds the last argument to the part that the others select, as in {Indexing#[]}. An element that is
+      # selected several times gets every one of its values.
+      # @example
+      #   totals.scatter_add(labels, true, points)
+      # @return [self]
+      def scatter_add(*indices, values)
+        check_writable
+        values = values.is_a?(Array) ? operand(values) : element_type.number_for(values)
+        Indices.open(indices.empty? ? [:rest] : indices, device) do |*list|
+          Call.open { |call| call.invoke(:curium_scatter_add, id, *list, call.values([values])) }
+        end
+        self
+      end
+    end
+
+    # Selecting by a mask.
+    module Masking
+      # @return [NArray] a view of the elements of +array+ where this mask is 1
+      def mask(array) = Curium.with_device(device) { NArray.cast(array) }[self]
     end
 
     NArray.include(Indexing)
+    Numbers.include(Scattering)
+    Bits.include(Masking)
   end
 end

@@ -60,6 +60,12 @@ module Curium
       reductions :min, :max, :argmin, :argmax
     end
 
+    # The reductions of the float and complex types.
+    module CompensatedSums
+      extend ReductionMethods
+      reductions :kahan_sum
+    end
+
     # The reductions of Bit.
     module Counts
       def count_true(*axes, **options) = reduce(:sum, axes, **options)
@@ -88,6 +94,7 @@ module Curium
     NArray.include(Reductions)
     Numbers.include(Accumulations)
     Reals.include(Extrema)
+    Inexact.include(CompensatedSums)
     Bits.include(Counts)
   end
 end

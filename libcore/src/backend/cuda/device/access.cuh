@@ -81,8 +81,8 @@ T constant(const Constant& words) {
   return value;
 }
 
-/// A result that says where it goes.
-template <class T>
+/// A result that says where it goes, and whether it is added to what is there.
+template <class T, bool Adds>
 struct Scattered {
   T value;
   i64 offset;
@@ -93,9 +93,19 @@ void store(const Access<Rank>& output, const Point<Index, Rank>& point, const Pa
   reinterpret_cast<Pack<T, Lanes>&>(element<T>(output, distance(output, point))) = pack;
 }
 
-template <class T, class Index, int Rank>
-void store(const Access<Rank>& output, const Point<Index, Rank>& /*point*/, const Pack<Scattered<T>, 1>& pack) {
-  element<T>(output, pack.lane[0].offset) = pack.lane[0].value;
+template <class T, bool Adds, class Index, int Rank>
+void store(const Access<Rank>& output, const Point<Index, Rank>& /*point*/, const Pack<Scattered<T, Adds>, 1>& pack) {
+  const auto [value, offset] = pack.lane[0];
+  if (offset < 0) return;
+  T& destination = element<T>(output, offset);
+  if constexpr (!Adds) {
+    destination = value;
+  } else if constexpr (OneOf<T, i32, u32>) {
+    atomicAdd(&destination, value);
+  } else {
+    static_assert(OneOf<T, i64, u64>, "float atomics would add in an order that does not repeat");
+    atomicAdd(reinterpret_cast<unsigned long long*>(&destination), value);
+  }
 }
 
 }  // namespace curium::device

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <initializer_list>
+#include <span>
+
+#include "curium/array.hpp"
+
+namespace curium {
+
+/// A view of the points whose coordinates the indices give, one index for each axis. They are arrays of
+/// one shape, which the view has, or ranges.
+Array at(const Array& array, std::span<const Index> indices);
+
+inline Array at(const Array& array, std::initializer_list<Index> indices) {
+  return at(array, std::span(indices.begin(), indices.size()));
+}
+
+/// Adds `values`, broadcast and cast, to `target[indices]`. An element that is selected several times
+/// gets every one of its values, in an order that repeats on one device.
+void scatter_add(const Array& target, std::span<const Index> indices, const Operand& values);
+
+inline void scatter_add(const Array& target, std::initializer_list<Index> indices, const Operand& values) {
+  scatter_add(target, std::span(indices.begin(), indices.size()), values);
+}
+
+}  // namespace curium

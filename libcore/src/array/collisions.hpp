@@ -1,0 +1,17 @@
+#pragma once
+
+#include "graph/node.hpp"
+
+namespace curium::detail {
+
+/// Values, and the position in a node that each goes to.
+struct Scattering {
+  Window offsets;
+  NodePtr values;  ///< a new node, of the offsets' shape
+  Scatter::Collision collision;
+};
+
+/// A scattering with the same effect on `target` that its device can run with a repeatable result.
+Scattering resolve_collisions(Scattering scattering, const NodePtr& target);
+
+}  // namespace curium::detail

@@ -1,0 +1,51 @@
+#include "array/host_pages.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "runtime/engine.hpp"
+
+namespace curium::detail {
+namespace {
+
+/// Fetching this much takes about as long as fetching one element does.
+constexpr std::int64_t page_bytes = std::int64_t{1} << 16;
+constexpr std::size_t max_pages = 1024;
+
+void fetch(const Node& node, std::int64_t first_byte, std::span<std::byte> destination) {
+  node.engine.backend().download(destination, node.block.data() + first_byte);
+  ++node.engine.host_reads;
+}
+
+}  // namespace
+
+Element HostPages::read(const Node& node, std::int64_t position) {
+  Element element;
+  const std::span<std::byte> bytes = std::span(element.bytes).first(size_of(node.dtype));
+  const std::int64_t first_byte = bytes_of(position, node.dtype);
+  if (node.engine.device().is_cpu()) {
+    fetch(node, first_byte, bytes);
+    return element;
+  }
+
+  const std::int64_t number = first_byte / page_bytes;
+  auto page = pages_.find(number);
+  if (page == pages_.end()) {
+    std::vector<std::byte> copy(std::min(page_bytes, node.bytes() - number * page_bytes));
+    fetch(node, number * page_bytes, copy);
+    if (pages_.size() == max_pages) clear();
+    page = pages_.emplace(number, std::move(copy)).first;
+  }
+  std::copy_n(page->second.begin() + first_byte % page_bytes, bytes.size(), bytes.begin());
+  return element;
+}
+
+void HostPages::update(const Node& node, std::int64_t position, const Element& value) {
+  const std::int64_t first_byte = bytes_of(position, node.dtype);
+  if (const auto page = pages_.find(first_byte / page_bytes); page != pages_.end()) {
+    std::copy_n(value.bytes.begin(), size_of(node.dtype), page->second.begin() + first_byte % page_bytes);
+  }
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,47 @@
+#include "array/lookup.hpp"
+
+#include <algorithm>
+
+#include "array/view.hpp"
+#include "curium/elementwise.hpp"
+#include "curium/error.hpp"
+#include "curium/reductions.hpp"
+#include "curium/selection.hpp"
+#include "curium/shaping.hpp"
+#include "graph/build.hpp"
+#include "graph/entry.hpp"
+#include "support/message.hpp"
+
+namespace curium::detail {
+
+Array checked_positions(const Array& index, std::size_t axis, const Dims& shape) {
+  const std::int64_t length = shape[axis];
+  if (index.dtype() == DType::Bit) {
+    if (index.size() == length) return nonzero(index).cast(DType::Int64);
+    fail<IndexError>("a mask of {} elements does not fit axis {} of shape {}", index.size(), axis, shape);
+  }
+
+  // A cast for each use, since one that the check had computed would be stored.
+  const auto positions = [&] { return index.cast(DType::Int64); };
+  if (any_of((positions() < -length) | (positions() >= length)).item<bool>()) {
+    const auto highest = max(positions()).item<std::int64_t>();
+    fail<IndexError>("index {} is out of range for axis {} of shape {}",
+                     highest >= length ? highest : min(positions()).item<std::int64_t>(), axis, shape);
+  }
+  const Array given = positions();
+  return where(given < 0, given + length, given);
+}
+
+Array look_up(const Array& array, const Layout& layout, std::span<const Lookup> lookups) {
+  const Entry entry(engine_of(array));
+  Array offsets = array_of(cast_node(positions(engine_of(array), layout), DType::Int64));
+  for (const Lookup& lookup : lookups) {
+    Dims shape = Dims::filled(layout.rank(), 1);
+    std::ranges::copy(lookup.positions.shape(), shape.begin() + lookup.first_axis);
+    offsets = offsets + reshape(lookup.positions, shape) * lookup.stride;
+  }
+  return with_positions(array, cast_node(window_of(offsets), DType::Int64),
+                        std::ranges::any_of(lookups, &Lookup::may_repeat));
+}
+
+}  // namespace curium::detail
