@@ -1,0 +1,27 @@
+# frozen_string_literal: true
+
+# NumPy's .npy files.
+module Curium
+  # Reads a .npy file onto the current device.
+  # @param path [String, Pathname]
+  # @raise [FileError] if it cannot be read, is damaged, or holds a type that Curium lacks
+  # @return [NArray]
+  def self.load(path) = Call.open { |call| call.array(:curium_array_load, File.path(path), device.index) }
+
+  module Methods
+    # An array as a file that NumPy reads.
+    module Npy
+      # Writes a .npy file under exactly that name. An existing file is replaced only once the new one is whole.
+      # @param path [String, Pathname]
+      # @raise [FileError] if it cannot be written
+      # @raise [TypeError] for BFloat, which NumPy lacks
+      # @return [self]
+      def save(path)
+        Call.open { |call| call.invoke(:curium_array_save, id, File.path(path)) }
+        self
+      end
+    end
+
+    NArray.include(Npy)
+  end
+end
