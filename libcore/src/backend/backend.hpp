@@ -13,6 +13,7 @@
 namespace curium::detail {
 
 class Algorithms;
+class Blas;
 
 /// A copy of more than this counts as blocking.
 inline constexpr std::size_t long_copy_bytes = std::size_t{1} << 20;
@@ -37,6 +38,9 @@ class Backend {
   virtual void run(const Kernel& kernel) = 0;
   virtual Algorithms& algorithms() = 0;
   virtual void synchronize() = 0;
+
+  /// The first call opens the library. Throws DeviceError, with the cure, if it is missing.
+  virtual Blas& blas() = 0;
 };
 
 std::unique_ptr<Backend> make_cpu_backend();

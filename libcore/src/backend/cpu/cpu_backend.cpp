@@ -5,6 +5,7 @@
 #include "backend/backend.hpp"
 #include "backend/cpu/algorithms.hpp"
 #include "backend/cpu/host_pool.hpp"
+#include "backend/cpu/openblas.hpp"
 #include "backend/cpu/passes.hpp"
 #include "runtime/caller.hpp"
 
@@ -43,10 +44,16 @@ class CpuBackend final : public Backend {
 
   void synchronize() override {}
 
+  Blas& blas() override {
+    if (!blas_) blas_ = cpu::open_openblas();
+    return *blas_;
+  }
+
  private:
   cpu::HostPool pool_;
   cpu::Team team_;
   std::unique_ptr<Algorithms> algorithms_ = cpu::make_algorithms(team_);
+  std::unique_ptr<Blas> blas_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "backend/backend.hpp"
 #include "backend/cuda/algorithms.hpp"
 #include "backend/cuda/context.hpp"
+#include "backend/cuda/cublas.hpp"
 #include "backend/cuda/device_pool.hpp"
 #include "backend/cuda/launcher.hpp"
 #include "runtime/caller.hpp"
@@ -61,6 +62,11 @@ class CudaBackend final : public Backend {
     if (!is_forked_child()) context_.wait();
   }
 
+  Blas& blas() override {
+    if (!blas_) blas_ = open_cublas(context_);
+    return *blas_;
+  }
+
  private:
   /// It lasts as long as the pool.
   std::byte* allocate_workspace() {
@@ -74,6 +80,7 @@ class CudaBackend final : public Backend {
   DevicePool pool_;
   Launcher launcher_;
   std::unique_ptr<Algorithms> algorithms_ = make_algorithms(context_);
+  std::unique_ptr<Blas> blas_;
   Owned<std::byte*, &Driver::cuMemFreeHost> staging_;
 };
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "curium/array.hpp"
+
+namespace curium {
+
+/// Numo's `dot`: sums the products over the last axis of `a`, and the last but one of `b` or its only
+/// one. The other leading axes are broadcast, and so is a summed axis of length 1.
+///
+/// The result has the promoted type: integers wrap, and HFloat and BFloat are summed as SFloat.
+/// Throws ShapeError; TypeError for two Bit arrays; DeviceError if cuBLAS or OpenBLAS is needed and missing.
+Array dot(const Array& a, const Array& b);
+
+}  // namespace curium

@@ -1,0 +1,123 @@
+// OpenBLAS, through the CBLAS interface. That is declared here, so that building needs no BLAS.
+
+#include "backend/cpu/openblas.hpp"
+
+#include <algorithm>
+#include <complex>
+#include <type_traits>
+
+#include "runtime/caller.hpp"
+#include "runtime/engine.hpp"
+#include "support/shared_library.hpp"
+
+namespace curium::detail::cpu {
+namespace {
+
+constexpr const char* soname = "libopenblas.so.0";
+
+/// Multiplications: about a millisecond's work, if memory is what limits it.
+constexpr double long_product = 1 << 22;
+
+enum class Order : int { RowMajor = 101 };
+enum class Transpose : int { No = 111, Yes = 112 };
+
+Transpose transpose_if(bool condition) { return condition ? Transpose::Yes : Transpose::No; }
+
+/// The routines for one element type.
+template <class T>
+class Routines {
+ public:
+  /// `prefix` is BLAS's letter for the type.
+  Routines(const SharedLibrary& library, char prefix)
+      : gemm_(library.find<GemmFunction>(message("cblas_{}gemm", prefix).c_str())),
+        gemv_(library.find<GemvFunction>(message("cblas_{}gemv", prefix).c_str())) {}
+
+  void multiply(const Gemm& product) const {
+    const auto& [dtype, m, n, k, count, a, b, c] = product;
+    for (std::int64_t i = 0; i < count; ++i) {
+      // gemm would first copy the whole matrix into panels, which for one vector costs more than the product.
+      if (n == 1) {
+        apply(a.is_transposed, m, k, at(a, i), a.leading, at(b, i), b.is_transposed ? 1 : b.leading, at(c, i));
+      } else if (m == 1) {
+        apply(!b.is_transposed, n, k, at(b, i), b.leading, at(a, i), a.is_transposed ? a.leading : 1, at(c, i));
+      } else {
+        gemm_(Order::RowMajor, transpose_if(a.is_transposed), transpose_if(b.is_transposed), m, n, k, factor(one),
+              at(a, i), a.leading, at(b, i), b.leading, factor(zero), at(c, i), c.leading);
+      }
+    }
+  }
+
+ private:
+  /// CBLAS takes real factors by value, and complex ones by address.
+  using Factor = std::conditional_t<std::is_floating_point_v<T>, T, const T*>;
+  using GemmFunction = void(Order, Transpose, Transpose, int m, int n, int k, Factor alpha, const T* a, int lda,
+                            const T* b, int ldb, Factor beta, T* c, int ldc);
+  using GemvFunction = void(Order, Transpose, int m, int n, Factor alpha, const T* a, int lda, const T* x, int incx,
+                            Factor beta, T* y, int incy);
+
+  static constexpr T zero = 0;
+  static constexpr T one = 1;
+
+  static Factor factor(const T& value) {
+    if constexpr (std::is_pointer_v<Factor>) {
+      return &value;
+    } else {
+      return value;
+    }
+  }
+
+  static T* at(const BlasMatrices& batch, std::int64_t index) {
+    return reinterpret_cast<T*>(batch.data) + (index * batch.stride);
+  }
+
+  /// `y = matrix x`, for a matrix of `rows` by `columns`.
+  void apply(bool is_transposed, int rows, int columns, const T* matrix, int leading, const T* x, int step,
+             T* y) const {
+    // Some releases scale `y` by a beta of 0, which would keep a NaN that the memory happened to hold.
+    std::fill_n(y, rows, zero);
+    gemv_(Order::RowMajor, transpose_if(is_transposed), is_transposed ? columns : rows, is_transposed ? rows : columns,
+          factor(one), matrix, leading, x, step, factor(one), y, 1);
+  }
+
+  GemmFunction* gemm_;
+  GemvFunction* gemv_;
+};
+
+class OpenBlas final : public Blas {
+ public:
+  explicit OpenBlas(const SharedLibrary& library)
+      : sfloat_(library, 's'), dfloat_(library, 'd'), scomplex_(library, 'c'), dcomplex_(library, 'z') {}
+
+  DType working_type(DType dtype) const override { return promote(dtype, DType::SFloat); }
+
+  void gemm(const Gemm& product) override {
+    if (static_cast<double>(product.count * product.m * product.n) * product.k > long_product) before_blocking();
+    switch (product.dtype) {
+      case DType::SFloat: return sfloat_.multiply(product);
+      case DType::DFloat: return dfloat_.multiply(product);
+      case DType::SComplex: return scomplex_.multiply(product);
+      default: return dcomplex_.multiply(product);
+    }
+  }
+
+ private:
+  Routines<float> sfloat_;
+  Routines<double> dfloat_;
+  Routines<std::complex<float>> scomplex_;
+  Routines<std::complex<double>> dcomplex_;
+};
+
+}  // namespace
+
+std::unique_ptr<Blas> open_openblas() {
+  before_blocking();
+  const auto library = SharedLibrary::open(soname);
+  if (!library) {
+    fail<DeviceError>("{} was not found; install OpenBLAS (on Debian and Ubuntu, libopenblas0-pthread)", soname);
+  }
+  // OpenBLAS stops its threads before a fork, which must not happen in the middle of a product.
+  Engine::guard_forks();
+  return std::make_unique<OpenBlas>(*library);
+}
+
+}  // namespace curium::detail::cpu
