@@ -1,0 +1,40 @@
+# frozen_string_literal: true
+
+require_relative "../curium"
+
+if defined?(Numo::NArray)
+  raise Curium::Error, "the real Numo is already loaded, so curium/numo cannot take its name; require curium/numo " \
+                       "first, or require curium alone and convert with cast and to_numo"
+end
+
+# Curium under Numo's names, so that code written for Numo runs unchanged.
+module Numo
+  Curium.constants.each do |name|
+    constant = Curium.const_get(name)
+    const_set(name, constant) if constant.is_a?(Class) && constant <= Curium::NArray
+  end
+  NMath = Curium::NMath
+
+  # The release of numo-narray-alt that Curium follows. Libraries check both constants.
+  NArray::VERSION = "0.11.2"
+  NArray::ALTERNATIVE = true
+
+  # The products of numo-linalg-alt.
+  module Linalg
+    VERSION = "0.9.1"
+
+    module_function
+
+    # @return [NArray, Numeric] as NArray#dot, but either operand may be a Ruby Array
+    def dot(a, b)
+      device = [a, b].grep(NArray).first&.device || Curium.device
+      Curium.with_device(device) { NArray.cast(a).dot(NArray.cast(b)) }
+    end
+
+    # @return [NArray] the product of two matrices, or of two stacks of them
+    def matmul(a, b) = Linalg.dot(a, b)
+  end
+end
+
+# Ruby takes a feature that is listed here as loaded, whichever gems are installed.
+$LOADED_FEATURES.concat(%w[narray narray/alt linalg linalg/autoloader pocketfft].map { "numo/#{_1}.rb" })

@@ -1,0 +1,46 @@
+# frozen_string_literal: true
+
+require_relative "../test_helper"
+
+class NumoExchangeTest < CuriumTest
+  # As much of Numo as the conversions use. Like Numo's, its from_binary refuses an empty String.
+  STAND_IN = <<~RUBY
+    module Numo
+      class NArray
+        attr_reader :shape, :to_binary
+        def self.from_binary(bytes, shape) = bytes.empty? ? raise : new(*shape, bytes:)
+        def initialize(*shape, bytes: nil) = (@shape, @to_binary = shape, bytes)
+        def empty? = shape.include?(0)
+      end
+      %i[Bit Int16 SFloat RObject].each { const_set(_1, Class.new(NArray)) }
+      class RObject; def to_a = [1.5, 2]; end
+    end
+  RUBY
+
+  on_each_device "cast takes Numo's arrays", signatures: false do
+    assert_equal <<~TEXT, output_of(STAND_IN + <<~'RUBY')
+      Curium::Int16 [1, 2] [[1, 2]]
+      Curium::DFloat [1, 2] [[1.0, 2.0]]
+      Curium::Bit [3] [1, 0, 1]
+      Curium::SFloat [0, 2] []
+      Curium::DFloat [2] [1.5, 2.0]
+    TEXT
+      pair = Numo::Int16.from_binary("\1\0\2\0", [1, 2])
+      others = [Numo::Bit.from_binary("\xF5", [3]), Numo::SFloat.new(0, 2), Numo::RObject.new(2)]
+      [NArray.cast(pair), DFloat.cast(pair), *others.map { NArray.cast(_1) }].each { puts "#{_1.class} #{_1.shape} #{_1.to_a}" }
+    RUBY
+  end
+
+  on_each_device "to_numo gives Numo's arrays, with the half types as SFloat", signatures: false do
+    assert_equal <<~TEXT, output_of(STAND_IN + <<~'RUBY')
+      Numo::Int16 [2, 1] 01000200
+      Numo::Bit [3] 05
+      Numo::SFloat [1] 0000803f
+      Numo::SFloat [0, 2] none
+    TEXT
+      [Int16[[1, 2]].transpose, Bit[1, 0, 1], BFloat[1], HFloat.new(0, 2)].map(&:to_numo).each do
+        puts "#{_1.class} #{_1.shape} #{_1.to_binary&.unpack1('H*') || 'none'}"
+      end
+    RUBY
+  end
+end
