@@ -93,7 +93,8 @@ class DotTest < CuriumTest
     x = DFloat.new(1000).seq.evaluate
     counts = growth { assert_equal 333_333_000, (x + 1).dot(x) }
 
-    assert_equal [1, 8], counts.values_at(:launches, :allocated_bytes)
+    assert_equal 1, counts[:launches]
+    assert_equal growth { x.sum }[:allocated_bytes], counts[:allocated_bytes]
   end
 
   on_each_device "types are promoted, integers wrap, and a Ruby operand takes the array's type" do
