@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "tmpdir"
 require_relative "../test_helper"
 
 class DotTest < CuriumTest
@@ -191,6 +192,17 @@ class DotTest < CuriumTest
     end
 
     assert_equal [[8e6], [3.2e7]], threads.map(&:value)
+  end
+
+  on_cpu "without OpenBLAS, the error names its package, and fused products still work", signatures: false do
+    Dir.mktmpdir do |folder|
+      File.write("#{folder}/libopenblas.so.0", "")
+
+      assert_match(/install OpenBLAS .*libopenblas0-pthread.*\n2.0\n/, output_of(<<~RUBY, "LD_LIBRARY_PATH" => folder))
+        begin DFloat.ones(2, 2).dot(DFloat.ones(2, 2)); rescue DeviceError; puts $!.message; end
+        p DFloat.ones(2).dot(DFloat.ones(2))
+      RUBY
+    end
   end
 
   on_cpu "a fork in the middle of a product leaves both processes able to multiply", signatures: false do
