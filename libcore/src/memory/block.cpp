@@ -1,5 +1,7 @@
 #include "memory/block.hpp"
 
+#include <exception>
+
 #include "runtime/engine.hpp"
 
 namespace curium::detail {
@@ -15,6 +17,8 @@ Block::Block(Engine& engine, std::int64_t bytes) : memory_(nullptr, Release{&eng
 void Block::Release::operator()(std::byte* data) const {
   engine->backend().deallocate(data, bytes);
   engine->budget().remove(bytes);
+  // A call that is about to be repeated would otherwise count its allocation twice.
+  if (std::uncaught_exceptions() > 0) counters().allocated_bytes -= bytes;
 }
 
 }  // namespace curium::detail

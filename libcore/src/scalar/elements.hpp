@@ -4,7 +4,7 @@
 #pragma once
 
 #ifndef __CUDACC_RTC__
-#include "scalar/host_math.hpp"
+#include <math.h>  // NOLINT(modernize-deprecated-headers): like NVRTC, it has global overloads for float
 #endif
 
 namespace curium::scalar {

@@ -7,8 +7,8 @@
 
 namespace curium::scalar {
 
-using ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cbrt, ::cos, ::cosh, ::erf, ::erfc;
-using ::exp, ::exp10, ::exp2, ::expm1, ::hypot, ::log, ::log10, ::log1p, ::log2;
+using ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cos, ::cosh, ::erf, ::erfc;
+using ::exp, ::exp2, ::expm1, ::hypot, ::log, ::log10, ::log1p, ::log2;
 using ::sin, ::sinh, ::sqrt, ::tan, ::tanh, ::tgamma;
 
 /// The value in a type whose arithmetic wraps, where a signed integer's overflow is undefined.
@@ -330,6 +330,17 @@ i32 exponent(T x) {
 
 // Maths functions that the C library lacks in this form
 
+/// A Newton step makes the root of a perfect cube exact.
+template <Float T>
+T cbrt(T x) {
+  const T root = ::cbrt(x);
+  return root == 0 || is_inf(root) ? root : root + (x / (root * root) - root) / 3;
+}
+/// Unlike the libraries' exp10, pow is exact at whole exponents.
+template <Float T>
+T exp10(T x) {
+  return power(T{10}, x);
+}
 template <class T>
 T sinc(T x) {
   return equal(x, T{}) ? convert<T>(1) : divide(sin(x), x);

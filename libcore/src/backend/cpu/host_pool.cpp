@@ -12,6 +12,9 @@
 namespace curium::detail::cpu {
 namespace {
 
+/// The same for every block, because BLAS may order its sums by an operand's alignment.
+constexpr std::int64_t alignment = 64;
+
 constexpr std::int64_t least_mapped_bytes = std::int64_t{1} << 17;
 
 /// Spare blocks may take this much, or as much as those in use.
@@ -32,7 +35,8 @@ std::byte* map(std::int64_t bytes) {
 }  // namespace
 
 std::byte* HostPool::allocate(std::int64_t bytes) {
-  if (bytes < least_mapped_bytes) return static_cast<std::byte*>(std::malloc(bytes));
+  if (bytes < least_mapped_bytes)
+    return static_cast<std::byte*>(std::aligned_alloc(alignment, round_up(bytes, alignment)));
   const std::int64_t size = size_class(bytes);
   std::byte* data = take_spare(size);
   if (data == nullptr) data = map(size);

@@ -1,8 +1,8 @@
 // Tells GCC that glibc's libmvec has vector forms of these functions, which <math.h> says only under
-// -ffast-math.
+// -ffast-math. log10 is left out, because its vector form is not exact at powers of ten.
 #pragma once
 
-#include "scalar/host_math.hpp"
+#include "scalar/elements.hpp"
 
 #if defined(__x86_64__) && !defined(__clang__)
 
@@ -25,11 +25,9 @@ CURIUM_VECTOR_UNARY(cosh)
 CURIUM_VECTOR_UNARY(erf)
 CURIUM_VECTOR_UNARY(erfc)
 CURIUM_VECTOR_UNARY(exp)
-CURIUM_VECTOR_UNARY(exp10)
 CURIUM_VECTOR_UNARY(exp2)
 CURIUM_VECTOR_UNARY(expm1)
 CURIUM_VECTOR_UNARY(log)
-CURIUM_VECTOR_UNARY(log10)
 CURIUM_VECTOR_UNARY(log1p)
 CURIUM_VECTOR_UNARY(log2)
 CURIUM_VECTOR_UNARY(sin)

@@ -38,7 +38,7 @@ module Curium
       end
 
       def axis_list(name, axes)
-        axes.flatten.flat_map { _1.is_a?(Range) ? axes_in(name, _1) : _1 }
+        axes.flatten.flat_map { _1.is_a?(Range) ? axes_in(name, _1) : axis_number(name, _1) }
       end
 
       def axes_in(name, range)

@@ -61,6 +61,8 @@ module Curium
       # Sets the elements to +first+, <tt>first + step</tt>, ... in row-major order.
       # @return [self]
       def seq(first = 0, step = 1)
+        raise TypeError, "seq takes numbers, not #{first.class} and #{step.class}" unless [first, step].all?(Numeric)
+
         sequence = Call.open do |call|
           bounds = call.values([operand(first), operand(step)])
           call.array(:curium_array_seq, element_type.number, device.index, Values.pack(shape), ndim,

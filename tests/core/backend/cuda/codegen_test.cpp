@@ -18,7 +18,7 @@ class Codegen : public ::testing::Test {
  protected:
   static Array stored(const Dims& shape, DType dtype) { return ones(shape, dtype, Device::cpu()).evaluate(); }
 
-  void add(Kernel kernel) {
+  void add(const Kernel& kernel) {
     const cuda::Schedule schedule = cuda::schedule_for(kernel);
     std::string key;
     cuda::write_key(kernel, schedule, key);
@@ -105,6 +105,11 @@ TEST_F(Codegen, EveryShapeOfMapAndFold) {
     unaligned.assign(1);
     flatten(transpose(cube)).assign(flatten(cube));
   }
+  for (const DType dtype : {DType::Int32, DType::UInt64}) {
+    const Array table = stored({8, 8}, dtype);
+    scatter_add(table, {stored({5}, DType::Int32), all}, table[{stored({5}, DType::Int8), all}]);
+  }
+  kahan_sum(stored({64}, DType::SFloat)).evaluate();
   expect_all_compile();
 }
 
