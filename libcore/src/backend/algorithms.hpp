@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "curium/dtype.hpp"
 #include "ops/reducer_rules.hpp"
@@ -10,7 +12,17 @@ namespace curium::detail {
 
 using scalar::Lines;
 using scalar::ScanPass;
+using scalar::SearchPass;
 using scalar::SelectPass;
+
+/// Sorts each of `rows` of `length` integers or floats, in the order of scalar/order.hpp.
+struct Sort {
+  DType dtype;
+  /// If set, the results are not the elements but their positions in the row, with equal ones in order.
+  std::optional<DType> position_type;
+  std::int64_t rows;
+  std::int64_t length;
+};
 
 /// A device's passes that cannot be fused, because each result depends on many elements. They work on
 /// dense memory that is not empty, allocate none, and count their own launches.
@@ -26,6 +38,10 @@ class Algorithms {
   virtual void scan(Reducer reducer, DType dtype, const ScanPass& pass) = 0;
 
   virtual void select(DType position_type, const SelectPass& pass) = 0;
+  virtual void search(DType dtype, DType position_type, const SearchPass& pass) = 0;
+
+  virtual std::int64_t scratch_bytes(const Sort& job) = 0;
+  virtual void sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) = 0;
 };
 
 }  // namespace curium::detail

@@ -39,4 +39,14 @@ struct SelectPass {
   i64 chunks() const { return (size + chunk - 1) / chunk; }
 };
 
+/// Finds where each value would go among sorted elements of its own type.
+struct SearchPass {
+  const void* sorted;
+  i64 length;
+  const void* values;
+  void* positions;
+  i64 size;
+  bool after_equal;
+};
+
 }  // namespace curium::scalar

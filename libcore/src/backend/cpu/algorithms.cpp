@@ -1,6 +1,7 @@
 #include "backend/cpu/algorithms.hpp"
 
 #include "backend/cpu/scan.hpp"
+#include "backend/cpu/sort.hpp"
 #include "runtime/caller.hpp"
 #include "runtime/counters.hpp"
 
@@ -10,6 +11,9 @@ namespace {
 /// About a millisecond's worth of simple steps.
 constexpr std::int64_t many_steps = std::int64_t{1} << 20;
 
+/// Roughly what sorting an element, or searching for one, takes.
+constexpr std::int64_t ordering_steps = 32;
+
 void begin_pass(std::int64_t steps) {
   if (steps > many_steps) before_blocking();
   ++counters().launches;
@@ -17,6 +21,8 @@ void begin_pass(std::int64_t steps) {
 
 class CpuAlgorithms final : public Algorithms {
  public:
+  explicit CpuAlgorithms(ThreadPool& pool) : pool_(pool) {}
+
   std::int64_t chunk_length(const Lines& lines) const override { return scan_chunk_length(lines); }
 
   void scan(Reducer reducer, DType dtype, const ScanPass& pass) override {
@@ -29,12 +35,24 @@ class CpuAlgorithms final : public Algorithms {
     run_select(position_type, pass, pool_);
   }
 
+  void search(DType dtype, DType position_type, const SearchPass& pass) override {
+    begin_pass(pass.size * ordering_steps);
+    run_search(dtype, position_type, pass, pool_);
+  }
+
+  std::int64_t scratch_bytes(const Sort& job) override { return sort_scratch_bytes(job, pool_); }
+
+  void sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) override {
+    begin_pass(job.rows * job.length * ordering_steps);
+    run_sort(job, source, results, scratch, pool_);
+  }
+
  private:
-  ThreadPool pool_;
+  ThreadPool& pool_;
 };
 
 }  // namespace
 
-std::unique_ptr<Algorithms> make_algorithms(Team& /*team*/) { return std::make_unique<CpuAlgorithms>(); }
+std::unique_ptr<Algorithms> make_algorithms(Team& team) { return std::make_unique<CpuAlgorithms>(team.pool()); }
 
 }  // namespace curium::detail::cpu

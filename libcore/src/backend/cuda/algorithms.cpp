@@ -1,20 +1,43 @@
 #include "backend/cuda/algorithms.hpp"
 
+#include "backend/cuda/merge_sort.hpp"
+#include "backend/cuda/radix_sort.hpp"
 #include "backend/cuda/scan.hpp"
+#include "backend/cuda/search.hpp"
 
 namespace curium::detail::cuda {
 namespace {
 
+/// One row of this length fills the GPU, and merging it would take more passes than it has digits.
+constexpr std::int64_t long_row = std::int64_t{1} << 21;
+
 class CudaAlgorithms final : public Algorithms {
  public:
-  explicit CudaAlgorithms(const Context& context) : routines_(context) {}
+  explicit CudaAlgorithms(const Context& context) : routines_(context), radix_sorter_(context, routines_) {}
 
   std::int64_t chunk_length(const Lines& lines) const override { return scan_chunk_length(lines); }
   void scan(Reducer reducer, DType dtype, const ScanPass& pass) override { run_scan(reducer, dtype, pass, routines_); }
   void select(DType position_type, const SelectPass& pass) override { run_select(position_type, pass, routines_); }
 
+  void search(DType dtype, DType position_type, const SearchPass& pass) override {
+    routines_.launch(search_routine(dtype, position_type), pass.size, &pass);
+  }
+
+  std::int64_t scratch_bytes(const Sort& job) override {
+    return job.length >= long_row ? radix_sorter_.scratch_bytes(job) : merge_scratch_bytes(job);
+  }
+
+  void sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) override {
+    if (job.length >= long_row) {
+      radix_sorter_.sort(job, source, results, scratch);
+    } else {
+      merge_sort(job, source, results, scratch, routines_);
+    }
+  }
+
  private:
   Routines routines_;
+  RadixSorter radix_sorter_;
 };
 
 }  // namespace

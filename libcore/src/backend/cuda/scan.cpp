@@ -21,6 +21,15 @@ constexpr Cutting thread_per_chunk{.enough_lines = 1 << 16, .wanted_chunks = 1 <
 
 }  // namespace
 
+Routine scan_routine(Reducer reducer, DType dtype, bool along_rows) {
+  return {"scan", "ScanPass",
+          message("scan_{}<{}, {}>", along_rows ? "rows" : "columns", reducer, element_type_name(dtype))};
+}
+
+Routine select_routine(DType position_type) {
+  return {"select", "SelectPass", message("select<{}>", element_type_name(position_type))};
+}
+
 std::int64_t scan_chunk_length(const Lines& lines) {
   const Cutting& cutting = lines.inner == 1 ? warp_per_chunk : thread_per_chunk;
   if (lines.outer * lines.inner >= cutting.enough_lines) return lines.length;
@@ -30,14 +39,12 @@ std::int64_t scan_chunk_length(const Lines& lines) {
 void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, Routines& routines) {
   const bool along_rows = pass.lines.inner == 1;
   const std::int64_t threads_per_chunk = along_rows ? device::scan_team(pass.chunk, bytes_of(1, dtype)) : 1;
-  const Routine routine{"scan", "ScanPass",
-                        message("scan_{}<{}, {}>", along_rows ? "rows" : "columns", reducer, element_type_name(dtype))};
-  routines.launch(routine, pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, &pass);
+  routines.launch(scan_routine(reducer, dtype, along_rows),
+                  pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, &pass);
 }
 
 void run_select(DType position_type, const SelectPass& pass, Routines& routines) {
-  routines.launch({"select", "SelectPass", message("select<{}>", element_type_name(position_type))},
-                  pass.chunks() * device::widest_team, &pass);
+  routines.launch(select_routine(position_type), pass.chunks() * device::widest_team, &pass);
 }
 
 }  // namespace curium::detail::cuda

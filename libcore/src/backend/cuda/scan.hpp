@@ -7,6 +7,9 @@
 
 namespace curium::detail::cuda {
 
+Routine scan_routine(Reducer reducer, DType dtype, bool along_rows);
+Routine select_routine(DType position_type);
+
 std::int64_t scan_chunk_length(const Lines& lines);
 void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, Routines& routines);
 void run_select(DType position_type, const SelectPass& pass, Routines& routines);

@@ -1,0 +1,21 @@
+// What the operations that stand on a sort have in common. The last two need an Entry.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "curium/array.hpp"
+
+namespace curium::detail {
+
+/// Throws TypeError unless the type is an integer or a float.
+void check_ordered(std::string_view operation, DType dtype);
+
+/// A new array of the same shape, with each `length` elements in row-major order sorted. Given a position
+/// type, it holds where in their row they came from instead.
+Array sort_rows(const Array& rows, std::int64_t length, std::optional<DType> position_type = std::nullopt);
+
+/// The elements at row-major `positions` of an array that is not a view. They are not checked.
+Array elements_at(const Array& array, const Array& positions);
+
+}  // namespace curium::detail

@@ -1,0 +1,66 @@
+# frozen_string_literal: true
+
+module Curium
+  module Methods
+    # Counting integers and floats in bins.
+    module Histograms
+      # Counts the elements in each bin, as in NumPy: a bin has its lower edge, and the last its upper one too.
+      # NaN is in none. It waits for the device.
+      # @param bins [Integer, NArray, Array] how many bins of one width, or their edges in ascending order
+      # @param range [Range, Array(Numeric, Numeric), nil] what a number of bins spans; by default, the elements
+      # @param weights [NArray, Array, nil] in this array's shape, to be summed instead of counted
+      # @return [Array(NArray, NArray)] the counts as Int64, or the sums; and the edges
+      # @example
+      #   counts, edges = samples.histogram(bins: 20, range: -1..1)
+      def histogram(bins: 10, range: nil, weights: nil)
+        Curium.with_device(device) do
+          edges = bins.is_a?(Integer) ? even_edges(bins, range) : NArray.cast(bins)
+          weights = as_weights(weights)
+          [Call.open { |call| call.array(:curium_histogram, id, Handle.of(edges).id, weights_id(weights)) }, edges]
+        end
+      end
+
+      private
+
+      def even_edges(bins, range)
+        raise ArgumentError, "histogram: there must be at least one bin, not #{bins}" unless bins.positive?
+
+        low, high = histogram_span(range)
+        edges = DFloat.new(bins + 1).seq(low, (high - low) / bins)
+        edges[-1] = high
+        edges
+      end
+
+      def histogram_span(range)
+        range = [range.begin, range.end] if range.is_a?(Range)
+        range ||= empty? ? [0, 1] : [min, max]
+        unless (range in [Numeric => low, Numeric => high]) && low <= high && (high - low).finite?
+          raise ArgumentError, "histogram: #{range.inspect} is no finite, ascending range; give one as range:"
+        end
+
+        low == high ? [low - 0.5, high + 0.5] : [low.to_f, high.to_f]
+      end
+
+      def as_weights(weights)
+        (weights in NArray | nil) ? weights : Curium.with_device(device) { DFloat.cast(weights) }
+      end
+
+      def weights_id(weights) = weights ? Handle.of(weights).id : 0
+    end
+
+    # Counting integers.
+    module BinCounts
+      # How often each of 0, 1, 2, ... occurs along the last axis. It waits for the device.
+      # @param weights [NArray, Array, nil] one for each position of that axis, to be summed instead of counted
+      # @param minlength [Integer] the fewest bins
+      # @return [UInt32, UInt64, SFloat, DFloat] with weights, SFloat if they are, else DFloat
+      def bincount(weights = nil, minlength: 0)
+        weights = as_weights(weights)
+        Call.open { |call| call.array(:curium_bincount, id, weights_id(weights), minlength) }
+      end
+    end
+
+    Reals.include(Histograms)
+    Integers.include(BinCounts)
+  end
+end

@@ -1,0 +1,29 @@
+# frozen_string_literal: true
+
+require_relative "along_axes"
+
+module Curium
+  module Methods
+    # Running totals, in the array's shape and type. Without axes they run through all the elements.
+    # With <tt>nan: true</tt> they skip NaN. A receiver that is marked +inplace+ gets the result.
+    module Scans
+      include AlongAxes
+
+      # @return [NArray] the running sum
+      def cumsum(*axes, **options) = scan(:cumsum, :sum, axes, **options)
+
+      # @return [NArray] the running product
+      def cumprod(*axes, **options) = scan(:cumprod, :prod, axes, **options)
+
+      private
+
+      def scan(name, reduction, axes, axis: nil, nan: false, keepdims: false) # rubocop:disable Lint/UnusedMethodArgument -- as in Numo
+        axes = chosen_axes(name, axes, axis)
+        arguments = [ABI::REDUCTIONS.index(reduction), id, Values.pack(axes), axes.size, nan ? ABI::NAN : 0]
+        replacing_if_inplace { |call| call.array(:curium_scan, *arguments) }
+      end
+    end
+
+    Numbers.include(Scans)
+  end
+end

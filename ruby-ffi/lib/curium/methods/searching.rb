@@ -1,0 +1,52 @@
+# frozen_string_literal: true
+
+module Curium
+  module Methods
+    # Finding values among integers and floats, as in NumPy. NaN comes after every number.
+    module Searching
+      # Where each value would go in this array, which has one axis and is sorted.
+      # @param values [NArray, Array, Numeric]
+      # @param side [:left, :right] before the elements that equal it, or after them
+      # @return [Int32, Int64, Integer] an Integer for a number
+      # @example
+      #   Curium::Int32[1, 3, 3, 7].searchsorted([3, 4], side: :right) # => [3, 3]
+      def searchsorted(values, side: :left)
+        after_equal = %i[left right].index(side) or
+          raise ArgumentError, "searchsorted: side is #{side.inspect}, not :left or :right"
+        values = comparable(values)
+        Call.open { |call| call.array(:curium_searchsorted, id, call.values([values]), after_equal) }.extract
+      end
+
+      # The distinct elements in ascending order, with at most one NaN. It waits for the device.
+      # @param return_index [Boolean] also give where each first occurs, in row-major order
+      # @param return_inverse [Boolean] also give each element's place among them, in this array's shape
+      # @param return_counts [Boolean] also give how often each occurs
+      # @return [NArray, Array<NArray>] the elements; or they and what was asked for, in that order
+      # @example
+      #   values, counts = Curium::Int32[4, 1, 4].unique(return_counts: true) # => [1, 4] and [1, 2]
+      def unique(return_index: false, return_inverse: false, return_counts: false)
+        slots = [true, return_index, return_inverse, return_counts].map { FFI::MemoryPointer.new(:uint64) if _1 }
+        results = Call.open do |call|
+          call.invoke(:curium_unique, id, *slots)
+          slots.compact.map { |slot| Scope.adopt(claim(slot, call), call).to_narray }
+        end
+        results.one? ? results.first : results
+      ensure
+        slots&.compact&.each { ABI::Quick.curium_release(_1.read_uint64, nil) } # what an interrupt left unowned
+      end
+
+      private
+
+      # A Ruby Array takes the type of floats, as in a comparison. Beside integers it keeps its values.
+      def comparable(values)
+        return operand(values) if element_type.inexact? || !values.is_a?(Array)
+
+        Curium.with_device(device) { NArray.cast(values) }
+      end
+
+      def claim(slot, call) = Handle.new(slot.read_uint64, call).tap { slot.write_uint64(0) }
+    end
+
+    Reals.include(Searching)
+  end
+end

@@ -1,0 +1,79 @@
+# frozen_string_literal: true
+
+require_relative "along_axes"
+
+module Curium
+  module Methods
+    # Putting integers and floats in order. NaN comes after every number.
+    module Sorting
+      include AlongAxes
+
+      # rubocop:disable Lint/UnusedMethodArgument -- Numo takes +keepdims+ and +nan+ here too
+
+      # Without axes it sorts all the elements, and keeps the shape.
+      # @return [NArray] a new array, or the receiver if that is marked +inplace+
+      def sort(*axes, axis: nil, keepdims: false, nan: false)
+        axes = chosen_axes(:sort, axes, axis)
+        replacing_if_inplace { |call| call.array(:curium_sort, id, Values.pack(axes), axes.size) }
+      end
+
+      # As {#argsort}, but the positions count through the whole array, so that <tt>a[a.sort_index(0)]</tt>
+      # is <tt>a.sort(0)</tt>. Without axes it sorts all the elements.
+      # @return [Int32, Int64, Integer]
+      def sort_index(*axes, axis: nil, keepdims: false, nan: false)
+        axes = chosen_axes(:sort_index, axes, axis)
+        order = sorting_order(axes)
+        (axes.empty? ? order : order_through_array(order, axes.map { _1.to_int % ndim })).extract
+      end
+
+      # rubocop:enable Lint/UnusedMethodArgument
+
+      # The positions along an axis that would sort it. Equal elements keep their order.
+      # @param axis [Integer, nil] +nil+ sorts the flattened array
+      # @return [Int32, Int64]
+      def argsort(along = -1, axis: along)
+        axis.nil? ? flatten.argsort : sorting_order(chosen_axes(:argsort, [], axis))
+      end
+
+      # The middle element, or the mean of the middle two, which for integers is truncated.
+      # It skips NaN, unless +nan+ is set.
+      # @return [Numeric, NArray] a number if no axis is left
+      def median(*axes, **options) = quantile(:median, [], axes, **options)
+
+      # The value +percent+ of the way through the sorted elements, interpolated linearly.
+      # It skips NaN, unless +nan+ is set.
+      # @return [Numeric, NArray] floats, but as in Numo, the 100th percentile of integers has their type
+      def percentile(percent, **options)
+        percent == 100 ? max(**options) : quantile(:percentile, [Float(percent)], [], **options)
+      end
+
+      private
+
+      def quantile(name, arguments, axes, axis: nil, keepdims: false, nan: false)
+        axes = chosen_axes(name, axes, axis)
+        flags = (keepdims ? ABI::KEEPDIMS : 0) | (nan ? ABI::NAN : 0)
+        Call.open { |call| call.array(:"curium_#{name}", id, *arguments, Values.pack(axes), axes.size, flags) }.extract
+      end
+
+      def sorting_order(axes) = Call.open { |call| call.array(:curium_argsort, id, Values.pack(axes), axes.size) }
+
+      # Turns positions that count through some axes into ones that count through all.
+      def order_through_array(order, axes)
+        type = size < 2**31 ? Int32 : Int64
+        rest = order.cast_to(type)
+        stride = 1
+        shape.each_with_index.reverse_each.sum do |length, axis|
+          coordinate = axes.include?(axis) ? rest % length : coordinates_along(axis, type)
+          rest /= length if axes.include?(axis)
+          (coordinate * stride).tap { stride *= length }
+        end
+      end
+
+      def coordinates_along(axis, type)
+        Curium.with_device(device) { type.new(shape[axis], *[1] * (ndim - axis - 1)).seq }
+      end
+    end
+
+    Reals.include(Sorting)
+  end
+end
