@@ -1,51 +1,113 @@
 # Shared by the commands in this folder: installs what is missing, builds, and sets Ruby's environment.
-# It prints to standard error alone.
+# It prints to standard error alone, and leaves standard input unread.
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build_dir=$root/build/release
+missing_packages=()
+failed_steps=()
 
-# install_missing PACKAGE=PROOF...: a proof is a command, or the path of a file, that the package provides.
-install_missing() {
-  local entry proof missing=()
-  for entry in "$@"; do
-    proof=${entry#*=}
-    [[ -e $proof && $proof == /* ]] || command -v "$proof" >/dev/null || missing+=("${entry%%=*}")
-  done
-  ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
+say() {
+  echo "curium: $*" >&2
 }
 
-install_packages() {
-  local as_root=()
-  ((EUID == 0)) || as_root=(sudo)
-  echo "curium: installing with apt-get: $*"
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+# need PACKAGE PROOF: the proof is a command, or the path of a file, that the package provides.
+need() {
+  [[ $2 == /* && -e $2 ]] || command -v "$2" >/dev/null || missing_packages+=("$1")
+}
+
+need_gem() {
+  ruby -e "require '$1'" </dev/null 2>/dev/null || missing_packages+=("ruby-$1")
+}
+
+need_test_tools() {
+  need libgtest-dev /usr/include/gtest/gtest.h
+  need libgmock-dev /usr/include/gmock/gmock.h
+  need_gem minitest
+}
+
+install_missing() {
+  ((${#missing_packages[@]} > 0)) || return 0
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  say "installing with apt-get: ${missing_packages[*]}"
+  "${apt[@]}" update || say "apt-get update failed; trying the package lists that are here"
+  if ! "${apt[@]}" install -y --no-install-recommends "${missing_packages[@]}"; then
+    say "cannot install ${missing_packages[*]}; install them, or your system's equivalents, and try again"
+    return 1
+  fi
+  missing_packages=()
 } >&2 </dev/null
 
-install_gem() {
-  ruby -e "require '$1'" 2>/dev/null || install_packages "ruby-$1"
-}
-
-# build TARGET [CMAKE_OPTION]: says nothing unless there is work to do.
+# build TARGET [NAME:TYPE=VALUE]: the second argument is a CMake setting that the target needs.
 build() {
+  install_missing
   mkdir -p "$build_dir"
   (
     flock 9
-    if [[ ! -e $build_dir/build.ninja ]] || { [[ -n ${2-} ]] && ! grep -qx -- "${2#-D}" "$build_dir/CMakeCache.txt"; }; then
-      echo "curium: building in $build_dir, which takes a few minutes the first time"
-      quietly cmake -S "$root" --preset release "${@:2}"
-    fi
+    configure "${2-}"
     quietly ninja -C "$build_dir" -j "$(nproc)" "$1"
   ) 9>"$build_dir/.lock"
 } >&2 </dev/null
+
+# Ninja notices changed sources by itself, but not a moved tree or a toolkit that came or went.
+configure() {
+  local options=() stamp=$build_dir/.toolkits toolkits
+  toolkits=$(realpath -eq {"${CUDA_HOME-}",/usr/local/cuda,/usr}/include/nvrtc.h || true)
+
+  if [[ ! -s $build_dir/build.ninja ]] || ! is_cached "CMAKE_HOME_DIRECTORY:INTERNAL=$root"; then
+    say "building in $build_dir, which takes a few minutes the first time"
+    options+=(--fresh)
+  elif [[ ! -e $stamp || $(<"$stamp") != "$toolkits" ]]; then
+    options+=(-U 'CURIUM_CUDA_*')
+  fi
+  [[ -z $1 ]] || { ((${#options[@]} == 0)) && is_cached "$1"; } || options+=("-D$1")
+  ((${#options[@]} > 0)) || return 0
+
+  rm -f "$stamp"
+  quietly cmake -S "$root" --preset release "${options[@]}"
+  echo "$toolkits" >"$stamp"
+}
+
+is_cached() {
+  grep -qsxF -- "$1" "$build_dir/CMakeCache.txt"
+}
+
+is_compiled() {
+  grep -qF -- "/$1\"" "$build_dir/compile_commands.json"
+}
 
 quietly() {
   "$@" >"$build_dir/last.log" 2>&1 || { cat "$build_dir/last.log"; return 1; }
 }
 
-install_missing g++=g++ cmake=cmake ninja-build=ninja ruby=ruby libfmt-dev=/usr/include/fmt/core.h \
-  libxxhash-dev=/usr/include/xxhash.h
-install_gem ffi
+# The tests take none of the user's settings, and leave the user's kernel cache alone.
+isolate_tests() {
+  unset CURIUM_DEVICE CURIUM_EAGER CURIUM_MEMORY_LIMIT
+  export CURIUM_CACHE_DIR=$build_dir/test-cache
+}
+
+# step TITLE COMMAND...: a step that fails does not stop the later ones. `conclude` reports them.
+step() {
+  local started=$SECONDS
+  say "$1"
+  "${@:2}" || failed_steps+=("$1")
+  say "$1: $((SECONDS - started)) s"
+}
+
+conclude() {
+  local title
+  for title in "${failed_steps[@]}"; do say "FAILED: $title"; done
+  ((${#failed_steps[@]} == 0)) && say "all passed"
+}
+
+need g++ g++
+need cmake cmake
+need ninja-build ninja
+need ruby ruby
+need_gem ffi
+need libfmt-dev /usr/include/fmt/core.h
+need libxxhash-dev /usr/include/xxhash.h
+need libopenblas0-pthread "/usr/lib/$HOSTTYPE-linux-gnu/libopenblas.so.0"
 
 export CURIUM_LIBRARY=${CURIUM_LIBRARY:-$build_dir/libcurium.so}
 export RUBYLIB=$root/ruby-ffi/lib${RUBYLIB:+:$RUBYLIB}
