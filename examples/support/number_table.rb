@@ -3,17 +3,20 @@
 require "csv"
 
 # Reads a CSV file of numbers, in UTF-8, with commas, semicolons or tabs between them. It passes over
-# blank rows, blank columns at the right, and a first row that has no number in it.
+# blank rows, blank columns at the right, and headings: the rows at the top with no number in them.
 module NumberTable
   class Error < StandardError; end
 
   NUMBER = /\A[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\z/i
 
+  # Looser than NUMBER, so that a first row of badly written numbers is refused, not taken for a heading.
+  MEANT_AS_NUMBER = /\A\W?\.?\p{Digit}|\A[-+]?(nan|inf)\z/i
+
   class << self
     # @return [Array<Array<Float>>] one or more rows of one length
     def read(path)
-      rows = filled_rows(File.read(path, encoding: "bom|utf-8", mode: "rb").encode("utf-8", universal_newline: true))
-      rows.shift if rows.first&.first&.none? { _1.match?(/\A[-+.]?\d/) }
+      rows = filled_rows(File.read(path, encoding: "bom|utf-8", mode: "rb").encode("utf-8"))
+      rows = rows.drop_while { |cells, _| cells.none?(MEANT_AS_NUMBER) }
       raise Error, "it has no rows of numbers" if rows.empty?
 
       rows.map { |cells, line| numbers(cells, line, rows.first.first.size) }
@@ -27,7 +30,8 @@ module NumberTable
     def filled_rows(text)
       raise Error, "it is not UTF-8 text" unless text.valid_encoding?
 
-      separator = [";", "\t"].find { text.lstrip.lines.first&.strip&.include?(_1) } || ","
+      text = text.encode(universal_newline: true)
+      separator = [";", "\t"].find { text.rstrip.lines.last&.strip&.include?(_1) } || ","
       CSV.parse(text, col_sep: separator, liberal_parsing: true).each.with_index(1).filter_map do |row, line|
         cells = row.map { _1.to_s.strip }.reverse.drop_while(&:empty?).reverse
         [cells, line] if cells.any?
@@ -40,7 +44,9 @@ module NumberTable
 
         raise Error, "line #{line}, column #{column}: #{cell[0, 40].inspect} is not a number such as -1.5"
       end
-      values.size == width ? values : raise(Error, "line #{line} has #{values.size} numbers, but the first row has #{width}")
+      return values if values.size == width
+
+      raise Error, "line #{line} has #{values.size} numbers, but the first row has #{width}"
     end
   end
 end
