@@ -56,3 +56,8 @@ Metrics/BlockLength:
 # Ruby 3.1 refuses an anonymous block beside keywords, and 3.3.0 one that is used inside a block.
 Naming/BlockForwarding:
   Enabled: false
+
+# `a.inplace + 1` is a statement.
+Lint/Void:
+  Exclude:
+    - "{bench,examples,tests}/**/*"

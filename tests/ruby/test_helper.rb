@@ -3,6 +3,7 @@
 require "curium"
 require "minitest/autorun"
 require "open3"
+require "tmpdir"
 
 # The base of every Ruby test. Curium's classes go by their short names in it.
 class CuriumTest < Minitest::Test
@@ -13,11 +14,13 @@ class CuriumTest < Minitest::Test
   COMPLEXES = [SComplex, DComplex].freeze
   REALS = (INTEGERS + FLOATS).freeze
   NUMBERS = (REALS + COMPLEXES).freeze
+  TYPES = [Bit, *NUMBERS].freeze
   NAN = Float::NAN
   INFINITY = Float::INFINITY
 
   RUBY = File.readlink("/proc/self/exe")
   GPUS = Curium.devices.reject(&:cpu?).freeze
+  NO_GPU = "no GPU"
 
   class << self
     # @param signatures [Boolean] false keeps the test out of signature_pass.rb, whose checker is slow,
@@ -50,7 +53,7 @@ class CuriumTest < Minitest::Test
   def require_gpu
     return if GPUS.any?
 
-    ENV["CURIUM_REQUIRE_GPU"] == "1" ? flunk("CURIUM_REQUIRE_GPU is set, but there is no GPU") : skip("no GPU")
+    ENV["CURIUM_REQUIRE_GPU"] == "1" ? flunk("CURIUM_REQUIRE_GPU is set, but there is no GPU") : skip(NO_GPU)
   end
 
   # Compares the class and the elements, with NaN equal to itself.
@@ -59,8 +62,21 @@ class CuriumTest < Minitest::Test
     assert_equal without_nan(elements), without_nan(array.to_a)
   end
 
+  # Compares flat lists of numbers to within a share of each one's size, or of +floor+ if that is greater.
+  def assert_close(expected, actual, tolerance, message = nil, floor: 0)
+    assert_equal expected.size, actual.size, message
+    wrong = expected.each_index.reject { close?(expected[_1], actual[_1], tolerance, floor) }
+
+    assert_empty wrong.first(3).map { { at: _1, expected: expected[_1], actual: actual[_1] } }, message
+  end
+
   def assert_error(type, message, &)
     assert_match message, assert_raises(type, &).message
+  end
+
+  # All of the types on the CPU. A GPU compiles a kernel for each, so it takes a few of every kind and width.
+  def spread_of(types)
+    Curium.device.cpu? ? types : types & [Bit, Int8, UInt32, Int64, HFloat, SFloat, DFloat, SComplex, DComplex]
   end
 
   # How much each counter grew during the block.
@@ -82,6 +98,12 @@ class CuriumTest < Minitest::Test
 
   private
 
+  def close?(expected, actual, tolerance, floor)
+    return without_nan(expected) == without_nan(actual) unless expected.finite?
+
+    (expected - actual).abs <= tolerance * [expected.abs, floor].max
+  end
+
   def without_nan(value)
     return value.map { without_nan(_1) } if value.is_a?(Array)
 
@@ -89,4 +111,15 @@ class CuriumTest < Minitest::Test
   end
 end
 
-Minitest.after_run { puts "There is no GPU here, so the tests that need one were skipped." if CuriumTest::GPUS.empty? }
+# Says, after Minitest's summary, how many of the skips were for want of a GPU.
+class GpuSkipReporter < Minitest::StatisticsReporter
+  def report
+    count = results.count { _1.skipped? && _1.failure.message == CuriumTest::NO_GPU }
+    io.puts "There is no GPU here, so the #{count} tests that need one were skipped." if count.positive?
+  end
+
+  def passed? = true
+end
+
+def Minitest.plugin_gpu_skips_init(options) = reporter << GpuSkipReporter.new(options[:io])
+Minitest.extensions << "gpu_skips"
