@@ -63,7 +63,7 @@ failures = Dir.mktmpdir do |empty_cache|
   ENV["CURIUM_CACHE_DIR"] = empty_cache
   {
     "heat equation" => [1000, -> { heat_equation(4096 / scale) }],
-    "conjugate gradients" => [400, -> { conjugate_gradients(2048 / scale) }],
+    "conjugate gradients" => [2000, -> { conjugate_gradients(2048 / scale) }],
     "k-means" => [100, -> { k_means((2**20) / (scale**3)) }],
     "discarded results of 256 MB" => [2000 / scale, -> { discarded_results(2**26) }]
   }.flat_map { |name, (iterations, program)| Curium.scope { watch(name, iterations, program.call) } }

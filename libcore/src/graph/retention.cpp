@@ -29,8 +29,8 @@ int reads_spanned_through(const Node& operand) {
 
 bool should_store(const Edge& edge) {
   const Node& operand = *edge.node;
-  if (is_eager()) return operand.kind != Node::Kind::Constant;
   if (!operand.is_expression()) return false;
+  if (is_eager()) return true;
   const Footprint& footprint = operand.footprint;
   if (footprint.expands) return false;
 
