@@ -1,7 +1,77 @@
 #include "array/collisions.hpp"
 
-namespace curium::detail {
+#include <utility>
 
-Scattering resolve_collisions(Scattering scattering, const NodePtr&) { return scattering; }
+#include "array/view.hpp"
+#include "curium/creation.hpp"
+#include "curium/elementwise.hpp"
+#include "curium/reductions.hpp"
+#include "curium/shaping.hpp"
+#include "curium/sorting.hpp"
+#include "graph/build.hpp"
+#include "ops/promotion.hpp"
+#include "runtime/engine.hpp"
+
+namespace curium::detail {
+namespace {
+
+using Collision = Scatter::Collision;
+
+/// The CPU writes in order. A GPU does not, which only integer atomics are indifferent to.
+bool runs_as_it_is(Collision collision, const Node& target) {
+  if (collision == Collision::Harmless || target.engine.device().is_cpu()) return true;
+  return collision == Collision::Add && is_integer(target.dtype) && size_of(target.dtype) >= 4;
+}
+
+Array take(const NodePtr& source, const Array& positions) {
+  return array_of(gather_node(window_as(positions, DType::Int64), source));
+}
+
+/// Writes sorted by position, so that those that collide form a run, in their original order.
+class Runs {
+ public:
+  explicit Runs(const Array& positions)
+      : positions_(positions), places_(seq(positions.shape(), 0, 1, DType::Int64, positions.device())) {}
+
+  /// Whether each write has another of its run `distance` places on.
+  Array continue_for(std::int64_t distance) const {
+    const Array neighbours = places_ + distance;
+    return (neighbours >= 0) & (neighbours < places_.size()) & (shifted(positions_, distance) == positions_);
+  }
+
+  /// Running totals within each run, by doubling, which fixes the order of the additions.
+  Array totals(Array values) const {
+    for (std::int64_t distance = 1; any_of(continue_for(-distance)).item<bool>(); distance *= 2) {
+      values = where(continue_for(-distance), values + shifted(values, -distance), values).evaluate();
+    }
+    return values;
+  }
+
+ private:
+  /// `array` is a whole one. Past its ends it repeats them.
+  Array shifted(const Array& array, std::int64_t distance) const {
+    return take(window_of(array).node, minimum(maximum(places_ + distance, 0), places_.size() - 1));
+  }
+
+  Array positions_;
+  Array places_;
+};
+
+}  // namespace
+
+Scattering resolve_collisions(Scattering scattering, const NodePtr& target) {
+  if (runs_as_it_is(scattering.collision, *target)) return scattering;
+
+  const Array unsorted = array_of(cast_node(std::move(scattering.offsets), index_type(target->size())));
+  const Array order = argsort(flatten(unsorted));
+  const Array positions = take(window_of(unsorted).node, order).evaluate();
+  const Runs runs(positions);
+  Array values = take(scattering.values, order);
+  if (scattering.collision == Collision::Add) values = take(target, positions) + runs.totals(values);
+
+  // Only the last of each run is written.
+  return {window_as(where(runs.continue_for(1), -1, positions), DType::Int64),
+          cast_node(window_of(values), target->dtype), Collision::Harmless};
+}
 
 }  // namespace curium::detail
