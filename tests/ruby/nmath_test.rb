@@ -78,11 +78,11 @@ class NMathTest < CuriumTest
 
   on_each_device "a result that is a whole number is exact" do
     [SFloat, DFloat].each do |type|
-      { log10: [[1, 10, 100, 1000, 1e6], [0, 1, 2, 3, 6]], log2: [[1, 8, 1024, 0.125], [0, 3, 10, -3]],
-        sqrt: [[49, 1e6], [7, 1000]],
-        exp2: [[0, 3, 20], [1, 8, 2**20]], exp10: [[0, 1, 2, 3], [1, 10, 100, 1000]], exp: [[0], [1]],
-        cos: [[0], [1]], log: [[1], [0]] }.each do |name, (inputs, expected)|
-        assert_equal expected, NMath.public_send(name, type.cast(inputs)).to_a, "#{type} #{name}"
+      tens = Array(0..(type == SFloat ? 10 : 22)).to_h { [_1, 10**_1] }
+      twos = Array(-100..100).to_h { [_1, 2.0**_1] }
+      { exp10: tens, log10: tens.invert, exp2: twos, log2: twos.invert, cbrt: (-200..200).to_h { [_1**3, _1] },
+        sqrt: (0..200).to_h { [_1**2, _1] }, exp: { 0 => 1 }, cos: { 0 => 1 }, log: { 1 => 0 } }.each do |name, table|
+        assert_close table.values, NMath.public_send(name, type.cast(table.keys)).to_a, 0, "#{type} #{name}"
       end
       assert_array type, [5, 13], NMath.hypot(type[3, 5], type[4, 12])
     end
