@@ -49,23 +49,19 @@ build() {
   ) 9>"$build_dir/.lock"
 } >&2 </dev/null
 
-# Ninja notices changed sources by itself, but not a moved tree or a toolkit that came or went.
+# Ninja notices changed sources by itself, but not a half-made folder, a moved tree, or a toolkit that came or went.
 configure() {
-  local options=() stamp=$build_dir/.toolkits toolkits
-  toolkits=$(realpath -eq {"${CUDA_HOME-}",/usr/local/cuda,/usr}/include/nvrtc.h || true)
+  local stamp=$build_dir/.toolkit-files toolkits
+  toolkits=$(realpath -eq {"${CUDA_HOME-}",/usr/local/cuda,/usr}/{include/nvrtc.h,bin/nvcc} | sort -u || true)
 
-  if [[ ! -s $build_dir/build.ninja ]] || ! is_cached "CMAKE_HOME_DIRECTORY:INTERNAL=$root"; then
+  if ! ninja -C "$build_dir" -t query all &>/dev/null || ! is_cached "CMAKE_HOME_DIRECTORY:INTERNAL=$root" ||
+    [[ -e $stamp && $(<"$stamp") != "$toolkits" ]]; then
     say "building in $build_dir, which takes a few minutes the first time"
-    options+=(--fresh)
-  elif [[ ! -e $stamp || $(<"$stamp") != "$toolkits" ]]; then
-    options+=(-U 'CURIUM_CUDA_*')
+    rm -f "$build_dir/build.ninja" "$stamp"
+    quietly cmake -S "$root" --preset release --fresh
   fi
-  [[ -z $1 ]] || { ((${#options[@]} == 0)) && is_cached "$1"; } || options+=("-D$1")
-  ((${#options[@]} > 0)) || return 0
-
-  rm -f "$stamp"
-  quietly cmake -S "$root" --preset release "${options[@]}"
-  echo "$toolkits" >"$stamp"
+  [[ -e $stamp ]] || echo "$toolkits" >"$stamp"
+  [[ -z $1 ]] || is_cached "$1" || quietly cmake "-D$1" "$build_dir"
 }
 
 is_cached() {
