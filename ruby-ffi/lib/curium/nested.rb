@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "ragged"
+
 module Curium
   # Makes arrays from nested Ruby Arrays. As in Numo, a Range stands for its elements, an NArray for
   # its rows, and short rows are padded with zeros.
@@ -7,14 +9,27 @@ module Curium
     class << self
       # @param shape [Array<Integer>, nil] a shape to pad or cut the rows to, in place of their own
       def to_narray(rows, type, device, shape = nil)
-        return to_narray(rows, ElementType.of(DFloat), device, shape).cast_to(type.array_class) unless type.native?
+        stacked = stack(rows, type, device) if first_array(rows)
+        return stacked if stacked && [nil, stacked.shape].include?(shape)
 
-        own_shape, memory = pack_regular(rows, type) unless type.bit?
-        own_shape, memory = pack_any(rows, type, shape) unless memory && (shape.nil? || shape == own_shape)
-        Transfer.upload(memory, own_shape, type, device)
+        upload(type, device) do |native|
+          packed = pack_regular(rows, native) unless native.bit?
+          packed && [nil, packed.first].include?(shape) ? packed : pack_any(rows, native, shape)
+        end
       end
 
-      def shape_of(rows) = extent(expand(rows, 1))
+      # @param elements [Array] one number for each element, in row-major order
+      def from_elements(elements, shape, type, device)
+        upload(type, device) { |native| [shape, native.pack(elements.map { element(_1, native) })] }
+      end
+
+      # @return [NArray, nil] the first of the rows' leaves, if that is an array
+      def first_array(rows)
+        leaf = shape_of_first(rows).reduce(rows) { |row, _| row.first }
+        leaf if leaf.is_a?(NArray)
+      end
+
+      def shape_of(rows) = Ragged.extent(Ragged.expand(rows))
 
       # The class that NArray.cast picks for the elements.
       def class_of(rows)
@@ -27,6 +42,21 @@ module Curium
 
       private
 
+      # The block packs the elements as a type that ffi can write, and gives their shape and memory.
+      def upload(type, device)
+        native = type.native? ? type : ElementType.of(DFloat)
+        shape, memory = yield native
+        Transfer.upload(memory, shape, native, device).cast_to(type.array_class)
+      end
+
+      # Rows of one shape, joined without leaving the device. Else nil.
+      def stack(rows, type, device)
+        return unless rows.all? { _1 in NArray | Array }
+
+        parts = rows.map { _1.is_a?(Array) ? to_narray(_1, type, device) : _1.to(device) }
+        type.array_class.concatenate(parts.map { _1.expand_dims(0) }) if parts.map(&:shape).uniq.one?
+      end
+
       def class_of_numbers(numbers)
         return DComplex if numbers.any?(Complex)
 
@@ -37,24 +67,9 @@ module Curium
         numeric.minmax.all? { _1.bit_length < 32 } ? Int32 : Int64
       end
 
-      def check_depth(depth)
-        return if depth <= ABI::MAX_RANK
-
-        raise ArgumentError, "the Array contains itself, or is nested more than #{ABI::MAX_RANK} deep"
-      end
-
       def leaves_of(rows, depth)
-        check_depth(depth)
-        rows.flat_map { _1.is_a?(Array) ? leaves_of(_1, depth + 1) : elements_of(_1) }
-      end
-
-      def elements_of(item)
-        return [item] unless item in Range | Enumerator
-
-        sequence = item.is_a?(Range) ? item.step(1) : item
-        raise RangeError, "#{item.inspect} has no end" if sequence.size == Float::INFINITY
-
-        sequence.to_a
+        Ragged.check_depth(depth)
+        rows.flat_map { _1.is_a?(Array) ? leaves_of(_1, depth + 1) : Ragged.elements_of(_1) }
       end
 
       # The common case, with no Ruby code run per element: equal rows of plain numbers. Else nil.
@@ -73,50 +88,25 @@ module Curium
       def shape_of_first(rows)
         shape = []
         while rows.is_a?(Array)
-          check_depth((shape << rows.size).size)
+          Ragged.check_depth((shape << rows.size).size)
           rows = rows.first
         end
         shape
       end
 
       def pack_any(rows, type, shape)
-        rows = expand(rows, 1)
-        shape ||= extent(rows)
-        [shape, type.pack(pad(rows, shape).map { element(_1, type) })]
+        rows = Ragged.expand(rows)
+        shape ||= Ragged.extent(rows)
+        [shape, type.pack(Ragged.pad(rows, shape).map { element(_1, type) })]
       end
 
       def element(value, type)
         number = type.number_for(value)
+        number = number.extract if number.is_a?(NArray)
         raise TypeError, "#{value.inspect[0, 80]} cannot be an element of #{type.name}" unless number.is_a?(Numeric)
         return number unless type.bit?
 
         number.zero? ? 0 : 1
-      end
-
-      # The rows with only Arrays and elements in them.
-      def expand(rows, depth)
-        check_depth(depth)
-        rows.flat_map do |item|
-          next [expand(item, depth + 1)] if item.is_a?(Array)
-          next item.ndim.zero? ? item.to_a : [item.to_a] if item.is_a?(NArray)
-
-          elements_of(item)
-        end
-      end
-
-      # The least shape that holds every row.
-      def extent(rows)
-        inner = rows.grep(Array).map { extent(_1) }
-        [rows.size, *Array.new(inner.map(&:size).max || 0) { |axis| inner.map { _1.fetch(axis, 1) }.max }]
-      end
-
-      # The elements in row-major order. An element where a row should be starts that row.
-      def pad(rows, shape)
-        return [rows.is_a?(Array) ? rows.flatten.fetch(0, 0) : rows] if shape.empty?
-
-        rows = [rows] unless rows.is_a?(Array)
-        inner = shape.drop(1)
-        Array.new(shape.first) { pad(rows.fetch(_1, 0), inner) }.flatten(1)
       end
     end
   end

@@ -2,20 +2,50 @@
 
 # Element-wise functions.
 module Curium
-  # The maths functions, such as +NMath.exp(x)+ and +NMath.atan2(y, x)+: one for each that the library
-  # has. They take arrays, nested Arrays and numbers, and compute integers as DFloat.
-  module NMath
+  # One method for each maths function that the library has. What includes it defines +apply+ and +cast+.
+  module MathFunctions
     Operation::ALL.each_value.select(&:math?).each do |operation|
-      define_singleton_method(operation.name) { |*arguments| operation.apply_to_any(arguments) }
+      define_method(operation.name) { |*arguments| apply(operation, arguments) }
     end
 
     # @return [Array(NArray, Int32)] fractions from 0.5 up to 1, and the powers of two that they go with
-    def self.frexp(values)
-      values = NArray.cast(values)
-      floats = Handle.of(values).type.inexact? ? values.view : values.cast_to(DFloat)
+    def frexp(values)
+      floats = cast(values).view
       [Operation[:mantissa].apply([floats]), Operation[:exponent].apply([floats])]
     end
   end
+  private_constant :MathFunctions
+
+  # The maths functions, such as +NMath.exp(x)+ and +NMath.atan2(y, x)+. They take arrays, nested Arrays and
+  # numbers, and compute integers as DFloat.
+  module NMath
+    extend MathFunctions
+
+    class << self
+      private
+
+      def apply(operation, arguments) = operation.apply_to_any(arguments)
+      def cast(values) = NArray.cast(values).then { Handle.of(_1).type.inexact? ? _1 : _1.cast_to(DFloat) }
+    end
+  end
+
+  # A float or complex class's own +Math+: the same functions, with their arguments cast to that type.
+  class TypedMath < Module
+    include MathFunctions
+
+    def initialize(type)
+      super()
+      @type = type
+    end
+
+    Methods.classes_of(Methods::Inexact).each { _1.const_set(:Math, new(_1)) }
+
+    private
+
+    def apply(operation, arguments) = operation.apply_as(@type, arguments)
+    def cast(values) = @type.cast(values)
+  end
+  private_constant :TypedMath
 
   # Takes each element from one of two arrays or numbers. All three are broadcast together.
   # @param mask [NArray, Array] where it is not zero, +if_true+ is taken

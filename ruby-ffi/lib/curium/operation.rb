@@ -25,6 +25,11 @@ module Curium
 
     def self.[](name) = ALL.fetch(name)
 
+    # Runs the block on the device of the first array among the arguments, if there is one.
+    def self.beside(arguments, &)
+      Curium.with_device(arguments.find { _1.is_a?(NArray) }&.device || Curium.device, &)
+    end
+
     # Whether NMath has it.
     def math? = @math
 
@@ -33,21 +38,27 @@ module Curium
     def apply(operands)
       target = operands.find { _1.is_a?(NArray) && _1.inplace? }
       Call.open do |call|
-        next call.array(:curium_apply, @number, call.values(operands), operands.size) unless target
+        next collapsed(call.array(:curium_apply, @number, call.values(operands), operands.size)) unless target
 
         target.__send__(:check_writable)
         handle = call.handle(:curium_apply_inplace, @number, call.values(operands), operands.size, Handle.of(target).id)
-        handle ? Scope.adopt(handle, call).to_narray : target
+        handle ? collapsed(Scope.adopt(handle, call).to_narray) : target
       end
     end
 
     # Applies it to any mix of arrays, Ruby Arrays and numbers, which are cast as NArray.cast would.
-    def apply_to_any(arguments)
-      device = arguments.find { _1.is_a?(NArray) }&.device
-      apply(Curium.with_device(device || Curium.device) { operands_from(arguments) })
-    end
+    def apply_to_any(arguments) = apply(Operation.beside(arguments) { operands_from(arguments) })
+
+    # Applies it to arguments that are all cast to one type.
+    def apply_as(type, arguments) = apply(Operation.beside(arguments) { arguments.map { type.cast(_1) } })
 
     private
+
+    # In Numo, every axis of an empty result has length 0.
+    def collapsed(result)
+      lengths = Handle.of(result).shape
+      lengths.include?(0) ? result.reshape(lengths.map { 0 }) : result
+    end
 
     def operands_from(arguments)
       return arguments.map { NArray.cast(_1) } if arguments.all?(Numeric)

@@ -21,11 +21,7 @@ module Curium
       end
 
       # @return [Array] the elements as nested Arrays
-      def to_a
-        return empty_rows(shape) if empty?
-
-        shape.drop(1).reverse.reduce(Transfer.elements(self)) { |rows, length| rows.each_slice(length).to_a }
-      end
+      def to_a = nested(empty? ? [] : Transfer.elements(self))
 
       # @return [Numeric, self] the value of an array with no axes; any other array as it is
       def extract = ndim.zero? ? item : self
@@ -45,6 +41,12 @@ module Curium
 
       def only_item(wanted)
         size == 1 ? item : raise(TypeError, "cannot convert #{self.class} of shape #{shape} to #{wanted}")
+      end
+
+      def nested(elements)
+        return empty_rows(shape) if empty?
+
+        shape.drop(1).reverse.reduce(elements) { |rows, length| rows.each_slice(length).to_a }
       end
 
       def empty_rows(lengths) = Array.new(lengths.first) { empty_rows(lengths.drop(1)) }

@@ -11,16 +11,26 @@ module Curium
       # Converts an array, a nested Array or a number to this type. NArray itself picks one that fits.
       # An array that has the type is returned as it is.
       def cast(source)
-        return source.is_a?(NArray) ? source : array_type(source).cast(source) if equal?(NArray)
-
         case source
         when NArray then source.cast_to(self)
-        when Array then Nested.to_narray(source, ElementType.of(self), Curium.device)
+        when Array, Numeric then equal?(NArray) ? array_type(source).cast(source) : cast_numbers(source)
         when Range, Enumerator then cast([source])
-        when Numeric then new.store(source)
-        else raise NArray::CastError, "cannot cast #{source.class} to #{self}"
+        else
+          return cast(source.to_a) if source.respond_to?(:to_a)
+
+          raise equal?(NArray) ? TypeError : NArray::CastError, "cannot cast #{source.class} to #{self}"
         end
       end
+
+      # As {#cast}, but the result has at least one axis, and an array keeps its type.
+      def asarray(source)
+        return cast(source.is_a?(Numeric) ? [source] : source) unless source.is_a?(NArray)
+
+        source.ndim.zero? ? source.expand_dims(0) : source
+      end
+
+      # @return [NArray] an array with no elements yet, and the shape that {#cast} would give
+      def new_like(source) = (equal?(NArray) ? array_type(source) : self).new(array_shape(source))
 
       # @return [Class] the type that NArray.cast would give
       def array_type(source) = Nested.class_of([source])
@@ -34,8 +44,50 @@ module Curium
       def zeros(*shape) = new(*shape).fill(0)
 
       def ones(*shape) = new(*shape).fill(1)
+
+      # @param shape [Array<Integer>] one length makes a square
+      # @return [NArray] ones on the main diagonal, and zeros elsewhere
+      def eye(*shape)
+        shape = shape.flatten(1)
+        raise ArgumentError, "eye needs a shape" if shape.empty?
+
+        new(shape.one? ? shape * 2 : shape).eye
+      end
+
+      # @return [NArray] evenly spaced numbers, from +first+ to +last+
+      def linspace(first, last, count = 100) = new(count).seq(first, spacing(first, last, count))
+
+      # @return [NArray] +base+ to evenly spaced powers, from +first+ to +last+
+      def logspace(first, last, count = nil, base = nil)
+        count ||= 50
+        new(count).logseq(first, spacing(first, last, count), base)
+      end
+
+      private
+
+      def cast_numbers(source)
+        return new.store(source) if source.is_a?(Numeric)
+
+        Nested.to_narray(source, ElementType.of(self), Nested.first_array(source)&.device || Curium.device)
+      end
+
+      def spacing(first, last, count) = count > 1 ? (last - first) / (count - 1.0) : 0
     end
 
-    NArray.extend(Creation)
+    # Making an array with the type, the shape and the device of another.
+    module Likeness
+      # @return [NArray] with no elements yet
+      def new_narray = on_own_device { self.class.new(shape) }
+
+      def new_fill(number) = new_narray.fill(number)
+      def new_zeros = new_fill(0)
+      def new_ones = new_fill(1)
+
+      # Gives an array with no elements yet some, which are zeros.
+      # @return [self]
+      def allocate = @handle.flag?(ABI::ARRAY_ALLOCATED) ? self : fill(0)
+    end
+
+    NArray.extend(Creation).include(Likeness)
   end
 end

@@ -27,10 +27,11 @@ module Curium
       operations equal: :eq, not_equal: :ne
 
       # Whether the shapes and all the elements are equal. +eq+ compares element by element.
+      # As in Numo, a Ruby Array or a number is first cast to this array's type.
       def ==(other)
-        return false unless other in NArray | Array | Numeric
+        return false unless other.is_a?(Numeric) ? ndim.zero? : (other in NArray | Array)
 
-        other = Curium.with_device(device) { NArray.cast(other) }
+        other = companion(other) unless other.is_a?(NArray)
         shape == other.shape && (empty? || view.eq(other.view).all?)
       end
     end
@@ -54,6 +55,13 @@ module Curium
     module Logic
       extend OperationMethods
       operations bit_and: :&, bit_or: :|, bit_xor: :^, bit_not: :~
+    end
+
+    # The operations of Bit, which as in Numo casts an array of any other type to its own.
+    module BitLogic
+      %i[& | ^ eq ne].each do |name|
+        define_method(name) { |other| super(other.is_a?(NArray) ? other.cast_to(Bit) : other) }
+      end
     end
 
     # The element-wise operations of the integer types.
@@ -83,24 +91,18 @@ module Curium
 
     # The class methods of the integer and float types. They pass over NaN, unless +nan+ is set.
     module Extremes
-      # @return [NArray, Numeric] the lesser of each pair of elements
-      def minimum(left, right, nan: false) = extreme(nan ? :minimum_or_nan : :minimum, left, right)
+      # @return [NArray] the lesser of each pair of elements
+      def minimum(left, right, nan: false) = Operation[nan ? :minimum_or_nan : :minimum].apply_as(self, [left, right])
 
-      # @return [NArray, Numeric] the greater of each pair of elements
-      def maximum(left, right, nan: false) = extreme(nan ? :maximum_or_nan : :maximum, left, right)
-
-      private
-
-      def extreme(name, *arguments)
-        device = arguments.find { _1.is_a?(NArray) }&.device || Curium.device
-        Operation[name].apply(Curium.with_device(device) { arguments.map { cast(_1) } }).extract
-      end
+      # @return [NArray] the greater of each pair of elements
+      def maximum(left, right, nan: false) = Operation[nan ? :maximum_or_nan : :maximum].apply_as(self, [left, right])
     end
 
     NArray.include(Elementwise)
     Numbers.include(Arithmetic)
     Reals.include(RealArithmetic)
     Logical.include(Logic)
+    Bits.include(BitLogic)
     Integers.include(Shifts)
     Inexact.include(InexactArithmetic)
     Floats.include(FloatArithmetic)

@@ -22,6 +22,13 @@ module Curium
         "#{heading}\n#{ndim.zero? ? element_text(item) : rows_text}"
       end
 
+      # @param pattern [String, nil] for String#%, or else the elements look as in +inspect+
+      # @return [Array] the elements as Strings, in nested Arrays
+      def format_to_a(pattern = nil) = nested(each.map { pattern ? pattern % _1 : element_text(_1) })
+
+      # Numo's gives an RObject, which Curium lacks.
+      alias format format_to_a
+
       private
 
       def rows_text
@@ -48,7 +55,10 @@ module Curium
 
         room = limit - 3 - (2 * ndim)
         texts = self[*position, 0...[shape.last, limit].min].to_a.map { element_text(_1) }
-        fitting = texts.take_while { (room -= _1.size + 2) >= 0 }
+        fitting = texts.take_while do |text|
+          room -= text.size + 2
+          room >= 0
+        end
         fitting.size < shape.last ? [*fitting, "..."] : fitting
       end
 

@@ -5,26 +5,64 @@ module Curium
     # The same elements in another arrangement.
     module Shaping
       # @param axes [Array<Integer>] which of this array's axes each of the view's is; none reverses them.
-      #   Fewer than all name the last ones, as in Numo.
+      #   As in Numo, fewer than all rearrange the first axes, or the last if they are negative.
       # @return [NArray] a view
       def transpose(*axes)
         axes = axes.flatten
-        axes = (Array(0...ndim) - axes.map { _1 % ndim }) + axes if axes.size.between?(1, ndim - 1)
+        axes = completed_order(axes) if axes.size.between?(1, ndim - 1)
         view_from(:curium_array_transpose, Values.pack(axes), axes.size)
+      rescue NArray::DimensionError => e
+        raise ArgumentError, e.message, cause: nil
+      end
+
+      # @return [NArray] a view in which two axes have changed places
+      def swapaxes(first, second)
+        order = Array(0...ndim)
+        first, second = [first, second].map { axis_number(:swapaxes, _1) }
+        order[first] = second
+        order[second] = first
+        transpose(order)
       end
 
       # @param lengths [Array<Integer, nil>] one may be +nil+, for whatever is left
       # @return [NArray] a copy
-      def reshape(*lengths) = reshaped_view(lengths).copy
+      def reshape(*lengths)
+        reshaped = reshaped_view(lengths)
+        return reshaped.copy if contiguous?
 
-      # @return [NArray] a view of the elements in row-major order
-      def flatten = reshaped_view([nil])
+        # Copying in this array's own shape follows its strides, where the view might need a table of offsets.
+        reshaped.new_narray.tap { _1.__send__(:reshaped_view, shape).store(self) }
+      end
 
-      # @param axes [Array<Integer>] none means all
+      # Gives this contiguous array another shape. Its views keep theirs.
+      # @return [self]
+      def reshape!(*lengths)
+        raise FrozenError.new("cannot reshape a frozen #{self.class}", receiver: self) if frozen?
+        raise NArray::ShapeError, "reshape!: the elements are not contiguous; use reshape" unless contiguous?
+
+        @handle = Handle.of(reshaped_view(lengths))
+        self
+      end
+
+      # @return [NArray] a view of the elements in row-major order, with one axis unless this array has none
+      def flatten = ndim.zero? ? view : flat
+
+      # @param axes [Array<Integer, Range>] also as +axis:+; none means all
       # @return [NArray] a view with those axes backwards
-      def reverse(*axes)
-        backwards = axes.flatten.map { axis_number(:reverse, _1) }
+      def reverse(*axes, axis: nil)
+        backwards = axis_list(:reverse, [axes, axis || []]).map { axis_number(:reverse, _1) }
         view_at(Array.new(ndim) { backwards.empty? || backwards.include?(_1) ? :reverse : :all })
+      end
+
+      def flipud = reverse(0)
+      def fliplr = reverse(1)
+
+      # @param turns [Integer] quarter turns, from the first of the axes towards the second
+      # @return [NArray] a view
+      def rot90(turns = 1, axes = [0, 1])
+        return (turns % 4).zero? ? view : reverse(axes) if turns.even?
+
+        swapaxes(*axes).reverse(axes[turns % 4 / 2])
       end
 
       # @return [NArray] a view with a new axis of length 1 at that place
@@ -33,11 +71,25 @@ module Curium
       # Whether the elements are adjacent, in row-major order.
       def contiguous? = @handle.flag?(ABI::ARRAY_CONTIGUOUS)
 
+      # Whether it is a view whose elements are adjacent, in column-major order.
+      def fortran_contiguous? = @handle.flag?(ABI::ARRAY_VIEW) && transpose.contiguous?
+
+      # Indices always count in row-major order, whatever a view's strides.
+      def row_major? = true
+      def column_major? = false
+
       private
+
+      def completed_order(axes)
+        others = Array(0...ndim - axes.size)
+        axes.all? { _1 < 0 } ? others + axes : axes + others.map { _1 + axes.size }
+      end
 
       def reshaped_view(lengths)
         lengths = lengths.flatten
-        raise ArgumentError, "reshape: shape #{lengths} has a negative length" if lengths.grep(Numeric).any?(&:negative?)
+        if lengths.grep(Numeric).any?(&:negative?)
+          raise ArgumentError, "reshape: shape #{lengths} has a negative length"
+        end
 
         view_from(:curium_array_reshape, Values.pack(lengths.map { (_1 in nil | true) ? -1 : _1 }), lengths.size)
       end

@@ -1,0 +1,73 @@
+# frozen_string_literal: true
+
+module Curium
+  module Methods
+    # The arrangements that NumPy has and Numo lacks.
+    module Arranging
+      PAD_MODES = %i[constant edge reflect symmetric wrap].freeze # in the order of their numbers
+      private_constant :PAD_MODES
+
+      # @param lengths [Array<Integer>] a shape, as arguments or as one Array
+      # @return [NArray] a frozen view that repeats the elements to fill it
+      def broadcast_to(*lengths)
+        lengths = lengths.flatten(1)
+        Call.open { |call| call.handle(:curium_array_broadcast, id, Values.pack(lengths), lengths.size) }
+            .to_narray.freeze
+      end
+
+      # @param axes [Array<Integer>] axes of length 1, also as +axis:+; none means every such axis
+      # @return [NArray] a view without them
+      def squeeze(*axes, axis: [])
+        axes = axis_list(:squeeze, [axes, axis || []])
+        view_from(:curium_array_squeeze, Values.pack(axes), axes.size)
+      end
+
+      # Moves the elements along axes. Those that leave one end enter at the other.
+      # @param shift [Integer, Array<Integer>] how many places, or how many for each axis
+      # @param axis [Integer, Array<Integer>, nil] +nil+ moves them through the row-major order
+      # @return [NArray] a new array
+      def roll(shift, along = nil, axis: along)
+        return flat.roll(shift, axis: 0).reshape(shape) if axis.nil?
+
+        moves(shift, axis).reduce(self) do |array, (places, number)|
+          Call.open { |call| call.array(:curium_roll, Handle.of(array).id, places, number) }
+        end
+      end
+
+      # Adds elements at both ends of each axis.
+      # @param widths [Integer, Array] one for every end, a pair for every axis, or a pair for each axis
+      # @param mode [Symbol, String] +:constant+, +:edge+, +:reflect+, +:symmetric+ or +:wrap+
+      # @param constant_values [Numeric] what +:constant+ adds
+      # @return [NArray] a new array
+      def pad(widths, how = :constant, mode: how, constant_values: 0)
+        number = PAD_MODES.index { _1.name == mode.to_s } or
+          raise ArgumentError, "pad: mode #{mode.inspect} is none of #{PAD_MODES.join(', ')}"
+        pairs = width_pairs(widths)
+        Call.open do |call|
+          call.array(:curium_pad, id, Values.pack(pairs.map(&:first)), Values.pack(pairs.map(&:last)), pairs.size,
+                     number, call.values([element_type.number_for(constant_values)]))
+        end
+      end
+
+      private
+
+      def moves(*shifts_and_axes)
+        shifts, axes = shifts_and_axes.map { Values.pack([_1].flatten).unpack("q*") }
+        fewer, more = [shifts.size, axes.size].minmax
+        return Array.new(more) { [shifts.fetch(_1, shifts.first), axes.fetch(_1, axes.first)] } if fewer == 1
+        return shifts.zip(axes) if fewer == more && more > 0
+
+        raise ArgumentError, "roll: shifts #{shifts} do not match axes #{axes}"
+      end
+
+      def width_pairs(widths)
+        pairs = widths.is_a?(Array) && widths.all?(Array) ? widths : [[widths].flatten(1)]
+        return pairs.one? ? pairs * ndim : pairs if pairs.all? { _1.size.between?(1, 2) }
+
+        raise ArgumentError, "pad: #{widths} is not a width, a pair of widths, or a pair for each axis"
+      end
+    end
+
+    NArray.include(Arranging)
+  end
+end

@@ -1,0 +1,53 @@
+# frozen_string_literal: true
+
+module Curium
+  module Methods
+    # The covariance of variables, each of which is a row of observations.
+    module Covariance
+      # @param others [NArray, nil] more rows
+      # @param ddof [0, 1] what is taken from the number of observations, to divide by
+      # @param fweights [NArray, Array, nil] how often each observation was made
+      # @param aweights [NArray, Array, nil] how much each observation counts
+      # @return [NArray, Numeric] a matrix, or the variance of a vector
+      def cov(others = nil, ddof: 1, fweights: nil, aweights: nil)
+        raise ArgumentError, "cov: ddof is #{ddof.inspect}, not 0 or 1" unless ddof in 0 | 1
+
+        rows = variables(others)
+        frequencies, importances = { fweights:, aweights: }.map { |name, list| list && weights(name, list, rows) }
+        both = [frequencies, importances].compact.reduce(:*)
+        return comoments(rows - rows.mean(axis: -1, keepdims: true), 1, rows.shape.last - ddof) unless both
+
+        total = both.sum.to_f
+        centred = rows - ((rows * both).sum(axis: -1, keepdims: true) / total)
+        comoments(centred, both, total - (importances ? ddof * both.mulsum(importances) / total : ddof))
+      end
+
+      private
+
+      def variables(others)
+        rows = others ? NArray.vstack([self, others]) : unmarked
+        rows.ndim.between?(1, 2) ? rows : raise(NArray::ShapeError, "cov: shape #{rows.shape} is no vector or matrix")
+      end
+
+      def weights(name, list, rows)
+        values = companion(list, NArray)
+        count = rows.shape.last
+        raise ArgumentError, "cov: #{name} has shape #{values.shape}, not [#{count}]" unless values.shape == [count]
+        raise ArgumentError, "cov: #{name} has a negative element" if (values < 0).any?
+        raise ArgumentError, "cov: fweights has a fraction" if name == :fweights && values != values.floor
+
+        values
+      end
+
+      # The sums are of products of deviations, which 16-bit floats would overflow on.
+      def comoments(centred, weights, freedom)
+        warn "cov: there are no degrees of freedom" if freedom <= 0
+        wide = [HFloat, BFloat].include?(centred.class) ? centred.cast_to(SFloat) : centred
+        result = wide.dot((weights.is_a?(NArray) ? wide * weights : wide).conj.transpose) / [freedom.to_f, 0.0].max
+        result.is_a?(NArray) && !wide.equal?(centred) ? result.cast_to(centred.class) : result
+      end
+    end
+
+    NArray.include(Covariance)
+  end
+end

@@ -1,0 +1,70 @@
+# frozen_string_literal: true
+
+module Curium
+  module Methods
+    # Visiting the elements with a block, in row-major order. They are fetched in one transfer, before the block
+    # first runs. With no block, each method gives an Enumerator.
+    module Iteration
+      # @yieldparam element [Numeric]
+      # @return [self]
+      def each(&)
+        return to_enum(:each) { size } unless block_given?
+
+        Transfer.elements(self).each(&) unless empty?
+        self
+      end
+
+      # @yieldparam entry [Array] an element, then its index on each axis
+      # @return [self]
+      def each_with_index
+        return to_enum(:each_with_index) { size } unless block_given?
+
+        lengths = ndim.zero? ? [1] : shape
+        index = Array.new(lengths.size, 0)
+        each do |element|
+          yield [element, *index]
+          advance(index, lengths)
+        end
+      end
+
+      # @yieldparam part [NArray, Numeric] what each position on the axis selects: a view, or an element
+      # @return [self]
+      def each_over_axis(axis = 0, &)
+        return to_enum(:each_over_axis, axis) unless block_given?
+        return each(&) if ndim.zero? && axis == 0
+
+        axis = axis_argument(:each_over_axis, axis)
+        shape[axis].times { yield ndim == 1 ? self[_1] : view_at(along(axis, _1)) }
+        self
+      end
+
+      private
+
+      def advance(index, lengths)
+        axis = index.size - 1
+        while (index[axis] += 1) == lengths[axis] && axis > 0
+          index[axis] = 0
+          axis -= 1
+        end
+      end
+    end
+
+    # Computing new elements of the same type with a block, for every type but Bit.
+    module Mapping
+      # @yieldparam element [Numeric]
+      # @return [NArray]
+      def map(&) = block_given? ? mapped(each.map(&)) : to_enum(:map) { size }
+
+      # @yieldparam entry [Array] an element, then its index on each axis
+      # @return [NArray]
+      def map_with_index(&) = block_given? ? mapped(each_with_index.map(&)) : to_enum(:map_with_index) { size }
+
+      private
+
+      def mapped(results) = delivered(Nested.from_elements(results, shape, element_type, device))
+    end
+
+    NArray.include(Iteration)
+    Numbers.include(Mapping)
+  end
+end

@@ -1,0 +1,153 @@
+# frozen_string_literal: true
+
+module Curium
+  module Methods
+    # The class methods that join arrays, nested Arrays and numbers. The result is on the arrays' device, and
+    # has this type; NArray itself picks one that fits.
+    module Stacking
+      # Joins along an axis. A part with fewer axes than another gains leading ones.
+      # @return [NArray]
+      def concatenate(parts, axis: 0)
+        arrays = arrays_to_join(parts.map { _1.is_a?(Numeric) ? [_1] : _1 })
+        rank = arrays.map(&:ndim).max || 0
+        unless axis.is_a?(Integer) && axis.between?(-rank, rank - 1)
+          raise ArgumentError, "concatenate: axis #{axis.inspect} is out of range for #{rank}-d arrays"
+        end
+
+        arrays.map! { _1.ndim == rank ? _1 : _1[*[:new] * (rank - _1.ndim), :rest] }
+        ids = arrays.map { Handle.of(_1).id }.pack("Q*")
+        Call.open { |call| call.array(:curium_concatenate, ids, arrays.size, axis) }
+      end
+
+      # Joins along the first axis. A vector is a row.
+      def vstack(parts) = stack(parts, 0, %i[new new], %i[new all])
+
+      # Joins along the second axis, or end to end if all are vectors.
+      def hstack(parts)
+        arrays = arrays_to_join(parts)
+        concatenate(arrays, axis: arrays.any? { _1.ndim > 1 } ? 1 : 0)
+      end
+
+      # Joins along the second axis. A vector is a column.
+      def column_stack(parts) = stack(parts, 1, %i[new new], %i[all new])
+
+      # Joins along the third axis. A matrix is a layer, and a vector a layer of one row.
+      def dstack(parts) = stack(parts, 2, %i[new new new], %i[new all new], %i[all all new])
+
+      private
+
+      # @param lifts [Array<Array<Symbol>>] the indices that give a part of 0, 1, ... axes enough of them
+      def stack(parts, axis, *lifts)
+        concatenate(arrays_to_join(parts).map { _1.ndim < lifts.size ? _1[*lifts[_1.ndim]] : _1 }, axis:)
+      end
+
+      def arrays_to_join(parts)
+        parts.each do |part|
+          next if part in NArray | Array | Numeric | Range
+
+          raise TypeError, "cannot join #{part.inspect[0, 80]}, which is neither a number nor an array"
+        end
+        type = equal?(NArray) ? array_type(parts) : self
+        Operation.beside(parts) { parts.map { type.cast(_1) } }
+      end
+    end
+
+    # Adding parts to an array and taking parts out. The result is a new array of the same type.
+    module Joining
+      # @param parts [Array<NArray, Array, Numeric>] what follows this array along the axis
+      def concatenate(*parts, axis: 0)
+        axis = axis_argument(:concatenate, axis)
+        if (deeper = parts.grep(NArray).find { _1.ndim > ndim })
+          raise NArray::ShapeError, "concatenate: shape #{deeper.shape} has more axes than #{shape}"
+        end
+
+        self.class.concatenate([self, *parts], axis:)
+      end
+
+      # With no axis, both are flattened.
+      def append(other, axis: nil)
+        other = companion(other)
+        return flat.concatenate(other.flatten) unless axis
+        return concatenate(other, axis:) if other.ndim == ndim
+
+        raise NArray::DimensionError, "append: shapes #{shape} and #{other.shape} differ in their number of axes"
+      end
+
+      # Leaves out what an index selects from an axis. With no axis, the array is flattened.
+      def delete(index, axis = nil)
+        return flat.delete(index, 0) unless axis
+
+        axis = axis_number(:delete, axis)
+        self[*along(axis, places_other_than(index, shape[axis]))].copy
+      end
+
+      # Puts values before one position on an axis, or one before each of several. With no axis, the array and
+      # the values are flattened.
+      def insert(positions, values, axis: nil)
+        values = on_own_device { self.class.asarray(values) }
+        return flat.insert(positions, values.flatten, axis: 0) unless axis
+
+        axis = axis_number(:insert, axis)
+        values = values.expand_dims(0) while values.ndim < ndim - 1
+        values = values.expand_dims(positions.is_a?(Numeric) ? axis : 0) if values.ndim < ndim
+        interleave(values, places_of_insertions(positions, values.shape[axis]), axis)
+      end
+
+      private
+
+      def places_other_than(index, length)
+        on_own_device { Bit.ones(length) }.tap { _1[index] = 0 }.where
+      end
+
+      # Each insertion moves the later ones up by one.
+      def places_of_insertions(positions, count)
+        positions = companion(positions, Int64).flatten
+        positions + (positions.size == 1 ? on_own_device { Int64.new(count).seq } : positions.argsort.argsort)
+      end
+
+      def interleave(values, places, axis)
+        lengths = shape.tap { _1[axis] += places.size }
+        on_own_device { self.class.new(lengths) }.tap do |result|
+          result[*along(axis, places_other_than(places, lengths[axis]))] = self
+          result[*along(axis, places)] = values
+        end
+      end
+    end
+
+    # Cutting an array into views.
+    module Splitting
+      # @param cuts [Integer, Array<Integer>, NArray] how many parts, of which the first may be longer by one;
+      #   or the positions to cut before
+      # @return [Array<NArray>]
+      def split(cuts, axis: 0)
+        axis = axis_argument(:split, axis)
+        length = shape[axis]
+        [0, *cut_positions(cuts, length), length].each_cons(2).map do |first, stop|
+          next view_at(along(axis, first...stop)) if first < stop
+
+          on_own_device { self.class.zeros(shape.tap { _1[axis] = 0 }) }
+        end
+      end
+
+      def vsplit(cuts) = split(cuts, axis: 0)
+      def hsplit(cuts) = split(cuts, axis: 1)
+      def dsplit(cuts) = split(cuts, axis: 2)
+
+      private
+
+      def cut_positions(cuts, length)
+        case cuts
+        when Integer
+          raise ArgumentError, "split: cannot make #{cuts} parts" if cuts < 0
+
+          least, longer = length.divmod(cuts)
+          (1...cuts).map { (_1 * least) + [_1, longer].min }
+        when Array, NArray then cuts.to_a.map { (_1 < 0 ? _1 + length : _1).clamp(0, length) }
+        else raise TypeError, "split takes a count or a list of positions, not #{cuts.class}"
+        end
+      end
+    end
+
+    NArray.extend(Stacking).include(Joining, Splitting)
+  end
+end

@@ -1,0 +1,92 @@
+# frozen_string_literal: true
+
+module Curium
+  module Methods
+    # The class methods that give the row-major positions of a part of a matrix. +offset+ counts diagonals
+    # above the main one.
+    module MatrixPositions
+      # @return [Int32] those on and above a diagonal
+      def triu_indices(rows, columns, offset = 0) = (diagonal_numbers(rows, columns) >= offset).where
+
+      # @return [Int32] those on and below a diagonal
+      def tril_indices(rows, columns, offset = 0) = (diagonal_numbers(rows, columns) <= offset).where
+
+      # @return [Int32] those on a diagonal
+      def diag_indices(rows, columns, offset = 0) = diagonal_numbers(rows, columns).eq(offset).where
+
+      private
+
+      # Which diagonal each element of a matrix lies on.
+      def diagonal_numbers(rows, columns) = Int64.new(1, columns).seq - Int64.new(rows, 1).seq
+    end
+
+    # The diagonals and triangles of the matrices in the last two axes. +offset+ counts diagonals above the
+    # main one.
+    module Matrices
+      # Takes an offset and an Array of two axes, each optional, in either order.
+      # @return [NArray] a view in which the diagonal replaces the two axes, and comes last
+      def diagonal(offset = nil, axes = nil)
+        offset, axes = axes, offset if offset.is_a?(Array)
+        check_matrix(:diagonal, NArray::DimensionError)
+        axes ||= [-2, -1]
+        raise ArgumentError, "diagonal: #{axes.inspect} is not a pair of axes" unless axes in [_, _]
+
+        view_from(:curium_array_diagonal, offset || 0, *axes.map { axis_argument(:diagonal, _1) })
+      end
+
+      # @return [NArray] matrices of zeros, with the last axis on a diagonal
+      def diag(offset = 0)
+        *leading, length = ndim.zero? ? [1] : shape
+        side = length + offset.abs
+        on_own_device { self.class.zeros(*leading, side, side) }.tap { _1.diagonal(offset).store(self) unless empty? }
+      end
+
+      # @return [Numeric, NArray] the sum of each {#diagonal}
+      def trace(offset = nil, axes = nil, nan: false) = diagonal(offset, axes).sum(axis: -1, nan:)
+
+      # @return [NArray] a copy with zeros below a diagonal
+      def triu(offset = 0) = zero_unless(diagonal_numbers(:triu) >= offset)
+
+      # @return [NArray] a copy with zeros above a diagonal
+      def tril(offset = 0) = zero_unless(diagonal_numbers(:tril) <= offset)
+
+      def triu!(offset = 0) = store(triu(offset))
+      def tril!(offset = 0) = store(tril(offset))
+
+      def triu_indices(offset = 0) = matrix_positions(:triu_indices, offset)
+      def tril_indices(offset = 0) = matrix_positions(:tril_indices, offset)
+      def diag_indices(offset = 0) = matrix_positions(:diag_indices, offset)
+
+      private
+
+      def check_matrix(method, error = NArray::ShapeError)
+        raise error, "#{method}: shape #{shape} has fewer than two axes" if ndim < 2
+      end
+
+      def diagonal_numbers(method)
+        check_matrix(method)
+        on_own_device { NArray.__send__(:diagonal_numbers, *shape.last(2)) }
+      end
+
+      def matrix_positions(method, offset)
+        check_matrix(method)
+        on_own_device { NArray.public_send(method, *shape.last(2), offset) }
+      end
+
+      def zero_unless(mask) = empty? ? copy : Curium.where(mask, unmarked, 0)
+    end
+
+    # Filling matrices of numbers.
+    module Identities
+      # Sets one diagonal to a number, and the other elements to zero.
+      # @return [self]
+      def eye(number = 1, offset = 0)
+        diagonal(offset) # which checks the shape and the offset
+        empty? ? self : store(Curium.where(diagonal_numbers(:eye).eq(offset), companion(number), 0))
+      end
+    end
+
+    NArray.extend(MatrixPositions).include(Matrices)
+    Numbers.include(Identities)
+  end
+end
