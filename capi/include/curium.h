@@ -209,7 +209,8 @@ CURIUM_API curium_status curium_array_to(curium_array array, curium_device devic
 enum {
   CURIUM_ARRAY_VIEW = 1,       /**< it was taken from another array, whose elements it shares */
   CURIUM_ARRAY_CONTIGUOUS = 2, /**< its elements are adjacent, in row-major order */
-  CURIUM_ARRAY_ALLOCATED = 4   /**< it has been written, and not freed since */
+  CURIUM_ARRAY_ALLOCATED = 4,  /**< it has been written, and not freed since */
+  CURIUM_ARRAY_EMPTY = 8       /**< it has no elements */
 };
 
 typedef struct curium_array_info {

@@ -4,12 +4,14 @@
 
 #include "scalar/complex.hpp"
 #include "scalar/elements.hpp"
+#include "scalar/exact.hpp"
 
 namespace curium::scalar {
 
 using ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cos, ::cosh, ::erf, ::erfc;
-using ::exp, ::exp2, ::expm1, ::hypot, ::log, ::log10, ::log1p, ::log2;
+using ::exp, ::exp2, ::expm1, ::hypot, ::log, ::log1p;
 using ::sin, ::sinh, ::sqrt, ::tan, ::tanh, ::tgamma;
+using exact::log10, exact::log2;
 
 /// The value in a type whose arithmetic wraps, where a signed integer's overflow is undefined.
 template <Real T>
@@ -81,7 +83,7 @@ T power_by_squaring(T base, u64 count) {
 
 template <Float T>
 T power(T base, T exponent) {
-  return ::pow(base, exponent);
+  return exact::pow(base, exponent);
 }
 template <Integer T>
 T power(T base, T exponent) {

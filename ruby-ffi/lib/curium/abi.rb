@@ -82,6 +82,7 @@ module Curium
     ARRAY_VIEW = 1
     ARRAY_CONTIGUOUS = 2
     ARRAY_ALLOCATED = 4
+    ARRAY_EMPTY = 8
 
     KEEPDIMS = 1
     NAN = 2

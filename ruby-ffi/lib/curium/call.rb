@@ -61,10 +61,32 @@ module Curium
 
     # Calls a function whose one result is an array.
     # @return [Handle, nil] nil if the function gave none
-    def handle(function, *arguments) = take_handle(function, arguments)
+    def handle(function, *arguments) = own { perform(function, arguments << @handle) }
 
     # Calls a function whose one result is a new array, and gives that to the current scope.
-    def array(function, *arguments) = Scope.adopt(take_handle(function, arguments), self).to_narray
+    def array(function, *arguments) = Scope.adopt(own { perform(function, arguments << @handle) }, self).to_narray
+
+    # As {#array} for curium_apply. Every operator comes through here, so it makes no list of arguments.
+    def apply(number, operands)
+      list = values(operands)
+      handle = own do
+        status = ABI::Quick.curium_apply(number, list, operands.size, @handle, @options)
+        recover(status, :curium_apply, [number, list, operands.size, @handle, @options]) unless status == 0
+      end
+      Scope.adopt(handle, self).to_narray
+    end
+
+    # @return [FFI::Pointer] the curium_array_info of a live handle, valid until the next use
+    def describe(id)
+      ABI::Quick.curium_array_describe(id, @output, nil)
+      @output
+    end
+
+    # @return [Handle] the owner of a new handle to an array
+    def owner_for(id) = Handle.new(id, ElementType::ALL[describe(id).get_int32(Handle::DTYPE)])
+
+    # Whether the array that the last call made has no elements.
+    def made_empty? = @output.get_int32(Handle::FLAGS) & ABI::ARRAY_EMPTY != 0
 
     # Calls a function whose one result is a number in a curium_value.
     def number(function, *arguments)
@@ -89,10 +111,11 @@ module Curium
       recover(status, function, arguments) unless status == 0
     end
 
-    def take_handle(function, arguments)
-      perform(function, arguments << @handle)
+    # Gives an owner to the array that the block's call makes.
+    def own
+      yield
       id = @handle.read_uint64
-      owner = Handle.new(id, self) unless id == 0
+      owner = owner_for(id) unless id == 0
     ensure
       # An interrupt, such as a timeout, may come before there is an owner.
       owner ? @handle.write_uint64(0) : release_handle

@@ -25,35 +25,31 @@ module Curium
 
     attr_reader :id, :type
 
-    def initialize(id, call)
+    # It has three instance variables at most, which Ruby keeps inside the object.
+    def initialize(id, type)
       @id = id
-      info = describe(call)
-      @type = ElementType::ALL[info.get_int32(DTYPE)]
-      @device = info.get_int32(DEVICE)
-      @shape = nil
+      @type = type
+      @place = nil
       ObjectSpace.define_finalizer(self, Release.new(id))
     end
 
-    def device = Devices.at(@device)
+    def device = place.first
 
-    def shape
-      @shape ||= Call.open do |call|
-        info = describe(call)
-        info.get_array_of_int64(SHAPE, info.get_int32(RANK)).freeze
-      end
-    end
+    def shape = place.last
 
     # @param flag [Integer] one of the ABI::ARRAY constants
-    def flag?(flag) = Call.open { |call| describe(call).get_int32(FLAGS).anybits?(flag) }
+    def flag?(flag) = Call.open { |call| call.describe(@id).get_int32(FLAGS).anybits?(flag) }
 
     # @param base [NArray, nil] the array that this is a view of
     def to_narray(base = nil) = @type.array_class.allocate.__send__(:attach, self, base)
 
     private
 
-    def describe(call)
-      call.invoke(:curium_array_describe, @id, call.output)
-      call.output
+    def place
+      @place ||= Call.open do |call|
+        info = call.describe(@id)
+        [Devices.at(info.get_int32(DEVICE)), info.get_array_of_int64(SHAPE, info.get_int32(RANK)).freeze]
+      end
     end
   end
   private_constant :Handle

@@ -36,28 +36,31 @@ module Curium
     # As in Numo, the result goes into the first operand marked +inplace+, if it fits there.
     # @param operands [Array<NArray, Numeric>] at least one is an array
     def apply(operands)
-      target = operands.find { _1.is_a?(NArray) && _1.inplace? }
+      target = operands.index { |operand| operand.is_a?(NArray) && operand.inplace? }
       Call.open do |call|
-        next collapsed(call.array(:curium_apply, @number, call.values(operands), operands.size)) unless target
+        result = target ? apply_inplace(call, operands, operands[target]) : call.apply(@number, operands)
+        next operands[target] unless result
 
-        target.__send__(:check_writable)
-        handle = call.handle(:curium_apply_inplace, @number, call.values(operands), operands.size, Handle.of(target).id)
-        handle ? collapsed(Scope.adopt(handle, call).to_narray) : target
+        # In Numo, every axis of an empty result has length 0.
+        call.made_empty? ? result.reshape([0] * result.ndim) : result
       end
     end
 
     # Applies it to any mix of arrays, Ruby Arrays and numbers, which are cast as NArray.cast would.
-    def apply_to_any(arguments) = apply(Operation.beside(arguments) { operands_from(arguments) })
+    def apply_to_any(arguments)
+      apply(arguments.all?(NArray) ? arguments : Operation.beside(arguments) { operands_from(arguments) })
+    end
 
     # Applies it to arguments that are all cast to one type.
     def apply_as(type, arguments) = apply(Operation.beside(arguments) { arguments.map { type.cast(_1) } })
 
     private
 
-    # In Numo, every axis of an empty result has length 0.
-    def collapsed(result)
-      lengths = Handle.of(result).shape
-      lengths.include?(0) ? result.reshape(lengths.map { 0 }) : result
+    # @return [NArray, nil] nil if the result went into the target
+    def apply_inplace(call, operands, target)
+      target.__send__(:check_writable)
+      handle = call.handle(:curium_apply_inplace, @number, call.values(operands), operands.size, Handle.of(target).id)
+      Scope.adopt(handle, call).to_narray if handle
     end
 
     def operands_from(arguments)

@@ -45,6 +45,8 @@ module Curium
         axis_number(name, range.begin || 0)
         axis_number(name, range.end) unless range.end.nil? || (range.exclude_end? && range.end == ndim)
         Array(0...ndim)[range]
+      rescue NArray::DimensionError => e
+        raise RangeError, e.message, cause: nil # as in Numo
       end
     end
 

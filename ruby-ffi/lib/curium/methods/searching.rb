@@ -44,7 +44,7 @@ module Curium
         Curium.with_device(device) { NArray.cast(values) }
       end
 
-      def claim(slot, call) = Handle.new(slot.read_uint64, call).tap { slot.write_uint64(0) }
+      def claim(slot, call) = call.owner_for(slot.read_uint64).tap { slot.write_uint64(0) }
     end
 
     Reals.include(Searching)

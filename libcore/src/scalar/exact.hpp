@@ -1,0 +1,56 @@
+// Powers and logarithms that are exact where the result is a whole number. The C library's are; in double
+// precision CUDA's can be an ulp off, so that the floor of log2(8) would be 2.
+#pragma once
+
+#include "scalar/elements.hpp"
+
+namespace curium::scalar::exact {
+
+#ifdef __CUDACC_RTC__
+
+/// A product as the sum of two doubles, of which the second is what the first rounded away.
+struct Product {
+  double high;
+  double low;
+
+  Product times(Product other) const {
+    const double rounded = high * other.high;
+    return {rounded, ::fma(high, other.high, -rounded) + (high * other.low + low * other.high)};
+  }
+};
+
+inline double pow(double base, double exponent) {
+  if (exponent == 0.5 && base > 0) return ::sqrt(base);
+  const double count = ::fabs(exponent);
+  if (count <= 64 && count == ::trunc(count)) {
+    Product result{1, 0};
+    Product factor{base, 0};
+    for (int rest = static_cast<int>(count); rest != 0; rest >>= 1) {
+      if ((rest & 1) != 0) result = result.times(factor);
+      factor = factor.times(factor);
+    }
+    const double power = result.high + result.low;
+    if (::fabs(power) > 0x1p-900 && ::fabs(power) < 0x1p900) return exponent < 0 ? 1 / power : power;
+  }
+  return ::pow(base, exponent);
+}
+
+inline double whole_if_exact(double logarithm, double base, double x) {
+  const double whole = ::rint(logarithm);
+  return ::fabs(logarithm - whole) < 0x1p-40 && (base == 2 ? ::exp2(whole) : pow(base, whole)) == x ? whole : logarithm;
+}
+
+inline double log2(double x) { return whole_if_exact(::log2(x), 2, x); }
+inline double log10(double x) { return whole_if_exact(::log10(x), 10, x); }
+
+inline float pow(float base, float exponent) { return ::pow(base, exponent); }
+inline float log2(float x) { return ::log2(x); }
+inline float log10(float x) { return ::log10(x); }
+
+#else
+
+using ::log10, ::log2, ::pow;
+
+#endif
+
+}  // namespace curium::scalar::exact
