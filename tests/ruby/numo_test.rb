@@ -16,6 +16,12 @@ class NumoTest < CuriumTest
     RUBY
   end
 
+  on_cpu "the classes go by Numo's names, and their dumps still load", signatures: false do
+    assert_equal %("Numo::Bit"\n"Numo::NArray"\nnil\nNumo::Int8#shape=[1]\n[1]\n), under_shim(<<~RUBY)
+      p Bit.name, NArray.to_s, Class.new(Bit).name, Marshal.load(Marshal.dump(Int8[1]))
+    RUBY
+  end
+
   on_cpu "requiring Numo succeeds, and loads nothing even if it is installed", signatures: false do
     Dir.mktmpdir do |folder|
       Dir.mkdir("#{folder}/numo")
@@ -37,7 +43,7 @@ class NumoTest < CuriumTest
   end
 
   on_each_device "Numo's dumps load, and Linalg multiplies", signatures: false do
-    assert_equal "Curium::Int16\n[1, 2]\n11\n[[3.0, 4.0]]\n", under_shim(<<~'RUBY')
+    assert_equal "Numo::Int16\n[1, 2]\n11\n[[3.0, 4.0]]\n", under_shim(<<~'RUBY')
       array = Marshal.load("\x04\bU:\x10Numo::Int16[\ti\x06[\x06i\ai\x00I\"\t\x01\x00\x02\x00\x06:\x06EF")
       p array.class, array.to_a, Numo::Linalg.dot([3, 4], array)
       p Numo::Linalg.matmul(DFloat[[3, 4]], [[1, 0], [0, 1]]).to_a

@@ -15,6 +15,11 @@ module Numo
   end
   NMath = Curium::NMath
 
+  # Libraries print the names of array classes, and compare them.
+  %i[name to_s inspect].each do |method|
+    NArray.define_singleton_method(method) { super()&.sub(/\ACurium::/, "Numo::") }
+  end
+
   # The release of numo-narray-alt that Curium follows. Libraries check both constants.
   NArray::VERSION = "0.11.2"
   NArray::ALTERNATIVE = true
