@@ -41,6 +41,7 @@ module Curium
     private
 
     def initialize_copy(_source)
+      @replaced &&= nil
       Call.open { |call| attach(Scope.adopt(call.handle(:curium_array_copy, id), call), nil) }
     end
 
@@ -53,6 +54,11 @@ module Curium
 
     def id = @handle.id
     def element_type = @handle.type
+
+    # The handle that the array was made with. After +reshape!+ it is that one which may own the elements.
+    def first_handle = @replaced || @handle
+
+    def view? = first_handle.flag?(ABI::ARRAY_VIEW)
 
     # The view that a function of the library takes from this array.
     def view_from(function, *arguments)

@@ -22,11 +22,19 @@ class FormulasTest < CuriumTest
     assert_array DFloat, [2, 3], array.tap { _1.inplace.clip(2, 3) }
   end
 
-  on_each_device "divmod and modf give both parts, and write into neither operand" do
+  on_each_device "divmod and modf give both parts" do
     assert_equal [[3, -3], [1, -1]], Int32[7, -7].inplace.divmod(Int32[2, 2].inplace).map(&:to_a)
     assert_equal [[3.5], [1]], DFloat[7].divmod(2).map(&:to_a)
     assert_equal [[-0.25, 0], [-1, INFINITY]], SFloat[-1.25, INFINITY].inplace.modf.map(&:to_a)
     assert_raises(ZeroDivisionError) { Int32[1].divmod(0) }
+  end
+
+  on_each_device "an inplace receiver gets the first of the two parts" do
+    array = DFloat[7.5].evaluate
+
+    assert_array DFloat, [1.5], array.inplace.divmod(2).last
+    assert_array DFloat, [3], array.inplace.modf.last
+    assert_array DFloat, [0.75], array
   end
 
   on_each_device "poly takes its coefficients from the constant term up, in one launch" do

@@ -37,6 +37,16 @@ class ShapingTest < CuriumTest
     assert_raises(FrozenError) { array.freeze.reshape!(6) }
   end
 
+  on_each_device "an array still owns its elements after reshape!, and a view does not" do
+    array = matrix.reshape!(6).reshape!(3, 2)
+    array.view.reshape!(6).free
+    array.dup.free
+
+    assert_match(/Int32#shape=\[3,2\]\n\[\[1, 2\]/, array.inspect)
+    assert_raises(UnallocatedError) { array.free.to_a }
+    assert_array Int32, [[7, 7], [7, 7], [7, 7]], array.fill(7)
+  end
+
   on_each_device "a transposed array is contiguous in column-major order" do
     assert_equal [false, true], [matrix, matrix.transpose].map(&:fortran_contiguous?)
     assert_equal [true, false], [matrix.transpose.row_major?, matrix.transpose.column_major?]

@@ -48,10 +48,10 @@ module Curium
       end
 
       # @return [Array(NArray, NArray)] <tt>self / other</tt>, which as in Numo a float does not round, and
-      #   <tt>self % other</tt>
+      #   <tt>self % other</tt>. An +inplace+ operand gets the first.
       def divmod(other)
-        other = other.view if other.is_a?(NArray)
-        [unmarked / other, unmarked % other]
+        remainders = unmarked % (other.is_a?(NArray) ? other.view : other)
+        [self / other, remainders]
       end
 
       # As in Numo, a real array has the same values.
@@ -70,8 +70,12 @@ module Curium
 
     # The formulas of the float types.
     module FloatFormulas
-      # @return [Array(NArray, NArray)] the fractions and the whole parts, both with the element's sign
-      def modf = [Operation[:fraction].apply([unmarked]), unmarked.trunc]
+      # @return [Array(NArray, NArray)] the fractions and the whole parts, both with the element's sign.
+      #   An +inplace+ receiver gets the first.
+      def modf
+        wholes = unmarked.trunc
+        [Operation[:fraction].apply([self]), wholes]
+      end
     end
 
     # Filling an array of the float and complex types with powers.

@@ -15,8 +15,8 @@ module Curium
     # An array as text, in Numo's form. Only the elements that are shown are fetched.
     module Inspection
       def inspect
-        heading = "#{self.class}#{'(view)' if @handle.flag?(ABI::ARRAY_VIEW)}#shape=[#{shape.join(',')}]"
-        return "#{heading}#{@handle.flag?(ABI::ARRAY_VIEW) ? '[]' : '(empty)'}" if empty?
+        heading = "#{self.class}#{'(view)' if view?}#shape=[#{shape.join(',')}]"
+        return "#{heading}#{view? ? '[]' : '(empty)'}" if empty?
         return "#{heading}(empty)" unless @handle.flag?(ABI::ARRAY_ALLOCATED)
 
         "#{heading}\n#{ndim.zero? ? element_text(item) : rows_text}"

@@ -40,6 +40,7 @@ module Curium
         raise FrozenError.new("cannot reshape a frozen #{self.class}", receiver: self) if frozen?
         raise NArray::ShapeError, "reshape!: the elements are not contiguous; use reshape" unless contiguous?
 
+        @replaced = first_handle
         @handle = Handle.of(reshaped_view(lengths))
         self
       end
@@ -72,7 +73,7 @@ module Curium
       def contiguous? = @handle.flag?(ABI::ARRAY_CONTIGUOUS)
 
       # Whether it is a view whose elements are adjacent, in column-major order.
-      def fortran_contiguous? = @handle.flag?(ABI::ARRAY_VIEW) && transpose.contiguous?
+      def fortran_contiguous? = view? && transpose.contiguous?
 
       # Indices always count in row-major order, whatever a view's strides.
       def row_major? = true

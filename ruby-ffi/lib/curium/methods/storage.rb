@@ -33,7 +33,7 @@ module Curium
       private
 
       def send_to_library(function)
-        Call.open { |call| call.invoke(function, id) }
+        Call.open { |call| call.invoke(function, first_handle.id) }
         self
       end
     end
