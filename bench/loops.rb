@@ -44,16 +44,22 @@ def discarded_results(size)
   -> { (source + 1).evaluate }
 end
 
+# @return [Array(Array<Hash>, Float)] the counters before the loop and after each iteration, and the seconds
+def record(iterations, step)
+  started = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+  history = [Curium.stats] + Array.new(iterations) { step.call.then { Curium.stats } }
+  Curium.synchronize
+  [history, Process.clock_gettime(Process::CLOCK_MONOTONIC) - started]
+end
+
 # @return [Array<String>] what went wrong
 def watch(name, iterations, step)
-  started = Process.clock_gettime(Process::CLOCK_MONOTONIC)
-  history = [Curium.stats, *Array.new(iterations) { step.call.then { Curium.stats } }]
-  Curium.synchronize
-  elapsed = Process.clock_gettime(Process::CLOCK_MONOTONIC) - started
-  last_compile = history.index { _1[:compiles] == history.last[:compiles] }
-  early, late = history.each_slice((iterations / 2) + 1).map { |half| half.map { _1[:live_bytes] }.max / MEGABYTE }
+  history, elapsed = record(iterations, step)
+  compiles = history.map { _1[:compiles] }
+  last_compile = compiles.index(compiles.last)
+  early, late = history.map { _1[:live_bytes] / MEGABYTE }.each_slice((iterations / 2) + 1).map(&:max)
   puts "#{name}: #{iterations} iterations in #{elapsed.round(2)} s; " \
-       "#{history.last[:compiles] - history.first[:compiles]} compiles, the last in iteration #{last_compile}; " \
+       "#{compiles.last - compiles.first} compiles, the last in iteration #{last_compile}; " \
        "at most #{early.round} MB in the first half and #{late.round} MB in the second"
   [("#{name} kept compiling" if last_compile > SETTLING_ITERATIONS), ("#{name} grew" if late > 1.25 * early)].compact
 end

@@ -29,6 +29,9 @@ class NumPy:
     def copy(self, destination, source):
         self.xp.copyto(destination, source)
 
+    def sort(self, array):
+        return self.xp.sort(array)
+
     def prepare(self, function):
         return function
 
@@ -62,6 +65,9 @@ class PyTorch(NumPy):
     def copy(self, destination, source):
         destination.copy_(source)
 
+    def sort(self, array):
+        return array.sort().values
+
     def synchronize(self):
         self.xp.cuda.synchronize()
 
@@ -80,7 +86,7 @@ def uniform(peer, shape, salt, low=0.0, high=1.0):
     return (peer.cast(bits >> 8, "float32") * ((high - low) / 2**24) + low).reshape(shape)
 
 
-def workloads(xp, erf):
+def workloads(xp, erf, sort):
     def normal_cdf(value):
         return (erf(value * math.sqrt(0.5)) + 1) * 0.5
 
@@ -116,6 +122,8 @@ def workloads(xp, erf):
         "sum_axis0": lambda x: x.sum(0),
         "sum_axis1": lambda x: x.sum(1),
         "sum_narrow": lambda x: x.sum(0),
+        "cumsum": lambda x: x.cumsum(0),
+        "sort": sort,
     }
 
 
@@ -147,7 +155,7 @@ def copy_bandwidth(peer, size):
 def main():
     request = json.load(sys.stdin)
     peer = PEERS[request["peer"]]()
-    functions = workloads(peer.xp, peer.erf)
+    functions = workloads(peer.xp, peer.erf, peer.sort)
     results = {name: measure(peer, functions[name], inputs) for name, inputs in request["workloads"].items()}
     json.dump({"bandwidth": copy_bandwidth(peer, request["size"]), "workloads": results}, sys.stdout)
 

@@ -47,8 +47,11 @@ module Workloads
 
   # @return [Array<Workload>] each input is the arguments of {uniform}
   def self.all(size)
-    vector = [size]
     matrix = Math.log2(size).round.then { [2**((_1 + 1) / 2), 2**(_1 / 2)] }
+    (compound([size], matrix) + single([size], matrix)).map { Workload.new(*_1) }
+  end
+
+  def self.compound(vector, matrix)
     [
       ["affine", 2, [[vector, 1]], ->(x) { ((x + 0.5) / 3.8) + 2.0 }],
       ["black_scholes", 4, [[vector, 1, 5, 30], [vector, 2, 1, 100], [vector, 3, 0.25, 10]], method(:black_scholes)],
@@ -57,13 +60,20 @@ module Workloads
       ["softmax", 2, [[matrix, 1]], method(:softmax)],
       ["standardize", 3, [[matrix, 1]], method(:standardize)],
       ["stencil", 2, [[matrix, 1]], method(:stencil)],
-      ["nearest", 17 / 128.0, [[[size / 128, 16], 1], [[64, 16], 2]], method(:nearest)],
+      ["nearest", 17 / 128.0, [[[vector.first / 128, 16], 1], [[64, 16], 2]], method(:nearest)]
+    ]
+  end
+
+  def self.single(vector, matrix)
+    [
       ["add", 3, [[vector, 1], [vector, 2]], ->(a, b) { a + b }],
       ["add_transposed", 3, [[matrix, 1], [matrix.reverse, 2]], ->(a, b) { a + b.transpose }],
-      ["sum", 1, [[vector, 1]], ->(x) { x.sum }],
+      ["sum", 1, [[vector, 1]], :sum.to_proc],
       ["sum_axis0", 1, [[matrix, 1]], ->(x) { x.sum(axis: 0) }],
       ["sum_axis1", 1, [[matrix, 1]], ->(x) { x.sum(axis: 1) }],
-      ["sum_narrow", 1, [[[size / 4, 4], 1]], ->(x) { x.sum(axis: 0) }]
-    ].map { Workload.new(*_1) }
+      ["sum_narrow", 1, [[[vector.first / 4, 4], 1]], ->(x) { x.sum(axis: 0) }],
+      ["cumsum", 2, [[vector, 1]], :cumsum.to_proc],
+      ["sort", 2, [[vector, 1]], :sort.to_proc]
+    ]
   end
 end

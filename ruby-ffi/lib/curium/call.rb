@@ -24,13 +24,6 @@ module Curium
       IDLE.push(call) if call
     end
 
-    # Copies and frees a string that the library handed over.
-    def self.take_string(pointer)
-      pointer.read_string.force_encoding(Encoding::UTF_8).scrub unless pointer.null?
-    ensure
-      ABI::Quick.curium_string_free(pointer)
-    end
-
     # Room for any one result but a handle.
     attr_reader :output
 
@@ -150,7 +143,7 @@ module Curium
         garbage = @options.get_int32(GARBAGE) + 1
         @options.put_int32(GARBAGE, garbage)
         GC.start(full_mark: garbage == ABI::GARBAGE_FULLY_COLLECTED)
-      else raise ABI::ERRORS.fetch(status, Error), Call.take_string(@options.get_pointer(MESSAGE))
+      else raise ABI::ERRORS.fetch(status, Error), Values.take_string(@options.get_pointer(MESSAGE))
       end
     end
   end

@@ -42,7 +42,8 @@ module Curium
 
     # @return [Array<Device>] the CPU, then every usable GPU
     def devices
-      (ABI::CPU...Call.open { |call| call.int32(:curium_gpu_count) }).map { Devices.at(_1) }
+      gpus = Call.open { |call| call.int32(:curium_gpu_count) }
+      (ABI::CPU...gpus).map { Devices.at(_1) }
     end
 
     # Makes a device the current one for this fiber, during the block.
@@ -69,7 +70,7 @@ module Curium
 
     def warn_of_unusable_gpu(call)
       call.invoke(:curium_gpu_problem, call.output)
-      problem = Call.take_string(call.output.read_pointer)
+      problem = Values.take_string(call.output.read_pointer)
       warn "curium: using the CPU, because #{problem}" if problem
     end
   end

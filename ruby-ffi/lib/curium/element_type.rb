@@ -31,8 +31,11 @@ module Curium
 
     # @raise [NArray::CastError] for NArray itself, which has no type
     def self.of(array_class)
-      array_class.instance_variable_get(:@element_type) or
-        (array_class < NArray ? of(array_class.superclass) : raise(NArray::CastError, "name a type, such as DFloat"))
+      unless array_class.is_a?(Class) && array_class < NArray
+        raise NArray::CastError, "#{array_class.inspect} is no element type; name one, such as DFloat"
+      end
+
+      array_class.instance_variable_get(:@element_type) || of(array_class.superclass)
     end
 
     def bit? = kind == :bit
@@ -46,8 +49,9 @@ module Curium
 
     # @return [FFI::MemoryPointer] a flat Array of numbers as elements
     def pack(numbers)
-      words = complex? ? numbers.flat_map { _1.is_a?(Complex) ? _1.rect : [_1, 0] } : numbers
-      FFI::MemoryPointer.new(byte_size, numbers.size, false).__send__(@writer, words)
+      memory = FFI::MemoryPointer.new(byte_size, numbers.size, false)
+      numbers = numbers.flat_map { _1.is_a?(Complex) ? _1.rect : [_1, 0] } if complex?
+      memory.__send__(@writer, numbers)
     end
 
     # @return [Array<Numeric>]

@@ -5,13 +5,21 @@ module Curium
   # The methods of arrays. Each file in methods/ has a topic's modules, and includes them in NArray or in
   # one of these families, so that a type has the methods that Numo gives it.
   module Methods
+    # Every type but Bit.
     module Numbers; end
+    # The integer and float types.
     module Reals; end
+    # The integer types.
     module Integers; end
+    # The float and complex types.
     module Inexact; end
+    # The float types.
     module Floats; end
+    # The complex types.
     module Complexes; end
+    # Bit and the integer types.
     module Logical; end
+    # Bit alone.
     module Bits; end
 
     FAMILIES = {
@@ -27,15 +35,15 @@ module Curium
   end
   private_constant :Methods
 
-  ElementType::ALL.each do |type|
+  classes = ElementType::ALL.to_h do |type|
     type.array_class = const_set(type.name, Class.new(NArray).include(*Methods::FAMILIES.fetch(type.kind)))
     type.array_class.instance_variable_set(:@element_type, type)
+    [type.array_class, type]
   end
 
   # Numo's UPCAST: the class in which a type is combined with each other class.
-  ElementType::ALL.each do |type|
-    own = type.array_class
-    table = ElementType::ALL.to_h { [_1.array_class, type.promote(_1).array_class] }
+  classes.each do |own, type|
+    table = classes.transform_values { type.promote(_1).array_class }
     table.update(Array => own, Integer => own, Float => type.inexact? ? own : DFloat,
                  Complex => table.fetch(type.inexact? ? SComplex : DComplex))
     own.const_set(:UPCAST, table.freeze)

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  # Ruby's arrays, numbers and lists of integers as the C library takes them.
+  # Ruby's arrays, numbers and lists of integers as the C library takes and gives them.
   module Values
     SIZE = 24 # of a curium_value: its kind, then two words
     ARRAY = 0
@@ -40,6 +40,13 @@ module Curium
           raise TypeError, "#{value.inspect[0, 80]} is not an integer" unless value.is_a?(Numeric)
           raise RangeError, "#{value} does not fit in 64 bits" if value.to_int.bit_length > 63
         end.pack("q*")
+      end
+
+      # Copies and frees a string that the library handed over.
+      def take_string(pointer)
+        pointer.read_string.force_encoding(Encoding::UTF_8).scrub unless pointer.null?
+      ensure
+        ABI::Quick.curium_string_free(pointer)
       end
 
       private

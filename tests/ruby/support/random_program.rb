@@ -114,7 +114,8 @@ class RandomProgram
     first = @random.rand(length)
     last = first + @random.rand(length - first)
     positions = Array.new(1 + @random.rand(length.clamp(..50))) { @random.rand(-length...length) }
-    pick([true, true, true, :reverse, first, first..last, first..-1, (first..).step(2), (last..first).step(-1), positions])
+    ranges = [first..last, first..-1, (first..).step(2), (last..first).step(-1)]
+    pick([true, true, true, :reverse, first, *ranges, positions])
   end
 
   def view_of(array)

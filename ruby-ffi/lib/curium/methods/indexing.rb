@@ -19,10 +19,14 @@ module Curium
       # Stores the last argument into the part that the others select. Where they select an element more
       # than once, the last write wins.
       def []=(*indices, source)
-        if indices.empty? then store(source)
-        elsif source.is_a?(Numeric) && indices.all?(Integer) then store_element(indices, source)
-        elsif source.is_a?(Numeric) && own_mask?(indices) then store_where(indices.first, source)
-        else view_at(indices).store(source)
+        if indices.empty?
+          store(source)
+        elsif source.is_a?(Numeric) && indices.all?(Integer)
+          store_element(indices, source)
+        elsif source.is_a?(Numeric) && own_mask?(indices)
+          store_where(indices.first, source)
+        else
+          view_at(indices).store(source)
         end
       end
 

@@ -22,10 +22,12 @@ module Curium
       private
 
       def reduce(name, axes, **options)
-        return reduce_to_array(name, axes, **options).extract if options[:keepdims] || options[:axis] || axes.any?
+        return reduce_to_array(name, axes, **options).extract if keeps_axes?(axes, options)
 
         Call.open { |call| call.borrow(:curium_reduce, *reduce_arguments(name, axes, **options)) { call.item(_1) } }
       end
+
+      def keeps_axes?(axes, options) = options[:keepdims] || options[:axis] || !axes.empty?
 
       def reduce_to_array(name, axes, **options)
         Call.open { |call| call.array(:curium_reduce, *reduce_arguments(name, axes, **options)) }
@@ -89,7 +91,7 @@ module Curium
       private
 
       def truth(name, axes, **options)
-        options[:keepdims] || options[:axis] || axes.any? ? reduce_to_array(name, axes, **options) : reduce(name, axes) == 1
+        keeps_axes?(axes, options) ? reduce_to_array(name, axes, **options) : reduce(name, axes, **options) == 1
       end
     end
 
