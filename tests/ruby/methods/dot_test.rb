@@ -76,6 +76,12 @@ class DotTest < CuriumTest
   on_each_device "operands that are pending, or that strides cannot express" do
     assert_product DFloat.new(3, 4).seq + 1, DFloat.ones(4, 2)
     assert_product sample(DFloat, [3, 4]), sample(DFloat, [2, 2]).transpose.flatten
+    assert_product sample(DFloat, [3, 4])[[2, 0, 2], true], sample(DFloat, [4, 2])
+  end
+
+  on_each_device "operands that are broadcast views" do
+    assert_product sample(DFloat, [4]).broadcast_to([3, 4]), sample(DFloat, [4, 1]).broadcast_to([4, 2])
+    assert_product sample(DFloat, [3, 4]).broadcast_to([2, 3, 4]), sample(DFloat, [4, 2])
   end
 
   on_each_device "BLAS takes transposed, sliced and stacked operands in one call, with no copy" do
