@@ -10,6 +10,7 @@
 
 namespace curium::detail {
 
+using scalar::CountPass;
 using scalar::Lines;
 using scalar::ScanPass;
 using scalar::SearchPass;
@@ -39,6 +40,7 @@ class Algorithms {
 
   virtual void select(DType position_type, const SelectPass& pass) = 0;
   virtual void search(DType dtype, DType position_type, const SearchPass& pass) = 0;
+  virtual void count(DType dtype, const CountPass& pass) = 0;
 
   virtual std::int64_t scratch_bytes(const Sort& job) = 0;
   virtual void sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) = 0;

@@ -2,14 +2,16 @@
 
 #include <algorithm>
 
+#include "array/dense.hpp"
 #include "array/shape.hpp"
-#include "array/view.hpp"
+#include "backend/algorithms.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "curium/scatter.hpp"
 #include "curium/shaping.hpp"
 #include "curium/sorting.hpp"
+#include "graph/build.hpp"
 #include "graph/entry.hpp"
 #include "ordering/sorted_rows.hpp"
 #include "support/message.hpp"
@@ -20,8 +22,25 @@ using namespace detail;
 
 namespace {
 
+/// Counts each chunk apart and adds up afterwards, because with few bins, threads that shared them would queue.
+Array count_in_chunks(const Array& slots, std::int64_t bins) {
+  constexpr std::int64_t most_chunks = 4096;
+  constexpr std::int64_t least_chunk = std::int64_t{4} * CountPass::max_bins;
+  Engine& engine = engine_of(slots);
+  const Dense source(slots);
+  CountPass pass{source.data(), nullptr, slots.size(), std::max(least_chunk, divide_up(slots.size(), most_chunks)),
+                 bins};
+  const NodePtr counts = allocate_node(engine, DType::UInt32, {pass.chunks(), bins});
+  pass.counts = reinterpret_cast<std::uint32_t*>(counts->block.data());
+  engine.backend().algorithms().count(slots.dtype(), pass);
+  return sum(array_of(counts), {.axes = {0}}).evaluate();
+}
+
 /// For each position in `shape`, how many of `slots` name it, or the sum of their weights.
 Array tally(const Dims& shape, const Array& slots, const std::optional<Array>& weights, DType count_type) {
+  if (!weights && slots.size() > 0 && product(shape) <= CountPass::max_bins) {
+    return reshape(count_in_chunks(slots, product(shape)), shape).cast(count_type).copy();
+  }
   Array totals = zeros(shape, weights ? DType::DFloat : count_type, slots.device());
   scatter_add(totals, {slots}, weights ? Operand(*weights) : Operand(1));
   return weights && weights->dtype() == DType::SFloat ? totals.cast(DType::SFloat) : totals;
@@ -76,6 +95,7 @@ Array bincount(const Array& array, const std::optional<Array>& weights, std::int
   rows.back() = 1;
   shape.back() = std::max(bins_needed(array), least_length);
   checked_size(shape);
+  if (product(rows) == 1 && array.rank() == rows.size()) return tally(shape, array, weights, count_type);
   const Array row_starts = seq(rows, 0, shape.back(), DType::Int64, array.device());
   return tally(shape, row_starts + array.cast(DType::Int64), weights, count_type);
 }

@@ -49,4 +49,18 @@ struct SearchPass {
   bool after_equal;
 };
 
+/// Counts the integers of each chunk, which all name one of `bins`.
+struct CountPass {
+  /// As many counts as fit in a block's shared memory, or a core's first cache.
+  static constexpr int max_bins = 8192;
+
+  const void* source;
+  u32* counts;  ///< in shape [chunks, bins]
+  i64 size;
+  i64 chunk;
+  i64 bins;
+
+  i64 chunks() const { return (size + chunk - 1) / chunk; }
+};
+
 }  // namespace curium::scalar

@@ -16,8 +16,9 @@ class CountingTest < CuriumTest
     assert_array DFloat, [[0.0, 1.0, 5.0], [0.0, 4.0, 11.0]], Int32[1, 2, 2].bincount(Int32[[1, 2, 3], [4, 5, 6]])
   end
 
-  on_each_device "bincount loses no count among many" do
+  on_each_device "bincount loses no count, in few bins or many" do
     assert_array UInt32, [100_001, 100_000, 100_000], (Int32.new(300_001).seq % 3).bincount
+    [8192, 8193].each { assert_equal UInt32.new(_1).fill(9), (Int32.new(9 * _1).seq % _1).cast_to(Int16).bincount }
   end
 
   on_each_device "bincount refuses bad arguments" do

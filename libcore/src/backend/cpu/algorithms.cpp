@@ -1,5 +1,6 @@
 #include "backend/cpu/algorithms.hpp"
 
+#include "backend/cpu/count.hpp"
 #include "backend/cpu/scan.hpp"
 #include "backend/cpu/sort.hpp"
 #include "runtime/caller.hpp"
@@ -38,6 +39,11 @@ class CpuAlgorithms final : public Algorithms {
   void search(DType dtype, DType position_type, const SearchPass& pass) override {
     begin_pass(pass.size * ordering_steps);
     run_search(dtype, position_type, pass, pool_);
+  }
+
+  void count(DType dtype, const CountPass& pass) override {
+    begin_pass(pass.size);
+    run_count(dtype, pass, pool_);
   }
 
   std::int64_t scratch_bytes(const Sort& job) override { return sort_scratch_bytes(job, pool_); }

@@ -1,5 +1,7 @@
 #include "backend/cuda/algorithms.hpp"
 
+#include "backend/cuda/count.hpp"
+#include "backend/cuda/device/arguments.hpp"
 #include "backend/cuda/merge_sort.hpp"
 #include "backend/cuda/radix_sort.hpp"
 #include "backend/cuda/scan.hpp"
@@ -21,6 +23,10 @@ class CudaAlgorithms final : public Algorithms {
 
   void search(DType dtype, DType position_type, const SearchPass& pass) override {
     routines_.launch(search_routine(dtype, position_type), pass.size, &pass);
+  }
+
+  void count(DType dtype, const CountPass& pass) override {
+    routines_.launch(count_routine(dtype), pass.chunks() * device::block_threads, &pass);
   }
 
   std::int64_t scratch_bytes(const Sort& job) override {
