@@ -21,7 +21,7 @@ namespace {
 class Samples {
  public:
   Samples(std::string_view operation, const Array& array, const ReduceOptions& options)
-      : group_(operation, checked(operation, array).shape(), options.axes),
+      : group_(operation, checked_shape(operation, array), options.axes),
         shape_(group_.reduced_shape(options.keepdims)),
         sorted_(sort_rows(group_.to_rows(array), group_.length())),
         keeps_nan_(options.nan && is_float(array.dtype())) {}
@@ -45,10 +45,10 @@ class Samples {
   }
 
  private:
-  static const Array& checked(std::string_view operation, const Array& array) {
+  static Dims checked_shape(std::string_view operation, const Array& array) {
     check_ordered(operation, array.dtype());
     if (array.size() == 0) fail<ShapeError>("{}: cannot reduce an empty array, of shape {}", operation, array.shape());
-    return array;
+    return array.shape();
   }
 
   Array everywhere(std::int64_t rank) const { return full(shape_, rank, DType::Int64, sorted_.device()); }

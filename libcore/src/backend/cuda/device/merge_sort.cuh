@@ -1,7 +1,7 @@
 // A stable merge sort of many rows at once.
 //
 // `sort_tiles` sorts in shared memory, which is all that a row of up to one tile needs. Each `merge_tiles`
-// then doubles the sorted runs of longer rows. Both share out a merge evenly by Merge Path (Odeh, Green et al.):
+// then doubles the sorted runs of longer rows. Both share out a merge evenly along its merge path:
 // a search along a diagonal tells a thread, or a block, how much of each run comes before its own outputs.
 #pragma once
 
