@@ -73,7 +73,7 @@ TEST_P(Ordering, AMedianKeepsNeitherTheSortedElementsNorScratchMemory) {
   std::optional<Array> middle;
   const Stats grown = growth([&] { middle = median(samples); });
   EXPECT_EQ(grown.live_bytes, sizeof(double));
-  EXPECT_GT(grown.allocated_bytes, 2 * 8 * samples.size());
+  EXPECT_GT(grown.allocated_bytes, samples.size() * 2 * 8);
   EXPECT_EQ(middle.value_or(samples).item<double>(), 50'000);
 }
 
