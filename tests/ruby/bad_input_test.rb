@@ -27,6 +27,7 @@ class BadInputTest < CuriumTest
       [NArray::DimensionError, /sum: axis 2 .*2-d/, ->(a) { a.sum(2) }],
       [NArray::DimensionError, /argmax: axis -3 /, ->(a) { a.argmax(axis: -3) }],
       [NArray::DimensionError, /mean: axis 5 /, ->(a) { a.mean(0..5) }],
+      [NArray::DimensionError, /sum: axis 0\.5 /, ->(a) { a.sum(0.5) }],
       [NArray::DimensionError, /transpose: axis 2 /, ->(a) { a.transpose(0, 2) }],
       [NArray::DimensionError, /reverse: axis 2 /, ->(a) { a.reverse(2) }],
       [NArray::DimensionError, /expand_dims: axis 3 /, ->(a) { a.expand_dims(3) }],
@@ -50,6 +51,7 @@ class BadInputTest < CuriumTest
     "a value of the wrong kind" => [
       [TypeError, /"1"/, ->(a) { a.inplace * "1" }],
       [TypeError, /nil/, ->(a) { a + nil }],
+      [TypeError, /seq.*Int32/, ->(a) { a.seq(a) }],
       [TypeError, /:x/, ->(a) { a.store([[0, 0, 0], [0, 0, :x]]) }],
       [TypeError, /bit_and.*DFloat/, ->(a) { a.inplace & 0.5 }],
       [RangeError, /#{2**40}.*Int32/, ->(a) { a.fill(2**40) }],

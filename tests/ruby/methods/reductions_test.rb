@@ -130,6 +130,7 @@ class ReductionsTest < CuriumTest
 
   on_each_device "an empty array has no reduction, unless it is of Bit" do
     MODELS.each_key { |name| assert_error(NArray::ShapeError, /#{name}.*\[0,4\]/) { DFloat.zeros(0, 4).send(name) } }
+    assert_raises(NArray::ShapeError) { DFloat[1, 2][Bit[0, 0]].min }
     assert_equal [0, false], Bit.zeros(0).then { [_1.count_true, _1.any?] }
   end
 
