@@ -43,11 +43,10 @@ class AbiTest < CuriumTest
     assert_equal statuses, numbered(/\AERROR_/).except("HANDLE", "INTERNAL").transform_keys { _1.delete("_") }
   end
 
-  test "the library exports nothing but the header's functions" do
+  test "the library exports the header's functions and nothing else" do
     exported = tool_output("nm", "--dynamic", "--defined-only", "--format=just-symbols").split.map(&:to_sym)
 
-    assert_includes exported, :curium_apply
-    assert_empty exported - PARAMETERS.keys
+    assert_equal PARAMETERS.keys.sort, exported.sort
   end
 
   test "the library links no NVIDIA library" do

@@ -26,9 +26,9 @@ class BadInputTest < CuriumTest
     "an axis out of range" => [
       [NArray::DimensionError, /sum: axis 2 .*2-d/, ->(a) { a.sum(2) }],
       [NArray::DimensionError, /argmax: axis -3 /, ->(a) { a.argmax(axis: -3) }],
-      [NArray::DimensionError, /mean: axis 5 /, ->(a) { a.mean(0..5) }],
+      [RangeError, /mean: axis 5 /, ->(a) { a.mean(0..5) }],
       [NArray::DimensionError, /sum: axis 0\.5 /, ->(a) { a.sum(0.5) }],
-      [NArray::DimensionError, /transpose: axis 2 /, ->(a) { a.transpose(0, 2) }],
+      [ArgumentError, /transpose: axis 2 /, ->(a) { a.transpose(0, 2) }],
       [NArray::DimensionError, /reverse: axis 2 /, ->(a) { a.reverse(2) }],
       [NArray::DimensionError, /expand_dims: axis 3 /, ->(a) { a.expand_dims(3) }],
       [ArgumentError, /\[0,0\]/, ->(a) { a.transpose(0, 0) }]

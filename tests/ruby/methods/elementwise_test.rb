@@ -141,10 +141,13 @@ class ElementwiseTest < CuriumTest
     assert_array DFloat, [1, 0], Curium.where([true, false], DFloat[1, NAN], 0)
   end
 
-  on_each_device "operands broadcast along any axis, and may be empty" do
+  on_each_device "operands broadcast along any axis" do
     assert_array Int32, [[[11, 21]], [[12, 22]]], Int32[[[1]], [[2]]] + Int32[10, 20]
     assert_array Int32, [2, 4], Int32[1, 2] * Int32.cast(2)
-    assert_equal 0, growth { assert_equal [0, 3], (DFloat.zeros(0, 1) + DFloat[1, 2, 3]).evaluate.shape }[:launches]
+  end
+
+  on_each_device "an empty result takes no launch, and as in Numo every length of it is 0" do
+    assert_equal 0, growth { assert_equal [0, 0], (DFloat.zeros(0, 1) + DFloat[1, 2, 3]).evaluate.shape }[:launches]
   end
 
   on_each_device "a product is rounded before it is added to" do
