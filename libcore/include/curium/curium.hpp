@@ -15,6 +15,7 @@
 #include "curium/index.hpp"
 #include "curium/npy.hpp"
 #include "curium/op.hpp"
+#include "curium/random.hpp"
 #include "curium/reductions.hpp"
 #include "curium/scalar.hpp"
 #include "curium/scans.hpp"

@@ -32,6 +32,7 @@ struct Step {
   enum class Kind : std::uint8_t {
     Load,      ///< the element that access `slot` maps the point to
     Position,  ///< the position that access `slot` maps the point to, which has no base
+    Random,    ///< as Load, from the RandomStream in constant `stream` instead of a base
     Constant,  ///< constant `slot`
     Gather,    ///< the element of access `slot`'s base at the position that input 0 gives
     Cast,      ///< input 0, converted
@@ -42,7 +43,10 @@ struct Step {
   DType dtype;
   Op op = {};
   std::uint16_t slot = 0;
+  std::uint16_t stream = 0;
   std::array<std::uint16_t, max_arity> inputs = {};  ///< earlier steps
+
+  bool is_read_in_packs() const { return kind == Kind::Load || kind == Kind::Random; }
 
   std::span<const std::uint16_t> used_inputs() const {
     if (kind == Kind::Apply) return {inputs.data(), rule_of(op).arity};

@@ -1,7 +1,7 @@
 #include "graph/build.hpp"
 
-#include <algorithm>
 #include <array>
+#include <bit>
 
 #include "graph/retention.hpp"
 
@@ -39,6 +39,13 @@ NodePtr constant_node(Engine& engine, const Element& value, DType dtype, const D
 Window positions(Engine& engine, const Layout& layout) {
   const std::int64_t end = layout.size() == 0 ? 0 : layout.span().end;
   return {make_node(engine, Node::Kind::Position, DType::Int64, {end}), layout};
+}
+
+NodePtr random_node(Engine& engine, scalar::RandomStream stream, DType dtype, const Dims& shape) {
+  NodePtr node = make_node(engine, Node::Kind::Random, dtype, shape);
+  node->constant = std::bit_cast<Element>(stream);
+  node->footprint.costly = true;
+  return node;
 }
 
 NodePtr cast_node(Window source, DType dtype) {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "graph/node.hpp"
+#include "scalar/philox.hpp"
 
 namespace curium::detail {
 
@@ -14,6 +15,9 @@ NodePtr constant_node(Engine& engine, const Element& value, DType dtype, const D
 
 /// The positions that a layout maps its elements to, as Int64.
 Window positions(Engine& engine, const Layout& layout);
+
+/// `dtype` is UInt32 or UInt64.
+NodePtr random_node(Engine& engine, scalar::RandomStream stream, DType dtype, const Dims& shape);
 
 NodePtr cast_node(Window source, DType dtype);
 

@@ -50,6 +50,7 @@ struct Node : std::enable_shared_from_this<Node> {
     Stored,
     Constant,  ///< `constant` everywhere
     Position,  ///< each element's own position
+    Random,    ///< the start of the RandomStream in `constant`
     Cast,      ///< operand 0 as `dtype`, which makes it a copy if that is the same
     Apply,     ///< `op` of the operands
     Gather,    ///< the elements of operand 1's node at the positions that operand 0 gives

@@ -78,11 +78,13 @@ std::uint16_t Plan::trace_new(Node& node, const Layout& layout) {
       return add_step({.kind = Step::Kind::Load, .dtype = node.dtype, .slot = add_access(node, layout)});
     case Node::Kind::Position:
       return add_step({.kind = Step::Kind::Position, .dtype = node.dtype, .slot = add_access(node, layout)});
-    case Node::Kind::Constant:
-      kernel_.constants.push_back(node.constant);
-      return add_step({.kind = Step::Kind::Constant,
+    case Node::Kind::Random:
+      return add_step({.kind = Step::Kind::Random,
                        .dtype = node.dtype,
-                       .slot = static_cast<std::uint16_t>(kernel_.constants.size() - 1)});
+                       .slot = add_access(node, layout),
+                       .stream = add_constant(node)});
+    case Node::Kind::Constant:
+      return add_step({.kind = Step::Kind::Constant, .dtype = node.dtype, .slot = add_constant(node)});
     default: return trace_expression(node, layout);
   }
 }
@@ -119,6 +121,11 @@ std::uint16_t Plan::trace_expression(Node& node, const Layout& layout) {
 std::uint16_t Plan::add_access(const Node& node, const Layout& layout) {
   kernel_.accesses.push_back({node.block.data(), node.dtype, layout.offset, layout.strides});
   return static_cast<std::uint16_t>(kernel_.accesses.size() - 1);
+}
+
+std::uint16_t Plan::add_constant(const Node& node) {
+  kernel_.constants.push_back(node.constant);
+  return static_cast<std::uint16_t>(kernel_.constants.size() - 1);
 }
 
 std::uint16_t Plan::add_step(const Step& step) {

@@ -34,6 +34,7 @@ class Plan {
   std::uint16_t trace_new(Node& node, const Layout& layout);
   std::uint16_t trace_expression(Node& node, const Layout& layout);
   std::uint16_t add_access(const Node& node, const Layout& layout);
+  std::uint16_t add_constant(const Node& node);
   std::uint16_t add_step(const Step& step);
   void run();
 

@@ -24,6 +24,7 @@ class RandomProgram
     @lengths = pick([[3, 4, 5], [1, 2, 8], [4, 16, 33], [2, 7, 64], [3, 40, 1100], [4, 128, 256]])
     @arrays = []
     @log = []
+    NArray.srand(seed)
   end
 
   # @return [Array<String>] what the program read, and the errors it met
@@ -74,6 +75,7 @@ class RandomProgram
   def create
     shape = pick([@lengths, @lengths.last(2), @lengths.last(2), @lengths.last(1), [@lengths[1], 1], [@lengths[1]] * 2])
     values = (Int32.new(*shape).seq(@random.rand(99), 7 + @random.rand(99)) % 23) - 9
+    values = chance?(2) ? values.rand(-9, 14) : SFloat.new(*shape).rand(-9, 14) if chance?(3)
     array = (chance?(2) ? values : values * 0.375).cast_to(pick(TYPES))
     @arrays << (chance?(3) ? array : array.evaluate)
   end

@@ -90,6 +90,9 @@ const std::byte* Interpreter::run_step(std::size_t index, Stretch stretch, std::
   switch (step.kind) {
     case Step::Kind::Constant: break;
     case Step::Kind::Position: program_.accesses_[step.slot].load_positions(stretch, output); break;
+    case Step::Kind::Random:
+      program_.accesses_[step.slot].load_random(stretch, program_.kernel().constants[step.stream], output);
+      break;
     case Step::Kind::Gather:
       program_.accesses_[step.slot].gather(values_[step.inputs[0]], stretch.count, output);
       break;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include "scalar/functions.hpp"
+#include "scalar/philox.hpp"
 
 namespace curium::detail::cpu {
 namespace {
@@ -29,6 +31,17 @@ void copy_run(Word* to, std::int64_t to_stride, const Word* from, std::int64_t f
     std::fill_n(to, count, Word(*from));
   } else {
     for (std::int64_t i = 0; i < count; ++i) to[i * to_stride] = from[i * from_stride];
+  }
+}
+
+template <class T>
+void random_run(T* to, scalar::RandomStream stream, std::int64_t position, std::int64_t stride, std::int64_t count) {
+  constexpr int per_block = scalar::RandomBlock::count<T>;
+  for (std::int64_t i = 0; i < count;) {
+    const std::int64_t number = position / per_block;
+    const scalar::RandomBlock block = scalar::philox(stream, number);
+    for (; i < count && position / per_block == number; position += stride)
+      to[i++] = block.element<T>(position % per_block);
   }
 }
 
@@ -103,6 +116,18 @@ void Strided::load_positions(Stretch stretch, std::byte* buffer) const {
   const std::int64_t stride = layout_.strides.back();
   each_run(stretch, [=](std::int64_t done, std::int64_t position, std::int64_t count) {
     for (std::int64_t i = 0; i < count; ++i) reinterpret_cast<std::int64_t*>(buffer)[done + i] = position + i * stride;
+  });
+}
+
+void Strided::load_random(Stretch stretch, const Element& stream, std::byte* buffer) const {
+  const std::int64_t stride = layout_.strides.back();
+  const auto source = std::bit_cast<scalar::RandomStream>(stream);
+  each_run(stretch, [&](std::int64_t done, std::int64_t position, std::int64_t count) {
+    if (dtype_ == DType::UInt32) {
+      random_run(reinterpret_cast<scalar::u32*>(buffer) + done, source, position, stride, count);
+    } else {
+      random_run(reinterpret_cast<scalar::u64*>(buffer) + done, source, position, stride, count);
+    }
   });
 }
 

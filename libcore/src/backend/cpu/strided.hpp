@@ -26,6 +26,7 @@ class Strided {
   void load(Stretch stretch, std::byte* buffer) const;
   void store(Stretch stretch, const std::byte* buffer) const;
   void load_positions(Stretch stretch, std::byte* buffer) const;
+  void load_random(Stretch stretch, const Element& stream, std::byte* buffer) const;
 
   /// These take positions from `offsets`, which are Int64, instead of from the layout.
   void gather(const std::byte* offsets, std::int64_t count, std::byte* buffer) const;

@@ -39,8 +39,11 @@ extern "C" __global__ void __launch_bounds__(block_threads) {12}(const __grid_co
 std::string load_statement(const Kernel& kernel, const Schedule& schedule, const Step& step) {
   constexpr std::array walk_names{"Packed", "Uniform", "Strided"};
   const Walk walk = schedule.walk_of(kernel, kernel.accesses[step.slot]);
-  return message("    const auto pack{0} = load<{1}, Lanes, Walk::{2}, lane_axis>(in.accesses[{0}], point);\n",
-                 step.slot, element_type_name(step.dtype), walk_names.at(static_cast<std::size_t>(walk)));
+  const bool is_random = step.kind == Step::Kind::Random;
+  return message("    const auto pack{0} = {1}<{2}, Lanes, Walk::{3}, lane_axis>(in.accesses[{0}], point{4});\n",
+                 step.slot, is_random ? "load_random" : "load", element_type_name(step.dtype),
+                 walk_names.at(static_cast<std::size_t>(walk)),
+                 is_random ? message(", in.constants[{}]", step.stream) : "");
 }
 
 std::string expression(const Step& step) {
@@ -49,7 +52,8 @@ std::string expression(const Step& step) {
   for (const std::uint16_t input : step.used_inputs())
     inputs += message("{}widen(v{})", inputs.empty() ? "" : ", ", input);
   switch (step.kind) {
-    case Step::Kind::Load: return message("pack{}.lane[i]", step.slot);
+    case Step::Kind::Load:
+    case Step::Kind::Random: return message("pack{}.lane[i]", step.slot);
     case Step::Kind::Position: return message("position<lane_axis>(in.accesses[{}], point, i)", step.slot);
     case Step::Kind::Constant: return message("constant<{}>(in.constants[{}])", type, step.slot);
     case Step::Kind::Gather: return message("element<{}>(in.accesses[{}], {})", type, step.slot, inputs);
@@ -84,7 +88,7 @@ std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
   std::string values;
   for (std::size_t i = 0; i < kernel.steps.size(); ++i) {
     const Step& step = kernel.steps[i];
-    if (step.kind == Step::Kind::Load) loads += load_statement(kernel, schedule, step);
+    if (step.is_read_in_packs()) loads += load_statement(kernel, schedule, step);
     values += message("      const {} v{} = {};\n", element_type_name(step.dtype), i, expression(step));
   }
 

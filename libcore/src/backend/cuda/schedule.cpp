@@ -129,7 +129,7 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
   for (const Step& step : kernel.steps) {
     add(step.kind, step.dtype, step.op, step.slot);
     for (const std::uint16_t input : step.used_inputs()) add(input);
-    if (step.kind == Step::Kind::Load) add(schedule.walk_of(kernel, kernel.accesses[step.slot]));
+    if (step.is_read_in_packs()) add(schedule.walk_of(kernel, kernel.accesses[step.slot]));
   }
 }
 

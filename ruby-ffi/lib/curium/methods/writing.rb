@@ -60,17 +60,23 @@ module Curium
     module Sequences
       # Sets the elements to +first+, <tt>first + step</tt>, ... in row-major order.
       # @return [self]
-      def seq(first = 0, step = 1)
-        raise TypeError, "seq takes numbers, not #{first.class} and #{step.class}" unless [first, step].all?(Numeric)
-
-        sequence = Call.open do |call|
-          bounds = call.values([operand(first), operand(step)])
-          call.array(:curium_array_seq, element_type.number, device.index, Values.pack(shape), ndim,
-                     bounds, bounds + Values::SIZE)
-        end
-        store(sequence)
-      end
+      def seq(first = 0, step = 1) = generate(:curium_array_seq, [first, step])
       alias indgen seq
+
+      private
+
+      # Stores what a function of the library makes from this array's type, device and shape, and some numbers.
+      def generate(function, numbers, *arguments)
+        check_writable
+        raise TypeError, "#{numbers.map(&:class).join(' and ')} given where numbers go" unless numbers.all?(Numeric)
+
+        made = Call.open do |call|
+          list = call.values(numbers.map { operand(_1) })
+          values = Array.new(numbers.size) { list + (_1 * Values::SIZE) }
+          call.array(function, element_type.number, device.index, Values.pack(shape), ndim, *values, *arguments)
+        end
+        store(made)
+      end
     end
 
     NArray.include(Writing)

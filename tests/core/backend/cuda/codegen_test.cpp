@@ -109,6 +109,10 @@ TEST_F(Codegen, EveryShapeOfMapAndFold) {
     const Array table = stored({8, 8}, dtype);
     scatter_add(table, {stored({5}, DType::Int32), all}, table[{stored({5}, DType::Int8), all}]);
   }
+  for (const DType dtype : {DType::Int8, DType::UInt64, DType::HFloat, DType::DComplex}) {
+    any_of(uniform({64}, 0, 9, dtype, Device::cpu()) == 1).evaluate();
+    transpose(uniform({8, 8}, 0, 9, dtype, Device::cpu())).copy().evaluate();
+  }
   kahan_sum(stored({64}, DType::SFloat)).evaluate();
   expect_all_compile();
 }

@@ -3,6 +3,7 @@
 
 #include "backend/cuda/device/arguments.hpp"
 #include "scalar/functions.hpp"
+#include "scalar/philox.hpp"
 
 namespace curium::device {
 
@@ -79,6 +80,22 @@ T constant(const Constant& words) {
   T value;
   memcpy(&value, &words, sizeof value);
   return value;
+}
+
+/// The lanes of an aligned pack share their Philox blocks.
+template <class T, int Lanes, Walk How, int LaneAxis, class Index, int Rank>
+Pack<T, Lanes> load_random(const Access<Rank>& access, const Point<Index, Rank>& point, const Constant& stream) {
+  constexpr int per_block = RandomBlock::count<T>;
+  constexpr bool has_whole_blocks = How == Walk::Packed && Lanes >= per_block;
+  Pack<T, Lanes> pack;
+  RandomBlock block;
+#pragma unroll
+  for (int i = 0; i < Lanes; ++i) {
+    const auto at = static_cast<u64>(position<LaneAxis>(access, point, i));
+    if (How != Walk::Packed || i % per_block == 0) block = philox(constant<RandomStream>(stream), at / per_block);
+    pack.lane[i] = block.element<T>(has_whole_blocks ? i % per_block : at % per_block);
+  }
+  return pack;
 }
 
 /// A result that says where it goes, and whether it is added to what is there.
