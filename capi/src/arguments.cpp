@@ -34,6 +34,11 @@ Dims dims_from(const std::int64_t* values, std::int32_t count, const char* name)
   return Dims(span_of(values, count, name));
 }
 
+ReduceOptions options_from(const int64_t* axes, int32_t count, int32_t flags) {
+  if ((flags & ~(CURIUM_KEEPDIMS | CURIUM_NAN)) != 0) reject_value(flags, "set of a reduction's flags");
+  return {dims_from(axes, count, "axes"), (flags & CURIUM_KEEPDIMS) != 0, (flags & CURIUM_NAN) != 0};
+}
+
 Scalar scalar_from(const curium_value* value) {
   const curium_value& number = pointee(value, "the value");
   switch (number.kind) {

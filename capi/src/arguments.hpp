@@ -9,6 +9,7 @@
 #include "curium.h"
 #include "curium/array.hpp"
 #include "curium/error.hpp"
+#include "curium/reductions.hpp"
 
 namespace curium::capi {
 
@@ -38,6 +39,7 @@ inline DType dtype_from(curium_dtype dtype) { return enum_of<DType>(dtype, dtype
 inline Device device_from(curium_device device) { return device == CURIUM_CPU ? Device::cpu() : Device::cuda(device); }
 
 Dims dims_from(const std::int64_t* values, std::int32_t count, const char* name);
+ReduceOptions options_from(const std::int64_t* axes, std::int32_t count, std::int32_t flags);
 Scalar scalar_from(const curium_value* value);
 Operand operand_from(const curium_value* value);
 std::vector<Operand> operands_from(const curium_value* values, std::int32_t count);

@@ -66,7 +66,8 @@ curium_status curium_array_describe(curium_array array, curium_array_info* info,
     pointee(info, "info").dtype = static_cast<curium_dtype>(found.dtype());
     info->device = found.device().index();
     info->flags = (found.is_view() ? CURIUM_ARRAY_VIEW : 0) | (found.is_contiguous() ? CURIUM_ARRAY_CONTIGUOUS : 0) |
-                  (found.is_allocated() ? CURIUM_ARRAY_ALLOCATED : 0) | (found.size() == 0 ? CURIUM_ARRAY_EMPTY : 0);
+                  (found.is_allocated() ? CURIUM_ARRAY_ALLOCATED : 0) | (found.size() == 0 ? CURIUM_ARRAY_EMPTY : 0) |
+                  (found.may_repeat() ? CURIUM_ARRAY_MAY_REPEAT : 0);
     info->rank = static_cast<int32_t>(found.rank());
     std::ranges::copy(found.shape(), info->shape);
   });

@@ -39,8 +39,7 @@ curium_status curium_apply_inplace(curium_op op, const curium_value* operands, i
 curium_status curium_reduce(curium_reduction reduction, curium_array array, const int64_t* axes, int32_t count,
                             int32_t flags, curium_array* result, curium_call* call) {
   return give_handle(result, call, [&] {
-    if ((flags & ~(CURIUM_KEEPDIMS | CURIUM_NAN)) != 0) reject_value(flags, "set of a reduction's flags");
     return reduce(enum_of<Reduction>(reduction, reduction_count, "reduction"), array_at(array),
-                  {dims_from(axes, count, "axes"), (flags & CURIUM_KEEPDIMS) != 0, (flags & CURIUM_NAN) != 0});
+                  options_from(axes, count, flags));
   });
 }

@@ -11,11 +11,6 @@ using namespace curium::capi;
 
 namespace {
 
-ReduceOptions options_from(const int64_t* axes, int32_t count, int32_t flags) {
-  if ((flags & ~(CURIUM_KEEPDIMS | CURIUM_NAN)) != 0) reject_value(flags, "set of a reduction's flags");
-  return {dims_from(axes, count, "axes"), (flags & CURIUM_KEEPDIMS) != 0, (flags & CURIUM_NAN) != 0};
-}
-
 std::optional<Array> weights_at(curium_array handle) {
   return handle == 0 ? std::nullopt : std::optional(array_at(handle));
 }

@@ -99,6 +99,23 @@ class IndexArraysTest < CuriumTest
     assert_array Int32, [[-5, -6, 2, 3], [4, 5, 6, 7], [8, 2, 2, 2]], array
   end
 
+  on_each_device "a mask writes through a view that has an element twice" do
+    array = DFloat[1, 2, 3]
+    array[[0, 0, 1]][Bit[1, 0, 0]] = 9
+
+    assert_array DFloat, [9, 2, 3], array
+  end
+
+  on_each_device "a few elements of a large view need no table of offsets" do
+    table = Int8.new(1000, 500).seq.evaluate
+    counted = growth do
+      assert_array Int8, [table[1, 0], table[0, 1]], table.transpose[[1, 1000]]
+      assert_equal table[999, 3], table[Int32.new(1000).seq.reverse, true][0, 3]
+    end
+
+    assert_operator counted[:allocated_bytes], :<, 20_000
+  end
+
   on_each_device "gathering rows fuses, and stores no offsets" do
     table = SFloat.new(1000, 500).seq.evaluate
     rows = table[Int32.new(4000).seq % 1000, true]

@@ -77,6 +77,28 @@ class MemoryTest < CuriumTest
     RUBY
   end
 
+  on_each_device "a small result lets go of an operand that was stored after it was built", signatures: false do
+    assert_equal "true", under_limit(<<~RUBY)
+      rows = Array.new(30) do |i|
+        table = DFloat.new(1000, 1000).seq(i)
+        table[0, true].dup.tap { table.evaluate }
+      end
+      print rows.each_with_index.all? { |row, i| row[0] == i }
+    RUBY
+  end
+
+  on_each_device "work in place, and fused work, need no room for a second array", signatures: false do
+    assert_equal "[[3.0, 3.0], 8.0, 1.0, 0.0]", under_limit(<<~RUBY)
+      array = DFloat.ones(5000, 1000).evaluate
+      means = array.mean(axis: 0)
+      array.inplace * 2
+      extremes = (array + 1).minmax
+      cube = (array.inplace**3)[0]
+      array[array > 0] = 0
+      print [extremes, cube, means[0], array.sum]
+    RUBY
+  end
+
   on_each_device "an array that is larger than the device can be sliced, but not stored" do
     huge = DFloat.new(2**45).seq
 

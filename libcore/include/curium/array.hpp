@@ -48,6 +48,8 @@ class Array {
   bool is_view() const;
   /// Whether its elements are adjacent, in row-major order.
   bool is_contiguous() const;
+  /// Whether it was taken through an index array, and so may have an element more than once.
+  bool may_repeat() const;
   /// False before the first write and after `free`.
   bool is_allocated() const;
 

@@ -25,6 +25,7 @@ const Dims& Array::shape() const { return view_->layout.shape; }
 std::int64_t Array::size() const { return view_->layout.size(); }
 bool Array::is_view() const { return view_->is_derived; }
 bool Array::is_contiguous() const { return !view_->offsets && view_->layout.is_contiguous(); }
+bool Array::may_repeat() const { return view_->offsets_may_repeat; }
 bool Array::is_allocated() const { return view_->storage->is_allocated(); }
 
 const Array& Array::evaluate() const {

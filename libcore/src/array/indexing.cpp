@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <string>
 #include <vector>
 
@@ -7,6 +6,7 @@
 #include "array/shape.hpp"
 #include "array/view.hpp"
 #include "curium/creation.hpp"
+#include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "curium/scatter.hpp"
 #include "curium/shaping.hpp"
@@ -116,7 +116,17 @@ Array take_flat(const Array& array, const Array& index) {
   if (index.dtype() == DType::Bit && index.shape() != array.shape()) {
     fail<ShapeError>("a mask of shape {} does not fit shape {}", index.shape(), array.shape());
   }
-  const Array taken = slice(flatten(array), std::array<Index, 1>{flatten(index)});
+  const Array positions = checked_positions(flatten(index), 0, {array.size()});
+
+  // Each axis takes its own digit of the positions, so a strided array needs no table of offsets.
+  const Layout layout = array.size() == 0 ? Layout() : array.view().layout.collapsed();
+  std::vector<Lookup> lookups;
+  Array quotients = positions;
+  for (std::size_t axis = layout.rank(); axis-- > 1; quotients = quotients / layout.shape[axis]) {
+    lookups.push_back({quotients % layout.shape[axis], 0, layout.strides[axis], false});
+  }
+  lookups.push_back({quotients, 0, layout.rank() > 0 ? layout.strides[0] : 0, index.dtype() != DType::Bit});
+  const Array taken = look_up(array, {positions.shape(), {0}, layout.offset}, lookups);
   return index.dtype() == DType::Bit ? taken : reshape(taken, index.shape());
 }
 

@@ -5,6 +5,7 @@
 #include "curium/error.hpp"
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
+#include "graph/evaluate.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail {
@@ -64,7 +65,13 @@ Window offsets_of(const Array& array) {
 std::int64_t position_of(const Array& array) {
   const View& view = array.view();
   if (!view.offsets) return view.layout.offset;
-  return to_scalar(view.offsets->element(view.layout.offset), DType::Int64).as<std::int64_t>();
+
+  // One read computes its own offset. A second is taken for a loop, which is better served by all of them.
+  const NodePtr& offsets = view.offsets->node();
+  const Element offset = offsets->is_stored() || offsets->computed
+                             ? view.offsets->element(view.layout.offset)
+                             : HostPages().read(*stored_copy(offsets_of(array)), 0);
+  return to_scalar(offset, DType::Int64).as<std::int64_t>();
 }
 
 Window window_of(const Array& array) {

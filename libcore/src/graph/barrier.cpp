@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "curium/error.hpp"
 #include "graph/build.hpp"
 #include "graph/evaluate.hpp"
 #include "graph/plan.hpp"
@@ -24,19 +25,38 @@ bool is_gathered(const Edge& edge) {
   return edge.consumer->kind == Node::Kind::Gather && !edge.consumer->is_fusible(edge);
 }
 
-std::vector<Edge*> endangered_readers(const Destination& destination, const Node& source) {
+/// The source, and the nodes under it that nothing else refers to and that it reads element for element.
+std::vector<const Node*> private_nodes(const Node& source) {
+  std::vector<const Node*> nodes{&source};
+  for (std::size_t next = 0; next < nodes.size(); ++next) {
+    for (const Edge& edge : nodes[next]->operands) {
+      const bool is_elementwise = edge.node->kind == Node::Kind::Apply || edge.node->kind == Node::Kind::Cast;
+      if (is_elementwise && edge.node.use_count() == 1 && edge.layout == Layout::contiguous(edge.node->shape)) {
+        nodes.push_back(edge.node.get());
+      }
+    }
+  }
+  return nodes;
+}
+
+std::vector<Edge*> endangered_readers(const Destination& destination, const std::vector<const Node*>& writers) {
   Node& node = *destination.node;
   if (destination.offsets) return node.readers.overlapping({0, node.size()});
   std::vector<Edge*> readers = node.readers.overlapping(destination.layout.span());
-  // The source may read each element just before replacing it, as in `a.inplace + 1`.
-  std::erase_if(readers,
-                [&](const Edge* edge) { return edge->consumer == &source && edge->layout == destination.layout; });
+  // The write may read each element just before replacing it, as in `a.inplace + 1`.
+  std::erase_if(readers, [&](const Edge* edge) {
+    return edge->layout == destination.layout && std::ranges::find(writers, edge->consumer) != writers.end();
+  });
   return readers;
 }
 
-/// What saving a reader copies. A gather could read anywhere, so its result is saved instead.
-std::int64_t bytes_to_save(const Edge& edge) {
-  return is_gathered(edge) ? edge.consumer->bytes() : bytes_of(edge.layout.distinct_size(), edge.node->dtype);
+std::int64_t bytes_read(const Edge& edge) { return bytes_of(edge.layout.distinct_size(), edge.node->dtype); }
+
+/// Whether a reader is saved by storing its result: a gather's, which could read anywhere, or a much smaller one.
+bool saves_result(const Edge& edge) { return is_gathered(edge) || 2 * edge.consumer->bytes() < bytes_read(edge); }
+
+std::int64_t cost_of_saving(const Edge& edge) {
+  return launch_cost + (is_gathered(edge) ? edge.consumer->bytes() : bytes_read(edge));
 }
 
 void copy_out(Edge& edge) {
@@ -51,23 +71,38 @@ void copy_out(Edge& edge) {
 }
 
 void save_readers(const std::vector<Edge*>& readers) {
-  std::vector<NodePtr> gathers;  // evaluating one destroys edges, so they come last
+  std::vector<NodePtr> results;  // evaluating one destroys edges, so they come last
   for (Edge* edge : readers) {
-    if (is_gathered(*edge)) {
-      gathers.push_back(edge->consumer->shared_from_this());
+    if (saves_result(*edge)) {
+      results.push_back(edge->consumer->shared_from_this());
     } else {
       copy_out(*edge);
     }
   }
-  for (const NodePtr& gather : gathers) {
-    evaluate(*gather);
-    counters().copied_bytes += gather->bytes();
+  for (const NodePtr& result : results) {
+    if (result->is_stored()) continue;
+    evaluate(*result);
+    counters().copied_bytes += result->bytes();
   }
 }
 
-/// A fresh node with the parts of `old` that a write will leave.
-NodePtr move_to_fresh_block(const NodePtr& old, const std::vector<Layout>& untouched) {
-  NodePtr fresh = allocate_node(old->engine, old->dtype, old->shape);
+/// A fresh node with the parts of the destination's that the write will leave, or null if saving the readers
+/// is cheaper, or is all that there may be room for.
+NodePtr move_to_fresh_block(const Destination& destination, const std::vector<Edge*>& readers) {
+  const NodePtr& old = destination.node;
+  const std::vector<Layout> untouched = destination.offsets ? std::vector{Layout::contiguous({old->size()})}
+                                                            : complement(destination.layout, old->size());
+  std::int64_t gain = 0;
+  for (const Edge* edge : readers) gain += cost_of_saving(*edge);
+  for (const Layout& part : untouched) gain -= launch_cost + bytes_of(part.size(), old->dtype);
+  if (gain < 0) return nullptr;
+
+  NodePtr fresh;
+  try {
+    fresh = allocate_node(old->engine, old->dtype, old->shape);
+  } catch (const OutOfMemoryError&) {
+    return nullptr;
+  }
   for (const Layout& part : untouched) {
     Plan({old, part}).write(fresh->block, part);
     counters().copied_bytes += bytes_of(part.size(), old->dtype);
@@ -78,26 +113,20 @@ NodePtr move_to_fresh_block(const NodePtr& old, const std::vector<Layout>& untou
 }  // namespace
 
 NodePtr write_through_barrier(const Destination& destination, const NodePtr& source) {
-  NodePtr target = destination.node;
-  Plan plan = plan_write(destination, source);  // first, since what it stores stops being a reader
+  const std::vector<const Node*> writers = private_nodes(*source);  // before the plan refers to them too
+  Plan plan = plan_write(destination, source);                      // what it stores stops being a reader
+  const std::vector<Edge*> readers = endangered_readers(destination, writers);
 
-  if (const std::vector<Edge*> readers = endangered_readers(destination, *source); !readers.empty()) {
-    const std::vector<Layout> untouched = destination.offsets ? std::vector{Layout::contiguous({target->size()})}
-                                                              : complement(destination.layout, target->size());
-    std::int64_t cost_of_saving = 0;
-    std::int64_t cost_of_moving = 0;
-    for (const Edge* edge : readers) cost_of_saving += launch_cost + bytes_to_save(*edge);
-    for (const Layout& part : untouched) cost_of_moving += launch_cost + bytes_of(part.size(), target->dtype);
-
-    if (cost_of_saving < cost_of_moving) {
-      save_readers(readers);
-      plan_write(destination, source).write(target->block, destination.layout);
-      return target;
-    }
-    target = move_to_fresh_block(target, untouched);
+  if (readers.empty()) {
+    plan.write(destination.node->block, destination.layout);
+  } else if (NodePtr fresh = move_to_fresh_block(destination, readers)) {
+    plan.write(fresh->block, destination.layout);
+    return fresh;
+  } else {
+    save_readers(readers);
+    plan_write(destination, source).write(destination.node->block, destination.layout);
   }
-  plan.write(target->block, destination.layout);
-  return target;
+  return destination.node;
 }
 
 }  // namespace curium::detail

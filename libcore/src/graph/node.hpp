@@ -34,8 +34,9 @@ struct Edge : Window {
 /// What a pending node stands on. It is summed up from its operands as the node is built, so it
 /// overstates what they share and whatever has been stored since.
 struct Footprint {
-  int values = 1;                 ///< (node, layout) pairs that its kernels compute or load
-  std::int64_t pinned_bytes = 0;  ///< of the blocks that it keeps alive
+  int values = 1;                  ///< (node, layout) pairs that its kernels compute or load
+  std::int64_t pinned_bytes = 0;   ///< of the blocks that it keeps alive
+  std::int64_t largest_bytes = 0;  ///< of any node beneath it, which it would pin if that were stored
   int reduction_levels = 0;
   int reads_spanned = 0;  ///< how often the host read results between one node of a chain and the next
   bool costly = false;    ///< its kernel would run a costly operation

@@ -13,6 +13,7 @@ namespace {
 
 constexpr int max_values = 80;
 constexpr int max_reduction_levels = 2;
+constexpr int join_search_depth = 4;
 
 /// Beside its largest block, an expression of more blocks than this may pin a share of the device.
 constexpr int few_blocks = 4;
@@ -27,10 +28,16 @@ int reads_spanned_through(const Node& operand) {
   return operand.footprint.reads_spanned + (operand.built_at_read != operand.engine.host_reads ? 1 : 0);
 }
 
+void store_if_room(Node& node) {
+  try {
+    evaluate(node);
+  } catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch): it can go on being fused
+  }
+}
+
 bool should_store(const Edge& edge) {
   const Node& operand = *edge.node;
   if (!operand.is_expression()) return false;
-  if (is_eager()) return true;
   const Footprint& footprint = operand.footprint;
   if (footprint.expands) return false;
 
@@ -65,6 +72,7 @@ Footprint sum_footprints(const Node& node) {
     const Footprint& part = edge.node->footprint;
     sum.values += part.values;
     sum.pinned_bytes += part.pinned_bytes;
+    sum.largest_bytes = std::max({sum.largest_bytes, part.largest_bytes, edge.node->bytes()});
     sum.reduction_levels = std::max(sum.reduction_levels, part.reduction_levels + (reduces ? 1 : 0));
     sum.reads_spanned = std::max(sum.reads_spanned, reads_spanned_through(*edge.node));
     if (!node.is_fusible(edge)) continue;
@@ -97,9 +105,18 @@ Node* heaviest_operand(const Node& node) {
   return heaviest;
 }
 
-/// Where to cut a graph that has grown too large: high, but if possible below a broadcast.
+bool joins_expressions(const Node& node) {
+  return std::ranges::count_if(node.operands, [](const Edge& edge) { return edge.node->is_expression(); }) > 1;
+}
+
+/// Where to cut a graph that has grown too large: high, but if possible below a broadcast. A join near the
+/// top is likely a loop's variable, and cutting there gives the same kernels wherever the limit fell.
 Node* cut_point(const Node& node) {
   Node* const top = heaviest_operand(node);
+  Node* near = top;
+  for (int depth = 0; near != nullptr && depth < join_search_depth; ++depth, near = heaviest_operand(*near)) {
+    if (joins_expressions(*near) && !near->footprint.expands) return near;
+  }
   for (Node* cut = top; cut != nullptr; cut = heaviest_operand(*cut)) {
     if (!cut->footprint.expands) return cut;
   }
@@ -119,7 +136,8 @@ bool is_eager() {
 
 void settle(Node& node) {
   for (const Edge& edge : node.operands) {
-    if (should_store(edge)) evaluate(*edge.node);
+    if (is_eager() && edge.node->is_expression()) evaluate(*edge.node);
+    if (should_store(edge)) store_if_room(*edge.node);
   }
   node.footprint = sum_footprints(node);
   if (node.footprint.reduction_levels > max_reduction_levels) {
@@ -133,16 +151,13 @@ void settle(Node& node) {
     node.footprint = sum_footprints(node);
   }
   node.built_at_read = node.engine.host_reads;
-  if (hoards(node, node.footprint.pinned_bytes)) node.engine.hoarders.add(node.shared_from_this());
+  if (hoards(node, std::max(node.footprint.pinned_bytes, node.footprint.largest_bytes)))
+    node.engine.hoarders.add(node.shared_from_this());
 }
 
 void release_hoarded_blocks(Engine& engine) {
   engine.hoarders.each([](Node& node) {
-    if (!node.owned || node.is_stored() || !hoards(node, take_census(node).orphaned_bytes)) return;
-    try {
-      evaluate(node);
-    } catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch): the caller may need no memory
-    }
+    if (node.owned && !node.is_stored() && hoards(node, take_census(node).orphaned_bytes)) store_if_room(node);
   });
   engine.budget().accept_growth();
 }

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
 
-#include "array/shape.hpp"
+#include "array/axis_group.hpp"
 #include "array/view.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
@@ -20,8 +19,6 @@ namespace curium {
 using namespace detail;
 
 namespace {
-
-using AxisSet = std::bitset<max_rank>;
 
 struct ReductionRule {
   std::string_view name;
@@ -44,35 +41,21 @@ constexpr std::array<ReductionRule, reduction_count> rules{{
 
 const ReductionRule& rule_for(Reduction reduction) { return rules.at(static_cast<std::size_t>(reduction)); }
 
-AxisSet reduced_axes(Reduction reduction, const Array& array, const Dims& axes) {
-  AxisSet reduced;
-  for (const std::int64_t axis : axes) reduced.set(checked_axis(to_string(reduction), axis, array.rank()));
-  return axes.empty() ? reduced.set() : reduced;
-}
-
-Dims result_shape(const Dims& shape, AxisSet reduced, bool keepdims) {
-  Dims result;
-  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    if (!reduced[axis] || keepdims) result.push_back(reduced[axis] ? 1 : shape[axis]);
-  }
-  return result;
-}
-
 DType input_type(Reduction reduction, DType dtype) {
   if (reduction == Reduction::All || reduction == Reduction::Any) return DType::Bit;
   return reduction == Reduction::Mean && !is_float(dtype) && !is_complex(dtype) ? DType::DFloat : dtype;
 }
 
 /// Puts the kept axes first, and settles the order of summation from the caller's view alone.
-Fold arrange(Layout& layout, Reducer reducer, AxisSet reduced) {
+Fold arrange(Layout& layout, Reducer reducer, const AxisGroup& reduced) {
   Dims order;
-  for (std::size_t axis = 0; axis < layout.rank(); ++axis) {
-    if (!reduced[axis]) order.push_back(static_cast<std::int64_t>(axis));
+  for (std::int64_t axis = 0; axis < std::ssize(layout.shape); ++axis) {
+    if (!reduced.contains(axis)) order.push_back(axis);
   }
   Fold fold{reducer, order.size(), true};
   for (const std::int64_t axis : layout.axes_by_stride()) {
-    if (reduced[axis]) order.push_back(axis);
-    if (layout.shape[axis] > 1 && layout.strides[axis] != 0) fold.reduced_axis_is_fastest = reduced[axis];
+    if (reduced.contains(axis)) order.push_back(axis);
+    if (layout.shape[axis] > 1 && layout.strides[axis] != 0) fold.reduced_axis_is_fastest = reduced.contains(axis);
   }
   if (finds_position(reducer)) std::sort(order.begin() + fold.kept_rank, order.end());
   layout = layout.permuted(order);
@@ -101,8 +84,8 @@ Array reduce_skipping_nan(Reduction reduction, const Array& array, ReduceOptions
 std::string_view to_string(Reduction reduction) { return rule_for(reduction).name; }
 
 Array reduce(Reduction reduction, const Array& array, const ReduceOptions& options) {
-  const AxisSet reduced = reduced_axes(reduction, array, options.axes);
-  const Dims shape = result_shape(array.shape(), reduced, options.keepdims);
+  const AxisGroup reduced(to_string(reduction), array.shape(), options.axes);
+  const Dims shape = reduced.reduced_shape(options.keepdims);
   const DType input = input_type(reduction, array.dtype());
   const bool minds_nan = options.nan && (is_float(array.dtype()) || is_complex(array.dtype())) && input != DType::Bit;
   const Reducer reducer = minds_nan ? rule_for(reduction).nan_reducer : rule_for(reduction).reducer;
@@ -115,7 +98,7 @@ Array reduce(Reduction reduction, const Array& array, const ReduceOptions& optio
   if (is_by_parts) return make_complex(kahan_sum(real(array), options), kahan_sum(imag(array), options));
   Window source = window_as(array, input);
   const Fold fold = arrange(source.layout, reducer, reduced);
-  const DType output = result_type(reducer, input, array.size() / product(shape));
+  const DType output = result_type(reducer, input, reduced.length());
   return array_of(reduce_node(std::move(source), fold, output, shape));
 }
 

@@ -1,5 +1,6 @@
 // The median and percentiles: a sort, then one fused pass that picks from each row.
 
+#include "array/axis_group.hpp"
 #include "array/view.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
@@ -7,7 +8,6 @@
 #include "curium/shaping.hpp"
 #include "curium/sorting.hpp"
 #include "graph/entry.hpp"
-#include "ordering/axis_group.hpp"
 #include "ordering/sorted_rows.hpp"
 #include "support/message.hpp"
 

@@ -1,5 +1,6 @@
 #include "curium/scans.hpp"
 
+#include "array/axis_group.hpp"
 #include "array/dense.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
@@ -7,7 +8,6 @@
 #include "curium/shaping.hpp"
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
-#include "ordering/axis_group.hpp"
 #include "ordering/chunked_scan.hpp"
 #include "support/message.hpp"
 

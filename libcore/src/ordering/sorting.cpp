@@ -1,8 +1,8 @@
 #include "curium/sorting.hpp"
 
+#include "array/axis_group.hpp"
 #include "array/view.hpp"
 #include "graph/entry.hpp"
-#include "ordering/axis_group.hpp"
 #include "ordering/sorted_rows.hpp"
 
 namespace curium {

@@ -1,5 +1,5 @@
-// Powers and logarithms that are exact where the result is a whole number. The C library's are; in double
-// precision CUDA's can be an ulp off, so that the floor of log2(8) would be 2.
+// The functions in which a device's own library is further off than users would accept. In double precision
+// CUDA's powers and logarithms miss whole results, so that the floor of log2(8) would be 2.
 #pragma once
 
 #include "scalar/elements.hpp"
@@ -43,6 +43,8 @@ inline double whole_if_exact(double logarithm, double base, double x) {
 inline double log2(double x) { return whole_if_exact(::log2(x), 2, x); }
 inline double log10(double x) { return whole_if_exact(::log10(x), 10, x); }
 
+using ::exp;
+
 inline float pow(float base, float exponent) { return ::pow(base, exponent); }
 inline float log2(float x) { return ::log2(x); }
 inline float log10(float x) { return ::log10(x); }
@@ -50,6 +52,11 @@ inline float log10(float x) { return ::log10(x); }
 #else
 
 using ::log10, ::log2, ::pow;
+
+inline double exp(double x) { return ::exp(x); }
+
+/// The vector routine for float is over an ulp off, which gradient checks written for Numo notice.
+inline float exp(float x) { return static_cast<float>(::exp(static_cast<double>(x))); }
 
 #endif
 

@@ -9,9 +9,9 @@
 namespace curium::scalar {
 
 using ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cos, ::cosh, ::erf, ::erfc;
-using ::exp, ::exp2, ::expm1, ::hypot, ::log, ::log1p;
+using ::exp2, ::expm1, ::hypot, ::log, ::log1p;
 using ::sin, ::sinh, ::sqrt, ::tan, ::tanh, ::tgamma;
-using exact::log10, exact::log2;
+using exact::exp, exact::log10, exact::log2;
 
 /// The value in a type whose arithmetic wraps, where a signed integer's overflow is undefined.
 template <Real T>

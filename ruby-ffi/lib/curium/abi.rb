@@ -86,6 +86,7 @@ module Curium
     ARRAY_CONTIGUOUS = 2
     ARRAY_ALLOCATED = 4
     ARRAY_EMPTY = 8
+    ARRAY_MAY_REPEAT = 16
 
     KEEPDIMS = 1
     NAN = 2

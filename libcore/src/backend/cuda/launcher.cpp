@@ -4,9 +4,7 @@
 #include <bit>
 
 #include "backend/cuda/codegen.hpp"
-#include "backend/cuda/compiler.hpp"
 #include "backend/cuda/device/arguments.hpp"
-#include "runtime/caller.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -21,8 +19,7 @@ device::Axis axis_of(std::int64_t length) {
 
 }  // namespace
 
-Launcher::Launcher(const Context& context, std::byte* workspace)
-    : context_(context), architecture_(architecture_of(context.device())), workspace_(workspace) {
+Launcher::Launcher(const Context& context, std::byte* workspace) : context_(context), workspace_(workspace) {
   check(context.bind().cuMemsetD8Async(device_address(workspace), 0, arrival_bytes, context.stream()),
         "clear GPU memory");
 }
@@ -32,25 +29,13 @@ void Launcher::launch(const Kernel& kernel) {
   const Schedule schedule = schedule_for(kernel);
   if (schedule.tiles > INT32_MAX)
     fail<ArgumentError>("a pass over {} elements is too large for one launch", kernel.size());
-  CUfunction function = function_for(kernel, schedule);
+  write_key(kernel, schedule, key_);
+  CUfunction function = modules_.function_for(key_, [&] { return generate_source(kernel, schedule); });
   write_arguments(kernel, schedule);
   void* parameter = arguments_.data();
   check(functions.cuLaunchKernel(function, schedule.tiles, schedule.chunks, 1, schedule.block_x, schedule.block_y, 1, 0,
                                  context_.stream(), &parameter, nullptr),
         "launch a kernel");
-}
-
-CUfunction Launcher::function_for(const Kernel& kernel, const Schedule& schedule) {
-  write_key(kernel, schedule, key_);
-  if (const auto found = loaded_.find(key_); found != loaded_.end()) return found->second.function;
-
-  before_blocking();
-  const std::string cubin = compile(generate_source(kernel, schedule), architecture_);
-  CUmodule module = nullptr;
-  check(driver().cuModuleLoadData(&module, cubin.data()), "load a kernel");
-  Loaded loaded{decltype(Loaded::module)(module), nullptr};
-  check(driver().cuModuleGetFunction(&loaded.function, module, kernel_name), "load a kernel");
-  return loaded_.emplace(key_, std::move(loaded)).first->second.function;
 }
 
 /// Lays out a device::Arguments.

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "backend/cuda/context.hpp"
+#include "backend/cuda/modules.hpp"
 #include "backend/cuda/schedule.hpp"
 #include "backend/kernel.hpp"
 
@@ -23,18 +23,11 @@ class Launcher {
   void launch(const Kernel& kernel);
 
  private:
-  struct Loaded {
-    Owned<CUmodule, &Driver::cuModuleUnload> module;
-    CUfunction function;
-  };
-
-  CUfunction function_for(const Kernel& kernel, const Schedule& schedule);
   void write_arguments(const Kernel& kernel, const Schedule& schedule);
 
   const Context& context_;
-  int architecture_;
   std::byte* workspace_;
-  std::unordered_map<std::string, Loaded> loaded_;
+  Modules modules_{context_};
 
   // Kept between launches for their capacity.
   std::string key_;

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "backend/cuda/context.hpp"
+#include "backend/cuda/modules.hpp"
 
 namespace curium::detail::cuda {
 
@@ -22,22 +22,14 @@ struct Routine {
 /// Starts routines, compiling each the first time that it is seen.
 class Routines {
  public:
-  explicit Routines(const Context& context) : context_(context), architecture_(architecture_of(context.device())) {}
+  explicit Routines(const Context& context) : context_(context) {}
 
   /// Runs enough blocks of `block_threads` for `threads`. `argument` points to the routine's parameter.
   void launch(const Routine& routine, std::int64_t threads, const void* argument);
 
  private:
-  struct Loaded {
-    Owned<CUmodule, &Driver::cuModuleUnload> module;
-    CUfunction function;
-  };
-
-  CUfunction function_for(const Routine& routine);
-
   const Context& context_;
-  int architecture_;
-  std::unordered_map<std::string, Loaded> loaded_;
+  Modules modules_{context_};
 };
 
 }  // namespace curium::detail::cuda

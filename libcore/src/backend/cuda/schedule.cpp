@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "array/layout.hpp"
 #include "backend/cuda/device/arguments.hpp"
 
 namespace curium::detail::cuda {
@@ -33,13 +34,11 @@ std::int64_t power_of_two_below(std::int64_t value) {
 }
 
 bool needs_wide_index(const Kernel& kernel) {
-  return kernel.size() > max_narrow_index || std::ranges::any_of(kernel.accesses, [&](const Access& access) {
-           std::int64_t reach = 0;
-           for (std::size_t axis = 0; axis < kernel.shape.size(); ++axis) {
-             reach += std::abs(access.strides[axis]) * (kernel.shape[axis] - 1);
-           }
-           return reach > max_narrow_index;
-         });
+  const auto reaches_far = [&](const Access& access) {
+    const Span span = Layout{kernel.shape, access.strides}.span();
+    return span.end - span.begin > max_narrow_index;
+  };
+  return kernel.size() > max_narrow_index || std::ranges::any_of(kernel.accesses, reaches_far);
 }
 
 void schedule_map(const Kernel& kernel, Schedule& schedule) {

@@ -55,7 +55,10 @@ module Curium
       end
 
       def own_mask?(indices)
-        (indices in [Bit]) && indices.first.shape == shape && @handle.flag?(ABI::ARRAY_ALLOCATED)
+        return false unless (indices in [Bit]) && indices.first.shape == shape
+
+        # A select writes every element back, which would undo a write to one that is there twice.
+        @handle.flag?(ABI::ARRAY_ALLOCATED) && !@handle.flag?(ABI::ARRAY_MAY_REPEAT)
       end
 
       # A select, which unlike a view through the mask does not wait for the device to count it.

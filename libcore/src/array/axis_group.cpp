@@ -1,4 +1,4 @@
-#include "ordering/axis_group.hpp"
+#include "array/axis_group.hpp"
 
 #include <algorithm>
 #include <bitset>
@@ -24,10 +24,12 @@ std::int64_t AxisGroup::length() const {
   return length;
 }
 
+bool AxisGroup::contains(std::int64_t axis) const { return std::ranges::binary_search(members_, axis); }
+
 Dims AxisGroup::reduced_shape(bool keepdims) const {
   Dims reduced;
   for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
-    const bool is_member = std::ranges::binary_search(members_, static_cast<std::int64_t>(axis));
+    const bool is_member = contains(static_cast<std::int64_t>(axis));
     if (!is_member || keepdims) reduced.push_back(is_member ? 1 : shape_[axis]);
   }
   return reduced;

@@ -15,6 +15,7 @@ class AxisGroup {
   AxisGroup(std::string_view operation, const Dims& shape, const Dims& axes);
 
   std::int64_t length() const;
+  bool contains(std::int64_t axis) const;
 
   /// The other axes, with those of the group dropped or left at length 1.
   Dims reduced_shape(bool keepdims) const;
