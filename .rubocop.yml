@@ -42,6 +42,9 @@ Metrics/MethodLength:
   Max: 15
   CountAsOne: [array, hash, heredoc]
 
+Metrics/ModuleLength:
+  CountAsOne: [hash]
+
 Metrics/ParameterLists:
   CountKeywordArgs: false
 

@@ -87,6 +87,10 @@ class MemoryTest < CuriumTest
     RUBY
   end
 
+  on_each_device "small results let go of small operands too", signatures: false do
+    assert_equal "2000", under_limit("print Array.new(2000) { DFloat.ones(1000, 8).evaluate.mean(axis: 0) }.size")
+  end
+
   on_each_device "work in place, and fused work, need no room for a second array", signatures: false do
     assert_equal "[[3.0, 3.0], 8.0, 1.0, 0.0]", under_limit(<<~RUBY)
       array = DFloat.ones(5000, 1000).evaluate

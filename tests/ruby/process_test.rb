@@ -5,6 +5,10 @@ require_relative "test_helper"
 
 # Threads, interrupts, fork and exit.
 class ProcessTest < CuriumTest
+  on_cpu "verbose mode has nothing to warn of", signatures: false do
+    assert_equal "3.0", output_of("print DFloat[1, 2].sum", "RUBYOPT" => "-w")
+  end
+
   on_each_device "threads that share arrays each get the right answer", signatures: false do
     shared = Int64.new(200_000).seq.evaluate
     board = Int64.zeros(4).evaluate

@@ -27,17 +27,22 @@ std::vector<Edge*> Readers::overlapping(Span span) {
     Edge* const edge = listed_.back();
     const Span read = edge->layout.span();
     const auto width = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(read.end - read.begin)));
-    edge->place = sorted_.emplace(std::pair(width, read.begin), edge);
+    edge->place = sorted_.emplace(std::tuple(width, read.begin, read.end), edge);
   }
 
   std::vector<Edge*> found;
   for (auto group = sorted_.begin(); group != sorted_.end();) {
-    const int width = group->first.first;
-    const auto last = sorted_.lower_bound({width, span.end});
-    for (auto entry = sorted_.lower_bound({width, span.begin - (std::int64_t{1} << width)}); entry != last; ++entry) {
-      if (entry->second->layout.span().end > span.begin) found.push_back(entry->second);
+    const int width = std::get<0>(group->first);
+    const auto last = sorted_.lower_bound({width, span.end, 0});
+    for (auto entry = sorted_.lower_bound({width, span.begin - (std::int64_t{1} << width), 0}); entry != last;) {
+      const auto [same_width, begin, end] = entry->first;
+      if (end > span.begin) {
+        found.push_back((entry++)->second);
+      } else {
+        entry = sorted_.lower_bound({same_width, begin, span.begin + 1});  // many may read the same row
+      }
     }
-    group = sorted_.lower_bound({width + 1, 0});
+    group = sorted_.lower_bound({width + 1, 0, 0});
   }
   return found;
 }

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <utility>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -16,9 +16,9 @@ struct Edge;
 /// The edges that read one node, searchable by position. Most nodes are never written to, so an edge
 /// is only listed at first, and sorted when a write comes.
 class Readers {
-  /// By the width of the span, as a power of two, and then by its start: within one width, the spans
+  /// By the width of the span, as a power of two, and then by its start and end: within one width, the spans
   /// that can reach a position start in a known range.
-  using Sorted = std::multimap<std::pair<int, std::int64_t>, Edge*>;
+  using Sorted = std::multimap<std::tuple<int, std::int64_t, std::int64_t>, Edge*>;
 
  public:
   /// Where an edge is held: nowhere, in the list, or in the map.

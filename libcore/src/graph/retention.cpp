@@ -19,7 +19,8 @@ constexpr int join_search_depth = 4;
 constexpr int few_blocks = 4;
 constexpr std::int64_t pinned_share = 8;
 
-constexpr std::int64_t least_hoard_bytes = std::int64_t{1} << 16;
+/// Below this, the nodes themselves take about as much as they pin.
+constexpr std::int64_t least_hoard_bytes = std::int64_t{1} << 12;
 
 bool is_slice(const Edge& edge) { return edge.layout.distinct_size() < edge.node->size(); }
 

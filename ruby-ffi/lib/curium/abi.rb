@@ -99,20 +99,22 @@ module Curium
 
     # @return [Module] a module with every function
     def self.attach(blocking:)
-      Module.new.extend(FFI::Library).tap do |library|
+      Module.new.extend(FFI::Library, first_calls(blocking)).tap do |library|
         library.ffi_lib LIBRARY
         library.attach_function :curium_version, [], :string
         library.attach_function :curium_string_free, %i[pointer], :void
-        FUNCTIONS.each { |name, types| attach_at_first_call(library, name, [*types, :pointer], blocking) }
       end
     rescue LoadError => e
       raise LoadError, "cannot load Curium's C library; run through bin/run, or set CURIUM_LIBRARY to the path " \
                        "of libcurium.so (#{e.message})"
     end
 
-    def self.attach_at_first_call(library, name, types, blocking)
-      library.define_singleton_method(name) do |*arguments|
-        attach_function(name, types, :int32, blocking:).call(*arguments)
+    # Methods that attach their function, which then hides them.
+    def self.first_calls(blocking)
+      Module.new do
+        FUNCTIONS.each do |name, types|
+          define_method(name) { |*values| attach_function(name, [*types, :pointer], :int32, blocking:).call(*values) }
+        end
       end
     end
 

@@ -114,9 +114,7 @@ module Curium
       owner ? @handle.write_uint64(0) : release_handle
     end
 
-    def reset
-      @options.put_int32(GARBAGE, ABI::GARBAGE_UNCOLLECTED).put_int32(NONBLOCKING, 1)
-    end
+    def reset = @options.put_int32(GARBAGE, ABI::GARBAGE_UNCOLLECTED).put_int32(NONBLOCKING, 1)
 
     def release_handle
       id = @handle.read_uint64
@@ -139,12 +137,16 @@ module Curium
     def prepare_retry(status)
       case status
       when ABI::RETRY_BLOCKING then @options.put_int32(NONBLOCKING, 0)
-      when ABI::RETRY_COLLECT
-        garbage = @options.get_int32(GARBAGE) + 1
-        @options.put_int32(GARBAGE, garbage)
-        GC.start(full_mark: garbage == ABI::GARBAGE_FULLY_COLLECTED)
+      when ABI::RETRY_COLLECT then collect(@options.get_int32(GARBAGE) + 1)
       else raise ABI::ERRORS.fetch(status, Error), Values.take_string(@options.get_pointer(MESSAGE))
       end
+    end
+
+    def collect(garbage)
+      @options.put_int32(GARBAGE, garbage)
+      full = garbage == ABI::GARBAGE_FULLY_COLLECTED
+      GC.start(full_mark: full)
+      Thread.pass if full # finalizers run on one thread at a time, and another may be in the middle of them
     end
   end
   private_constant :Call

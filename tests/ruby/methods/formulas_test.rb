@@ -3,6 +3,17 @@
 require_relative "../test_helper"
 
 class FormulasTest < CuriumTest
+  on_each_device "bounds that the type wraps are compared as wrapped" do
+    assert_error(NArray::OperationError, /lower bound/) { UInt8[1, 5, 200].clip(-1, 300) }
+  end
+
+  on_each_device "maximum leaves an operand that is marked inplace" do
+    array = DFloat[1, 2]
+
+    assert_array DFloat, [1.5, 2], DFloat.maximum(array.inplace, 1.5)
+    assert_array DFloat, [1, 2], array
+  end
+
   on_each_device "clip keeps the type and NaN" do
     REALS.each { assert_array _1, [2, 3, 4], _1[1, 3, 5].clip(2, 4) }
 

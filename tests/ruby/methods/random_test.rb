@@ -91,7 +91,10 @@ class RandomTest < CuriumTest
     assert_error(TypeError, /String/) { DFloat.new(2).rand("1") }
     assert_raises(FrozenError) { DFloat.zeros(2).freeze.rand }
     assert_equal([0, { launches: 0 }], [DFloat.new(0, 4).rand.size, growth { DFloat.new(0, 4).rand }.slice(:launches)])
-    assert_equal DFloat.new(3).rand.to_a, NArray.srand(42).then { DFloat.new(3).rand.to_a }
+    drawn = DFloat.new(3).rand
+    NArray.srand(42)
+
+    assert_equal DFloat.new(3).rand, drawn
   end
 
   on_cpu "a forked child has its own stream, unless there was a seed", signatures: false do

@@ -92,10 +92,15 @@ module Curium
     # The class methods of the integer and float types. They pass over NaN, unless +nan+ is set.
     module Extremes
       # @return [NArray] the lesser of each pair of elements
-      def minimum(left, right, nan: false) = Operation[nan ? :minimum_or_nan : :minimum].apply_as(self, [left, right])
+      def minimum(left, right, nan: false) = extreme(nan ? :minimum_or_nan : :minimum, left, right)
 
       # @return [NArray] the greater of each pair of elements
-      def maximum(left, right, nan: false) = Operation[nan ? :maximum_or_nan : :maximum].apply_as(self, [left, right])
+      def maximum(left, right, nan: false) = extreme(nan ? :maximum_or_nan : :maximum, left, right)
+
+      private
+
+      # As in Numo, it does not write into an operand that is marked +inplace+.
+      def extreme(name, *pair) = Operation[name].apply_as(self, pair.map { _1.is_a?(NArray) ? _1.view : _1 })
     end
 
     NArray.include(Elementwise)

@@ -61,10 +61,16 @@ module Curium
 
       # Numbers are compared here, so that only arrays wait for the device.
       def check_bounds(least, most)
-        return if !least || !most || ([least, most].all?(Numeric) && least <= most)
+        return if !least || !most || in_order?(least, most)
         return unless (companion(least) > companion(most)).any?
 
         raise NArray::OperationError, "clip: a lower bound is greater than the upper one"
+      end
+
+      # An integer type wraps a bound that it cannot hold, which may reverse the two.
+      def in_order?(*bounds)
+        bounds.all?(Numeric) && bounds.first <= bounds.last &&
+          (is_a?(Floats) || bounds.all? { _1.between?(self.class::MIN, self.class::MAX) })
       end
     end
 

@@ -60,15 +60,15 @@ module Curium
     module Sequences
       # Sets the elements to +first+, <tt>first + step</tt>, ... in row-major order.
       # @return [self]
-      def seq(first = 0, step = 1) = generate(:curium_array_seq, [first, step])
+      def seq(first = 0, step = 1) = generate(:seq, :curium_array_seq, [first, step])
       alias indgen seq
 
       private
 
       # Stores what a function of the library makes from this array's type, device and shape, and some numbers.
-      def generate(function, numbers, *arguments)
+      def generate(method, function, numbers, *arguments)
         check_writable
-        raise TypeError, "#{numbers.map(&:class).join(' and ')} given where numbers go" unless numbers.all?(Numeric)
+        raise TypeError, "#{method} takes numbers, not #{numbers.map(&:class)}" unless numbers.all?(Numeric)
 
         made = Call.open do |call|
           list = call.values(numbers.map { operand(_1) })
