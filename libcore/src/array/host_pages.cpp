@@ -13,11 +13,6 @@ namespace {
 constexpr std::int64_t page_bytes = std::int64_t{1} << 16;
 constexpr std::size_t max_pages = 1024;
 
-void fetch(const Node& node, std::int64_t first_byte, std::span<std::byte> destination) {
-  node.engine.backend().download(destination, node.block.data() + first_byte);
-  ++node.engine.host_reads;
-}
-
 }  // namespace
 
 Element HostPages::read(const Node& node, std::int64_t position) {
@@ -25,7 +20,7 @@ Element HostPages::read(const Node& node, std::int64_t position) {
   const std::span<std::byte> bytes = std::span(element.bytes).first(size_of(node.dtype));
   const std::int64_t first_byte = bytes_of(position, node.dtype);
   if (node.engine.device().is_cpu()) {
-    fetch(node, first_byte, bytes);
+    node.engine.download(bytes, node.block.data() + first_byte);
     return element;
   }
 
@@ -33,7 +28,7 @@ Element HostPages::read(const Node& node, std::int64_t position) {
   auto page = pages_.find(number);
   if (page == pages_.end()) {
     std::vector<std::byte> copy(std::min(page_bytes, node.bytes() - number * page_bytes));
-    fetch(node, number * page_bytes, copy);
+    node.engine.download(copy, node.block.data() + number * page_bytes);
     if (pages_.size() == max_pages) clear();
     page = pages_.emplace(number, std::move(copy)).first;
   }

@@ -42,8 +42,7 @@ void Array::read(std::span<std::byte> destination) const {
   if (destination.empty()) return;
   Engine& engine = engine_of(*this);
   const Entry entry(engine);
-  engine.backend().download(destination, Dense(*this).bytes().data());
-  ++engine.host_reads;
+  engine.download(destination, Dense(*this).bytes().data());
 }
 
 Scalar Array::item() const {

@@ -10,9 +10,6 @@
 namespace curium::detail {
 namespace {
 
-/// Room for a typical kernel, to spare its vectors from growing step by step.
-constexpr std::size_t usual_steps = 8;
-
 /// A broadcast repeats at most this many cheap values.
 constexpr int max_repeated_values = 12;
 
@@ -27,9 +24,10 @@ Layout unstrided(const Dims& shape) { return {shape, Dims::filled(shape.size(), 
 }  // namespace
 
 Plan::Plan(const Window& source) : engine_(source.node->engine) {
-  visits_.reserve(usual_steps);
-  kernel_.steps.reserve(usual_steps);
-  kernel_.accesses.reserve(usual_steps);
+  const auto values = static_cast<std::size_t>(source.node->footprint.values) + 1;
+  visits_.reserve(2 * values);  // with a constant for each
+  kernel_.steps.reserve(2 * values);
+  kernel_.accesses.reserve(values);
   kernel_.shape = source.layout.shape;
   kernel_.accesses.push_back({nullptr, source.node->dtype, 0, unstrided(kernel_.shape).strides});
   kernel_.result = trace(source.node, source.layout);

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <string>
+#include <utility>
 
 #include "curium/error.hpp"
 #include "runtime/caller.hpp"
@@ -73,8 +74,14 @@ void Budget::refuse(std::int64_t bytes) const {
                          live_, limited_ ? "CURIUM_MEMORY_LIMIT is" : "the device has", capacity_);
 }
 
+void Budget::before_waiting() {
+  if (device_.is_cpu() || caller().garbage != Garbage::Uncollected) return;
+  if (std::exchange(is_nearly_due_, false)) throw Retry(Retry::After::Collecting);
+}
+
 void Budget::add(std::int64_t bytes) {
   live_ += bytes;
+  is_nearly_due_ = live_ + bytes > minor_mark_;
   counters().count_allocation(bytes);
 }
 

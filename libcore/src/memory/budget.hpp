@@ -24,6 +24,9 @@ class Budget {
   /// For an allocation that there is no room for: throws Retry if collecting could make some.
   [[noreturn]] void refuse(std::int64_t bytes) const;
 
+  /// Precedes a wait for a GPU. If a collection is nearly due, throws Retry, so that it runs meanwhile.
+  void before_waiting();
+
   void add(std::int64_t bytes);
   void remove(std::int64_t bytes);
 
@@ -37,6 +40,7 @@ class Budget {
   Device device_;
   std::int64_t capacity_;
   bool limited_ = false;
+  bool is_nearly_due_ = false;  ///< another allocation like the last would pass the first mark
   std::int64_t live_ = 0;
   std::int64_t minor_mark_ = 0;
   std::int64_t full_mark_ = 0;

@@ -22,9 +22,8 @@ Array nonzero(const Array& array) {
   const auto* const counts = reinterpret_cast<const std::int64_t*>(totals.data());
 
   std::int64_t count = 0;
-  engine.backend().download(std::as_writable_bytes(std::span(&count, 1)),
-                            reinterpret_cast<const std::byte*>(counts + counting.chunks() - 1));
-  ++engine.host_reads;
+  engine.download(std::as_writable_bytes(std::span(&count, 1)),
+                  reinterpret_cast<const std::byte*>(counts + counting.chunks() - 1));
 
   const NodePtr positions = allocate_node(engine, position_type, {count});
   if (count > 0) {

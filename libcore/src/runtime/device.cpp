@@ -65,7 +65,7 @@ std::optional<std::string> gpu_problem() {
 void synchronize() {
   for (detail::Engine* engine : detail::Engine::started()) {
     const std::lock_guard held(engine->lock());
-    engine->backend().synchronize();
+    engine->synchronize();
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -39,6 +40,17 @@ class Engine {
     backend_->run(kernel);
     ++counters().launches;
     if (observer) observer(kernel);
+  }
+
+  void download(std::span<std::byte> destination, const std::byte* source) {
+    budget_.before_waiting();
+    backend_->download(destination, source);
+    ++host_reads;
+  }
+
+  void synchronize() {
+    budget_.before_waiting();
+    backend_->synchronize();
   }
 
   /// If set, sees every kernel that has been started.

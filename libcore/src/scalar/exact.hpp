@@ -1,5 +1,5 @@
-// The functions in which a device's own library is further off than users would accept. In double precision
-// CUDA's powers and logarithms miss whole results, so that the floor of log2(8) would be 2.
+// The functions in which a device's own library is further off than users would accept. CUDA's powers
+// and logarithms miss whole results, so that the floor of log2(8) would be 2.
 #pragma once
 
 #include "scalar/elements.hpp"
@@ -35,19 +35,25 @@ inline double pow(double base, double exponent) {
   return ::pow(base, exponent);
 }
 
-inline double whole_if_exact(double logarithm, double base, double x) {
-  const double whole = ::rint(logarithm);
-  return ::fabs(logarithm - whole) < 0x1p-40 && (base == 2 ? ::exp2(whole) : pow(base, whole)) == x ? whole : logarithm;
+inline float pow(float base, float exponent) { return ::pow(base, exponent); }
+
+template <Float T>
+T whole_if_exact(T logarithm, double base, T x) {
+  const T whole = ::rint(logarithm);
+  if (!(::fabs(logarithm - whole) < T{0x1p-12})) return logarithm;
+  return static_cast<T>(base == 2 ? ::exp2(double{whole}) : pow(base, double{whole})) == x ? whole : logarithm;
 }
 
-inline double log2(double x) { return whole_if_exact(::log2(x), 2, x); }
-inline double log10(double x) { return whole_if_exact(::log10(x), 10, x); }
+template <Float T>
+T log2(T x) {
+  return whole_if_exact(::log2(x), 2, x);
+}
+template <Float T>
+T log10(T x) {
+  return whole_if_exact(::log10(x), 10, x);
+}
 
 using ::exp;
-
-inline float pow(float base, float exponent) { return ::pow(base, exponent); }
-inline float log2(float x) { return ::log2(x); }
-inline float log10(float x) { return ::log10(x); }
 
 #else
 
