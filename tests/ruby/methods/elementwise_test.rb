@@ -57,6 +57,18 @@ class ElementwiseTest < CuriumTest
     end
   end
 
+  on_each_device "a transposed operand is read rightly, up to the ragged edges of tiles" do
+    [Int8, SFloat, DFloat, DComplex].product([[32, 32], [70, 48], [45, 131]]).each do |type, (rows, columns)|
+      stack = (Int32.new(2, columns, rows).seq % 61).cast_to(type).evaluate
+      expected = stack.to_a.map(&:transpose)
+      total = type.zeros(2, rows, columns).evaluate
+      total.inplace + stack.transpose(0, 2, 1)
+
+      assert_equal expected, total.to_a
+      assert_equal expected.map(&:reverse), stack.transpose(0, 2, 1).reverse(1).dup.to_a
+    end
+  end
+
   on_each_device "a power that is a whole number is exact" do
     [SFloat, DFloat].each do |type|
       { 0 => [1, 1], 1 => [10, -3], 2 => [100, 9], 2.0 => [100, 9], 3 => [1000, -27], 4 => [10_000, 81],

@@ -65,13 +65,14 @@ std::string expression(const Step& step) {
 
 /// The parts of the source that differ between a map and a fold.
 struct Skeleton {
-  std::string_view header = "map";
+  std::string_view header;
   std::string traits;
-  std::string call = "map<Body>(in)";
+  std::string call;
 };
 
 Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule) {
-  if (!kernel.fold) return {};
+  if (!kernel.fold)
+    return {"map", message("  static constexpr int tile_axis = {};\n", schedule.tile_axis), "map<Body>(in)"};
   return {
       "fold",
       message("  static constexpr int kept_rank = {}, batch = {};\n"

@@ -13,6 +13,14 @@ namespace {
 
 using namespace cuda;
 
+bool is_pinned(const std::byte* host) {
+  CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+  unsigned int type = 0;  // left so for memory that the driver does not know
+  void* answer = &type;
+  check(driver().cuPointerGetAttributes(1, &attribute, &answer, device_address(host)), "copy to the GPU");
+  return type != 0;
+}
+
 class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(int index) : context_(index), pool_(context_), launcher_(context_, allocate_workspace()) {
@@ -37,10 +45,7 @@ class CudaBackend final : public Backend {
           "copy to the GPU");
 
     // The driver has staged pageable memory by now, but reads pinned memory when the copy's turn comes.
-    unsigned int flags = 0;
-    if (functions.cuMemHostGetFlags(&flags, const_cast<std::byte*>(source.data())) == CUDA_SUCCESS) {
-      check(functions.cuStreamSynchronize(context_.stream()), "copy to the GPU");
-    }
+    if (is_pinned(source.data())) check(functions.cuStreamSynchronize(context_.stream()), "copy to the GPU");
   }
 
   /// A short copy goes through pinned memory, so that only `wait` waits.

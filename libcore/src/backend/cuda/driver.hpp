@@ -27,7 +27,6 @@ struct Driver {
   CURIUM_IMPORT(cuMemAllocHost);
   CURIUM_IMPORT(cuMemFreeAsync);
   CURIUM_IMPORT(cuMemFreeHost);
-  CURIUM_IMPORT(cuMemHostGetFlags);
   CURIUM_IMPORT(cuMemPoolCreate);
   CURIUM_IMPORT(cuMemPoolDestroy);
   CURIUM_IMPORT(cuMemPoolSetAttribute);
@@ -38,6 +37,7 @@ struct Driver {
   CURIUM_IMPORT(cuModuleGetFunction);
   CURIUM_IMPORT(cuModuleLoadData);
   CURIUM_IMPORT(cuModuleUnload);
+  CURIUM_IMPORT(cuPointerGetAttributes);
   CURIUM_IMPORT(cuStreamCreate);
   CURIUM_IMPORT(cuStreamDestroy);
   CURIUM_IMPORT(cuStreamQuery);

@@ -41,6 +41,29 @@ bool needs_wide_index(const Kernel& kernel) {
   return kernel.size() > max_narrow_index || std::ranges::any_of(kernel.accesses, reaches_far);
 }
 
+std::size_t tile_axis_of(const Kernel& kernel) {
+  const std::size_t last = kernel.shape.size() - 1;
+  if (kernel.shape[last] < device::tile_rows) return last;
+  for (const Access& access : kernel.accesses) {
+    if (access.base == nullptr || std::abs(access.strides[last]) <= 1) continue;
+    for (std::size_t axis = 0; axis < last; ++axis) {
+      if (std::abs(access.strides[axis]) == 1 && kernel.shape[axis] >= device::tile_rows) return axis;
+    }
+  }
+  return last;
+}
+
+std::int64_t map_blocks(const Kernel& kernel, const Schedule& schedule) {
+  if (schedule.tile_axis == schedule.lane_axis) {
+    return divide_up(kernel.size(),
+                     std::int64_t{block_threads} * (schedule.lanes > 1 ? schedule.lanes : device::spread_elements));
+  }
+  Dims tiles = kernel.shape;
+  tiles[schedule.tile_axis] = divide_up(tiles[schedule.tile_axis], device::tile_rows);
+  tiles.back() = divide_up(tiles.back(), device::tile_columns(schedule.lanes));
+  return product(tiles);
+}
+
 void schedule_map(const Kernel& kernel, Schedule& schedule) {
   std::int64_t widest = 1;
   for (const Step& step : kernel.steps) widest = std::max(widest, bytes_of(1, step.dtype));
@@ -56,8 +79,8 @@ void schedule_map(const Kernel& kernel, Schedule& schedule) {
                      std::ranges::none_of(kernel.accesses, is_misaligned);
   if (!packs) schedule.lanes = 1;
   schedule.block_x = block_threads;
-  schedule.tiles =
-      divide_up(kernel.size(), schedule.block_x * (schedule.lanes > 1 ? schedule.lanes : device::spread_elements));
+  schedule.tile_axis = tile_axis_of(kernel);
+  schedule.tiles = map_blocks(kernel, schedule);
 }
 
 /// All but `batch` and `packs_straddle` follow from the fold and the two sizes alone.
@@ -123,7 +146,8 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
   key.clear();
   add(kernel.shape.size(), kernel.output().dtype, kernel.result, kernel.scatter.has_value());
   if (kernel.scatter) add(kernel.scatter->positions, kernel.scatter->collision);
-  add(schedule.wide_index, schedule.lanes, schedule.packs_straddle, schedule.batch, kernel.fold.has_value());
+  add(schedule.wide_index, schedule.lanes, schedule.tile_axis, schedule.packs_straddle, schedule.batch,
+      kernel.fold.has_value());
   if (kernel.fold) add(kernel.fold->reducer, kernel.fold->kept_rank, kernel.fold->reduced_axis_is_fastest);
   for (const Step& step : kernel.steps) {
     add(step.kind, step.dtype, step.op, step.slot);

@@ -24,6 +24,7 @@ struct Schedule {
   bool wide_index = false;
   int lanes = 1;  ///< neighbouring points that a thread computes together
   std::size_t lane_axis = 0;
+  std::size_t tile_axis = 0;    ///< of a map: where a transposed operand's memory runs, or else the last axis
   bool packs_straddle = false;  ///< a pack may cross the end of that axis
   int batch = 1;                ///< packs that a fold loads before it uses the first
 

@@ -102,6 +102,8 @@ TEST_F(Codegen, EveryShapeOfMapAndFold) {
       for (const Dims& axes : {Dims{}, Dims{0}, Dims{-1}}) sum(array + 1, {axes}).evaluate();
       array.copy().evaluate();
     }
+    for (const std::int64_t side : {33, 64})
+      (stored({2, side, side}, dtype) + transpose(stored({side, side}, dtype))).evaluate();
     unaligned.assign(1);
     flatten(transpose(cube)).assign(flatten(cube));
   }
@@ -122,7 +124,7 @@ TEST_F(Codegen, WideIndicesOnTheOldestAndNewestArchitectures) {
     kernel.shape[0] <<= 32;
     add(kernel);
   });
-  const Array matrix = stored({8, 8}, DType::HFloat);
+  const Array matrix = stored({32, 32}, DType::HFloat);
   (transpose(matrix) + matrix.cast(DType::BFloat)).evaluate();
   argmax(matrix, {{0}}).evaluate();
   sum(matrix, {{1}}).evaluate();

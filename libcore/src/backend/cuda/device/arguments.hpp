@@ -13,6 +13,11 @@ inline constexpr int block_threads = 256;
 /// How many elements a thread takes where it cannot take them side by side.
 inline constexpr int spread_elements = 4;
 
+/// A block's tile of a map that has a transposed operand, in rows and in packs or spread elements.
+inline constexpr int tile_rows = 32;
+inline constexpr int tile_packs = block_threads / tile_rows;
+constexpr int tile_columns(int lanes) { return tile_packs * (lanes > 1 ? lanes : spread_elements); }
+
 struct Extent {
   i64 kept;      ///< points of the kept axes, which of a map is all of them
   i64 reduced;   ///< points of the reduced axes

@@ -46,9 +46,39 @@ void map_spread(const typename Body::Arguments& arguments) {
   }
 }
 
+/// For an operand whose memory runs along `tile_axis`. Each warp takes a patch that is a whole sector wide
+/// in both directions, so its accesses coalesce whichever way they run, with no trip through shared memory.
+template <class Body>
+void map_tiles(const typename Body::Arguments& arguments) {
+  using Index = typename Body::Index;
+  constexpr int last = Body::rank - 1;
+  Point<Index, Body::rank> point;
+  u32 tile = blockIdx.x;
+#pragma unroll
+  for (int axis = last; axis >= 0; --axis) {
+    const Index unit = axis == last ? tile_columns(Body::lanes) : axis == Body::tile_axis ? tile_rows : 1;
+    const u32 count = (static_cast<Index>(arguments.axes[axis].length) + unit - 1) / unit;
+    point.at[axis] = static_cast<Index>(tile % count) * unit;
+    tile /= count;
+  }
+
+  constexpr int patch_width = Body::lanes > 1 ? tile_packs / 2 : tile_packs;
+  point.at[Body::tile_axis] += threadIdx.x / patch_width % tile_rows;
+  point.at[last] += (threadIdx.x / (patch_width * tile_rows) * patch_width + threadIdx.x % patch_width) * Body::lanes;
+  if (point.at[Body::tile_axis] >= static_cast<Index>(arguments.axes[Body::tile_axis].length)) return;
+#pragma unroll
+  for (int column = 0; column < tile_columns(Body::lanes); column += tile_packs * Body::lanes) {
+    if (point.at[last] >= static_cast<Index>(arguments.axes[last].length)) return;
+    store(arguments.accesses[0], point, Body::template at<Body::lanes>(arguments, point));
+    point.at[last] += tile_packs * Body::lanes;
+  }
+}
+
 template <class Body>
 void map(const typename Body::Arguments& arguments) {
-  if constexpr (Body::lanes > 1) {
+  if constexpr (Body::tile_axis < Body::rank - 1) {
+    map_tiles<Body>(arguments);
+  } else if constexpr (Body::lanes > 1) {
     map_packs<Body>(arguments);
   } else {
     map_spread<Body>(arguments);
