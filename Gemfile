@@ -1,7 +1,6 @@
 # frozen_string_literal: true
 
-source "https://rubygems.org"
-
+# These come from the system's packages, which bin/test and bin/lint install: `bundle install --local`.
 gemspec path: "ruby-ffi"
 
 gem "csv"
