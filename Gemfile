@@ -1,9 +1,8 @@
 # frozen_string_literal: true
 
-# These come from the system's packages, which bin/test and bin/lint install: `bundle install --local`.
+# These come from the system's packages, which bin/test installs: `bundle install --local`.
 gemspec path: "ruby-ffi"
 
 gem "csv"
 gem "minitest", "~> 5.15"
 gem "rbs"
-gem "rubocop"
