@@ -3,6 +3,7 @@
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build_dir=$root/build/release
+system_libraries=/usr/lib/$HOSTTYPE-linux-gnu
 missing_packages=()
 failed_steps=()
 
@@ -22,6 +23,10 @@ need_gem() {
 need_test_tools() {
   need libgtest-dev /usr/include/gtest/gtest.h
   need libgmock-dev /usr/include/gmock/gmock.h
+  need librandom123-dev /usr/include/Random123/philox.h
+  need pocl-opencl-icd /etc/OpenCL/vendors/pocl.icd
+  need ocl-icd-libopencl1 "$system_libraries/libOpenCL.so.1"
+  need clang-19 clang-19
   need_gem minitest
 }
 
@@ -103,7 +108,10 @@ need ruby ruby
 need_gem ffi
 need libfmt-dev /usr/include/fmt/core.h
 need libxxhash-dev /usr/include/xxhash.h
-need libopenblas0-pthread "/usr/lib/$HOSTTYPE-linux-gnu/libopenblas.so.0"
+need opencl-c-headers /usr/include/CL/cl.h
+need libopenblas0-pthread "$system_libraries/libopenblas.so.0"
+need libfftw3-double3 "$system_libraries/libfftw3.so.3"
+need libfftw3-single3 "$system_libraries/libfftw3f.so.3"
 
 export CURIUM_LIBRARY=${CURIUM_LIBRARY:-$build_dir/libcurium.so}
 export RUBYLIB=$root/ruby-ffi/lib${RUBYLIB:+:$RUBYLIB}

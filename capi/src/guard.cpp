@@ -6,13 +6,20 @@
 #include "curium/error.hpp"
 
 namespace curium::capi {
-
-char* copy_string(std::string_view text) noexcept { return strndup(text.data(), text.size()); }
+namespace {
 
 Cooperation cooperation_of(const curium_call* call) {
   if (call == nullptr) return {};
   return {enum_of<Cooperation::Garbage>(call->garbage, CURIUM_GARBAGE_FULLY_COLLECTED + 1, "garbage state"),
           call->nonblocking == 0};
+}
+
+}  // namespace
+
+char* copy_string(std::string_view text) noexcept { return strndup(text.data(), text.size()); }
+
+Circumstances::Circumstances(const curium_call* call) : cooperation_(cooperation_of(call)) {
+  if (call != nullptr && call->stream != 0) stream_.emplace(stream_at(call->stream));
 }
 
 curium_status status_of_current_exception(curium_call* call) noexcept {

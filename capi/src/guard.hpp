@@ -1,11 +1,13 @@
 // The boundary: no exception crosses it.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "arguments.hpp"
 #include "curium.h"
 #include "curium/cooperation.hpp"
+#include "curium/stream.hpp"
 #include "handles.hpp"
 
 namespace curium::capi {
@@ -13,7 +15,15 @@ namespace curium::capi {
 /// A string for curium_string_free, or null if there is no memory for it.
 char* copy_string(std::string_view text) noexcept;
 
-Cooperation cooperation_of(const curium_call* call);
+/// Applies what a curium_call asks for to this thread, for its lifetime.
+class Circumstances {
+ public:
+  explicit Circumstances(const curium_call* call);
+
+ private:
+  CooperationGuard cooperation_;
+  std::optional<StreamGuard> stream_;
+};
 
 /// The status of the exception being handled. It sets the call's message.
 curium_status status_of_current_exception(curium_call* call) noexcept;
@@ -21,7 +31,7 @@ curium_status status_of_current_exception(curium_call* call) noexcept;
 template <class Body>
 curium_status guard(curium_call* call, Body body) noexcept {
   try {
-    const CooperationGuard cooperation(cooperation_of(call));
+    const Circumstances circumstances(call);
     body();
     return CURIUM_OK;
   } catch (...) {

@@ -47,14 +47,6 @@ Table& table() {
   return *instance;
 }
 
-template <class Kind>
-Kind object_at(curium_handle handle, const char* kind_name) {
-  const std::lock_guard held(table().mutex);
-  const std::optional<Object>& object = table().slot_of(handle).object;
-  if (const Kind* found = object ? std::get_if<Kind>(&*object) : nullptr) return *found;
-  throw BadHandle("handle " + std::to_string(handle) + " is not " + kind_name);
-}
-
 }  // namespace
 
 curium_handle make_handle(Object object) {
@@ -77,7 +69,19 @@ void release_handle(curium_handle handle) {
     slot.next_free = std::exchange(all.first_free, static_cast<std::uint32_t>(handle));
 }
 
-Array array_at(curium_handle handle) { return object_at<Array>(handle, "an array"); }
-Scope scope_at(curium_handle handle) { return object_at<Scope>(handle, "a scope"); }
+Object object_at(curium_handle handle) {
+  const std::lock_guard held(table().mutex);
+  return *table().slot_of(handle).object;  // NOLINT(bugprone-unchecked-optional-access): slot_of has checked
+}
+
+void reject_handle(curium_handle handle, const char* kind_name) {
+  throw BadHandle("handle " + std::to_string(handle) + " is not " + kind_name);
+}
+
+Array array_at(curium_handle handle) {
+  Object object = object_at(handle);
+  if (Array* array = std::get_if<Array>(&object)) return std::move(*array);
+  reject_handle(handle, "an array");
+}
 
 }  // namespace curium::capi

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <any>
 #include <stdexcept>
 #include <variant>
 
 #include "curium.h"
 #include "curium/array.hpp"
-#include "curium/scope.hpp"
+#include "curium/stream.hpp"
 
 namespace curium::capi {
 
@@ -13,14 +14,27 @@ class BadHandle : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-using Object = std::variant<Array, Scope>;
+/// A value whose copies share one object. Arrays are by far the most, so they are held without an allocation.
+using Object = std::variant<Array, std::any>;
 
 /// A handle is a slot's index and generation, so one that was released never names a later object.
 curium_handle make_handle(Object object);
 void release_handle(curium_handle handle);
 
-/// These return a reference of their own, which a release on another thread does not disturb.
+/// Gives a copy, which a release on another thread does not disturb.
+Object object_at(curium_handle handle);
+[[noreturn]] void reject_handle(curium_handle handle, const char* kind_name);
+
 Array array_at(curium_handle handle);
-Scope scope_at(curium_handle handle);
+
+/// For every other kind. `kind_name` completes "handle 7 is not ...".
+template <class Kind>
+Kind object_at(curium_handle handle, const char* kind_name) {
+  const Object object = object_at(handle);
+  if (const Kind* found = std::any_cast<Kind>(std::get_if<std::any>(&object))) return *found;
+  reject_handle(handle, kind_name);
+}
+
+inline Stream stream_at(curium_handle handle) { return object_at<Stream>(handle, "a stream"); }
 
 }  // namespace curium::capi

@@ -23,6 +23,7 @@ static_assert(same_number<ErrorKind::OutOfMemory, CURIUM_ERROR_OUT_OF_MEMORY>);
 static_assert(same_number<ErrorKind::Device, CURIUM_ERROR_DEVICE>);
 static_assert(same_number<ErrorKind::Compile, CURIUM_ERROR_COMPILE>);
 static_assert(same_number<ErrorKind::File, CURIUM_ERROR_FILE>);
+static_assert(same_number<ErrorKind::Linalg, CURIUM_ERROR_LINALG>);
 
 static_assert(same_number<Cooperation::Garbage::None, CURIUM_GARBAGE_NONE>);
 static_assert(same_number<Cooperation::Garbage::Uncollected, CURIUM_GARBAGE_UNCOLLECTED>);

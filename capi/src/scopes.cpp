@@ -6,6 +6,12 @@
 using namespace curium;
 using namespace curium::capi;
 
+namespace {
+
+Scope scope_at(curium_handle handle) { return object_at<Scope>(handle, "a scope"); }
+
+}  // namespace
+
 curium_status curium_scope_new(curium_scope* result, curium_call* call) {
   return give_handle(result, call, [] { return Scope(); });
 }

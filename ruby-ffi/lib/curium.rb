@@ -16,4 +16,8 @@ Dir.glob("curium/methods/*.rb", base: __dir__).each { require_relative _1 }
 module Curium
   # The release of the C library that is loaded.
   VERSION = ABI::Quick.curium_version.freeze
+
+  {
+    CUDA: "cuda", Event: "event", FFT: "fft", Linalg: "linalg", Program: "program", Random: "random", Stream: "stream"
+  }.each { |name, file| autoload name, File.join(__dir__, "curium", file) }
 end

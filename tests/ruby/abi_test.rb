@@ -5,7 +5,8 @@ require_relative "test_helper"
 # The gem repeats curium.h by hand, and ffi would not notice a difference.
 class AbiTest < CuriumTest
   ABI = Curium.const_get(:ABI)
-  HEADER = File.read(File.expand_path("../../capi/include/curium.h", __dir__)).gsub(%r{/\*.*?\*/}m, "")
+  HEADERS = Dir.glob(File.expand_path("../../capi/include/curium/*.h", __dir__))
+  HEADER = HEADERS.map { File.read(_1) }.join.gsub(%r{/\*.*?\*/}m, "")
   ENUMS = HEADER.scan(/\bCURIUM_(\w+) = (-?\d+)/).to_h.transform_values { Integer(_1) }
   TYPEDEFS = HEADER.scan(/^typedef (\w+) (\w+);/).to_h(&:reverse)
   PARAMETERS = HEADER.scan(/^CURIUM_API [^(]*?(curium_\w+)\((.*?)\);/m).to_h.transform_keys(&:to_sym)

@@ -9,6 +9,8 @@ require "tmpdir"
 class CuriumTest < Minitest::Test
   include Curium
 
+  Random = ::Random # Ruby's, which Curium's would hide
+
   INTEGERS = [Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64].freeze
   FLOATS = [HFloat, BFloat, SFloat, DFloat].freeze
   COMPLEXES = [SComplex, DComplex].freeze

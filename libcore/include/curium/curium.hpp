@@ -23,6 +23,8 @@
 #include "curium/scope.hpp"
 #include "curium/selection.hpp"
 #include "curium/shaping.hpp"
+#include "curium/sharing.hpp"
 #include "curium/sorting.hpp"
 #include "curium/stats.hpp"
+#include "curium/stream.hpp"
 #include "curium/version.hpp"

@@ -21,6 +21,7 @@ enum class ErrorKind : std::uint8_t {
   Device,
   Compile,
   File,
+  Linalg,
 };
 
 /// The base of every error that the library throws. A call that throws leaves every array as it was.
@@ -53,5 +54,6 @@ using OutOfMemoryError = ErrorOf<ErrorKind::OutOfMemory>;
 using DeviceError = ErrorOf<ErrorKind::Device>;    ///< a missing, failed or mismatched device
 using CompileError = ErrorOf<ErrorKind::Compile>;  ///< a kernel that NVRTC refused
 using FileError = ErrorOf<ErrorKind::File>;        ///< a file that cannot be read or written, or is damaged
+using LinalgError = ErrorOf<ErrorKind::Linalg>;    ///< a singular or indefinite matrix, or no convergence
 
 }  // namespace curium

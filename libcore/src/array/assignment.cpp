@@ -91,6 +91,15 @@ void detail::write(const Array& target, const NodePtr& source) {
   }
 }
 
+void detail::open_for_writing(const Array& target) {
+  check_writable(target);
+  if (target.size() == 0) return;
+  const View& view = target.view();
+  Storage& storage = *view.storage;
+  const Layout reach = view.offsets ? Layout::contiguous({storage.size()}) : view.layout;
+  storage.bind(open_for_writing({node_to_write(storage, false), reach, std::nullopt}));
+}
+
 const Array& Array::assign(const Operand& source) const {
   check_source("store", *this, source);
   const Entry entry(engine_of(*this));

@@ -19,7 +19,8 @@ Element HostPages::read(const Node& node, std::int64_t position) {
   Element element;
   const std::span<std::byte> bytes = std::span(element.bytes).first(size_of(node.dtype));
   const std::int64_t first_byte = bytes_of(position, node.dtype);
-  if (node.engine.device().is_cpu()) {
+  // Other code may change an exported block between two reads.
+  if (node.engine.device().is_cpu() || node.block.is_exported()) {
     node.engine.download(bytes, node.block.data() + first_byte);
     return element;
   }

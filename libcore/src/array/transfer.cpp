@@ -1,10 +1,12 @@
 // Moves elements between the host and a device, and between devices.
 
 #include "array/dense.hpp"
+#include "array/loan.hpp"
 #include "array/shape.hpp"
 #include "array/view.hpp"
 #include "curium/creation.hpp"
 #include "curium/error.hpp"
+#include "curium/sharing.hpp"
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
 #include "support/message.hpp"
@@ -27,6 +29,41 @@ Array upload(std::span<const std::byte> bytes, const Dims& shape, DType dtype, D
   const NodePtr node = allocate_node(engine, dtype, shape);
   if (!bytes.empty()) engine.backend().upload(node->block.data(), bytes);
   return array_of(node);
+}
+
+const Block& block_of(const Array& array) { return array.view().storage->node()->block; }
+std::int64_t first_byte(const Array& array) { return bytes_of(array.view().layout.offset, array.dtype()); }
+std::int64_t byte_count(const Array& array) { return bytes_of(array.size(), array.dtype()); }
+
+/// Whether a GPU can copy to and from the array on its own.
+bool is_direct(const Array& array) { return array.device().is_cpu() && array.is_contiguous() && is_pinned(array); }
+
+const std::byte* pinned_source(const Array& array, Engine& gpu) {
+  return block_of(array).data_for(gpu) + first_byte(array);
+}
+
+/// The copy ends its stretch, so that whatever needs it waits for nothing later.
+void start_copy(Engine& gpu, std::byte* destination, const std::byte* source, std::int64_t bytes) {
+  gpu.timeline().queue().copy(destination, source, bytes);
+  gpu.timeline().cut();
+}
+
+void start_upload(const Array& target, const Array& pinned) {
+  Engine& gpu = engine_of(target);
+  const Entry entry(gpu);
+  std::byte* const destination = Loan(target, Loan::Access::ReadAndWrite).data();
+  start_copy(gpu, destination, pinned_source(pinned, gpu), byte_count(target));
+}
+
+void start_download(const Array& pinned, const Array& source) {
+  Engine& gpu = engine_of(source);
+  const Entry entry(gpu);
+  const Dense elements(source);
+  open_for_writing(pinned);
+  // The stretch so far is ended too, so that another stream can use the source while it is being copied.
+  gpu.timeline().cut();
+  const std::byte* const from = elements.data();
+  start_copy(gpu, block_of(pinned).data_to_write_for(gpu) + first_byte(pinned), from, byte_count(source));
 }
 
 }  // namespace
@@ -55,14 +92,48 @@ Array Array::to(Device device) const {
   if (device == this->device()) return *this;
   if (size() == 0) return {shape(), dtype(), device};
   if (!device.is_cpu() && !this->device().is_cpu()) return to(Device::cpu()).to(device);
-
   // The CPU's lock comes before a GPU's, whichever way the elements go.
   Engine& host = Engine::of(Device::cpu());
   const Entry entry(host);
+  if (is_direct(*this)) {
+    Engine& gpu = Engine::of(device);
+    const Entry gpu_entry(gpu);
+    const NodePtr node = allocate_node(gpu, dtype(), shape());
+    start_copy(gpu, node->block.data(), pinned_source(*this, gpu), node->bytes());
+    return array_of(node);
+  }
   if (!device.is_cpu()) return upload(Dense(*this).bytes(), shape(), dtype(), device);
   const NodePtr node = allocate_node(host, dtype(), shape());
   read({node->block.data(), static_cast<std::size_t>(node->bytes())});
   return array_of(node);
+}
+
+Array pin(const Array& array) {
+  Engine& host = Engine::of(Device::cpu());
+  PinnedMemory* const memory = pinned_memory();
+  const Entry entry(host);
+  const NodePtr node = allocate_node(host, array.dtype(), array.shape(), memory);
+  const Array pinned = array_of(node);
+  copy_from(pinned, array);
+  return pinned;
+}
+
+bool is_pinned(const Array& array) {
+  const Entry entry(engine_of(array));
+  return array.is_allocated() && block_of(array).is_pinned();
+}
+
+void copy_from(const Array& target, const Array& source) {
+  const Entry entry(Engine::of(Device::cpu()));
+  const bool matches = target.dtype() == source.dtype() && target.shape() == source.shape() && target.size() > 0;
+  if (matches && !source.device().is_cpu() && is_direct(target)) {
+    start_download(target, source);
+  } else if (matches && !target.device().is_cpu() && is_direct(source) && target.is_contiguous() &&
+             target.is_allocated()) {
+    start_upload(target, source);
+  } else {
+    target.assign(source.to(target.device()));
+  }
 }
 
 }  // namespace curium

@@ -14,11 +14,17 @@ namespace curium::detail {
 
 class Algorithms;
 class Blas;
+class Fourier;
+class Lapack;
+class PinnedMemory;
+class Programs;
+class Queue;
+class RandomEngines;
 
 /// A copy of more than this counts as blocking.
 inline constexpr std::size_t long_copy_bytes = std::size_t{1} << 20;
 
-/// What a device must do. Work takes effect in the order of the calls, which come one at a time.
+/// What a device must do. Calls come one at a time, and their work goes to the queue that is in use.
 /// A call that may take long runs `before_blocking` ahead of its first write.
 class Backend {
  public:
@@ -29,7 +35,12 @@ class Backend {
 
   /// Null if there is no room, even after giving up cached memory. Aligned to 16 bytes.
   virtual std::byte* allocate(std::int64_t bytes) = 0;
-  virtual void deallocate(std::byte* data, std::int64_t bytes) noexcept = 0;
+  /// The memory is reused after the work that `queue` has so far.
+  virtual void deallocate(std::byte* data, std::int64_t bytes, Queue& queue) noexcept = 0;
+
+  virtual std::shared_ptr<Queue> make_queue() = 0;
+  /// The caller keeps the queue alive while it is in use.
+  virtual void use(Queue& queue) = 0;
 
   /// The host's buffer is free for reuse once these return.
   virtual void upload(std::byte* destination, std::span<const std::byte> source) = 0;
@@ -37,10 +48,16 @@ class Backend {
 
   virtual void run(const Kernel& kernel) = 0;
   virtual Algorithms& algorithms() = 0;
+  /// Waits for every queue.
   virtual void synchronize() = 0;
 
-  /// The first call opens the library. Throws DeviceError, with the cure, if it is missing.
+  // The first call of each opens its library. They throw DeviceError, with the cure, if that is missing,
+  // or if the device has no such thing.
   virtual Blas& blas() = 0;
+  virtual Lapack& lapack() = 0;
+  virtual Fourier& fourier() = 0;
+  virtual RandomEngines& random_engines() = 0;
+  virtual Programs& programs() = 0;
 };
 
 std::unique_ptr<Backend> make_cpu_backend();
@@ -57,5 +74,8 @@ inline bool machine_has_gpu() { return access("/dev/nvidiactl", F_OK) == 0; }
 /// The first call starts CUDA.
 const GpuSurvey& survey_gpus();
 std::unique_ptr<Backend> make_cuda_backend(int index);
+
+/// Null if no GPU is usable.
+PinnedMemory* pinned_memory();
 
 }  // namespace curium::detail

@@ -14,4 +14,6 @@ const GpuSurvey& survey_gpus() {
 
 std::unique_ptr<Backend> make_cuda_backend(int /*index*/) { throw DeviceError(survey_gpus().obstacle); }
 
+PinnedMemory* pinned_memory() { return nullptr; }
+
 }  // namespace curium::detail

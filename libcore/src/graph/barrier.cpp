@@ -86,12 +86,17 @@ void save_readers(const std::vector<Edge*>& readers) {
   }
 }
 
-/// A fresh node with the parts of the destination's that the write will leave, or null if saving the readers
-/// is cheaper, or is all that there may be room for.
-NodePtr move_to_fresh_block(const Destination& destination, const std::vector<Edge*>& readers) {
-  const NodePtr& old = destination.node;
-  const std::vector<Layout> untouched = destination.offsets ? std::vector{Layout::contiguous({old->size()})}
-                                                            : complement(destination.layout, old->size());
+std::vector<Layout> all_of(const Node& node) { return {Layout::contiguous({node.size()})}; }
+
+std::vector<Layout> untouched_by(const Destination& destination) {
+  return destination.offsets ? all_of(*destination.node) : complement(destination.layout, destination.node->size());
+}
+
+/// A fresh node with those parts of the old one, or null if saving the readers is cheaper, or is all that there
+/// may be room for.
+NodePtr move_to_fresh_block(const NodePtr& old, const std::vector<Layout>& untouched,
+                            const std::vector<Edge*>& readers) {
+  if (old->block.must_stay()) return nullptr;
   std::int64_t gain = 0;
   for (const Edge* edge : readers) gain += cost_of_saving(*edge);
   for (const Layout& part : untouched) gain -= launch_cost + bytes_of(part.size(), old->dtype);
@@ -119,13 +124,21 @@ NodePtr write_through_barrier(const Destination& destination, const NodePtr& sou
 
   if (readers.empty()) {
     plan.write(destination.node->block, destination.layout);
-  } else if (NodePtr fresh = move_to_fresh_block(destination, readers)) {
+  } else if (NodePtr fresh = move_to_fresh_block(destination.node, untouched_by(destination), readers)) {
     plan.write(fresh->block, destination.layout);
     return fresh;
   } else {
     save_readers(readers);
     plan_write(destination, source).write(destination.node->block, destination.layout);
   }
+  return destination.node;
+}
+
+NodePtr open_for_writing(const Destination& destination) {
+  const std::vector<Edge*> readers = endangered_readers(destination, {});
+  if (readers.empty()) return destination.node;
+  if (NodePtr fresh = move_to_fresh_block(destination.node, all_of(*destination.node), readers)) return fresh;
+  save_readers(readers);
   return destination.node;
 }
 

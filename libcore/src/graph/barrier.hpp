@@ -20,4 +20,8 @@ struct Destination {
 /// readers see. If it throws, no value has changed.
 NodePtr write_through_barrier(const Destination& destination, const NodePtr& source);
 
+/// For a write that is no kernel of the planner's. Returns a node with all of the elements, of which the
+/// destination's have no reader: its own, or a fresh one. If it throws, no value has changed.
+NodePtr open_for_writing(const Destination& destination);
+
 }  // namespace curium::detail

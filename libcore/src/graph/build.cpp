@@ -1,8 +1,10 @@
 #include "graph/build.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
+#include "graph/evaluate.hpp"
 #include "graph/retention.hpp"
 
 namespace curium::detail {
@@ -18,14 +20,17 @@ NodePtr connect(NodePtr node, std::span<Window> operands) {
   if (node->is_stored()) return node;
   node->set_operands(operands);
   settle(*node);
+  // Other code's writes pass no barrier, so nothing may be left to read an exported block later.
+  const auto is_exported = [](const Edge& operand) { return operand.node->block.is_exported(); };
+  if (std::ranges::any_of(node->operands, is_exported)) evaluate(*node);
   return node;
 }
 
 }  // namespace
 
-NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape) {
+NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape, PinnedMemory* pinned) {
   NodePtr node = make_node(engine, Node::Kind::Stored, dtype, shape);
-  node->store(Block(engine, node->bytes()));
+  node->store(Block(engine, node->bytes(), pinned));
   return node;
 }
 

@@ -9,7 +9,7 @@
 namespace curium::detail {
 
 /// A stored node whose elements are not yet set.
-NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape);
+NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape, PinnedMemory* pinned = nullptr);
 
 NodePtr constant_node(Engine& engine, const Element& value, DType dtype, const Dims& shape);
 

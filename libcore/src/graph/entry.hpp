@@ -8,12 +8,16 @@
 
 namespace curium::detail {
 
-/// Held while a public call works on a device's graph. Declare it before any node or window, which
-/// must not outlive it.
+/// Held while a public call works on a device's graph, in the caller's stream. Declare it before any node or
+/// window, which must not outlive it.
 class Entry {
  public:
   explicit Entry(Engine& engine) : held_(engine.lock()) {
     if (!engine.lock().is_outermost()) return;
+    const Stream* const stream = callers_stream();
+    Timeline& timeline = engine.timeline();
+    timeline.switch_to(stream != nullptr && stream->device() == engine.device() ? stream->queue()
+                                                                                : timeline.default_queue());
     const Cooperation::Garbage garbage = caller().garbage;
     if (garbage == Cooperation::Garbage::FullyCollected ||
         (garbage == Cooperation::Garbage::None && engine.budget().has_grown())) {

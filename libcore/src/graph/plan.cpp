@@ -39,7 +39,7 @@ void Plan::scatter_by(const Window& offsets, Scatter::Collision collision) {
 
 void Plan::write(const Block& target, const Layout& layout) {
   Access& output = kernel_.accesses.front();
-  output.base = target.data();
+  output.base = target.data_to_write();
   if (!kernel_.scatter) {
     output.offset = layout.offset;
     output.strides = layout.strides;

@@ -2,21 +2,63 @@
 
 #include <exception>
 
+#include "memory/history.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {
 
-Block::Block(Engine& engine, std::int64_t bytes) : memory_(nullptr, Release{&engine, bytes}) {
+struct Block::Memory {
+  Engine& engine;
+  PinnedMemory* pinned;
+  std::int64_t bytes;
+  History history;
+  std::byte* data = nullptr;
+
+  std::byte* mapped_data() const {
+    if (pinned != nullptr) pinned->check_mapped();
+    return data;
+  }
+};
+
+Block::Block(Engine& engine, std::int64_t bytes, PinnedMemory* pinned) {
   if (bytes == 0) return;
   engine.budget().admit(bytes);
-  memory_.reset(engine.backend().allocate(bytes));
-  if (!memory_) engine.budget().refuse(bytes);
+  auto memory = std::make_unique<Memory>(Memory{engine, pinned, bytes, History(engine.timeline())});
+  memory->data = pinned != nullptr ? pinned->allocate(bytes) : engine.backend().allocate(bytes);
+  if (memory->data == nullptr) engine.budget().refuse(bytes);
   engine.budget().add(bytes);
+  memory_.reset(memory.release());
 }
 
-void Block::Release::operator()(std::byte* data) const {
-  engine->backend().deallocate(data, bytes);
-  engine->budget().remove(bytes);
+std::byte* Block::data() const { return memory_ ? data_for(memory_->engine) : nullptr; }
+std::byte* Block::data_to_write() const { return memory_ ? data_to_write_for(memory_->engine) : nullptr; }
+
+std::byte* Block::data_for(Engine& gpu) const {
+  memory_->history.before_read(gpu.timeline());
+  return memory_->mapped_data();
+}
+
+std::byte* Block::data_to_write_for(Engine& gpu) const {
+  memory_->history.before_write(gpu.timeline());
+  return memory_->mapped_data();
+}
+
+bool Block::is_pinned() const { return memory_ && memory_->pinned != nullptr; }
+bool Block::is_exported() const { return memory_ && memory_->history.is_exported; }
+void Block::mark_exported() { memory_->history.is_exported = true; }
+
+void Block::Release::operator()(Memory* memory) const noexcept {
+  const std::unique_ptr<Memory> owned(memory);
+  auto& [engine, pinned, bytes, history, data] = *memory;
+  try {
+    if (pinned != nullptr) {
+      pinned->deallocate(data, bytes, history.ends_of_uses());
+    } else {
+      engine.backend().deallocate(data, bytes, history.gather_uses());
+    }
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, it is gone anyway
+  }
+  engine.budget().remove(bytes);
   // A call that is about to be repeated would otherwise count its allocation twice.
   if (std::uncaught_exceptions() > 0) counters().allocated_bytes -= bytes;
 }

@@ -7,23 +7,40 @@
 namespace curium::detail {
 
 class Engine;
+class PinnedMemory;
 
-/// Device memory that counts against its engine's budget. Made and destroyed under the engine's lock.
+/// Device memory that counts against its engine's budget. Made, used and destroyed under the engine's lock.
+///
+/// Asking for its address orders the current stream after the block's earlier uses on others, so ask anew in
+/// each call.
 class Block {
  public:
   Block() = default;
-  Block(Engine& engine, std::int64_t bytes);
+  /// If there is `pinned` memory, the block comes from there, and the engine is the CPU's.
+  Block(Engine& engine, std::int64_t bytes, PinnedMemory* pinned = nullptr);
 
-  std::byte* data() const { return memory_.get(); }
+  /// For reading; or, in the call that made the block, for anything. Null if it is empty.
+  std::byte* data() const;
+  std::byte* data_to_write() const;
+
+  /// As those, for a copy that a GPU makes from or to a pinned block.
+  std::byte* data_for(Engine& gpu) const;
+  std::byte* data_to_write_for(Engine& gpu) const;
+
+  bool is_pinned() const;
+  bool is_exported() const;
+  void mark_exported();
+
+  /// Whether an array must keep this very block when it is written to.
+  bool must_stay() const { return is_pinned() || is_exported(); }
 
  private:
+  struct Memory;
   struct Release {
-    Engine* engine;
-    std::int64_t bytes;
-    void operator()(std::byte* data) const;
+    void operator()(Memory* memory) const noexcept;
   };
 
-  std::unique_ptr<std::byte, Release> memory_{nullptr, Release{nullptr, 0}};
+  std::unique_ptr<Memory, Release> memory_;
 };
 
 }  // namespace curium::detail

@@ -1,15 +1,24 @@
 #pragma once
 
 #include "curium/cooperation.hpp"
+#include "curium/stream.hpp"
 
 namespace curium::detail {
 
 /// How the call in progress on this thread cooperates.
 const Cooperation& caller();
 
+/// The stream of this thread's innermost StreamGuard, or null.
+const Stream* callers_stream();
+
 /// Precedes a wait, a compile or a long pass. Throws Retry if the caller must not block.
 inline void before_blocking() {
   if (!caller().may_block) throw Retry(Retry::After::AllowingBlock);
 }
+
+/// Held from a call's first visible write to its last, since it can no longer be repeated.
+class PastRetrying {
+  CooperationGuard as_if_alone_{{}};
+};
 
 }  // namespace curium::detail

@@ -12,6 +12,7 @@
 #include "memory/budget.hpp"
 #include "runtime/counters.hpp"
 #include "runtime/graph_lock.hpp"
+#include "runtime/timeline.hpp"
 #include "support/weak_list.hpp"
 
 namespace curium::detail {
@@ -35,6 +36,7 @@ class Engine {
   GraphLock& lock() { return lock_; }
   Backend& backend() { return *backend_; }
   Budget& budget() { return budget_; }
+  Timeline& timeline() { return timeline_; }
 
   void run(const Kernel& kernel) {
     backend_->run(kernel);
@@ -67,6 +69,7 @@ class Engine {
   GraphLock lock_;
   std::unique_ptr<Backend> backend_;
   Budget budget_;
+  Timeline timeline_{*backend_};
 };
 
 }  // namespace curium::detail

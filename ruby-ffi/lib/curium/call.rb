@@ -1,17 +1,15 @@
 # frozen_string_literal: true
 
+require_relative "protocol"
 require_relative "values"
 
 module Curium
-  # The memory that a call into the C library needs, and the protocol around the call.
+  # The memory that a call into the C library needs, and the ways to take its result.
   #
   # One is borrowed for each use rather than kept per thread, because a finalizer, a signal handler or
   # another fiber can run between a call and the reading of its result.
   class Call
-    # Where the fields of a curium_call lie.
-    GARBAGE = 0
-    NONBLOCKING = 4
-    MESSAGE = 8
+    include Protocol
 
     MAX_VALUES = 4
     INFO_SIZE = 16 + (8 * ABI::MAX_RANK)
@@ -19,6 +17,7 @@ module Curium
 
     def self.open
       call = IDLE.pop || new
+      call.use_stream(Thread.current[:curium_stream])
       yield call
     ensure
       IDLE.push(call) if call
@@ -28,11 +27,10 @@ module Curium
     attr_reader :output
 
     def initialize
-      @options = FFI::MemoryPointer.new(MESSAGE + 8)
+      super
       @output = FFI::MemoryPointer.new(INFO_SIZE)
       @handle = FFI::MemoryPointer.new(:uint64)
       @values = FFI::MemoryPointer.new(MAX_VALUES * Values::SIZE)
-      reset
     end
 
     # Calls a function, repeats it as the library asks, and raises its error.
@@ -42,6 +40,12 @@ module Curium
     def int32(function, *arguments)
       perform(function, arguments << @output)
       @output.read_int32
+    end
+
+    # Calls a function whose one result is an address.
+    def pointer(function, *arguments)
+      perform(function, arguments << @output)
+      @output.read_pointer
     end
 
     # Calls a function whose one result is a handle, and yields that, which is released afterwards.
@@ -59,6 +63,23 @@ module Curium
     # Calls a function whose one result is a new array, and gives that to the current scope.
     def array(function, *arguments) = Scope.adopt(own { perform(function, arguments << @handle) }, self).to_narray
 
+    # Calls a function whose last parameters are its results, which are new arrays.
+    # @param wanted [Array<Boolean>] for each result, whether to ask for it
+    # @return [Array<NArray, nil>] nil for one that was not asked for, or not given
+    def arrays(function, *arguments, wanted:)
+      slots = wanted.map { FFI::MemoryPointer.new(:uint64) if _1 }
+      perform(function, arguments.concat(slots))
+      slots.map { |slot| claim(slot) if slot }
+    ensure
+      slots&.each { release_handle(_1) if _1 } # what an interrupt left unowned
+    end
+
+    # Calls a function whose one result is the handle of something other than an array.
+    # @return [Owner]
+    def object(function, *arguments)
+      borrow(function, *arguments) { |id| Owner.new(id).tap { @handle.write_uint64(0) } }
+    end
+
     # As {#array} for curium_apply. Every operator comes through here, so it makes no list of arguments.
     def apply(number, operands)
       list = values(operands)
@@ -74,9 +95,6 @@ module Curium
       ABI::Quick.curium_array_describe(id, @output, nil)
       @output
     end
-
-    # @return [Handle] the owner of a new handle to an array
-    def owner_for(id) = Handle.new(id, ElementType::ALL[describe(id).get_int32(Handle::DTYPE)])
 
     # Whether the array that the last call made has no elements.
     def made_empty? = @output.get_int32(Handle::FLAGS) & ABI::ARRAY_EMPTY != 0
@@ -99,10 +117,7 @@ module Curium
 
     private
 
-    def perform(function, arguments)
-      status = ABI::Quick.__send__(function, *(arguments << @options))
-      recover(status, function, arguments) unless status == 0
-    end
+    def owner_for(id) = Handle.new(id, ElementType::ALL[describe(id).get_int32(Handle::DTYPE)])
 
     # Gives an owner to the array that the block's call makes.
     def own
@@ -114,39 +129,17 @@ module Curium
       owner ? @handle.write_uint64(0) : release_handle
     end
 
-    def reset = @options.put_int32(GARBAGE, ABI::GARBAGE_UNCOLLECTED).put_int32(NONBLOCKING, 1)
+    def claim(slot)
+      id = slot.read_uint64
+      Scope.adopt(owner_for(id).tap { slot.write_uint64(0) }, self).to_narray unless id.zero?
+    end
 
-    def release_handle
-      id = @handle.read_uint64
+    def release_handle(slot = @handle)
+      id = slot.read_uint64
       return if id.zero?
 
-      @handle.write_uint64(0)
+      slot.write_uint64(0)
       ABI::Quick.curium_release(id, nil)
-    end
-
-    def recover(status, function, arguments)
-      until status.zero?
-        prepare_retry(status)
-        library = @options.get_int32(NONBLOCKING).zero? ? ABI::Blocking : ABI::Quick
-        status = library.__send__(function, *arguments)
-      end
-    ensure
-      reset
-    end
-
-    def prepare_retry(status)
-      case status
-      when ABI::RETRY_BLOCKING then @options.put_int32(NONBLOCKING, 0)
-      when ABI::RETRY_COLLECT then collect(@options.get_int32(GARBAGE) + 1)
-      else raise ABI::ERRORS.fetch(status, Error), Values.take_string(@options.get_pointer(MESSAGE))
-      end
-    end
-
-    def collect(garbage)
-      @options.put_int32(GARBAGE, garbage)
-      full = garbage == ABI::GARBAGE_FULLY_COLLECTED
-      GC.start(full_mark: full)
-      Thread.pass if full # finalizers run on one thread at a time, and another may be in the middle of them
     end
   end
   private_constant :Call

@@ -19,6 +19,9 @@ module Curium
   # A file cannot be read or written, or is damaged.
   class FileError < Error; end
 
+  # A singular or indefinite matrix, or a method that did not converge.
+  class LinalgError < Error; end
+
   class NArray
     # The values cannot be converted to that type.
     class CastError < Error; end

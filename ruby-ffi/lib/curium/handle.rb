@@ -1,8 +1,10 @@
 # frozen_string_literal: true
 
+require_relative "owner"
+
 module Curium
-  # Owns one curium_array. It is an object apart from its NArray, because +dup+ copies finalizers.
-  class Handle
+  # Owns one curium_array.
+  class Handle < Owner
     # Where the fields of a curium_array_info lie.
     DTYPE = 0
     DEVICE = 4
@@ -10,27 +12,15 @@ module Curium
     RANK = 12
     SHAPE = 16
 
-    # A finalizer, which must not refer to the object that it is for.
-    class Release
-      def initialize(id)
-        @id = id
-      end
-
-      def call(_object_id)
-        ABI::Quick.curium_release(@id, nil)
-      end
-    end
-
     def self.of(array) = array.instance_variable_get(:@handle)
 
-    attr_reader :id, :type
+    attr_reader :type
 
     # It has three instance variables at most, which Ruby keeps inside the object.
     def initialize(id, type)
-      @id = id
+      super(id)
       @type = type
       @place = nil
-      ObjectSpace.define_finalizer(self, Release.new(id))
     end
 
     def device = place.first

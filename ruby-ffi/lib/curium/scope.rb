@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "results"
+
 # Freeing arrays without waiting for the garbage collector.
 module Curium
   # The curium_scope of each fiber's innermost Curium.scope.
@@ -18,26 +20,11 @@ module Curium
         outer = current
         Thread.current[:curium_scope] = scope
         result = yield
-        arrays_in(result).each { call.invoke(:curium_scope_spare, scope, Handle.of(_1).id, outer || 0) }
+        Results.arrays_in(result).each { call.invoke(:curium_scope_spare, scope, Handle.of(_1).id, outer || 0) }
         result
       ensure
         Thread.current[:curium_scope] = outer
         call.invoke(:curium_scope_free, scope)
-      end
-
-      private
-
-      def arrays_in(result)
-        seen = {}.compare_by_identity
-        pending = [result]
-        until pending.empty?
-          object = pending.pop
-          next if !(object in NArray | Array | Hash) || seen.key?(object)
-
-          seen[object] = true
-          pending.concat(object.to_a) unless object.is_a?(NArray)
-        end
-        seen.keys.grep(NArray)
       end
     end
   end

@@ -4,10 +4,15 @@
 
 #include "backend/backend.hpp"
 #include "backend/cpu/algorithms.hpp"
+#include "backend/cpu/fftw.hpp"
 #include "backend/cpu/host_pool.hpp"
+#include "backend/cpu/host_queue.hpp"
+#include "backend/cpu/lapack.hpp"
 #include "backend/cpu/openblas.hpp"
 #include "backend/cpu/passes.hpp"
+#include "curium/error.hpp"
 #include "runtime/caller.hpp"
+#include "support/lazy.hpp"
 
 namespace curium::detail {
 namespace {
@@ -20,7 +25,12 @@ class CpuBackend final : public Backend {
   std::int64_t capacity() const override { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE); }
 
   std::byte* allocate(std::int64_t bytes) override { return pool_.allocate(bytes); }
-  void deallocate(std::byte* data, std::int64_t bytes) noexcept override { pool_.deallocate(data, bytes); }
+  void deallocate(std::byte* data, std::int64_t bytes, Queue& /*queue*/) noexcept override {
+    pool_.deallocate(data, bytes);
+  }
+
+  std::shared_ptr<Queue> make_queue() override { return std::make_shared<cpu::HostQueue>(); }
+  void use(Queue& /*queue*/) override {}
 
   void upload(std::byte* destination, std::span<const std::byte> source) override {
     if (source.size() > long_copy_bytes) before_blocking();
@@ -44,16 +54,23 @@ class CpuBackend final : public Backend {
 
   void synchronize() override {}
 
-  Blas& blas() override {
-    if (!blas_) blas_ = cpu::open_openblas();
-    return *blas_;
+  Blas& blas() override { return made_once(blas_, cpu::open_openblas); }
+  Lapack& lapack() override { return made_once(lapack_, cpu::open_lapack); }
+  Fourier& fourier() override { return made_once(fourier_, cpu::open_fftw); }
+
+  RandomEngines& random_engines() override {
+    throw DeviceError("cuRAND's engines run on a GPU, not on the CPU; the default engine, Philox, runs on both");
   }
+
+  Programs& programs() override { throw DeviceError("CUDA kernels run on a GPU, not on the CPU"); }
 
  private:
   cpu::HostPool pool_;
   cpu::Team team_;
   std::unique_ptr<Algorithms> algorithms_ = cpu::make_algorithms(team_);
   std::unique_ptr<Blas> blas_;
+  std::unique_ptr<Lapack> lapack_;
+  std::unique_ptr<Fourier> fourier_;
 };
 
 }  // namespace

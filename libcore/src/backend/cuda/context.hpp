@@ -16,26 +16,30 @@ inline std::byte* as_pointer(CUdeviceptr address) {
 
 template <auto Driver::* Destroy>
 struct Destroyer {
-  void operator()(auto* handle) const { (driver().*Destroy)(handle); }
+  void operator()(auto* handle) const {
+    if (!is_forked_child()) (driver().*Destroy)(handle);
+  }
 };
 
 /// Owns a driver object, such as `Owned<CUstream, &Driver::cuStreamDestroy>`.
 template <class Handle, auto Driver::* Destroy>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
 
-/// One GPU's primary context, which other CUDA libraries in the process share, and the stream that
-/// orders all of its arrays' work.
+/// One GPU's primary context, which other CUDA libraries in the process share, and the stream that is in use.
 class Context {
  public:
-  explicit Context(int index);
+  explicit Context(int index) : primary_(index) {}
 
   /// Makes the context current on this thread, and returns the driver.
   const Driver& bind() const;
 
   CUdevice device() const { return primary_.device; }
-  CUstream stream() const { return stream_.get(); }
 
-  /// Waits for the stream. A caller that must not block waits only briefly before it is told to retry.
+  /// It may differ from one call to the next, so give it to a library's handle each time.
+  CUstream stream() const { return stream_; }
+  void use(CUstream stream) { stream_ = stream; }
+
+  /// Waits for the stream.
   void wait() const;
 
  private:
@@ -50,7 +54,7 @@ class Context {
   };
 
   Primary primary_;
-  Owned<CUstream, &Driver::cuStreamDestroy> stream_;
+  CUstream stream_ = nullptr;
 };
 
 }  // namespace curium::detail::cuda

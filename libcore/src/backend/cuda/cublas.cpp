@@ -46,7 +46,6 @@ class Cublas final : public Blas {
     cublasHandle_t handle = nullptr;
     check(functions_.cublasCreate(&handle), "start cuBLAS");
     handle_.reset(handle);
-    check(functions_.cublasSetStream(handle, context_.stream()), "start cuBLAS");
     check(functions_.cublasSetMathMode(handle, static_cast<cublasMath_t>(math_mode)), "start cuBLAS");
   }
 
@@ -62,6 +61,7 @@ class Cublas final : public Blas {
     const cublasComputeType_t compute = real_type(dtype) == DType::DFloat ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
 
     context_.bind();
+    check(functions_.cublasSetStream(handle_.get(), context_.stream()), "multiply matrices");
     check(count == 1 ? functions_.cublasGemmEx_64(handle_.get(), operation(b), operation(a), n, m, k, &one, b.data,
                                                   type, b.leading, a.data, type, a.leading, &zero, c.data, type,
                                                   c.leading, compute, CUBLAS_GEMM_DEFAULT)

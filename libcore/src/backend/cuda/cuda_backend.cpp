@@ -4,9 +4,15 @@
 #include "backend/cuda/algorithms.hpp"
 #include "backend/cuda/context.hpp"
 #include "backend/cuda/cublas.hpp"
+#include "backend/cuda/cufft.hpp"
+#include "backend/cuda/curand.hpp"
+#include "backend/cuda/cusolver.hpp"
 #include "backend/cuda/device_pool.hpp"
+#include "backend/cuda/device_queue.hpp"
 #include "backend/cuda/launcher.hpp"
+#include "backend/cuda/programs.hpp"
 #include "runtime/caller.hpp"
+#include "support/lazy.hpp"
 
 namespace curium::detail {
 namespace {
@@ -23,11 +29,7 @@ bool is_pinned(const std::byte* host) {
 
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(int index) : context_(index), pool_(context_), launcher_(context_, allocate_workspace()) {
-    void* staging = nullptr;
-    check(context_.bind().cuMemAllocHost(&staging, long_copy_bytes), "allocate pinned memory");
-    staging_.reset(static_cast<std::byte*>(staging));
-  }
+  explicit CudaBackend(int index) : context_(index) {}
 
   std::int64_t capacity() const override {
     std::size_t bytes = 0;
@@ -36,7 +38,20 @@ class CudaBackend final : public Backend {
   }
 
   std::byte* allocate(std::int64_t bytes) override { return pool_.allocate(bytes); }
-  void deallocate(std::byte* data, std::int64_t /*bytes*/) noexcept override { pool_.deallocate(data); }
+
+  void deallocate(std::byte* data, std::int64_t /*bytes*/, Queue& queue) noexcept override {
+    pool_.deallocate(data, static_cast<DeviceQueue&>(queue).stream());
+  }
+
+  std::shared_ptr<Queue> make_queue() override {
+    ++queues_made_;
+    return std::make_shared<DeviceQueue>(context_, pool_);
+  }
+
+  void use(Queue& queue) override {
+    queue_ = &static_cast<DeviceQueue&>(queue);
+    context_.use(queue_->stream());
+  }
 
   void upload(std::byte* destination, std::span<const std::byte> source) override {
     if (source.size() > long_copy_bytes) before_blocking();
@@ -52,41 +67,48 @@ class CudaBackend final : public Backend {
   void download(std::span<std::byte> destination, const std::byte* source) override {
     const bool is_long = destination.size() > long_copy_bytes;
     if (is_long) before_blocking();
-    std::byte* const landing = is_long ? destination.data() : staging_.get();
+    std::byte* const landing = is_long ? destination.data() : queue_->staging();
     check(context_.bind().cuMemcpyDtoHAsync(landing, device_address(source), destination.size(), context_.stream()),
           "copy from the GPU");
     context_.wait();
     if (!is_long) std::copy_n(landing, destination.size(), destination.data());
   }
 
-  void run(const Kernel& kernel) override { launcher_.launch(kernel); }
+  void run(const Kernel& kernel) override { launcher_.launch(kernel, *queue_); }
 
   Algorithms& algorithms() override { return *algorithms_; }
 
   void synchronize() override {
-    if (!is_forked_child()) context_.wait();
+    if (is_forked_child()) return;
+    context_.wait();
+    if (queues_made_ == 1) return;
+    before_blocking();
+    check(driver().cuCtxSynchronize(), "finish the GPU's work");
   }
 
-  Blas& blas() override {
-    if (!blas_) blas_ = open_cublas(context_);
-    return *blas_;
-  }
+  Blas& blas() override { return opened(blas_, open_cublas); }
+  Lapack& lapack() override { return opened(lapack_, open_cusolver); }
+  Fourier& fourier() override { return opened(fourier_, open_cufft); }
+  RandomEngines& random_engines() override { return opened(random_engines_, open_curand); }
+  Programs& programs() override { return opened(programs_, make_programs); }
 
  private:
-  /// It lasts as long as the pool.
-  std::byte* allocate_workspace() {
-    std::byte* const workspace = pool_.allocate(Launcher::workspace_bytes);
-    if (workspace == nullptr)
-      fail<OutOfMemoryError>("cannot start on the GPU: it has no {} bytes free", Launcher::workspace_bytes);
-    return workspace;
+  template <class Library>
+  Library& opened(std::unique_ptr<Library>& library, std::unique_ptr<Library> (*open)(const Context&)) {
+    return made_once(library, [&] { return open(context_); });
   }
 
   Context context_;
-  DevicePool pool_;
-  Launcher launcher_;
+  DevicePool pool_{context_};
+  Launcher launcher_{context_};
+  DeviceQueue* queue_ = nullptr;
+  std::int64_t queues_made_ = 0;
   std::unique_ptr<Algorithms> algorithms_ = make_algorithms(context_);
   std::unique_ptr<Blas> blas_;
-  Owned<std::byte*, &Driver::cuMemFreeHost> staging_;
+  std::unique_ptr<Lapack> lapack_;
+  std::unique_ptr<Fourier> fourier_;
+  std::unique_ptr<RandomEngines> random_engines_;
+  std::unique_ptr<Programs> programs_;
 };
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "runtime/caller.hpp"
+
 namespace curium::detail::cuda {
 
 DevicePool::DevicePool(const Context& context) : context_(context) {
@@ -25,7 +27,8 @@ std::byte* DevicePool::allocate(std::int64_t bytes) {
   };
   CUresult result = attempt();
   if (result == CUDA_ERROR_OUT_OF_MEMORY) {
-    context_.wait();
+    before_blocking();
+    check(functions.cuCtxSynchronize(), "finish the GPU's work");
     check(functions.cuMemPoolTrimTo(pool_.get(), 0), "trim the memory pool");
     result = attempt();
   }
@@ -34,9 +37,9 @@ std::byte* DevicePool::allocate(std::int64_t bytes) {
   return as_pointer(address);
 }
 
-void DevicePool::deallocate(std::byte* data) noexcept {
+void DevicePool::deallocate(std::byte* data, CUstream stream) noexcept {
   try {
-    context_.bind().cuMemFreeAsync(device_address(data), context_.stream());
+    context_.bind().cuMemFreeAsync(device_address(data), stream);
   } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, it is gone anyway
   }
 }

@@ -7,14 +7,14 @@
 
 namespace curium::detail::cuda {
 
-/// Plain device memory, allocated and freed in the stream's order, so that neither waits.
+/// Plain device memory, allocated and freed in a stream's order, so that neither waits.
 class DevicePool {
  public:
   explicit DevicePool(const Context& context);
 
   /// Null if there is no room, even after trimming the pool.
   std::byte* allocate(std::int64_t bytes);
-  void deallocate(std::byte* data) noexcept;
+  void deallocate(std::byte* data, CUstream stream) noexcept;
 
  private:
   const Context& context_;

@@ -12,6 +12,7 @@ namespace curium::detail::cuda {
 struct Driver {
   SharedLibrary library;
   CURIUM_IMPORT(cuCtxSetCurrent);
+  CURIUM_IMPORT(cuCtxSynchronize);
   CURIUM_IMPORT(cuDeviceGet);
   CURIUM_IMPORT(cuDeviceGetAttribute);
   CURIUM_IMPORT(cuDeviceGetCount);
@@ -19,18 +20,25 @@ struct Driver {
   CURIUM_IMPORT(cuDevicePrimaryCtxRetain);
   CURIUM_IMPORT(cuDeviceTotalMem);
   CURIUM_IMPORT(cuDriverGetVersion);
+  CURIUM_IMPORT(cuEventCreate);
+  CURIUM_IMPORT(cuEventDestroy);
+  CURIUM_IMPORT(cuEventElapsedTime);
+  CURIUM_IMPORT(cuEventQuery);
+  CURIUM_IMPORT(cuEventRecord);
+  CURIUM_IMPORT(cuEventSynchronize);
   CURIUM_IMPORT(cuGetErrorName);
   CURIUM_IMPORT(cuGetErrorString);
   CURIUM_IMPORT(cuInit);
   CURIUM_IMPORT(cuLaunchKernel);
   CURIUM_IMPORT(cuMemAllocFromPoolAsync);
-  CURIUM_IMPORT(cuMemAllocHost);
   CURIUM_IMPORT(cuMemFreeAsync);
   CURIUM_IMPORT(cuMemFreeHost);
+  CURIUM_IMPORT(cuMemHostAlloc);
   CURIUM_IMPORT(cuMemPoolCreate);
   CURIUM_IMPORT(cuMemPoolDestroy);
   CURIUM_IMPORT(cuMemPoolSetAttribute);
   CURIUM_IMPORT(cuMemPoolTrimTo);
+  CURIUM_IMPORT(cuMemcpyAsync);
   CURIUM_IMPORT(cuMemcpyDtoHAsync);
   CURIUM_IMPORT(cuMemcpyHtoDAsync);
   CURIUM_IMPORT(cuMemsetD8Async);
@@ -42,6 +50,7 @@ struct Driver {
   CURIUM_IMPORT(cuStreamDestroy);
   CURIUM_IMPORT(cuStreamQuery);
   CURIUM_IMPORT(cuStreamSynchronize);
+  CURIUM_IMPORT(cuStreamWaitEvent);
 };
 
 /// Throws DeviceError, with the cure, if there is no driver, or in a process forked after it started.

@@ -19,19 +19,14 @@ device::Axis axis_of(std::int64_t length) {
 
 }  // namespace
 
-Launcher::Launcher(const Context& context, std::byte* workspace) : context_(context), workspace_(workspace) {
-  check(context.bind().cuMemsetD8Async(device_address(workspace), 0, arrival_bytes, context.stream()),
-        "clear GPU memory");
-}
-
-void Launcher::launch(const Kernel& kernel) {
+void Launcher::launch(const Kernel& kernel, DeviceQueue& queue) {
   const Driver& functions = context_.bind();
   const Schedule schedule = schedule_for(kernel);
   if (schedule.tiles > INT32_MAX)
     fail<ArgumentError>("a pass over {} elements is too large for one launch", kernel.size());
   write_key(kernel, schedule, key_);
   CUfunction function = modules_.function_for(key_, [&] { return generate_source(kernel, schedule); });
-  write_arguments(kernel, schedule);
+  write_arguments(kernel, schedule, schedule.chunks > 1 ? queue.workspace() : nullptr);
   void* parameter = arguments_.data();
   check(functions.cuLaunchKernel(function, schedule.tiles, schedule.chunks, 1, schedule.block_x, schedule.block_y, 1, 0,
                                  context_.stream(), &parameter, nullptr),
@@ -39,14 +34,14 @@ void Launcher::launch(const Kernel& kernel) {
 }
 
 /// Lays out a device::Arguments.
-void Launcher::write_arguments(const Kernel& kernel, const Schedule& schedule) {
+void Launcher::write_arguments(const Kernel& kernel, const Schedule& schedule, std::byte* workspace) {
   const auto append = [&](const auto& part) {
     const auto words = std::bit_cast<std::array<std::int64_t, sizeof part / sizeof(std::int64_t)>>(part);
     arguments_.insert(arguments_.end(), words.begin(), words.end());
   };
   arguments_.clear();
-  append(device::Extent{kernel.kept_size(), kernel.reduced_size(), schedule.chunk, as_word(workspace_ + arrival_bytes),
-                        as_word(workspace_)});
+  append(device::Extent{kernel.kept_size(), kernel.reduced_size(), schedule.chunk, as_word(workspace) + arrival_bytes,
+                        as_word(workspace)});
   for (const std::int64_t length : kernel.shape) append(axis_of(length));
   for (const Access& access : kernel.accesses) {
     arguments_.push_back(access.base != nullptr ? as_word(access.first()) : access.offset);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backend/cuda/context.hpp"
+#include "backend/cuda/device_queue.hpp"
 #include "backend/cuda/modules.hpp"
 #include "backend/cuda/schedule.hpp"
 #include "backend/kernel.hpp"
@@ -14,19 +15,19 @@ namespace curium::detail::cuda {
 /// Starts generated kernels, compiling each the first time that its key is seen.
 class Launcher {
  public:
-  /// What chunked folds need on the device, for partial results and arrival counts.
+  /// What chunked folds need on the device, for arrival counts, which start at 0, and partial results.
   static constexpr std::int64_t arrival_bytes = fold_blocks * sizeof(std::uint32_t);
   static constexpr std::int64_t workspace_bytes = arrival_bytes + fold_blocks * max_tile_outputs * max_state_bytes;
 
-  Launcher(const Context& context, std::byte* workspace);
+  explicit Launcher(const Context& context) : context_(context) {}
 
-  void launch(const Kernel& kernel);
+  /// The queue is the one in use.
+  void launch(const Kernel& kernel, DeviceQueue& queue);
 
  private:
-  void write_arguments(const Kernel& kernel, const Schedule& schedule);
+  void write_arguments(const Kernel& kernel, const Schedule& schedule, std::byte* workspace);
 
   const Context& context_;
-  std::byte* workspace_;
   Modules modules_{context_};
 
   // Kept between launches for their capacity.

@@ -25,14 +25,9 @@ module Curium
       # @example
       #   values, counts = Curium::Int32[4, 1, 4].unique(return_counts: true) # => [1, 4] and [1, 2]
       def unique(return_index: false, return_inverse: false, return_counts: false)
-        slots = [true, return_index, return_inverse, return_counts].map { FFI::MemoryPointer.new(:uint64) if _1 }
-        results = Call.open do |call|
-          call.invoke(:curium_unique, id, *slots)
-          slots.compact.map { |slot| Scope.adopt(claim(slot, call), call).to_narray }
-        end
+        wanted = [true, return_index, return_inverse, return_counts]
+        results = Call.open { |call| call.arrays(:curium_unique, id, wanted:) }.compact
         results.one? ? results.first : results
-      ensure
-        slots&.compact&.each { ABI::Quick.curium_release(_1.read_uint64, nil) } # what an interrupt left unowned
       end
 
       private
@@ -43,8 +38,6 @@ module Curium
 
         Curium.with_device(device) { NArray.cast(values) }
       end
-
-      def claim(slot, call) = call.owner_for(slot.read_uint64).tap { slot.write_uint64(0) }
     end
 
     Reals.include(Searching)

@@ -1,0 +1,159 @@
+/** @file
+ * Statuses, handles, devices and element types. Part of curium.h, which has the rules for every function.
+ */
+#ifndef CURIUM_BASE_H
+#define CURIUM_BASE_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CURIUM_API __attribute__((visibility("default")))
+
+/* Handles */
+
+/** Opaque and checked. 0 is never a valid handle. */
+typedef uint64_t curium_handle;
+typedef curium_handle curium_array;
+typedef curium_handle curium_scope;
+typedef curium_handle curium_stream;
+
+/* Statuses and calls */
+
+typedef int32_t curium_status;
+enum {
+  CURIUM_OK = 0,
+  CURIUM_ERROR_ARGUMENT = 1,      /**< a value that makes no sense */
+  CURIUM_ERROR_SHAPE = 2,         /**< shapes that do not match */
+  CURIUM_ERROR_DIMENSION = 3,     /**< an axis that is not there */
+  CURIUM_ERROR_INDEX = 4,         /**< an element that is not there */
+  CURIUM_ERROR_RANGE = 5,         /**< a range or a number out of bounds */
+  CURIUM_ERROR_TYPE = 6,          /**< an operation that the element type lacks */
+  CURIUM_ERROR_CAST = 7,          /**< complex to real */
+  CURIUM_ERROR_ZERO_DIVISION = 8, /**< an integer divisor of zero */
+  CURIUM_ERROR_UNALLOCATED = 9,   /**< an array that was never written, or was freed */
+  CURIUM_ERROR_OUT_OF_MEMORY = 10,
+  CURIUM_ERROR_DEVICE = 11,    /**< a missing or failed device, or arrays on two devices */
+  CURIUM_ERROR_COMPILE = 12,   /**< a kernel that NVRTC refused */
+  CURIUM_ERROR_FILE = 13,      /**< a file that cannot be read or written, or is damaged */
+  CURIUM_ERROR_LINALG = 14,    /**< a singular or indefinite matrix, or a method that did not converge */
+  CURIUM_ERROR_HANDLE = 100,   /**< a null or released handle, or one of another kind */
+  CURIUM_ERROR_INTERNAL = 101, /**< a fault in the library */
+
+  /* These two come only to a caller who asks for them in a curium_call. They carry no message. */
+  CURIUM_RETRY_COLLECT = 200, /**< run the next stronger collection, raise `garbage`, and call again */
+  CURIUM_RETRY_BLOCKING = 201 /**< release the interpreter's lock, clear `nonblocking`, and call again */
+};
+
+/** What a caller's garbage collector has done for the call at hand. */
+enum {
+  CURIUM_GARBAGE_NONE = 0, /**< there is no collector: every handle is in use */
+  CURIUM_GARBAGE_UNCOLLECTED = 1,
+  CURIUM_GARBAGE_MINOR_COLLECTED = 2,
+  CURIUM_GARBAGE_FULLY_COLLECTED = 3
+};
+
+/** The circumstances of one call, and its message. Start from all zeros, or pass NULL for the same. */
+typedef struct curium_call {
+  int32_t garbage;      /**< in: a CURIUM_GARBAGE value */
+  int32_t nonblocking;  /**< in: if not 0, return CURIUM_RETRY_BLOCKING instead of taking long */
+  char* message;        /**< out: set by an error alone. The caller passes it to curium_string_free. */
+  curium_stream stream; /**< in: where work on that stream's device goes; 0 for each device's default stream */
+  int64_t reserved[5];  /**< zeros */
+} curium_call;
+
+/** Frees a string that the library handed over. NULL is allowed. */
+CURIUM_API void curium_string_free(char* string);
+
+/** The library's release, such as "1.2.3". The string is static. */
+CURIUM_API const char* curium_version(void);
+
+/** Gives up a handle of any kind. It does not wait, and is safe in a forked child and during exit. */
+CURIUM_API curium_status curium_release(curium_handle handle, curium_call* call);
+
+/* Devices */
+
+/** A GPU's ordinal, or CURIUM_CPU. */
+typedef int32_t curium_device;
+enum { CURIUM_CPU = -1 };
+
+/** The device that CURIUM_DEVICE names, else the first usable GPU, else the CPU. */
+CURIUM_API curium_status curium_device_default(curium_device* device, curium_call* call);
+
+/** Reads "cpu", "cuda" or "cuda:N". CURIUM_ERROR_DEVICE says why there is no such device. */
+CURIUM_API curium_status curium_device_parse(const char* name, curium_device* device, curium_call* call);
+
+/** How many GPUs are usable. */
+CURIUM_API curium_status curium_gpu_count(int32_t* count, curium_call* call);
+
+/** If the machine has a GPU that cannot be used, the cause and the cure, which the caller passes to
+ *  curium_string_free. Otherwise NULL. */
+CURIUM_API curium_status curium_gpu_problem(char** problem, curium_call* call);
+
+/** Waits for the work that has been started, on every device. */
+CURIUM_API curium_status curium_synchronize(curium_call* call);
+
+enum {
+  CURIUM_COUNTER_LAUNCHES = 0,        /**< passes over data */
+  CURIUM_COUNTER_COMPILES = 1,        /**< kernels that NVRTC compiled; a hit in the disk cache is none */
+  CURIUM_COUNTER_LIVE_BYTES = 2,      /**< memory that holds elements now */
+  CURIUM_COUNTER_PEAK_BYTES = 3,      /**< the most that has ever been */
+  CURIUM_COUNTER_ALLOCATED_BYTES = 4, /**< the sum of every allocation so far */
+  CURIUM_COUNTER_COPIED_BYTES = 5     /**< copied so that a write would not change a pending result */
+};
+
+/** One of the process's counters, summed over every device. */
+CURIUM_API curium_status curium_counter(int32_t counter, int64_t* value, curium_call* call);
+
+/* Element types and values */
+
+typedef int32_t curium_dtype;
+enum {
+  CURIUM_BIT = 0, /**< 0 or 1, in a byte */
+  CURIUM_INT8 = 1,
+  CURIUM_INT16 = 2,
+  CURIUM_INT32 = 3,
+  CURIUM_INT64 = 4,
+  CURIUM_UINT8 = 5,
+  CURIUM_UINT16 = 6,
+  CURIUM_UINT32 = 7,
+  CURIUM_UINT64 = 8,
+  CURIUM_HFLOAT = 9,    /**< IEEE binary16 */
+  CURIUM_BFLOAT = 10,   /**< bfloat16 */
+  CURIUM_SFLOAT = 11,   /**< float */
+  CURIUM_DFLOAT = 12,   /**< double */
+  CURIUM_SCOMPLEX = 13, /**< two floats */
+  CURIUM_DCOMPLEX = 14  /**< two doubles */
+};
+
+/** The type in which arrays of two types are combined, by Numo's table. */
+CURIUM_API curium_status curium_promote(curium_dtype a, curium_dtype b, curium_dtype* result, curium_call* call);
+
+enum {
+  CURIUM_VALUE_ARRAY = 0,
+  CURIUM_VALUE_INTEGER = 1,
+  CURIUM_VALUE_UNSIGNED = 2,
+  CURIUM_VALUE_REAL = 3,
+  CURIUM_VALUE_COMPLEX = 4
+};
+
+/** An array or a number. A number has no width: beside an array it takes the array's type, if that
+ *  is of its kind or a wider one. CURIUM_ERROR_RANGE says that it does not fit. */
+typedef struct curium_value {
+  int64_t kind; /**< a CURIUM_VALUE, which names the member of `as` */
+  union {
+    curium_array array;
+    int64_t integer;
+    uint64_t unsigned_integer;
+    double real;
+    double parts[2]; /**< of a complex number: real, imaginary */
+  } as;
+} curium_value;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

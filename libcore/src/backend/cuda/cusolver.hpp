@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "backend/cuda/context.hpp"
+#include "backend/lapack.hpp"
+
+namespace curium::detail::cuda {
+
+std::unique_ptr<Lapack> open_cusolver(const Context& context);
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,96 @@
+#include "backend/cuda/device_queue.hpp"
+
+#include "backend/backend.hpp"
+#include "backend/cuda/launcher.hpp"
+#include "backend/cuda/waiting.hpp"
+#include "curium/error.hpp"
+#include "support/message.hpp"
+
+namespace curium::detail::cuda {
+namespace {
+
+class DeviceMarker final : public Marker {
+ public:
+  DeviceMarker(const Context& context, CUstream stream, Queue::Timing timing) : context_(context) {
+    const Driver& functions = context.bind();
+    CUevent event = nullptr;
+    check(functions.cuEventCreate(&event, timing == Queue::Timing::On ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING),
+          "create an event");
+    event_.reset(event);
+    check(functions.cuEventRecord(event, stream), "record an event");
+  }
+
+  CUevent event() const { return event_.get(); }
+
+  bool is_reached() const override {
+    const CUresult state = context_.bind().cuEventQuery(event());
+    if (state != CUDA_ERROR_NOT_READY) check(state, "finish the GPU's work");
+    return state == CUDA_SUCCESS;
+  }
+
+  void wait() const override {
+    const Driver& functions = context_.bind();
+    wait_for(event(), functions.cuEventQuery, functions.cuEventSynchronize);
+  }
+
+  double seconds_since(const Marker& start) const override {
+    float milliseconds = 0;
+    check(context_.bind().cuEventElapsedTime(&milliseconds, static_cast<const DeviceMarker&>(start).event(), event()),
+          "time two events");
+    return milliseconds / 1e3;
+  }
+
+ private:
+  const Context& context_;
+  Owned<CUevent, &Driver::cuEventDestroy> event_;
+};
+
+}  // namespace
+
+DeviceQueue::DeviceQueue(const Context& context, DevicePool& pool) : context_(context), pool_(pool) {
+  // The flag orders it with the legacy default stream, where other libraries' work goes unless they are told otherwise.
+  CUstream stream = nullptr;
+  check(context.bind().cuStreamCreate(&stream, CU_STREAM_DEFAULT), "create a stream");
+  stream_.reset(stream);
+}
+
+DeviceQueue::~DeviceQueue() {
+  if (workspace_ != nullptr) pool_.deallocate(workspace_, stream());
+  try {
+    if (staging_ != nullptr) pinned_memory()->deallocate(staging_, long_copy_bytes, {mark(Timing::Off)});
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, it is gone anyway
+  }
+}
+
+std::shared_ptr<const Marker> DeviceQueue::mark(Timing timing) {
+  return std::make_shared<DeviceMarker>(context_, stream(), timing);
+}
+
+void DeviceQueue::follow(const Marker& marker) {
+  const auto* const on_gpu = dynamic_cast<const DeviceMarker*>(&marker);
+  if (on_gpu == nullptr) return;  // the CPU's is always reached
+  check(context_.bind().cuStreamWaitEvent(stream(), on_gpu->event(), 0), "order two streams");
+}
+
+void DeviceQueue::copy(std::byte* destination, const std::byte* source, std::int64_t bytes) {
+  check(context_.bind().cuMemcpyAsync(device_address(destination), device_address(source), bytes, stream()),
+        "copy between the host and the GPU");
+}
+
+std::byte* DeviceQueue::workspace() {
+  if (workspace_ != nullptr) return workspace_;
+  workspace_ = pool_.allocate(Launcher::workspace_bytes);
+  if (workspace_ == nullptr)
+    fail<OutOfMemoryError>("cannot reduce on the GPU: it has no {} bytes free", Launcher::workspace_bytes);
+  check(driver().cuMemsetD8Async(device_address(workspace_), 0, Launcher::arrival_bytes, stream()), "clear GPU memory");
+  return workspace_;
+}
+
+std::byte* DeviceQueue::staging() {
+  if (staging_ == nullptr) staging_ = pinned_memory()->allocate(long_copy_bytes);
+  if (staging_ == nullptr)
+    fail<OutOfMemoryError>("cannot copy from the GPU: the host cannot pin {} bytes", long_copy_bytes);
+  return staging_;
+}
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,104 @@
+// Pinning memory takes milliseconds, and unpinning it waits for every GPU. So blocks are kept for reuse, and given
+// back only by a call that allocates, which may wait.
+#include <algorithm>
+#include <bit>
+#include <list>
+#include <mutex>
+
+#include "backend/backend.hpp"
+#include "backend/cuda/context.hpp"
+#include "backend/queue.hpp"
+#include "curium/device.hpp"
+#include "runtime/caller.hpp"
+#include "support/integers.hpp"
+
+namespace curium::detail {
+namespace {
+
+using namespace cuda;
+
+constexpr std::int64_t max_spare_bytes = std::int64_t{1} << 30;
+
+/// Rounds up by an eighth at most, so that nearby sizes share blocks.
+std::int64_t size_class(std::int64_t bytes) {
+  constexpr std::int64_t page_bytes = 4096;
+  return round_up(bytes, std::max(page_bytes, static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(bytes) / 8)));
+}
+
+class PinnedPool final : public PinnedMemory {
+ public:
+  std::byte* allocate(std::int64_t bytes) override {
+    bytes = size_class(bytes);
+    if (std::byte* const spare = take_spare(bytes)) return spare;
+    before_blocking();
+    trim_to(max_spare_bytes);
+    if (std::byte* const fresh = pin(bytes)) return fresh;
+    trim_to(0);
+    return pin(bytes);
+  }
+
+  void deallocate(std::byte* data, std::int64_t bytes,
+                  std::vector<std::shared_ptr<const Marker>> last_uses) noexcept override {
+    if (is_forked_child()) return;  // where another thread of the parent may have held the mutex
+    const std::lock_guard held(mutex_);
+    spares_.push_back({data, size_class(bytes), std::move(last_uses)});
+    spare_bytes_ += spares_.back().bytes;
+  }
+
+  void check_mapped() const override { driver(); }
+
+ private:
+  struct Spare {
+    std::byte* data;
+    std::int64_t bytes;
+    std::vector<std::shared_ptr<const Marker>> last_uses;
+  };
+
+  std::byte* pin(std::int64_t bytes) const {
+    void* data = nullptr;
+    const CUresult result = context_.bind().cuMemHostAlloc(&data, bytes, CU_MEMHOSTALLOC_PORTABLE);
+    if (result != CUDA_ERROR_OUT_OF_MEMORY) check(result, "allocate pinned memory");
+    return static_cast<std::byte*>(data);
+  }
+
+  std::byte* take_spare(std::int64_t bytes) {
+    check_mapped();
+    const std::lock_guard held(mutex_);
+    const auto spare = std::ranges::find_if(spares_, [&](const Spare& block) {
+      return block.bytes == bytes && std::ranges::all_of(block.last_uses, &Marker::is_reached);
+    });
+    if (spare == spares_.end()) return nullptr;
+    std::byte* const data = spare->data;
+    spare_bytes_ -= bytes;
+    spares_.erase(spare);
+    return data;
+  }
+
+  /// Gives back the oldest spares, outside the mutex, which a finalizer may need.
+  void trim_to(std::int64_t bytes) {
+    std::list<Spare> oldest;
+    {
+      const std::lock_guard held(mutex_);
+      for (; spare_bytes_ > bytes; spare_bytes_ -= oldest.back().bytes)
+        oldest.splice(oldest.end(), spares_, spares_.begin());
+    }
+    for (const Spare& spare : oldest) {
+      for (const auto& use : spare.last_uses) use->wait();
+      check(context_.bind().cuMemFreeHost(spare.data), "release pinned memory");
+    }
+  }
+
+  Context context_{std::max(default_device().index(), 0)};  ///< any would do; this one is the likeliest to be started
+  std::mutex mutex_;
+  std::list<Spare> spares_;
+  std::int64_t spare_bytes_ = 0;
+};
+
+}  // namespace
+
+PinnedMemory* pinned_memory() {
+  static PinnedMemory* const pool = survey_gpus().usable > 0 ? new PinnedPool : nullptr;
+  return pool;
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+
+#include "backend/cuda/driver.hpp"
+#include "runtime/caller.hpp"
+
+namespace curium::detail::cuda {
+
+/// Waits for a stream or an event. Giving up an interpreter's lock can cost a whole time slice, so a caller that
+/// must not block waits briefly before it is told to retry.
+template <class Handle>
+void wait_for(Handle handle, CUresult (*query)(Handle), CUresult (*synchronize)(Handle)) {
+  constexpr std::chrono::milliseconds patience{1};
+  CUresult state = CUDA_ERROR_NOT_READY;
+  if (!caller().may_block) {
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    while (state == CUDA_ERROR_NOT_READY && std::chrono::steady_clock::now() < deadline) state = query(handle);
+  }
+  if (state == CUDA_ERROR_NOT_READY) {
+    before_blocking();
+    state = synchronize(handle);
+  }
+  check(state, "finish the GPU's work");
+}
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,10 @@
+#pragma once
+
+namespace curium::detail {
+
+class Lapack {
+ public:
+  virtual ~Lapack() = default;
+};
+
+}  // namespace curium::detail

@@ -1,0 +1,10 @@
+#pragma once
+
+namespace curium::detail {
+
+class Programs {
+ public:
+  virtual ~Programs() = default;
+};
+
+}  // namespace curium::detail

@@ -1,0 +1,53 @@
+// What streams are made of. Unlike the rest of a back end, these may be called from any thread, with no lock.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace curium::detail {
+
+/// A point in a queue's work.
+class Marker {
+ public:
+  virtual ~Marker() = default;
+
+  virtual bool is_reached() const = 0;
+  /// A caller that must not block waits only briefly before it is told to retry.
+  virtual void wait() const = 0;
+  /// Both are timed, reached, and of one device.
+  virtual double seconds_since(const Marker& start) const = 0;
+};
+
+/// Work that takes effect in the order in which it was started.
+class Queue {
+ public:
+  /// Timed markers cost the device more.
+  enum class Timing : std::uint8_t { Off, On };
+
+  virtual ~Queue() = default;
+
+  virtual std::shared_ptr<const Marker> mark(Timing timing) = 0;
+  /// Holds later work back until the marker, which may be of any device, is reached.
+  virtual void follow(const Marker& marker) = 0;
+  /// Starts a copy between the device's memory and pinned memory.
+  virtual void copy(std::byte* destination, const std::byte* source, std::int64_t bytes) = 0;
+  virtual void* native_handle() const = 0;
+};
+
+/// Host memory that every GPU can copy to and from on its own.
+class PinnedMemory {
+ public:
+  virtual ~PinnedMemory() = default;
+
+  /// Null if there is no room.
+  virtual std::byte* allocate(std::int64_t bytes) = 0;
+  /// It does not wait. The memory is reused once every marker is reached.
+  virtual void deallocate(std::byte* data, std::int64_t bytes,
+                          std::vector<std::shared_ptr<const Marker>> last_uses) noexcept = 0;
+  /// Throws DeviceError in a forked child, where the memory is not mapped.
+  virtual void check_mapped() const = 0;
+};
+
+}  // namespace curium::detail

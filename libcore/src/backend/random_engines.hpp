@@ -1,0 +1,10 @@
+#pragma once
+
+namespace curium::detail {
+
+class RandomEngines {
+ public:
+  virtual ~RandomEngines() = default;
+};
+
+}  // namespace curium::detail

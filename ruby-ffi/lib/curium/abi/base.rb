@@ -1,0 +1,14 @@
+# frozen_string_literal: true
+
+module Curium
+  ABI.declare(
+    curium_release: %i[uint64],
+    curium_device_default: %i[pointer],
+    curium_device_parse: %i[string pointer],
+    curium_gpu_count: %i[pointer],
+    curium_gpu_problem: %i[pointer],
+    curium_synchronize: [],
+    curium_counter: %i[int32 pointer],
+    curium_promote: %i[int32 int32 pointer]
+  )
+end

@@ -1,0 +1,6 @@
+# frozen_string_literal: true
+
+module Curium
+  module Linalg
+  end
+end

@@ -1,0 +1,26 @@
+# frozen_string_literal: true
+
+module Curium
+  # Owns one handle of the C library, until it is collected. It is an object apart from the one that users see,
+  # because +dup+ copies finalizers. Keep it reachable for as long as a call has its id.
+  class Owner
+    # A finalizer, which must not refer to the object that it is for.
+    class Release
+      def initialize(id)
+        @id = id
+      end
+
+      def call(_object_id)
+        ABI::Quick.curium_release(@id, nil)
+      end
+    end
+
+    attr_reader :id
+
+    def initialize(id)
+      @id = id
+      ObjectSpace.define_finalizer(self, Release.new(id))
+    end
+  end
+  private_constant :Owner
+end

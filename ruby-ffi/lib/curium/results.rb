@@ -1,0 +1,28 @@
+# frozen_string_literal: true
+
+module Curium
+  # The arrays in the value of a user's block.
+  module Results
+    # @return [Array<NArray>] those that the value reaches through Arrays and Hashes
+    def self.arrays_in(value)
+      seen = {}.compare_by_identity
+      pending = [value]
+      until pending.empty?
+        object = pending.pop
+        next if !(object in NArray | Array | Hash) || seen.key?(object)
+
+        seen[object] = true
+        pending.concat(object.to_a) unless object.is_a?(NArray)
+      end
+      seen.keys.grep(NArray)
+    end
+
+    # Evaluates those that have elements.
+    # @return the value
+    def self.evaluate(value)
+      arrays_in(value).each { _1.evaluate if Handle.of(_1).flag?(ABI::ARRAY_ALLOCATED) }
+      value
+    end
+  end
+  private_constant :Results
+end
