@@ -1,6 +1,71 @@
 # frozen_string_literal: true
 
 module Curium
+  # Discrete Fourier transforms, under numo-pocketfft's names. SFloat, SComplex and the half types are transformed in
+  # single precision, and all others in double.
+  #
+  # +n+ is the signal's length along the last transformed axis, or an Array of those along the last so many. The
+  # input is cut, or padded with zeros, to fit.
   module FFT
+    TRANSFORMS = %i[fft ifft rfft irfft].freeze # in the order of their numbers
+    MODES = %i[full same valid].freeze
+    private_constant :TRANSFORMS, :MODES
+
+    class << self
+      # @!method fft(array, n: nil, axis: nil)
+      #   Transforms a vector, or each line along +axis+.
+      # @!method ifft(array, n: nil, axis: nil)
+      #   The inverse of {fft}, which divides by the length.
+      # @!method rfft(array, n: nil, axis: nil)
+      #   The first <tt>n / 2 + 1</tt> terms of a real signal's spectrum.
+      # @!method irfft(array, n: nil, axis: nil)
+      #   The inverse of {rfft}. An odd length must be given as +n+.
+      # @!method fft2(array, n: nil, axes: nil)
+      #   Transforms a matrix, or each plane along two +axes+. So do +ifft2+, +rfft2+ and +irfft2+.
+      # @!method fftn(array, n: nil, axes: nil)
+      #   Transforms along every axis, or along +axes+. So do +ifftn+, +rfftn+ and +irfftn+.
+      TRANSFORMS.each do |name|
+        define_method(name) { |array, n: nil, axis: nil| transform(name, 1, array, axis, n) }
+        define_method(:"#{name}2") { |array, n: nil, axes: nil| transform(name, 2, array, axes, n) }
+        define_method(:"#{name}n") { |array, n: nil, axes: nil| transform(name, nil, array, axes, n) }
+      end
+
+      # The linear convolution of two arrays with as many axes each. It is real unless one of them is complex.
+      # @param mode [Symbol] +:full+; +:same+ for its middle, in the first array's shape; or +:valid+ for the part
+      #   where one array lies wholly within the other
+      # @return [NArray]
+      def fftconvolve(a, b, mode: :full)
+        number = MODES.index { _1.name == mode.to_s } or
+          raise ArgumentError, "fftconvolve: mode #{mode.inspect} is none of #{MODES.join(', ')}"
+        Call.open { |call| call.array(:curium_fftconvolve, id_of(:fftconvolve, a), id_of(:fftconvolve, b), number) }
+      end
+
+      private
+
+      # @param rank [Integer, nil] how many axes the method transforms, if it has a fixed number
+      def transform(kind, rank, array, axes, lengths)
+        name = rank == 1 ? kind : :"#{kind}#{rank || 'n'}"
+        id = id_of(name, array)
+        axes &&= axes.is_a?(Range) ? array.__send__(:axis_list, name, [axes]) : [*axes]
+        check_rank(name, array, axes, rank) if rank
+        raise ArgumentError, "#{name}: axes: names no axis" if axes&.empty?
+
+        lists = [axes, lengths].map { [*_1] }.flat_map { [Values.pack(_1), _1.size] }
+        Call.open { |call| call.array(:curium_fft, TRANSFORMS.index(kind), id, *lists) }
+      end
+
+      def id_of(name, array)
+        raise ArgumentError, "#{name} takes an NArray, not #{array.class}" unless array.is_a?(NArray)
+
+        Handle.of(array).id
+      end
+
+      def check_rank(name, array, axes, rank)
+        if axes.nil? && array.ndim != rank
+          raise ArgumentError, "#{name}: shape #{array.shape} is not #{rank}-d; give #{rank == 1 ? 'axis' : 'axes'}:"
+        end
+        raise ArgumentError, "#{name} transforms #{rank}-d signals, not axes #{axes}" if axes && axes.size != rank
+      end
+    end
   end
 end
