@@ -2,13 +2,24 @@
 
 #include <optional>
 
+#include "curium/generator.hpp"
 #include "guard.hpp"
 
 using namespace curium;
 using namespace curium::capi;
 
+namespace {
+
+Generator generator_at(curium_generator handle) { return object_at<Generator>(handle, "a generator"); }
+
+std::optional<std::uint64_t> seed_from(const uint64_t* seed) {
+  return seed != nullptr ? std::optional(*seed) : std::nullopt;
+}
+
+}  // namespace
+
 curium_status curium_seed(const uint64_t* seed, curium_call* call) {
-  return guard(call, [&] { curium::seed(seed != nullptr ? std::optional(*seed) : std::nullopt); });
+  return guard(call, [&] { curium::seed(seed_from(seed)); });
 }
 
 curium_status curium_array_uniform(curium_dtype dtype, curium_device device, const int64_t* shape, int32_t rank,
@@ -26,4 +37,61 @@ curium_status curium_array_normal(curium_dtype dtype, curium_device device, cons
     return normal(dims_from(shape, rank, "shape"), scalar_from(mean), deviation, dtype_from(dtype),
                   device_from(device));
   });
+}
+
+curium_status curium_generator_new(curium_engine engine, curium_device device, const uint64_t* seed, int64_t dimensions,
+                                   curium_generator* result, curium_call* call) {
+  return give_handle(result, call, [&] {
+    return Generator({seed_from(seed), enum_of<RandomEngine>(engine, random_engine_count, "engine"), dimensions},
+                     device_from(device));
+  });
+}
+
+curium_status curium_generator_seed(curium_generator generator, uint64_t* seed, curium_call* call) {
+  return give(seed, call, [&] { return generator_at(generator).seed(); });
+}
+
+curium_status curium_generator_uniform(curium_generator generator, curium_dtype dtype, const int64_t* shape,
+                                       int32_t rank, double low, double high, curium_array* result, curium_call* call) {
+  return give_handle(result, call, [&] {
+    return generator_at(generator).uniform(dims_from(shape, rank, "shape"), low, high, dtype_from(dtype));
+  });
+}
+
+curium_status curium_generator_normal(curium_generator generator, curium_dtype dtype, const int64_t* shape,
+                                      int32_t rank, double mean, double deviation, curium_array* result,
+                                      curium_call* call) {
+  return give_handle(result, call, [&] {
+    return generator_at(generator).normal(dims_from(shape, rank, "shape"), mean, deviation, dtype_from(dtype));
+  });
+}
+
+curium_status curium_generator_log_normal(curium_generator generator, curium_dtype dtype, const int64_t* shape,
+                                          int32_t rank, double mean, double deviation, curium_array* result,
+                                          curium_call* call) {
+  return give_handle(result, call, [&] {
+    return generator_at(generator).log_normal(dims_from(shape, rank, "shape"), mean, deviation, dtype_from(dtype));
+  });
+}
+
+curium_status curium_generator_integers(curium_generator generator, curium_dtype dtype, const int64_t* shape,
+                                        int32_t rank, const curium_value* low, const curium_value* high,
+                                        curium_array* result, curium_call* call) {
+  return give_handle(result, call, [&] {
+    return generator_at(generator).integers(dims_from(shape, rank, "shape"), scalar_from(low),
+                                            high != nullptr ? std::optional(scalar_from(high)) : std::nullopt,
+                                            dtype_from(dtype));
+  });
+}
+
+curium_status curium_generator_poisson(curium_generator generator, curium_dtype dtype, const int64_t* shape,
+                                       int32_t rank, double mean, curium_array* result, curium_call* call) {
+  return give_handle(result, call, [&] {
+    return generator_at(generator).poisson(dims_from(shape, rank, "shape"), mean, dtype_from(dtype));
+  });
+}
+
+curium_status curium_generator_permutation(curium_generator generator, int64_t count, curium_array* result,
+                                           curium_call* call) {
+  return give_handle(result, call, [&] { return generator_at(generator).permutation(count); });
 }

@@ -30,6 +30,64 @@ CURIUM_API curium_status curium_array_normal(curium_dtype dtype, curium_device d
                                              int32_t rank, const curium_value* mean, double deviation,
                                              curium_array* result, curium_call* call);
 
+/* Generators
+ *
+ * A generator is a stream of its own, for arrays on one device. Any thread may draw from it, and a call that is
+ * refused draws nothing. With Philox, its results are those of the process's stream after the same seed. */
+
+typedef curium_handle curium_generator;
+
+typedef int32_t curium_engine;
+enum {
+  CURIUM_ENGINE_PHILOX = 0, /**< on any device; the others are cuRAND's, and need a GPU */
+  CURIUM_ENGINE_XORWOW = 1,
+  CURIUM_ENGINE_MRG32K3A = 2,
+  CURIUM_ENGINE_MTGP32 = 3,
+  CURIUM_ENGINE_MT19937 = 4,
+  CURIUM_ENGINE_SOBOL32 = 5, /**< this and the rest are quasirandom */
+  CURIUM_ENGINE_SCRAMBLED_SOBOL32 = 6,
+  CURIUM_ENGINE_SOBOL64 = 7,
+  CURIUM_ENGINE_SCRAMBLED_SOBOL64 = 8
+};
+
+/** A NULL `seed` takes one from the system's entropy, and again in a forked child. The unscrambled Sobol engines
+ *  ignore it. `dimensions` is 1, or for a Sobol engine up to 20,000; if there are several, they are the last axis of
+ *  every shape. Errors: ARGUMENT; DEVICE for one of cuRAND's engines on the CPU. */
+CURIUM_API curium_status curium_generator_new(curium_engine engine, curium_device device, const uint64_t* seed,
+                                              int64_t dimensions, curium_generator* result, curium_call* call);
+
+/** The seed that was given, or else the one that was chosen. */
+CURIUM_API curium_status curium_generator_seed(curium_generator generator, uint64_t* seed, curium_call* call);
+
+/** Floats from `low` up to, but without, `high`. Errors: TYPE, ARGUMENT, RANGE. */
+CURIUM_API curium_status curium_generator_uniform(curium_generator generator, curium_dtype dtype, const int64_t* shape,
+                                                  int32_t rank, double low, double high, curium_array* result,
+                                                  curium_call* call);
+
+/** Normal floats. Errors: TYPE, ARGUMENT. */
+CURIUM_API curium_status curium_generator_normal(curium_generator generator, curium_dtype dtype, const int64_t* shape,
+                                                 int32_t rank, double mean, double deviation, curium_array* result,
+                                                 curium_call* call);
+
+/** Floats whose logarithms are normal, with those parameters. Errors: TYPE, ARGUMENT. */
+CURIUM_API curium_status curium_generator_log_normal(curium_generator generator, curium_dtype dtype,
+                                                     const int64_t* shape, int32_t rank, double mean, double deviation,
+                                                     curium_array* result, curium_call* call);
+
+/** Integers from `low` up to, but without, `high`; or if that is NULL, through the type's greatest value.
+ *  Errors: TYPE, ARGUMENT, RANGE. */
+CURIUM_API curium_status curium_generator_integers(curium_generator generator, curium_dtype dtype, const int64_t* shape,
+                                                   int32_t rank, const curium_value* low, const curium_value* high,
+                                                   curium_array* result, curium_call* call);
+
+/** Poisson counts. Errors: TYPE, ARGUMENT; RANGE unless the type has room for every count that could come. */
+CURIUM_API curium_status curium_generator_poisson(curium_generator generator, curium_dtype dtype, const int64_t* shape,
+                                                  int32_t rank, double mean, curium_array* result, curium_call* call);
+
+/** 0 to `count - 1` in a random order: INT32 if that holds `count`, else INT64. Errors: ARGUMENT for a Sobol engine. */
+CURIUM_API curium_status curium_generator_permutation(curium_generator generator, int64_t count, curium_array* result,
+                                                      curium_call* call);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,24 +1,19 @@
-// Shapes the stream's bits with ordinary operations, which every device rounds alike.
+#include "random/distributions.hpp"
 
+#include <bit>
 #include <cmath>
-#include <complex>
 #include <numbers>
 
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
-#include "curium/random.hpp"
-#include "ops/element_types.hpp"
-#include "ops/promotion.hpp"
-#include "random/draw.hpp"
 #include "support/message.hpp"
 
-namespace curium {
-
-using namespace detail;
-
+namespace curium::detail {
 namespace {
 
 constexpr std::uint64_t low_half = 0xFFFF'FFFF;
+
+int bits_in(DType dtype) { return 8 * static_cast<int>(size_of(dtype)); }
 
 int significand_bits(DType dtype) {
   if (dtype == DType::DFloat) return 53;
@@ -26,86 +21,86 @@ int significand_bits(DType dtype) {
   return dtype == DType::HFloat ? 11 : 8;
 }
 
+DType word_for(DType dtype) { return dtype == DType::DFloat ? DType::UInt64 : DType::UInt32; }
+
 /// Multiples of the type's precision in [0, 1), as SFloat or DFloat.
 Array fractions(Draw& draw, DType dtype) {
-  const bool is_double = dtype == DType::DFloat;
   const int kept = significand_bits(dtype);
-  const Array bits = draw.bits(is_double ? DType::UInt64 : DType::UInt32) >> ((is_double ? 64 : 32) - kept);
-  return bits.cast(is_double ? DType::DFloat : DType::SFloat) * std::ldexp(1.0, -kept);
+  const Array bits = draw.bits(word_for(dtype)) >> (bits_in(word_for(dtype)) - kept);
+  return bits.cast(promote(dtype, DType::SFloat)) * std::ldexp(1.0, -kept);
 }
 
-Array uniform_floats(Draw& draw, double low, double high, DType dtype) {
-  const Array values = (fractions(draw, dtype) * (high - low) + low).cast(dtype);
-  const bool may_round_up_to_high = low < high && (low != 0 || high != 1);
-  return may_round_up_to_high ? where(values < high, values, low) : values;
+/// In (0, 1]. Near 0 they keep a whole word's bits, so that the tail of their logarithms is long.
+Array positive_fractions(Draw& draw, DType dtype) {
+  return (draw.bits(word_for(dtype)).cast(dtype) + 0.5) * std::ldexp(1.0, -bits_in(dtype));
 }
 
 /// The upper 64 bits of each product.
 Array high_product(const Array& a, std::uint64_t b) {
   const Array inner = (a >> 32) * (b & low_half) + (((a & low_half) * (b & low_half)) >> 32);
-  if (b <= low_half) return inner >> 32;
   const Array outer = (a & low_half) * (b >> 32) + (inner & low_half);
   return (a >> 32) * (b >> 32) + (inner >> 32) + (outer >> 32);
 }
 
-/// A random fraction times the count. The fraction has at least 32 bits more than the count has, so no two
-/// values differ in probability by more than a part in 2^32.
-Array uniform_integers(Draw& draw, std::uint64_t count) {
+/// Unsigned integers from 0 to `last`: the whole part of a random fraction times their count. The fraction has at
+/// least 64 bits more than the count has, so no two differ in probability by more than a part in 2^64.
+Array offsets_through(Draw& draw, std::uint64_t last) {
+  const std::uint64_t count = last + 1;
+  if ((count & last) == 0) {
+    const DType word = last <= low_half ? DType::UInt32 : DType::UInt64;
+    return draw.bits(word) >> (bits_in(word) - std::bit_width(last));
+  }
+  if (draw.is_quasirandom()) return high_product(draw.bits(DType::UInt64), count);
+
+  if (count <= low_half) {
+    const auto product = [&] { return draw.bits(DType::UInt32).cast(DType::UInt64) * count; };
+    Array carry = product() >> 32;
+    for (int word = 1; word < 3; ++word) carry = (product() + carry) >> 32;
+    return carry;
+  }
+  const Array carry = high_product(draw.bits(DType::UInt64), count);
   const Array upper = draw.bits(DType::UInt64);
-  if (count <= low_half) return high_product(upper, count);
-  const Array remainder = upper * count;
-  return high_product(upper, count) + (remainder + high_product(draw.bits(DType::UInt64), count) < remainder);
-}
-
-/// How many integers lie from `low` up to `high`, all of which the type must hold.
-std::uint64_t checked_count(const Scalar& low, const Scalar& high, DType dtype) {
-  if (!low.is_integer() || !high.is_integer()) fail<TypeError>("rand: the bounds for {} must be integers", dtype);
-  const auto first = low.as<long double>();
-  const auto end = high.as<long double>();
-  if (end <= first) fail<ArgumentError>("rand: high ({:.0f}) must be larger than low ({:.0f})", end, first);
-  const long double values = std::ldexp(1.0L, 8 * static_cast<int>(size_of(dtype)));
-  const long double least = is_unsigned(dtype) ? 0 : -values / 2;
-  if (first < least || end > least + values)
-    fail<RangeError>("rand: {:.0f}...{:.0f} does not fit {}", first, end, dtype);
-  return high.as<std::uint64_t>() - low.as<std::uint64_t>();
-}
-
-/// By Box and Muller's method.
-Array normal_floats(Draw& draw, double mean, double deviation, DType dtype) {
-  const DType working = promote(dtype, DType::SFloat);
-  const Array radius = sqrt(log(1 - fractions(draw, working)) * -2);
-  const Array angle = fractions(draw, working) * (2 * std::numbers::pi);
-  return (radius * cos(angle) * deviation + mean).cast(dtype);
-}
-
-/// Throws RangeError for a complex number beside a real type.
-std::complex<double> parameter(const Scalar& number, DType dtype) {
-  to_element(number, dtype);
-  return number.as<std::complex<double>>();
+  return high_product(upper, count) + (upper * count + carry < carry);
 }
 
 }  // namespace
 
-Array uniform(const Dims& shape, Scalar low, Scalar high, DType dtype, Device device) {
-  if (dtype == DType::Bit) throw TypeError("rand is not defined for Bit");
-  Draw draw(shape, device);
-  if (is_integer(dtype))
-    return draw.commit((uniform_integers(draw, checked_count(low, high, dtype)) + low).cast(dtype));
+long double end_of(DType dtype) { return std::ldexp(1.0L, bits_in(dtype) - (is_unsigned(dtype) ? 0 : 1)); }
 
-  const std::complex<double> from = parameter(low, dtype);
-  const std::complex<double> to = parameter(high, dtype);
-  const Array reals = uniform_floats(draw, from.real(), to.real(), real_type(dtype));
-  if (!is_complex(dtype)) return draw.commit(reals);
-  return draw.commit(make_complex(reals, uniform_floats(draw, from.imag(), to.imag(), real_type(dtype))));
+Array uniform_floats(Draw& draw, double low, double high, DType dtype) {
+  if (low == 0 && high == 1) return fractions(draw, dtype).cast(dtype);
+  const Array values = (fractions(draw, dtype) * (high - low) + low).cast(dtype);
+  return low < high ? where(values < high, values, low) : values;  // some round up to `high`
 }
 
-Array normal(const Dims& shape, Scalar mean, double deviation, DType dtype, Device device) {
-  if (!is_float(dtype) && !is_complex(dtype)) fail<TypeError>("rand_norm is not defined for {}", dtype);
-  const std::complex<double> centre = parameter(mean, dtype);
-  Draw draw(shape, device);
-  const Array reals = normal_floats(draw, centre.real(), deviation, real_type(dtype));
-  if (!is_complex(dtype)) return draw.commit(reals);
-  return draw.commit(make_complex(reals, normal_floats(draw, centre.imag(), deviation, real_type(dtype))));
+Array normal_quantiles(Draw& draw) {
+  // The odd multiples of 2^-53 between -1 and 1, which are exact and symmetric.
+  const Array odd = ((draw.bits(DType::UInt64) >> 10) | 1).cast(DType::Int64) - (std::int64_t{1} << 53);
+  return erfinv(odd.cast(DType::DFloat) * 0x1p-53) * std::numbers::sqrt2;
 }
 
-}  // namespace curium
+Array normal_floats(Draw& draw, double mean, double deviation, DType dtype) {
+  if (draw.is_quasirandom()) return normal_quantiles(draw) * deviation + mean;
+
+  // Box and Muller's method.
+  const DType working = promote(dtype, DType::SFloat);
+  const Array radius = sqrt(log(positive_fractions(draw, working)) * -2);
+  const Array angle = fractions(draw, working) * (2 * std::numbers::pi);
+  return radius * cos(angle) * deviation + mean;
+}
+
+Array uniform_integers(std::string_view operation, Draw& draw, const Scalar& low, const std::optional<Scalar>& high,
+                       DType dtype) {
+  if (!low.is_integer() || (high && !high->is_integer())) {
+    fail<TypeError>("{}: the bounds for {} must be integers", operation, dtype);
+  }
+  const auto first = low.as<long double>();
+  const long double end = high ? high->as<long double>() : end_of(dtype);
+  if (end <= first) fail<ArgumentError>("{}: high ({:.0f}) must be larger than low ({:.0f})", operation, end, first);
+  if (first < (is_unsigned(dtype) ? 0 : -end_of(dtype)) || end > end_of(dtype)) {
+    fail<RangeError>("{}: {:.0f}...{:.0f} does not fit {}", operation, first, end, dtype);
+  }
+  return offsets_through(draw, static_cast<std::uint64_t>(end - 1 - first)).cast(dtype) + low;
+}
+
+}  // namespace curium::detail
