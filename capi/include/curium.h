@@ -30,6 +30,7 @@
 #include "curium/profiler.h"
 #include "curium/programs.h"
 #include "curium/random.h"
+#include "curium/snippets.h"
 #include "curium/streams.h"
 #include "curium/toolkit.h"
 

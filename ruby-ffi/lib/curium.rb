@@ -18,6 +18,7 @@ module Curium
   VERSION = ABI::Quick.curium_version.freeze
 
   {
-    CUDA: "cuda", Event: "event", FFT: "fft", Linalg: "linalg", Program: "program", Random: "random", Stream: "stream"
+    CUDA: "cuda", ElementwiseKernel: "elementwise_kernel", Event: "event", FFT: "fft", Linalg: "linalg",
+    Native: "native", Program: "program", Random: "random", ReductionKernel: "reduction_kernel", Stream: "stream"
   }.each { |name, file| autoload name, File.join(__dir__, "curium", file) }
 end

@@ -24,6 +24,7 @@
 #include "curium/selection.hpp"
 #include "curium/shaping.hpp"
 #include "curium/sharing.hpp"
+#include "curium/snippets.hpp"
 #include "curium/sorting.hpp"
 #include "curium/stats.hpp"
 #include "curium/stream.hpp"

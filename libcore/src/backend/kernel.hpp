@@ -75,6 +75,8 @@ struct Scatter {
   Collision collision;
 };
 
+struct Snippet;
+
 struct Kernel {
   Dims shape;                    ///< the loop nest, outermost first; never empty, and no length is 0
   std::vector<Access> accesses;  ///< the first is the output
@@ -86,6 +88,8 @@ struct Kernel {
   std::optional<Fold> fold;
 
   std::optional<Scatter> scatter;
+  /// If set, it is a user's code that makes the results from the steps, and that folds them. For a GPU alone.
+  const Snippet* snippet = nullptr;
 
   const Access& output() const { return accesses.front(); }
   DType result_type() const { return steps[result].dtype; }

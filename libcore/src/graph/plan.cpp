@@ -23,6 +23,11 @@ Layout unstrided(const Dims& shape) { return {shape, Dims::filled(shape.size(), 
 
 }  // namespace
 
+Plan::Plan(Engine& engine, const Dims& shape) : engine_(engine) {
+  kernel_.shape = shape;
+  kernel_.accesses.push_back({nullptr, DType::Int64, 0, unstrided(shape).strides});
+}
+
 Plan::Plan(const Window& source) : engine_(source.node->engine) {
   const auto values = static_cast<std::size_t>(source.node->footprint.values) + 1;
   visits_.reserve(2 * values);  // with a constant for each
@@ -48,10 +53,18 @@ void Plan::write(const Block& target, const Layout& layout) {
   run();
 }
 
-void Plan::reduce(const Fold& fold, const Block& output, DType dtype) {
+void Plan::reduce(const Fold& fold, const Block& output, DType dtype, const Snippet* snippet) {
   kernel_.fold = fold;
+  kernel_.snippet = snippet;
   kernel_.accesses.front().base = output.data();
   kernel_.accesses.front().dtype = dtype;
+  run();
+}
+
+/// The snippet writes its own outputs, which leaves the first access to give the positions.
+void Plan::map(const Snippet& snippet) {
+  kernel_.snippet = &snippet;
+  kernel_.accesses.front().strides = Layout::contiguous(kernel_.shape).strides;
   run();
 }
 
@@ -80,9 +93,9 @@ std::uint16_t Plan::trace_new(Node& node, const Layout& layout) {
       return add_step({.kind = Step::Kind::Random,
                        .dtype = node.dtype,
                        .slot = add_access(node, layout),
-                       .stream = add_constant(node)});
+                       .stream = add_constant(node.constant)});
     case Node::Kind::Constant:
-      return add_step({.kind = Step::Kind::Constant, .dtype = node.dtype, .slot = add_constant(node)});
+      return add_step({.kind = Step::Kind::Constant, .dtype = node.dtype, .slot = add_constant(node.constant)});
     default: return trace_expression(node, layout);
   }
 }
@@ -121,8 +134,19 @@ std::uint16_t Plan::add_access(const Node& node, const Layout& layout) {
   return static_cast<std::uint16_t>(kernel_.accesses.size() - 1);
 }
 
-std::uint16_t Plan::add_constant(const Node& node) {
-  kernel_.constants.push_back(node.constant);
+std::uint16_t Plan::add_memory(std::byte* first, DType dtype, const Dims& strides) {
+  // A back end takes every base to be aligned.
+  const auto past_base = static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(first) % alignof(Element));
+  kernel_.accesses.push_back({first - past_base, dtype, past_base / bytes_of(1, dtype), strides});
+  return static_cast<std::uint16_t>(kernel_.accesses.size() - 1);
+}
+
+std::uint16_t Plan::add_load(std::uint16_t access) {
+  return add_step({.kind = Step::Kind::Load, .dtype = kernel_.accesses[access].dtype, .slot = access});
+}
+
+std::uint16_t Plan::add_constant(const Element& value) {
+  kernel_.constants.push_back(value);
   return static_cast<std::uint16_t>(kernel_.constants.size() - 1);
 }
 

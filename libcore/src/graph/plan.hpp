@@ -21,7 +21,16 @@ class Plan {
   void write(const Block& target, const Layout& layout);
 
   /// Folds the values into `output`.
-  void reduce(const Fold& fold, const Block& output, DType dtype);
+  void reduce(const Fold& fold, const Block& output, DType dtype, const Snippet* snippet = nullptr);
+
+  // A user's snippet has any number of inputs and outputs. These add them, and give their places in the kernel.
+
+  Plan(Engine& engine, const Dims& shape);
+  std::uint16_t add_value(const Window& window) { return trace(window.node, window.layout); }
+  std::uint16_t add_memory(std::byte* first, DType dtype, const Dims& strides);
+  std::uint16_t add_load(std::uint16_t access);
+  std::uint16_t add_constant(const Element& value);
+  void map(const Snippet& snippet);
 
  private:
   struct Visit {
@@ -34,7 +43,6 @@ class Plan {
   std::uint16_t trace_new(Node& node, const Layout& layout);
   std::uint16_t trace_expression(Node& node, const Layout& layout);
   std::uint16_t add_access(const Node& node, const Layout& layout);
-  std::uint16_t add_constant(const Node& node);
   std::uint16_t add_step(const Step& step);
   void run();
 

@@ -2,7 +2,6 @@
 
 #include "curium/reductions.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "array/axis_group.hpp"
@@ -12,6 +11,7 @@
 #include "curium/error.hpp"
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
+#include "ops/fold_order.hpp"
 #include "support/message.hpp"
 
 namespace curium {
@@ -44,22 +44,6 @@ const ReductionRule& rule_for(Reduction reduction) { return rules.at(static_cast
 DType input_type(Reduction reduction, DType dtype) {
   if (reduction == Reduction::All || reduction == Reduction::Any) return DType::Bit;
   return reduction == Reduction::Mean && !is_float(dtype) && !is_complex(dtype) ? DType::DFloat : dtype;
-}
-
-/// Puts the kept axes first, and settles the order of summation from the caller's view alone.
-Fold arrange(Layout& layout, Reducer reducer, const AxisGroup& reduced) {
-  Dims order;
-  for (std::int64_t axis = 0; axis < std::ssize(layout.shape); ++axis) {
-    if (!reduced.contains(axis)) order.push_back(axis);
-  }
-  Fold fold{reducer, order.size(), true};
-  for (const std::int64_t axis : layout.axes_by_stride()) {
-    if (reduced.contains(axis)) order.push_back(axis);
-    if (layout.shape[axis] > 1 && layout.strides[axis] != 0) fold.reduced_axis_is_fastest = reduced.contains(axis);
-  }
-  if (finds_position(reducer)) std::sort(order.begin() + fold.kept_rank, order.end());
-  layout = layout.permuted(order);
-  return fold;
 }
 
 Array reduce_nothing(Reduction reduction, const Array& array, const Dims& shape) {
@@ -97,7 +81,8 @@ Array reduce(Reduction reduction, const Array& array, const ReduceOptions& optio
   if (minds_nan && reducer == rule_for(reduction).reducer) return reduce_skipping_nan(reduction, array, options);
   if (is_by_parts) return make_complex(kahan_sum(real(array), options), kahan_sum(imag(array), options));
   Window source = window_as(array, input);
-  const Fold fold = arrange(source.layout, reducer, reduced);
+  const auto [fold, axes] = order_fold(source.layout, reducer, reduced);
+  source.layout = source.layout.permuted(axes);
   const DType output = result_type(reducer, input, reduced.length());
   return array_of(reduce_node(std::move(source), fold, output, shape));
 }

@@ -3,13 +3,14 @@
 #include <array>
 #include <string_view>
 
+#include "backend/cuda/snippet_source.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail::cuda {
 namespace {
 
 constexpr std::string_view source_pattern = R"(#include "backend/cuda/device/{0}.cuh"
-
+{14}
 namespace curium::device {{
 
 struct Body {{
@@ -25,7 +26,7 @@ struct Body {{
     for (int i = 0; i < Lanes; ++i) {{
 {10}      results.lane[i] = {11};
     }}
-    return results;
+{15}    return results;
   }}
 }};
 
@@ -63,6 +64,13 @@ std::string expression(const Step& step) {
   return message("convert<{}>(scalar::{}({}))", type, step.op, inputs);
 }
 
+Ending ending_of(const Kernel& kernel) {
+  const std::string_view type = element_type_name(kernel.result_type());
+  if (!kernel.scatter) return {std::string(type), message("v{}", kernel.result)};
+  return {message("Scattered<{}, {}>", type, kernel.scatter->collision == Scatter::Collision::Add),
+          message("{{v{}, v{}}}", kernel.result, kernel.scatter->positions)};
+}
+
 /// The parts of the source that differ between a map and a fold.
 struct Skeleton {
   std::string_view header;
@@ -73,13 +81,14 @@ struct Skeleton {
 Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule) {
   if (!kernel.fold)
     return {"map", message("  static constexpr int tile_axis = {};\n", schedule.tile_axis), "map<Body>(in)"};
+  const std::string reducer =
+      kernel.snippet != nullptr ? "::user::Reducer" : message("{}<Widened<Body::Result>>", kernel.fold->reducer);
   return {
       "fold",
       message("  static constexpr int kept_rank = {}, batch = {};\n"
               "  static constexpr bool along_rows = {}, packs_straddle = {};\n",
               kernel.fold->kept_rank, schedule.batch, kernel.fold->reduced_axis_is_fastest, schedule.packs_straddle),
-      message("Folder<Body, {}<Widened<Body::Result>>, {}>(in).run()", kernel.fold->reducer,
-              element_type_name(kernel.output().dtype))};
+      message("Folder<Body, {}, {}>(in).run()", reducer, element_type_name(kernel.output().dtype))};
 }
 
 }  // namespace
@@ -93,16 +102,13 @@ std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
     values += message("      const {} v{} = {};\n", element_type_name(step.dtype), i, expression(step));
   }
 
-  std::string result_type(element_type_name(kernel.result_type()));
-  std::string result = message("v{}", kernel.result);
-  if (kernel.scatter) {
-    result_type = message("Scattered<{}, {}>", result_type, kernel.scatter->collision == Scatter::Collision::Add);
-    result = message("{{{}, v{}}}", result, kernel.scatter->positions);
-  }
+  const Ending ending =
+      kernel.snippet != nullptr ? ending_of(*kernel.snippet, kernel.fold.has_value()) : ending_of(kernel);
   const Skeleton skeleton = skeleton_for(kernel, schedule);
-  return message(source_pattern, skeleton.header, schedule.wide_index ? "i64" : "i32", result_type, kernel.shape.size(),
-                 kernel.accesses.size(), kernel.constants.size(), schedule.lanes, schedule.lane_axis, skeleton.traits,
-                 loads, values, result, kernel_name, skeleton.call);
+  return message(source_pattern, skeleton.header, schedule.wide_index ? "i64" : "i32", ending.result_type,
+                 kernel.shape.size(), kernel.accesses.size(), kernel.constants.size(), schedule.lanes,
+                 schedule.lane_axis, skeleton.traits, loads + ending.before_lanes, values + ending.for_each_lane,
+                 ending.result, kernel_name, skeleton.call, ending.definitions, ending.after_lanes);
 }
 
 }  // namespace curium::detail::cuda

@@ -7,6 +7,7 @@
 
 #include "array/layout.hpp"
 #include "backend/cuda/device/arguments.hpp"
+#include "backend/snippet.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -64,17 +65,27 @@ std::int64_t map_blocks(const Kernel& kernel, const Schedule& schedule) {
   return product(tiles);
 }
 
-void schedule_map(const Kernel& kernel, Schedule& schedule) {
+/// Such a snippet's accesses coalesce only if neighbouring threads have neighbouring points.
+bool indexes_for_itself(const Kernel& kernel) {
+  return kernel.snippet != nullptr && std::ranges::any_of(kernel.snippet->arguments, &Snippet::Argument::is_raw);
+}
+
+std::int64_t widest_step_bytes(const Kernel& kernel) {
   std::int64_t widest = 1;
   for (const Step& step : kernel.steps) widest = std::max(widest, bytes_of(1, step.dtype));
-  schedule.lanes = static_cast<int>(pack_bytes / widest);
+  return widest;
+}
+
+void schedule_map(const Kernel& kernel, Schedule& schedule) {
+  schedule.lanes = static_cast<int>(pack_bytes / widest_step_bytes(kernel));
   schedule.lane_axis = kernel.shape.size() - 1;
 
   const auto is_misaligned = [&](const Access& access) {
     return access.base != nullptr && std::abs(access.strides.back()) == 1 &&
            schedule.walk_of(kernel, access) != Walk::Packed;
   };
-  const bool packs = !kernel.scatter && (kernel.shape.size() == 1 || kernel.shape.back() % schedule.lanes == 0) &&
+  const bool packs = !kernel.scatter && !indexes_for_itself(kernel) &&
+                     (kernel.shape.size() == 1 || kernel.shape.back() % schedule.lanes == 0) &&
                      schedule.walk_of(kernel, kernel.output()) == Walk::Packed &&
                      std::ranges::none_of(kernel.accesses, is_misaligned);
   if (!packs) schedule.lanes = 1;
@@ -90,7 +101,8 @@ void schedule_fold(const Kernel& kernel, const Fold& fold, Schedule& schedule) {
   const bool along_rows = fold.reduced_axis_is_fastest;
 
   // Packs divide the faster size, so that rows stay aligned. One long row can have a tail instead.
-  std::int64_t lanes = std::min(pack_bytes / bytes_of(1, kernel.result_type()), max_fold_lanes);
+  const DType folded = kernel.snippet != nullptr ? kernel.snippet->arguments.front().dtype : kernel.result_type();
+  std::int64_t lanes = std::min(pack_bytes / bytes_of(1, folded), max_fold_lanes);
   if (!along_rows || outputs > 1) lanes = std::gcd(lanes, along_rows ? reduced : outputs);
   const std::int64_t points_per_pack = along_rows ? lanes : 1;
 
@@ -153,6 +165,15 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
     add(step.kind, step.dtype, step.op, step.slot);
     for (const std::uint16_t input : step.used_inputs()) add(input);
     if (step.is_read_in_packs()) add(schedule.walk_of(kernel, kernel.accesses[step.slot]));
+  }
+  if (const Snippet* const snippet = kernel.snippet) {
+    const auto add_text = [&](auto... texts) { ((key += texts, key += '\0'), ...); };
+    add_text(snippet->name, snippet->preamble, snippet->body, snippet->state_type, snippet->identity, snippet->merge,
+             snippet->finish);
+    for (const Snippet::Argument& argument : snippet->arguments) {
+      add_text(argument.name);
+      add(argument.placeholder, argument.dtype, argument.role, argument.value, argument.access);
+    }
   }
 }
 

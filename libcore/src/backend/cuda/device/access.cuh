@@ -125,4 +125,10 @@ void store(const Access<Rank>& output, const Point<Index, Rank>& /*point*/, cons
   }
 }
 
+/// The result of a Body that writes its own outputs, and so must run just once at each point.
+struct Nothing {};
+
+template <int Lanes, class Index, int Rank>
+void store(const Access<Rank>& /*output*/, const Point<Index, Rank>& /*point*/, const Pack<Nothing, Lanes>& /*pack*/) {}
+
 }  // namespace curium::device

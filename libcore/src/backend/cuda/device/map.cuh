@@ -37,6 +37,7 @@ void map_spread(const typename Body::Arguments& arguments) {
 #pragma unroll
   for (int i = 0; i < spread_elements; ++i) {
     const Index index = first + i * block_threads;
+    if (same<typename Body::Result, Nothing> && index >= size) return;
     locate<0, Body::rank>(points[i], index < size ? index : first, arguments.axes);
     results[i] = Body::template at<1>(arguments, points[i]);
   }
