@@ -104,6 +104,7 @@ class ElementwiseKernelTest < CuriumTest
       [x, 1] => [ArgumentError, /typed takes 3 arguments, or 4 with its outputs, not 2/],
       [DFloat[1], 1, x] => [TypeError, /x is SFloat, but the array is DFloat/],
       [x, 1.5, x] => [TypeError, /n is Int8, which cannot hold a real/],
+      [x, 300, x] => [RangeError, /n is Int8, which cannot hold 300/],
       [x, 1, 2] => [TypeError, /table must be an array/],
       [x, 1, x, Int8[1, 2]] => [TypeError, /table is Int8, but the array is SFloat/],
       [x, Int8[1, 2, 3], x] => [NArray::ShapeError, /typed.*\[2\].*\[3\]/],
@@ -114,10 +115,6 @@ class ElementwiseKernelTest < CuriumTest
     }.each { |arguments, (error, message)| assert_error(error, message) { typed.call(*arguments) } }
     assert_error(NArray::ShapeError, /size is 3/) { typed.call(x, 1, x, size: 3) }
     assert_error(ArgumentError, /must be a count/) { typed.call(x, 1, x, size: -1) }
-  end
-
-  on_gpu "a number that its parameter cannot hold is refused" do
-    assert_error(RangeError, /300/) { ElementwiseKernel.new("int8 n", "int8 y", "y = n").call(300, size: 1) }
   end
 
   test "a definition that cannot be read is refused" do

@@ -7,6 +7,7 @@
 
 #include "curium/error.hpp"
 #include "curium/snippets.hpp"
+#include "ops/element_types.hpp"
 #include "ops/promotion.hpp"
 #include "support/message.hpp"
 
@@ -37,11 +38,6 @@ bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')
 bool is_identifier(std::string_view name) {
   return !name.empty() && is_letter(name.front()) &&
          std::ranges::all_of(name, [](char c) { return is_letter(c) || c == '_' || (c >= '0' && c <= '9'); });
-}
-
-DType widened(DType type, const Operand& operand) {
-  return operand.array() != nullptr ? curium::promote(type, operand.array()->dtype())
-                                    : promote(type, *operand.scalar());
 }
 
 }  // namespace
@@ -133,15 +129,23 @@ void Signature::check(const Snippet::Argument& parameter, const Operand& argumen
   if (array == nullptr && parameter.role != Role::Input) {
     fail<TypeError>("{}: {} must be an array, not a number", name_, parameter.name);
   }
-  const bool is_flag = array == nullptr && parameter.dtype == DType::Bit && argument.scalar()->is_integer();
-  const DType given = array != nullptr && parameter.is_output() ? array->dtype() : widened(parameter.dtype, argument);
-  if (given == parameter.dtype || is_flag) return;
-  if (array == nullptr) {
-    fail<TypeError>("{}: {} is {}, which cannot hold a {} number", name_, parameter.name, parameter.dtype,
-                    argument.scalar()->is_complex() ? "complex" : "real");
-  }
+  if (array == nullptr) return check_number(parameter, *argument.scalar());
+  const DType given = parameter.is_output() ? array->dtype() : curium::promote(parameter.dtype, array->dtype());
+  if (given == parameter.dtype) return;
   fail<TypeError>("{}: {} is {}, but the array is {}; cast it first", name_, parameter.name, parameter.dtype,
                   array->dtype());
+}
+
+void Signature::check_number(const Snippet::Argument& parameter, const Scalar& number) const {
+  const DType dtype = parameter.dtype;
+  if (is_complex(dtype) || (is_float(dtype) && !number.is_complex())) return;
+  if (!number.is_integer()) {
+    fail<TypeError>("{}: {} is {}, which cannot hold a {} number", name_, parameter.name, dtype,
+                    number.is_complex() ? "complex" : "real");
+  }
+  const auto value = number.as<long double>();
+  if (to_scalar(to_element(number, dtype), dtype).as<long double>() == value) return;
+  fail<RangeError>("{}: {} is {}, which cannot hold {:.0f}", name_, parameter.name, dtype, value);
 }
 
 }  // namespace curium::detail

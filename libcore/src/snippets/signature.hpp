@@ -37,6 +37,7 @@ class Signature {
   Parameter parse_parameter(const std::string& text) const;
   DType type_of(char placeholder, std::span<const Operand> arguments) const;
   void check(const Snippet::Argument& parameter, const Operand& argument) const;
+  void check_number(const Snippet::Argument& parameter, const Scalar& number) const;
 
   std::string name_;
   std::vector<Parameter> parameters_;

@@ -53,8 +53,10 @@ module Curium
     def with_device(name)
       outer = Thread.current[:curium_device]
       Thread.current[:curium_device] = Devices.find(name)
+      Thread.current[:curium_context] = nil # so that raw calls select this device's context
       yield
     ensure
+      Thread.current[:curium_context] = nil
       Thread.current[:curium_device] = outer
     end
 
