@@ -14,6 +14,9 @@ constexpr DType word_type(RandomEngine engine) {
   return engine >= RandomEngine::Sobol64 ? DType::UInt64 : DType::UInt32;
 }
 
+/// The most words in one fill. Past 2^31, several of cuRAND's engines write wrong ones, and report no error.
+inline constexpr std::int64_t max_fill_words = std::int64_t{1} << 28;
+
 /// An engine's state, in device memory. It is used and destroyed under the device's lock, and the caller orders
 /// the queues that use it.
 class WordSource {

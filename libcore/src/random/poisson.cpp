@@ -16,7 +16,7 @@
 namespace curium::detail {
 namespace {
 
-/// From here on, the expansion is off by less than 10^-9 of a count.
+/// From here on, the expansion is off by less than 10^-7 of a count.
 constexpr double least_expanded_mean = 0x1p20;
 
 /// Counts further than this from the mean have a probability below 2^-64 between them.

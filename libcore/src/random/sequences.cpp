@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <random>
 #include <utility>
 
@@ -82,17 +83,23 @@ class LibrarySequence : public Sequence {
   /// An element that is wider than a word takes two.
   Array words(Draw& draw, DType dtype, const Dims& shape) {
     const NodePtr node = allocate_node(engine_, dtype, shape);
-    if (node->size() > 0) {
+    const std::int64_t count = node->bytes() / bytes_of(1, word());
+    for (std::int64_t done = 0; done < count; done += max_fill_words) {
       draw.forbid_retry();
-      turn_->block.data_to_write();
-      const PassProbe probe(engine_.device().index(), [&] { return Work{message("{}", kind_), node->bytes()}; });
-      source_->fill(node->block.data(), node->bytes() / bytes_of(1, word()));
-      ++counters().launches;
+      fill(node->block.data() + bytes_of(done, word()), std::min(count - done, max_fill_words));
     }
     return array_of(node);
   }
 
  private:
+  void fill(std::byte* destination, std::int64_t count) {
+    turn_->block.data_to_write();
+    const PassProbe probe(engine_.device().index(),
+                          [&] { return Work{message("{}", kind_), bytes_of(count, word())}; });
+    source_->fill(destination, count);
+    ++counters().launches;
+  }
+
   Engine& engine_;
   std::uint64_t seed_;
   RandomEngine kind_;
@@ -121,9 +128,7 @@ class SobolSequence final : public LibrarySequence {
 
   /// One word for each element, whose high bits it keeps.
   Array bits(Draw& draw, DType dtype) override {
-    const std::int64_t count = product(draw.shape()) / dimensions_;
-    Array points = transpose(words(draw, word(), {dimensions_, count}));
-    points_drawn_ += count;
+    Array points = next_points(draw, product(draw.shape()) / dimensions_);
     if (kind() == RandomEngine::ScrambledSobol32 || kind() == RandomEngine::ScrambledSobol64) {
       // cuRAND has one scrambling. Flipping bits by the seed keeps the points as even, and makes each one uniform.
       points = points ^ array_of(random_node(draw.engine(), {seed(), 0}, word(), {dimensions_}));
@@ -133,6 +138,22 @@ class SobolSequence final : public LibrarySequence {
   }
 
  private:
+  /// A row for each. A fill gives a row for each dimension, so those of several fills are joined.
+  Array next_points(Draw& draw, std::int64_t count) {
+    const std::int64_t most = dimensions_ == 1 ? count : max_fill_words / dimensions_;
+    if (count <= most) {
+      const Array coordinates = words(draw, word(), {dimensions_, count});
+      points_drawn_ += count;
+      return transpose(coordinates);
+    }
+    Array points = array_of(allocate_node(draw.engine(), word(), {count, dimensions_}));
+    for (std::int64_t first = 0; first < count; first += most) {
+      const std::int64_t part = std::min(most, count - first);
+      points[{Range{first, first + part - 1}, all}].assign(next_points(draw, part));
+    }
+    return points;
+  }
+
   std::int64_t dimensions_;
   std::int64_t points_drawn_ = 0;
 };

@@ -42,6 +42,18 @@ class EnginesTest < CuriumTest
     end
   end
 
+  on_gpu "a draw that takes several of cuRAND's calls is whole", signatures: false do
+    [[:mtgp32, 1], [:sobol32, 1], [:sobol32, 3]].each do |engine, dimensions|
+      Curium.scope do
+        generator = Generator.new(seed: 1, engine:, dimensions:)
+        values = generator.uniform(((2**28) / dimensions) + COUNT, dimensions, dtype: SFloat)
+
+        assert_fits unevenness(values[-COUNT.., -1] * 64, 64), engine
+        assert_equal 0.5, values[1, -1], engine unless engine == :mtgp32
+      end
+    end
+  end
+
   on_gpu "a collection in the middle of a call skips no words", signatures: false do
     program = "g = Curium::Random::Generator.new(seed: 1, engine: :xorwow); 40.times { p g.normal(1_000_000).sum }"
 
