@@ -1,5 +1,6 @@
 #include "guard.hpp"
 
+#include <atomic>
 #include <cstring>
 #include <new>
 
@@ -18,8 +19,13 @@ Cooperation cooperation_of(const curium_call* call) {
 
 char* copy_string(std::string_view text) noexcept { return strndup(text.data(), text.size()); }
 
-Circumstances::Circumstances(const curium_call* call) : cooperation_(cooperation_of(call)) {
-  if (call != nullptr && call->stream != 0) stream_.emplace(stream_at(call->stream));
+Circumstances::Circumstances(curium_call* call) : cooperation_(cooperation_of(call)) {
+  if (call == nullptr) return;
+  if (call->stream != 0) stream_.emplace(stream_at(call->stream));
+  if (!profile_is_active()) return;
+  static std::atomic<std::int64_t> last_origin = CURIUM_ORIGIN_ON_DEMAND;
+  if (call->origin < 0) origin_to_report_ = &call->origin;
+  origin_.emplace(origin_to_report_ != nullptr ? --last_origin : call->origin);
 }
 
 curium_status status_of_current_exception(curium_call* call) noexcept {

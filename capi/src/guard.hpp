@@ -7,6 +7,7 @@
 #include "arguments.hpp"
 #include "curium.h"
 #include "curium/cooperation.hpp"
+#include "curium/origin.hpp"
 #include "curium/stream.hpp"
 #include "handles.hpp"
 
@@ -18,11 +19,22 @@ char* copy_string(std::string_view text) noexcept;
 /// Applies what a curium_call asks for to this thread, for its lifetime.
 class Circumstances {
  public:
-  explicit Circumstances(const curium_call* call);
+  explicit Circumstances(curium_call* call);
+  ~Circumstances() {
+    if (must_report_origin()) *origin_to_report_ = origin_->origin();  // NOLINT(bugprone-unchecked-optional-access)
+  }
+  Circumstances(const Circumstances&) = delete;
+  Circumstances& operator=(const Circumstances&) = delete;
+
+  curium_status success() const { return must_report_origin() ? CURIUM_OK_RECORDED : CURIUM_OK; }
 
  private:
+  bool must_report_origin() const { return origin_to_report_ != nullptr && origin_ && origin_->was_used(); }
+
   CooperationGuard cooperation_;
   std::optional<StreamGuard> stream_;
+  std::optional<OriginGuard> origin_;
+  std::int64_t* origin_to_report_ = nullptr;
 };
 
 /// The status of the exception being handled. It sets the call's message.
@@ -33,7 +45,7 @@ curium_status guard(curium_call* call, Body body) noexcept {
   try {
     const Circumstances circumstances(call);
     body();
-    return CURIUM_OK;
+    return circumstances.success();
   } catch (...) {
     return status_of_current_exception(call);
   }

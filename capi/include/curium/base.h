@@ -43,9 +43,17 @@ enum {
   CURIUM_ERROR_INTERNAL = 101, /**< a fault in the library */
 
   /* These two come only to a caller who asks for them in a curium_call. They carry no message. */
-  CURIUM_RETRY_COLLECT = 200, /**< run the next stronger collection, raise `garbage`, and call again */
-  CURIUM_RETRY_BLOCKING = 201 /**< release the interpreter's lock, clear `nonblocking`, and call again */
+  CURIUM_RETRY_COLLECT = 200,  /**< run the next stronger collection, raise `garbage`, and call again */
+  CURIUM_RETRY_BLOCKING = 201, /**< release the interpreter's lock, clear `nonblocking`, and call again */
+
+  /** A success, which comes only to a caller whose `origin` is negative. */
+  CURIUM_OK_RECORDED = 202
 };
+
+/** For a caller whose place in its source is dear to find. If `origin` is negative and a profile records something
+ *  of the call, the library replaces it with a new negative number, and returns CURIUM_OK_RECORDED in place of
+ *  CURIUM_OK. The caller then notes what that number stands for. An error or a retry may replace it too. */
+enum { CURIUM_ORIGIN_ON_DEMAND = -1 };
 
 /** What a caller's garbage collector has done for the call at hand. */
 enum {
@@ -61,7 +69,8 @@ typedef struct curium_call {
   int32_t nonblocking;  /**< in: if not 0, return CURIUM_RETRY_BLOCKING instead of taking long */
   char* message;        /**< out: set by an error alone. The caller passes it to curium_string_free. */
   curium_stream stream; /**< in: where work on that stream's device goes; 0 for each device's default stream */
-  int64_t reserved[5];  /**< zeros */
+  int64_t origin;       /**< in: a number, such as a source line, for a profile to note beside the call's work */
+  int64_t reserved[4];  /**< zeros */
 } curium_call;
 
 /** Frees a string that the library handed over. NULL is allowed. */

@@ -1,6 +1,7 @@
 // Stands in for backend/cuda in a build without the CUDA toolkit.
 
 #include "backend/backend.hpp"
+#include "backend/tracer.hpp"
 #include "curium/error.hpp"
 
 namespace curium::detail {
@@ -15,5 +16,11 @@ const GpuSurvey& survey_gpus() {
 std::unique_ptr<Backend> make_cuda_backend(int /*index*/) { throw DeviceError(survey_gpus().obstacle); }
 
 PinnedMemory* pinned_memory() { return nullptr; }
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the other definition keeps it
+std::unique_ptr<Tracer> start_tracer(std::shared_ptr<TraceSink> /*sink*/) { throw DeviceError(survey_gpus().obstacle); }
+
+std::uint64_t begin_annotation(const std::string& /*label*/) { return 0; }
+void end_annotation(std::uint64_t /*annotation*/) {}
 
 }  // namespace curium::detail

@@ -21,10 +21,11 @@ struct Work {
   std::string name;
   std::int64_t bytes = 0;  ///< read and written; 0 if that is not known
   bool is_copy = false;
+  std::string_view fused_type = {};  ///< set if the name is an expression: the type of its values
 };
 
 /// Held, under the device's lock, around the call that starts one pass, and around no compile. The pass is left out
-/// of the profile if that call throws.
+/// of the profile if that call throws, or if it is inside another.
 class PassProbe {
  public:
   /// `device` is a Device's index. `describe` gives the Work, and is called only during a profile.
@@ -44,12 +45,12 @@ class PassProbe {
     void operator()(State* state) const noexcept;
   };
 
-  void begin(int device, const Work& work);
+  void begin(int device, Work work);
 
   std::unique_ptr<State, End> state_;
 };
 
-/// Held while the host does something that a profile accounts for. One inside another of its kind adds nothing.
+/// Held while the host does something that a profile accounts for. A wait inside another adds nothing.
 class HostProbe {
  public:
   enum class Kind : std::uint8_t { Wait, Compile, Load };

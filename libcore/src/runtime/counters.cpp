@@ -1,6 +1,7 @@
 #include "runtime/counters.hpp"
 
 #include "curium/stats.hpp"
+#include "profiler/recording.hpp"
 
 namespace curium {
 
@@ -15,6 +16,8 @@ void detail::Counters::count_allocation(std::int64_t bytes) {
   std::int64_t peak = peak_bytes;
   while (peak < live && !peak_bytes.compare_exchange_weak(peak, live)) {
   }
+  if (!is_profiling()) return;
+  if (const auto recording = Recording::current()) recording->note_live_bytes(live);
 }
 
 Stats stats() {

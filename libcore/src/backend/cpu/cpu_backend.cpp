@@ -10,9 +10,10 @@
 #include "backend/cpu/lapack.hpp"
 #include "backend/cpu/openblas.hpp"
 #include "backend/cpu/passes.hpp"
+#include "backend/opened.hpp"
 #include "curium/error.hpp"
+#include "profiler/work.hpp"
 #include "runtime/caller.hpp"
-#include "support/lazy.hpp"
 
 namespace curium::detail {
 namespace {
@@ -34,6 +35,7 @@ class CpuBackend final : public Backend {
 
   void upload(std::byte* destination, std::span<const std::byte> source) override {
     if (source.size() > long_copy_bytes) before_blocking();
+    const PassProbe probe(Device::cpu().index(), [&] { return copy_work("host", "host", std::ssize(source)); });
     std::ranges::copy(source, destination);
   }
 
@@ -43,6 +45,7 @@ class CpuBackend final : public Backend {
 
   void run(const Kernel& kernel) override {
     if (kernel.size() * std::ssize(kernel.steps) > long_pass) before_blocking();
+    const PassProbe probe(Device::cpu().index(), [&] { return work_of(kernel); });
     if (kernel.fold) {
       cpu::run_fold(kernel, *kernel.fold, team_);
     } else {
@@ -54,9 +57,9 @@ class CpuBackend final : public Backend {
 
   void synchronize() override {}
 
-  Blas& blas() override { return made_once(blas_, cpu::open_openblas); }
-  Lapack& lapack() override { return made_once(lapack_, cpu::open_lapack); }
-  Fourier& fourier() override { return made_once(fourier_, cpu::open_fftw); }
+  Blas& blas() override { return opened(blas_, "OpenBLAS", cpu::open_openblas); }
+  Lapack& lapack() override { return opened(lapack_, "LAPACK", cpu::open_lapack); }
+  Fourier& fourier() override { return opened(fourier_, "FFTW", cpu::open_fftw); }
 
   RandomEngines& random_engines() override {
     throw DeviceError("cuRAND's engines run on a GPU, not on the CPU; the default engine, Philox, runs on both");

@@ -6,6 +6,7 @@
 #include "backend/cuda/radix_sort.hpp"
 #include "backend/cuda/scan.hpp"
 #include "backend/cuda/search.hpp"
+#include "profiler/work.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -22,11 +23,11 @@ class CudaAlgorithms final : public Algorithms {
   void select(DType position_type, const SelectPass& pass) override { run_select(position_type, pass, routines_); }
 
   void search(DType dtype, DType position_type, const SearchPass& pass) override {
-    routines_.launch(search_routine(dtype, position_type), pass.size, &pass);
+    routines_.launch(search_routine(dtype, position_type), pass.size, &pass, bytes_moved(dtype, position_type, pass));
   }
 
   void count(DType dtype, const CountPass& pass) override {
-    routines_.launch(count_routine(dtype), pass.chunks() * device::block_threads, &pass);
+    routines_.launch(count_routine(dtype), pass.chunks() * device::block_threads, &pass, bytes_moved(dtype, pass));
   }
 
   std::int64_t scratch_bytes(const Sort& job) override {

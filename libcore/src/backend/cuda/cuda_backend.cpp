@@ -11,6 +11,8 @@
 #include "backend/cuda/device_queue.hpp"
 #include "backend/cuda/launcher.hpp"
 #include "backend/cuda/programs.hpp"
+#include "backend/opened.hpp"
+#include "profiler/work.hpp"
 #include "runtime/caller.hpp"
 #include "support/lazy.hpp"
 
@@ -18,14 +20,6 @@ namespace curium::detail {
 namespace {
 
 using namespace cuda;
-
-bool is_pinned(const std::byte* host) {
-  CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
-  unsigned int type = 0;  // left so for memory that the driver does not know
-  void* answer = &type;
-  check(driver().cuPointerGetAttributes(1, &attribute, &answer, device_address(host)), "copy to the GPU");
-  return type != 0;
-}
 
 class CudaBackend final : public Backend {
  public:
@@ -56,11 +50,16 @@ class CudaBackend final : public Backend {
   void upload(std::byte* destination, std::span<const std::byte> source) override {
     if (source.size() > long_copy_bytes) before_blocking();
     const Driver& functions = context_.bind();
-    check(functions.cuMemcpyHtoDAsync(device_address(destination), source.data(), source.size(), context_.stream()),
-          "copy to the GPU");
+    {
+      const PassProbe probe(context_.device(), [&] { return copy_work("host", "device", std::ssize(source)); });
+      check(functions.cuMemcpyHtoDAsync(device_address(destination), source.data(), source.size(), context_.stream()),
+            "copy to the GPU");
+    }
 
     // The driver has staged pageable memory by now, but reads pinned memory when the copy's turn comes.
-    if (is_pinned(source.data())) check(functions.cuStreamSynchronize(context_.stream()), "copy to the GPU");
+    if (memory_type_of(source.data()) == 0) return;
+    const HostProbe probe(HostProbe::Kind::Wait, "wait for an upload");
+    check(functions.cuStreamSynchronize(context_.stream()), "copy to the GPU");
   }
 
   /// A short copy goes through pinned memory, so that only `wait` waits.
@@ -68,8 +67,12 @@ class CudaBackend final : public Backend {
     const bool is_long = destination.size() > long_copy_bytes;
     if (is_long) before_blocking();
     std::byte* const landing = is_long ? destination.data() : queue_->staging();
-    check(context_.bind().cuMemcpyDtoHAsync(landing, device_address(source), destination.size(), context_.stream()),
-          "copy from the GPU");
+    const HostProbe waiting(HostProbe::Kind::Wait, "wait for a result");
+    {
+      const PassProbe probe(context_.device(), [&] { return copy_work("device", "host", std::ssize(destination)); });
+      check(context_.bind().cuMemcpyDtoHAsync(landing, device_address(source), destination.size(), context_.stream()),
+            "copy from the GPU");
+    }
     context_.wait();
     if (!is_long) std::copy_n(landing, destination.size(), destination.data());
   }
@@ -80,24 +83,22 @@ class CudaBackend final : public Backend {
 
   void synchronize() override {
     if (is_forked_child()) return;
+    const HostProbe probe(HostProbe::Kind::Wait, "synchronize");
     context_.wait();
     if (queues_made_ == 1) return;
     before_blocking();
     check(driver().cuCtxSynchronize(), "finish the GPU's work");
   }
 
-  Blas& blas() override { return opened(blas_, open_cublas); }
-  Lapack& lapack() override { return opened(lapack_, open_cusolver); }
-  Fourier& fourier() override { return opened(fourier_, open_cufft); }
-  RandomEngines& random_engines() override { return opened(random_engines_, open_curand); }
-  Programs& programs() override { return opened(programs_, make_programs); }
-
- private:
-  template <class Library>
-  Library& opened(std::unique_ptr<Library>& library, std::unique_ptr<Library> (*open)(const Context&)) {
-    return made_once(library, [&] { return open(context_); });
+  Blas& blas() override { return opened(blas_, "cuBLAS", open_cublas, context_); }
+  Lapack& lapack() override { return opened(lapack_, "cuSOLVER", open_cusolver, context_); }
+  Fourier& fourier() override { return opened(fourier_, "cuFFT", open_cufft, context_); }
+  RandomEngines& random_engines() override { return opened(random_engines_, "cuRAND", open_curand, context_); }
+  Programs& programs() override {
+    return made_once(programs_, [&] { return make_programs(context_); });
   }
 
+ private:
   Context context_;
   DevicePool pool_{context_};
   Launcher launcher_{context_};

@@ -4,6 +4,7 @@
 #include "backend/cuda/launcher.hpp"
 #include "backend/cuda/waiting.hpp"
 #include "curium/error.hpp"
+#include "profiler/work.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail::cuda {
@@ -45,7 +46,19 @@ class DeviceMarker final : public Marker {
   Owned<CUevent, &Driver::cuEventDestroy> event_;
 };
 
+std::string_view place_of(const std::byte* address) {
+  return memory_type_of(address) == CU_MEMORYTYPE_DEVICE ? "device" : "host";
+}
+
 }  // namespace
+
+unsigned memory_type_of(const std::byte* address) {
+  CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+  unsigned type = 0;
+  void* answer = &type;
+  check(driver().cuPointerGetAttributes(1, &attribute, &answer, device_address(address)), "look up an address");
+  return type;
+}
 
 DeviceQueue::DeviceQueue(const Context& context, DevicePool& pool) : context_(context), pool_(pool) {
   // The flag orders it with the legacy default stream, where other libraries' work goes unless they are told otherwise.
@@ -73,7 +86,9 @@ void DeviceQueue::follow(const Marker& marker) {
 }
 
 void DeviceQueue::copy(std::byte* destination, const std::byte* source, std::int64_t bytes) {
-  check(context_.bind().cuMemcpyAsync(device_address(destination), device_address(source), bytes, stream()),
+  const Driver& functions = context_.bind();
+  const PassProbe probe(context_.device(), [&] { return copy_work(place_of(source), place_of(destination), bytes); });
+  check(functions.cuMemcpyAsync(device_address(destination), device_address(source), bytes, stream()),
         "copy between the host and the GPU");
 }
 

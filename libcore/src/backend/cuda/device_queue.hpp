@@ -8,6 +8,9 @@
 
 namespace curium::detail::cuda {
 
+/// 0 for memory that the driver does not know.
+unsigned memory_type_of(const std::byte* address);
+
 /// A CUDA stream, with the memory that work on two streams could not share.
 class DeviceQueue final : public Queue {
  public:

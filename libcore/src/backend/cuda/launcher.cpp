@@ -5,6 +5,7 @@
 
 #include "backend/cuda/codegen.hpp"
 #include "backend/cuda/device/arguments.hpp"
+#include "profiler/work.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -28,6 +29,7 @@ void Launcher::launch(const Kernel& kernel, DeviceQueue& queue) {
   CUfunction function = modules_.function_for(key_, [&] { return generate_source(kernel, schedule); });
   write_arguments(kernel, schedule, schedule.chunks > 1 ? queue.workspace() : nullptr);
   void* parameter = arguments_.data();
+  const PassProbe probe(context_.device(), [&] { return work_of(kernel); });
   check(functions.cuLaunchKernel(function, schedule.tiles, schedule.chunks, 1, schedule.block_x, schedule.block_y, 1, 0,
                                  context_.stream(), &parameter, nullptr),
         "launch a kernel");

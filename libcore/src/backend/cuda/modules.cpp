@@ -4,6 +4,7 @@
 
 #include "backend/cuda/codegen.hpp"
 #include "backend/cuda/compiler.hpp"
+#include "profiler/probe.hpp"
 #include "runtime/caller.hpp"
 
 namespace curium::detail::cuda {
@@ -11,6 +12,7 @@ namespace curium::detail::cuda {
 CUfunction Modules::load(const std::string& key, const std::string& source) {
   before_blocking();
   const std::string cubin = compile(source, architecture_);
+  const HostProbe probe(HostProbe::Kind::Load, "kernel");
   CUmodule module = nullptr;
   check(driver().cuModuleLoadData(&module, cubin.data()), "load a kernel");
   Loaded loaded{decltype(Loaded::module)(module), nullptr};

@@ -2,6 +2,7 @@
 
 #include "backend/cuda/device/sort_passes.hpp"
 #include "ops/element_types.hpp"
+#include "profiler/probe.hpp"
 #include "runtime/caller.hpp"
 #include "runtime/counters.hpp"
 
@@ -35,20 +36,24 @@ void RadixSorter::sort(const Sort& job, const std::byte* source, std::byte* resu
   Carver carver(scratch);
   const CubSort buffers = carve(job, carver);
   const std::int64_t threads = divide_up(job.length, device::spread_elements);
+  const std::int64_t coding_bytes = bytes_of(job.length, job.dtype) + (job.length * buffers.key_bytes);
   for (std::int64_t row = 0; row < job.rows; ++row) {
     std::byte* const row_results = results + bytes_of(row * job.length, job.position_type.value_or(job.dtype));
     const device::KeyPass encoding{source + bytes_of(row * job.length, job.dtype), buffers.keys, row_results,
                                    job.length};
-    routines_.launch(to_keys_routine(job), threads, &encoding);
+    routines_.launch(to_keys_routine(job), threads, &encoding, coding_bytes + (job.length * buffers.position_bytes));
 
     CubSort sort = buffers;
     sort.positions = row_results;
-    start(sort);
+    {
+      const PassProbe probe(context_.device(), "radix sort");
+      start(sort);
+    }
     ++counters().launches;
     if (job.position_type) continue;
 
     const device::KeyPass decoding{sort.keys, row_results, nullptr, job.length};
-    routines_.launch(from_keys_routine(job), threads, &decoding);
+    routines_.launch(from_keys_routine(job), threads, &decoding, coding_bytes);
   }
 }
 

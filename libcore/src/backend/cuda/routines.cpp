@@ -2,6 +2,7 @@
 
 #include "backend/cuda/codegen.hpp"
 #include "backend/cuda/device/arguments.hpp"
+#include "profiler/probe.hpp"
 #include "runtime/counters.hpp"
 
 namespace curium::detail::cuda {
@@ -22,12 +23,13 @@ extern "C" __global__ void __launch_bounds__(block_threads) {}(const __grid_cons
 
 std::string Routine::source() const { return message(source_pattern, header, kernel_name, parameter, function); }
 
-void Routines::launch(const Routine& routine, std::int64_t threads, const void* argument) {
+void Routines::launch(const Routine& routine, std::int64_t threads, const void* argument, std::int64_t bytes) {
   const Driver& functions = context_.bind();
   const std::int64_t blocks = divide_up(threads, device::block_threads);
   if (blocks > INT32_MAX) fail<ArgumentError>("a pass of {} threads is too large for one launch", threads);
   CUfunction function = modules_.function_for(routine.function, [&] { return routine.source(); });
   void* parameter = const_cast<void*>(argument);
+  const PassProbe probe(context_.device(), [&] { return Work{routine.function, bytes}; });
   check(functions.cuLaunchKernel(function, blocks, 1, 1, device::block_threads, 1, 1, 0, context_.stream(), &parameter,
                                  nullptr),
         "launch a kernel");

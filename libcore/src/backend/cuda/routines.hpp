@@ -25,7 +25,8 @@ class Routines {
   explicit Routines(const Context& context) : context_(context) {}
 
   /// Runs enough blocks of `block_threads` for `threads`. `argument` points to the routine's parameter.
-  void launch(const Routine& routine, std::int64_t threads, const void* argument);
+  /// `bytes` is what it reads and writes, for a profile.
+  void launch(const Routine& routine, std::int64_t threads, const void* argument, std::int64_t bytes);
 
  private:
   const Context& context_;

@@ -4,6 +4,7 @@
 
 #include "backend/cuda/device/scan_shape.hpp"
 #include "ops/element_types.hpp"
+#include "profiler/work.hpp"
 #include "support/integers.hpp"
 
 namespace curium::detail::cuda {
@@ -40,11 +41,12 @@ void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, Routines& rout
   const bool along_rows = pass.lines.inner == 1;
   const std::int64_t threads_per_chunk = along_rows ? device::scan_team(pass.chunk, bytes_of(1, dtype)) : 1;
   routines.launch(scan_routine(reducer, dtype, along_rows),
-                  pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, &pass);
+                  pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, &pass,
+                  bytes_moved(dtype, pass));
 }
 
 void run_select(DType position_type, const SelectPass& pass, Routines& routines) {
-  routines.launch(select_routine(position_type), pass.chunks() * device::widest_team, &pass);
+  routines.launch(select_routine(position_type), pass.chunks() * device::widest_team, &pass, bytes_moved(pass));
 }
 
 }  // namespace curium::detail::cuda

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "backend/cuda/driver.hpp"
+#include "profiler/probe.hpp"
 #include "runtime/caller.hpp"
 
 namespace curium::detail::cuda {
@@ -12,6 +13,7 @@ namespace curium::detail::cuda {
 template <class Handle>
 void wait_for(Handle handle, CUresult (*query)(Handle), CUresult (*synchronize)(Handle)) {
   constexpr std::chrono::milliseconds patience{1};
+  const HostProbe probe(HostProbe::Kind::Wait, "wait for the GPU");
   CUresult state = CUDA_ERROR_NOT_READY;
   if (!caller().may_block) {
     const auto deadline = std::chrono::steady_clock::now() + patience;

@@ -1,0 +1,108 @@
+#include "curium/profiler.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "backend/tracer.hpp"
+#include "curium/error.hpp"
+#include "profiler/recording.hpp"
+#include "runtime/caller.hpp"
+#include "runtime/engine.hpp"
+#include "support/message.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+namespace {
+
+thread_local OriginGuard* current_origin = nullptr;
+
+std::vector<Device> gpus_in_use() {
+  std::vector<Device> gpus;
+  for (const Engine* engine : Engine::started()) {
+    if (!engine->device().is_cpu()) gpus.push_back(engine->device());
+  }
+  return gpus;
+}
+
+}  // namespace
+
+bool profile_is_active() { return is_profiling(); }
+
+OriginGuard::OriginGuard(std::int64_t origin) : origin_(origin), outer_(std::exchange(current_origin, this)) {}
+OriginGuard::~OriginGuard() { current_origin = outer_; }
+
+std::int64_t OriginGuard::use_current() {
+  if (current_origin == nullptr) return 0;
+  current_origin->was_used_ = true;
+  return current_origin->origin_;
+}
+
+Profiler::Profiler(Device device, std::int64_t limit) : is_for_gpu_(!device.is_cpu()) {
+  if (limit < 1) fail<ArgumentError>("a profile's limit must be at least 1, not {}", limit);
+  before_blocking();
+  Engine::of(device);
+  synchronize();
+  recording_ = Recording::reserve(limit);
+  try {
+    // Tracing would start CUDA, which a program on the CPU should not pay for, or be kept from forking by.
+    if (gpus_in_use().empty()) throw DeviceError("the profile began on the CPU, before any GPU was in use");
+    tracer_ = start_tracer(recording_);
+  } catch (const std::exception& error) {
+    obstacle_ = error.what();
+  }
+  recording_->open(tracer_ != nullptr);
+}
+
+Profiler::~Profiler() {
+  if (!recording_) return;
+  detach();
+  recording_->release();
+}
+
+void Profiler::detach() noexcept {
+  probing().is_waiting = false;
+  recording_->close();
+  tracer_.reset();
+}
+
+Profile Profiler::stop() {
+  if (!recording_) throw ArgumentError("the profile has been stopped already");
+  if (recording_->is_inherited()) throw DeviceError("the profile was started before a fork, and belongs to the parent");
+  before_blocking();
+  const PastRetrying past_retrying;
+  try {
+    // This wait is the profiler's, not the program's.
+    probing().is_waiting = true;
+    synchronize();
+    if (tracer_) tracer_->synchronize(gpus_in_use());
+    recording_->close();
+    if (tracer_) tracer_->finish(gpus_in_use());
+  } catch (...) {
+    detach();
+    std::exchange(recording_, nullptr)->release();
+    throw;
+  }
+  detach();
+
+  const bool was_traced = recording_->is_traced();
+  Profile profile = std::exchange(recording_, nullptr)->take();
+  const auto is_on_gpu = [](const Activity& activity) { return activity.device >= 0; };
+  if (!is_for_gpu_ && std::ranges::none_of(profile.activities, is_on_gpu)) return profile;
+  profile.timing = was_traced ? Profile::Timing::Cupti : Profile::Timing::Events;
+  profile.note = obstacle_;
+  return profile;
+}
+
+ProfileRange::ProfileRange(const std::string& label) : recording_(is_profiling() ? Recording::current() : nullptr) {
+  if (recording_) span_ = recording_->begin_span(Activity::Kind::Range, label);
+  annotation_ = begin_annotation(label);
+}
+
+ProfileRange::~ProfileRange() {
+  end_annotation(annotation_);
+  if (recording_) recording_->end_span(span_);
+}
+
+}  // namespace curium

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "backend/queue.hpp"
+#include "backend/tracer.hpp"
+#include "curium/profiler.hpp"
+#include "profiler/probe.hpp"
+
+namespace curium::detail {
+
+/// The records of one profile, as they come in from any thread. Once it is closed, it takes no more.
+class Recording final : public TraceSink {
+ public:
+  /// The one that is running, or null.
+  static std::shared_ptr<Recording> current();
+
+  /// Claims the process's one place for a profile. Throws DeviceError if that is taken.
+  static std::shared_ptr<Recording> reserve(std::int64_t limit);
+
+  explicit Recording(std::int64_t limit);
+
+  /// Starts the clock. With `is_traced`, a Tracer times the GPUs' passes.
+  void open(bool is_traced);
+  /// Stops the clock. A Tracer may still hand in what it has.
+  void close();
+  /// Gives up the place. It is safe to repeat.
+  void release();
+  /// The work must be done. It leaves the timing to the caller.
+  Profile take();
+
+  bool is_traced() const { return is_traced_; }
+  /// Whether this is a forked child's copy, which records nothing.
+  bool is_inherited() const;
+
+  /// The events around a GPU's pass.
+  struct Markers {
+    std::shared_ptr<const Marker> start;
+    std::shared_ptr<const Marker> end;
+  };
+
+  /// A pass that is not traced. `call` is the time of the host's call, which for the CPU is that of the pass.
+  void add_pass(int device, const Work& work, Interval call, const Queue* queue, Markers markers);
+
+  /// A span of the host's, which lasts until `end_span` or the end of the profile.
+  /// Returns its number, or -1 if it was not kept.
+  std::int64_t begin_span(Activity::Kind kind, std::string_view name);
+  /// `will_resume` joins a wait with its thread's next, since the call is about to be repeated.
+  void end_span(std::int64_t span, bool will_resume = false);
+
+  void note_live_bytes(std::int64_t bytes);
+
+  void add_launch(std::uint32_t correlation, Interval time) override;
+  void add_wait(std::string_view name, Interval time) override;
+  void add_traced(std::uint32_t correlation, const Activity& activity, std::string_view name) override;
+  void add_dropped(std::int64_t count) override;
+
+ private:
+  struct Launch {
+    std::uint32_t correlation;
+    Activity pass;  ///< as far as the host knows it
+  };
+
+  struct Pending {
+    std::uint32_t correlation = 0;
+    Markers markers = {};
+    Activity activity;
+  };
+
+  struct NameHash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  // These need the lock.
+  std::uint32_t number_of(std::string_view name);
+  Activity described(const Work* work);
+  bool has_room(std::size_t count);
+  std::int64_t add_span(Activity::Kind kind, std::string_view name, Interval time);
+
+  // These need the recording to be out of every thread's reach.
+  void join_launches();
+  void read_markers();
+
+  enum class State : std::uint8_t { Reserved, Open, Closed, Taken };
+
+  const std::size_t limit_;
+  const int process_;
+  State state_ = State::Reserved;
+  bool is_traced_ = false;
+  Interval time_;
+  std::int64_t peak_bytes_ = 0;
+  std::int64_t dropped_ = 0;
+
+  std::unordered_map<std::string, std::uint32_t, NameHash, std::equal_to<>> names_{{"", 0}};
+  std::map<const Queue*, std::int64_t> streams_;
+  std::map<std::int64_t, std::int64_t> interrupted_waits_;  ///< each thread's span
+  std::vector<Launch> launches_;
+  std::vector<Pending> work_;
+  std::vector<Activity> spans_;
+};
+
+/// What the probes that this thread holds are about.
+struct Probing {
+  const Work* pass = nullptr;
+  bool is_waiting = false;
+};
+
+Probing& probing();
+
+}  // namespace curium::detail
