@@ -8,11 +8,13 @@ module Curium
     NONBLOCKING = 4
     MESSAGE = 8
     STREAM = 16
+    ORIGIN = 24
     SIZE = 64
 
     def initialize
       @options = FFI::MemoryPointer.new(SIZE)
       @stream = nil
+      @options.put_int64(ORIGIN, @origin = ABI::ORIGIN_ON_DEMAND)
       reset
     end
 
@@ -32,12 +34,21 @@ module Curium
 
     def recover(status, function, arguments)
       until status.zero?
+        note_origin
+        break if status == ABI::OK_RECORDED
+
         prepare_retry(status)
         library = @options.get_int32(NONBLOCKING).zero? ? ABI::Blocking : ABI::Quick
         status = library.__send__(function, *arguments)
       end
     ensure
       reset
+    end
+
+    # The library renumbers the origin when a profile has recorded something of the call.
+    def note_origin
+      origin = @options.get_int64(ORIGIN)
+      Profiling::Origins.current&.note(@origin = origin) unless origin == @origin
     end
 
     def prepare_retry(status)
