@@ -59,7 +59,9 @@ class CpuBackend final : public Backend {
 
   Blas& blas() override { return opened(blas_, "OpenBLAS", cpu::open_openblas); }
   Lapack& lapack() override { return opened(lapack_, "LAPACK", cpu::open_lapack); }
-  Fourier& fourier() override { return opened(fourier_, "FFTW", cpu::open_fftw); }
+  Fourier& fourier() override {
+    return opened(fourier_, "FFTW", [&] { return cpu::open_fftw(team_.pool()); });
+  }
 
   RandomEngines& random_engines() override {
     throw DeviceError("cuRAND's engines run on a GPU, not on the CPU; the default engine, Philox, runs on both");

@@ -100,6 +100,8 @@ class Precision {
 
 class Fftw final : public Fourier {
  public:
+  explicit Fftw(ThreadPool& pool) : pool_(pool) {}
+
   std::int64_t scratch_bytes(const FourierBatch& /*batch*/) override { return 0; }
 
   /// The signals are shared out among our own threads, since FFTW's do not survive a fork.
@@ -139,7 +141,7 @@ class Fftw final : public Fourier {
     });
   }
 
-  ThreadPool pool_;
+  ThreadPool& pool_;
   std::unique_ptr<Precision> single_;
   std::unique_ptr<Precision> double_;
   RecentCache<std::pair<FourierBatch, std::int64_t>, Precision::Plan, kept_plans> plans_;
@@ -147,6 +149,6 @@ class Fftw final : public Fourier {
 
 }  // namespace
 
-std::unique_ptr<Fourier> open_fftw() { return std::make_unique<Fftw>(); }
+std::unique_ptr<Fourier> open_fftw(ThreadPool& pool) { return std::make_unique<Fftw>(pool); }
 
 }  // namespace curium::detail::cpu
