@@ -8,8 +8,9 @@ class NumoTest < CuriumTest
   def under_shim(program) = output_of(%(require "curium/numo"; #{program}))
 
   on_cpu "Numo names Curium's classes, with the versions that libraries check", signatures: false do
-    assert_equal %(true\ntrue\n"0.11.2"\n"0.9.1"\n3\n), under_shim(<<~RUBY)
-      p %i[NArray Bit UInt8 HFloat DComplex NMath].all? { Numo.const_get(_1).equal?(Curium.const_get(_1)) }
+    assert_equal %(true\nCurium::FFT\ntrue\n"0.11.2"\n"0.9.1"\n3\n), under_shim(<<~RUBY)
+      p %i[NArray Bit UInt8 HFloat DComplex NMath Linalg].all? { Numo.const_get(_1).equal?(Curium.const_get(_1)) }
+      p Numo::Pocketfft
       p DFloat[1].then { _1.to_numo.equal?(_1) }, Numo::NArray::VERSION, Numo::Linalg::VERSION
       module Numo; class NArray; def thrice = self * 3; end; end
       p Int32[1].thrice[0]

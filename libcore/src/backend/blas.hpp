@@ -29,6 +29,7 @@ struct Gemm {
   BlasMatrices a;
   BlasMatrices b;
   BlasMatrices c;
+  bool allows_tf32 = false;
 };
 
 /// A device's dense linear algebra, in row-major terms. It is called as its Backend is, and its work

@@ -3,6 +3,7 @@
 #include "curium/dot.hpp"
 
 #include <algorithm>
+#include <string_view>
 
 #include "array/shape.hpp"
 #include "array/view.hpp"
@@ -10,9 +11,11 @@
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
+#include "curium/linalg.hpp"
 #include "curium/reductions.hpp"
 #include "curium/shaping.hpp"
 #include "graph/entry.hpp"
+#include "linalg/matrices.hpp"
 #include "linalg/matrix_product.hpp"
 #include "support/message.hpp"
 
@@ -40,19 +43,6 @@ Array with_axis(const Array& array, std::size_t trailing) {
 Array as_left_matrices(const Array& a) { return a.rank() >= 2 ? a : with_axis(flatten(a), 1); }
 Array as_right_matrices(const Array& b) { return b.rank() >= 2 ? b : with_axis(flatten(b), 0); }
 
-/// The axes before the last two.
-Dims batch_of(const Array& array) {
-  return Dims(std::span(array.shape().begin(), std::max<std::size_t>(array.rank(), 2) - 2));
-}
-
-Dims broadcast_batches(const Array& a, const Array& b) {
-  try {
-    return broadcast_shapes("dot", batch_of(a), batch_of(b));
-  } catch (const ShapeError&) {
-    fail<ShapeError>("dot: the leading axes of shapes {} and {} do not broadcast", a.shape(), b.shape());
-  }
-}
-
 /// The product as an expression, which stores no term and fuses with what makes its operands.
 /// The last axis of `shape` is the columns of `b`, if the result `has_columns`.
 Array multiply_and_sum(const Array& a, const Array& b, DType dtype, Dims shape, bool has_columns) {
@@ -64,12 +54,13 @@ Array multiply_and_sum(const Array& a, const Array& b, DType dtype, Dims shape, 
   return sum(reshape(terms, shape), {.axes = {has_columns ? -2 : -1}}).cast(dtype);
 }
 
-}  // namespace
-
-Array dot(const Array& a, const Array& b) {
-  check_same_device("dot", a, b);
+Array product_of(std::string_view operation, const Array& a, const Array& b, Precision precision,
+                 bool broadcasts_summed_axis) {
+  check_same_device(operation, a, b);
   const DType dtype = promote(a.dtype(), b.dtype());
-  if (dtype == DType::Bit) throw TypeError("dot is not defined for Bit; cast one operand to a type of numbers");
+  if (dtype == DType::Bit) {
+    fail<TypeError>("{} is not defined for Bit; cast one operand to a type of numbers", operation);
+  }
 
   const Array left = as_left_matrices(a);
   const Array right = as_right_matrices(b);
@@ -77,10 +68,10 @@ Array dot(const Array& a, const Array& b) {
   const std::int64_t k = left.shape().back();
   const std::int64_t right_k = right.shape()[right.rank() - 2];
   const std::int64_t n = right.shape().back();
-  if (k != right_k && k != 1 && right_k != 1) {
-    fail<ShapeError>("dot: shapes {} and {} do not align ({} != {})", a.shape(), b.shape(), k, right_k);
+  if (k != right_k && !(broadcasts_summed_axis && (k == 1 || right_k == 1))) {
+    fail<ShapeError>("{}: shapes {} and {} do not align ({} != {})", operation, a.shape(), b.shape(), k, right_k);
   }
-  const Dims batch = broadcast_batches(a, b);
+  const Dims batch = broadcast_batches(operation, a, b);
   Dims shape = batch;
   if (a.rank() >= 2) shape.push_back(m);
   if (b.rank() >= 2) shape.push_back(n);
@@ -92,7 +83,18 @@ Array dot(const Array& a, const Array& b) {
   if (is_integer(dtype) || is_thin || std::max({m, n, k}) > max_blas_length) {
     return multiply_and_sum(left, right, dtype, shape, b.rank() >= 2);
   }
-  return matrix_product(left, right, dtype, batch, shape);
+  return matrix_product(left, right, dtype, batch, shape, precision);
+}
+
+}  // namespace
+
+Array dot(const Array& a, const Array& b, Precision precision) { return product_of("dot", a, b, precision, true); }
+
+Array linalg::matmul(const Array& a, const Array& b, Precision precision) {
+  if (a.rank() == 0 || b.rank() == 0) {
+    fail<ShapeError>("matmul: each operand needs an axis, but the shapes are {} and {}", a.shape(), b.shape());
+  }
+  return product_of("matmul", a, b, precision, false);
 }
 
 }  // namespace curium

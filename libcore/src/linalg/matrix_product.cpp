@@ -11,6 +11,7 @@
 #include "backend/blas.hpp"
 #include "graph/build.hpp"
 #include "graph/evaluate.hpp"
+#include "profiler/probe.hpp"
 #include "runtime/caller.hpp"
 #include "runtime/engine.hpp"
 
@@ -45,28 +46,6 @@ std::optional<BlasMatrices> blas_form(const Layout& layout) {
   return std::nullopt;
 }
 
-/// An operand in memory that BLAS can read: its own if possible, else a copy.
-struct Stack {
-  Stack(const Array& array, DType dtype, const Dims& batch) {
-    Window window = window_as(array, dtype);
-    std::optional<BlasMatrices> form = blas_form(window.layout);
-    if (!form) window = whole(stored_copy(window));
-    evaluate(*window.node);
-    first = form ? *form : BlasMatrices{nullptr, array.shape().back()};
-    first.data = window.node->block.data() + bytes_of(window.layout.offset, dtype);
-
-    Dims shape = batch;
-    shape.push_back(array.shape()[array.rank() - 2]);
-    shape.push_back(array.shape().back());
-    strides = window.layout.broadcast_to(shape).strides;
-    node = std::move(window.node);
-  }
-
-  NodePtr node;
-  BlasMatrices first = {};
-  Dims strides;  ///< for each axis of the batch, and then of a matrix
-};
-
 /// An axis of the batch, with its stride in each operand and in the result.
 struct BatchAxis {
   std::int64_t length = 1;
@@ -76,7 +55,8 @@ struct BatchAxis {
 };
 
 /// The axes that are longer than 1, from the innermost, with those merged that can be walked as one.
-std::vector<BatchAxis> batch_axes(const Dims& batch, const Stack& a, const Stack& b, std::int64_t matrix_size) {
+std::vector<BatchAxis> batch_axes(const Dims& batch, const BlasOperand& a, const BlasOperand& b,
+                                  std::int64_t matrix_size) {
   std::vector<BatchAxis> axes;
   const auto continues = [&](const BatchAxis& outer) {
     return !axes.empty() && outer.a == axes.back().a * axes.back().length &&
@@ -116,7 +96,7 @@ void absorb_into_batch(Gemm& product, std::vector<BatchAxis>& axes) {
 }
 
 /// Runs the product at each point of the axes.
-void run_over(const std::vector<BatchAxis>& axes, const Gemm& first, Blas& blas) {
+void run_over(const std::vector<BatchAxis>& axes, const Gemm& first, Blas& blas, Device device) {
   std::int64_t calls = 1;
   for (const BatchAxis& axis : axes) calls *= axis.length;
   if (calls > many_calls) before_blocking();
@@ -130,6 +110,7 @@ void run_over(const std::vector<BatchAxis>& axes, const Gemm& first, Blas& blas)
       product.b.data += bytes_of(position * axis.b, first.dtype);
       product.c.data += bytes_of(position * axis.c, first.dtype);
     }
+    const PassProbe probe(device, "gemm");
     blas.gemm(product);
     ++counters().launches;
   }
@@ -137,21 +118,45 @@ void run_over(const std::vector<BatchAxis>& axes, const Gemm& first, Blas& blas)
 
 }  // namespace
 
-Array matrix_product(const Array& a, const Array& b, DType dtype, const Dims& batch, const Dims& shape) {
+BlasOperand::BlasOperand(const Array& array, DType dtype, const Dims& batch) {
+  Window window = window_as(array, dtype);
+  std::optional<BlasMatrices> form = blas_form(window.layout);
+  if (!form) window = whole(stored_copy(window));
+  evaluate(*window.node);
+  first = form ? *form : BlasMatrices{nullptr, array.shape().back()};
+  first.data = window.node->block.data() + bytes_of(window.layout.offset, dtype);
+
+  Dims shape = batch;
+  shape.push_back(array.shape()[array.rank() - 2]);
+  shape.push_back(array.shape().back());
+  strides = window.layout.broadcast_to(shape).strides;
+  node = std::move(window.node);
+}
+
+Array matrix_product(const Array& a, const Array& b, DType dtype, const Dims& batch, const Dims& shape,
+                     Precision precision) {
   Engine& engine = engine_of(a);
   Blas& blas = engine.backend().blas();
   const DType working = blas.working_type(dtype);
-  const Stack left(a.cast(dtype), working, batch);
-  const Stack right(b.cast(dtype), working, batch);
+  const BlasOperand left(a.cast(dtype), working, batch);
+  const BlasOperand right(b.cast(dtype), working, batch);
   const NodePtr result = allocate_node(engine, working, shape);
 
   const std::int64_t m = a.shape()[a.rank() - 2];
   const std::int64_t n = b.shape().back();
-  Gemm product{working, m, n, a.shape().back(), 1, left.first, right.first, {result->block.data(), n}};
+  Gemm product{working,
+               m,
+               n,
+               a.shape().back(),
+               1,
+               left.first,
+               right.first,
+               {result->block.data(), n},
+               precision == Precision::TF32};
   std::vector<BatchAxis> axes = batch_axes(batch, left, right, m * n);
   absorb_into_rows(product, axes);
   absorb_into_batch(product, axes);
-  run_over(axes, product, blas);
+  run_over(axes, product, blas, engine.device());
   return array_of(result).cast(dtype);
 }
 

@@ -24,21 +24,11 @@ module Numo
   NArray::VERSION = "0.11.2"
   NArray::ALTERNATIVE = true
 
-  # The products of numo-linalg-alt.
-  module Linalg
-    VERSION = "0.9.1"
+  Linalg = Curium::Linalg
+  Pocketfft = Curium::FFT
 
-    module_function
-
-    # @return [NArray, Numeric] as NArray#dot, but either operand may be a Ruby Array
-    def dot(a, b)
-      device = [a, b].grep(NArray).first&.device || Curium.device
-      Curium.with_device(device) { NArray.cast(a).dot(NArray.cast(b)) }
-    end
-
-    # @return [NArray] the product of two matrices, or of two stacks of them
-    def matmul(a, b) = Linalg.dot(a, b)
-  end
+  # The release of numo-linalg-alt that Curium follows.
+  Linalg::VERSION = "0.9.1"
 end
 
 # Ruby takes a feature that is listed here as loaded, whichever gems are installed.

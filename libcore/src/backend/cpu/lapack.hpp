@@ -6,6 +6,7 @@
 
 namespace curium::detail::cpu {
 
+/// Throws DeviceError, with the package to install, if OpenBLAS is missing.
 std::unique_ptr<Lapack> open_lapack();
 
 }  // namespace curium::detail::cpu

@@ -33,7 +33,7 @@ class Routines {
         gemv_(library.find<GemvFunction>(message("cblas_{}gemv", prefix).c_str())) {}
 
   void multiply(const Gemm& product) const {
-    const auto& [dtype, m, n, k, count, a, b, c] = product;
+    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32] = product;
     for (std::int64_t i = 0; i < count; ++i) {
       // gemm would first copy the whole matrix into panels, which for one vector costs more than the product.
       if (n == 1) {
@@ -109,7 +109,7 @@ class OpenBlas final : public Blas {
 
 }  // namespace
 
-std::unique_ptr<Blas> open_openblas() {
+SharedLibrary openblas_library() {
   before_blocking();
   const auto library = SharedLibrary::open(soname);
   if (!library) {
@@ -117,7 +117,9 @@ std::unique_ptr<Blas> open_openblas() {
   }
   // OpenBLAS stops its threads before a fork, which must not happen in the middle of a product.
   Engine::guard_forks();
-  return std::make_unique<OpenBlas>(*library);
+  return *library;
 }
+
+std::unique_ptr<Blas> open_openblas() { return std::make_unique<OpenBlas>(openblas_library()); }
 
 }  // namespace curium::detail::cpu

@@ -1,10 +1,5 @@
 #include "backend/cuda/cublas.hpp"
 
-#include <cublas_v2.h>
-
-#include <string_view>
-
-#include "backend/cuda/toolkit.hpp"
 #include "ops/element_types.hpp"
 #include "ops/promotion.hpp"
 #include "runtime/caller.hpp"
@@ -12,19 +7,53 @@
 namespace curium::detail::cuda {
 namespace {
 
-struct Functions {
-  SharedLibrary library;
-  CURIUM_IMPORT(cublasCreate);
-  CURIUM_IMPORT(cublasDestroy);
-  CURIUM_IMPORT(cublasGemmEx_64);
-  CURIUM_IMPORT(cublasGemmStridedBatchedEx_64);
-  CURIUM_IMPORT(cublasGetStatusString);
-  CURIUM_IMPORT(cublasSetMathMode);
-  CURIUM_IMPORT(cublasSetStream);
+/// No TF32 unless a call asks for it, and no partial sum rounded to a half type.
+constexpr unsigned math_mode = CUBLAS_DEFAULT_MATH | CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+
+cublasOperation_t operation(const BlasMatrices& matrices) { return matrices.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N; }
+
+cublasComputeType_t compute_type(DType dtype, bool allows_tf32) {
+  if (real_type(dtype) == DType::DFloat) return CUBLAS_COMPUTE_64F;
+  return allows_tf32 && real_type(dtype) == DType::SFloat ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
+}
+
+class Cublas final : public Blas {
+ public:
+  explicit Cublas(const Context& context) : handle_(context) {}
+
+  DType working_type(DType dtype) const override { return dtype; }
+
+  /// cuBLAS is column-major, so it sees each matrix transposed, and is asked for `c' = b' a'`.
+  void gemm(const Gemm& product) override {
+    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32] = product;
+    const DType sum_type = promote(dtype, DType::SFloat);
+    const Element one = to_element(1, sum_type);
+    const Element zero = to_element(0, sum_type);
+    const cudaDataType type = data_type(dtype);
+    const cublasComputeType_t compute = compute_type(dtype, allows_tf32);
+    if (count == 1) {
+      handle_.call("multiply matrices", functions_.cublasGemmEx_64, operation(b), operation(a), n, m, k, &one, b.data,
+                   type, b.leading, a.data, type, a.leading, &zero, c.data, type, c.leading, compute,
+                   CUBLAS_GEMM_DEFAULT);
+    } else {
+      handle_.call("multiply matrices", functions_.cublasGemmStridedBatchedEx_64, operation(b), operation(a), n, m, k,
+                   &one, b.data, type, b.leading, b.stride, a.data, type, a.leading, a.stride, &zero, c.data, type,
+                   c.leading, c.stride, count, compute, CUBLAS_GEMM_DEFAULT);
+    }
+  }
+
+ private:
+  struct Functions {
+    SharedLibrary library;
+    CURIUM_IMPORT(cublasGemmEx_64);
+    CURIUM_IMPORT(cublasGemmStridedBatchedEx_64);
+  };
+
+  CublasHandle handle_;
+  Functions functions_{handle_.library()};
 };
 
-/// No TF32, and no partial sum rounded to a half type.
-constexpr unsigned math_mode = CUBLAS_DEFAULT_MATH | CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+}  // namespace
 
 cudaDataType data_type(DType dtype) {
   switch (dtype) {
@@ -37,55 +66,19 @@ cudaDataType data_type(DType dtype) {
   }
 }
 
-cublasOperation_t operation(const BlasMatrices& matrices) { return matrices.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N; }
+CublasHandle::CublasHandle(const Context& context) : context_(context) {
+  context_.bind();
+  cublasHandle_t handle = nullptr;
+  check(functions_.cublasCreate(&handle), "start cuBLAS");
+  handle_.reset(handle);
+  check(functions_.cublasSetMathMode(handle, static_cast<cublasMath_t>(math_mode)), "start cuBLAS");
+}
 
-class Cublas final : public Blas {
- public:
-  explicit Cublas(const Context& context) : context_(context) {
-    context_.bind();
-    cublasHandle_t handle = nullptr;
-    check(functions_.cublasCreate(&handle), "start cuBLAS");
-    handle_.reset(handle);
-    check(functions_.cublasSetMathMode(handle, static_cast<cublasMath_t>(math_mode)), "start cuBLAS");
-  }
-
-  DType working_type(DType dtype) const override { return dtype; }
-
-  /// cuBLAS is column-major, so it sees each matrix transposed, and is asked for `c' = b' a'`.
-  void gemm(const Gemm& product) override {
-    const auto& [dtype, m, n, k, count, a, b, c] = product;
-    const DType sum_type = promote(dtype, DType::SFloat);
-    const Element one = to_element(1, sum_type);
-    const Element zero = to_element(0, sum_type);
-    const cudaDataType type = data_type(dtype);
-    const cublasComputeType_t compute = real_type(dtype) == DType::DFloat ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
-
-    context_.bind();
-    check(functions_.cublasSetStream(handle_.get(), context_.stream()), "multiply matrices");
-    check(count == 1 ? functions_.cublasGemmEx_64(handle_.get(), operation(b), operation(a), n, m, k, &one, b.data,
-                                                  type, b.leading, a.data, type, a.leading, &zero, c.data, type,
-                                                  c.leading, compute, CUBLAS_GEMM_DEFAULT)
-                     : functions_.cublasGemmStridedBatchedEx_64(handle_.get(), operation(b), operation(a), n, m, k,
-                                                                &one, b.data, type, b.leading, b.stride, a.data, type,
-                                                                a.leading, a.stride, &zero, c.data, type, c.leading,
-                                                                c.stride, count, compute, CUBLAS_GEMM_DEFAULT),
-          "multiply matrices");
-  }
-
- private:
-  /// `action` completes "cannot ...".
-  void check(cublasStatus_t status, std::string_view action) const {
-    if (status == CUBLAS_STATUS_SUCCESS) return;
-    if (status == CUBLAS_STATUS_ALLOC_FAILED) fail<OutOfMemoryError>("cannot {}: the GPU is out of memory", action);
-    fail<DeviceError>("cannot {}: {}", action, functions_.cublasGetStatusString(status));
-  }
-
-  const Context& context_;
-  Functions functions_{open_toolkit_library("libcublas.so.13")};
-  std::unique_ptr<cublasContext, decltype(Functions::cublasDestroy)> handle_{nullptr, functions_.cublasDestroy};
-};
-
-}  // namespace
+void CublasHandle::check(cublasStatus_t status, std::string_view action) const {
+  if (status == CUBLAS_STATUS_SUCCESS) return;
+  if (status == CUBLAS_STATUS_ALLOC_FAILED) fail<OutOfMemoryError>("cannot {}: the GPU is out of memory", action);
+  fail<DeviceError>("cannot {}: {}", action, functions_.cublasGetStatusString(status));
+}
 
 std::unique_ptr<Blas> open_cublas(const Context& context) {
   before_blocking();

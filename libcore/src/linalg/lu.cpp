@@ -1,0 +1,179 @@
+// Gaussian elimination, and what follows from it.
+
+#include "linalg/lu.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "curium/arranging.hpp"
+#include "curium/creation.hpp"
+#include "curium/elementwise.hpp"
+#include "curium/reductions.hpp"
+#include "linalg/matrices.hpp"
+#include "ops/promotion.hpp"
+
+namespace curium::detail {
+namespace {
+
+/// A copy of a caller's pivots that LAPACK can follow without leaving the matrix.
+Array checked_pivots(const Task& task, const linalg::LuFactors& factors) {
+  const auto& [lu, pivots] = factors;
+  const std::int64_t n = rows_of(lu);
+  check_same_device(task.operation(), lu, pivots);
+  if (pivots.shape() != Dims{n}) {
+    task.fail<ShapeError>("factors of shape {} need {} pivots, but their shape is {}", lu.shape(), n, pivots.shape());
+  }
+  Array copy = task.allocate({n}, DType::Int32);
+  if (n == 0) return copy;
+  if (!is_integer(pivots.dtype())) task.fail<TypeError>("the pivots must be integers, not {}", pivots.dtype());
+  for (const std::int64_t pivot : pivots.to_vector<std::int64_t>()) {
+    if (pivot < 1 || pivot > n) task.fail<IndexError>("the pivot {} is not a row from 1 to {}", pivot, n);
+  }
+  return copy.assign(pivots).evaluate();
+}
+
+/// The diagonal of `u`, negated where rows were exchanged, so that its product is the determinant.
+Array signed_pivots(const Elimination& elimination) {
+  const Array values = diagonal(elimination.factors());
+  const Array unmoved = seq({columns_of(values)}, 1, 1, DType::Int32, values.device());
+  // cuSOLVER skips a column that has a NaN, which may then never reach the diagonal.
+  const Array has_nan = any_of(is_nan(elimination.factors()), {.axes = {-2, -1}});
+  return where(as_column(has_nan), std::numeric_limits<double>::quiet_NaN(),
+               where(elimination.pivots() == unmoved, values, -values));
+}
+
+/// The product along the last axis; but 0 where a pivot is, even if the other terms overflow.
+Array product_unless_singular(const Array& terms, const Array& pivots) {
+  return where(any_of(pivots == 0, {.axes = {-1}}), 0, prod(terms, {.axes = {-1}}));
+}
+
+/// For each row of a matrix, the row of `l u` that equals it.
+Array places_of_rows(const Array& pivots, std::int64_t rows) {
+  std::vector<std::int32_t> places(rows);
+  std::iota(places.begin(), places.end(), 0);
+  const std::vector<std::int32_t> exchanges = pivots.to_vector<std::int32_t>();
+  for (std::size_t row = exchanges.size(); row-- > 0;) std::swap(places[row], places[exchanges[row] - 1]);
+  return array(places, {rows}, pivots.device());
+}
+
+}  // namespace
+
+Elimination::Elimination(const Task& task, const Array& a, DType dtype)
+    : task_(task),
+      lu_(a, dtype),
+      pivots_(task.allocate(stacked(batch_of(a), {std::min(rows_of(a), columns_of(a))}), DType::Int32)) {
+  if (!lu_.empty()) task.run("getrf", &Lapack::getrf, lu_.matrices(), address_of<std::int32_t>(pivots_));
+}
+
+Elimination::Elimination(const Task& task, const linalg::LuFactors& factors, DType dtype)
+    : task_(task), lu_(factors.lu, dtype), pivots_(checked_pivots(task, factors)) {}
+
+Array Elimination::solve_unchecked(const Array& b, linalg::Transform transform) const {
+  const ColumnMajor x(b, factors().dtype());
+  if (x.empty()) return x.array();
+  const Matrices lu = lu_.matrices();
+  Matrices sides = x.matrices();
+  // To one matrix, a stack of right sides is one wide right side.
+  if (lu.count == 1 && b.size() <= max_blas_length) sides.columns *= std::exchange(sides.count, 1);
+  for (std::int64_t first = 0; first < sides.count; first += lu.count) {
+    Matrices part = sides[first];
+    part.count = lu.count;
+    task_.run("getrs", &Lapack::getrs, transform, lu, address_of<std::int32_t>(pivots_), part);
+  }
+  return x.array();
+}
+
+Array Elimination::solve(const Array& b, linalg::Transform transform) const {
+  Array x = solve_unchecked(b, transform);
+  task_.require_nonsingular(factors());
+  return x;
+}
+
+Array Elimination::identity() const {
+  const Array lu = factors();
+  return detail::identity(lu.shape(), lu.dtype(), lu.device());
+}
+
+}  // namespace curium::detail
+
+namespace curium::linalg {
+
+using namespace detail;
+
+Array solve(const Array& a, const Array& b) {
+  const Task task("solve", a, Form::SquareStack);
+  check_same_device("solve", a, b);
+  const std::int64_t n = rows_of(a);
+  const bool holds_vectors = b.rank() == 1 || b.shape() == stacked(batch_of(a), {n});
+  const Array sides = holds_vectors ? as_column(b) : b;
+  if (sides.rank() < 2 || rows_of(sides) != n) {
+    task.fail<ShapeError>("a matrix of shape {} needs a right side of {} rows, but its shape is {}", a.shape(), n,
+                          b.shape());
+  }
+  check_form("solve", sides, Form::Stack);
+  const Dims batch = broadcast_batches("solve", a, sides);
+  Task::expect_work(static_cast<double>(product(batch)) * n * n * columns_of(sides));
+
+  const bool is_one_matrix = product(batch_of(a)) == 1;
+  const Elimination elimination(task, is_one_matrix ? a : broadcast_to(a, stacked(batch, {n, n})), lapack_type(a, b));
+  return solution(elimination.solve(broadcast_to(sides, stacked(batch, {n, columns_of(sides)}))), holds_vectors);
+}
+
+Array inv(const Array& a) {
+  const Task task("inv", a, Form::SquareStack);
+  const Elimination elimination(task, a, lapack_type(a));
+  return elimination.solve(elimination.identity()).copy();
+}
+
+Array det(const Array& a) {
+  const Task task("det", a, Form::SquareStack);
+  const Elimination elimination(task, a, lapack_type(a));
+  if (a.size() == 0) return ones(batch_of(a), lapack_type(a), a.device());
+  const Array pivots = signed_pivots(elimination);
+  return product_unless_singular(pivots, pivots);
+}
+
+LogDeterminant slogdet(const Array& a) {
+  const Task task("slogdet", a, Form::SquareStack);
+  const DType dtype = lapack_type(a);
+  const Elimination elimination(task, a, dtype);
+  if (a.size() == 0) return {ones(batch_of(a), dtype, a.device()), zeros(batch_of(a), real_type(dtype), a.device())};
+  const Array pivots = signed_pivots(elimination);
+  const Array signs = is_complex(dtype) ? pivots / abs(pivots) : where(is_nan(pivots), pivots, sign(pivots));
+  return {product_unless_singular(signs, pivots), sum(log(abs(pivots)), {.axes = {-1}})};
+}
+
+Lu lu(const Array& a, bool permute_l) {
+  const Task task("lu", a, Form::Matrix);
+  const Elimination elimination(task, a, lapack_type(a));
+  const std::int64_t m = rows_of(a);
+  const std::int64_t k = std::min(m, columns_of(a));
+  const Array l = unit_lower(take_columns(elimination.factors(), 0, k));
+  const Array u = triangle_of(take_rows(elimination.factors(), 0, k), Triangle::Upper);
+  const Array places = places_of_rows(elimination.pivots(), m);
+  if (permute_l) return {std::nullopt, k == 0 ? l : l[{places, all}].copy(), u};
+  return {(as_column(places) == seq({m}, 0, 1, DType::Int32, a.device())).cast(u.dtype()), l, u};
+}
+
+LuFactors lu_fact(const Array& a) {
+  const Task task("lu_fact", a, Form::Matrix);
+  const Elimination elimination(task, a, lapack_type(a));
+  return {elimination.factors().copy(), elimination.pivots()};
+}
+
+Array lu_solve(const LuFactors& factors, const Array& b, Transform transform) {
+  const Task task("lu_solve", factors.lu, Form::Square);
+  const Array sides = task.right_side(factors.lu, b);
+  return solution(Elimination(task, factors, lapack_type(factors.lu, b)).solve(sides, transform), b.rank() == 1);
+}
+
+Array lu_inv(const LuFactors& factors) {
+  const Task task("lu_inv", factors.lu, Form::Square);
+  const Elimination elimination(task, factors, lapack_type(factors.lu));
+  return elimination.solve(elimination.identity()).copy();
+}
+
+}  // namespace curium::linalg

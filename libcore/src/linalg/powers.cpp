@@ -1,0 +1,69 @@
+// Powers and exponentials of square matrices.
+
+#include <cmath>
+#include <optional>
+
+#include "curium/elementwise.hpp"
+#include "linalg/lu.hpp"
+#include "linalg/matrices.hpp"
+
+namespace curium::linalg {
+
+using namespace detail;
+
+namespace {
+
+/// The diagonal Padé approximant of `exp(a)`, which is `p(a) / p(-a)`. The even and odd terms serve for both.
+Array pade_approximant(const Task& task, const Array& a, int order) {
+  const Array unit = identity(a.shape(), a.dtype(), a.device());
+  const Array squared = dot(a, a);
+  Array even = unit;
+  Array odd_over_a = unit * 0.5;
+  Array even_power = unit;
+  double coefficient = 0.5;
+  for (int k = 2; k <= order; ++k) {
+    coefficient *= static_cast<double>(order - k + 1) / (k * ((2 * order) - k + 1));
+    if (k % 2 == 0) even_power = k == 2 ? squared : dot(even_power, squared);
+    Array& terms = k % 2 == 0 ? even : odd_over_a;
+    terms = terms + even_power * coefficient;
+  }
+  const Array odd = dot(a, odd_over_a);
+  return Elimination(task, even - odd, a.dtype()).solve(even + odd);
+}
+
+}  // namespace
+
+Array matrix_power(const Array& a, std::int64_t exponent) {
+  const Task task("matrix_power", a, Form::SquareStack);
+  Array base = a.cast(lapack_type(a));
+  if (exponent < 0) {
+    const Elimination elimination(task, a, base.dtype());
+    base = elimination.solve(elimination.identity());
+  }
+  std::optional<Array> result;
+  const auto bits = static_cast<std::uint64_t>(exponent);
+  for (std::uint64_t left = exponent < 0 ? -bits : bits; left != 0; left /= 2) {
+    if (left % 2 == 1) result = result ? dot(*result, base) : base.copy();
+    if (left > 1) base = dot(base, base);
+  }
+  return result ? *result : identity(a.shape(), base.dtype(), a.device());
+}
+
+Array expm(const Array& a, int order) {
+  const Task task("expm", a, Form::Square);
+  if (order < 1 || order > max_pade_order) {
+    task.fail<ArgumentError>("the order must be from 1 to {}, not {}", max_pade_order, order);
+  }
+  const Array matrix = a.cast(lapack_type(a));
+  task.require_finite(matrix);
+  const auto size = norm(matrix, 1.0).item<double>();
+  if (std::isinf(size)) task.fail("the norm of the matrix overflows {}", matrix.dtype());
+
+  // Under a norm of 1, the approximant of order 8 is exact to double precision.
+  const int halvings = size < 1 ? 0 : std::ilogb(size) + 1;
+  Array result = pade_approximant(task, matrix * std::ldexp(1.0, -halvings), order).copy();
+  for (int i = 0; i < halvings; ++i) result = dot(result, result);
+  return result;
+}
+
+}  // namespace curium::linalg
