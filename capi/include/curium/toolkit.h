@@ -10,6 +10,12 @@
 extern "C" {
 #endif
 
+/** Loads one of the CUDA toolkit's libraries, given a versioned soname such as "libcublas.so.13", from where Curium
+ *  takes its own: the first of CUDA_HOME, the system loader's path and /usr/local/cuda that has NVRTC. `path` is what
+ *  to give dlopen for the same library, and the caller passes it to curium_string_free.
+ *  Errors: DEVICE if it is not there. */
+CURIUM_API curium_status curium_toolkit_library(const char* soname, char** path, curium_call* call);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,11 +1,13 @@
-#include "backend/cuda/toolkit.hpp"
+#include "support/toolkit.hpp"
 
 #include <optional>
 #include <vector>
 
+#include "curium/toolkit.hpp"
 #include "support/environment.hpp"
 
-namespace curium::detail::cuda {
+namespace curium {
+namespace detail {
 namespace {
 
 /// What to put before a soname; nothing leaves the search to the system loader.
@@ -19,12 +21,26 @@ std::optional<std::string> find_prefix() {
   return std::nullopt;
 }
 
+const std::optional<std::string>& prefix() {
+  static const std::optional<std::string>& found = *new auto(find_prefix());
+  return found;
+}
+
 }  // namespace
 
 SharedLibrary open_toolkit_library(const std::string& soname) {
-  static const std::optional<std::string>& prefix = *new auto(find_prefix());
-  if (auto library = prefix ? SharedLibrary::open(*prefix + soname) : std::nullopt) return *library;
+  const auto& folder = prefix();
+  if (auto library = folder ? SharedLibrary::open(*folder + soname) : std::nullopt) return *library;
   fail<DeviceError>("{} was not found; install the CUDA 13 toolkit, or set CUDA_HOME to it", soname);
 }
 
-}  // namespace curium::detail::cuda
+}  // namespace detail
+
+std::string load_toolkit_library(const std::string& soname) {
+  if (soname.empty() || soname.find('/') != std::string::npos)
+    detail::fail<ArgumentError>("\"{}\" is not a soname, such as {}", soname, detail::nvrtc_soname);
+  detail::open_toolkit_library(soname);
+  return detail::prefix().value_or("") + soname;
+}
+
+}  // namespace curium

@@ -1,0 +1,13 @@
+// What a caller of NVIDIA's own libraries shares with Curium.
+#pragma once
+
+#include <string>
+
+namespace curium {
+
+/// Loads one of the CUDA toolkit's libraries, given its versioned soname, and returns what to give `dlopen` for the
+/// same one. All of them come from the folder that has NVRTC: under CUDA_HOME, where the system loader looks, or under
+/// /usr/local/cuda. Throws DeviceError, with the cure, if it is missing.
+std::string load_toolkit_library(const std::string& soname);
+
+}  // namespace curium
