@@ -34,9 +34,9 @@ module SignatureChecker
       require "rbs/test/setup"
     end
 
-    # @return [Array<Module>] those of the gem, private ones too, but for the two that ffi fills
+    # @return [Array<Module>] those of the gem, private ones too, but for those that are filled from a table
     def modules
-      ObjectSpace.each_object(Module).select { _1.name&.match?(/\ACurium(::|\z)/) && !_1.is_a?(FFI::Library) }
+      ObjectSpace.each_object(Module).select { _1.name&.match?(/\ACurium(::|\z)/) && !from_table?(_1) }
     end
 
     # @param kind [Symbol] +:instance+ or +:singleton+
@@ -49,6 +49,13 @@ module SignatureChecker
     end
 
     private
+
+    # A table of C declarations stands for the signatures of these, and tests hold each table to its headers:
+    # Curium's own C functions, the module of each CUDA library, and the structs inside those.
+    def from_table?(owner)
+      library = owner.name[/\ACurium::CUDA::(\w+)/, 1]
+      owner.is_a?(FFI::Library) || (library && Curium::CUDA.const_get(:Library)::MODULES.include?(library.to_sym))
+    end
 
     def builder
       @builder ||= begin

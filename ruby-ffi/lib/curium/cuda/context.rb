@@ -1,0 +1,89 @@
+# frozen_string_literal: true
+
+module Curium
+  module CUDA
+    # Keeps raw calls in the primary context that Curium's arrays use, unless the user has made another current.
+    module Context
+      # Set in a fiber that has entered, and cleared by Curium.with_device.
+      ENTERED = :curium_context
+      RECOVERING = :curium_recovering
+
+      @primaries = {}
+
+      class << self
+        # Where there is one GPU, a call that is given a handle can do without the check: the libraries then choose
+        # its primary context by themselves, and the driver's complaint is met by {recover}.
+        def needed_by?(function)
+          !function.traits[:no_context] && (!function.parameters.first&.handle? || Curium.devices.size > 2)
+        end
+
+        # Makes the primary context of the fiber's GPU current. Without a GPU, it leaves the call to report that.
+        def enter
+          Thread.current[ENTERED] = true
+          wanted = primary([Curium.device.index, 0].max)
+          current = Driver.cuCtxGetCurrent
+          Driver.cuCtxSetCurrent(wanted) if current.null? || (current != wanted && primary_of_another?(current))
+        rescue Error
+          nil
+        end
+
+        # For a call that failed for want of a context, or of cuInit.
+        # @return [Boolean] whether to try it again
+        def recover
+          return false if Thread.current[RECOVERING]
+
+          begin
+            Thread.current[RECOVERING] = true
+            Driver.cuInit(0)
+            enter if Driver.cuCtxGetCurrent.null?
+            true
+          rescue Error
+            false
+          ensure
+            Thread.current[RECOVERING] = nil
+          end
+        end
+
+        # @return [Device] that of the current context
+        def device = Devices.at(Driver.cuCtxGetDevice)
+
+        # The library makes the array's own context current, which is undone here.
+        # @param local [Boolean] whether it must be on the current context's GPU
+        # @return [FFI::Pointer]
+        def export(array, local:)
+          current = Driver.cuCtxGetCurrent
+          return array.data_pointer if current.null? || current == primary(array.device.index)
+
+          check_device(array) if local
+          begin
+            array.data_pointer
+          ensure
+            Driver.cuCtxSetCurrent(current)
+          end
+        end
+
+        private
+
+        # Like the library, it never releases one.
+        def primary(index)
+          @primaries[index] ||= begin
+            Driver.cuInit(0)
+            Driver.cuDevicePrimaryCtxRetain(Driver.cuDeviceGet(index))
+          end
+        end
+
+        def primary_of_another?(context)
+          index = Driver.cuCtxGetDevice
+          Driver.cuDevicePrimaryCtxGetState(index).last == 1 && context == primary(index)
+        end
+
+        def check_device(array)
+          return if array.device == device
+
+          raise DeviceError, "the array is on #{array.device}, but the call is for #{device}; use to or with_device"
+        end
+      end
+    end
+    private_constant :Context
+  end
+end

@@ -1,0 +1,90 @@
+# frozen_string_literal: true
+
+require_relative "boxes"
+
+module Curium
+  module CUDA
+    # The Ruby source of a quick test that a call's arguments, +a0+ and on, are all plain. It is falsy, or raises, if
+    # one is not. A method call costs a tenth of all that a raw call may add, so it makes as few as it can.
+    class Guards
+      FIXNUM_MASK = (2**62) - 1
+      HOST_SCALARS = "(Handles::DEVICE_SCALARS.empty? || !Handles::DEVICE_SCALARS[c0])"
+
+      # Lets one call both recognise a pointer and take its address.
+      module Addresses
+        refine(Object) { def address = nil }
+      end
+
+      # @param scope [Shortcut] names the objects that the source refers to
+      def initialize(parameters, scope)
+        @scope = scope
+        @parameters = parameters
+        @wholes, @others = parameters.each_with_index.partition { |parameter, _| parameter.type.is_a?(Types::Whole) }
+      end
+
+      # @return [Array<String>, nil] the parts of the test; nil if some parameter has no plain arguments
+      def tests
+        conversions = @others.map { |parameter, index| conversion(parameter, "a#{index}", "c#{index}") }
+        conversions.map { "(#{_1})" } + whole_tests if conversions.all?
+      end
+
+      # @return [String] what ffi is to be passed, once the test has held
+      def value(parameter) = "#{parameter.type.is_a?(Types::Whole) ? 'a' : 'c'}#{@parameters.index(parameter)}"
+
+      private
+
+      # Integers of one type are tested together, and one by one only if some are negative. Of the numbers, only an
+      # Integer has "|". Flags are often Symbols, which should not cost an exception.
+      def whole_tests
+        flags = @wholes.filter_map { |parameter, index| "Integer === a#{index}" if parameter.name.match?(/flags/i) }
+        flags + @wholes.group_by { |parameter, _| parameter.type.range }.map do |range, group|
+          variables = group.map { |_, index| "a#{index}" }
+          mask = [range.end, FIXNUM_MASK].min
+          signed = variables.map { "(#{fits(_1, mask)} || #{_1} | #{mask} == -1)" }.join(" && ")
+          "(#{fits(variables.join(' | '), mask)}#{" || #{signed}" if range.begin.negative?})"
+        end
+      end
+
+      def fits(bits, mask) = "#{bits} | #{mask} == #{mask}"
+
+      # Each of these tests the argument +a+, and leaves what ffi is to be passed in +c+.
+      def conversion(parameter, a, c)
+        case (type = parameter.type)
+        when Types::DeviceAddress then "(#{c} = #{a}.address) || #{fits(a, FIXNUM_MASK)} && (#{c} = #{a})"
+        when Types::Real then "(Float === #{a} || Integer === #{a}) && (#{c} = #{a})"
+        when Types::Enum then "#{c} = #{@scope.name_for(numbers_of(type))}[#{a}]"
+        when Types::Record then "#{struct(type, a)} && (#{c} = #{a})"
+        when Types::Handle then handle(type, a, c)
+        when Types::Address then address(parameter, a, c)
+        end
+      end
+
+      def numbers_of(enum) = enum.values.merge(enum.values.values.to_h { [_1, _1] }).compare_by_identity
+      def pointer(a, c) = "(#{c} = #{a}&.address) || (#{c} = #{a}.nil? && 0)"
+      def struct(type, a) = "#{@scope.name_for(type.public_form)} === #{a} && #{a}.arrays.empty?"
+
+      def handle(type, a, c)
+        return "(#{c} = #{a}.address) && !Handles::ARRAYS[#{c}]" if type.carries?
+
+        type.stream? ? "#{pointer(a, c)} || Stream === #{a} && (#{c} = #{a}.to_ptr.address) != 0" : pointer(a, c)
+      end
+
+      def address(parameter, a, c)
+        element = parameter.type.element
+        return if parameter.role == :boxed
+        return scalar(Boxes.of(element), a, c) if parameter.role == :scalar && parameter.type.const? && element&.number?
+        return pointer(a, c) unless element.is_a?(Types::Record)
+
+        "#{pointer(a, c)} || #{struct(element, a)} && (#{c} = #{a}.to_ptr.address)"
+      end
+
+      # The box has a variable of its own, which keeps it through the call.
+      def scalar(boxes, a, c)
+        boxed = "#{HOST_SCALARS} && (#{c} = #{a}_box.address)"
+        "(#{a}_box = #{@scope.name_for(boxes.known)}[#{a}]) ? #{boxed} : " \
+          "(#{c} = #{a}.address) || (#{a}_box = #{@scope.name_for(boxes)}.add(#{a})) && #{boxed}"
+      end
+    end
+    private_constant :Guards
+  end
+end

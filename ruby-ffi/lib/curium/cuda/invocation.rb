@@ -1,0 +1,95 @@
+# frozen_string_literal: true
+
+require_relative "effects"
+require_relative "loans"
+require_relative "outputs"
+
+module Curium
+  module CUDA
+    # One call of a function, with every convention.
+    class Invocation
+      def initialize(function, values)
+        @function = function
+        given = values.size == function.parameters.size ? function.parameters : function.inputs
+        function.refuse_count(values.size) unless values.size == given.size
+        @values = {}.compare_by_identity
+        given.each_with_index { |parameter, index| @values[parameter] = values[index] }
+        @natives = {}.compare_by_identity
+        @loans = Loans.new(function.library)
+        @effects = Effects.new(function, @natives, @loans)
+      end
+
+      # @return [Object] the outputs that were left out, or else the function's own result
+      def run
+        @values.each_key { native_of(_1) }
+        outputs = Outputs.new(@function, self, @natives) if @values.size < @function.parameters.size
+        result = @effects.order { outputs ? outputs.fill { perform } : perform }
+        @loans.settle
+        @effects.remember
+        outputs ? outputs.values : @function.result.to_ruby(result)
+      end
+
+      # @return [Types::Type, nil] what a pointer points to
+      def element_of(parameter)
+        source = @function.parameter(parameter.typed_by) if parameter.typed_by
+        source ? Types.element(source.type.to_ruby(native_of(source)), @function.library) : parameter.type.element
+      end
+
+      # @return [Symbol] where a pointer's memory must be
+      def side_of(parameter)
+        case parameter.role
+        when :scalar, :result then Handles::DEVICE_SCALARS[@effects.subject] ? :device : :host
+        when :device then Handles::HOST_GENERATORS[@effects.subject] ? :host : :device
+        when :any, :freed then :any
+        else :host
+        end
+      end
+
+      private
+
+      def native_of(parameter)
+        @natives.fetch(parameter) do
+          value = @values[parameter]
+          @natives[parameter] = parameter.plain?(value) ? @loans.keep(value) : convert(parameter, value)
+        end
+      end
+
+      def convert(parameter, value)
+        type = parameter.type
+        element = element_of(parameter) if type.is_a?(Types::Address)
+        @loans.naming(parameter.place) do
+          case type
+          when Types::Arguments then type.to_c(value, @loans) { kernel_parameter_size(_1) }
+          when Types::Address then parameter.pointer_for(value, @loans, side_of(parameter), element)
+          else type.to_c(value, @loans)
+          end
+        end
+      end
+
+      def kernel_parameter_size(index)
+        kernel = @function.parameter("f")
+        return driver_parameter(native_of(kernel), index).last if kernel
+
+        Runtime.cudaFuncGetParamInfo(native_of(@function.parameter("func")), index).last
+      rescue Error => e
+        raise unless e.code == Driver::CUDA_ERROR_INVALID_VALUE
+
+        raise ArgumentError, "the kernel has only #{index} parameters"
+      end
+
+      # A launch takes a CUkernel for its CUfunction, but the query does not.
+      def driver_parameter(kernel, index)
+        Driver.cuFuncGetParamInfo(kernel, index)
+      rescue Error => e
+        e.status == :CUDA_ERROR_INVALID_HANDLE ? Driver.cuKernelGetParamInfo(kernel, index) : raise
+      end
+
+      def perform
+        arguments = @function.parameters.map { _1.pointer? ? @natives[_1].to_i : @natives[_1] }
+        result = @function.native.call(*arguments)
+        @function.checked? && result != 0 ? @function.settle(result, arguments) : result
+      end
+    end
+    private_constant :Invocation
+  end
+end

@@ -1,0 +1,10 @@
+# frozen_string_literal: true
+
+module Curium
+  module CUDA
+    # cuBLAS, with cuBLASLt and cuBLASXt.
+    module CuBLAS
+      Library[:CuBLAS].fill(self)
+    end
+  end
+end

@@ -1,0 +1,10 @@
+# frozen_string_literal: true
+
+module Curium
+  module CUDA
+    # CUPTI, the interface for profilers.
+    module CUPTI
+      Library[:CUPTI].fill(self)
+    end
+  end
+end

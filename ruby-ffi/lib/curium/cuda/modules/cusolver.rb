@@ -1,0 +1,10 @@
+# frozen_string_literal: true
+
+module Curium
+  module CUDA
+    # cuSOLVER's dense, sparse and refactorisation functions.
+    module CuSolver
+      Library[:CuSolver].fill(self)
+    end
+  end
+end

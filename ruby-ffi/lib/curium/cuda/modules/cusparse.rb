@@ -1,0 +1,10 @@
+# frozen_string_literal: true
+
+module Curium
+  module CUDA
+    # cuSPARSE.
+    module CuSparse
+      Library[:CuSparse].fill(self)
+    end
+  end
+end

@@ -1,0 +1,10 @@
+# frozen_string_literal: true
+
+module Curium
+  module CUDA
+    # The driver API.
+    module Driver
+      Library[:Driver].fill(self)
+    end
+  end
+end

@@ -1,0 +1,10 @@
+# frozen_string_literal: true
+
+module Curium
+  module CUDA
+    # NCCL, the collectives across GPUs.
+    module NCCL
+      Library[:NCCL].fill(self)
+    end
+  end
+end

@@ -1,0 +1,10 @@
+# frozen_string_literal: true
+
+module Curium
+  module CUDA
+    # NVRTC, the run-time compiler.
+    module NVRTC
+      Library[:NVRTC].fill(self)
+    end
+  end
+end

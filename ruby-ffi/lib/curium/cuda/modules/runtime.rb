@@ -1,0 +1,10 @@
+# frozen_string_literal: true
+
+module Curium
+  module CUDA
+    # The runtime API.
+    module Runtime
+      Library[:Runtime].fill(self)
+    end
+  end
+end

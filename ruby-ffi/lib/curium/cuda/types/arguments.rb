@@ -1,0 +1,59 @@
+# frozen_string_literal: true
+
+module Curium
+  module CUDA
+    module Types
+      # A kernel's arguments, which C passes as a list of pointers to their values. An Array of the values serves.
+      class Arguments < Address
+        FLOATS = { 2 => "half", 4 => "float", 8 => "double" }.freeze
+        POINTER_SIZE = 8
+
+        # @yield [Integer] the index of a parameter, for its size in bytes. Without sizes, a Float is refused
+        def to_c(values, loans, **)
+          return super unless values.is_a?(Array)
+
+          pointers = values.each_with_index.map do |value, index|
+            loans.naming("argument #{index}") { loans.keep(boxed(value, block_given? ? yield(index) : nil, loans)) }
+          end
+          # The driver refuses a null entry, where it would read beyond a list that is too short.
+          loans.keep(FFI::MemoryPointer.new(:pointer, values.size + 1).write_array_of_pointer(pointers))
+        end
+
+        private
+
+        def boxed(value, size, loans)
+          case value
+          when Integer then box(value, loans, whole(value, size || POINTER_SIZE))
+          when Float then box(value, loans, BUILT_IN[FLOATS[size]] || refuse_float(value, size))
+          when FFI::MemoryPointer then sized(value, size)
+          when FFI::Struct then sized(loans.struct(value).to_ptr.slice(0, value.size), size)
+          when String then sized(FFI::MemoryPointer.new(value.bytesize).put_bytes(0, value), size)
+          else sized(address(value, loans), size)
+          end
+        end
+
+        def whole(value, size)
+          BUILT_IN["#{'u' unless value.negative?}int#{8 * size}"] or refuse(value, "a value of #{size} bytes")
+        end
+
+        def refuse_float(value, size)
+          refuse(value, size ? "a value of #{size} bytes" : "a Float as its bytes, such as [x].pack('f')")
+        end
+
+        # Nothing says whether the kernel writes, so a frozen array passes.
+        def address(value, loans)
+          pointer = value.is_a?(NArray) ? loans.export(value, :device, writable: nil) : pointer_to(value, loans)
+          FFI::MemoryPointer.new(:pointer).tap { _1.write_pointer(pointer) }
+        end
+
+        def pointer_to(value, loans) = @library.type("void const*").to_c(value, loans, side: :device)
+
+        def sized(memory, size)
+          return memory if size.nil? || memory.size == size
+
+          raise TypeError, "the kernel takes #{size} bytes here, not #{memory.size}"
+        end
+      end
+    end
+  end
+end
