@@ -7,7 +7,9 @@ Gem::Specification.new do |spec|
   spec.authors = ["The Curium maintainers"]
   spec.license = "MIT"
   spec.required_ruby_version = ">= 3.1"
-  spec.files = Dir.glob("{lib,sig}/**/*.{rb,rbs}", base: __dir__)
+  spec.files = Dir.glob("{lib,sig}/**/*.*", base: __dir__)
+  spec.bindir = "exe"
+  spec.executables = ["curium"]
   spec.metadata["rubygems_mfa_required"] = "true"
 
   spec.add_dependency "ffi", "~> 1.15"

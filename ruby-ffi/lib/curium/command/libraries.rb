@@ -1,0 +1,93 @@
+# frozen_string_literal: true
+
+require_relative "library"
+
+module Curium
+  module Command
+    # Looks for each library that Curium may open, where Curium would.
+    module Libraries
+      DRIVER = "libcuda.so.1"
+      TOOLKIT = "install the CUDA 13 toolkit, or set CUDA_HOME to it"
+      APT = "on Debian and Ubuntu, install"
+
+      # Each one's soname, the method that gives its version, what needs it, and the cure.
+      ALL = {
+        "driver" => [DRIVER, :driver_version, "a GPU", "install NVIDIA's driver, version 580 or later"],
+        "NVRTC" => ["libnvrtc.so.13", :nvrtc_version, "a GPU", TOOLKIT],
+        "cuBLAS" => ["libcublas.so.13", :properties, "dot on a GPU", TOOLKIT],
+        "cuSOLVER" => ["libcusolver.so.12", :properties, "Linalg on a GPU", TOOLKIT],
+        "cuFFT" => ["libcufft.so.12", :properties, "FFT on a GPU", TOOLKIT],
+        "cuRAND" => ["libcurand.so.10", :properties, "engines other than Philox", TOOLKIT],
+        "cuSPARSE" => ["libcusparse.so.12", :properties, "raw calls of it", TOOLKIT],
+        "CUPTI" => ["libcupti.so.13", :packed_version, "a profile of other code's kernels", TOOLKIT],
+        "NCCL" => ["libnccl.so.2", :packed_version, "raw calls of it", "install NVIDIA's package libnccl2"],
+        "OpenBLAS" => ["libopenblas.so.0", :openblas_version, "CPU dot and Linalg", "#{APT} libopenblas0-pthread"],
+        "FFTW" => ["libfftw3.so.3", :fftw_version, "FFT on the CPU", "#{APT} libfftw3-double3"],
+        "FFTW single" => ["libfftw3f.so.3", :fftw_version, "FFT on the CPU", "#{APT} libfftw3-single3"],
+        "OpenCL" => ["libOpenCL.so.1", :opencl_platforms, "OpenCL programs", "#{APT} ocl-icd-libopencl1"]
+      }.freeze
+
+      PLATFORM_NAME = 0x0902
+      MOST_PLATFORMS = 16
+
+      class << self
+        # @return [Hash{String => String}] each one's version and path, or why it is not there and the cure
+        def states = ALL.to_h { |name, entry| [name, state_of(name, *entry)] }
+
+        private
+
+        def state_of(name, soname, version, purpose, cure)
+          library = Library.new(path_of(name, soname, cure))
+          "#{__send__(version, library, name) || 'found'}  #{library.path}"
+        rescue LoadError, DeviceError => e
+          is_absent = e.is_a?(DeviceError) || e.message.include?("#{soname}: cannot open shared object file")
+          state = is_absent ? "missing (#{soname})" : "unusable (#{e.message[/.*/]})"
+          "#{state}, needed for #{purpose}; #{cure}"
+        end
+
+        # NCCL is often installed apart from the toolkit.
+        def path_of(name, soname, cure)
+          return soname unless cure == TOOLKIT || name == "NCCL"
+
+          Values.take_string(Call.open { |call| call.pointer(:curium_toolkit_library, soname) })
+        rescue DeviceError
+          name == "NCCL" ? soname : raise
+        end
+
+        def driver_version(library, _name)
+          library.result(:int) { ["cuDriverGetVersion", _1] }&.then { "for CUDA #{_1 / 1000}.#{_1 % 1000 / 10}" }
+        end
+
+        def nvrtc_version(library, _name)
+          minor = FFI::MemoryPointer.new(:int)
+          library.result(:int) { ["nvrtcVersion", _1, minor] }&.then { "#{_1}.#{minor.read_int}" }
+        end
+
+        # The major, minor and patch numbers.
+        def properties(library, name)
+          Array.new(3) { |part| library.result(:int) { ["#{name.downcase}GetProperty", part, _1] } }.join(".")
+        end
+
+        def packed_version(library, name)
+          number = library.result(:int) { ["#{name.downcase}GetVersion", _1] }
+          [number / 10_000, number / 100 % 100, number % 100].join(".") if number
+        end
+
+        def openblas_version(library, _name) = library.call("openblas_get_config", returns: :string)[/[\d.]+/]
+
+        def fftw_version(library, name)
+          library.symbol(name == "FFTW" ? "fftw_version" : "fftwf_version").get_string(0)[/\d[\d.]+/]
+        end
+
+        def opencl_platforms(library, _name)
+          ids = FFI::MemoryPointer.new(:pointer, MOST_PLATFORMS)
+          library.result(:int) { ["clGetPlatformIDs", MOST_PLATFORMS, ids, _1] }
+          names = ids.read_array_of_pointer(MOST_PLATFORMS).reject(&:null?).map do |id|
+            library.result(:string) { ["clGetPlatformInfo", id, PLATFORM_NAME, _1.size, _1, nil] }
+          end
+          names.empty? ? "no platform; install the GPU's OpenCL driver, or PoCL (pocl-opencl-icd)" : names.join(", ")
+        end
+      end
+    end
+  end
+end
