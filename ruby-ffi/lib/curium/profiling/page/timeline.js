@@ -171,7 +171,7 @@ function draw() {
   context.save();
   context.clip(new Path2D(`M${GUTTER} 0h${plotWidth() + 1}v${height}H${GUTTER}z`));
   context.font = `11px ${style("--code")}`;
-  context.globalAlpha = chosenRow ? 0.22 : 1;
+  context.globalAlpha = chosenRow ? 0.35 : 1;
   lanes.forEach(drawLane);
   context.globalAlpha = 1;
   if (chosenRow) drawChosen();
