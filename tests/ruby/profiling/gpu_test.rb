@@ -4,6 +4,25 @@ require_relative "../test_helper"
 
 # What only a GPU has: other code's work, compiles, waits, streams, and the fallback to events.
 class ProfileGpuTest < CuriumTest
+  IDLE_KERNEL = ".version 8.0\n.target sm_75\n.address_size 64\n.visible .entry _Z4idleIiEvv() { ret; }"
+
+  on_gpu "other code's kernels, memsets and waits are listed" do
+    x = Int8.zeros(4096)
+    address = x.data_pointer
+    handle = FFI::MemoryPointer.new(:pointer)
+    driver("cuModuleLoadData", handle, FFI::MemoryPointer.from_string(IDLE_KERNEL))
+    driver("cuModuleGetFunction", handle, handle.read_pointer, FFI::MemoryPointer.from_string("_Z4idleIiEvv"))
+    data = Curium.profile do
+      3.times { driver("cuLaunchKernel", handle.read_pointer, 1, 1, 1, 32, 1, 1, 0, nil, nil, nil) }
+      driver("cuMemsetD8_v2", address, 7, 4096)
+      driver("cuCtxSynchronize")
+    end.to_h
+    lists = data.values_at(:kernels, :memsets, :waits).flatten.map { _1.values_at(:name, :calls, :bytes) }
+
+    assert_equal [["void idle<int>()", 3, nil], ["memset", 1, 4096], ["cuCtxSynchronize", 1, nil]], lists
+    assert_equal 7, x.min
+  end
+
   on_gpu "a library's kernels are listed, with the line that called it" do
     x = SFloat.new(3_000_000).rand.evaluate
     kernels = Curium.profile { x.sort }.to_h[:kernels].select { _1[:detail] == "radix sort" }
@@ -74,5 +93,25 @@ class ProfileGpuTest < CuriumTest
     program = "puts Curium.profile { Curium.with_device('#{Curium.device}') { SFloat[1] + 1 } }"
 
     assert_match(/^a \+ 1 \[SFloat\] \[cuda:\d+\].*began on the CPU/m, output_of(program, "CURIUM_DEVICE" => "cpu"))
+  end
+
+  on_gpu "a fault of the GPU is raised, and the process ends quietly", signatures: false do
+    assert_match(/ILLEGAL_ADDRESS/, output_of(<<~RUBY))
+      fault = ElementwiseKernel.new("T x", "T y", "y = *reinterpret_cast<volatile T*>(8)")
+      begin
+        Curium.profile { fault.call(SFloat[1]) }
+      rescue DeviceError => e
+        puts e.message
+      end
+    RUBY
+  end
+
+  private
+
+  def driver(function, *arguments)
+    symbol = FFI::DynamicLibrary.open("libcuda.so.1", FFI::DynamicLibrary::RTLD_NOW).find_function(function)
+    types = arguments.map { _1.is_a?(Integer) ? :long : :pointer }
+
+    assert_equal 0, FFI::Function.new(:int, types, symbol).call(*arguments)
   end
 end

@@ -37,6 +37,13 @@ class ProfileTest < CuriumTest
     assert_in_epsilon 12_000 / row[:total_time], row[:bytes_per_second]
   end
 
+  on_each_device "a library's work is listed under its operation" do
+    x = SFloat.new(64, 64).rand.evaluate
+    kernels = Curium.profile { x.dot(x) }.to_h[:kernels]
+
+    assert_equal(["gemm"], kernels.map { _1[:detail] || _1[:name] }.uniq)
+  end
+
   on_cpu "names are bracketed as Ruby would need, and say a shared value once" do
     a, b = Array.new(2) { DFloat.new(4).seq(1).evaluate }
     {

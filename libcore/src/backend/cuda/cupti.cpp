@@ -25,7 +25,8 @@ namespace {
 
 using namespace cuda;
 
-constexpr std::size_t buffer_bytes = std::size_t{1} << 20;
+/// Some hundreds of records. CUPTI clears each buffer during a launch, which a large one would hold up.
+constexpr std::size_t buffer_bytes = std::size_t{1} << 16;
 
 constexpr std::array traced_kinds{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
                                   CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};

@@ -27,6 +27,9 @@ module Curium
         "OpenCL" => ["libOpenCL.so.1", :opencl_platforms, "OpenCL programs", "#{APT} ocl-icd-libopencl1"]
       }.freeze
 
+      # The folders of those that may be installed apart from the toolkit's other libraries.
+      APART = { "CUPTI" => "#{ENV.fetch('CUDA_HOME', '/usr/local/cuda')}/extras/CUPTI/lib64/", "NCCL" => "" }.freeze
+
       PLATFORM_NAME = 0x0902
       MOST_PLATFORMS = 16
 
@@ -45,13 +48,12 @@ module Curium
           "#{state}, needed for #{purpose}; #{cure}"
         end
 
-        # NCCL is often installed apart from the toolkit.
         def path_of(name, soname, cure)
-          return soname unless cure == TOOLKIT || name == "NCCL"
+          return soname unless cure == TOOLKIT || APART.key?(name)
 
           Values.take_string(Call.open { |call| call.pointer(:curium_toolkit_library, soname) })
         rescue DeviceError
-          name == "NCCL" ? soname : raise
+          APART.key?(name) ? APART[name] + soname : raise
         end
 
         def driver_version(library, _name)

@@ -6,6 +6,8 @@ module Curium
     class Wording
       TIMINGS = { timers: "timed by the engine", cupti: "traced by CUPTI", events: "timed by events" }.freeze
 
+      ANY_WIDTH = 1_000_000
+
       # Each column's heading, with its figure and the method of Units that writes it
       TIMES = { "Calls" => %i[calls count], "Total" => %i[total_time time], "Mean" => %i[mean_time time] }.freeze
       WORK = TIMES.merge("Share" => %i[share share], "Moved" => %i[bytes bytes],
@@ -49,7 +51,7 @@ module Curium
       end
 
       # What tells a row from another of its name.
-      def tags(row) = [row.figures[:detail], *([row.figures[:device]] - [@data[:device]])].compact
+      def tags(row) = row.figures.values_at(:detail, :device).compact - [@data[:device], name(row, ANY_WIDTH)]
 
       def cell(row, figure, unit) = row.figures[figure]&.then { Units.public_send(unit, _1) } || ""
 
