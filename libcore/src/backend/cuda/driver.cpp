@@ -3,11 +3,40 @@
 #include <pthread.h>
 
 #include <atomic>
+#include <string>
 
 namespace curium::detail::cuda {
 namespace {
 
 std::atomic<bool> forked = false;
+
+/// The first fault of a kernel. CUDA recovers from none, short of a new process.
+std::atomic<CUresult> fault = CUDA_SUCCESS;
+
+bool is_fault(CUresult result) {
+  switch (result) {
+    case CUDA_ERROR_ASSERT:
+    case CUDA_ERROR_CONTAINED:
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+    case CUDA_ERROR_INVALID_PC:
+    case CUDA_ERROR_LAUNCH_FAILED:
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+    case CUDA_ERROR_TENSOR_MEMORY_LEAK: return true;
+    default: return false;
+  }
+}
+
+std::string describe(CUresult result) {
+  const char* name = nullptr;
+  const char* text = nullptr;
+  driver().cuGetErrorName(result, &name);
+  driver().cuGetErrorString(result, &text);
+  return message("{} ({})", text != nullptr ? text : "unknown error", name != nullptr ? name : "no name");
+}
 
 const Driver* open_driver() {
   const auto library = SharedLibrary::open("libcuda.so.1");
@@ -31,13 +60,15 @@ const Driver& driver() {
 }
 
 void check(CUresult result, std::string_view action) {
-  if (result == CUDA_SUCCESS) return;
-  const char* name = nullptr;
-  const char* text = nullptr;
-  driver().cuGetErrorName(result, &name);
-  driver().cuGetErrorString(result, &text);
-  fail<DeviceError>("cannot {}: {} ({})", action, text != nullptr ? text : "unknown error",
-                    name != nullptr ? name : "no name");
+  if (fault == CUDA_SUCCESS) {
+    if (result == CUDA_SUCCESS) return;
+    if (!is_fault(result)) fail<DeviceError>("cannot {}: {}", action, describe(result));
+    fault = result;
+  }
+  fail<DeviceError>(
+      "the GPU's context is lost, with every array in it, because a kernel faulted: {}; "
+      "only a new process can use the GPU again, and compute-sanitizer can find the line",
+      describe(fault));
 }
 
 int architecture_of(CUdevice device) {

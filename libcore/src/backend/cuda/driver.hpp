@@ -59,7 +59,8 @@ const Driver& driver();
 /// Whether this process was forked from one that had started CUDA, which it therefore cannot use.
 bool is_forked_child();
 
-/// Throws DeviceError unless the call succeeded. `action` completes "cannot ...".
+/// Throws DeviceError unless the call succeeded. `action` completes "cannot ...". Once a kernel has faulted, it
+/// throws whatever the result, so that every later use of the GPU gives the one error that names the fault.
 void check(CUresult result, std::string_view action);
 
 /// The compute capability as one number, such as 90.
