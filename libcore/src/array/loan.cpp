@@ -8,14 +8,18 @@
 
 namespace curium::detail {
 
-Loan::Loan(Array array, Access access) : array_(std::move(array)), access_(access) {
+Loan::Loan(Array array, Access access, std::size_t alignment) : array_(std::move(array)), access_(access) {
   if (array_.size() == 0) return;
   if (access == Access::ReadAndWrite) open_for_writing(array_);
-  if (array_.is_contiguous()) {
-    array_.evaluate();
-  } else {
+  if (needs_copy(array_, alignment)) {
     copy_ = stored_copy(window_of(array_));
+  } else {
+    evaluate(*array_.view().storage->node());
   }
+}
+
+bool Loan::needs_copy(const Array& array, std::size_t alignment) {
+  return !array.is_contiguous() || bytes_of(array.view().layout.offset, array.dtype()) % alignment != 0;
 }
 
 std::byte* Loan::data() const {

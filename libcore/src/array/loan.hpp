@@ -15,7 +15,10 @@ class Loan {
  public:
   enum class Access : std::uint8_t { Read, ReadAndWrite };
 
-  Loan(Array array, Access access);
+  /// A view that starts at no multiple of `alignment` bytes is copied too.
+  Loan(Array array, Access access, std::size_t alignment = 1);
+
+  static bool needs_copy(const Array& array, std::size_t alignment);
 
   /// Null for an empty array.
   std::byte* data() const;

@@ -1,28 +1,34 @@
 #include "backend/cuda/compiler.hpp"
 
+#include <dlfcn.h>
 #include <nvrtc.h>
 
 #include <algorithm>
-#include <future>
 #include <vector>
 
 #include "backend/cuda/disk_cache.hpp"
-#include "backend/cuda/embedded_headers.hpp"
 #include "backend/cuda/toolkit.hpp"
+#include "backend/source.hpp"
+#include "profiler/probe.hpp"
 #include "runtime/counters.hpp"
+#include "support/own_stack.hpp"
 
 namespace curium::detail::cuda {
 namespace {
 
 struct Nvrtc {
   SharedLibrary library = open_toolkit_library(nvrtc_soname);
+  CURIUM_IMPORT(nvrtcAddNameExpression);
   CURIUM_IMPORT(nvrtcCompileProgram);
   CURIUM_IMPORT(nvrtcCreateProgram);
   CURIUM_IMPORT(nvrtcDestroyProgram);
   CURIUM_IMPORT(nvrtcGetCUBIN);
   CURIUM_IMPORT(nvrtcGetCUBINSize);
   CURIUM_IMPORT(nvrtcGetErrorString);
+  CURIUM_IMPORT(nvrtcGetLoweredName);
   CURIUM_IMPORT(nvrtcGetNumSupportedArchs);
+  CURIUM_IMPORT(nvrtcGetPTX);
+  CURIUM_IMPORT(nvrtcGetPTXSize);
   CURIUM_IMPORT(nvrtcGetProgramLog);
   CURIUM_IMPORT(nvrtcGetProgramLogSize);
   CURIUM_IMPORT(nvrtcGetSupportedArchs);
@@ -45,29 +51,55 @@ std::string nvrtc_version() {
   return message("{}.{}", major, minor);
 }
 
+bool names_architecture(std::string_view option) {
+  return option.starts_with("-arch") || option.starts_with("--gpu-architecture");
+}
+
+[[noreturn]] void refuse(const Job& job, const std::string& log) {
+  // In the log, the mark is an unrecognised token that cannot be seen.
+  const bool has_mark = log.find(byte_order_mark) != std::string::npos;
+  fail<CompileError>("cannot compile {}{}:\n{}", job.name,
+                     has_mark ? ", because NVRTC refuses a header with a byte order mark; save it without" : "", log);
+}
+
 class Compilation {
  public:
-  explicit Compilation(const std::string& source) {
+  explicit Compilation(const Job& job) : job_(job) {
     std::vector<const char*> names;
     std::vector<const char*> texts;
-    for (const EmbeddedHeader& header : embedded_headers()) {
+    for (const EmbeddedHeader& header : job.headers) {
       names.push_back(header.name);
       texts.push_back(header.text);
     }
-    check(nvrtc().nvrtcCreateProgram(&program_, source.c_str(), "kernel.cu", static_cast<int>(names.size()),
+    check(nvrtc().nvrtcCreateProgram(&program_, job.source.c_str(), job.name.c_str(), static_cast<int>(names.size()),
                                      texts.data(), names.data()));
   }
   ~Compilation() { nvrtc().nvrtcDestroyProgram(&program_); }
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
 
-  std::string cubin(const std::vector<const char*>& options) const {
+  Compiled run() const {
+    for (const std::string& expression : job_.expressions)
+      check(nvrtc().nvrtcAddNameExpression(program_, expression.c_str()));
+    const std::string target = message("--gpu-architecture=sm_{}", job_.architecture);
+    std::vector<const char*> options;
+    if (std::ranges::none_of(job_.options, names_architecture)) options.push_back(target.c_str());
+    for (const std::string& option : job_.options) options.push_back(option.c_str());
+
     const nvrtcResult result = nvrtc().nvrtcCompileProgram(program_, static_cast<int>(options.size()), options.data());
-    if (result != NVRTC_SUCCESS) {
-      fail<CompileError>("NVRTC failed: {}\n{}", nvrtc().nvrtcGetErrorString(result),
-                         fetch(nvrtc().nvrtcGetProgramLogSize, nvrtc().nvrtcGetProgramLog).c_str());
+    Compiled compiled;
+    compiled.log = fetch(nvrtc().nvrtcGetProgramLogSize, nvrtc().nvrtcGetProgramLog).c_str();
+    if (result != NVRTC_SUCCESS)
+      refuse(job_, compiled.log.empty() ? nvrtc().nvrtcGetErrorString(result) : compiled.log);
+
+    compiled.image = fetch(nvrtc().nvrtcGetCUBINSize, nvrtc().nvrtcGetCUBIN);
+    if (compiled.image.empty()) compiled.image = fetch(nvrtc().nvrtcGetPTXSize, nvrtc().nvrtcGetPTX);
+    for (const std::string& expression : job_.expressions) {
+      const char* symbol = nullptr;
+      check(nvrtc().nvrtcGetLoweredName(program_, expression.c_str(), &symbol));
+      compiled.symbols.emplace_back(symbol);
     }
-    return fetch(nvrtc().nvrtcGetCUBINSize, nvrtc().nvrtcGetCUBIN);
+    return compiled;
   }
 
  private:
@@ -75,12 +107,45 @@ class Compilation {
     std::size_t size = 0;
     check(get_size(program_, &size));
     std::string bytes(size, '\0');
-    check(get_bytes(program_, bytes.data()));
+    if (size > 0) check(get_bytes(program_, bytes.data()));
     return bytes;
   }
 
+  const Job& job_;
   nvrtcProgram program_ = nullptr;
 };
+
+std::string recipe_of(const Job& job, std::string_view included) {
+  std::string recipe = message("{} sm_{} {}", nvrtc_version(), job.architecture, job.options.size());
+  const auto add = [&](std::string_view part) { (recipe += '\0') += part; };
+  for (const std::string& option : job.options) add(option);
+  for (const std::string& expression : job.expressions) add(expression);
+  for (const EmbeddedHeader& header : job.headers) add(header.text);
+  add(job.name);
+  add(job.source);
+  add(included);
+  return recipe;
+}
+
+/// The log and the symbols each end in a null byte, and the image takes the rest.
+std::string to_entry(const Compiled& compiled) {
+  std::string entry = compiled.log + '\0';
+  for (const std::string& symbol : compiled.symbols) entry += symbol + '\0';
+  return entry + compiled.image;
+}
+
+Compiled from_entry(std::string_view entry, std::size_t symbol_count) {
+  const auto next = [&] {
+    const std::string text(entry.substr(0, entry.find('\0')));
+    entry.remove_prefix(text.size() + 1);
+    return text;
+  };
+  Compiled compiled;
+  compiled.log = next();
+  while (compiled.symbols.size() < symbol_count) compiled.symbols.push_back(next());
+  compiled.image = entry;
+  return compiled;
+}
 
 }  // namespace
 
@@ -96,24 +161,34 @@ void check_compiler(int architecture) {
 }
 
 std::string compile(const std::string& source, int architecture) {
-  const std::string target = message("--gpu-architecture=sm_{}", architecture);
   // Without contraction each operation rounds on its own, so fusing changes no result.
-  const std::vector<const char*> options{target.c_str(), "--std=c++20", "--fmad=false",
-                                         "--device-as-default-execution-space", "--minimal"};
+  return compile({source,
+                  "kernel.cu",
+                  architecture,
+                  {"--std=c++20", "--fmad=false", "--device-as-default-execution-space", "--minimal"},
+                  embedded_headers()})
+      .image;
+}
 
-  std::string recipe = nvrtc_version();
-  for (const char* option : options) recipe += option;
-  for (const EmbeddedHeader& header : embedded_headers()) recipe += header.text;
-  recipe += source;
-
+Compiled compile(const Job& job) {
+  const std::optional<std::string> included = job.included();
+  const std::string recipe = recipe_of(job, included.value_or(""));
   const DiskCache cache(DiskCache::default_folder());
-  if (auto cubin = cache.find(recipe)) return *cubin;
+  if (const auto entry = included ? cache.find(recipe) : std::nullopt)
+    return from_entry(*entry, job.expressions.size());
 
-  // On a thread of its own, since the caller may be a fiber, with too small a stack for a compiler.
-  std::string cubin = std::async(std::launch::async, [&] { return Compilation(source).cubin(options); }).get();
+  const HostProbe probe(HostProbe::Kind::Compile, "NVRTC");
+  Compiled compiled = on_own_stack([&] { return Compilation(job).run(); });
   ++counters().compiles;
-  cache.save(recipe, cubin);
-  return cubin;
+  // A header that was edited meanwhile would leave the wrong code under this recipe.
+  if (included && included == job.included()) cache.save(recipe, to_entry(compiled));
+  return compiled;
+}
+
+std::filesystem::path toolkit_headers() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(nvrtc().nvrtcVersion), &library);
+  return std::filesystem::weakly_canonical(library.dli_fname).parent_path().parent_path() / "include";
 }
 
 }  // namespace curium::detail::cuda

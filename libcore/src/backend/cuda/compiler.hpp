@@ -1,7 +1,14 @@
 // NVRTC. It needs no GPU.
 #pragma once
 
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
 #include <string>
+#include <vector>
+
+#include "backend/cuda/embedded_headers.hpp"
 
 namespace curium::detail::cuda {
 
@@ -10,5 +17,30 @@ void check_compiler(int architecture);
 
 /// The cubin of generated source, from the disk cache if it is there. Throws CompileError.
 std::string compile(const std::string& source, int architecture);
+
+/// One run of the compiler.
+struct Job {
+  std::string source;
+  std::string name;  ///< for the log, and to find quoted includes beside
+  int architecture;
+  std::vector<std::string> options;
+  std::span<const EmbeddedHeader> headers;
+  /// Kernels, as C++ names them, to instantiate and to find the symbols of.
+  std::vector<std::string> expressions = {};
+  /// What stands for the files that it includes. With no answer, the job is not cached.
+  std::function<std::optional<std::string>()> included = [] { return ""; };
+};
+
+struct Compiled {
+  std::string image;  ///< a cubin, or PTX if an option names a virtual architecture
+  std::string log;
+  std::vector<std::string> symbols;  ///< one for each expression
+};
+
+/// From the disk cache if it is there. Throws CompileError.
+Compiled compile(const Job& job);
+
+/// The folder of the headers that came with NVRTC. An installation of the libraries alone lacks it.
+std::filesystem::path toolkit_headers();
 
 }  // namespace curium::detail::cuda

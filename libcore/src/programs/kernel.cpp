@@ -1,0 +1,160 @@
+// A call of a user's kernel: its arrays are lent to it, through the write barrier.
+#include <algorithm>
+#include <vector>
+
+#include "array/loan.hpp"
+#include "backend/programs.hpp"
+#include "curium/creation.hpp"
+#include "curium/error.hpp"
+#include "curium/program.hpp"
+#include "curium/reductions.hpp"
+#include "curium/sharing.hpp"
+#include "graph/entry.hpp"
+#include "profiler/probe.hpp"
+#include "programs/arguments.hpp"
+#include "programs/geometry.hpp"
+#include "support/message.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+namespace {
+
+/// An array that one argument or several name, and that is lent once, so that a kernel can work in place on a copy.
+struct Borrowed {
+  const Array* array;
+  std::size_t position;  ///< of the first argument that names it
+  bool is_written = false;
+  std::size_t alignment = 1;
+  std::optional<Array> staged = std::nullopt;
+  std::optional<Loan> loan = std::nullopt;
+
+  bool is(const Array& other) const {
+    const View& own = array->view();
+    return own.storage == other.view().storage && own.offsets == other.view().offsets &&
+           own.layout == other.view().layout;
+  }
+};
+
+Borrowed& entry_for(std::vector<Borrowed>& borrowed, const ArrayArgument& argument) {
+  const auto found = std::ranges::find_if(borrowed, [&](const Borrowed& each) { return each.is(*argument.array); });
+  return found != borrowed.end() ? *found : borrowed.emplace_back(Borrowed{argument.array, argument.position});
+}
+
+std::vector<Borrowed> distinct_arrays(const Function& function, std::span<const ArrayArgument> arrays) {
+  std::vector<Borrowed> borrowed;
+  borrowed.reserve(arrays.size());
+  for (const ArrayArgument& argument : arrays) {
+    Borrowed& entry = entry_for(borrowed, argument);
+    const Parameter& parameter = function.parameters[argument.position];
+    entry.is_written |= parameter.may_write();
+    entry.alignment = std::max(entry.alignment, parameter.alignment);
+  }
+  return borrowed;
+}
+
+/// For views of one storage whose spans overlap, it marks the elements of one and looks at those of the other.
+bool share_elements(const Array& a, const Array& b) {
+  if (a.size() == 0 || b.size() == 0) return false;
+  if (!a.view().offsets && !b.view().offsets) {
+    const Span first = a.view().layout.span();
+    const Span second = b.view().layout.span();
+    if (first.end <= second.begin || second.end <= first.begin) return false;
+  }
+  const Array marks = zeros({a.view().storage->size()}, DType::Bit, a.device());
+  const auto marks_of = [&](const Array& array) {
+    auto view = std::make_shared<View>(array.view());
+    view->storage = marks.view().storage;
+    view->is_read_only = false;
+    return Array(std::move(view));
+  };
+  marks_of(a).assign(1);
+  return any_of(marks_of(b)).item<int>() != 0;
+}
+
+/// Copying one output back would undo what the kernel wrote to the other.
+void check_outputs_are_apart(const Function& function, std::span<const Borrowed> borrowed) {
+  const auto is_copied = [&](const Borrowed& each) {
+    return function.device.is_cpu() || Loan::needs_copy(*each.array, each.alignment);
+  };
+  for (const Borrowed& a : borrowed) {
+    for (const Borrowed& b : borrowed.subspan(&a + 1 - borrowed.data())) {
+      if (!a.is_written || !b.is_written || a.array->view().storage != b.array->view().storage) continue;
+      if (!(is_copied(a) || is_copied(b)) || !share_elements(*a.array, *b.array)) continue;
+      fail<ArgumentError>(
+          "{}: arguments {} and {} share elements, and the kernel may write to both through copies; "
+          "make one a pointer to const, or pass a copy of it",
+          signature_of(function), a.position + 1, b.position + 1);
+    }
+  }
+}
+
+void stage(Borrowed& borrowed, Device device) {
+  const Array& array = *borrowed.array;
+  if (array.device() == device) return;
+  if (borrowed.is_written) {
+    const Entry entry(engine_of(array));
+    open_for_writing(array);
+  }
+  borrowed.staged = array.to(device);
+}
+
+void lend(std::span<Borrowed> borrowed) {
+  // Inputs come first: one that is pending on an output then needs no copy from the barrier.
+  for (const Loan::Access access : {Loan::Access::Read, Loan::Access::ReadAndWrite}) {
+    for (Borrowed& each : borrowed) {
+      if (each.is_written == (access == Loan::Access::ReadAndWrite))
+        each.loan.emplace(each.staged.value_or(*each.array), access, each.alignment);
+    }
+  }
+}
+
+void run(Function& function, const Program::Launch& launch, std::span<Value> values) {
+  const PassProbe probe(function.device, function.name);
+  function.launch(launch, values);
+  ++counters().launches;
+}
+
+void give_back(std::span<const Borrowed> borrowed) {
+  const PastRetrying launched;
+  for (const Borrowed& each : borrowed) {
+    if (each.loan) each.loan->give_back();
+    if (each.staged && each.is_written) copy_from(*each.array, *each.staged);
+  }
+}
+
+}  // namespace
+
+std::string Program::Kernel::signature() const { return signature_of(*function_); }
+std::size_t Program::Kernel::parameter_count() const { return function_->parameters.size(); }
+
+bool Program::Kernel::may_write(std::size_t parameter) const {
+  if (parameter >= parameter_count()) fail<IndexError>("{} has no parameter {}", signature(), parameter);
+  return function_->parameters[parameter].may_write();
+}
+
+void Program::Kernel::call(std::span<const Argument> arguments, const Launch& launch) const {
+  Function& function = *function_;
+  if (function.device.is_cpu()) before_blocking();
+  Arguments checked = check_arguments(function, arguments);
+
+  const Entry entry(Engine::of(function.device));
+  const Launch complete = complete_launch(function, launch, checked.arrays);
+  if (std::ranges::count(complete.grid, 0) > 0) return;
+
+  std::vector<Borrowed> borrowed = distinct_arrays(function, checked.arrays);
+  check_outputs_are_apart(function, borrowed);
+  for (Borrowed& each : borrowed) stage(each, function.device);
+  lend(borrowed);
+  for (const ArrayArgument& argument : checked.arrays) {
+    Value& value = checked.values[argument.position];
+    value.address =
+        entry_for(borrowed, argument).loan->data();  // NOLINT(bugprone-unchecked-optional-access): all are lent
+    value.extent = bytes_of(argument.array->size(), argument.array->dtype());
+  }
+  run(function, complete, checked.values);
+  give_back(borrowed);
+}
+
+}  // namespace curium

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <future>
+
+namespace curium::detail {
+
+/// Runs a compiler on a thread of its own, since the caller may be a fiber, with too small a stack for one.
+template <class Work>
+auto on_own_stack(Work work) {
+  return std::async(std::launch::async, work).get();
+}
+
+}  // namespace curium::detail
