@@ -37,6 +37,7 @@ struct Step {
     Gather,    ///< the element of access `slot`'s base at the position that input 0 gives
     Cast,      ///< input 0, converted
     Apply,     ///< `op` of the inputs
+    Fold,      ///< inner fold `slot` of input 0
   };
 
   Kind kind;
@@ -50,7 +51,7 @@ struct Step {
 
   std::span<const std::uint16_t> used_inputs() const {
     if (kind == Kind::Apply) return {inputs.data(), rule_of(op).arity};
-    return {inputs.data(), kind == Kind::Gather || kind == Kind::Cast ? 1U : 0U};
+    return {inputs.data(), kind == Kind::Gather || kind == Kind::Cast || kind == Kind::Fold ? 1U : 0U};
   }
 };
 
@@ -60,6 +61,16 @@ struct Fold {
   Reducer reducer;
   std::size_t kept_rank;
   bool reduced_axis_is_fastest;  ///< in the memory of the view that is reduced
+};
+
+/// A reduction that a GPU computes inside another's kernel, in the very order that it would have alone.
+///
+/// Such a kernel's loop nest ends in an inner axis of length 1, along which each inner fold runs its own length.
+struct InnerFold {
+  Fold fold;
+  std::int64_t outputs;  ///< that it would have alone
+  std::int64_t length;
+  std::uint16_t length_constant;
 };
 
 /// Sends each result to a position of its own in the output, or if that is negative, nowhere.
@@ -88,13 +99,17 @@ struct Kernel {
   std::optional<Fold> fold;
 
   std::optional<Scatter> scatter;
+  std::vector<InnerFold> inner_folds;
+  /// If set, the leading axes that tell the rows apart. Each inner fold then has one value for a whole row.
+  std::optional<std::size_t> row_rank;
   /// If set, it is a user's code that makes the results from the steps, and that folds them. For a GPU alone.
   const Snippet* snippet = nullptr;
 
   const Access& output() const { return accesses.front(); }
   DType result_type() const { return steps[result].dtype; }
   std::int64_t size() const { return product(shape); }
-  std::size_t kept_rank() const { return fold ? fold->kept_rank : shape.size(); }
+  std::size_t outer_rank() const { return shape.size() - (inner_folds.empty() ? 0 : 1); }
+  std::size_t kept_rank() const { return fold ? fold->kept_rank : row_rank.value_or(outer_rank()); }
   std::int64_t kept_size() const { return product({shape.begin(), kept_rank()}); }
   std::int64_t reduced_size() const { return size() / kept_size(); }
 };

@@ -50,12 +50,36 @@ void collapse_axes(Kernel& kernel) {
   Collapsed nest;
   const std::size_t kept_rank = kernel.kept_rank();
   nest.append(kernel, 0, kept_rank);
-  if (kernel.fold) {
-    kernel.fold->kept_rank = nest.shape.size();
-    nest.append(kernel, kept_rank, kernel.shape.size());
+  if (kernel.fold || kernel.row_rank) {
+    (kernel.fold ? kernel.fold->kept_rank : *kernel.row_rank) = nest.shape.size();
+    nest.append(kernel, kept_rank, kernel.outer_rank());
+  }
+  if (!kernel.inner_folds.empty()) {
+    nest.shape.push_back(1);
+    nest.stride_axes.push_back(static_cast<std::int64_t>(kernel.outer_rank()));
   }
   kernel.shape = nest.shape;
   for (Access& access : kernel.accesses) access.strides = pick(access.strides, nest.stride_axes);
+}
+
+Dims reach_of(const Kernel& kernel) {
+  Dims reach = kernel.shape;
+  for (const InnerFold& inner : kernel.inner_folds) reach.back() = std::max(reach.back(), inner.length);
+  return reach;
+}
+
+std::vector<std::uint16_t> steps_for(const Kernel& kernel, std::size_t result) {
+  std::vector<bool> is_needed(result + 1);
+  is_needed[result] = true;
+  std::vector<std::uint16_t> needed;
+  for (std::size_t index = result + 1; index-- > 0;) {
+    if (!is_needed[index]) continue;
+    needed.push_back(static_cast<std::uint16_t>(index));
+    if (kernel.steps[index].kind == Step::Kind::Fold) continue;
+    for (const std::uint16_t input : kernel.steps[index].used_inputs()) is_needed[input] = true;
+  }
+  std::ranges::reverse(needed);
+  return needed;
 }
 
 }  // namespace curium::detail

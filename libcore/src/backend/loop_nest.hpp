@@ -1,4 +1,4 @@
-// Rewrites of a kernel's loop nest that leave its result as it is.
+// Ways to walk a kernel, which leave its result as it is.
 #pragma once
 
 #include "backend/kernel.hpp"
@@ -9,7 +9,13 @@ namespace curium::detail {
 void reorder_axes(Kernel& kernel, const Dims& axes);
 
 /// Merges neighbouring axes that every access walks as one, without changing the order of points.
-/// One axis remains at least, and of a fold, one kept and one reduced.
+/// One axis remains at least, and of a fold or of rows, one on each side. An inner axis stays.
 void collapse_axes(Kernel& kernel);
+
+/// The loop nest, with an inner axis as long as its longest fold.
+Dims reach_of(const Kernel& kernel);
+
+/// The steps that a point must compute for that one, in order. What an inner fold reduces is not among them.
+std::vector<std::uint16_t> steps_for(const Kernel& kernel, std::size_t result);
 
 }  // namespace curium::detail

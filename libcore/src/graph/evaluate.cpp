@@ -8,8 +8,9 @@ namespace curium::detail {
 void evaluate(Node& node) {
   if (node.is_stored()) return;
   const Window result = whole(node.shared_from_this());
-  const bool reduces = node.kind == Node::Kind::Reduce;
-  Plan plan(reduces ? node.operands.front() : result);
+  const Nesting::Mode nesting = Nesting::mode_for(node);
+  const bool reduces = node.kind == Node::Kind::Reduce && nesting != Nesting::Mode::PerRow;
+  Plan plan(reduces ? node.operands.front() : result, nesting);
   Block block(node.engine, node.bytes());
   if (reduces) {
     plan.reduce(node.fold, block, node.dtype);

@@ -1,5 +1,6 @@
 #include "graph/plan.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -13,11 +14,6 @@ namespace {
 /// A broadcast repeats at most this many cheap values.
 constexpr int max_repeated_values = 12;
 
-bool is_worth_fusing(const Node& node, const Layout& layout) {
-  if (node.kind == Node::Kind::Reduce) return false;
-  return !layout.repeats() || (!node.footprint.costly && node.footprint.values <= max_repeated_values);
-}
-
 /// For an access whose positions do not follow from the point.
 Layout unstrided(const Dims& shape) { return {shape, Dims::filled(shape.size(), 0)}; }
 
@@ -28,14 +24,17 @@ Plan::Plan(Engine& engine, const Dims& shape) : engine_(engine) {
   kernel_.accesses.push_back({nullptr, DType::Int64, 0, unstrided(shape).strides});
 }
 
-Plan::Plan(const Window& source) : engine_(source.node->engine) {
+Plan::Plan(const Window& source, Nesting::Mode nesting) : engine_(source.node->engine), nesting_(nesting) {
   const auto values = static_cast<std::size_t>(source.node->footprint.values) + 1;
   visits_.reserve(2 * values);  // with a constant for each
   kernel_.steps.reserve(2 * values);
   kernel_.accesses.reserve(values);
-  kernel_.shape = source.layout.shape;
+  Layout layout = source.layout;
+  if (nesting != Nesting::Mode::None) layout.add_axis(1, 0);
+  kernel_.shape = layout.shape;
   kernel_.accesses.push_back({nullptr, source.node->dtype, 0, unstrided(kernel_.shape).strides});
-  kernel_.result = trace(source.node, source.layout);
+  kernel_.result = trace(source.node, layout);
+  kernel_.row_rank = nesting_.row_rank();
 }
 
 void Plan::scatter_by(const Window& offsets, Scatter::Collision collision) {
@@ -47,7 +46,7 @@ void Plan::write(const Block& target, const Layout& layout) {
   output.base = target.data_to_write();
   if (!kernel_.scatter) {
     output.offset = layout.offset;
-    output.strides = layout.strides;
+    std::ranges::copy(layout.strides, output.strides.begin());
     if (!layout.is_contiguous()) reorder_axes(kernel_, layout.axes_by_stride());
   }
   run();
@@ -96,8 +95,47 @@ std::uint16_t Plan::trace_new(Node& node, const Layout& layout) {
                        .stream = add_constant(node.constant)});
     case Node::Kind::Constant:
       return add_step({.kind = Step::Kind::Constant, .dtype = node.dtype, .slot = add_constant(node.constant)});
+    case Node::Kind::Reduce:
+      if (const auto step = trace_reduction(node, layout)) return *step;
+      evaluate(node);
+      return trace_new(node, layout);
     default: return trace_expression(node, layout);
   }
+}
+
+bool Plan::is_inside_fold(const Layout& layout) const {
+  return nesting_.mode() != Nesting::Mode::None && layout.shape.back() > 1;
+}
+
+/// The layout must not move along the inner axis.
+Layout Plan::outside_fold(const Layout& layout) const {
+  Layout outside = layout;
+  outside.shape.back() = 1;
+  return outside.broadcast_to(kernel_.shape);
+}
+
+std::optional<std::uint16_t> Plan::trace_reduction(Node& node, const Layout& layout) {
+  if (is_inside_fold(layout)) {
+    // One fold may use another of the same row, which is done by then.
+    if (nesting_.mode() != Nesting::Mode::PerRow || layout.strides.back() != 0) return std::nullopt;
+    return trace(node.shared_from_this(), outside_fold(layout));
+  }
+  const std::optional<Layout> operand = nesting_.admit(node, layout);
+  if (!operand) return std::nullopt;
+  const InnerFold fold{node.fold, node.size(), reduced_length(node),
+                       add_constant(to_element(reduced_length(node), DType::Int64))};
+  const std::uint16_t input = trace(node.operands[0].node, *operand);
+  kernel_.inner_folds.push_back(fold);
+  return add_step({.kind = Step::Kind::Fold,
+                   .dtype = node.dtype,
+                   .slot = static_cast<std::uint16_t>(kernel_.inner_folds.size() - 1),
+                   .inputs = {input}});
+}
+
+bool Plan::is_worth_fusing(const Node& node, const Layout& layout) const {
+  if (!layout.repeats() || (!node.footprint.costly && node.footprint.values <= max_repeated_values)) return true;
+  if (nesting_.mode() != Nesting::Mode::PerRow || (is_inside_fold(layout) && layout.strides.back() != 0)) return false;
+  return nesting_.has_row_beneath(node, outside_fold(layout));
 }
 
 std::uint16_t Plan::trace_expression(Node& node, const Layout& layout) {

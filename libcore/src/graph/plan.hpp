@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "backend/kernel.hpp"
+#include "graph/nesting.hpp"
 #include "graph/node.hpp"
 
 namespace curium::detail {
@@ -12,7 +14,11 @@ namespace curium::detail {
 /// cannot be fused into that kernel. A plan runs once.
 class Plan {
  public:
-  explicit Plan(const Window& source);
+  /// A plan that nests reductions must be run by `reduce`, or by `write` to a new block with a contiguous layout.
+  explicit Plan(const Window& source, Nesting::Mode nesting = Nesting::Mode::None);
+
+  /// As it stands so far.
+  const Kernel& kernel() const { return kernel_; }
 
   /// Sends each value to the position that `offsets` gives it, in place of a layout's.
   void scatter_by(const Window& offsets, Scatter::Collision collision);
@@ -42,11 +48,16 @@ class Plan {
   std::uint16_t trace(const NodePtr& node, const Layout& layout);
   std::uint16_t trace_new(Node& node, const Layout& layout);
   std::uint16_t trace_expression(Node& node, const Layout& layout);
+  std::optional<std::uint16_t> trace_reduction(Node& node, const Layout& layout);
+  bool is_worth_fusing(const Node& node, const Layout& layout) const;
+  bool is_inside_fold(const Layout& layout) const;
+  Layout outside_fold(const Layout& layout) const;
   std::uint16_t add_access(const Node& node, const Layout& layout);
   std::uint16_t add_step(const Step& step);
   void run();
 
   Engine& engine_;
+  Nesting nesting_;
   Kernel kernel_;
 
   // These also keep alive the blocks that the kernel reads.

@@ -133,6 +133,9 @@ class Writer {
       case Step::Kind::Constant: return constant(step);
       case Step::Kind::Gather: return {next_array() + "[" + input() + "]"};
       case Step::Kind::Cast: return {input() == "i" ? input() : call(to_string(step.dtype), input())};
+      case Step::Kind::Fold:
+        return {
+            call(name_of(kernel_.inner_folds[step.slot].fold.reducer, kernel_.steps[step.inputs[0]].dtype), input())};
       case Step::Kind::Apply: break;
     }
     return applied(step);

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "backend/loop_nest.hpp"
 #include "backend/snippet.hpp"
 #include "profiler/expression.hpp"
 #include "support/message.hpp"
@@ -37,7 +38,8 @@ struct Reads {
 
 /// A snippet is taken to write each of its outputs once, and to go once over each of its raw arrays.
 std::int64_t bytes_besides_steps(const Kernel& kernel) {
-  if (kernel.snippet == nullptr) return bytes_of(kernel.kept_size(), kernel.output().dtype);
+  if (kernel.snippet == nullptr)
+    return bytes_of(kernel.fold ? kernel.kept_size() : kernel.size(), kernel.output().dtype);
   std::int64_t bytes = 0;
   for (const Snippet::Argument& argument : kernel.snippet->arguments) {
     if (argument.is_raw()) {
@@ -59,11 +61,12 @@ bool loads_an_output(const Kernel& kernel, const Step& step) {
 std::int64_t bytes_moved(const Kernel& kernel) {
   std::int64_t bytes = bytes_besides_steps(kernel);
   std::map<const std::byte*, Reads> blocks;
+  const Dims reach = reach_of(kernel);
   for (const Step& step : kernel.steps) {
     if (step.kind == Step::Kind::Gather) bytes += bytes_of(kernel.size(), step.dtype);
     if (step.kind != Step::Kind::Load || loads_an_output(kernel, step)) continue;
     const Access& access = kernel.accesses[step.slot];
-    blocks[access.base].add(access, kernel.shape);
+    blocks[access.base].add(access, reach);
   }
   for (const auto& [base, reads] : blocks) bytes += reads.distinct_bytes();
   return bytes;

@@ -88,6 +88,7 @@ const std::byte* Interpreter::run_step(std::size_t index, Stretch stretch, std::
   // Loops run on to the end of a group, which only a register has room for.
   const bool is_whole_groups = stretch.count % group_size == 0;
   switch (step.kind) {
+    case Step::Kind::Fold:  // planned for a GPU alone
     case Step::Kind::Constant: break;
     case Step::Kind::Position: program_.accesses_[step.slot].load_positions(stretch, output); break;
     case Step::Kind::Random:

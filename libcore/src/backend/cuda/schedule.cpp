@@ -1,12 +1,12 @@
 #include "backend/cuda/schedule.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstdlib>
 #include <numeric>
 
 #include "array/layout.hpp"
 #include "backend/cuda/device/arguments.hpp"
+#include "backend/loop_nest.hpp"
 #include "backend/snippet.hpp"
 
 namespace curium::detail::cuda {
@@ -15,28 +15,18 @@ namespace {
 using device::block_threads;
 
 constexpr std::int64_t pack_bytes = 16;
-constexpr std::int64_t max_fold_lanes = 8;
-constexpr std::int64_t warp_threads = 32;
-static_assert(warp_threads * max_fold_lanes == max_tile_outputs);
+static_assert(block_threads == fold_block_threads);
 
 /// Leaves a 32-bit index room to run past the end by a few blocks.
 constexpr std::int64_t max_narrow_index = std::int64_t{1} << 30;
 
-// What a thread of a fold should have to do, so that merging with the others costs little.
-constexpr std::int64_t least_packs_per_thread = 4;
-constexpr std::int64_t least_packs_per_chunk = 8;
-constexpr std::int64_t most_partials_per_thread = 64;
-
 constexpr std::int64_t packs_in_flight = 8;
-constexpr std::int64_t max_batched_steps = 16;
-
-std::int64_t power_of_two_below(std::int64_t value) {
-  return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(value, 1))));
-}
+constexpr std::size_t max_batched_steps = 16;
 
 bool needs_wide_index(const Kernel& kernel) {
+  const Dims reach = reach_of(kernel);
   const auto reaches_far = [&](const Access& access) {
-    const Span span = Layout{kernel.shape, access.strides}.span();
+    const Span span = Layout{reach, access.strides}.span();
     return span.end - span.begin > max_narrow_index;
   };
   return kernel.size() > max_narrow_index || std::ranges::any_of(kernel.accesses, reaches_far);
@@ -94,39 +84,55 @@ void schedule_map(const Kernel& kernel, Schedule& schedule) {
   schedule.tiles = map_blocks(kernel, schedule);
 }
 
-/// All but `batch` and `packs_straddle` follow from the fold and the two sizes alone.
+/// How many packs to load before using the first, in a pass that makes that many loads for each.
+int batch_for(std::size_t steps, std::size_t loads) {
+  if (steps > max_batched_steps) return 1;
+  return static_cast<int>(divide_up(packs_in_flight, std::max<std::int64_t>(loads, 1)));
+}
+
+/// For one of a kernel's several passes, whose threads have few packs each.
+int batch_of_part(const Kernel& kernel, std::size_t result) {
+  const std::vector<std::uint16_t> steps = steps_for(kernel, result);
+  const auto loads =
+      std::ranges::count_if(steps, [&](std::uint16_t index) { return kernel.steps[index].is_read_in_packs(); });
+  return batch_for(steps.size(), std::max<std::size_t>(loads, 2));
+}
+
 void schedule_fold(const Kernel& kernel, const Fold& fold, Schedule& schedule) {
-  const std::int64_t outputs = kernel.kept_size();
-  const std::int64_t reduced = kernel.reduced_size();
   const bool along_rows = fold.reduced_axis_is_fastest;
-
-  // Packs divide the faster size, so that rows stay aligned. One long row can have a tail instead.
   const DType folded = kernel.snippet != nullptr ? kernel.snippet->arguments.front().dtype : kernel.result_type();
-  std::int64_t lanes = std::min(pack_bytes / bytes_of(1, folded), max_fold_lanes);
-  if (!along_rows || outputs > 1) lanes = std::gcd(lanes, along_rows ? reduced : outputs);
-  const std::int64_t points_per_pack = along_rows ? lanes : 1;
-
-  const std::int64_t columns = along_rows ? 1 : std::min(power_of_two_below(2 * (outputs / lanes) - 1), warp_threads);
-  const std::int64_t sharers =
-      std::min(power_of_two_below(reduced / points_per_pack / least_packs_per_thread), block_threads / columns);
-  schedule.block_x = along_rows ? sharers : block_threads / sharers;
+  const FoldCut cut = cut_fold(kernel.kept_size(), kernel.reduced_size(), along_rows, folded);
+  schedule.block_x = along_rows ? cut.sharers : block_threads / cut.sharers;
   schedule.block_y = block_threads / schedule.block_x;
-  schedule.tiles = divide_up(outputs, block_threads / sharers * (along_rows ? 1 : lanes));
+  schedule.tiles = cut.tiles;
+  schedule.chunk = cut.chunk;
+  schedule.chunks = cut.chunks;
 
-  const std::int64_t sweep = sharers * points_per_pack;
-  const std::int64_t chunks = std::min(
-      {fold_blocks / schedule.tiles, reduced / (sweep * least_packs_per_chunk), sharers * most_partials_per_thread});
-  schedule.chunk = round_up(divide_up(reduced, std::max<std::int64_t>(chunks, 1)), sweep);
-  schedule.chunks = divide_up(reduced, schedule.chunk);
-
-  schedule.lanes = static_cast<int>(lanes);
-  schedule.lane_axis = (along_rows ? kernel.shape.size() : fold.kept_rank) - 1;
+  schedule.lanes = static_cast<int>(cut.lanes);
+  schedule.lane_axis = (along_rows ? kernel.outer_rank() : fold.kept_rank) - 1;
   const bool is_one_axis = schedule.lane_axis == (along_rows ? fold.kept_rank : 0);
-  schedule.packs_straddle = !is_one_axis && kernel.shape[schedule.lane_axis] % lanes != 0;
-  if (std::ssize(kernel.steps) <= max_batched_steps) {
-    schedule.batch =
-        static_cast<int>(divide_up(packs_in_flight, std::max<std::int64_t>(std::ssize(kernel.accesses) - 1, 1)));
-  }
+  schedule.packs_straddle = !is_one_axis && kernel.shape[schedule.lane_axis] % cut.lanes != 0;
+  if (kernel.inner_folds.empty()) schedule.batch = batch_for(kernel.steps.size(), kernel.accesses.size() - 1);
+}
+
+Schedule schedule_inner_fold(const Kernel& kernel, const Step& step) {
+  const InnerFold& inner = kernel.inner_folds[step.slot];
+  const FoldCut cut =
+      cut_fold(inner.outputs, inner.length, inner.fold.reduced_axis_is_fastest, kernel.steps[step.inputs[0]].dtype);
+  return {.lanes = static_cast<int>(cut.points_per_pack),
+          .lane_axis = kernel.outer_rank(),
+          .batch = batch_of_part(kernel, step.inputs[0]),
+          .block_x = cut.sharers};
+}
+
+/// A row has the threads that each of its folds would have alone. They then share its columns.
+void schedule_rows(const Kernel& kernel, Schedule& schedule) {
+  schedule.block_x = schedule.inner.front().block_x;
+  schedule.block_y = block_threads / schedule.block_x;
+  schedule.tiles = divide_up(kernel.kept_size(), schedule.block_y);
+  schedule.lane_axis = kernel.outer_rank() - 1;
+  schedule.lanes = static_cast<int>(std::gcd(pack_bytes / widest_step_bytes(kernel), kernel.shape[schedule.lane_axis]));
+  if (kernel.reduced_size() > 1) schedule.batch = batch_of_part(kernel, kernel.result);
 }
 
 }  // namespace
@@ -143,8 +149,13 @@ Walk Schedule::walk_of(const Kernel& kernel, const Access& access) const {
 
 Schedule schedule_for(const Kernel& kernel) {
   Schedule schedule{.wide_index = needs_wide_index(kernel)};
+  for (const Step& step : kernel.steps) {
+    if (step.kind == Step::Kind::Fold) schedule.inner.push_back(schedule_inner_fold(kernel, step));
+  }
   if (kernel.fold) {
     schedule_fold(kernel, *kernel.fold, schedule);
+  } else if (kernel.row_rank) {
+    schedule_rows(kernel, schedule);
   } else {
     schedule_map(kernel, schedule);
   }
@@ -164,7 +175,14 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
   for (const Step& step : kernel.steps) {
     add(step.kind, step.dtype, step.op, step.slot);
     for (const std::uint16_t input : step.used_inputs()) add(input);
-    if (step.is_read_in_packs()) add(schedule.walk_of(kernel, kernel.accesses[step.slot]));
+    if (!step.is_read_in_packs()) continue;
+    add(schedule.walk_of(kernel, kernel.accesses[step.slot]));
+    for (const Schedule& inner : schedule.inner) add(inner.walk_of(kernel, kernel.accesses[step.slot]));
+  }
+  for (std::size_t index = 0; index < schedule.inner.size(); ++index) {
+    const Schedule& inner = schedule.inner[index];
+    add(kernel.inner_folds[index].fold.reducer, kernel.inner_folds[index].length_constant, inner.lanes, inner.batch,
+        kernel.row_rank ? *kernel.row_rank : inner.block_x);
   }
   if (const Snippet* const snippet = kernel.snippet) {
     const auto add_text = [&](auto... texts) { ((key += texts, key += '\0'), ...); };

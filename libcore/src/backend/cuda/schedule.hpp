@@ -4,17 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
+#include "backend/fold_cut.hpp"
 #include "backend/kernel.hpp"
 
 namespace curium::detail::cuda {
-
-/// A fold is cut into chunks until it has about this many blocks. It is no function of the GPU's size,
-/// because it decides the order of summation.
-inline constexpr std::int64_t fold_blocks = 1024;
-
-/// The most outputs that one block has, where a fold is cut into chunks.
-inline constexpr std::int64_t max_tile_outputs = 256;
 
 /// As device::Walk.
 enum class Walk : std::uint8_t { Packed, Uniform, Strided };
@@ -34,6 +29,9 @@ struct Schedule {
   std::int64_t tiles = 1;
   std::int64_t chunks = 1;
   std::int64_t chunk = 0;
+
+  /// For each inner fold. Its `block_x` is how many threads would share an output if it ran alone.
+  std::vector<Schedule> inner = {};
 
   Walk walk_of(const Kernel& kernel, const Access& access) const;
 };

@@ -5,7 +5,11 @@
 #include <future>
 #include <map>
 
+#include "array/view.hpp"
 #include "backend/cuda/compiler.hpp"
+#include "backend/loop_nest.hpp"
+#include "graph/entry.hpp"
+#include "graph/plan.hpp"
 #include "ops/op_rules.hpp"
 #include "support/testing.hpp"
 
@@ -131,6 +135,29 @@ TEST_F(Codegen, WideIndicesOnTheOldestAndNewestArchitectures) {
   for (const auto& [key, source] : sources) EXPECT_THAT(source, HasSubstr("Index = i64"));
   expect_all_compile(75);
   expect_all_compile(120);
+}
+
+TEST_F(Codegen, ReductionsInsideAnotherKernel) {
+  // The CPU runs no such kernel, so they are only planned.
+  const auto plan = [this](const Array& result, Nesting::Mode mode, std::size_t inner_folds) {
+    const Entry entry(engine_of(result));
+    const NodePtr node = window_of(result).node;
+    const bool folds = mode == Nesting::Mode::PerPoint;
+    Kernel kernel = Plan(folds ? node->operands[0] : whole(node), mode).kernel();
+    if (folds) kernel.fold = node->fold;
+    EXPECT_EQ(kernel.inner_folds.size(), inner_folds);
+    collapse_axes(kernel);
+    add(kernel);
+  };
+  for (const DType dtype : {DType::Int8, DType::SComplex}) {
+    const Array rows = stored({3, 5, 64}, dtype);
+    const Array centred = rows - mean(rows, {{2}, true});
+    plan(centred / sqrt(sum(centred * centred, {{2}, true})), Nesting::Mode::PerRow, 2);
+    plan(sum(centred * centred, {{2}}), Nesting::Mode::PerRow, 2);
+    plan(argmin(sum(abs(stored({9, 1, 32}, dtype) - stored({8, 32}, dtype)), {{2}}), {{1}}), Nesting::Mode::PerPoint,
+         1);
+  }
+  expect_all_compile();
 }
 
 TEST_F(Codegen, ScalarsAndSizesMakeNoNewKernels) {

@@ -35,6 +35,51 @@ struct Words {
   }
 };
 
+/// Gives `absorb` the packs from `position` on, `step` apart and in order, as far as whole ones lie before `end`.
+/// Returns the position after the last.
+template <int Batch, int Points, class Index, class Load, class Absorb>
+Index for_each_pack(Index position, Index end, Index step, Load load, Absorb absorb) {
+  if constexpr (Batch > 1) {
+#pragma unroll 1
+    for (; position + (Batch - 1) * step + Points <= end; position += Batch * step) {
+      decltype(load(position)) batch[Batch];
+#pragma unroll
+      for (int i = 0; i < Batch; ++i) batch[i] = load(position + i * step);
+#pragma unroll
+      for (int i = 0; i < Batch; ++i) absorb(batch[i], position + i * step);
+    }
+  }
+#pragma unroll 1
+  for (; position + Points <= end; position += step) absorb(load(position), position);
+  return position;
+}
+
+/// Leaves in share 0 the merge of the states of all the `sharers`, whose threads lie `spacing` apart.
+/// Every thread of the block must call it.
+template <class Reducer, class State, int Count>
+void merge_shares(State (&states)[Count], int share, int sharers, int spacing) {
+  __shared__ Words<State> exchange[block_threads];
+  const int thread = threadIdx.y * blockDim.x + threadIdx.x;
+#pragma unroll 1
+  for (int half = sharers / 2; half > 0; half /= 2) {
+    const int partner = half * spacing;
+#pragma unroll
+    for (State& state : states) {
+      const auto own = Words<State>::of(state);
+      if (partner < warp_threads) {
+        state = Reducer::merge(state,
+                               Words<State>::read([&](int i) { return __shfl_down_sync(~0U, own.word[i], partner); }));
+        continue;
+      }
+      __syncthreads();
+      exchange[thread] = own;
+      __syncthreads();
+      if (share >= half) continue;
+      state = Reducer::merge(state, Words<State>::read([&](int i) { return exchange[thread + partner].word[i]; }));
+    }
+  }
+}
+
 template <class Body, class Reducer, class Output>
 class Folder {
   using Index = typename Body::Index;
@@ -76,7 +121,7 @@ class Folder {
 
   template <int Lanes>
   auto values_at(Index position) {
-    locate<Body::kept_rank, Body::rank>(point_, position, arguments_.axes);
+    locate<Body::kept_rank, Body::outer_rank>(point_, position, arguments_.axes);
     return Body::template at<Lanes>(arguments_, point_);
   }
 
@@ -108,50 +153,16 @@ class Folder {
     const auto chunk = static_cast<Index>(arguments_.extent.chunk);
     const Index begin = static_cast<Index>(blockIdx.y) * chunk;
     const Index end = begin + minimum(chunk, static_cast<Index>(arguments_.extent.reduced) - begin);
-    const Index step = sharers_ * points_per_pack;
-    Index position = begin + share_ * points_per_pack;
-
-    if constexpr (Body::batch > 1) {
-#pragma unroll 1
-      for (; position + (Body::batch - 1) * step + points_per_pack <= end; position += Body::batch * step) {
-        Values batch[Body::batch];
-#pragma unroll
-        for (int i = 0; i < Body::batch; ++i) batch[i] = pack_at(position + i * step);
-#pragma unroll
-        for (int i = 0; i < Body::batch; ++i) absorb(batch[i], position + i * step);
-      }
-    }
-#pragma unroll 1
-    for (; position + points_per_pack <= end; position += step) absorb(pack_at(position), position);
+    Index position = for_each_pack<Body::batch, points_per_pack, Index>(
+        begin + share_ * points_per_pack, end, sharers_ * points_per_pack, [&](Index at) { return pack_at(at); },
+        [&](const Values& values, Index at) { absorb(values, at); });
     if constexpr (points_per_pack > 1) {
 #pragma unroll 1
       for (; position < end; ++position) absorb(values_at<1>(position), position);
     }
   }
 
-  /// Leaves in share 0 the merge of the states of all the threads that share its outputs.
-  void merge_sharers() {
-    __shared__ Words<State> exchange[block_threads];
-    const int thread = threadIdx.y * blockDim.x + threadIdx.x;
-#pragma unroll 1
-    for (int half = sharers_ / 2; half > 0; half /= 2) {
-      const int partner = half * (along_rows ? 1 : blockDim.x);
-#pragma unroll
-      for (State& state : states_) {
-        const auto own = Words<State>::of(state);
-        if (partner < warp_threads) {
-          state = Reducer::merge(
-              state, Words<State>::read([&](int i) { return __shfl_down_sync(~0U, own.word[i], partner); }));
-          continue;
-        }
-        __syncthreads();
-        exchange[thread] = own;
-        __syncthreads();
-        if (share_ >= half) continue;
-        state = Reducer::merge(state, Words<State>::read([&](int i) { return exchange[thread + partner].word[i]; }));
-      }
-    }
-  }
+  void merge_sharers() { merge_shares<Reducer>(states_, share_, sharers_, along_rows ? 1 : blockDim.x); }
 
   Words<State>* partials_of(int chunk) const {
     return reinterpret_cast<Words<State>*>(arguments_.extent.partials) + chunk * arguments_.extent.kept + first_output_;
@@ -190,7 +201,7 @@ class Folder {
   const int share_ = along_rows ? threadIdx.x : threadIdx.y;
   const Index first_output_ = along_rows ? static_cast<Index>(blockIdx.x) * blockDim.y + threadIdx.y
                                          : (static_cast<Index>(blockIdx.x) * blockDim.x + threadIdx.x) * Body::lanes;
-  Point<Index, Body::rank> point_;
+  Point<Index, Body::rank> point_ = {};
   State states_[outputs_per_thread];
 };
 
