@@ -35,14 +35,18 @@ Array checked_pivots(const Task& task, const linalg::LuFactors& factors) {
   return copy.assign(pivots).evaluate();
 }
 
+/// Bit, and evaluated: for each matrix, with its axes kept, whether it has NaN or infinity.
+Array find_spoiled(const ColumnMajor& matrices) {
+  const Array a = matrices.array();
+  if (matrices.empty()) return zeros({}, DType::Bit, a.device());
+  return any_of(~is_finite(transposed(a)), {.axes = {-2, -1}, .keepdims = true}).evaluate();
+}
+
 /// The diagonal of `u`, negated where rows were exchanged, so that its product is the determinant.
 Array signed_pivots(const Elimination& elimination) {
   const Array values = diagonal(elimination.factors());
   const Array unmoved = seq({columns_of(values)}, 1, 1, DType::Int32, values.device());
-  // cuSOLVER skips a column that has a NaN, which may then never reach the diagonal.
-  const Array has_nan = any_of(is_nan(elimination.factors()), {.axes = {-2, -1}});
-  return where(as_column(has_nan), std::numeric_limits<double>::quiet_NaN(),
-               where(elimination.pivots() == unmoved, values, -values));
+  return where(elimination.pivots() == unmoved, values, -values);
 }
 
 /// The product along the last axis; but 0 where a pivot is, even if the other terms overflow.
@@ -64,15 +68,20 @@ Array places_of_rows(const Array& pivots, std::int64_t rows) {
 Elimination::Elimination(const Task& task, const Array& a, DType dtype)
     : task_(task),
       lu_(a, dtype),
+      is_spoiled_(find_spoiled(lu_)),
       pivots_(task.allocate(stacked(batch_of(a), {std::min(rows_of(a), columns_of(a))}), DType::Int32)) {
   if (!lu_.empty()) task.run("getrf", &Lapack::getrf, lu_.matrices(), address_of<std::int32_t>(pivots_));
 }
 
 Elimination::Elimination(const Task& task, const linalg::LuFactors& factors, DType dtype)
-    : task_(task), lu_(factors.lu, dtype), pivots_(checked_pivots(task, factors)) {}
+    : task_(task), lu_(factors.lu, dtype), is_spoiled_(find_spoiled(lu_)), pivots_(checked_pivots(task, factors)) {}
+
+Array Elimination::unless_spoiled(const Array& result) const {
+  return where(is_spoiled_, std::numeric_limits<double>::quiet_NaN(), result);
+}
 
 Array Elimination::solve_unchecked(const Array& b, linalg::Transform transform) const {
-  const ColumnMajor x(b, factors().dtype());
+  const ColumnMajor x(b, lu_.array().dtype());
   if (x.empty()) return x.array();
   const Matrices lu = lu_.matrices();
   Matrices sides = x.matrices();
@@ -83,7 +92,7 @@ Array Elimination::solve_unchecked(const Array& b, linalg::Transform transform) 
     part.count = lu.count;
     task_.run("getrs", &Lapack::getrs, transform, lu, address_of<std::int32_t>(pivots_), part);
   }
-  return x.array();
+  return unless_spoiled(x.array());
 }
 
 Array Elimination::solve(const Array& b, linalg::Transform transform) const {
@@ -93,7 +102,7 @@ Array Elimination::solve(const Array& b, linalg::Transform transform) const {
 }
 
 Array Elimination::identity() const {
-  const Array lu = factors();
+  const Array lu = lu_.array();
   return detail::identity(lu.shape(), lu.dtype(), lu.device());
 }
 

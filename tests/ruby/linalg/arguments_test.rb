@@ -62,8 +62,8 @@ class LinalgArgumentsTest < LinalgTestCase
         end
       end
       assert_error(LinalgError, /lstsq: the matrix contains NaN/) { Linalg.lstsq(a, DFloat.ones(n)) }
-      [Linalg.det(a), Linalg.slogdet(a).last].each { refute_predicate _1, :finite? }
-      refute_predicate Linalg.solve(a, DFloat.ones(n)).isfinite, :all? if value.nan?
+      assert [Linalg.det(a), *Linalg.slogdet(a), Linalg.cond(a, 1)].all?(&:nan?)
+      assert([Linalg.solve(a, DFloat.ones(n)), Linalg.inv(a), Linalg.lu_fact(a).first].all? { _1.isnan.all? })
       refute_predicate Linalg.qr(a).last.isfinite, :all?
     end
     [[70, 70], [5, 4, 4]].map { DFloat.new(*_1).fill(NAN) }.each { assert_predicate Linalg.inv(_1).isnan, :all? }

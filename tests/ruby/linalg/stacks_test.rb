@@ -51,6 +51,7 @@ class LinalgStacksTest < LinalgTestCase
     assert_error(LinalgError, /matrix \[1,2\] of the stack is not positive definite.*order 2/) { Linalg.cholesky(a) }
     a[0, 1, 0, 0] = NAN
 
+    assert_array DFloat, [[1, NAN, 1], [1, 1, 0]], Linalg.det(a)
     assert_error(LinalgError, /matrix \[0,1\] of the stack contains NaN/) { Linalg.svdvals(a) }
   end
 
