@@ -42,6 +42,15 @@ class ProfileGpuTest < CuriumTest
     assert_equal([["twice", 8000]], kernels.map { _1.values_at(:name, :bytes) })
   end
 
+  on_gpu "a user's kernel has its demangled name, and the line that launched it", signatures: false do
+    program = Program.new("__global__ void set(int* x) { *x = 1; }")
+    x = Int32[0]
+    kernels = Curium.profile { program.set(x, grid: 1, block: 1) }.to_h[:kernels]
+
+    assert_equal(["set(int*)"], kernels.map { _1[:name] })
+    assert_match(/gpu_test\.rb:#{__LINE__ - 3}\z/, kernels.first[:location])
+  end
+
   on_gpu "a read that has to wait is one wait", signatures: false do
     slow = -> { NMath.lgamma(DFloat.new(2**29).seq(1)).sum }.tap(&:call)
     data = Curium.profile { slow.call }.to_h

@@ -90,7 +90,9 @@ function drawAxis() {
     context.fillStyle = style("--rule");
     context.fillRect(x, OVERVIEW + 4, 1, height);
     context.fillStyle = style("--faint");
-    context.fillText(tick === 0 ? "0" : timeText(tick * step, 12), x + 4, OVERVIEW + AXIS / 2 + 1);
+    const label = tick === 0 ? "0" : timeText(tick * step, 12);
+    const fits = x + 4 + context.measureText(label).width < canvas.clientWidth;
+    if (fits) context.fillText(label, x + 4, OVERVIEW + AXIS / 2 + 1);
   }
 }
 
