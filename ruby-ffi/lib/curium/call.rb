@@ -36,6 +36,12 @@ module Curium
     # Calls a function, repeats it as the library asks, and raises its error.
     def invoke(function, *arguments) = perform(function, arguments)
 
+    # As {#invoke} for curium_array_evaluate, which is on the way to most launches, so it makes no list of arguments.
+    def evaluate(id)
+      status = ABI::Quick.curium_array_evaluate(id, @options)
+      recover(status, :curium_array_evaluate, [id, @options]) unless status == 0
+    end
+
     # Calls a function whose one result is an int32_t.
     def int32(function, *arguments)
       perform(function, arguments << @output)
@@ -74,20 +80,19 @@ module Curium
       slots&.each { release_handle(_1) if _1 } # what an interrupt left unowned
     end
 
+    # As {#arrays}, for a function whose last parameter is room for +count+ of them.
+    def list(function, *arguments, count:)
+      slots = FFI::MemoryPointer.new(:uint64, count)
+      perform(function, arguments << slots)
+      Array.new(count) { claim(slots[_1]) }
+    ensure
+      count.times { release_handle(slots[_1]) } if slots
+    end
+
     # Calls a function whose one result is the handle of something other than an array.
     # @return [Owner]
     def object(function, *arguments)
       borrow(function, *arguments) { |id| Owner.new(id).tap { @handle.write_uint64(0) } }
-    end
-
-    # As {#array} for curium_apply. Every operator comes through here, so it makes no list of arguments.
-    def apply(number, operands)
-      list = values(operands)
-      handle = own do
-        status = ABI::Quick.curium_apply(number, list, operands.size, @handle, @options)
-        recover(status, :curium_apply, [number, list, operands.size, @handle, @options]) unless status == 0
-      end
-      Scope.adopt(handle, self).to_narray
     end
 
     # @return [FFI::Pointer] the curium_array_info of a live handle, valid until the next use
@@ -95,9 +100,6 @@ module Curium
       ABI::Quick.curium_array_describe(id, @output, nil)
       @output
     end
-
-    # Whether the array that the last call made has no elements.
-    def made_empty? = @output.get_int32(Handle::FLAGS) & ABI::ARRAY_EMPTY != 0
 
     # Calls a function whose one result is a number in a curium_value.
     def number(function, *arguments)
@@ -117,7 +119,11 @@ module Curium
 
     private
 
-    def owner_for(id) = Handle.new(id, ElementType::ALL[describe(id).get_int32(Handle::DTYPE)])
+    def owner_for(id)
+      info = describe(id)
+      kind = info.get_int32(Handle::FLAGS).anybits?(ABI::ARRAY_EMPTY) ? Handle::Empty : Handle
+      kind.new(id, ElementType::ALL[info.get_int32(Handle::DTYPE)])
+    end
 
     # Gives an owner to the array that the block's call makes.
     def own

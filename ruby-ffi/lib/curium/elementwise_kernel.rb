@@ -32,18 +32,12 @@ module Curium
       given = arguments.drop(@input_count)
       given.grep(NArray) { _1.__send__(:check_writable) }
       list = [@owner.id, values_of(arguments), arguments.size, checked_size(size), Curium.device.index]
-      made = Call.open { |call| run(call, list) }
+      made = Call.open { |call| call.list(:curium_elementwise_kernel_run, *list, count: @output_count) }
       outputs = arguments.size > @input_count ? given : made
       outputs.one? ? outputs.first : outputs
     end
 
     private
-
-    def run(call, list)
-      slots = FFI::MemoryPointer.new(:uint64, @output_count)
-      call.invoke(:curium_elementwise_kernel_run, *list, slots)
-      Array.new(@output_count) { call.__send__(:claim, slots + (8 * _1)) }
-    end
 
     def checked_size(size)
       return -1 if size.nil?

@@ -12,6 +12,11 @@ module Curium
     RANK = 12
     SHAPE = 16
 
+    # That of an array with no elements.
+    class Empty < Handle
+      def unless_empty = nil
+    end
+
     def self.of(array) = array.instance_variable_get(:@handle)
 
     attr_reader :type
@@ -23,6 +28,7 @@ module Curium
       @place = nil
     end
 
+    def unless_empty = self
     def device = place.first
 
     def shape = place.last

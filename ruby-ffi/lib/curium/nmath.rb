@@ -24,7 +24,12 @@ module Curium
     class << self
       private
 
-      def apply(operation, arguments) = operation.apply_to_any(arguments)
+      def apply(operation, arguments)
+        first = arguments.first
+        plain = first.__send__(:plain_handle) if first.is_a?(NArray) && arguments.size == operation.arity
+        operation.apply_again(plain, arguments[1]) { operation.apply_to_any(arguments) }
+      end
+
       def cast(values) = NArray.cast(values).then { Handle.of(_1).type.inexact? ? _1 : _1.cast_to(DFloat) }
     end
   end

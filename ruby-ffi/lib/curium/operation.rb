@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "operator_call"
+
 module Curium
   # One row of the library's table of element-wise operations.
   class Operation
@@ -10,6 +12,7 @@ module Curium
       @name = name
       @arity = arity
       @math = math
+      @result_types = Array.new(ElementType::ALL.size) { [] }
     end
 
     # @return [Hash{Symbol => Operation}] every operation that the library has, by name
@@ -36,14 +39,30 @@ module Curium
     # As in Numo, the result goes into the first operand marked +inplace+, if it fits there.
     # @param operands [Array<NArray, Numeric>] at least one is an array
     def apply(operands)
-      target = operands.index { |operand| operand.is_a?(NArray) && operand.inplace? }
-      Call.open do |call|
-        result = target ? apply_inplace(call, operands, operands[target]) : call.apply(@number, operands)
-        next operands[target] unless result
+      target = operands.find { _1.is_a?(NArray) && _1.inplace? }
+      result = Call.open do |call|
+        next apply_inplace(call, operands, target) if target
 
-        # In Numo, every axis of an empty result has length 0.
-        call.made_empty? ? result.reshape([0] * result.ndim) : result
+        call.array(:curium_apply, @number, call.values(operands), operands.size)
       end
+      return target unless result
+
+      # In Numo, every axis of an empty result has length 0.
+      Handle.of(result).unless_empty ? result : result.reshape([0] * result.ndim)
+    end
+
+    # As the block, which calls {#apply}; but once that has shown what type such operands give, by a shorter way.
+    # @param first [Handle, nil] the first operand's plain handle
+    # @param second [Object] the second operand, if the operation has one
+    def apply_again(first, second = nil)
+      second = second.__send__(:plain_handle) if second.is_a?(NArray)
+      kind = first && kind_of(second)
+      return yield unless kind
+
+      known = @result_types[first.type.number]
+      return OperatorCall.apply(@number, first, second, known[kind]) if known[kind]
+
+      yield.tap { known[kind] = Handle.of(_1).type }
     end
 
     # Applies it to any mix of arrays, Ruby Arrays and numbers, which are cast as NArray.cast would.
@@ -55,6 +74,16 @@ module Curium
     def apply_as(type, arguments) = apply(Operation.beside(arguments) { arguments.map { type.cast(_1) } })
 
     private
+
+    # All that the result's type depends on, beside the first operand's, as a small number.
+    def kind_of(second)
+      case second
+      when Float then 0
+      when Handle then 2 + second.type.number
+      when Integer then 1 if second.bit_length < 64
+      else 0 if @arity == 1
+      end
+    end
 
     # @return [NArray, nil] nil if the result went into the target
     def apply_inplace(call, operands, target)

@@ -11,9 +11,9 @@ module Curium
         names.each do |name, methods|
           operation = Operation[name]
           body = if operation.arity == 1
-                   proc { operation.apply([self]) }
+                   proc { operation.apply_again(plain_handle) { operation.apply([self]) } }
                  else
-                   proc { |other| operation.apply([self, operand(other)]) }
+                   proc { |other| operation.apply_again(plain_handle, other) { operation.apply([self, operand(other)]) } }
                  end
           Array(methods).each { define_method(_1, &body) }
         end

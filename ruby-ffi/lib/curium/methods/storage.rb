@@ -6,7 +6,7 @@ module Curium
     module Storage
       # Starts the work that computes the elements, and stores them. It does not wait for a GPU.
       # @return [self]
-      def evaluate = send_to_library(:curium_array_evaluate)
+      def evaluate = tap { Call.open { |call| call.evaluate(id) } }
 
       # Releases the elements now. Reading them raises afterwards, until the whole array is written again.
       # On a view it does nothing.
