@@ -1,5 +1,6 @@
 find_package(fmt 9 REQUIRED)
 find_package(Threads REQUIRED)
+find_path(CURIUM_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 
 # Only the toolkit's headers and nvcc are needed: its shared libraries are opened at run time.
 if(CURIUM_CUDA)

@@ -1,6 +1,7 @@
 # What the core's own sources, and the tests of its insides, compile with.
 add_library(curium_internal INTERFACE)
 target_include_directories(curium_internal INTERFACE src)
+target_include_directories(curium_internal SYSTEM INTERFACE ${CURIUM_OPENCL_INCLUDE_DIR})
 target_link_libraries(curium_internal INTERFACE fmt::fmt-header-only)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp src/*.cu)

@@ -38,6 +38,9 @@ class Algorithms {
   /// `reducer` is Sum or Product.
   virtual void scan(Reducer reducer, DType dtype, const ScanPass& pass) = 0;
 
+  /// The bytes of `links` with which it can scan these lines in one pass, however long they are; or 0 if it cannot.
+  virtual std::int64_t link_bytes(DType dtype, const Lines& lines) const = 0;
+
   virtual void select(DType position_type, const SelectPass& pass) = 0;
   virtual void search(DType dtype, DType position_type, const SearchPass& pass) = 0;
   virtual void count(DType dtype, const CountPass& pass) = 0;

@@ -29,10 +29,14 @@ Block running_totals(Engine& engine, Reducer reducer, DType dtype, ScanPass pass
 
 void scan_lines(Engine& engine, Reducer reducer, DType dtype, const void* source, void* results, const Lines& lines) {
   ScanPass pass = plan_scan(engine, source, lines);
-  const Block totals = pass.chunks() > 1 ? running_totals(engine, reducer, dtype, pass) : Block();
+  Algorithms& algorithms = engine.backend().algorithms();
+  const Block links(engine, pass.chunks() > 1 ? algorithms.link_bytes(dtype, lines) : 0);
+  const bool needs_totals = pass.chunks() > 1 && links.data() == nullptr;
+  const Block totals = needs_totals ? running_totals(engine, reducer, dtype, pass) : Block();
   pass.results = results;
   pass.totals = totals.data();
-  engine.backend().algorithms().scan(reducer, dtype, pass);
+  pass.links = links.data();
+  algorithms.scan(reducer, dtype, pass);
 }
 
 }  // namespace curium::detail

@@ -2,16 +2,29 @@
 
 #include <utility>
 
+#include "runtime/call_end.hpp"
+
 namespace curium {
 namespace {
 
 thread_local Cooperation current;
 thread_local const Stream* current_stream = nullptr;
+thread_local int guards = 0;
+thread_local void (*at_end)() noexcept = nullptr;
 
 }  // namespace
 
-CooperationGuard::CooperationGuard(Cooperation cooperation) : outer_(std::exchange(current, cooperation)) {}
-CooperationGuard::~CooperationGuard() { current = outer_; }
+CooperationGuard::CooperationGuard(Cooperation cooperation) : outer_(std::exchange(current, cooperation)) { ++guards; }
+
+CooperationGuard::~CooperationGuard() {
+  current = outer_;
+  if (--guards == 0 && at_end != nullptr) std::exchange(at_end, nullptr)();
+}
+
+bool detail::run_at_end_of_call(void (*action)() noexcept) {
+  if (guards > 0) at_end = action;
+  return guards > 0;
+}
 
 StreamGuard::StreamGuard(Stream stream) : stream_(std::move(stream)), outer_(std::exchange(current_stream, &stream_)) {}
 

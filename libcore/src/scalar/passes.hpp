@@ -24,6 +24,7 @@ struct ScanPass {
   void* totals;
   Lines lines;
   i64 chunk;
+  void* links = nullptr;  ///< if set, scratch memory with which it writes the running results with no totals
 
   i64 chunks() const { return (lines.length + chunk - 1) / chunk; }
 };

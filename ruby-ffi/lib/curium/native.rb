@@ -20,14 +20,14 @@ module Curium
     # @param functions [Hash{Symbol => Array}] each function's parameter types and result type, as ffi names them.
     #   A +:pointer+ takes a contiguous array, which is exported.
     # @param defines [Hash] macros and their values
-    # @param include_dirs [Array<String, Pathname>] folders to search, after the file's own
+    # @param include_folders [Array<String, Pathname>] folders to search, after the file's own
     # @param options [Array<String>] further arguments for the compiler, such as "-lcublas"
     # @raise [CompileError] with the compiler's messages, or if there is no compiler
     # @raise [ArgumentError] if a function's types are not those in the file
     # @return [Native]
-    def self.compile(path, functions:, defines: {}, include_dirs: [], options: [])
+    def self.compile(path, functions:, defines: {}, include_folders: [], options: [])
       toolchain = Toolchain.new(Curium.device)
-      library = Build.new(toolchain, path, functions.keys, defines:, include_dirs:, options:).load
+      library = Build.new(toolchain, path, functions.keys, defines:, include_folders:, options:).load
       new(File.path(path), Function.all_of(library, functions, Curium.device))
     end
 

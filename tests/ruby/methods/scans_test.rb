@@ -45,6 +45,14 @@ class ScansTest < CuriumTest
     assert_equal Int16.new(3000).seq(1), Int16.ones(3001).evaluate[1..].cumsum
   end
 
+  on_each_device "rows of millions of elements carry from group to group" do
+    length = 3_300_001
+
+    assert_equal Int64.new(2, length).seq(1) - Int64[[0], [length]], Int64.ones(2, length).cumsum(axis: 1)
+    assert_equal UInt8.new(7_000_003).seq(1), UInt8.ones(7_000_003).cumsum
+    assert_equal DComplex.new(500_000).seq(1i, 1i), DComplex.new(500_000).fill(1i).cumsum
+  end
+
   on_each_device "a long product carries from chunk to chunk" do
     signs = DFloat.new(200_000).fill(-1)
 

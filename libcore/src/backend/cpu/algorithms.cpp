@@ -29,6 +29,8 @@ class CpuAlgorithms final : public Algorithms {
 
   std::int64_t chunk_length(const Lines& lines) const override { return scan_chunk_length(lines); }
 
+  std::int64_t link_bytes(DType /*dtype*/, const Lines& /*lines*/) const override { return 0; }
+
   void scan(Reducer reducer, DType dtype, const ScanPass& pass) override {
     const PassProbe probe = begin_pass(pass.lines.size(), [&] { return work_of(reducer, dtype, pass); });
     run_scan(reducer, dtype, pass, pool_);

@@ -16,10 +16,20 @@ constexpr std::int64_t long_row = std::int64_t{1} << 21;
 
 class CudaAlgorithms final : public Algorithms {
  public:
-  explicit CudaAlgorithms(const Context& context) : routines_(context), radix_sorter_(context, routines_) {}
+  explicit CudaAlgorithms(const Context& context)
+      : context_(context), routines_(context), radix_sorter_(context, routines_) {}
 
   std::int64_t chunk_length(const Lines& lines) const override { return scan_chunk_length(lines); }
-  void scan(Reducer reducer, DType dtype, const ScanPass& pass) override { run_scan(reducer, dtype, pass, routines_); }
+  std::int64_t link_bytes(DType dtype, const Lines& lines) const override { return scan_link_bytes(dtype, lines); }
+
+  void scan(Reducer reducer, DType dtype, const ScanPass& pass) override {
+    if (pass.links == nullptr) return run_scan(reducer, dtype, pass, routines_);
+    const auto links = device_address(static_cast<std::byte*>(pass.links));
+    check(context_.bind().cuMemsetD8Async(links, 0, link_bytes(dtype, pass.lines), context_.stream()),
+          "clear GPU memory");
+    run_linked_scan(reducer, dtype, pass, routines_);
+  }
+
   void select(DType position_type, const SelectPass& pass) override { run_select(position_type, pass, routines_); }
 
   void search(DType dtype, DType position_type, const SearchPass& pass) override {
@@ -43,6 +53,7 @@ class CudaAlgorithms final : public Algorithms {
   }
 
  private:
+  const Context& context_;
   Routines routines_;
   RadixSorter radix_sorter_;
 };

@@ -11,6 +11,7 @@ namespace curium::detail::cuda {
 
 struct Driver {
   SharedLibrary library;
+  CURIUM_IMPORT(cuCtxGetCurrent);
   CURIUM_IMPORT(cuCtxSetCurrent);
   CURIUM_IMPORT(cuCtxSynchronize);
   CURIUM_IMPORT(cuDeviceGet);

@@ -27,6 +27,10 @@ Routine scan_routine(Reducer reducer, DType dtype, bool along_rows) {
           message("scan_{}<{}, {}>", along_rows ? "rows" : "columns", reducer, element_type_name(dtype))};
 }
 
+Routine linked_scan_routine(Reducer reducer, DType dtype) {
+  return {"linked_scan", "ScanPass", message("scan_linked<{}, {}>", reducer, element_type_name(dtype))};
+}
+
 Routine select_routine(DType position_type) {
   return {"select", "SelectPass", message("select<{}>", element_type_name(position_type))};
 }
@@ -42,6 +46,18 @@ void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, Routines& rout
   const std::int64_t threads_per_chunk = along_rows ? device::scan_team(pass.chunk, bytes_of(1, dtype)) : 1;
   routines.launch(scan_routine(reducer, dtype, along_rows),
                   pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, &pass,
+                  bytes_moved(dtype, pass));
+}
+
+std::int64_t scan_link_bytes(DType dtype, const Lines& lines) {
+  const device::Links links(lines.length, bytes_of(1, dtype));
+  if (lines.inner > 1 || links.tiles == 1) return 0;
+  return (1 + lines.outer * links.per_line()) * device::link_bytes(is_complex(dtype) ? 16 : 8);
+}
+
+void run_linked_scan(Reducer reducer, DType dtype, const ScanPass& pass, Routines& routines) {
+  const device::Links links(pass.lines.length, bytes_of(1, dtype));
+  routines.launch(linked_scan_routine(reducer, dtype), pass.lines.outer * links.tiles * device::block_threads, &pass,
                   bytes_moved(dtype, pass));
 }
 

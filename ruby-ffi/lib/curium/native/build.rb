@@ -18,11 +18,11 @@ module Curium
       # A library stays loaded, since CUDA's runtime in it cleans up at exit.
       LOADED = [] # rubocop:disable Style/MutableConstant -- it only grows
 
-      def initialize(toolchain, path, names, defines:, include_dirs:, options:)
+      def initialize(toolchain, path, names, defines:, include_folders:, options:)
         @toolchain = toolchain
         @path = real_path(path)
         @links = { "source.cu" => @path, "guard.hpp" => GUARD }
-        [File.dirname(path), *include_dirs].each_with_index { |dir, index| @links["include#{index}"] = real_path(dir) }
+        [File.dirname(path), *include_folders].each_with_index { |folder, n| @links["include#{n}"] = real_path(folder) }
         @main = main_source(names, defines)
         @options = options.map(&:to_s)
       end

@@ -66,6 +66,37 @@ struct Team {
   }
 };
 
+/// Merges into `state` those of a run's elements that are there.
+template <class Reducer, class State, class T>
+State fold_run(State state, const Run<T>& run, i64 left) {
+#pragma unroll
+  for (int i = 0; i < Run<T>::length; ++i) {
+    if (i < left) state = Reducer::merge(state, Reducer::lift(widen(run.element[i]), 0));
+  }
+  return state;
+}
+
+/// Takes the team's runs, which follow `carry`, and returns the state after them all. If it `replaces`, each element
+/// becomes the running result.
+template <class Reducer, class State, class T>
+State scan_step(const Team& team, Run<T>& run, i64 left, State carry, bool replaces) {
+  State through_mine = fold_run<Reducer>(team.member == 0 ? carry : Reducer::identity(), run, left);
+  for (int distance = 1; distance < team.size; distance *= 2) {
+    const State earlier = team.of(team.member - distance, through_mine);
+    if (team.member >= distance) through_mine = Reducer::merge(earlier, through_mine);
+  }
+  if (replaces) {
+    const State before_mine = team.of(team.member - 1, through_mine);
+    State state = team.member == 0 ? carry : before_mine;
+#pragma unroll
+    for (int i = 0; i < Run<T>::length; ++i) {
+      state = Reducer::merge(state, Reducer::lift(widen(run.element[i]), 0));
+      run.element[i] = convert<T>(state);
+    }
+  }
+  return team.of(-1, through_mine);
+}
+
 /// Lines that are adjacent in memory. A team walks each chunk, every member with a Run at each step.
 template <template <class> class Fold, class T>
 void scan_rows(const ScanPass& pass) {
@@ -85,27 +116,8 @@ void scan_rows(const ScanPass& pass) {
     const i64 left = chunk.length - at;
     Run<T> run = Run<T>::read(static_cast<const T*>(pass.source) + start + at, left);
 
-    State through_mine = team.member == 0 ? carry : Reducer::identity();
-#pragma unroll
-    for (int i = 0; i < Run<T>::length; ++i) {
-      if (i < left) through_mine = Reducer::merge(through_mine, Reducer::lift(widen(run.element[i]), 0));
-    }
-    for (int distance = 1; distance < team.size; distance *= 2) {
-      const State earlier = team.of(team.member - distance, through_mine);
-      if (team.member >= distance) through_mine = Reducer::merge(earlier, through_mine);
-    }
-
-    if (pass.results != nullptr) {
-      const State before_mine = team.of(team.member - 1, through_mine);
-      State state = team.member == 0 ? carry : before_mine;
-#pragma unroll
-      for (int i = 0; i < Run<T>::length; ++i) {
-        state = Reducer::merge(state, Reducer::lift(widen(run.element[i]), 0));
-        run.element[i] = convert<T>(state);
-      }
-      run.write(static_cast<T*>(pass.results) + start + at, left);
-    }
-    carry = team.of(-1, through_mine);
+    carry = scan_step<Reducer>(team, run, left, carry, pass.results != nullptr);
+    if (pass.results != nullptr) run.write(static_cast<T*>(pass.results) + start + at, left);
   }
   if (pass.results == nullptr && team.member == 0) totals[number] = carry;
 }
