@@ -1,6 +1,7 @@
 #include "support/toolkit.hpp"
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "curium/toolkit.hpp"
@@ -21,26 +22,29 @@ std::optional<std::string> find_prefix() {
   return std::nullopt;
 }
 
-const std::optional<std::string>& prefix() {
-  static const std::optional<std::string>& found = *new auto(find_prefix());
-  return found;
+/// A library, and the name that it was opened by.
+std::pair<SharedLibrary, std::string> locate(const std::string& soname) {
+  static const std::optional<std::string>& prefix = *new auto(find_prefix());
+  if (prefix) {
+    // NVIDIA's own installer keeps CUPTI apart.
+    const std::string extras = environment("CUDA_HOME").value_or("/usr/local/cuda") + "/extras/CUPTI/lib64/";
+    for (const std::string& path : {*prefix + soname, extras + soname}) {
+      if (auto library = SharedLibrary::open(path)) return {*library, path};
+    }
+  }
+  fail<DeviceError>("{} was not found; install the CUDA 13 toolkit, or set CUDA_HOME to it", soname);
 }
 
 }  // namespace
 
-SharedLibrary open_toolkit_library(const std::string& soname) {
-  const auto& folder = prefix();
-  if (auto library = folder ? SharedLibrary::open(*folder + soname) : std::nullopt) return *library;
-  fail<DeviceError>("{} was not found; install the CUDA 13 toolkit, or set CUDA_HOME to it", soname);
-}
+SharedLibrary open_toolkit_library(const std::string& soname) { return locate(soname).first; }
 
 }  // namespace detail
 
 std::string load_toolkit_library(const std::string& soname) {
   if (soname.empty() || soname.find('/') != std::string::npos)
     detail::fail<ArgumentError>("\"{}\" is not a soname, such as {}", soname, detail::nvrtc_soname);
-  detail::open_toolkit_library(soname);
-  return detail::prefix().value_or("") + soname;
+  return detail::locate(soname).second;
 }
 
 }  // namespace curium
