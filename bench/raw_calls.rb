@@ -33,8 +33,8 @@ def median(values) = values.sort[values.size / 2]
 
 # The two take turns, so that a change in the machine's speed falls on both.
 # @return [Float] the extra seconds
-def compare(title, bare_call, raw_call)
-  rounds = Array.new(ROUNDS) { [seconds(&bare_call), seconds(&raw_call)] }
+def compare(title, bare_call, raw_call, rounds: ROUNDS)
+  rounds = Array.new(rounds) { [seconds(&bare_call), seconds(&raw_call)] }
   extra = median(rounds.map { |bare, raw| raw - bare })
   puts title.ljust(42) + [*rounds.transpose.map { median(_1) }, extra].map { format("%8.2f", _1 * 1e6) }.join
   extra
@@ -97,9 +97,12 @@ def compare_conversions
           proc { CuBLAS.cublasDscal(handle, 0, _1, nil, 1) })
   compare("cublasDscal, an array for data_pointer", proc { scal.call(handle, 0, alpha, x.data_pointer, 1) },
           proc { CuBLAS.cublasDscal(handle, 0, alpha, x, 1) })
+  CuBLAS.cublasSetStream(handle, Driver.cuStreamCreate(0))
+  compare("cublasDscal, an array on another stream", proc { scal.call(handle, 0, alpha, x.data_pointer, 1) },
+          proc { CuBLAS.cublasDscal(handle, 0, alpha, x, 1) }, rounds: 3)
 end
 
-puts "#{Curium.device}; µs a call, median of #{ROUNDS} rounds".ljust(42) + %w[bare raw extra].map { _1.rjust(8) }.join
+puts "#{Curium.device}; median µs a call".ljust(42) + %w[bare raw extra].map { _1.rjust(8) }.join
 calls = Curium.device.cpu? ? without_context : without_context.merge(queries, launches, empty_products)
 missed = calls.select { |title, pair| compare(title, *pair) > BAR }
 compare_conversions unless Curium.device.cpu?

@@ -37,6 +37,31 @@ class CudaArraysTest < CudaTest
     assert_equal [[10], [21]], results.map(&:to_a)
   end
 
+  on_gpu "cuBLASLt takes CPU arrays for its scalars, and cuBLASXt for its matrices" do
+    light = later(CuBLAS.cublasLtCreate, CuBLAS, :cublasLtDestroy)
+    product = CuBLAS.cublasLtMatmulDescCreate(:CUBLAS_COMPUTE_64F, :CUDA_R_64F)
+    later(product, CuBLAS, :cublasLtMatmulDescDestroy)
+    layout = later(CuBLAS.cublasLtMatrixLayoutCreate(:CUDA_R_64F, 2, 2, 2), CuBLAS, :cublasLtMatrixLayoutDestroy)
+    one, zero, host = [[1], [0], [0] * 4].map { DFloat.cast(_1).to("cpu") }
+    a = DFloat[1, 3, 2, 4]
+    c = DFloat.zeros(4)
+    CuBLAS.cublasLtMatmul(light, product, one, a, layout, a, layout, zero, c, layout, c, layout, nil, nil, 0, nil)
+    spread = later(CuBLAS.cublasXtCreate, CuBLAS, :cublasXtDestroy)
+    CuBLAS.cublasXtDeviceSelect(spread, 1, [Curium.device.index])
+    CuBLAS.cublasXtDgemm(spread, *NO_TRANSPOSE, 2, 2, 2, 2, a.to("cpu"), 2, a, 2, 0, host, 2)
+
+    assert_equal [[7, 15, 10, 22], [14, 30, 20, 44]], [c.to_a, host.to_a]
+  end
+
+  on_gpu "a complex number is passed by value" do
+    solver = later(CuSolver.cusolverSpCreate, CuSolver, :cusolverSpDestroy)
+    general = later(CuSparse.cusparseCreateMatDescr, CuSparse, :cusparseDestroyMatDescr)
+    diagonal = [2, 2, general, [Complex(1, 1), Complex(1, -1)], [0, 1, 2], [0, 1]]
+    value = CuSolver.cusolverSpZcsreigvsiHost(solver, *diagonal, Complex(1, -0.9), [1, 1], 100, 1e-12, [0, 0])
+
+    assert_in_delta 0, (value - Complex(1, -1)).abs, 1e-6
+  end
+
   on_gpu "scalars follow the handle's pointer mode" do
     handle = cublas
     x = DFloat[3, 4]
@@ -117,6 +142,23 @@ class CudaArraysTest < CudaTest
     assert_equal [7], target.to_a
   end
 
+  on_gpu "arrays that are collected during a capture leave it whole", signatures: false do
+    late_copy = kernel("late_copy")
+    stream = lone_stream
+    target = Int32[0]
+    dead = Array.new(50) { Int32[9] }
+    grown = growth do
+      replay = captured(stream, Int32[7]) do |source|
+        collect(dead)
+        launch(late_copy, stream, source, target, 0)
+      end
+      Driver.cuGraphLaunch(replay, stream)
+    end
+
+    assert_equal [7], target.to_a
+    assert_operator grown[:live_bytes], :<, 0
+  end
+
   on_gpu "a descriptor keeps its arrays until they are replaced", signatures: false do
     vector = CuSparse.cusparseCreateDnVec(2**18, SFloat.ones(2**18), :CUDA_R_32F)
     later(vector, CuSparse, :cusparseDestroyDnVec)
@@ -138,7 +180,7 @@ class CudaArraysTest < CudaTest
     device = Curium.device
     calls = [-> { Driver.cuCtxGetCurrent }, -> { Driver.cuStreamGetCtx(nil) }]
 
-    assert_equal([primary] * 2, calls.map { |call| Thread.new { Curium.with_device(device, &call) }.value })
+    assert_equal([primary] * 2, calls.map { on_new_thread(&_1) })
     assert_equal primary, Driver.cuStreamGetCtx(Stream.current)
     assert_equal "0 true", output_of("print CUDA::Driver.cuDeviceGet(0), ' ', CUDA::Driver.cuMemAlloc(8).positive?")
     Driver.cuCtxSetCurrent(nil)
@@ -148,15 +190,16 @@ class CudaArraysTest < CudaTest
 
   on_gpu "a handle and its arrays may be used on a new thread" do
     handle = cublas
-    device = Curium.device
     x = DFloat[3, 4]
 
-    assert_equal 5, Thread.new { Curium.with_device(device) { CuBLAS.cublasDnrm2(handle, 2, x, 1) } }.value
+    assert_equal(5, on_new_thread { CuBLAS.cublasDnrm2(handle, 2, x, 1) })
   end
 
   on_gpu "a context that the user has made stays current", signatures: false do
     array = Int32[7]
+    dead = Array.new(50) { Int32[9] }
     own = Driver.cuCtxCreate(nil, 0, Curium.device.index)
+    collect(dead)
     bytes = +"1234"
     Curium.with_device(array.device) { Driver.cuMemcpyDtoH(bytes, array, 4) }
 
@@ -177,12 +220,27 @@ class CudaArraysTest < CudaTest
     assert_equal [:CUDA_SUCCESS] * 2, [waiter.value, Driver.cuStreamQuery(stream)]
   end
 
+  on_gpu "a stream calls back into Ruby while the host waits for it" do
+    seen = []
+    stream = lone_stream
+    callback = FFI::Function.new(:void, [:pointer]) { seen << _1.address }
+    Driver.cuLaunchHostFunc(stream, callback, 42)
+    Driver.cuStreamSynchronize(stream)
+
+    assert_equal [42], seen
+  end
+
   private
+
+  def collect(arrays) = arrays.clear.then { GC.start }
 
   def captured(stream, array)
     Driver.cuStreamBeginCapture(stream, :CU_STREAM_CAPTURE_MODE_GLOBAL)
-    yield array
-    graph = Driver.cuStreamEndCapture(stream)
+    begin
+      yield array
+    ensure
+      graph = Driver.cuStreamEndCapture(stream)
+    end
     later(Driver.cuGraphInstantiate(graph, 0), Driver, :cuGraphExecDestroy).tap { Driver.cuGraphDestroy(graph) }
   end
 end

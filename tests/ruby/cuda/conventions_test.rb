@@ -149,7 +149,8 @@ class CudaConventionsTest < CudaTest
     end
   end
 
-  test "a String with a null byte is refused as text" do
+  test "a number, or a String with a null byte, is refused as text" do
+    assert_error(TypeError, /src: expected a String, not 7/) { NVRTC.nvrtcCreateProgram(7, "", 0, nil, nil) }
     assert_error(ArgumentError, /const char\* src: .*null byte/) { NVRTC.nvrtcCreateProgram("a\0b", "", 0, nil, nil) }
   end
 

@@ -25,7 +25,8 @@ class CudaLibrariesTest < CudaTest
       numbers.map { |number| FFI::MemoryPointer.new(type).tap { _1.put(type, 0, number) } }
     end
     list = FFI::MemoryPointer.new(:pointer, 4).write_array_of_pointer(values)
-    Driver.cuLaunchKernel(kernel("axpy"), 1, 1, 1, 32, 1, 1, 0, nil, list, nil)
+    axpy = kernel("axpy")
+    on_new_thread { Driver.cuLaunchKernel(axpy, 1, 1, 1, 32, 1, 1, 0, nil, list, nil) }
 
     assert_equal [12, 24, 36], download(y, "f", 3)
   end
@@ -35,7 +36,7 @@ class CudaLibrariesTest < CudaTest
     y = upload([10, 20, 30], "f")
     axpy = Runtime.cudaLibraryGetKernel(library, "axpy")
     Runtime.cudaLaunchKernel(axpy, 1, [3], [2.0, upload([1, 2, 3], "f"), y, 3], 0, nil)
-    launch(axpy, nil, 1.0, y, y, 2, threads: 3)
+    on_new_thread { launch(axpy, nil, 1.0, y, y, 2, threads: 3) }
 
     assert_equal [24, 48, 36], download(y, "f", 3)
   end
@@ -50,8 +51,8 @@ class CudaLibrariesTest < CudaTest
     [1.0, 10.0].each { launch(axpy, stream, _1, x, y, 2, threads: 2) }
     graph = later(Driver.cuStreamEndCapture(stream), Driver, :cuGraphDestroy)
     replay = later(Driver.cuGraphInstantiate(graph, 0), Driver, :cuGraphExecDestroy)
-    3.times { Driver.cuGraphLaunch(replay, stream) }
-    Driver.cuStreamSynchronize(stream)
+    3.times { on_new_thread { Driver.cuGraphLaunch(replay, stream) } }
+    on_new_thread { Runtime.cudaStreamSynchronize(stream) }
 
     assert_equal [33, 66], download(y, "f", 2)
     assert_equal [:CU_GRAPH_NODE_TYPE_KERNEL] * 2, Driver.cuGraphGetNodes(graph).map { Driver.cuGraphNodeGetType(_1) }
@@ -62,7 +63,7 @@ class CudaLibrariesTest < CudaTest
   on_gpu "cublasDgemm multiplies column-major matrices" do
     a, b, c = [[1, 3, 2, 4], [5, 7, 6, 8], [1, 1, 1, 1]].map { upload(_1, "d") }
     handle = cublas
-    CuBLAS.cublasDgemm(handle, :CUBLAS_OP_N, :CUBLAS_OP_N, 2, 2, 2, 2.0, a, 2, b, 2, -1, c, 2)
+    on_new_thread { CuBLAS.cublasDgemm(handle, :CUBLAS_OP_N, :CUBLAS_OP_N, 2, 2, 2, 2.0, a, 2, b, 2, -1, c, 2) }
 
     assert_equal [37, 85, 43, 99], download(c, "d", 4)
     600.times { CuBLAS.cublasDaxpy(handle, 1, _1 + 0.5, a, 1, c, 1) }
@@ -88,7 +89,7 @@ class CudaLibrariesTest < CudaTest
   on_gpu "cuRAND draws Sobol's sequence" do
     generator = later(CuRand.curandCreateGenerator(:CURAND_RNG_QUASI_SOBOL32), CuRand, :curandDestroyGenerator)
     numbers = upload([9] * 8, "L")
-    Thread.new { CuRand.curandGenerate(generator, numbers, 8) }.join
+    on_new_thread { CuRand.curandGenerate(generator, numbers, 8) }
 
     assert_equal [0, 4, 6, 2, 3, 7, 5, 1].map { _1 << 29 }, download(numbers, "L", 8)
   end
@@ -97,7 +98,7 @@ class CudaLibrariesTest < CudaTest
     plan = later(CuFFT.cufftPlanMany(1, [4], nil, 1, 0, nil, 1, 0, :CUFFT_D2Z, 1), CuFFT, :cufftDestroy)
     spectrum = upload([0] * 6, "d")
     ramp = upload([1, 2, 3, 4], "d")
-    Thread.new { CuFFT.cufftExecD2Z(plan, ramp, spectrum) }.join
+    on_new_thread { CuFFT.cufftExecD2Z(plan, ramp, spectrum) }
 
     assert_close [10, 0, -2, 2, -2, 0], download(spectrum, "d", 6), 1e-12, floor: 1
   end

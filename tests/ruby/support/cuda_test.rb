@@ -51,6 +51,12 @@ class CudaTest < CuriumTest
   # A stream that CUDA does not order with any other.
   def lone_stream = later(Driver.cuStreamCreate(:CU_STREAM_NON_BLOCKING), Driver, :cuStreamDestroy)
 
+  # Ruby gives a new thread a native one that it has used before, so the context is taken away.
+  def on_new_thread(&block)
+    device = Curium.device
+    Thread.new { Driver.cuCtxSetCurrent(nil) && Curium.with_device(device, &block) }.value
+  end
+
   def cublas = later(CuBLAS.cublasCreate, CuBLAS, :cublasDestroy)
 
   # Has a handle destroyed once the test is over.

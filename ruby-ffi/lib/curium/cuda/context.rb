@@ -8,13 +8,19 @@ module Curium
       ENTERED = :curium_context
       RECOVERING = :curium_recovering
 
+      # On a thread with no context, the runtime and cuBLAS take the first GPU's, and the driver's status leads to
+      # {recover}. cuFFT, for one, just fails.
+      SELF_RELIANT = %i[Driver Runtime CuBLAS].freeze
+
       @primaries = {}
 
       class << self
-        # Where there is one GPU, a call that is given a handle can do without the check: the libraries then choose
-        # its primary context by themselves, and the driver's complaint is met by {recover}.
+        # Whether a function must see that its fiber has entered. With one GPU, some that are given a handle need not.
         def needed_by?(function)
-          !function.traits[:no_context] && (!function.parameters.first&.handle? || Curium.devices.size > 2)
+          return false if function.traits[:no_context]
+
+          !SELF_RELIANT.include?(function.library.name) || !function.parameters.first&.handle? ||
+            Curium.devices.count { !_1.cpu? } > 1
         end
 
         # Makes the primary context of the fiber's GPU current. Without a GPU, it leaves the call to report that.

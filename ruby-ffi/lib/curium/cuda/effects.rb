@@ -11,6 +11,12 @@ module Curium
 
       def self.remembered?(function) = REMEMBERED.intersect?(function.traits.keys)
 
+      # Whether the stream of its library's handle is all that its arrays need ordering with.
+      def self.by_handle?(function)
+        function.parameters.first&.handle? && (function.traits.keys - [:waits]).empty? &&
+          function.inputs.none? { _1.stream? || _1.carries? }
+      end
+
       # @param natives [Hash{Parameter => Object}] what ffi is given, which is filled from the first parameter on
       def initialize(function, natives, loans)
         @function = function
@@ -54,8 +60,7 @@ module Curium
       def arrays_through(parameters)
         return @loans.arrays if Handles::ARRAYS.empty?
 
-        carriers = parameters.select { _1.type.is_a?(Types::Handle) && _1.type.carries? }
-        @loans.arrays + carriers.flat_map { Handles.arrays(identity_of(_1)) }
+        @loans.arrays + parameters.select(&:carries?).flat_map { Handles.arrays(identity_of(_1)) }
       end
 
       # The one that is given, that of a launch's configuration, or that of the handle.

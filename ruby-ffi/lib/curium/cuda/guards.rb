@@ -16,7 +16,9 @@ module Curium
       end
 
       # @param scope [Shortcut] names the objects that the source refers to
-      def initialize(parameters, scope)
+      # @param arrays [Boolean] whether an array is plain while the handle in +a0+ has the default stream
+      def initialize(parameters, scope, arrays:)
+        @arrays = arrays
         @scope = scope
         @parameters = parameters
         @wholes, @others = parameters.each_with_index.partition { |parameter, _| parameter.type.is_a?(Types::Whole) }
@@ -60,22 +62,36 @@ module Curium
       end
 
       def numbers_of(enum) = enum.values.merge(enum.values.values.to_h { [_1, _1] }).compare_by_identity
-      def pointer(a, c) = "(#{c} = #{a}&.address) || (#{c} = #{a}.nil? && 0)"
+      def pointer(a, c, often_nil: true) = "(#{c} = #{a}#{'&' if often_nil}.address) || (#{c} = #{a}.nil? && 0)"
       def struct(type, a) = "#{@scope.name_for(type.public_form)} === #{a} && #{a}.arrays.empty?"
 
       def handle(type, a, c)
         return "(#{c} = #{a}.address) && !Handles::ARRAYS[#{c}]" if type.carries?
+        return pointer(a, c, often_nil: false) unless type.stream?
 
-        type.stream? ? "#{pointer(a, c)} || Stream === #{a} && (#{c} = #{a}.to_ptr.address) != 0" : pointer(a, c)
+        "#{pointer(a, c)} || Stream === #{a} && (#{c} = #{a}.to_ptr.address) != 0"
       end
 
       def address(parameter, a, c)
         element = parameter.type.element
-        return if parameter.role == :boxed
-        return scalar(Boxes.of(element), a, c) if parameter.role == :scalar && parameter.type.const? && element&.number?
-        return pointer(a, c) unless element.is_a?(Types::Record)
+        case parameter.role
+        when :boxed then nil
+        when :scalar then parameter.type.const? && element&.number? ? scalar(Boxes.of(element), a, c) : pointer(a, c)
+        when :device then "#{pointer(a, c, often_nil: false)}#{array(parameter, a, c)}"
+        else "#{pointer(a, c)}#{struct_pointer(element, a, c)}"
+        end
+      end
 
-        "#{pointer(a, c)} || #{struct(element, a)} && (#{c} = #{a}.to_ptr.address)"
+      def struct_pointer(element, a, c)
+        " || #{struct(element, a)} && (#{c} = #{a}.to_ptr.address)" if element.is_a?(Types::Record)
+      end
+
+      def array(parameter, a, c)
+        return if !@arrays || parameter.typed_by
+
+        handle = value(@parameters.first)
+        " || !Handles::STREAMS[#{handle}] && !Handles::HOST_GENERATORS[#{handle}] && " \
+          "(#{c} = #{@scope.name_for(parameter)}.address_of(#{a}))"
       end
 
       # The box has a variable of its own, which keeps it through the call.

@@ -38,6 +38,14 @@ module Curium
       def pointer? = @pointer
       def handle? = @handle
       def stream? = type.is_a?(Types::Handle) && type.stream?
+      def carries? = type.is_a?(Types::Handle) && type.carries?
+
+      # @return [Integer, nil] the address of a GPU array; nil for anything else, or for one that would be refused
+      def address_of(value)
+        type.to_c(value, Loans.new(nil), side: :device).to_i if value.is_a?(NArray)
+      rescue *Loans::REFUSALS
+        nil
+      end
 
       # Whether a value needs no conversion.
       def plain?(value)

@@ -9,10 +9,11 @@ module Curium
     #
     #   def cuCtxSetLimit(a0, a1)
     #     Context.enter unless Thread.current[:curium_context]
-    #     if ((true if (c0 = C0[a0]) && a1 | 0x3fffffffffffffff == 0x3fffffffffffffff) rescue false)
-    #       result = C1.call(c0, a1)
-    #       result = C2.settle(result, [c0, a1]) unless result == 0
-    #       result == 0 ? :CUDA_SUCCESS : C3.to_ruby(result)
+    #     if begin true if (c0 = C0[a0]) && a1 | 0x3fffffffffffffff == 0x3fffffffffffffff
+    #        rescue NoMethodError, TypeError, RangeError
+    #        end
+    #       return :CUDA_SUCCESS if (status = C1.call(c0, a1)) == 0
+    #       C3.to_ruby(C2.settle(status, [c0, a1]))
     #     else
     #       C2.call([a0, a1])
     #     end
@@ -60,14 +61,17 @@ module Curium
 
       def form(given)
         general = "#{name_for(@function)}.call([#{Array.new(given.size) { "a#{_1}" }.join(', ')}])"
-        guards = Guards.new(given, self)
+        guards = Guards.new(given, self, arrays: Effects.by_handle?(@function))
         omitted = @function.parameters - given
         tests = guards.tests
         return [general] unless tests && omitted.all? { simple?(_1) } && !Effects.remembered?(@function)
 
         tests << Guards::HOST_SCALARS if omitted.any?(&:scalar?)
-        lines = omitted.empty? ? [*call(given.map { guards.value(_1) }), result] : with_outputs(guards)
-        tests.empty? ? lines : ["if ((true if #{tests.join(' && ')}) rescue false)", *lines, "else", general, "end"]
+        lines = omitted.empty? ? whole_call(given.map { guards.value(_1) }) : with_outputs(guards)
+        return lines if tests.empty?
+
+        ["if begin true if #{tests.join(' && ')}", "rescue NoMethodError, TypeError, RangeError", "end",
+         *lines, "else", general, "end"]
       end
 
       def simple?(output) = !output.length && READERS.key?(output.type.element&.native)
@@ -81,19 +85,19 @@ module Curium
         values = outputs.zip(slots).map { |output, slot| read(output.type.element, slot) }
         idle = name_for([])
         ["slots = #{idle}.pop || Shortcut.slots(#{slots.size})", *(slots.map { "#{_1}.clear" } unless slots.one?),
-         *call(arguments), "value = #{values.join(', ')}", "#{idle} << slots", "value"]
+         "(status = #{call(arguments)}) == 0 or #{settle(arguments)}",
+         "value = #{values.join(', ')}", "#{idle} << slots", "value"]
       end
 
-      def call(arguments)
-        list = arguments.join(", ")
-        settling = "result = #{name_for(@function)}.settle(result, [#{list}]) unless result == 0"
-        ["result = #{name_for(@function.native)}.call(#{list})", *(settling if @function.checked?)]
+      def whole_call(arguments)
+        return [converted(@function.result, call(arguments))] unless @function.checked?
+
+        ["return #{@function.result.to_ruby(0).inspect} if (status = #{call(arguments)}) == 0",
+         converted(@function.result, settle(arguments))]
       end
 
-      def result
-        general = converted(@function.result, "result")
-        @function.checked? ? "result == 0 ? #{@function.result.to_ruby(0).inspect} : #{general}" : general
-      end
+      def call(arguments) = "#{name_for(@function.native)}.call(#{arguments.join(', ')})"
+      def settle(arguments) = "#{name_for(@function)}.settle(status, [#{arguments.join(', ')}])"
 
       def read(type, slot) = converted(type, "#{slot}.#{READERS[type.native]}")
 

@@ -40,6 +40,7 @@ module Curium
 
         # @return [FFI::Pointer] to a copy of one value
         def box(value, loans, element = self.element)
+          refuse(value, "a String") if text?
           raise TypeError, "cannot tell what type #{value.inspect} is to have; pass a CPU array of it" unless element
 
           loans.keep(element.allocate).tap { element.write(_1, 0, value, loans) }
