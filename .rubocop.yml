@@ -22,6 +22,15 @@ Style/NumericPredicate:
 Naming/MethodParameterName:
   MinNameLength: 1
 
+# The older gems' names, and CUDA's.
+Naming/MethodName:
+  Exclude:
+    - "ruby-ffi/lib/curium/compat/**/*"
+
+Naming/ClassAndModuleCamelCase:
+  Exclude:
+    - "ruby-ffi/lib/curium/compat/**/*"
+
 # Numo's names, such as count_1.
 Naming/VariableNumber:
   Enabled: false

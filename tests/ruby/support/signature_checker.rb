@@ -29,7 +29,7 @@ module SignatureChecker
       RBS::Test::TypeCheck.prepend(PrivateConstants)
       RBS::Test::Tester::MethodCallTester.prepend(SuccessfulCalls)
       RBS::Test::Hook::OPERATORS[:**] ||= "starstar"
-      ENV.update("RBS_TEST_TARGET" => "Curium::*", "RBS_TEST_OPT" => "-I #{FOLDER.shellescape}",
+      ENV.update("RBS_TEST_TARGET" => "Curium::*,RbCUDA::*", "RBS_TEST_OPT" => "-I #{FOLDER.shellescape}",
                  "RBS_TEST_LOGLEVEL" => "error", "RBS_TEST_SAMPLE_SIZE" => "8")
       require "rbs/test/setup"
     end
