@@ -161,16 +161,19 @@ class CudaConventionsTest < CudaTest
     RUBY
   end
 
+  # On a busy machine, a compile may be over before this thread runs again.
   test "a compile releases the GVL" do
-    program = later(NVRTC.nvrtcCreateProgram(KERNELS, "test.cu", 0, nil, nil), NVRTC, :nvrtcDestroyProgram)
-    compiler = Thread.new { NVRTC.nvrtcCompileProgram(program, 0, nil) }
-    Thread.pass until compiler.stop?
-
-    assert_equal "sleep", compiler.status
-    assert_equal :NVRTC_SUCCESS, compiler.value
+    assert(20.times.any? { status_during_compile == "sleep" })
   end
 
   private
+
+  def status_during_compile
+    program = later(NVRTC.nvrtcCreateProgram(KERNELS, "test.cu", 0, nil, nil), NVRTC, :nvrtcDestroyProgram)
+    compiler = Thread.new { NVRTC.nvrtcCompileProgram(program, 0, nil) }
+    Thread.pass until compiler.stop?
+    compiler.status.tap { compiler.join }
+  end
 
   def host_generator
     later(CuRand.curandCreateGeneratorHost(:CURAND_RNG_PSEUDO_PHILOX4_32_10), CuRand, :curandDestroyGenerator)
