@@ -1,8 +1,8 @@
 // The scan of long rows, in one pass over memory.
 //
-// A block holds a tile in registers, and leaves its total for later blocks. It then adds up the totals of the earlier
-// tiles of its group, and of the earlier groups. Which totals those are never depends on timing, as it does in a
-// decoupled look-back, so the results repeat.
+// A block holds a tile in shared memory, and leaves its total for later blocks. It then adds up the totals of the
+// earlier tiles of its group, and of the earlier groups. Which totals those are never depends on timing, as it does in
+// a decoupled look-back, so the results repeat.
 #pragma once
 
 #include "backend/cuda/device/scan.cuh"
@@ -90,6 +90,8 @@ void scan_linked(const ScanPass& pass) {
   using State = typename Reducer::State;
   static_assert(sizeof(Link<State>) == link_bytes(sizeof(State)));
   constexpr int step = warp_threads * Run<T>::length;
+  constexpr int loads_in_flight = 4;
+  static_assert(tile_steps % loads_in_flight == 0);
 
   const Links links(pass.lines.length, sizeof(T));
   const u32 ticket = take_ticket(pass.links);
@@ -101,22 +103,32 @@ void scan_linked(const ScanPass& pass) {
   const auto left = static_cast<int>(minimum(pass.lines.length - first, i64{tile_bytes}));
   const i64 start = line * pass.lines.length + first;
 
-  Run<T> runs[tile_steps];
-#pragma unroll
-  for (int i = 0; i < tile_steps; ++i)
-    runs[i] = Run<T>::read(static_cast<const T*>(pass.source) + start + i * step, left - i * step);
+  // Each thread has places of its own here. Registers could not keep enough tiles waiting to hide the links' delay.
+  __shared__ Run<T> kept[tile_steps][block_threads];
   State own = Reducer::identity();
+#pragma unroll 1
+  for (int done = 0; done < tile_steps; done += loads_in_flight) {
+    Run<T> runs[loads_in_flight];
 #pragma unroll
-  for (int i = 0; i < tile_steps; ++i) own = fold_run<Reducer>(own, runs[i], left - i * step);
+    for (int i = 0; i < loads_in_flight; ++i) {
+      runs[i] = Run<T>::read(static_cast<const T*>(pass.source) + start + (done + i) * step, left - (done + i) * step);
+    }
+#pragma unroll
+    for (int i = 0; i < loads_in_flight; ++i) {
+      own = fold_run<Reducer>(own, runs[i], left - (done + i) * step);
+      kept[done + i][threadIdx.x] = runs[i];
+    }
+  }
 
   const BlockTotal<Reducer, 0, State> in_tile(own);
   auto* const of_tiles = static_cast<Link<State>*>(pass.links) + 1 + line * links.per_line();
   State carry = Reducer::merge(link_tile<Reducer>(of_tiles, of_tiles + links.tiles, tile, in_tile.of_first()),
                                in_tile.of_first(warp));
-#pragma unroll
+#pragma unroll 1
   for (int i = 0; i < tile_steps; ++i) {
-    carry = scan_step<Reducer>(team, runs[i], left - i * step, carry, true);
-    runs[i].write(static_cast<T*>(pass.results) + start + i * step, left - i * step);
+    Run<T> run = kept[i][threadIdx.x];
+    carry = scan_step<Reducer>(team, run, left - i * step, carry, true);
+    run.write(static_cast<T*>(pass.results) + start + i * step, left - i * step);
   }
 }
 

@@ -18,8 +18,8 @@ constexpr int scan_team(scalar::i64 chunk, scalar::i64 element_bytes) {
   return team;
 }
 
-/// The steps that each thread of a linked scan holds in registers.
-inline constexpr int tile_steps = 6;
+/// The steps that each thread of a linked scan takes.
+inline constexpr int tile_steps = 8;
 inline constexpr int tile_bytes = block_threads * tile_steps * scan_step_bytes;
 
 /// A link is a state that one block leaves for others, with a flag beside each of its 32-bit words.
