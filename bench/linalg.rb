@@ -12,13 +12,16 @@ require_relative "workloads"
 
 BAR = 1.05
 CHECKSUM_TOLERANCE = 1e-3
-DTYPES = { Curium::HFloat => "float16", Curium::SFloat => "float32", Curium::DFloat => "float64" }.freeze
+DTYPES = {
+  Curium::HFloat => "float16", Curium::SFloat => "float32", Curium::DFloat => "float64", Curium::Int32 => "int32"
+}.freeze
 
 Problem = Struct.new(:operation, :type, :rows, :runs)
 PROBLEMS = {
   "matmul_single" => Problem.new("matmul", Curium::SFloat, 8192, 7),
   "matmul_double" => Problem.new("matmul", Curium::DFloat, 8192, 7),
   "matmul_half" => Problem.new("matmul", Curium::HFloat, 8192, 15),
+  "matmul_integer" => Problem.new("matmul", Curium::Int32, 4096, 5),
   "solve" => Problem.new("solve", Curium::DFloat, 4096, 7),
   "eigh" => Problem.new("eigh", Curium::DFloat, 4096, 3),
   "svd" => Problem.new("svd", Curium::DFloat, 2048, 2)
@@ -43,7 +46,7 @@ end
 # The run that gives the checksum is also the warm-up.
 def measure(problem, rows)
   Curium.scope do
-    inputs = [1, 2].map { problem.type.cast(Workloads.uniform([rows, rows], _1, -1.0, 1.0)).evaluate }
+    inputs = [1, 2].map { problem.type.cast(Workloads.uniform([rows, rows], _1, -8.0, 8.0)).evaluate }
     work = -> { OPERATIONS.fetch(problem.operation).call(*inputs) }
     checksum = (Curium::DFloat.cast(work.call.each(&:evaluate).first)**2).sum
     { "checksum" => checksum, "seconds" => Array.new(problem.runs) { seconds(&work) }.min }

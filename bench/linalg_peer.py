@@ -29,7 +29,7 @@ def seconds(peer, call):
 
 
 def measure(peer, operation, dtype, rows, runs):
-    inputs = [peer.cast(uniform(peer, [rows, rows], salt, -1.0, 1.0), dtype) for salt in (1, 2)]
+    inputs = [peer.cast(uniform(peer, [rows, rows], salt, -8.0, 8.0), dtype) for salt in (1, 2)]
     function = operations(peer.xp)[operation]
     checksum = float((peer.cast(function(*inputs), "float64") ** 2).sum())
     return {"checksum": checksum, "seconds": min(seconds(peer, lambda: function(*inputs)) for _ in range(runs))}

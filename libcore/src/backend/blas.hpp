@@ -41,6 +41,7 @@ class Blas {
   /// The type in which it multiplies matrices of a float or complex type.
   virtual DType working_type(DType dtype) const = 0;
 
+  /// A GPU's also takes integers, which wrap.
   virtual void gemm(const Gemm& product) = 0;
 };
 

@@ -54,6 +54,11 @@ Array multiply_and_sum(const Array& a, const Array& b, DType dtype, Dims shape, 
   return sum(reshape(terms, shape), {.axes = {has_columns ? -2 : -1}}).cast(dtype);
 }
 
+/// A GPU multiplies integers in tiles, which pays once they are mostly full and enough to keep it busy.
+bool suits_tiles(Device device, std::int64_t m, std::int64_t n, std::int64_t result_size) {
+  return !device.is_cpu() && std::min(m, n) >= 32 && result_size >= (1 << 17);
+}
+
 Array product_of(std::string_view operation, const Array& a, const Array& b, Precision precision,
                  bool broadcasts_summed_axis) {
   check_same_device(operation, a, b);
@@ -80,7 +85,8 @@ Array product_of(std::string_view operation, const Array& a, const Array& b, Pre
   // Inner and outer products read each element once either way, so fusing them saves passes.
   const bool is_thin = (m == 1 && n == 1) || k == 1 || right_k == 1;
   const Entry entry(engine_of(a));
-  if (is_integer(dtype) || is_thin || std::max({m, n, k}) > max_blas_length) {
+  const bool is_better_fused = is_integer(dtype) && !suits_tiles(a.device(), m, n, checked_size(shape));
+  if (is_better_fused || is_thin || std::max({m, n, k}) > max_blas_length) {
     return multiply_and_sum(left, right, dtype, shape, b.rank() >= 2);
   }
   return matrix_product(left, right, dtype, batch, shape, precision);

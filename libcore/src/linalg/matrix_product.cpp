@@ -11,7 +11,6 @@
 #include "backend/blas.hpp"
 #include "graph/build.hpp"
 #include "graph/evaluate.hpp"
-#include "profiler/probe.hpp"
 #include "runtime/caller.hpp"
 #include "runtime/engine.hpp"
 
@@ -96,7 +95,7 @@ void absorb_into_batch(Gemm& product, std::vector<BatchAxis>& axes) {
 }
 
 /// Runs the product at each point of the axes.
-void run_over(const std::vector<BatchAxis>& axes, const Gemm& first, Blas& blas, Device device) {
+void run_over(const std::vector<BatchAxis>& axes, const Gemm& first, Blas& blas) {
   std::int64_t calls = 1;
   for (const BatchAxis& axis : axes) calls *= axis.length;
   if (calls > many_calls) before_blocking();
@@ -110,9 +109,7 @@ void run_over(const std::vector<BatchAxis>& axes, const Gemm& first, Blas& blas,
       product.b.data += bytes_of(position * axis.b, first.dtype);
       product.c.data += bytes_of(position * axis.c, first.dtype);
     }
-    const PassProbe probe(device, "gemm");
     blas.gemm(product);
-    ++counters().launches;
   }
 }
 
@@ -156,7 +153,7 @@ Array matrix_product(const Array& a, const Array& b, DType dtype, const Dims& ba
   std::vector<BatchAxis> axes = batch_axes(batch, left, right, m * n);
   absorb_into_rows(product, axes);
   absorb_into_batch(product, axes);
-  run_over(axes, product, blas, engine.device());
+  run_over(axes, product, blas);
   return array_of(result).cast(dtype);
 }
 

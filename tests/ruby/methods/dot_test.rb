@@ -104,6 +104,18 @@ class DotTest < CuriumTest
     assert_equal growth { x.sum }[:allocated_bytes], counts[:allocated_bytes]
   end
 
+  on_each_device "large integer products wrap as their sums of terms do, in every layout", signatures: false do
+    [Int8, UInt16, Int32, Int64].each do |type|
+      a = type.cast((Int64.new(2, 261, 37).seq * 0x1234_5678_9abc_def1) >> 7).evaluate
+      b = a[0, 3.., true].transpose
+      expected = type.cast((a[true, true, true, :new] * b).sum(axis: 2))
+
+      [a, a.swapaxes(1, 2).dup.swapaxes(1, 2)].product([b, b.dup]) do |left, right|
+        assert_equal expected, left.dot(right)
+      end
+    end
+  end
+
   on_each_device "types are promoted, integers wrap, and a Ruby operand takes the array's type" do
     assert_array DFloat, [[2.5]], Int32[[1, 2]].dot(DFloat[[0.5], [1]])
     assert_array SFloat, [3, 7], HFloat[[1, 2], [3, 4]].dot(BFloat[1, 1])

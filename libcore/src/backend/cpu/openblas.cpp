@@ -6,6 +6,7 @@
 #include <complex>
 #include <type_traits>
 
+#include "profiler/probe.hpp"
 #include "runtime/caller.hpp"
 #include "runtime/engine.hpp"
 #include "support/shared_library.hpp"
@@ -92,6 +93,8 @@ class OpenBlas final : public Blas {
 
   void gemm(const Gemm& product) override {
     if (static_cast<double>(product.count * product.m * product.n) * product.k > long_product) before_blocking();
+    const PassProbe probe(Device::cpu(), "gemm");
+    ++counters().launches;
     switch (product.dtype) {
       case DType::SFloat: return sfloat_.multiply(product);
       case DType::DFloat: return dfloat_.multiply(product);

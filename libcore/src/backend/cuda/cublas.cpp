@@ -1,8 +1,11 @@
 #include "backend/cuda/cublas.hpp"
 
+#include "backend/cuda/integer_product.hpp"
 #include "ops/element_types.hpp"
 #include "ops/promotion.hpp"
+#include "profiler/probe.hpp"
 #include "runtime/caller.hpp"
+#include "runtime/counters.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -19,13 +22,16 @@ cublasComputeType_t compute_type(DType dtype, bool allows_tf32) {
 
 class Cublas final : public Blas {
  public:
-  explicit Cublas(const Context& context) : handle_(context) {}
+  explicit Cublas(const Context& context) : context_(context) {}
 
   DType working_type(DType dtype) const override { return dtype; }
 
   /// cuBLAS is column-major, so it sees each matrix transposed, and is asked for `c' = b' a'`.
   void gemm(const Gemm& product) override {
     const auto& [dtype, m, n, k, count, a, b, c, allows_tf32] = product;
+    if (is_integer(dtype)) return multiply_integers(product, routines_);
+
+    const PassProbe probe(context_.device(), "gemm");
     const DType sum_type = promote(dtype, DType::SFloat);
     const Element one = to_element(1, sum_type);
     const Element zero = to_element(0, sum_type);
@@ -40,6 +46,7 @@ class Cublas final : public Blas {
                    &one, b.data, type, b.leading, b.stride, a.data, type, a.leading, a.stride, &zero, c.data, type,
                    c.leading, c.stride, count, compute, CUBLAS_GEMM_DEFAULT);
     }
+    ++counters().launches;
   }
 
  private:
@@ -49,7 +56,9 @@ class Cublas final : public Blas {
     CURIUM_IMPORT(cublasGemmStridedBatchedEx_64);
   };
 
-  CublasHandle handle_;
+  const Context& context_;
+  Routines routines_{context_};
+  CublasHandle handle_{context_};
   Functions functions_{handle_.library()};
 };
 

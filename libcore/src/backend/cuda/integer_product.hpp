@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+
+#include "backend/blas.hpp"
+#include "backend/cuda/device/arguments.hpp"
+#include "backend/cuda/device/product_pass.hpp"
+#include "backend/cuda/routines.hpp"
+#include "support/message.hpp"
+
+namespace curium::detail::cuda {
+
+inline Routine product_routine(DType dtype) {
+  const std::size_t bits = 8 * size_of(dtype);
+  return {"product", "ProductPass", message("multiply_tiles<u{}, u{}>", bits, std::max<std::size_t>(bits, 32))};
+}
+
+inline void multiply_integers(const Gemm& product, Routines& routines) {
+  const auto& [dtype, m, n, k, count, a, b, c, allows_tf32] = product;
+  const auto lines = [](const BlasMatrices& factor, std::int64_t line_count, bool terms_adjoin) {
+    return device::ProductLines{factor.data, line_count, terms_adjoin ? factor.leading : 1,
+                                terms_adjoin ? 1 : factor.leading, factor.stride};
+  };
+  const device::ProductPass pass{
+      lines(a, m, !a.is_transposed), lines(b, n, b.is_transposed), k, c.data, c.leading, c.stride};
+  const std::int64_t blocks = count * pass.rows.tiles() * pass.columns.tiles();
+  const std::int64_t elements = count * ((m * k) + (k * n) + (m * n));
+  routines.launch(product_routine(dtype), blocks * device::block_threads, &pass,
+                  elements * static_cast<std::int64_t>(size_of(dtype)));
+}
+
+}  // namespace curium::detail::cuda
