@@ -49,9 +49,10 @@ Array signed_pivots(const Elimination& elimination) {
   return where(elimination.pivots() == unmoved, values, -values);
 }
 
-/// The product along the last axis; but 0 where a pivot is, even if the other terms overflow.
-Array product_unless_singular(const Array& terms, const Array& pivots) {
-  return where(any_of(pivots == 0, {.axes = {-1}}), 0, prod(terms, {.axes = {-1}}));
+linalg::LogDeterminant log_product(const Array& pivots) {
+  const ReduceOptions along{.axes = {-1}};
+  const Array signs = is_complex(pivots.dtype()) ? pivots / abs(pivots) : where(is_nan(pivots), pivots, sign(pivots));
+  return {where(any_of(pivots == 0, along), 0, prod(signs, along)), sum(log(abs(pivots)), along)};
 }
 
 /// For each row of a matrix, the row of `l u` that equals it.
@@ -142,7 +143,10 @@ Array det(const Array& a) {
   const Elimination elimination(task, a, lapack_type(a));
   if (a.size() == 0) return ones(batch_of(a), lapack_type(a), a.device());
   const Array pivots = signed_pivots(elimination);
-  return product_unless_singular(pivots, pivots);
+  // The plain product is the more accurate, but may leave the type's range on the way to a result inside it.
+  const Array plain = prod(pivots, {.axes = {-1}});
+  const auto [signs, log_magnitudes] = log_product(pivots);
+  return where(is_finite(plain) & (plain != 0), plain, signs * exp(log_magnitudes));
 }
 
 LogDeterminant slogdet(const Array& a) {
@@ -150,9 +154,7 @@ LogDeterminant slogdet(const Array& a) {
   const DType dtype = lapack_type(a);
   const Elimination elimination(task, a, dtype);
   if (a.size() == 0) return {ones(batch_of(a), dtype, a.device()), zeros(batch_of(a), real_type(dtype), a.device())};
-  const Array pivots = signed_pivots(elimination);
-  const Array signs = is_complex(dtype) ? pivots / abs(pivots) : where(is_nan(pivots), pivots, sign(pivots));
-  return {product_unless_singular(signs, pivots), sum(log(abs(pivots)), {.axes = {-1}})};
+  return log_product(signed_pivots(elimination));
 }
 
 Lu lu(const Array& a, bool permute_l) {

@@ -39,6 +39,7 @@ class LinalgSystemsTest < LinalgTestCase
     huge = DFloat.eye(3) * -1e200
 
     assert_equal(-INFINITY, Linalg.det(huge))
+    assert_in_delta(-1, Linalg.det(DFloat[1e200, 1e200, -1e-200, 1e-200].diag), 1e-12)
     assert_close [-1, 600 * Math.log(10)], Linalg.slogdet(huge), 1e-14
     assert_close [Complex(-6, 4) / Math.sqrt(52), Math.log(52) / 2], Linalg.slogdet(DComplex[[1i, 2], [3, 4]]), 1e-14
   end
