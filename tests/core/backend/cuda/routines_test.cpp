@@ -2,6 +2,7 @@
 
 #include "backend/cuda/compiler.hpp"
 #include "backend/cuda/count.hpp"
+#include "backend/cuda/integer_product.hpp"
 #include "backend/cuda/merge_sort.hpp"
 #include "backend/cuda/radix_sort.hpp"
 #include "backend/cuda/scan.hpp"
@@ -43,6 +44,10 @@ TEST(Routines, SelectionSearchAndCountingCompile) {
     expect_compiles(search_routine(DType::HFloat, position_type));
     expect_compiles(count_routine(position_type));
   }
+}
+
+TEST(Routines, IntegerProductsCompileForEachWidthOfSum) {
+  for (const DType dtype : {DType::Int8, DType::UInt64}) expect_compiles(product_routine(dtype));
 }
 
 }  // namespace
