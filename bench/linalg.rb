@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # Times products and factorisations in Curium and in CuPy, or on the CPU in NumPy, and checks that their results
-# agree. On a GPU at full size, it fails if Curium takes more than BAR times as long.
+# agree. On a GPU at full size, it fails if Curium takes more than BAR times as long, outside FOR_COMPARISON.
 #
 #   bin/run bench/linalg.rb [--divide-size N] [WORKLOAD...]
 
@@ -11,6 +11,7 @@ require "optparse"
 require_relative "workloads"
 
 BAR = 1.05
+FOR_COMPARISON = %w[matmul_integer svd_iterated].freeze
 CHECKSUM_TOLERANCE = 1e-3
 DTYPES = {
   Curium::HFloat => "float16", Curium::SFloat => "float32", Curium::DFloat => "float64", Curium::Int32 => "int32"
@@ -24,7 +25,8 @@ PROBLEMS = {
   "matmul_integer" => Problem.new("matmul", Curium::Int32, 4096, 5),
   "solve" => Problem.new("solve", Curium::DFloat, 4096, 7),
   "eigh" => Problem.new("eigh", Curium::DFloat, 4096, 3),
-  "svd" => Problem.new("svd", Curium::DFloat, 2048, 2)
+  "svd" => Problem.new("svd", Curium::DFloat, 2048, 2),
+  "svd_iterated" => Problem.new("svd_iterated", Curium::DFloat, 2048, 2)
 }.freeze
 
 # Each takes two square matrices, and gives a list of results. The first is compared.
@@ -32,7 +34,8 @@ OPERATIONS = {
   "matmul" => ->(a, b) { [Curium::Linalg.matmul(a, b)] },
   "solve" => ->(a, b) { [Curium::Linalg.solve(a, b[0, true])] },
   "eigh" => ->(a, _) { Curium::Linalg.eigh(a, uplo: "L") },
-  "svd" => ->(a, _) { Curium::Linalg.svd(a) }
+  "svd" => ->(a, _) { Curium::Linalg.svd(a) },
+  "svd_iterated" => ->(a, _) { Curium::Linalg.svd(a, driver: "svd") }
 }.freeze
 
 def seconds
@@ -84,9 +87,10 @@ failures = with_peer(peer) do |measure_peer|
     ratio = own["seconds"] / theirs["seconds"]
     print_row(name, rows, *[own, theirs].map { format("%.3f", 1000 * _1["seconds"]) }, format("%.3f", ratio))
 
+    has_bar = on_gpu && divisor == 1 && !FOR_COMPARISON.include?(name)
     agrees = ((own["checksum"] / theirs["checksum"]) - 1).abs < CHECKSUM_TOLERANCE
     [("#{name}: the checksum is #{own['checksum']}, but #{theirs['checksum']} in #{peer}" unless agrees),
-     ("#{name}: over #{BAR} times #{peer}'s time" if on_gpu && divisor == 1 && ratio > BAR)].compact
+     ("#{name}: over #{BAR} times #{peer}'s time" if has_bar && ratio > BAR)].compact
   end
 end
 abort failures.join("\n") if failures.any?

@@ -17,6 +17,7 @@ def operations(xp):
         "solve": lambda a, b: xp.linalg.solve(a, b[0]),
         "eigh": lambda a, _: xp.linalg.eigh(a, "L")[0],
         "svd": lambda a, _: xp.linalg.svd(a)[1],
+        "svd_iterated": lambda a, _: xp.linalg.svd(a)[1],
     }
 
 

@@ -24,6 +24,13 @@ module Curium
           end
         end
 
+        # The CPU keeps numo-linalg-alt's default, and with it the signs of its vectors. A GPU takes the faster one.
+        # @return [Integer]
+        def driver(name, driver, matrix)
+          device = matrix.is_a?(NArray) ? matrix.device : Curium.device
+          choose(name, driver: driver || (device.cpu? ? "svd" : "sdd")).first
+        end
+
         # @return [Float] negative for the default
         def threshold(name, keyword, value) = value.nil? ? -1.0 : real(name, keyword, value)
 

@@ -6,17 +6,19 @@ module Curium
     module_function
 
     # @param a [NArray] a matrix, or a stack of them
-    # @param driver [String] "svd" or "sdd", for LAPACK's gesvd or gesdd
+    # @param driver [String, nil] "svd" or "sdd", for LAPACK's gesvd or gesdd; by default, the first on the CPU alone
     # @param job [String] "A" for all the vectors, "S" for those that have a singular value, or "N" for none
     # @return [Array(NArray, NArray, NArray)] the +s+, +u+ and +vt+ of <tt>a = u diag(s) vt</tt>; nil for no vectors
-    def svd(a, driver: "svd", job: "A") = Core.arrays(:svd, [a], *Options.choose(:svd, job:, driver:), wanted: 3)
+    def svd(a, driver: nil, job: "A")
+      Core.arrays(:svd, [a], *Options.choose(:svd, job:), Options.driver(:svd, driver, a), wanted: 3)
+    end
 
     # @return [NArray] the singular values, from the greatest
     def svdvals(a, driver: "sdd") = Linalg.svd(a, driver:, job: "N").first
 
     # @return [NArray] the pseudo-inverse of a matrix, or of each in a stack
-    def pinv(a, driver: "svd", rcond: nil)
-      Core.array(:pinv, [a], Options.threshold(:pinv, :rcond, rcond), *Options.choose(:pinv, driver:))
+    def pinv(a, driver: nil, rcond: nil)
+      Core.array(:pinv, [a], Options.threshold(:pinv, :rcond, rcond), Options.driver(:pinv, driver, a))
     end
 
     # @return [NArray] orthonormal columns that span the range
