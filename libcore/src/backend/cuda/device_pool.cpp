@@ -5,6 +5,23 @@
 #include "runtime/caller.hpp"
 
 namespace curium::detail::cuda {
+namespace {
+
+/// A finalizer may free memory while the user captures a graph on another stream. CUDA abandons the capture for
+/// that, unless the thread's capture mode is relaxed, as it is during this object's lifetime.
+class RelaxedCapture {
+ public:
+  RelaxedCapture() { exchange_(&mode_); }
+  ~RelaxedCapture() { exchange_(&mode_); }
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+
+ private:
+  decltype(Driver::cuThreadExchangeStreamCaptureMode) exchange_ = driver().cuThreadExchangeStreamCaptureMode;
+  CUstreamCaptureMode mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
+};
+
+}  // namespace
 
 DevicePool::DevicePool(const Context& context) : context_(context) {
   CUmemPoolProps properties{};
@@ -39,6 +56,7 @@ std::byte* DevicePool::allocate(std::int64_t bytes) {
 
 void DevicePool::deallocate(std::byte* data, CUstream stream) noexcept {
   try {
+    const RelaxedCapture relaxed;
     context_.bind().cuMemFreeAsync(device_address(data), stream);
   } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, it is gone anyway
   }

@@ -52,6 +52,7 @@ struct Driver {
   CURIUM_IMPORT(cuStreamQuery);
   CURIUM_IMPORT(cuStreamSynchronize);
   CURIUM_IMPORT(cuStreamWaitEvent);
+  CURIUM_IMPORT(cuThreadExchangeStreamCaptureMode);
 };
 
 /// Throws DeviceError, with the cure, if there is no driver, or in a process forked after it started.

@@ -53,19 +53,12 @@ module Curium
         # @return [Device] that of the current context
         def device = Devices.at(Driver.cuCtxGetDevice)
 
-        # The library makes the array's own context current, which is undone here.
-        # @param local [Boolean] whether it must be on the current context's GPU
-        # @return [FFI::Pointer]
-        def export(array, local:)
+        # @raise [DeviceError] unless the array is on the current context's GPU
+        def check_device(array)
           current = Driver.cuCtxGetCurrent
-          return array.data_pointer if current.null? || current == primary(array.device.index)
+          return if current.null? || current == primary(array.device.index) || array.device == device
 
-          check_device(array) if local
-          begin
-            array.data_pointer
-          ensure
-            Driver.cuCtxSetCurrent(current)
-          end
+          raise DeviceError, "the array is on #{array.device}, but the call is for #{device}; use to or with_device"
         end
 
         private
@@ -81,12 +74,6 @@ module Curium
         def primary_of_another?(context)
           index = Driver.cuCtxGetDevice
           Driver.cuDevicePrimaryCtxGetState(index).last == 1 && context == primary(index)
-        end
-
-        def check_device(array)
-          return if array.device == device
-
-          raise DeviceError, "the array is on #{array.device}, but the call is for #{device}; use to or with_device"
         end
       end
     end

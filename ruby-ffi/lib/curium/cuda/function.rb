@@ -3,7 +3,6 @@
 require_relative "invocation"
 require_relative "loader"
 require_relative "parameter"
-require_relative "shield"
 require_relative "shortcut"
 
 module Curium
@@ -44,10 +43,7 @@ module Curium
       end
 
       # @return [UnboundMethod] for any module
-      def to_method
-        Shield.install if traits[:shielded]
-        Shortcut.new(self).to_method
-      end
+      def to_method = Shortcut.new(self).to_method
 
       # @param values [Array] for every parameter, or for all but the outputs
       def call(values) = Invocation.new(self, values).run

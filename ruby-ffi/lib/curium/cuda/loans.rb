@@ -33,10 +33,11 @@ module Curium
       # @return [FFI::Pointer]
       def export(array, side, writable:)
         check_side(array, side)
+        Context.check_device(array) if side == :device && !array.device.cpu?
         array.__send__(:check_writable) if writable
         check_written(array) if writable == false
         @arrays << array
-        array.device.cpu? ? array.data_pointer : Context.export(array, local: side == :device)
+        array.data_pointer
       end
 
       def constant(name) = @library.constant(name) || raise(ArgumentError, "there is no constant #{name}")
