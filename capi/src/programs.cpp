@@ -1,5 +1,7 @@
 // Users' own kernels.
+#include <array>
 #include <iterator>
+#include <memory_resource>
 
 #include "curium/program.hpp"
 #include "guard.hpp"
@@ -91,11 +93,18 @@ curium_status curium_kernel_call(curium_kernel kernel, const curium_value* argum
                                  const curium_launch* launch, curium_call* call) {
   return guard(call, [&] {
     const std::span values = span_of(arguments, count, "arguments");
-    std::vector<Program::Argument> converted;
+    std::array<std::byte, 512> stack;  // for the usual count, so that a launch allocates no list
+    std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
+    std::pmr::vector<Program::Argument> converted(&memory);
     converted.reserve(values.size());
     for (const curium_value& value : values) {
-      const bool is_null = value.kind == CURIUM_VALUE_ARRAY && value.as.array == 0;
-      converted.push_back(is_null ? std::nullopt : Program::Argument(operand_from(&value)));
+      if (value.kind != CURIUM_VALUE_ARRAY) {
+        converted.emplace_back(std::in_place, scalar_from(&value));
+      } else if (value.as.array != 0) {
+        converted.emplace_back(std::in_place, array_at(value.as.array));
+      } else {
+        converted.emplace_back(std::nullopt);
+      }
     }
     kernel_at(kernel).call(converted, launch_from(launch));
   });

@@ -18,6 +18,7 @@
 namespace curium {
 
 namespace detail {
+class Engine;
 class Function;
 class Module;
 }  // namespace detail
@@ -73,9 +74,10 @@ class Program {
    private:
     friend class Program;
 
-    explicit Kernel(std::shared_ptr<detail::Function> function) : function_(std::move(function)) {}
+    explicit Kernel(std::shared_ptr<detail::Function> function);
 
     std::shared_ptr<detail::Function> function_;
+    detail::Engine* engine_;
   };
 
   /// Throws CompileError with the compiler's log, or DeviceError if there is nothing to run the language on.

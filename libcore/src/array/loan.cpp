@@ -8,22 +8,41 @@
 
 namespace curium::detail {
 
-Loan::Loan(Array array, Access access, std::size_t alignment) : array_(std::move(array)), access_(access) {
-  if (array_.size() == 0) return;
-  if (access == Access::ReadAndWrite) open_for_writing(array_);
+namespace {
+
+/// The usual state of an output in a loop, in which the barrier has nothing to do.
+bool is_stored_and_unread(const Array& array) {
+  const Storage& storage = *array.view().storage;
+  if (array.view().is_read_only || !storage.is_allocated()) return false;
+  Node& node = *storage.node();
+  return node.is_stored() && node.readers.overlapping({0, storage.size()}).empty();
+}
+
+void prepare_output(const Array& array) {
+  if (!is_stored_and_unread(array)) return open_for_writing(array);
+  array.view().storage->pages.clear();
+}
+
+}  // namespace
+
+Loan::Loan(Array array, Access access, std::size_t alignment)
+    : array_(std::move(array)), access_(access), is_empty_(array_.size() == 0) {
+  if (is_empty_) return;
+  if (access == Access::ReadAndWrite) prepare_output(array_);
   if (needs_copy(array_, alignment)) {
     copy_ = stored_copy(window_of(array_));
-  } else {
+  } else if (access == Access::Read) {
     evaluate(*array_.view().storage->node());
   }
 }
 
 bool Loan::needs_copy(const Array& array, std::size_t alignment) {
-  return !array.is_contiguous() || bytes_of(array.view().layout.offset, array.dtype()) % alignment != 0;
+  const std::int64_t offset = array.view().layout.offset;
+  return !array.is_contiguous() || (offset != 0 && bytes_of(offset, array.dtype()) % alignment != 0);
 }
 
 std::byte* Loan::data() const {
-  if (array_.size() == 0) return nullptr;
+  if (is_empty_) return nullptr;
   if (copy_) return copy_->block.data();
   // Looked up only now, because a later loan of the same storage may have moved it.
   const Block& block = array_.view().storage->node()->block;

@@ -29,6 +29,7 @@ class Loan {
  private:
   Array array_;
   Access access_;
+  bool is_empty_;
   NodePtr copy_;
 };
 

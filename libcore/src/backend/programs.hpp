@@ -21,7 +21,7 @@ namespace curium::detail {
 struct Value {
   std::string bytes;             ///< of what is passed by value; empty for a pointer
   std::byte* address = nullptr;  ///< in the memory of the function's device
-  std::int64_t extent = 0;       ///< the bytes at the address, or those of local memory
+  std::int64_t extent = 0;       ///< the bytes of local memory, or at an address of the host
 };
 
 class Function {

@@ -161,12 +161,13 @@ std::string signature_of(const Function& function) {
   return message("{}({})", function.name, joined(function.parameters, ", ", &Parameter::type));
 }
 
-Arguments check_arguments(const Function& function, std::span<const Program::Argument> arguments) {
+Arguments check_arguments(const Function& function, std::span<const Program::Argument> arguments,
+                          std::pmr::memory_resource& memory) {
   if (arguments.size() != function.parameters.size()) {
     fail<ArgumentError>("{}: wrong number of arguments (given {}, expected {})", signature_of(function),
                         arguments.size(), function.parameters.size());
   }
-  Arguments checked;
+  Arguments checked{std::pmr::vector<Value>(&memory), std::pmr::vector<ArrayArgument>(&memory)};
   checked.values.reserve(arguments.size());
   checked.arrays.reserve(arguments.size());
   for (std::size_t position = 0; position < arguments.size(); ++position)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory_resource>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,14 +19,15 @@ struct ArrayArgument {
 };
 
 struct Arguments {
-  std::vector<Value> values;  ///< complete, but for the arrays' addresses and extents
-  std::vector<ArrayArgument> arrays;
+  std::pmr::vector<Value> values;  ///< complete, but for the arrays' addresses and extents
+  std::pmr::vector<ArrayArgument> arrays;
 };
 
 std::string signature_of(const Function& function);
 
 /// Throws ArgumentError, TypeError, RangeError or DeviceError for one that does not fit. It may read an array that is
 /// passed by value, so no Entry may be held.
-Arguments check_arguments(const Function& function, std::span<const Program::Argument> arguments);
+Arguments check_arguments(const Function& function, std::span<const Program::Argument> arguments,
+                          std::pmr::memory_resource& memory);
 
 }  // namespace curium::detail

@@ -1,5 +1,7 @@
 // A call of a user's kernel: its arrays are lent to it, through the write barrier.
 #include <algorithm>
+#include <array>
+#include <memory_resource>
 #include <vector>
 
 #include "array/loan.hpp"
@@ -23,27 +25,30 @@ namespace {
 
 /// An array that one argument or several name, and that is lent once, so that a kernel can work in place on a copy.
 struct Borrowed {
+  explicit Borrowed(const ArrayArgument& first) : array(first.array), position(first.position) {}
+
   const Array* array;
   std::size_t position;  ///< of the first argument that names it
   bool is_written = false;
   std::size_t alignment = 1;
-  std::optional<Array> staged = std::nullopt;
-  std::optional<Loan> loan = std::nullopt;
+  std::optional<Array> staged;
+  std::optional<Loan> loan;
 
   bool is(const Array& other) const {
+    if (array == &other) return true;
     const View& own = array->view();
     return own.storage == other.view().storage && own.offsets == other.view().offsets &&
            own.layout == other.view().layout;
   }
 };
 
-Borrowed& entry_for(std::vector<Borrowed>& borrowed, const ArrayArgument& argument) {
+Borrowed& entry_for(std::pmr::vector<Borrowed>& borrowed, const ArrayArgument& argument) {
   const auto found = std::ranges::find_if(borrowed, [&](const Borrowed& each) { return each.is(*argument.array); });
-  return found != borrowed.end() ? *found : borrowed.emplace_back(Borrowed{argument.array, argument.position});
+  return found != borrowed.end() ? *found : borrowed.emplace_back(argument);
 }
 
-std::vector<Borrowed> distinct_arrays(const Function& function, std::span<const ArrayArgument> arrays) {
-  std::vector<Borrowed> borrowed;
+std::pmr::vector<Borrowed> distinct_arrays(const Function& function, const std::pmr::vector<ArrayArgument>& arrays) {
+  std::pmr::vector<Borrowed> borrowed(arrays.get_allocator());
   borrowed.reserve(arrays.size());
   for (const ArrayArgument& argument : arrays) {
     Borrowed& entry = entry_for(borrowed, argument);
@@ -90,14 +95,14 @@ void check_outputs_are_apart(const Function& function, std::span<const Borrowed>
   }
 }
 
-void stage(Borrowed& borrowed, Device device) {
+void stage(Borrowed& borrowed) {
   const Array& array = *borrowed.array;
-  if (array.device() == device) return;
+  if (array.device().is_cpu()) return;
   if (borrowed.is_written) {
     const Entry entry(engine_of(array));
     open_for_writing(array);
   }
-  borrowed.staged = array.to(device);
+  borrowed.staged = array.to(Device::cpu());
 }
 
 void lend(std::span<Borrowed> borrowed) {
@@ -105,7 +110,7 @@ void lend(std::span<Borrowed> borrowed) {
   for (const Loan::Access access : {Loan::Access::Read, Loan::Access::ReadAndWrite}) {
     for (Borrowed& each : borrowed) {
       if (each.is_written == (access == Loan::Access::ReadAndWrite))
-        each.loan.emplace(each.staged.value_or(*each.array), access, each.alignment);
+        each.loan.emplace(each.staged ? *each.staged : *each.array, access, each.alignment);
     }
   }
 }
@@ -117,14 +122,18 @@ void run(Function& function, const Program::Launch& launch, std::span<Value> val
 }
 
 void give_back(std::span<const Borrowed> borrowed) {
-  const PastRetrying launched;
   for (const Borrowed& each : borrowed) {
     if (each.loan) each.loan->give_back();
-    if (each.staged && each.is_written) copy_from(*each.array, *each.staged);
+    if (!each.staged || !each.is_written) continue;
+    const PastRetrying launched;
+    copy_from(*each.array, *each.staged);
   }
 }
 
 }  // namespace
+
+Program::Kernel::Kernel(std::shared_ptr<Function> function)
+    : function_(std::move(function)), engine_(&Engine::of(function_->device)) {}
 
 std::string Program::Kernel::signature() const { return signature_of(*function_); }
 std::size_t Program::Kernel::parameter_count() const { return function_->parameters.size(); }
@@ -136,22 +145,26 @@ bool Program::Kernel::may_write(std::size_t parameter) const {
 
 void Program::Kernel::call(std::span<const Argument> arguments, const Launch& launch) const {
   Function& function = *function_;
-  if (function.device.is_cpu()) before_blocking();
-  Arguments checked = check_arguments(function, arguments);
+  const bool is_staged = function.device.is_cpu();
+  if (is_staged) before_blocking();
+  // The checks must cost much less than the launch, which takes three microseconds, so their lists are on the stack.
+  std::array<std::byte, 2048> stack;
+  std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
+  Arguments checked = check_arguments(function, arguments, memory);
 
-  const Entry entry(Engine::of(function.device));
+  const Entry entry(*engine_);
   const Launch complete = complete_launch(function, launch, checked.arrays);
   if (std::ranges::count(complete.grid, 0) > 0) return;
 
-  std::vector<Borrowed> borrowed = distinct_arrays(function, checked.arrays);
+  std::pmr::vector<Borrowed> borrowed = distinct_arrays(function, checked.arrays);
   check_outputs_are_apart(function, borrowed);
-  for (Borrowed& each : borrowed) stage(each, function.device);
+  if (is_staged) std::ranges::for_each(borrowed, stage);
   lend(borrowed);
   for (const ArrayArgument& argument : checked.arrays) {
     Value& value = checked.values[argument.position];
     value.address =
         entry_for(borrowed, argument).loan->data();  // NOLINT(bugprone-unchecked-optional-access): all are lent
-    value.extent = bytes_of(argument.array->size(), argument.array->dtype());
+    if (is_staged) value.extent = bytes_of(argument.array->size(), argument.array->dtype());
   }
   run(function, complete, checked.values);
   give_back(borrowed);

@@ -78,7 +78,8 @@ Program::Program(std::string_view source, const Options& options)
 
 Program Program::load(const fs::path& path, const Options& options) {
   before_blocking();
-  const fs::path extension = path.extension();
+  std::string extension = path.extension();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
   if (extension == ".cu" || extension == ".cl" || options.language == Language::OpenCl) {
     Options for_file = options;
     if (extension == ".cl") for_file.language = Language::OpenCl;

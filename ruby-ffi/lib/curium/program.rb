@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "program/kernel"
+require_relative "program/launcher"
 require_relative "program/options"
 
 module Curium
@@ -37,11 +38,7 @@ module Curium
     # @param name [Symbol, String]
     # @raise [ArgumentError] if there is no such kernel
     # @return [Kernel]
-    def [](name)
-      @kernels[name] ||= Call.open do |call|
-        Kernel.__send__(:new, call.object(:curium_program_kernel, @owner.id, name.to_s), @gpu)
-      end
-    end
+    def [](name) = @kernels[name] ||= Kernel.__send__(:new, launcher_for(name))
 
     # @return [Array<String>] in alphabetical order, without the templates that the source does not instantiate
     def kernel_names = fact(:kernel_names).lines(chomp: true)
@@ -67,16 +64,26 @@ module Curium
       self
     end
 
-    # A kernel may hide one of the private methods that every object has, such as +select+.
+    # Each method finds its kernel at its first call, and is then hidden by the kernel's own.
     def define_kernel_methods
-      kernel_names.grep(/\A\w+\z/).map(&:to_sym).each do |name|
-        next if respond_to?(name) || Program.private_method_defined?(name, false) || name == :method_missing
-
-        kernel = nil
-        singleton_class.define_method(name) do |*arguments, grid: nil, block: nil, shared_memory: 0, stream: nil|
-          (kernel ||= self[name]).__send__(:start, arguments, grid, block, shared_memory, stream) # ** would make a Hash
+      first_calls = Module.new
+      later_calls = Module.new
+      kernel_names.grep(/\A\w+\z/).select { free_name?(_1) }.each do |name|
+        first_calls.define_method(name) do |*arguments, **keywords|
+          later_calls.define_method(name, entry = launcher_for(name).entry)
+          entry.bind_call(self, *arguments, **keywords)
         end
       end
+      extend(later_calls, first_calls)
+    end
+
+    # A kernel may hide one of the private methods that every object has, such as +select+.
+    def free_name?(name)
+      !(Program.method_defined?(name) || Program.private_method_defined?(name, false) || name == "method_missing")
+    end
+
+    def launcher_for(name)
+      Launcher.new(Call.open { |call| call.object(:curium_program_kernel, @owner.id, name.to_s) }, @gpu)
     end
 
     def fact(name)

@@ -30,7 +30,8 @@ class ProgramArgumentsTest < ProgramTestCase
 
     assert_nil program[:saxpy].call(2.0, x, y, x.size)
     program.saxpy(0.5, x, y, 2, grid: 1, block: 32)
-    program.dup.saxpy(1, x, y, 1)
+    program.dup.freeze.saxpy(0.5, x, y, 1)
+    program[:saxpy].dup.call(0.5, x, y, 1, block: 1)
 
     assert_array SFloat, [13.5, 25, 36], y
     assert_equal "#<Curium::Program::Kernel saxpy(float, float const*, float*, int)>", program["saxpy"].inspect
@@ -68,10 +69,10 @@ class ProgramArgumentsTest < ProgramTestCase
     x = SFloat[1, 2].evaluate
     y = SFloat[3, 4].evaluate
     refusals = {
-      [2, x, y] => [ArgumentError, /saxpy\(float, float const\*, float\*, int\): .*given 3, expected 4/],
+      [2, x, y] => [ArgumentError, /given 3, expected 4/],
       [2, x, y, 2, 2] => [ArgumentError, /given 5/],
       [2, DFloat[1, 2], y, 2] => [TypeError, /argument 2 is DFloat\[2\], but float const\* takes an array of SFloat/],
-      [2, 1, y, 2] => [TypeError, /argument 2 is 1, but/],
+      [2, 1, y, 2] => [TypeError, /\Asaxpy\(float, float const\*, float\*, int\): argument 2 is 1, but/],
       [x, x, y, 2] => [TypeError, /argument 1 is SFloat\[2\], but float takes a number/],
       [nil, x, y, 2] => [TypeError, /argument 1 is a null pointer/],
       [1i, x, y, 2] => [TypeError, /takes a real number/],

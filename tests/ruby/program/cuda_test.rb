@@ -55,6 +55,12 @@ class ProgramCudaTest < ProgramTestCase
     assert_error(ArgumentError, /name it as "space::in"/) { program[:in] }
   end
 
+  on_gpu "a kernel may have the name of a built-in function" do
+    program = compile("KERNEL all(int* out) { *out = 1; }\n__global__ void max(int* out) { *out = 2; }")
+
+    assert_equal [1, 2], [answer_of(program[:all]), answer_of(program[:max])]
+  end
+
   on_gpu "an enum takes the range of its integer, and bool takes Bit and true" do
     program.choose(out = Bit.new(1), 1, true)
 

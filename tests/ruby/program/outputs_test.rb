@@ -71,6 +71,8 @@ class ProgramOutputsTest < ProgramTestCase
 
     assert_array Int32, [2, 4], output
     assert_raises(FrozenError) { program.twice(output, frozen[0..], 2) }
+    program.twice(frozen, view = output[0..], 2)
+    assert_raises(FrozenError) { program.twice(frozen, view, 2) if output.freeze }
   end
 
   in_each_language "threads share a kernel", signatures: false do

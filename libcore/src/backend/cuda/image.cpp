@@ -57,13 +57,15 @@ class CudaFunction final : public Function {
           "load a kernel");
   }
 
-  std::vector<std::size_t> parameter_sizes() const {
+  /// With no count, only an error marks the end, and compute-sanitizer reports that.
+  std::vector<std::size_t> parameter_sizes(std::optional<std::size_t> count) const {
     std::vector<std::size_t> sizes;
-    for (std::size_t offset = 0, size = 0;; sizes.push_back(size)) {
+    for (std::size_t offset = 0, size = 0; sizes.size() != count; sizes.push_back(size)) {
       const CUresult result = image_driver().cuFuncGetParamInfo(function_, sizes.size(), &offset, &size);
-      if (result == CUDA_ERROR_INVALID_VALUE) return sizes;  // which is the only sign of the end
+      if (result == CUDA_ERROR_INVALID_VALUE) break;
       check(result, "query a kernel");
     }
+    return sizes;
   }
 
   Dims default_block(std::int64_t shared_memory) override {
@@ -160,12 +162,15 @@ Image::Image(const Context& context, Device device, const std::string& code, con
   }
 }
 
-std::shared_ptr<Function> Image::function(const std::string& symbol) const {
+std::shared_ptr<Function> Image::function(const std::string& symbol,
+                                          std::optional<std::vector<Parameter>> parameters) const {
   CUfunction handle = nullptr;
   check(context_.bind().cuModuleGetFunction(&handle, module_.get(), symbol.c_str()), "load a kernel");
   auto function = std::make_shared<CudaFunction>(context_, shared_from_this(), handle);
   function->name = declaration_of(symbol).name;
-  function->parameters = parameters_of(symbol, function->parameter_sizes(), ptx_);
+  function->parameters = parameters
+                             ? std::move(*parameters)
+                             : parameters_of(symbol, function->parameter_sizes(parameter_count(symbol, ptx_)), ptx_);
   function->device = device_;
   return function;
 }

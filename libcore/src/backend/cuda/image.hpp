@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,9 @@ class Image : public std::enable_shared_from_this<Image> {
   /// Those of its kernels.
   const std::vector<std::string>& symbols() const { return symbols_; }
 
-  /// The kernel, with what is known of its parameters without the source. It keeps the image alive.
-  std::shared_ptr<Function> function(const std::string& symbol) const;
+  /// The kernel, which keeps the image alive. Unless its parameters are given, it has what the image knows of them.
+  std::shared_ptr<Function> function(const std::string& symbol,
+                                     std::optional<std::vector<Parameter>> parameters = {}) const;
 
  private:
   const Context& context_;

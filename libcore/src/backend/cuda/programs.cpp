@@ -99,8 +99,8 @@ class SourceModule final : public CompiledModule {
     driver();  // which refuses a forked child, where the mutex may be held for good
     const std::lock_guard held(mutex_);
     if (const auto known = functions_.find(name); known != functions_.end()) return known->second;
-    std::shared_ptr<Function> function = CompiledModule::find(name);
-    if (!function || is_vague(name)) function = instance_of(name);
+    std::shared_ptr<Function> function = is_vague(name) ? nullptr : CompiledModule::find(name);
+    if (!function) function = instance_of(name);
     if (function) functions_.emplace(name, function);
     return function;
   }
@@ -125,9 +125,8 @@ class SourceModule final : public CompiledModule {
     try {
       auto signatures = probe(source_, loader_.architecture(), names);
       for (std::size_t index = 0; index < names.size(); ++index)
-        (functions_[names[index]] = CompiledModule::find(names[index]))->parameters = std::move(signatures[index]);
-    } catch (
-        const CompileError&) {  // NOLINT(bugprone-empty-catch): one is out of reach; each is tried when it is named
+        functions_[names[index]] = image().function(symbols_named(names[index]).front(), std::move(signatures[index]));
+    } catch (const CompileError&) {  // NOLINT(bugprone-empty-catch): each is tried alone when it is named
     }
   }
 
@@ -142,11 +141,8 @@ class SourceModule final : public CompiledModule {
                           name);
     }
     // The program's own image is preferred, because each has its own __device__ variables.
-    const auto function = symbols_named(instance.symbol).empty()
-                              ? loader_.load(device_, instance.image, source_.path)->function(instance.symbol)
-                              : image().function(instance.symbol);
-    function->parameters = std::move(instance.parameters);
-    return function;
+    if (!symbols_named(instance.symbol).empty()) return image().function(instance.symbol, instance.parameters);
+    return loader_.load(device_, instance.image, source_.path)->function(instance.symbol, instance.parameters);
   }
 
   Loader& loader_;

@@ -81,11 +81,18 @@ Declaration declaration_of(const std::string& symbol) {
   return {std::move(list.head), std::move(list.items)};
 }
 
+std::optional<std::size_t> parameter_count(const std::string& symbol, std::string_view ptx) {
+  if (const auto types = declaration_of(symbol).types) return types->size();
+  const std::size_t count = ptx_parameters(ptx, symbol).size();
+  return count > 0 ? std::optional(count) : std::nullopt;
+}
+
 std::vector<Parameter> parameters_of(const std::string& symbol, std::span<const std::size_t> sizes,
                                      std::string_view ptx) {
   const std::vector<std::string> types = declaration_of(symbol).types.value_or(std::vector<std::string>());
   const std::vector<std::string> in_ptx = ptx_parameters(ptx, symbol);
   std::vector<Parameter> parameters;
+  parameters.reserve(sizes.size());
   for (std::size_t position = 0; position < sizes.size(); ++position) {
     parameters.push_back(types.size() == sizes.size()
                              ? parameter_of(types[position], sizes[position])
@@ -94,7 +101,7 @@ std::vector<Parameter> parameters_of(const std::string& symbol, std::span<const 
   return parameters;
 }
 
-// Every name has a prefix, since the user's macros apply here. Deduction, unlike decltype, tells a kernel called `norm`
+// Every name has a prefix, since the user's macros apply here. Deduction, unlike decltype, tells a kernel called `all`
 // from the built-in function.
 const std::string_view probe_source = R"(
 template <class CuriumT, bool = __is_enum(CuriumT)> struct CuriumPlain { typedef CuriumT curium_type; };

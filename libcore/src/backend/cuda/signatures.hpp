@@ -20,6 +20,9 @@ struct Declaration {
 
 Declaration declaration_of(const std::string& symbol);
 
+/// There is no answer for an `extern "C"` kernel in a cubin.
+std::optional<std::size_t> parameter_count(const std::string& symbol, std::string_view ptx);
+
 /// All that is known without the source: the sizes, the types in a C++ symbol, and which parameters the PTX, if there
 /// is any, declares as floats or as integers.
 std::vector<Parameter> parameters_of(const std::string& symbol, std::span<const std::size_t> sizes,

@@ -13,68 +13,73 @@ module Curium
       SHARED_MEMORY = 64
       THREADS_SIZE = 72
 
-      # @param may_write [Array<Boolean>] for each of the kernel's parameters
-      def initialize(kernel_id, may_write)
+      # @param may_write [Array<Boolean>] for each of a kernel's parameters
+      # @return [Class] a subclass with +start(*arguments, grid, block, shared_memory, stream)+. It is written out for
+      #   those parameters, because a loop over them would cost more than all of the library's checks.
+      def self.for(may_write)
+        Class.new(self).tap { _1.class_eval(<<~RUBY, __FILE__, __LINE__ + 1) }
+          def start(#{may_write.each_index.map { |at| "a#{at}, " }.join}grid, block, shared_memory, stream) # a0, a1, grid
+            #{may_write.each_with_index.map { |writes, at| line_for(at, writes) }.join('; ')} # write_value(0, a0) unless ...
+            same = @grid == grid && @block == block && @shared_memory == shared_memory
+            write_threads(grid, block, shared_memory) unless same
+            use_stream(stream) unless stream == @stream
+            status = ABI::Quick.curium_kernel_call(@kernel_id, @values, @count, @threads, @options)
+            recover(status, :curium_kernel_call, [@kernel_id, @values, @count, @threads, @options]) unless status == 0
+          end
+        RUBY
+      end
+
+      # Asking a value for its class is slow too, so it is first taken for the kind of thing that was there before.
+      def self.line_for(at, writes)
+        same = "(id = @ids[#{at}]) ? id == a#{at}.instance_variable_get(:@handle)&.id : a#{at}.equal?(@others[#{at}])"
+        check = "a#{at}.__send__(:check_writable) if @ids[#{at}] && (@bases[#{at}] || a#{at}.frozen?)" if writes
+        "write_value(#{at}, a#{at}) unless #{same}; #{check}"
+      end
+      private_class_method :line_for
+
+      def initialize(kernel_id, count)
         super()
         @kernel_id = kernel_id
-        @may_write = may_write
+        @count = count
+        # The zeros are null pointers, and a launch that is left to the library.
+        @values = FFI::MemoryPointer.new(Values::SIZE, count)
+        @ids = Array.new(count) # of the arrays, which must not be kept alive
+        @bases = Array.new(count) # whether each has a base, which could be frozen
+        @others = Array.new(count)
         @threads = FFI::MemoryPointer.new(THREADS_SIZE)
         @grid = @block = nil
         @shared_memory = 0
-        make_room(may_write.size)
-      end
-
-      # The caller keeps the kernel and the arguments alive.
-      def start(arguments, grid, block, shared_memory, stream)
-        count = arguments.size
-        make_room(count) if count > @numbers.size # too many still go to the library, for its message
-        write_values(arguments, count)
-        same = @grid == grid && @block == block && @shared_memory == shared_memory
-        write_threads(grid, block, shared_memory) unless same
-        use_stream(stream) unless stream == @stream
-        status = ABI::Quick.curium_kernel_call(@kernel_id, @values, count, @threads, @options)
-        recover(status, :curium_kernel_call, [@kernel_id, @values, count, @threads, @options]) unless status == 0
       end
 
       private
 
-      # At each position it holds an array, of which only the id is kept, or a number.
-      def make_room(count)
-        @values = FFI::MemoryPointer.new(Values::SIZE, count)
-        @ids = Array.new(count)
-        @numbers = Array.new(count)
-      end
-
-      def write_values(arguments, count)
-        position = -1
-        while (position += 1) < count # a block would cost as much as its body
-          value = arguments[position]
-          if value.is_a?(NArray)
-            value.__send__(:check_writable) if @may_write[position]
-            id = value.__send__(:id)
-            write_id(position, id) unless @ids[position] == id
-          elsif !value || !@numbers[position].equal?(value)
-            value.nil? ? write_id(position, 0) : write_number(position, value)
-          end
+      def write_value(position, value)
+        @ids[position] = nil
+        @others[position] = self # which is no argument, in case this one is refused
+        offset = position * Values::SIZE
+        case value
+        when Integer then write_integer(offset, value)
+        when NArray then return write_array(position, value)
+        when nil then write_id(offset, 0)
+        when true, false then write_integer(offset, value ? 1 : 0)
+        else Values.write(@values, offset, value)
         end
+        @others[position] = value
       end
 
-      def write_id(position, id)
-        @ids[position] = @numbers[position] = nil
-        @values.put_int64(position * Values::SIZE, Values::ARRAY).put_uint64((position * Values::SIZE) + 8, id)
+      def write_integer(offset, value)
+        return @values.put_int64(offset, Values::INTEGER).put_int64(offset + 8, value) if value.bit_length < 64
+
+        Values.write(@values, offset, value.bit_length > 64 ? value.to_f : value) # which a double can take
+      end
+
+      def write_array(position, array)
+        write_id(position * Values::SIZE, id = Handle.of(array).id)
+        @bases[position] = !array.instance_variable_get(:@base).nil?
         @ids[position] = id
       end
 
-      def write_number(position, value)
-        @ids[position] = @numbers[position] = nil
-        number = case value
-                 when Integer then value.bit_length > 64 ? value.to_f : value # which a double can take
-                 when true, false then value ? 1 : 0
-                 else value
-                 end
-        Values.write(@values, position * Values::SIZE, number)
-        @numbers[position] = value
-      end
+      def write_id(offset, id) = @values.put_int64(offset, Values::ARRAY).put_uint64(offset + 8, id)
 
       def write_threads(grid, block, shared_memory)
         @shared_memory = Float::NAN # which equals nothing, in case one of the three is refused
