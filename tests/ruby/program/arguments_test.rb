@@ -19,6 +19,7 @@ class ProgramArgumentsTest < ProgramTestCase
       out[0] = item.count * item.weight, out[1] = v.w, out[2] = z.y;
     }
     KERNEL is_null(GLOBAL int* out, GLOBAL const void* any) { out[0] = any == 0; }
+    KERNEL scribble(GLOBAL void* any) {}
     KERNEL last_lane(GLOBAL float4* v) { float4 copy = v[0]; copy.x = copy.w; v[0] = copy; }
     KERNEL conjugate(GLOBAL float2* z) { z[0].y *= -1; }
   C
@@ -77,6 +78,7 @@ class ProgramArgumentsTest < ProgramTestCase
       [nil, x, y, 2] => [TypeError, /argument 1 is a null pointer/],
       [1i, x, y, 2] => [TypeError, /takes a real number/],
       [1e39, x, y, 2] => [RangeError, /1e\+39, but float takes nothing so large/],
+      [10**400, x, y, 2] => [RangeError, /does not fit/],
       [2, x, y, 2**31] => [RangeError, /argument 4 is 2147483648, but int takes -2147483648 to 2147483647/],
       [2, x, y, 1.5] => [TypeError, /1.5, but int takes a whole number/],
       [2, x, y, NAN] => [TypeError, /whole number/],
@@ -100,12 +102,13 @@ class ProgramArgumentsTest < ProgramTestCase
     assert_error(TypeError, /takes an array of SFloat/) { program.records(DFloat.new(3), item, SFloat[1, 2, 3, 4], 0) }
   end
 
-  in_each_language "nil and an empty array are null, and void* takes any array" do
+  in_each_language "nil and an empty array are null, and void* takes any array that it cannot spoil" do
     answers = [nil, Int8.zeros(0), DComplex[1], Bit[1]].map do |any|
       Int32.new(1).tap { program.is_null(_1, any, **ONCE) }[0]
     end
 
     assert_equal [1, 1, 0, 0], answers
+    assert_error(TypeError, /void\* takes no Bit array/) { program.scribble(Bit[1]) }
   end
 
   in_each_language "a call is not affected by the one before, even if that was refused", signatures: false do

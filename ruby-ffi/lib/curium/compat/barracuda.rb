@@ -60,5 +60,5 @@ module Kernel
   private
 
   # @return [Barracuda::Type] as in +Type(1).uchar+
-  def Type(number) = Barracuda::Type.new(number) # rubocop:disable Naming/MethodName -- Barracuda's name
+  def Type(number) = Barracuda::Type.new(number)
 end

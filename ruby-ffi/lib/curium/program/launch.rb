@@ -70,7 +70,8 @@ module Curium
       def write_integer(offset, value)
         return @values.put_int64(offset, Values::INTEGER).put_int64(offset + 8, value) if value.bit_length < 64
 
-        Values.write(@values, offset, value.bit_length > 64 ? value.to_f : value) # which a double can take
+        # A float may take one that is too wide for any integer. What no float takes is left for Values to refuse.
+        Values.write(@values, offset, value.bit_length > 64 && value.abs <= Float::MAX ? value.to_f : value)
       end
 
       def write_array(position, array)
