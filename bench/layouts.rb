@@ -12,9 +12,9 @@ SIZE = 2**Integer(ARGV.fetch(0, Curium.device.cpu? ? 24 : 27))
 ROW_COUNTS = [2, 16, 2**10, 2**14, SIZE >> 10, SIZE >> 6, SIZE >> 4, SIZE >> 1].freeze
 
 # The median of the device's own time. Each call is queued behind another, so that the host's share does not count.
-def seconds
+def seconds(&work)
   times = Array.new(RUNS) do
-    ahead, timed = Array.new(2) { yield }
+    ahead, timed = Array.new(2, &work)
     ahead.evaluate
     start = Curium::Event.new.record
     timed.evaluate
@@ -23,17 +23,21 @@ def seconds
   times.sort[RUNS / 2]
 end
 
-# @return [Hash{String => Array}] for each case, the arrays that it reads and what it makes of them
-def cases(flat)
-  odd = flat[0...(flat.size / 8191 * 8191)].reshape(nil, 8191)
-  square = flat.reshape(nil, 8192)
-  views = ROW_COUNTS.to_h { ["#{_1}x#{SIZE / _1}", flat.reshape(_1, nil)] }
-  views.merge("odd" => odd, "inner" => square[1..-2, 1..-2]).flat_map do |name, view|
-    [0, 1].map { |axis| ["sum #{name} axis #{axis}", view, -> { view.sum(axis:) }] }
-  end + [["sum", flat, -> { flat.sum(keepdims: true) }], ["sum unaligned", flat, -> { flat[1..].sum(keepdims: true) }],
-         ["add", flat, -> { flat + 1 }], ["add unaligned", flat, -> { flat[1..] + 1 }], ["add odd", odd, -> { odd + odd[0, true] }],
-         ["add inner", square, -> { square[1..-2, 1..-2] + 1 }], ["add column", square, -> { square + square[true, 0..0] }],
-         ["add narrow", flat, -> { flat.reshape(nil, 2) + flat[0..1] }]]
+def odd(flat) = flat[0...(flat.size / 8191 * 8191)].reshape(nil, 8191)
+def inner(flat) = flat.reshape(nil, 8192)[1..-2, 1..-2]
+
+# Each case is a name, a view, and the work on it.
+def sums(flat)
+  views = ROW_COUNTS.to_h { ["#{_1}x#{SIZE / _1}", flat.reshape(_1, nil)] }.merge(odd: odd(flat), inner: inner(flat))
+  views.to_a.product([0, 1]).map { |(name, view), axis| ["sum #{name} axis #{axis}", view, -> { _1.sum(axis:) }] } +
+    { "sum" => flat, "sum unaligned" => flat[1..] }.map { |name, view| [name, view, -> { _1.sum(keepdims: true) }] }
+end
+
+def maps(flat)
+  [["add", flat, -> { _1 + 1 }], ["add unaligned", flat[1..], -> { _1 + 1 }], ["add inner", inner(flat), -> { _1 + 1 }],
+   ["add a row, odd", odd(flat), -> { _1 + _1[0, true] }],
+   ["add a row of 2", flat.reshape(nil, 2), -> { _1 + _1[0, true] }],
+   ["add a column", flat.reshape(nil, 8192), -> { _1 + _1[true, 0..0] }]]
 end
 
 source = Curium::SFloat.new(SIZE).rand.evaluate
@@ -41,7 +45,9 @@ bandwidth = 2 * source.byte_size / seconds { source.dup }
 types = [Curium::SFloat, Curium::DFloat, Curium::HFloat, Curium::Int8]
 shares = types.map do |type|
   flat = type.cast(source * 100).evaluate
-  cases(flat).to_h { |name, input, work| [name, (input.byte_size + work.call.byte_size) / seconds(&work) / bandwidth] }
+  (sums(flat) + maps(flat)).to_h do |name, view, work|
+    [name, (view.byte_size + work.call(view).byte_size) / seconds { work.call(view) } / bandwidth]
+  end
 end
 
 puts "#{Curium.device}, #{SIZE} elements; percent of a copy's #{(bandwidth / 1e9).round} GB/s"

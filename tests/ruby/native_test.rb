@@ -44,8 +44,9 @@ class NativeTest < CuriumTest
     assert_error(RangeError, /argument 1 is int16, which cannot hold 32768/) { library.scaled(32_768) }
     assert_error(TypeError, /takes an Integer/) { library.scaled(2.5) }
     assert_error(TypeError, /takes a number/) { library.scaled(x) }
-    assert_error(TypeError, /points to Curium::SFloat elements, not Curium::DFloat/) { library.is_null(DFloat[1], nil) }
+    assert_error(TypeError, /points to float, not DFloat elements/) { library.is_null(DFloat[1], nil) }
     assert_error(ArgumentError, /argument 2 is not contiguous/) { library.is_null(x, x.reverse) }
+    assert_error(UnallocatedError, /unallocated/) { library.is_null(SFloat.new(1), nil) }
     assert_error(FrozenError, /frozen/) { library.is_null(nil, x.dup.freeze) }
     assert_error(ArgumentError, /declared as \[\[:int\], :long\], but in the file it is \[\[:int16\], :int64\]/) do
       compile(scaled: [%i[int], :long])
@@ -68,6 +69,19 @@ class NativeTest < CuriumTest
 
     assert_equal 16, compile.scaled(3)
     assert_operator File.size(newer), :>, 1000
+  end
+
+  on_each_device "a file's names and headers are its own, and not libc's or an earlier build's" do
+    write("src/guard.hpp", "struct Table { static constexpr float taps[2] = {GAIN, GAIN}; };\n")
+    path = write("src/own.cu", <<~CPP)
+      #include "guard.hpp"
+      extern "C" float step(int i, float x) { return Table::taps[i] * x; }
+    CPP
+    functions = { step: [%i[int float], :float] }
+    first, second = [1, 2].map { Native.compile(path, functions:, defines: { GAIN: _1 }) }
+
+    assert_equal [3, 6], [first.step(1, 3), second.step(1, 3)]
+    assert_error(RangeError, /is float, which cannot hold/) { first.step(1, 1e39) }
   end
 
   on_cpu "a cache that others can write to is not used" do

@@ -76,6 +76,14 @@ class StreamTest < CuriumTest
     assert_equal Array.new(50) { [100_000 * _1] }, results.map(&:to_a)
   end
 
+  on_gpu "streams that are no longer used are collected", signatures: false do
+    assert_operator Integer(output_of(<<~RUBY)), :<, 200
+      GC.disable
+      1000.times { Stream.new }
+      print ObjectSpace.each_object(Stream).count
+    RUBY
+  end
+
   # The work that must not be waited for spins until a later launch lets it go, or for some ten seconds.
   on_gpu "a stream waits only for the work that it needs" do
     hold = ElementwiseKernel.new("uint64 gate", "bool opened", <<~CUDA)
@@ -124,6 +132,7 @@ class StreamTest < CuriumTest
     assert_error(TypeError, /Event or a Stream/) { Stream.new.wait(1) }
     assert_error(TypeError, /on a Stream/) { Event.new.record(0) }
     assert_error(TypeError, /from an Event/) { Event.new.record.seconds_since(Time.now) }
+    assert_error(TypeError, /cannot dump/) { Marshal.dump(Stream.new) }
     assert_error(DeviceError, /no device/) { Stream.new("tpu") }
   end
 end

@@ -21,6 +21,9 @@ module Curium
       @id = id
       ObjectSpace.define_finalizer(self, Release.new(id))
     end
+
+    # A copy of the id would name something else in another process.
+    def marshal_dump = raise(TypeError, "cannot dump a generator, kernel, stream or event; make it again after loading")
   end
   private_constant :Owner
 end

@@ -38,6 +38,11 @@ class CudaBackend final : public Backend {
   }
 
   std::shared_ptr<Queue> make_queue() override {
+    // Each may come to hold some megabytes that no budget counts.
+    constexpr std::int64_t queues_per_collection = 64;
+    if ((queues_made_ + 1) % queues_per_collection == 0 && caller().garbage == Cooperation::Garbage::Uncollected) {
+      throw Retry(Retry::After::Collecting);
+    }
     ++queues_made_;
     return std::make_shared<DeviceQueue>(context_, pool_);
   }

@@ -10,13 +10,14 @@ module Curium
       def operations(**names)
         names.each do |name, methods|
           operation = Operation[name]
-          body = if operation.arity == 1
-                   proc { operation.apply_again(plain_handle) { operation.apply([self]) } }
-                 else
-                   proc { |other| operation.apply_again(plain_handle, other) { operation.apply([self, operand(other)]) } }
-                 end
-          Array(methods).each { define_method(_1, &body) }
+          Array(methods).each { define_method(_1, &(operation.arity == 1 ? unary(operation) : binary(operation))) }
         end
+      end
+
+      def unary(operation) = proc { operation.apply_again(plain_handle) { operation.apply([self]) } }
+
+      def binary(operation)
+        proc { |other| operation.apply_again(plain_handle, other) { operation.apply([self, operand(other)]) } }
       end
     end
 

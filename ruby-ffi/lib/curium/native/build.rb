@@ -9,10 +9,10 @@ module Curium
     # Turns a user's file into a loaded library.
     #
     # nvcc hands its arguments on through a shell, so it never sees a path or a macro of the user's. It works in a
-    # new folder, where links with plain names stand for the paths, on a file that has the macros.
+    # new folder, where links with plain names stand for the folders, on a file that has the rest.
     class Build
       GUARD = File.join(__dir__, "guard.hpp")
-      LINK = %r{(?<![\w/])(?:source\.cu|include\d+(?=/))}
+      LINK = %r{(?<![\w/])(?:\./)?(include\d+)(?=/)}
       IDENTIFIER = /\A[A-Za-z_]\w*\z/
 
       # A library stays loaded, since CUDA's runtime in it cleans up at exit.
@@ -21,8 +21,9 @@ module Curium
       def initialize(toolchain, path, names, defines:, include_folders:, options:)
         @toolchain = toolchain
         @path = real_path(path)
-        @links = { "source.cu" => @path, "guard.hpp" => GUARD }
-        [File.dirname(path), *include_folders].each_with_index { |folder, n| @links["include#{n}"] = real_path(folder) }
+        @links = { "curium-guard.hpp" => GUARD }
+        folders = [File.dirname(@path), *include_folders]
+        folders.each_with_index { |folder, index| @links["include#{index}"] = real_path(folder) }
         @main = main_source(names, defines)
         @options = options.map(&:to_s)
       end
@@ -54,15 +55,23 @@ module Curium
       def macro(name, value)
         raise ArgumentError, "the macro #{name} must fit on one line" if value.to_s.match?(/[\r\n]|\\\z/)
 
-        "#define #{identifier(name)} #{value}\n"
+        "#define #{identifier(name)} #{{ true => 1, false => 0 }.fetch(value, value)}\n"
+      end
+
+      # A header's name has no escapes, only two kinds of delimiter.
+      def header_name(path)
+        return %("#{path}") unless path.match?(/["\r\n]/)
+        return "<#{path}>" unless path.match?(/[>\r\n]/)
+
+        raise FileError, "C++ cannot include a file named #{File.basename(path).inspect}; rename it"
       end
 
       def main_source(names, defines)
         entries = names.map { "curium_native::entry<#{identifier(_1)}>(#{_1}), " }
         <<~CPP
           #{defines.map { macro(*_1) }.join}
-          #include "source.cu"
-          #include "guard.hpp"
+          #include #{header_name("include0/#{File.basename(@path)}")}
+          #include "curium-guard.hpp"
           #line 1 "functions:"
           extern "C" { curium_native::Entry curium_native_entries[] = {#{entries.join}{}}; }
         CPP
@@ -71,7 +80,7 @@ module Curium
       def compile(folder)
         @links.each { |name, path| File.symlink(path, File.join(folder, name)) }
         File.write(File.join(folder, "main.cu"), @main)
-        includes = @links.keys.grep(/\Ainclude/).map { "-I#{_1}" }
+        includes = [*@links.keys.grep(/\Ainclude/), "."].map { "-I#{_1}" }
         log, status = Open3.capture2e(*@toolchain.command, *includes, "-MMD", "-MF", "inputs", "main.cu", *@options,
                                       "-o", "library.so", chdir: folder)
         return File.join(folder, "library.so") if status.success?
@@ -79,7 +88,7 @@ module Curium
         raise CompileError, ["cannot build #{@path}:", with_real_paths(log), *@toolchain.advice].join("\n")
       end
 
-      def with_real_paths(log) = log.scrub.chomp.gsub(LINK) { @links.fetch(_1, _1) }
+      def with_real_paths(log) = log.scrub.chomp.gsub(LINK) { @links.fetch(Regexp.last_match(1), _1) }
 
       # The files that went into the library, from the compiler's rule for make.
       def inputs_in(folder)

@@ -5,6 +5,7 @@ module Curium
     # The real type of a parameter or a result, as guard.hpp describes it.
     class Parameter
       BYTES = 4
+      FLOAT_MAX = (2.0**128) - (2**104)
       KINDS = %i[signed unsigned float complex bit void other].to_h { [_1[0], _1] }.freeze
 
       # ffi has two objects for each integer type of 64 bits.
@@ -24,12 +25,7 @@ module Curium
       end
 
       # @return [Symbol, nil] ffi's name for it, if it has one
-      def ffi_name
-        return :pointer if @pointer
-
-        { signed: :"int#{8 * @bytes}", unsigned: :"uint#{8 * @bytes}", float: { 4 => :float, 8 => :double }[@bytes],
-          bit: :bool, void: :void }[@kind]
-      end
+      def ffi_name = @pointer ? :pointer : scalar_name
 
       # Whether C passes it as it does ffi's type of that name.
       def declared_by?(name)
@@ -41,26 +37,45 @@ module Curium
       # Raises unless the value can be passed as it is, or if it is an array, by its address on the device.
       def check(value, device)
         return check_array(value, device) if value.is_a?(NArray)
-        return if @pointer || !%i[signed unsigned].include?(@kind)
-        raise TypeError, "takes an Integer, not #{value.inspect[0, 80]}" unless value.is_a?(Integer)
 
-        fits = @kind == :signed ? value.bit_length < 8 * @bytes : value >= 0 && value.bit_length <= 8 * @bytes
-        raise RangeError, "is #{ffi_name}, which cannot hold #{value}" unless fits
+        raise RangeError, "is #{ffi_name}, which cannot hold #{value}" unless @pointer || holds?(value)
       end
 
       private
 
       def layout_of(name) = FFI.find_type(name).then { ALIKE.fetch(_1, _1) }
 
+      def scalar_name
+        bits = 8 * @bytes
+        { signed: :"int#{bits}", unsigned: :"uint#{bits}", float: { 32 => :float, 64 => :double }[bits], bit: :bool,
+          void: :void, complex: (:"complex#{bits}" if @pointer) }[@kind]
+      end
+
+      def holds?(number)
+        return !overflows?(number) if @kind == :float
+        return true unless %i[signed unsigned].include?(@kind)
+        raise TypeError, "takes an Integer, not #{number.inspect[0, 80]}" unless number.is_a?(Integer)
+
+        @kind == :signed ? number.bit_length < 8 * @bytes : number >= 0 && number.bit_length <= 8 * @bytes
+      end
+
+      def overflows?(number)
+        number.is_a?(Numeric) && number.finite? && number.abs > (@bytes == 4 ? FLOAT_MAX : Float::MAX)
+      end
+
+      # Any type for a pointer to what is no number, and either sign for bytes.
+      def takes?(type) = @bytes.zero? || (type.byte_size == @bytes && (type.kind == @kind || bytes?(type)))
+      def bytes?(type) = @bytes == 1 && ([@kind, type.kind] - %i[signed unsigned]).empty?
+
       def check_array(array, device)
         raise TypeError, "takes a number, not an array" unless @pointer
         raise DeviceError, %(is on #{array.device}; move it with to("#{device}")) unless array.device == device
         raise ArgumentError, "is not contiguous; pass a copy of the view" unless array.contiguous?
 
-        wanted = ElementType::ALL.find { _1.kind == @kind && _1.byte_size == @bytes }&.array_class || NArray
-        raise TypeError, "points to #{wanted} elements, not #{array.class}; cast the array" unless array.is_a?(wanted)
+        type = Handle.of(array).type
+        raise TypeError, "points to #{scalar_name}, not #{type.name} elements; cast the array" unless takes?(type)
 
-        array.__send__(:check_writable) unless @const
+        @const ? array.evaluate : array.__send__(:check_writable)
       end
     end
   end

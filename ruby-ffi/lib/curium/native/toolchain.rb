@@ -5,11 +5,16 @@ module Curium
     # The compiler for a device, and what it must be told.
     class Toolchain
       COMMON = %w[-O2 -std=c++17 -shared].freeze
-      GPU = %w[-Xcompiler=-fPIC -Xlinker=-z,defs --extended-lambda].freeze
+
+      # Left to the dynamic linker, a user's `step` would be libc's, and a constant that of an earlier build.
+      CODE = %w[-fPIC -fno-gnu-unique].freeze
+      LINK = %w[-Bsymbolic --no-undefined].freeze
+
+      GPU = [*CODE.map { "-Xcompiler=#{_1}" }, *LINK.map { "-Xlinker=#{_1}" }, "--extended-lambda"].freeze
 
       # nvcc cannot build Thrust's host system, and g++ does not know CUDA's keywords.
-      HOST = %w[-fPIC -x c++ -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP -D__host__= -D__device__=
-                -Wl,-z,defs].freeze
+      HOST = [*CODE, *LINK.map { "-Wl,#{_1}" }, "-xc++", "-D__host__=", "-D__device__=",
+              "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP"].freeze
 
       # @return [Array<String>] the program and its arguments
       attr_reader :command
