@@ -10,7 +10,7 @@ class OperatorCallTest < CuriumTest
     wrong = arrays.product(%i[+ / ** < &], others).select do |array, operator, other|
       results = Array.new(2) { array.public_send(operator, other) }
       results.any? { _1.class != _1.dup.class }
-    rescue TypeError, NoMethodError, NArray::CastError # such operands have no result
+    rescue TypeError, NoMethodError, RangeError, NArray::CastError # such operands have no result
       false
     end
 
