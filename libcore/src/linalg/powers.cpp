@@ -3,6 +3,8 @@
 #include <cmath>
 #include <optional>
 
+#include "curium/arranging.hpp"
+#include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "linalg/lu.hpp"
 #include "linalg/matrices.hpp"
@@ -13,8 +15,8 @@ using namespace detail;
 
 namespace {
 
-/// The diagonal Padé approximant of `exp(a)`, which is `p(a) / p(-a)`. The even and odd terms serve for both.
-Array pade_approximant(const Task& task, const Array& a, int order) {
+/// `exp(a) - 1`, from the diagonal Padé approximant `p(a) / p(-a)`. The even and odd terms serve for both.
+Array pade_excess(const Task& task, const Array& a, int order) {
   const Array unit = identity(a.shape(), a.dtype(), a.device());
   const Array squared = dot(a, a);
   Array even = unit;
@@ -28,7 +30,21 @@ Array pade_approximant(const Task& task, const Array& a, int order) {
     terms = terms + even_power * coefficient;
   }
   const Array odd = dot(a, odd_over_a);
-  return Elimination(task, even - odd, a.dtype()).solve(even + odd);
+  return Elimination(task, even - odd, a.dtype()).solve(odd * 2);
+}
+
+/// Squares `excess + 1` that many times. Each 1 is kept apart for as long as adding it would round its element away.
+Array square_repeatedly(Array excess, int times) {
+  const Array unit = identity(excess.shape(), excess.dtype(), excess.device());
+  Array apart = ones({rows_of(excess)}, excess.dtype(), excess.device());
+  for (int i = 0; i < times; ++i) {
+    const Array added = where(abs(diagonal(excess.evaluate())) > 0.5, apart, 0).evaluate();
+    excess = (excess + unit * added).evaluate();
+    apart = (apart - added).evaluate();
+    const Array weights = apart + as_column(apart);
+    excess = dot(excess, excess) + where(weights == 0, 0, excess * weights);
+  }
+  return excess + unit * apart;
 }
 
 }  // namespace
@@ -61,9 +77,7 @@ Array expm(const Array& a, int order) {
 
   // Under a norm of 1, the approximant of order 8 is exact to double precision.
   const int halvings = size < 1 ? 0 : std::ilogb(size) + 1;
-  Array result = pade_approximant(task, matrix * std::ldexp(1.0, -halvings), order).copy();
-  for (int i = 0; i < halvings; ++i) result = dot(result, result);
-  return result;
+  return square_repeatedly(pade_excess(task, matrix * std::ldexp(1.0, -halvings), order), halvings);
 }
 
 }  // namespace curium::linalg

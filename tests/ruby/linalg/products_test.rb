@@ -48,6 +48,14 @@ class LinalgProductsTest < LinalgTestCase
     assert_near (vectors * NMath.exp(values)).dot(adjoint(vectors)), Linalg.expm(a), slack: 100
   end
 
+  on_each_device "expm keeps small terms beside large ones" do
+    skewed = Linalg.expm(SFloat[[1, 1e8], [0, -1]])
+
+    assert_close [Math::E, 1e8 * Math.sinh(1), 0, 1 / Math::E], skewed.to_a.flatten, 1e-5
+    assert_close [0, 1 / Math::E, Math.exp(-50)], Linalg.expm(DFloat[-1e20, -1, -50].diag).diagonal.to_a, 1e-12
+    assert_array DFloat, [[INFINITY]], Linalg.expm([[1e4]])
+  end
+
   on_each_device "expm of a rotation, and of a matrix with too few eigenvectors" do
     assert_near DFloat[[Math.cos(10), -Math.sin(10)], [Math.sin(10), Math.cos(10)]], Linalg.expm([[0, -10], [10, 0]])
     assert_near DFloat[[1, 1, 0.5], [0, 1, 1], [0, 0, 1]], Linalg.expm([[0, 1, 0], [0, 0, 1], [0, 0, 0]], 13)
