@@ -55,8 +55,7 @@ CURIUM_API curium_status curium_linalg_matrix_power(curium_array a, int64_t expo
 /** The exponential of a square matrix, from a Pade approximant. Errors: ARGUMENT unless its order is from 1 to 64. */
 CURIUM_API curium_status curium_linalg_expm(curium_array a, int32_t order, curium_array* result, curium_call* call);
 
-/** The `x` of `a x = b`, for stacks that broadcast. `b` holds vectors if it has one axis, or the shape of `a` without
- *  the last. */
+/** The `x` of `a x = b`, for stacks that broadcast. `b` is a vector only if it has one axis. */
 CURIUM_API curium_status curium_linalg_solve(curium_array a, curium_array b, curium_array* x, curium_call* call);
 
 /** The inverse of each matrix of a stack. */
@@ -180,7 +179,7 @@ enum {
 CURIUM_API curium_status curium_linalg_norm(curium_array a, curium_norm norm, double p, const int64_t* axes,
                                             int32_t count, int32_t keepdims, curium_array* result, curium_call* call);
 
-/** The condition number of each matrix of a stack; infinity for a singular one. */
+/** The condition number of each matrix of a stack; huge or infinite for a singular one. */
 CURIUM_API curium_status curium_linalg_cond(curium_array a, curium_norm norm, double p, curium_array* result,
                                             curium_call* call);
 

@@ -40,8 +40,8 @@ Array expm(const Array& a, int order = 8);
 
 // Gaussian elimination
 
-/// The `x` of `a x = b`, for stacks that broadcast. `b` holds vectors if it has one axis, or the shape of `a`
-/// without the last. Throws LinalgError if a matrix is singular, as do `inv`, `lu_solve` and `lu_inv`.
+/// The `x` of `a x = b`, for stacks that broadcast. `b` is a vector only if it has one axis.
+/// Throws LinalgError if a matrix is singular, as do `inv`, `lu_solve` and `lu_inv`.
 Array solve(const Array& a, const Array& b);
 
 /// These take stacks.
@@ -198,7 +198,7 @@ using NormOrder = std::variant<NamedNorm, double>;
 /// The norms of the vectors along one axis, or of the matrices along two. No axes means all of them.
 Array norm(const Array& a, NormOrder order = NamedNorm::Euclidean, const Dims& axes = {}, bool keepdims = false);
 
-/// The condition number of each matrix of a stack; infinity for a singular one. Only 2 and -2 take any shape.
+/// The condition number of each matrix of a stack; huge or infinite if singular. Only 2 and -2 take any shape.
 Array cond(const Array& a, NormOrder order = 2.0);
 
 }  // namespace curium::linalg

@@ -117,7 +117,7 @@ Array solve(const Array& a, const Array& b) {
   const Task task("solve", a, Form::SquareStack);
   check_same_device("solve", a, b);
   const std::int64_t n = rows_of(a);
-  const bool holds_vectors = b.rank() == 1 || b.shape() == stacked(batch_of(a), {n});
+  const bool holds_vectors = b.rank() == 1;
   const Array sides = holds_vectors ? as_column(b) : b;
   if (sides.rank() < 2 || rows_of(sides) != n) {
     task.fail<ShapeError>("a matrix of shape {} needs a right side of {} rows, but its shape is {}", a.shape(), n,

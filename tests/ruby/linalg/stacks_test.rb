@@ -36,7 +36,7 @@ class LinalgStacksTest < LinalgTestCase
 
     assert_near sides + DFloat.zeros(3, 1, 1), a.dot(Linalg.solve(a, sides))
     assert_near(sides, a[0, true, true].then { _1.dot(Linalg.solve(_1, sides)) })
-    assert_near vectors, times.call(Linalg.solve(a, vectors))
+    assert_near Linalg.inv(a[[0, 1, 2, 0], false]), Linalg.solve(a[[0, 1, 2, 0], false], DFloat.eye(4))
     assert_near vectors[[0, 0, 0], true].dup, times.call(Linalg.solve(a, vectors[0, true]))
     assert_error(NArray::ShapeError, /solve: the leading axes/) { Linalg.solve(a, random(DFloat, 2, 4, 1)) }
   end

@@ -17,7 +17,7 @@ module Curium
     end
 
     # @param ord [Numeric, String, nil] a matrix norm, as for {norm}; nil is 2
-    # @return [Float, NArray] the condition number of a matrix, or of each in a stack; infinity for a singular one
+    # @return [Float, NArray] the condition number of a matrix, or of each in a stack; huge or infinite if singular
     def cond(a, ord = nil) = Core.array(:cond, [a], *Options.norm(:cond, ord || 2)).extract
   end
 end

@@ -8,7 +8,7 @@ module Curium
     # rubocop:disable Lint/UnusedMethodArgument -- numo-linalg-alt accepts and ignores these keywords too
 
     # @param a [NArray] a square matrix, or a stack of them
-    # @param b [NArray] matrices; or vectors, if it has one axis, or the shape of +a+ without the last
+    # @param b [NArray] a vector, a matrix, or a stack of matrices
     # @return [NArray] the +x+ of <tt>a x = b</tt>
     # @raise [LinalgError] if a matrix is singular
     def solve(a, b, driver: "gen", uplo: "U") = Core.array(:solve, [a, b])
