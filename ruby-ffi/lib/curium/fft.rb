@@ -44,14 +44,20 @@ module Curium
 
       # @param rank [Integer, nil] how many axes the method transforms, if it has a fixed number
       def transform(kind, rank, array, axes, lengths)
-        name = rank == 1 ? kind : :"#{kind}#{rank || 'n'}"
+        name = rank == 1 ? kind : :"#{kind}#{rank || "n"}"
         id = id_of(name, array)
         axes &&= axes.is_a?(Range) ? array.__send__(:axis_list, name, [axes]) : [*axes]
         check_rank(name, array, axes, rank) if rank
         raise ArgumentError, "#{name}: axes: names no axis" if axes&.empty?
 
-        lists = [axes, lengths].map { [*_1] }.flat_map { [Values.pack(_1), _1.size] }
+        lists = [axes, lengths].flat_map { packed(name, [*_1]) }
         Call.open { |call| call.array(:curium_fft, TRANSFORMS.index(kind), id, *lists) }
+      end
+
+      def packed(name, list)
+        raise TypeError, "#{name}: axes and lengths are Integers, not #{list}" unless list.all?(Integer)
+
+        [Values.pack(list), list.size]
       end
 
       def id_of(name, array)

@@ -68,10 +68,10 @@ module Curium
       # @return [NArray, Integer] counts; the type must have room for every one that could come
       def poisson(*shape, mean: 1, dtype: Int64) = draw(:curium_generator_poisson, shape, dtype) { reals(mean:) }
 
-      # @param source [Integer, NArray]
+      # @param source [Integer, NArray, Array]
       # @return [NArray] the integers below a count, or a copy of an array's rows, in a random order
       def permutation(source)
-        return shuffled(source) if source.is_a?(NArray)
+        return shuffled(Curium.with_device(device) { NArray.cast(source) }) if source in NArray | Array
 
         Call.open { |call| call.array(:curium_generator_permutation, @owner.id, integer(source)) }
       end

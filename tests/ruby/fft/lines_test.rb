@@ -90,6 +90,7 @@ class FFTLinesTest < CuriumTest
     assert_error(ArgumentError, /no axis/) { FFT.fftn(DFloat.cast(1)) }
     assert_error(ArgumentError, /\[1,-1\] name one twice/) { FFT.fftn(matrix, axes: [1, -1]) }
     assert_error(NArray::DimensionError, /axis 2/) { FFT.fft(matrix, axis: 2) }
+    assert_error(TypeError, /Integers, not \[2.5\]/) { FFT.fftn(matrix, n: 2.5) }
     assert_error(ArgumentError, /at least 1, not 0/) { FFT.fftn(matrix, n: 0) }
     assert_error(ArgumentError, /lengths \[1,2,3\] are more/) { FFT.fftn(matrix, n: [1, 2, 3]) }
     assert_error(ArgumentError, /too large/) { FFT.fftn(matrix, n: 2**60) }

@@ -55,6 +55,7 @@ class GeneratorTest < CuriumTest
     shuffled = Generator.new(seed: 2).permutation(table)
 
     assert_equal Generator.new(seed: 2).permutation(20).to_a.map { [2 * _1, (2 * _1) + 1] }, shuffled.to_a
+    assert_equal shuffled, Generator.new(seed: 2).permutation(table.to_a)
     shuffled.fill(0)
 
     assert_equal Int32.new(20, 2).seq, table
@@ -106,6 +107,7 @@ class GeneratorTest < CuriumTest
     assert_error(ArgumentError, /1 to 20000 dimensions, not 0/) { Generator.new(engine: :sobol32, dimensions: 0) }
     assert_error(DeviceError, /cuRAND's engines run on a GPU/) { Generator.new(engine: :xorwow) }
     assert_error(TypeError, /cannot copy/) { Generator.new.dup }
+    assert_error(TypeError, /cannot dump/) { Marshal.dump([Generator.new]) }
   end
 
   on_cpu "a forked child has its own stream, unless there was a seed", signatures: false do
