@@ -81,8 +81,10 @@ class BarracudaTest < ProgramTestCase
     assert_equal [[3, 4]] * 3, [program.exchange([1, 2].outvar, input), program.exchange([5, 6].outvar, input), input]
   end
 
-  test "to_type sets a type, and integers without one take the parameter's" do
-    assert_equal [315.5], program.mixed(Buffer.new(1), [200], [0.0, 1.5], 100.to_type(:short))
+  test "to_type sets a type, and numbers without one take the parameter's" do
+    output = Buffer.new(1)
+
+    2.times { assert_equal [315.5], program.mixed(output, [200], [0.0, 1.5], 100.to_type(:short)) }
     assert_equal [315.5], program.mixed([0].to_type(:double).outvar, [200].to_type("uchar"), [0.0, 1.5], Type(100).int)
     assert_equal %i[int long float int float uchar char half],
                  [1, 2**63, 0.5, [nil], [0.5], Buffer.new([1].to_type(:uchar)), 1.to_type(:char), 0.5.to_type(:half)]
@@ -104,7 +106,8 @@ class BarracudaTest < ProgramTestCase
       assert_error(Barracuda::SyntaxError, /:2:.*missing/) { program.compile("__kernel\nk() { missing; }") }
     end
 
-    assert_equal [1], program.raise(Buffer.new(1))
+    assert program.dup.compile("")
+    assert_equal [[1], [1]], [program, program.dup].map { _1.raise(Buffer.new(1)) }
     assert program.compile("")
     assert_raises(NoMethodError) { program.raise(Buffer.new(1)) }
   end

@@ -47,9 +47,14 @@ module Barracuda
 
     private
 
-    # A copy, since only an outvar keeps what a kernel writes. Integers that were given no type take the parameter's.
-    def lend(wanted)
-      converted(wanted && !defined?(@data_type) && (empty? || data_type == :int) ? wanted : data_type).dup
+    # A copy, since only an outvar keeps what a kernel writes.
+    def lend(wanted) = converted(adapts_to?(wanted) ? wanted : data_type).dup
+
+    # Numbers that were given no type take the parameter's, unless that would drop their fractions.
+    def adapts_to?(type)
+      return false if type.nil? || defined?(@data_type)
+
+      empty? || data_type != :float || %i[half float double].include?(type)
     end
 
     def returned(array) = (adopt(array) if outvar?)

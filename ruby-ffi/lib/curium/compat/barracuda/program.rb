@@ -12,6 +12,7 @@ module Barracuda
 
     # @param source [String, nil]
     def initialize(source = nil)
+      @program = nil
       @names = []
       compile(source) unless source.nil?
     end
@@ -29,8 +30,13 @@ module Barracuda
 
     private
 
+    def initialize_copy(_source)
+      define_kernel_methods(@program) if @program
+    end
+
     def define_kernel_methods(program)
-      singleton_class.remove_method(*@names)
+      singleton_class.remove_method(*(@names & singleton_methods(false).map(&:name)))
+      @program = program
       @names = program.kernel_names.reject { respond_to?(_1) || Program.private_method_defined?(_1, false) }
       @names.each do |name|
         define_singleton_method(name) do |*arguments|
