@@ -11,7 +11,7 @@ Style/StringLiterals:
 
 # A module that several files add to is described once.
 Style/Documentation:
-  AllowedConstants: [Curium, Methods]
+  AllowedConstants: [Curium, Methods, RawCalls]
   Exclude:
     - "tests/**/*"
 

@@ -11,6 +11,11 @@ module Curium
   #   device = Curium::CUDA::Driver.cuDeviceGet(0)
   #   Curium::CUDA::Driver.cuDeviceGetAttribute(:CU_DEVICE_ATTRIBUTE_WARP_SIZE, device) # => 32
   module CUDA
-    Library::MODULES.each { autoload _1, File.join(__dir__, "cuda", "modules", _1.name.downcase) }
+    RawCalls::Library::MODULES.each { autoload _1, File.join(__dir__, "cuda", "modules", _1.name.downcase) }
   end
+
+  # What stands behind CUDA's modules. It lies outside CUDA, since whoever includes a module gets its private
+  # constants too.
+  module RawCalls; end
+  private_constant :RawCalls
 end

@@ -14,6 +14,16 @@ class CudaConventionsTest < CudaTest
     RUBY
   end
 
+  test "a program that includes it keeps its own names" do
+    assert_equal "[Table, Context, Types] 13", output_of(<<~RUBY, "CURIUM_DEVICE" => "cpu")
+      include CUDA
+      class Table; def initialize; end; end
+      class Context; end
+      module Types; end
+      print [Table, Context, Types], " ", NVRTC.nvrtcVersion.first
+    RUBY
+  end
+
   test "outputs that are left out are returned, and the whole call returns its status" do
     major, minor = Array.new(2) { FFI::MemoryPointer.new(:int) }
 

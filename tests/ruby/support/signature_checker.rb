@@ -53,8 +53,7 @@ module SignatureChecker
     # A table of C declarations stands for the signatures of these, and tests hold each table to its headers:
     # Curium's own C functions, the module of each CUDA library, and the structs inside those.
     def from_table?(owner)
-      library = owner.name[/\ACurium::CUDA::(\w+)/, 1]
-      owner.is_a?(FFI::Library) || (library && Curium::CUDA.const_get(:Library)::MODULES.include?(library.to_sym))
+      owner.is_a?(FFI::Library) || owner.name.match?(/\ACurium::CUDA::(?!Error\z)/)
     end
 
     def builder

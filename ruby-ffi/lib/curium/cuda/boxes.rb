@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     # Copies of the numbers of one type that were lately given for scalars, such as cuBLAS's alpha. A program repeats
     # most of them, and a copy that is never written again can be shared by every thread.
     class Boxes
@@ -27,6 +27,5 @@ module Curium
         @known[number] = @type.allocate.tap { @type.write(_1, 0, number, Loans.new(nil)) }
       end
     end
-    private_constant :Boxes
   end
 end

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     # Keeps raw calls in the primary context that Curium's arrays use, unless the user has made another current.
     module Context
       # Set in a fiber that has entered, and cleared by Curium.with_device.
@@ -27,9 +27,9 @@ module Curium
         def enter
           Thread.current[ENTERED] = true
           wanted = primary([Curium.device.index, 0].max)
-          current = Driver.cuCtxGetCurrent
-          Driver.cuCtxSetCurrent(wanted) if current.null? || (current != wanted && primary_of_another?(current))
-        rescue Error
+          current = CUDA::Driver.cuCtxGetCurrent
+          CUDA::Driver.cuCtxSetCurrent(wanted) if current.null? || (current != wanted && primary_of_another?(current))
+        rescue CUDA::Error
           nil
         end
 
@@ -40,10 +40,10 @@ module Curium
 
           begin
             Thread.current[RECOVERING] = true
-            Driver.cuInit(0)
-            enter if Driver.cuCtxGetCurrent.null?
+            CUDA::Driver.cuInit(0)
+            enter if CUDA::Driver.cuCtxGetCurrent.null?
             true
-          rescue Error
+          rescue CUDA::Error
             false
           ensure
             Thread.current[RECOVERING] = nil
@@ -51,11 +51,11 @@ module Curium
         end
 
         # @return [Device] that of the current context
-        def device = Devices.at(Driver.cuCtxGetDevice)
+        def device = Devices.at(CUDA::Driver.cuCtxGetDevice)
 
         # @raise [DeviceError] unless the array is on the current context's GPU
         def check_device(array)
-          current = Driver.cuCtxGetCurrent
+          current = CUDA::Driver.cuCtxGetCurrent
           return if current.null? || current == primary(array.device.index) || array.device == device
 
           raise DeviceError, "the array is on #{array.device}, but the call is for #{device}; use to or with_device"
@@ -66,17 +66,16 @@ module Curium
         # Like the library, it never releases one.
         def primary(index)
           @primaries[index] ||= begin
-            Driver.cuInit(0)
-            Driver.cuDevicePrimaryCtxRetain(Driver.cuDeviceGet(index))
+            CUDA::Driver.cuInit(0)
+            CUDA::Driver.cuDevicePrimaryCtxRetain(CUDA::Driver.cuDeviceGet(index))
           end
         end
 
         def primary_of_another?(context)
-          index = Driver.cuCtxGetDevice
-          Driver.cuDevicePrimaryCtxGetState(index).last == 1 && context == primary(index)
+          index = CUDA::Driver.cuCtxGetDevice
+          CUDA::Driver.cuDevicePrimaryCtxGetState(index).last == 1 && context == primary(index)
         end
       end
     end
-    private_constant :Context
   end
 end

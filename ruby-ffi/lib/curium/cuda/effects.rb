@@ -3,7 +3,7 @@
 require_relative "ordering"
 
 module Curium
-  module CUDA
+  module RawCalls
     # What a call means beyond its own arguments: where its work goes, and what it tells a handle for later calls.
     class Effects
       # The traits that matter even in a call that has no arrays.
@@ -93,6 +93,5 @@ module Curium
         Handles.keep(identity_of(holder), node ? identity_of(node) : others.select(&:pointer?).map(&:name), arrays)
       end
     end
-    private_constant :Effects
   end
 end

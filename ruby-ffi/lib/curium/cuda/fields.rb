@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     # The methods of each struct and union. A field takes and gives what a parameter of its type does.
     module Fields
       # @param base [Class] FFI::Struct or FFI::Union
@@ -64,6 +64,5 @@ module Curium
         end
       end
     end
-    private_constant :Fields
   end
 end

@@ -6,7 +6,7 @@ require_relative "parameter"
 require_relative "shortcut"
 
 module Curium
-  module CUDA
+  module RawCalls
     # One C function, under one of its names.
     class Function
       # What the driver says to a thread that has no context.
@@ -39,7 +39,7 @@ module Curium
           FFI::Function.new(result.native, types, address, blocking: traits.key?(:waits))
         end
       rescue DeviceError => e
-        raise Error.new("#{name}: #{e.message}", function: name), cause: nil
+        raise CUDA::Error.new("#{name}: #{e.message}", function: name), cause: nil
       end
 
       # @return [UnboundMethod] for any module
@@ -63,7 +63,7 @@ module Curium
         return code if code.zero? || result.symbols[code]&.name == traits.fetch(:allows, "")
 
         status = result.to_ruby(code)
-        raise Error.new("#{name}: #{text_of(status, code)} (#{status})", function: name, status:, code:)
+        raise CUDA::Error.new("#{name}: #{text_of(status, code)} (#{status})", function: name, status:, code:)
       end
 
       # @raise [ArgumentError]
@@ -78,7 +78,7 @@ module Curium
       def text_of(status, code)
         describer = library.describer
         (library.function(describer).call([code]) if describer && describer != name) || words_of(status)
-      rescue Error
+      rescue CUDA::Error
         words_of(status)
       end
 
@@ -89,6 +89,5 @@ module Curium
         status.name.sub(/\A[A-Z]+_(STATUS_|ERROR_)?/, "").tr("_", " ").downcase
       end
     end
-    private_constant :Function
   end
 end

@@ -3,7 +3,7 @@
 require_relative "boxes"
 
 module Curium
-  module CUDA
+  module RawCalls
     # The Ruby source of a quick test that a call's arguments, +a0+ and on, are all plain. It is falsy, or raises, if
     # one is not. A method call costs a tenth of all that a raw call may add, so it makes as few as it can.
     class Guards
@@ -101,6 +101,5 @@ module Curium
           "(#{c} = #{a}.address) || (#{a}_box = #{@scope.name_for(boxes)}.add(#{a})) && #{boxed}"
       end
     end
-    private_constant :Guards
   end
 end

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     # What calls have told the libraries' handles, by each handle's address, until it is destroyed. Not every library
     # can be asked.
     module Handles
@@ -29,6 +29,5 @@ module Curium
         def forget(handle) = [STREAMS, ARRAYS, DEVICE_SCALARS, HOST_GENERATORS].each { _1.delete(handle) }
       end
     end
-    private_constant :Handles
   end
 end

@@ -5,7 +5,7 @@ require_relative "loans"
 require_relative "outputs"
 
 module Curium
-  module CUDA
+  module RawCalls
     # One call of a function, with every convention.
     class Invocation
       def initialize(function, values)
@@ -70,18 +70,18 @@ module Curium
         kernel = @function.parameter("f")
         return driver_parameter(native_of(kernel), index).last if kernel
 
-        Runtime.cudaFuncGetParamInfo(native_of(@function.parameter("func")), index).last
-      rescue Error => e
-        raise unless e.code == Driver::CUDA_ERROR_INVALID_VALUE
+        CUDA::Runtime.cudaFuncGetParamInfo(native_of(@function.parameter("func")), index).last
+      rescue CUDA::Error => e
+        raise unless e.code == CUDA::Driver::CUDA_ERROR_INVALID_VALUE
 
         raise ArgumentError, "the kernel has only #{index} parameters"
       end
 
       # A launch takes a CUkernel for its CUfunction, but the query does not.
       def driver_parameter(kernel, index)
-        Driver.cuFuncGetParamInfo(kernel, index)
-      rescue Error => e
-        e.status == :CUDA_ERROR_INVALID_HANDLE ? Driver.cuKernelGetParamInfo(kernel, index) : raise
+        CUDA::Driver.cuFuncGetParamInfo(kernel, index)
+      rescue CUDA::Error => e
+        e.status == :CUDA_ERROR_INVALID_HANDLE ? CUDA::Driver.cuKernelGetParamInfo(kernel, index) : raise
       end
 
       def perform
@@ -90,6 +90,5 @@ module Curium
         @function.checked? && result != 0 ? @function.settle(result, arguments) : result
       end
     end
-    private_constant :Invocation
   end
 end

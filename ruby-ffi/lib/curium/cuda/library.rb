@@ -5,7 +5,7 @@ require_relative "table"
 require_relative "types"
 
 module Curium
-  module CUDA
+  module RawCalls
     # What stands behind one of the modules: the functions, types and constants of its table.
     class Library
       MODULES = %i[Runtime Driver CuBLAS CuSparse CuSolver CuRand CuFFT NVRTC CUPTI NCCL].freeze
@@ -81,6 +81,5 @@ module Curium
         end
       end
     end
-    private_constant :Library
   end
 end

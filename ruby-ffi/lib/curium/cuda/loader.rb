@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     # Opens NVIDIA's libraries.
     module Loader
       # What is installed apart from the toolkit, and so may be wherever the system loader looks.
@@ -37,6 +37,5 @@ module Curium
         end
       end
     end
-    private_constant :Loader
   end
 end

@@ -3,7 +3,7 @@
 require_relative "context"
 
 module Curium
-  module CUDA
+  module RawCalls
     # What C has been given pointers to, for one call or one field. It keeps all of that from being collected.
     class Loans
       REFUSALS = [TypeError, RangeError, ArgumentError, FrozenError, Curium::Error].freeze
@@ -69,6 +69,5 @@ module Curium
         raise UnallocatedError, "cannot read an array that was never written, or was freed"
       end
     end
-    private_constant :Loans
   end
 end

@@ -3,7 +3,7 @@
 require_relative "handles"
 
 module Curium
-  module CUDA
+  module RawCalls
     # Orders a call's work on arrays with the current Curium stream, in both directions, without making the host wait.
     module Ordering
       # CUDA itself orders the legacy default stream with Curium's.
@@ -30,7 +30,7 @@ module Curium
         end
 
         # For work on streams that cannot be named.
-        def finish(arrays) = streams_of(arrays).each { Driver.cuStreamSynchronize(_1) }
+        def finish(arrays) = streams_of(arrays).each { CUDA::Driver.cuStreamSynchronize(_1) }
 
         def open_group = groups << []
 
@@ -42,32 +42,31 @@ module Curium
 
         def streams_of(arrays) = arrays.map(&:device).uniq.reject(&:cpu?).map { Stream.current(_1) }
 
-        def capturing?(stream) = Driver.cuStreamIsCapturing(stream) != :CU_STREAM_CAPTURE_STATUS_NONE
+        def capturing?(stream) = CUDA::Driver.cuStreamIsCapturing(stream) != :CU_STREAM_CAPTURE_STATUS_NONE
 
         # Captured work does not run yet. Its graph keeps the arrays, and is ordered when it is launched.
         def capture(stream, arrays)
           return false unless capturing?(stream)
 
-          status, _id, graph = Driver.cuStreamGetCaptureInfo(stream)
+          status, _id, graph = CUDA::Driver.cuStreamGetCaptureInfo(stream)
           arrays.each { Handles.keep(graph.address, _1.object_id, [_1]) } if status == :CU_STREAM_CAPTURE_STATUS_ACTIVE
           true
         end
 
         # An event must be of the context of the stream that records it.
         def follow(later, earlier)
-          Driver.cuCtxPushCurrent(Driver.cuStreamGetCtx(earlier))
+          CUDA::Driver.cuCtxPushCurrent(CUDA::Driver.cuStreamGetCtx(earlier))
           begin
-            event = Driver.cuEventCreate(Driver::CU_EVENT_DISABLE_TIMING)
-            Driver.cuEventRecord(event, earlier)
+            event = CUDA::Driver.cuEventCreate(CUDA::Driver::CU_EVENT_DISABLE_TIMING)
+            CUDA::Driver.cuEventRecord(event, earlier)
           ensure
-            Driver.cuCtxPopCurrent
+            CUDA::Driver.cuCtxPopCurrent
           end
-          Driver.cuStreamWaitEvent(later, event, 0)
+          CUDA::Driver.cuStreamWaitEvent(later, event, 0)
         ensure
-          Driver.cuEventDestroy(event) if event
+          CUDA::Driver.cuEventDestroy(event) if event
         end
       end
     end
-    private_constant :Ordering
   end
 end

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     # The parameters that a call has left out: their memory, and then their values.
     class Outputs
       # @param natives [Hash{Parameter => Object}] what ffi is to be given, which this completes
@@ -59,6 +59,5 @@ module Curium
         value.is_a?(Fields) && element.number? ? Complex(value[:x], value[:y]) : value
       end
     end
-    private_constant :Outputs
   end
 end

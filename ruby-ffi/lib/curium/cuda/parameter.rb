@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     # One of a function's parameters. tools/bindings/overrides.txt describes the roles.
     class Parameter
       attr_reader :name, :type
@@ -81,6 +81,5 @@ module Curium
         raise TypeError, "expected an array on the GPU or a device pointer, not a number" if side == :device
       end
     end
-    private_constant :Parameter
   end
 end

@@ -3,7 +3,7 @@
 require_relative "guards"
 
 module Curium
-  module CUDA
+  module RawCalls
     # Writes a function's method. It tests the arguments in line, and calls ffi at once if they are all plain numbers,
     # enums and pointers. Anything else is left to an Invocation, which does the same and more, in microseconds.
     #
@@ -105,6 +105,5 @@ module Curium
         type.is_a?(Types::Enum) || type.is_a?(Types::Address) ? "#{name_for(type)}.to_ruby(#{source})" : source
       end
     end
-    private_constant :Shortcut
   end
 end

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     # One of the files in generated/, whose README describes the rows. A row is split when it is asked for.
     class Table
       def initialize(name)
@@ -30,6 +30,5 @@ module Curium
 
       def soname(function) = @sonames.fetch(function)
     end
-    private_constant :Table
   end
 end

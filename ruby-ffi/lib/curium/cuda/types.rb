@@ -10,7 +10,7 @@ require_relative "types/list"
 require_relative "types/record"
 
 module Curium
-  module CUDA
+  module RawCalls
     # C's types, and how Ruby's values become theirs.
     module Types
       WHOLE_NUMBERS = [8, 16, 32, 64].flat_map do |bits|
@@ -84,6 +84,5 @@ module Curium
         end
       end
     end
-    private_constant :Types
   end
 end

@@ -1,11 +1,12 @@
 # frozen_string_literal: true
 
+require_relative "../../cuda"
 require_relative "handles"
 
 module RbCUDA
   # Calls one function of Curium::CUDA with the gem's conventions.
   class Forwarder
-    LIBRARIES = Curium::CUDA.const_get(:Library)
+    LIBRARIES = Curium.const_get(:RawCalls)::Library
 
     # @param library [Symbol] a module of Curium::CUDA
     # @return [Module] with a method for each of its functions

@@ -4,7 +4,7 @@ module Curium
   module CUDA
     # cuBLAS, with cuBLASLt and cuBLASXt.
     module CuBLAS
-      Library[:CuBLAS].fill(self)
+      RawCalls::Library[:CuBLAS].fill(self)
     end
   end
 end

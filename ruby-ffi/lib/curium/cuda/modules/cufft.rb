@@ -4,7 +4,7 @@ module Curium
   module CUDA
     # cuFFT, with cuFFTXt.
     module CuFFT
-      Library[:CuFFT].fill(self)
+      RawCalls::Library[:CuFFT].fill(self)
     end
   end
 end

@@ -4,7 +4,7 @@ module Curium
   module CUDA
     # CUPTI, the interface for profilers.
     module CUPTI
-      Library[:CUPTI].fill(self)
+      RawCalls::Library[:CUPTI].fill(self)
     end
   end
 end

@@ -4,7 +4,7 @@ module Curium
   module CUDA
     # cuRAND's host API.
     module CuRand
-      Library[:CuRand].fill(self)
+      RawCalls::Library[:CuRand].fill(self)
     end
   end
 end

@@ -4,7 +4,7 @@ module Curium
   module CUDA
     # cuSOLVER's dense, sparse and refactorisation functions.
     module CuSolver
-      Library[:CuSolver].fill(self)
+      RawCalls::Library[:CuSolver].fill(self)
     end
   end
 end

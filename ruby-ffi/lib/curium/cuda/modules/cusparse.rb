@@ -4,7 +4,7 @@ module Curium
   module CUDA
     # cuSPARSE.
     module CuSparse
-      Library[:CuSparse].fill(self)
+      RawCalls::Library[:CuSparse].fill(self)
     end
   end
 end

@@ -4,7 +4,7 @@ module Curium
   module CUDA
     # The driver API.
     module Driver
-      Library[:Driver].fill(self)
+      RawCalls::Library[:Driver].fill(self)
     end
   end
 end

@@ -4,7 +4,7 @@ module Curium
   module CUDA
     # NCCL, the collectives across GPUs.
     module NCCL
-      Library[:NCCL].fill(self)
+      RawCalls::Library[:NCCL].fill(self)
     end
   end
 end

@@ -4,7 +4,7 @@ module Curium
   module CUDA
     # NVRTC, the run-time compiler.
     module NVRTC
-      Library[:NVRTC].fill(self)
+      RawCalls::Library[:NVRTC].fill(self)
     end
   end
 end

@@ -4,7 +4,7 @@ module Curium
   module CUDA
     # The runtime API.
     module Runtime
-      Library[:Runtime].fill(self)
+      RawCalls::Library[:Runtime].fill(self)
     end
   end
 end

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     module Types
       # A pointer. A side says where its memory must be: +:host+, +:device+ or +:any+.
       class Address < Type

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     module Types
       # A kernel's arguments, which C passes as a list of pointers to their values. An Array of the values serves.
       class Arguments < Address

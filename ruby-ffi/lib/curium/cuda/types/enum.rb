@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     module Types
       # An enum, whose values are Symbols. One with no name, such as a union of flags, is an Integer.
       class Enum < Type

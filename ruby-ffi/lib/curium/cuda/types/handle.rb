@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     module Types
       # A pointer to something of a library's own, or to a function.
       class Handle < Type

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     module Types
       # An array inside a struct. It reads as a copy, which is frozen so that a write to it is not lost unnoticed.
       class List < Type

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     module Types
       # An integer. Flags may be given as the name of a constant, or as an Array of those.
       class Whole < Type

@@ -3,7 +3,7 @@
 require_relative "../fields"
 
 module Curium
-  module CUDA
+  module RawCalls
     module Types
       # A struct or a union, which has a class of ffi's. A Hash of fields serves for one, and so does an Array.
       class Record < Type

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  module CUDA
+  module RawCalls
     module Types
       # A C type. Each kind has +to_c+, which checks a Ruby value and gives what ffi should pass for it.
       class Type
