@@ -12,6 +12,16 @@ class CudaFieldsTest < CudaTest
     assert_same Driver::CUDA_MEMCPY2D, Driver::CUDA_MEMCPY2D_v2
   end
 
+  test "a copy of a struct or a union has memory of its own" do
+    original = Driver::CUDA_MEMCPY2D.new(Height: 3, srcHost: "text")
+    copies = [original.dup, original.clone]
+    original[:Height] = 4
+
+    assert_equal([[3, "text"]] * 2, copies.map { [_1[:Height], _1[:srcHost].read_string] })
+    assert_equal 7, Driver::CUlaunchAttribute.new(value: { priority: 7 })[:value].dup[:priority]
+    assert_equal 0, Driver::CUtensorMap.new.dup.to_ptr.address % Driver::CUtensorMap.alignment
+  end
+
   test "flags may be named" do
     array = Driver::CUDA_ARRAY3D_DESCRIPTOR.new(Flags: %i[CUDA_ARRAY3D_LAYERED CUDA_ARRAY3D_CUBEMAP])
 

@@ -53,8 +53,10 @@ module Curium
 
       private
 
+      # ffi's own copies a table of references that only its own []= makes, and crashes without one.
       def initialize_copy(original)
-        super
+        FFI::Struct.instance_method(:initialize).bind_call(self, record.allocate)
+        to_ptr.put_bytes(0, original.to_ptr.read_bytes(size))
         @loans = @loans.transform_keys { _1 - original.to_ptr.address + to_ptr.address }
       end
 
