@@ -135,6 +135,14 @@ class CudaConventionsTest < CudaTest
     assert_equal "\0" * 32, twin
   end
 
+  test "a number is refused for the host's memory that C writes to" do
+    memory = FFI::MemoryPointer.new(:float, 4)
+
+    [memory.address, 1.5].each do |number|
+      assert_error(TypeError, /outputPtr: C may write here/) { CuRand.curandGenerateUniform(host_generator, number, 4) }
+    end
+  end
+
   on_cpu "an array of another type, with gaps, or frozen is refused" do
     generate = ->(array) { CuRand.curandGenerateUniform(host_generator, array, 2) }
 

@@ -79,6 +79,9 @@ module Curium
       def check_boxable(side)
         raise TypeError, "expected memory for the result, not a number; or leave it out" if output?
         raise TypeError, "expected an array on the GPU or a device pointer, not a number" if side == :device
+        return if type.const? || scalar? || role == :boxed
+
+        raise TypeError, "C may write here, so a number will not do; pass an Array of it, or an FFI::Pointer"
       end
     end
   end
