@@ -30,6 +30,15 @@ class RbCudaTest < CudaTest
     RbCUDA::CuRand.curandDestroyGenerator(generator)
   end
 
+  test "an enum is a String, on its way in too" do
+    assert_equal "no error", require_library { Memory.cudaGetErrorString("cudaSuccess") }
+    assert_match(/\Acuda[A-Z]/, Memory.cudaPeekAtLastError)
+  end
+
+  test "the first cuBLAS has no function that takes its handle away" do
+    assert_equal [:cublasDgemm], %i[cublasCreate cublasDestroy cublasDgemm] & RbCUDA::CuBLAS.methods
+  end
+
   test "cudaMalloc takes a shape" do
     [8, [], [2, -1], [2.5, 1]].each { |shape| assert_error(ArgumentError, /a shape/) { Memory.cudaMalloc(shape) } }
   end

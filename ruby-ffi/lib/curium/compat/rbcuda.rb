@@ -27,7 +27,7 @@ module RbCUDA
       # @return [Dev_Array]
       def cudaMalloc(shape) = Dev_Array.new(shape)
 
-      def cudaFree(array) = array.is_a?(Dev_Array) ? array.free : super
+      def cudaFree(array) = array.is_a?(Dev_Array) ? array.free.then { true } : super
 
       # @param count [Integer] of elements
       # @return [Array<Float>, nil] a new Array for a copy to the host, whose +destination+ is ignored

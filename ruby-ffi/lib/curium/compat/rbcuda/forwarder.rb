@@ -56,7 +56,7 @@ module RbCUDA
       outputs = @function.parameters - given.keys
       return wrapped(outputs.first, result) if outputs.one?
 
-      outputs.empty? && @function.checked? ? result == @function.result.to_ruby(0) : result
+      outputs.empty? && @function.checked? ? result == @function.result.to_ruby(0) : named(result)
     end
 
     def argument(parameter, value)
@@ -64,16 +64,24 @@ module RbCUDA
       when Handle then value.value
       when Dev_Array then value.to_ptr
       when Array then value.any?(Dev_Array) ? value.map { argument(parameter, _1) } : value
+      when String then text(parameter.type, value)
       else plain(parameter, value)
       end
     end
 
-    # A job is a letter, and a number stands for a null pointer where the gem ignored it.
-    def plain(parameter, value)
-      return value.ord if value.is_a?(String) && parameter.type.name == "int8"
+    # A job is a letter, and an enum goes in as it came out.
+    def text(type, string)
+      return string.ord if type.name == "int8"
 
+      type.respond_to?(:symbols) ? string.to_sym : string
+    end
+
+    # A number stands for a null pointer where the gem ignored it.
+    def plain(parameter, value)
       value unless value.is_a?(Numeric) && %w[extra rwork].include?(parameter.name)
     end
+
+    def named(value) = value.is_a?(Symbol) ? value.name : value
 
     def wrapped(output, value)
       return value.name if value.is_a?(Symbol)

@@ -3,7 +3,7 @@
 module RbCUDA
   # cuBLAS's first interface, over its second: there is one handle, and an option is a letter.
   module LegacyBLAS
-    ROUTINES = /\Acublas(I[sdcz]|[SDCZ])[a-z\d]+(?=_v2\z)/
+    ROUTINES = /\Acublas(?!Create|Destroy)(I[sdcz]|[SDCZ])[a-z\d]+(?=_v2\z)/
     LETTERS = {
       "cublasOperation_t" => { "N" => :CUBLAS_OP_N, "T" => :CUBLAS_OP_T, "C" => :CUBLAS_OP_C },
       "cublasFillMode_t" => { "L" => :CUBLAS_FILL_MODE_LOWER, "U" => :CUBLAS_FILL_MODE_UPPER },
