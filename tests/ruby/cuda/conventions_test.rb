@@ -167,6 +167,18 @@ class CudaConventionsTest < CudaTest
     end
   end
 
+  on_cpu "the scalars of a GEMM are real or complex, as its result is" do
+    gemm = lambda do |scalar, type|
+      matrix = [nil, type, 1]
+      CuBLAS.cublasGemmEx(nil, 0, 0, 1, 1, 1, scalar, *matrix, *matrix, scalar, *matrix, :CUBLAS_COMPUTE_32F, -1)
+    end
+
+    assert_error(Error, /NOT_INITIALIZED/) { gemm[SFloat[1], :CUDA_R_16F] }
+    assert_error(Error, /NOT_INITIALIZED/) { gemm[SComplex[1], :CUDA_C_32F] }
+    assert_error(TypeError, /alpha: expected an array of Curium::SComplex/) { gemm[SFloat[1], :CUDA_C_32F] }
+    assert_error(TypeError, /alpha: expected a real number/) { gemm[Complex(1, 2), :CUDA_R_32F] }
+  end
+
   test "a number, or a String with a null byte, is refused as text" do
     assert_error(TypeError, /src: expected a String, not 7/) { NVRTC.nvrtcCreateProgram(7, "", 0, nil, nil) }
     assert_error(ArgumentError, /const char\* src: .*null byte/) { NVRTC.nvrtcCreateProgram("a\0b", "", 0, nil, nil) }

@@ -32,7 +32,9 @@ module Curium
       # @return [Types::Type, nil] what a pointer points to
       def element_of(parameter)
         source = @function.parameter(parameter.typed_by) if parameter.typed_by
-        source ? Types.element(source.type.to_ruby(native_of(source)), @function.library) : parameter.type.element
+        return parameter.type.element unless source
+
+        Types.element(symbol_of(source), @function.library) { complex_product? }
       end
 
       # @return [Symbol] where a pointer's memory must be
@@ -46,6 +48,9 @@ module Curium
       end
 
       private
+
+      def symbol_of(enum) = enum.type.to_ruby(native_of(enum))
+      def complex_product? = symbol_of(@function.parameter("Ctype")).to_s.start_with?("CUDA_C_")
 
       def native_of(parameter)
         @natives.fetch(parameter) do

@@ -39,9 +39,9 @@ module Curium
         end.to_h
       }.freeze
 
-      # cuBLAS's compute types serve for real and complex scalars alike, and a complex one begins with its real part.
-      SCALES = { /COMPUTE_16F/ => "half", /COMPUTE_32F/ => "float2", /COMPUTE_64F/ => "double2",
-                 /COMPUTE_32I/ => "int32" }.freeze
+      # The scalars of cuBLAS's compute types: for a real product, and last for a complex one.
+      SCALES = { /COMPUTE_16F/ => %w[half], /COMPUTE_32F/ => %w[float float2], /COMPUTE_64F/ => %w[double double2],
+                 /COMPUTE_32I/ => %w[int32] }.freeze
 
       class << self
         # @return [Type, nil] a type that needs no row in a table
@@ -77,9 +77,13 @@ module Curium
         end
 
         # @param data_type [Symbol, Integer] such as +:CUDA_R_32F+
+        # @yield for a compute type, to ask whether the product is complex
         # @return [Type, nil] nil if no array or number has such elements
         def element(data_type, library)
-          spelling = ELEMENTS[data_type] || SCALES.find { |names, _| names.match?(data_type.to_s) }&.last
+          spelling = ELEMENTS.fetch(data_type) do
+            _, scalars = SCALES.find { |names, _| names.match?(data_type.to_s) }
+            scalars&.fetch(yield ? -1 : 0)
+          end
           library.type(spelling) if spelling
         end
       end
