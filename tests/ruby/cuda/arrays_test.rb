@@ -105,6 +105,30 @@ class CudaArraysTest < CudaTest
     assert_equal [[0, 1], [3, 4]], corner.to_a
   end
 
+  on_gpu "a String in a struct gets what the call writes" do
+    bytes = ("\0" * 8).b
+    source = later(Driver.cuMemAlloc(8), Driver, :cuMemFree)
+    Driver.cuMemcpyHtoD(source, "12345678", 8)
+    copy = Driver::CUDA_MEMCPY2D.new(srcMemoryType: :CU_MEMORYTYPE_DEVICE, srcDevice: source, srcPitch: 8, Height: 1,
+                                     dstMemoryType: :CU_MEMORYTYPE_HOST, dstHost: bytes, dstPitch: 8, WidthInBytes: 8)
+    Driver.cuMemcpy2D(copy)
+
+    assert_equal "12345678", bytes
+  end
+
+  on_gpu "a copy from a String is refused only while it would be captured" do
+    stream = lone_stream
+    target = Int32[0]
+    late_copy = kernel("late_copy")
+    captured(stream, Int32[7]) do |source|
+      launch(late_copy, stream, source, target, 0)
+      assert_error(TypeError, /String's copy is gone/) { Driver.cuMemcpyHtoDAsync(target, "1234", 4, stream) }
+    end
+    Driver.cuMemcpyHtoDAsync(target, [5].pack("l"), 4, stream)
+
+    assert_equal [5], target.to_a
+  end
+
   on_gpu "work on another stream follows Curium's, and Curium's follows it" do
     late_copy = kernel("late_copy")
     [lone_stream, Stream.new, Driver::CU_STREAM_PER_THREAD, nil].each do |stream|

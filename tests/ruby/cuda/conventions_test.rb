@@ -179,6 +179,29 @@ class CudaConventionsTest < CudaTest
     assert_error(TypeError, /alpha: expected a real number/) { gemm[Complex(1, 2), :CUDA_R_32F] }
   end
 
+  test "a String is refused where CUDA would go on using its copy" do
+    assert_error(TypeError, /cudaHostRegister: .*String's copy is gone/) { Runtime.cudaHostRegister(+"1234", 4, 0) }
+    assert_error(TypeError, /cudaGraphHostNodeSetParams: .*String's copy is gone/) do
+      Runtime.cudaGraphHostNodeSetParams(nil, Runtime.cudaHostNodeParams.new(userData: "1234"))
+    end
+  end
+
+  test "the factors that cusolverRfSetupHost reads are not outputs" do
+    assert_error(ArgumentError, /given 10, expected 16/) { CuSolver.cusolverRfSetupHost(*[0] * 10) }
+  end
+
+  on_cpu "a group keeps the arrays of its calls on the default stream", signatures: false do
+    ordering = Curium.const_get(:RawCalls)::Ordering
+    alive = ObjectSpace::WeakMap.new
+    ordering.open_group
+    20.times { |index| ordering.around(nil, [alive[index] = Int32[index]]) { nil } }
+    GC.start
+
+    assert_equal 20, alive.values.size
+  ensure
+    ordering.close_group
+  end
+
   test "a number, or a String with a null byte, is refused as text" do
     assert_error(TypeError, /src: expected a String, not 7/) { NVRTC.nvrtcCreateProgram(7, "", 0, nil, nil) }
     assert_error(ArgumentError, /const char\* src: .*null byte/) { NVRTC.nvrtcCreateProgram("a\0b", "", 0, nil, nil) }

@@ -77,6 +77,19 @@ class CudaFieldsTest < CudaTest
     assert_empty node.arrays
   end
 
+  test "a String in a field gets what was written to its copy, after each call" do
+    buffer = +"...."
+    node = Runtime.cudaMemcpy3DParms.new(dstPtr: { ptr: buffer })
+    %w[abcd ....].each do |bytes|
+      node[:dstPtr][:ptr].put_bytes(0, bytes)
+      loans = Curium.const_get(:RawCalls)::Loans.new(nil)
+      loans.struct(node)
+      loans.settle
+
+      assert_equal bytes, buffer
+    end
+  end
+
   test "a struct is returned by value" do
     format = require_library { Runtime.cudaCreateChannelDesc(8, 16, 0, 32, :cudaChannelFormatKindFloat) }
 

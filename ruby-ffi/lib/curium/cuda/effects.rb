@@ -30,6 +30,7 @@ module Curium
       # Orders the block's call with the arrays that it is given, and those that its descriptors or graph point to.
       # @return the block's value
       def order(&)
+        check_buffers
         arrays = arrays_through(@function.inputs)
         return yield if arrays.empty?
         return Ordering.around(stream, arrays, &) unless @function.traits[:own_streams]
@@ -56,6 +57,15 @@ module Curium
       end
 
       private
+
+      def check_buffers
+        traits = @function.traits
+        return if @loans.buffers.empty?
+        return unless traits[:retains] || (traits[:retains_if_captured] && Ordering.captured?(stream))
+
+        raise TypeError, "#{@function.name}: CUDA would use the memory after the call, when a String's copy is gone; " \
+                         "pass a CPU array or an FFI::Pointer"
+      end
 
       def arrays_through(parameters)
         return @loans.arrays if Handles::ARRAYS.empty?

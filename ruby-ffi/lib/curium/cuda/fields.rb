@@ -39,7 +39,11 @@ module Curium
       end
 
       # @return [Array<NArray>] the Curium arrays that its fields have been given
-      def arrays = @loans.values.flat_map(&:arrays)
+      def arrays = loans.flat_map(&:arrays)
+
+      # @api private
+      # @return [Array<Loans>] of the fields that a call has more to do for than keep
+      def loans = @loans.values.reject(&:plain?)
 
       # @return [Hash{Symbol => Object}]
       def to_h = members.to_h { [_1, self[_1]] }

@@ -63,7 +63,7 @@ module Curium
 
       def numbers_of(enum) = enum.values.merge(enum.values.values.to_h { [_1, _1] }).compare_by_identity
       def pointer(a, c, often_nil: true) = "(#{c} = #{a}#{'&' if often_nil}.address) || (#{c} = #{a}.nil? && 0)"
-      def struct(type, a) = "#{@scope.name_for(type.public_form)} === #{a} && #{a}.arrays.empty?"
+      def struct(type, a) = "#{@scope.name_for(type.public_form)} === #{a} && #{a}.loans.empty?"
 
       def handle(type, a, c)
         return "(#{c} = #{a}.address) && !Handles::ARRAYS[#{c}]" if type.carries?

@@ -11,12 +11,19 @@ module Curium
       # @return [Array<NArray>]
       attr_reader :arrays
 
+      # @return [Array<Proc>] each gives a String or an Array what C has written in its copy
+      attr_reader :write_backs
+
+      # @return [Array<FFI::Pointer>] the copies of Strings that stand for untyped memory
+      attr_reader :buffers
+
       # @param library [Library, nil] where constants are looked up
       def initialize(library)
         @library = library
         @objects = []
         @arrays = []
-        @on_return = nil
+        @write_backs = []
+        @buffers = []
       end
 
       # @return the object
@@ -24,9 +31,12 @@ module Curium
 
       # @return [FFI::Struct] the struct
       def struct(struct)
-        @arrays.concat(struct.arrays) if struct.is_a?(Fields)
+        struct.loans.each { adopt(_1) } if struct.is_a?(Fields)
         keep(struct)
       end
+
+      # Whether a call has only to keep all this.
+      def plain? = @arrays.empty? && @write_backs.empty? && @buffers.empty?
 
       # @param side [Symbol] +:host+, +:device+ or +:any+
       # @param writable [Boolean, nil] whether C may write, or nil if that is not known
@@ -42,10 +52,8 @@ module Curium
 
       def constant(name) = @library.constant(name) || raise(ArgumentError, "there is no constant #{name}")
 
-      def on_return(&block) = (@on_return ||= []) << block
-
       # To be called once C has returned.
-      def settle = @on_return&.each(&:call)
+      def settle = @write_backs.each(&:call)
 
       # Puts the place of a value before the message of its refusal.
       def naming(place)
@@ -55,6 +63,12 @@ module Curium
       end
 
       private
+
+      def adopt(other)
+        @arrays.concat(other.arrays)
+        @write_backs.concat(other.write_backs)
+        @buffers.concat(other.buffers)
+      end
 
       def check_side(array, side)
         return if side == :any || (side == :host) == array.device.cpu? || array.pinned?

@@ -18,9 +18,9 @@ module Curium
         # @param arrays [Array<NArray>] what that work uses
         # @return the block's value
         def around(stream, arrays)
-          return yield if LEGACY.include?(stream.to_i) || capture(stream, arrays)
+          return yield if capture(stream, arrays)
 
-          own = streams_of(arrays).reject { _1.to_ptr == stream || capturing?(_1) }
+          own = legacy?(stream) ? [] : streams_of(arrays).reject { _1.to_ptr == stream || capturing?(_1) }
           own.each { follow(stream, _1) }
           begin
             yield
@@ -32,6 +32,8 @@ module Curium
         # For work on streams that cannot be named.
         def finish(arrays) = streams_of(arrays).each { CUDA::Driver.cuStreamSynchronize(_1) }
 
+        def captured?(stream) = !legacy?(stream) && capturing?(stream)
+
         def open_group = groups << []
 
         def close_group = groups.pop&.each { |own, stream, _arrays| own.each { follow(_1, stream) } }
@@ -42,11 +44,13 @@ module Curium
 
         def streams_of(arrays) = arrays.map(&:device).uniq.reject(&:cpu?).map { Stream.current(_1) }
 
+        def legacy?(stream) = LEGACY.include?(stream.to_i)
+
         def capturing?(stream) = CUDA::Driver.cuStreamIsCapturing(stream) != :CU_STREAM_CAPTURE_STATUS_NONE
 
         # Captured work does not run yet. Its graph keeps the arrays, and is ordered when it is launched.
         def capture(stream, arrays)
-          return false unless capturing?(stream)
+          return false unless captured?(stream)
 
           status, _id, graph = CUDA::Driver.cuStreamGetCaptureInfo(stream)
           arrays.each { Handles.keep(graph.address, _1.object_id, [_1]) } if status == :CU_STREAM_CAPTURE_STATUS_ACTIVE

@@ -59,7 +59,7 @@ module Curium
           return element.to_c(value, loans).to_ptr if element.is_a?(Record) && !value.is_a?(String)
 
           case value
-          when String then string(value, loans)
+          when String then string(value, loans).tap { loans.buffers << _1 unless element }
           when FFI::Struct then element ? refuse(value, "a pointer to #{element.name}") : loans.struct(value).to_ptr
           else value.respond_to?(:to_ptr) ? loans.keep(loans.keep(value).to_ptr) : refuse(value, "a pointer")
           end
@@ -83,12 +83,13 @@ module Curium
           write_back(values, memory, loans) { element.read_list(memory, 0, values.size) }
         end
 
-        # Gives a String or an Array what C has changed in its copy.
+        # Gives a String or an Array what C has changed in its copy. That of a struct's field serves many calls.
         def write_back(original, memory, loans)
           return memory if @const
 
           before = memory.read_bytes(memory.size)
-          loans.on_return { original.replace(yield) unless memory.read_bytes(memory.size) == before }
+          written = false
+          loans.write_backs << -> { original.replace(yield) if (written ||= memory.read_bytes(memory.size) != before) }
           memory
         end
 
