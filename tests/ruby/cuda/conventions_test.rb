@@ -207,6 +207,16 @@ class CudaConventionsTest < CudaTest
     assert_error(ArgumentError, /const char\* src: .*null byte/) { NVRTC.nvrtcCreateProgram("a\0b", "", 0, nil, nil) }
   end
 
+  test "a half scalar does not make the next call choose its context anew" do
+    entered = Thread.new do
+      Thread.current[:curium_context] = true
+      assert_raises(Error) { CuBLAS.cublasHgemm(nil, 0, 0, 1, 1, 1, 2.375, nil, 1, nil, 1, 0, nil, 1) }
+      Thread.current[:curium_context]
+    end
+
+    assert entered.value
+  end
+
   test "threads that make a first call at once all get its result" do
     assert_equal "[13]", output_of(<<~RUBY, "CURIUM_DEVICE" => "cpu")
       $VERBOSE = true

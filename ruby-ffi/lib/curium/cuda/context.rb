@@ -50,6 +50,15 @@ module Curium
           end
         end
 
+        # Curium.with_device for an argument's conversion, which must not undo a cudaSetDevice.
+        # @return the block's value
+        def aside_on(device, &)
+          entered = Thread.current[ENTERED]
+          Curium.with_device(device, &)
+        ensure
+          Thread.current[ENTERED] = entered
+        end
+
         # @return [Device] that of the current context
         def device = Devices.at(CUDA::Driver.cuCtxGetDevice)
 

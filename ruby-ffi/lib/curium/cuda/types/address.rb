@@ -99,7 +99,7 @@ module Curium
 
           inner = self.element
           addresses = values.map { inner.to_c(_1, loans, side: :device, element: inner.element || element).to_i }
-          loans.export(Curium.with_device(Context.device) { UInt64.cast(addresses) }, :device, writable: false)
+          loans.export(Context.aside_on(Context.device) { UInt64.cast(addresses) }, :device, writable: false)
         end
       end
 

@@ -61,7 +61,7 @@ module Curium
 
         private
 
-        def on_cpu(&) = Curium.with_device("cpu", &)
+        def on_cpu(&) = Context.aside_on("cpu", &)
       end
 
       # A bool.
