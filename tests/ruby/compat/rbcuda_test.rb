@@ -31,7 +31,7 @@ class RbCudaTest < CudaTest
   end
 
   test "an enum is a String, on its way in too" do
-    assert_equal "no error", require_library { Memory.cudaGetErrorString("cudaSuccess") }
+    assert_equal("no error", require_library { Memory.cudaGetErrorString("cudaSuccess") })
     assert_match(/\Acuda[A-Z]/, Memory.cudaPeekAtLastError)
   end
 

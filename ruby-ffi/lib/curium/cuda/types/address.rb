@@ -89,7 +89,10 @@ module Curium
 
           before = memory.read_bytes(memory.size)
           written = false
-          loans.write_backs << -> { original.replace(yield) if (written ||= memory.read_bytes(memory.size) != before) }
+          loans.write_backs << lambda do
+            written ||= memory.read_bytes(memory.size) != before
+            original.replace(yield) if written
+          end
           memory
         end
 
