@@ -39,6 +39,15 @@ class CommandTest < CuriumTest
     end
   end
 
+  on_cpu "profile outlives a closed output, and takes a name that is not text", signatures: false do
+    File.write("#{@folder}/s.rb", "puts Curium::SFloat[1, 2].sum; $stdout.close")
+    output, errors, status = curium("profile", "s.rb", "--output=p\xFF.json")
+
+    assert_equal ["3.0\n", "", 0], [output.lines.first, errors, status]
+    assert_match(/^sum\(a\)/, output)
+    assert_path_exists "#{@folder}/p\xFF.json"
+  end
+
   on_cpu "a mistake is refused before the script runs", signatures: false do
     File.write("#{@folder}/s.rb", "puts :ran")
     {

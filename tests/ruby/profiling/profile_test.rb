@@ -103,6 +103,24 @@ class ProfileTest < CuriumTest
     assert_equal 0, ranges["pending"][:device_time]
   end
 
+  on_cpu "a range that recurses counts its time once" do
+    x = SFloat.new(1000).seq.evaluate
+    descend = ->(depth) { Curium.range("level") { depth.zero? ? x.sum : descend[depth - 1] } }
+    data = Curium.profile { descend[19] }.to_h
+    range = data[:ranges].first
+
+    assert_equal [20, range[:max_time], data[:device_time]], range.values_at(:calls, :total_time, :device_time)
+  end
+
+  on_cpu "a profile needs no working folder", signatures: false do
+    assert_equal "1", output_of(<<~RUBY)
+      Dir.mkdir("gone")
+      Dir.chdir("gone")
+      Dir.rmdir("../gone")
+      print Curium.profile { SFloat[1, 2].sum }.to_h[:kernels].count { _1[:name] == "sum(a)" }
+    RUBY
+  end
+
   on_cpu "a range gives its block's value, outside a profile too, and may outlive one" do
     fiber = Fiber.new { Curium.range("open") { Fiber.yield } }
     data = Curium.profile { fiber.resume }.to_h

@@ -2,10 +2,10 @@
 
 module Curium
   module Command
-    # Runs a script in this process, as +ruby+ would, and reports on it however it ends.
+    # Runs a script in this process, and reports on it however it ends. docs/profiling.md says how +ruby+ differs.
     class ProfiledScript
       def initialize(arguments)
-        @terminal = $stdout # the script may redirect it
+        @terminal = $stdout.dup # the script may redirect it, or close it
         @outputs = []
         @script, *@arguments = without_options(arguments.dup)
         Command.refuse("name a script to profile") unless @script
@@ -31,7 +31,8 @@ module Curium
           return others + arguments if argument == "--"
           next others << argument unless argument == "--output" || argument.start_with?("--output=")
 
-          @outputs << (argument[/=(.*)/m, 1] || arguments.shift || Command.refuse("--output needs a file"))
+          name = argument == "--output" ? arguments.shift : argument.delete_prefix("--output=")
+          @outputs << (name || Command.refuse("--output needs a file"))
         end
         others
       end
@@ -65,7 +66,13 @@ module Curium
       rescue Error => e
         abort "curium: #{e.message}"
       ensure
-        @terminal.puts "", profile if profile
+        print_last(profile) if profile
+      end
+
+      def print_last(profile)
+        STDOUT.flush unless STDOUT.closed? # rubocop:disable Style/GlobalStdStream -- $stdout may be another by now
+        @terminal.puts "", profile
+        @terminal.flush
       end
     end
   end

@@ -17,7 +17,7 @@ module Curium
       end
 
       def initialize
-        @folder = Profiling.text(File.join(Dir.pwd, ""))
+        @folder = working_folder
         @locations = {}
         @files = Hash.new { |files, path| files[path] = lines_of(path) }.compare_by_identity
       end
@@ -38,6 +38,12 @@ module Curium
       def [](number) = @locations[number]
 
       private
+
+      def working_folder
+        Profiling.text(File.join(Dir.pwd, ""))
+      rescue SystemCallError
+        "" # it has been removed
+      end
 
       # @return [Hash{Integer => String}, nil] nil for a file that is not the user's
       def lines_of(path)

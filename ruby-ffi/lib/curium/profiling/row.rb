@@ -16,9 +16,9 @@ module Curium
       def initialize(activities, device_time)
         @activities = activities
         durations = activities.map(&:duration)
-        total = durations.sum
+        total = outermost.sum(&:duration)
         @figures = { name:, location: activities.first.location, calls: activities.size, total_time: total / 1e9,
-                     mean_time: total / 1e9 / activities.size, min_time: durations.min / 1e9,
+                     mean_time: durations.sum / 1e9 / activities.size, min_time: durations.min / 1e9,
                      max_time: durations.max / 1e9 }
         @figures.update(work_figures(total, device_time)) unless activities.first.host?
       end
@@ -27,6 +27,17 @@ module Curium
 
       # Where {Profile#to_h} has it.
       def list = LISTS.fetch(kind)
+
+      # @return [Array<Activity>] without the ranges that lie inside another of the row, as a recursion's do
+      def outermost
+        return activities unless kind == :range
+
+        @outermost ||= activities.group_by(&:thread).values.flat_map do |ranges|
+          ranges.sort_by { [_1.start, -_1.finish] }.each_with_object([]) do |range, outer|
+            outer << range if outer.empty? || range.finish > outer.last.finish
+          end
+        end
+      end
 
       private
 

@@ -42,7 +42,7 @@ module Curium
 
       def row_of(activities)
         row = Row.new(activities, @device_time)
-        row.figures[:device_time] = activities.sum { work_within(_1) } / 1e9 if row.kind == :range
+        row.figures[:device_time] = row.outermost.sum { work_within(_1) } / 1e9 if row.kind == :range
         row
       end
 

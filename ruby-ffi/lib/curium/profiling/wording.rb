@@ -75,7 +75,7 @@ module Curium
         note, dropped = @data.values_at(:note, :dropped)
         [
           ("Fell back to events: #{note}. Only Curium's own work is listed, and short times read high." if note),
-          ("Dropped #{Units.count(dropped, 'record')}. Profile less, or raise the limit." if dropped > 0)
+          ("Dropped #{Units.count(dropped, 'record')}. Profile less, or use Curium.profile(limit:)." if dropped > 0)
         ].compact
       end
 
