@@ -56,8 +56,10 @@ bandwidth = peers.values.map { _1["bandwidth"] }.max
 puts "#{Curium.device}, #{size} SFloat elements, copy at #{(bandwidth / 1e9).round} GB/s; ms, median of #{RUNS}"
 print_row("", "floor", "Curium", "(mean)", "of floor", *peers.keys)
 
+medians = {}
 failures = workloads.flat_map do |workload|
   own = measure(workload)
+  medians[workload.name] = own[:median]
   theirs = peers.transform_values { _1["workloads"].fetch(workload.name) }
   floor = workload.passes * 4 * size / bandwidth
   share = floor / own[:median]
@@ -68,5 +70,14 @@ failures = workloads.flat_map do |workload|
   problems = differing.map { |peer, result| "the checksum is #{own[:checksum]}, but #{result['checksum']} in #{peer}" }
   problems << "below its bar" if on_gpu && share < BARS.fetch(workload.name, 0)
   problems.map { "#{workload.name}: #{_1}" }
+end
+
+compound = medians.slice(*Workloads.compound([size], [size, 1]).map(&:first))
+peers.each do |peer, results|
+  logarithms = compound.map { |name, median| Math.log(results["workloads"][name]["median"] / median) }
+  next if logarithms.empty?
+
+  puts format("compound workloads: %<ratio>.2f times as fast as %<peer>s, on geometric mean",
+              ratio: Math.exp(logarithms.sum / logarithms.size), peer:)
 end
 abort failures.join("\n") if failures.any?

@@ -47,13 +47,16 @@ struct {} : Nest {{
 }};
 )";
 
-std::string load_statement(const Kernel& kernel, const Schedule& schedule, const Step& step) {
+/// `outer` is the kernel's own schedule, and `schedule` that or an inner fold's.
+std::string load_statement(const Kernel& kernel, const Schedule& outer, const Schedule& schedule, const Step& step) {
   constexpr std::array walk_names{"Packed", "Uniform", "Strided"};
-  const Walk walk = schedule.walk_of(kernel, kernel.accesses[step.slot]);
+  const Access& access = kernel.accesses[step.slot];
   const bool is_random = step.kind == Step::Kind::Random;
-  return message("    const auto pack{0} = {1}<{2}, Lanes, Walk::{3}, lane_axis>(in.accesses[{0}], point{4});\n",
+  const bool serves_every_lane = kernel.fold && &schedule != &outer && outer.walk_of(kernel, access) == Walk::Uniform;
+  return message("    const auto pack{0} = {1}<{2}, Lanes, Walk::{3}, lane_axis>(in.accesses[{0}], {4}{5});\n",
                  step.slot, is_random ? "load_random" : "load", element_type_name(step.dtype),
-                 walk_names.at(static_cast<std::size_t>(walk)),
+                 walk_names.at(static_cast<std::size_t>(schedule.walk_of(kernel, access))),
+                 serves_every_lane ? message("anywhere_along<{}>(point)", outer.lane_axis) : "point",
                  is_random ? message(", in.constants[{}]", step.stream) : "");
 }
 
@@ -69,21 +72,22 @@ std::string expression(const Kernel& kernel, const Step& step) {
     case Step::Kind::Constant: return message("constant<{}>(in.constants[{}])", type, step.slot);
     case Step::Kind::Gather: return message("element<{}>(in.accesses[{}], {})", type, step.slot, inputs);
     case Step::Kind::Cast: return message("convert<{}>({})", type, inputs);
-    case Step::Kind::Fold:
-      if (kernel.row_rank) return message("row.fold{}", step.slot);
-      return message("fold_alone<Inner{}>(in, moved<lane_axis>(point, i))", step.slot);
+    case Step::Kind::Fold: return message(kernel.row_rank ? "row.fold{}" : "fold{}.lane[i]", step.slot);
     case Step::Kind::Apply: break;
   }
   return message("convert<{}>(scalar::{}({}))", type, step.op, inputs);
 }
 
-std::string body_source(std::string_view name, const Kernel& kernel, const Schedule& schedule,
+std::string body_source(std::string_view name, const Kernel& kernel, const Schedule& outer, const Schedule& schedule,
                         const std::vector<std::uint16_t>& steps, std::string_view traits, const Ending& ending) {
   std::string loads;
   std::string values;
   for (const std::uint16_t index : steps) {
     const Step& step = kernel.steps[index];
-    if (step.is_read_in_packs()) loads += load_statement(kernel, schedule, step);
+    if (step.is_read_in_packs()) loads += load_statement(kernel, outer, schedule, step);
+    if (step.kind == Step::Kind::Fold && kernel.fold) {
+      loads += message("    const auto fold{0} = fold_alone<Inner{0}, Lanes, lane_axis>(in, point);\n", step.slot);
+    }
     values += message("      const {} v{} = {};\n", element_type_name(step.dtype), index, expression(kernel, step));
   }
   return message(body_pattern, name, ending.result_type, schedule.lanes, schedule.lane_axis, schedule.batch, traits,
@@ -132,8 +136,8 @@ InnerSource inner_source(const Kernel& kernel, const Schedule& schedule) {
     } else {
       traits += message("  static constexpr int sharers = {};\n", own.block_x);
     }
-    source.bodies += body_source(message("Inner{}", step.slot), kernel, own, steps_for(kernel, step.inputs[0]), traits,
-                                 ending_at(kernel, step.inputs[0]));
+    source.bodies += body_source(message("Inner{}", step.slot), kernel, schedule, own,
+                                 steps_for(kernel, step.inputs[0]), traits, ending_at(kernel, step.inputs[0]));
   }
   return source;
 }
@@ -172,10 +176,11 @@ std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
   const Ending ending = ending_of(kernel);
   const InnerSource inner = inner_source(kernel, schedule);
   const Skeleton skeleton = skeleton_for(kernel, schedule, inner);
-  return message(source_pattern, skeleton.header, ending.definitions, schedule.wide_index ? "i64" : "i32",
-                 kernel.shape.size(), kernel.accesses.size(), kernel.constants.size(), inner.row_members,
-                 inner.bodies + body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),
-                 kernel_name, skeleton.call);
+  return message(
+      source_pattern, skeleton.header, ending.definitions, schedule.wide_index ? "i64" : "i32", kernel.shape.size(),
+      kernel.accesses.size(), kernel.constants.size(), inner.row_members,
+      inner.bodies + body_source("Body", kernel, schedule, schedule, own_steps(kernel), skeleton.traits, ending),
+      kernel_name, skeleton.call);
 }
 
 }  // namespace curium::detail::cuda

@@ -11,6 +11,13 @@ Point<Index, Rank> moved(Point<Index, Rank> point, Index by) {
   return point;
 }
 
+/// For an access that does not move along the axis, which lets the compiler see that it is the same there.
+template <int Axis, class Index, int Rank>
+Point<Index, Rank> anywhere_along(Point<Index, Rank> point) {
+  point.at[Axis] = 0;
+  return point;
+}
+
 template <class Inner>
 void absorb(typename Inner::Reducer::State& state, const Pack<typename Inner::Result, Inner::lanes>& values,
             i64 position) {
@@ -20,26 +27,38 @@ void absorb(typename Inner::Reducer::State& state, const Pack<typename Inner::Re
     state = Reducer::merge(state, Reducer::lift(widen(values.lane[i]), position + i));
 }
 
-/// One thread stands in for all that would share the fold.
-template <class Inner, class Index, int Rank>
-typename Inner::Output fold_alone(const typename Inner::Arguments& in, const Point<Index, Rank>& point) {
+/// The results at a pack of points. One thread stands in for all that would share each fold. It runs the folds side by
+/// side, so that what they all read is loaded once.
+template <class Inner, int Lanes, int LaneAxis, class Index, int Rank>
+Pack<typename Inner::Output, Lanes> fold_alone(const typename Inner::Arguments& in, const Point<Index, Rank>& point) {
   using Reducer = typename Inner::Reducer;
   const auto length = static_cast<Index>(constant<i64>(in.constants[Inner::length_constant]));
-  const auto load = [&](Index at) { return Inner::template at<Inner::lanes>(in, moved<Rank - 1>(point, at)); };
-  typename Reducer::State states[Inner::sharers];
+  typename Reducer::State states[Inner::sharers][Lanes];
 #pragma unroll
   for (int share = 0; share < Inner::sharers; ++share) {
-    states[share] = Reducer::identity();
-    for_each_pack<Inner::batch, Inner::lanes, Index>(
-        share * Inner::lanes, length, Inner::sharers * Inner::lanes, load,
-        [&](const auto& values, Index at) { absorb<Inner>(states[share], values, at); });
-  }
 #pragma unroll
-  for (int half = Inner::sharers / 2; half > 0; half /= 2) {
+    for (auto& state : states[share]) state = Reducer::identity();
+#pragma unroll 1
+    for (Index at = share * Inner::lanes; at < length; at += Inner::sharers * Inner::lanes) {
 #pragma unroll
-    for (int share = 0; share < half; ++share) states[share] = Reducer::merge(states[share], states[share + half]);
+      for (int i = 0; i < Lanes; ++i) {
+        absorb<Inner>(states[share][i],
+                      Inner::template at<Inner::lanes>(in, moved<Rank - 1>(moved<LaneAxis, Index>(point, i), at)), at);
+      }
+    }
   }
-  return convert<typename Inner::Output>(Reducer::finish(states[0], length));
+  Pack<typename Inner::Output, Lanes> results;
+#pragma unroll
+  for (int i = 0; i < Lanes; ++i) {
+#pragma unroll
+    for (int half = Inner::sharers / 2; half > 0; half /= 2) {
+#pragma unroll
+      for (int share = 0; share < half; ++share)
+        states[share][i] = Reducer::merge(states[share][i], states[share + half][i]);
+    }
+    results.lane[i] = convert<typename Inner::Output>(Reducer::finish(states[0][i], length));
+  }
+  return results;
 }
 
 /// The threads of a row, which differ in threadIdx.x, fold it together, and each gets the result.
