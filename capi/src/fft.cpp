@@ -7,11 +7,11 @@
 using namespace curium;
 using namespace curium::capi;
 
-curium_status curium_fft(curium_transform transform, curium_array array, const int64_t* axes, int32_t axis_count,
+curium_status curium_fft(curium_fft_kind kind, curium_array array, const int64_t* axes, int32_t axis_count,
                          const int64_t* lengths, int32_t length_count, curium_array* result, curium_call* call) {
   static constexpr std::array transforms{fft, ifft, rfft, irfft};
   return give_handle(result, call, [&] {
-    return transforms.at(enum_of<std::size_t>(transform, transforms.size(), "transform"))(
+    return transforms.at(enum_of<std::size_t>(kind, transforms.size(), "transform"))(
         array_at(array), {dims_from(axes, axis_count, "axes"), dims_from(lengths, length_count, "lengths")});
   });
 }

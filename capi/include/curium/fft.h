@@ -16,7 +16,7 @@ extern "C" {
  * single precision, and all others in double. A GPU uses cuFFT, and the CPU FFTW 3; CURIUM_ERROR_DEVICE names what
  * to install if that is missing. */
 
-typedef int32_t curium_transform;
+typedef int32_t curium_fft_kind;
 enum {
   CURIUM_FFT = 0,
   CURIUM_IFFT = 1, /**< divides by the number of points */
@@ -27,9 +27,9 @@ enum {
 /** Transforms along the axes, or with none, along all. `lengths` are the signal's along the last `length_count` of
  *  those axes; the input is cut, or padded with zeros, to fit.
  *  Errors: ARGUMENT for an empty array, a repeated axis or a length below 1; DIMENSION; TYPE. */
-CURIUM_API curium_status curium_fft(curium_transform transform, curium_array array, const int64_t* axes,
-                                    int32_t axis_count, const int64_t* lengths, int32_t length_count,
-                                    curium_array* result, curium_call* call);
+CURIUM_API curium_status curium_fft(curium_fft_kind kind, curium_array array, const int64_t* axes, int32_t axis_count,
+                                    const int64_t* lengths, int32_t length_count, curium_array* result,
+                                    curium_call* call);
 
 typedef int32_t curium_convolution_mode;
 enum {

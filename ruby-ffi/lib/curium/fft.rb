@@ -44,7 +44,7 @@ module Curium
 
       # @param rank [Integer, nil] how many axes the method transforms, if it has a fixed number
       def transform(kind, rank, array, axes, lengths)
-        name = rank == 1 ? kind : :"#{kind}#{rank || "n"}"
+        name = rank == 1 ? kind : [kind, rank || :n].join.to_sym
         id = id_of(name, array)
         axes &&= axes.is_a?(Range) ? array.__send__(:axis_list, name, [axes]) : [*axes]
         check_rank(name, array, axes, rank) if rank
