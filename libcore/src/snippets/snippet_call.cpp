@@ -59,8 +59,9 @@ SnippetCall::SnippetCall(Snippet snippet, std::span<const Operand> arguments, En
     if (snippet_.arguments[index].is_output()) continue;
     take_input(index);
     const std::optional<Window>& window = sources_[index].window;
-    if (window && window->node->is_expression() && (values += window->node->footprint.values) > max_fused_values)
-      evaluate(*window->node);
+    if (!window || !window->node->is_expression()) continue;
+    values += window->node->footprint.values;
+    if (values > max_fused_values) evaluate(*window->node);
   }
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     if (snippet_.arguments[index].is_output())
