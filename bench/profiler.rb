@@ -29,10 +29,21 @@ def compare(name, reference, measured, ratios)
   name unless ratios.cover?(measured / reference)
 end
 
-# The best of many batches, since the host's other work only ever adds.
-def small_operation
+# Prints the seconds of a small operation for each line that it reads. With an argument, it has been profiled first.
+SMALL_OPERATION = <<~RUBY
   array = Curium::SFloat.new(1000).seq.evaluate
-  Array.new(300) { seconds { 200.times { (array + 1).evaluate } } }.min / 200
+  batch = -> { 200.times { (array + 1).evaluate } && nil }
+  ARGV.empty? ? 20.times { batch.call } : Curium.profile { 20.times { batch.call } }
+  $stdout.sync = true
+  puts Curium.benchmark(runs: 5, warmups: 1, &batch).min / 200 while $stdin.gets
+RUBY
+
+# Two processes take turns, since the machine's speed drifts by more than the bar between a before and an after.
+def small_operation
+  workers = [[], ["profiled"]].map { IO.popen([RUBY, "-rcurium", "-e", SMALL_OPERATION, *_1], "r+") }
+  in_turns(60, *workers.map { |worker| -> { Float(worker.tap(&:puts).gets) } })
+ensure
+  workers&.each(&:close)
 end
 
 def long_kernel
@@ -76,14 +87,13 @@ def launches_and_kernels
   [Curium.stats[:launches] - before, report.to_h[:kernels].sum { _1[:calls] }]
 end
 
-before = small_operation # no profile has run yet
 launches, kernels = launches_and_kernels
 puts "#{Curium.device}: #{launches} launches, #{kernels} kernels in the profile"
 points = ON_GPU ? 2**20 : 2**12
 failures = [
   ("the count of kernels" unless launches == kernels),
   compare("a long kernel: events, profile", *long_kernel, 0.95..1.05),
-  compare("a small operation: before any profile, after", before, small_operation, 0.9..1.1),
+  compare("a small operation: never profiled, after a profile", *small_operation, 0.9..1.1),
   compare("kmeans.rb on 2,000 x 64: ruby, curium profile", *k_means_command, ..1.1),
   compare("20 k-means steps on #{points} x 32, K = 64: plain, profiled", *k_means_steps([points, 32], 64, 20), ..1.1)
 ].compact

@@ -49,7 +49,7 @@ struct {} : Nest {{
 
 /// `outer` is the kernel's own schedule, and `schedule` that or an inner fold's.
 std::string load_statement(const Kernel& kernel, const Schedule& outer, const Schedule& schedule, const Step& step) {
-  constexpr std::array walk_names{"Packed", "Uniform", "Strided"};
+  constexpr std::array walk_names{"Packed", "Uniform", "Strided", "Streamed"};
   const Access& access = kernel.accesses[step.slot];
   const bool is_random = step.kind == Step::Kind::Random;
   const bool serves_every_lane = kernel.fold && &schedule != &outer && outer.walk_of(kernel, access) == Walk::Uniform;

@@ -144,7 +144,9 @@ Walk Schedule::walk_of(const Kernel& kernel, const Access& access) const {
   for (std::size_t axis = 0; axis < kernel.shape.size(); ++axis) {
     if (axis != lane_axis && access.strides[axis] % lanes != 0) return Walk::Strided;
   }
-  return Walk::Packed;
+  const bool is_last_pass = kernel.row_rank && !inner.empty();
+  const bool is_of_one_row = is_last_pass && access.base != nullptr && access.strides[kernel.kept_rank() - 1] != 0;
+  return is_of_one_row ? Walk::Streamed : Walk::Packed;
 }
 
 Schedule schedule_for(const Kernel& kernel) {

@@ -12,7 +12,7 @@
 namespace curium::detail::cuda {
 
 /// As device::Walk.
-enum class Walk : std::uint8_t { Packed, Uniform, Strided };
+enum class Walk : std::uint8_t { Packed, Uniform, Strided, Streamed };
 
 struct Schedule {
   // These shape the source text.

@@ -45,14 +45,16 @@ Index distance(const Access<Rank>& access, const Point<Index, Rank>& point) {
   return sum;
 }
 
-/// How an access moves from one lane of a pack to the next.
-enum class Walk { Packed, Uniform, Strided };
+/// How an access moves from one lane of a pack to the next. Streamed is Packed, for what will not be read again.
+enum class Walk { Packed, Uniform, Strided, Streamed };
 
 template <class T, int Lanes, Walk How, int LaneAxis, class Index, int Rank>
 Pack<T, Lanes> load(const Access<Rank>& access, const Point<Index, Rank>& point) {
   const T* const first = reinterpret_cast<const T*>(access.origin) + distance(access, point);
   __builtin_assume(__isGlobal(first));
-  if constexpr (How == Walk::Packed) {
+  if constexpr (How == Walk::Streamed && sizeof(Pack<T, Lanes>) == sizeof(int4)) {
+    return __builtin_bit_cast(Pack<T, Lanes>, __ldcs(reinterpret_cast<const int4*>(first)));
+  } else if constexpr (How == Walk::Packed || How == Walk::Streamed) {
     return *reinterpret_cast<const Pack<T, Lanes>*>(first);
   } else {
     const Index stride = How == Walk::Uniform ? 0 : static_cast<Index>(access.strides[LaneAxis]);

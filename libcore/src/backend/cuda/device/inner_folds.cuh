@@ -84,7 +84,17 @@ typename Inner::Output fold_together(const typename Inner::Arguments& in, const 
   return Words<Output>::read([&](int i) { return results[threadIdx.y].word[i]; });
 }
 
-/// The element-wise kernel for rows that are reduced first. After one pass from memory, the cache serves the rest.
+template <class T, int Lanes, class Index, int Rank>
+void store_streamed(const Access<Rank>& output, const Point<Index, Rank>& point, const Pack<T, Lanes>& pack) {
+  if constexpr (sizeof pack == sizeof(int4)) {
+    __stcs(reinterpret_cast<int4*>(&element<T>(output, distance(output, point))), __builtin_bit_cast(int4, pack));
+  } else {
+    store(output, point, pack);
+  }
+}
+
+/// The element-wise kernel for rows that are reduced first. After one pass from memory, the cache serves the rest; and
+/// the last pass is streamed, so that it does not push out the rows of other blocks.
 template <class Body>
 void map_rows(const typename Body::Arguments& in) {
   using Index = typename Body::Index;
@@ -106,7 +116,7 @@ void map_rows(const typename Body::Arguments& in) {
   for_each_pack<Body::batch, Body::lanes, Index>(
       threadIdx.x * Body::lanes, columns, blockDim.x * Body::lanes,
       [&](Index column) { return Body::template at<Body::lanes>(in, point_at(column), row); },
-      [&](const auto& values, Index column) { store(in.accesses[0], point_at(column), values); });
+      [&](const auto& values, Index column) { store_streamed(in.accesses[0], point_at(column), values); });
 }
 
 }  // namespace curium::device
