@@ -46,12 +46,24 @@ ensure
   workers&.each(&:close)
 end
 
+def long_work(size) = Curium::NMath.lgamma(Curium::DFloat.new(size).seq(1)).sum(keepdims: true)
+
+# The expression is built first, so that the events hold the kernel and not Ruby's time.
+def by_events(size)
+  times = Array.new(9) do
+    work = long_work(size)
+    start = Curium::Event.new.record
+    work.evaluate
+    Curium::Event.new.record.seconds_since(start)
+  end
+  median(times)
+end
+
 def long_kernel
-  work = ->(size) { Curium::NMath.lgamma(Curium::DFloat.new(size).seq(1)).sum }
   size = 2**20
-  2.times { size = (size * 0.01 / Curium.benchmark(runs: 3, warmups: 1) { work.call(size) }.median).to_i }
-  report = Curium.profile { 9.times { work.call(size) } }
-  [Curium.benchmark(runs: 9) { work.call(size) }.median, report.to_h[:kernels].first[:mean_time]]
+  4.times { size = (size * 0.01 / by_events(size)).to_i }
+  report = Curium.profile { 9.times { long_work(size).evaluate } }
+  [by_events(size), report.to_h[:kernels].first[:mean_time]]
 end
 
 # Plain and profiled runs take turns, so that a change in the machine's speed touches both.

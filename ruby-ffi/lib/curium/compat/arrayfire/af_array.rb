@@ -2,7 +2,7 @@
 
 module ArrayFire
   # An array of up to four dimensions, whose elements are given and read column by column.
-  class Af_Array # rubocop:disable Naming/ClassAndModuleCamelCase
+  class Af_Array
     TYPES = {
       f32: Curium::SFloat, f64: Curium::DFloat, c32: Curium::SComplex, c64: Curium::DComplex, b8: Curium::Bit,
       s16: Curium::Int16, s32: Curium::Int32, s64: Curium::Int64,
