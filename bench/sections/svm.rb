@@ -1,19 +1,15 @@
 # frozen_string_literal: true
 
-# Times examples/svm.rb and libsvm's svm-train on one generated problem, and fails unless their accuracies on
-# further rows are within a point.
-#
-#   bin/run bench/svm.rb [ROWS]
+# Times examples/svm.rb and libsvm's svm-train on one generated problem, and compares their accuracies on further rows.
 
-require "curium"
 require "open3"
 require "tmpdir"
+require_relative "../support/machine"
 
 FEATURES = 16
 CLUSTERS = 40
 OPTIONS = %w[-g 0.06 -c 10].freeze
-EXAMPLE = File.expand_path("../examples/svm.rb", __dir__)
-RUBY = File.readlink("/proc/self/exe")
+EXAMPLE = File.expand_path("../../examples/svm.rb", __dir__)
 
 # Overlapping clusters, of two classes in turn.
 def problem(count)
@@ -26,34 +22,32 @@ def problem(count)
 end
 
 def timed(*command)
-  started = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+  started = Clock.now
   output, status = Open3.capture2e(*command)
   abort output unless status.success?
-  [output, Process.clock_gettime(Process::CLOCK_MONOTONIC) - started]
+  [output, Clock.now - started]
 rescue Errno::ENOENT
   abort "#{command.first} was not found; on Debian and Ubuntu, install libsvm-tools"
 end
 
-def print_row(name, *cells) = puts(name.ljust(28) + cells.map { _1.to_s.rjust(17) }.join)
-
-rows = Integer(ARGV.fetch(0, 20_000))
+rows = Settings.scaled(20_000, 50)
 Dir.mktmpdir do |folder|
   training, test, model, cache = %w[training test model cache].map { File.join(folder, _1) }
   lines = problem(rows + (rows / 4))
   File.write(training, lines.first(rows).join)
   File.write(test, lines.drop(rows).join)
-  puts "#{rows} rows of #{FEATURES} features, #{OPTIONS.join(' ')}"
-  print_row("", "process, s", "training, s", "support vectors", "accuracy, %")
+  table = Report.table("#{rows} rows of #{FEATURES} features, with #{OPTIONS.join(' ')}",
+                       "Program", "Process, s", "Training, s", "Support vectors", "Accuracy, %")
 
   accuracies = ["empty cache", "second run"].map do |run|
-    output, seconds = timed({ "CURIUM_CACHE_DIR" => cache }, RUBY, EXAMPLE, *OPTIONS, training, test)
+    output, seconds = timed({ "CURIUM_CACHE_DIR" => cache }, Machine::RUBY, EXAMPLE, *OPTIONS, training, test)
     figures = ["training", "support vectors", "test accuracy"].map { output[/^#{_1}: ([\d.]+)/, 1] }
-    print_row("svm.rb, #{output[/^device: (.*)/, 1]}, #{run}", seconds.round(2), *figures)
+    table.add("svm.rb, #{output[/^device: (.*)/, 1]}, #{run}", seconds, *figures)
     Float(figures.last)
   end
 
   output, seconds = timed("svm-train", *OPTIONS, training, model)
   accuracy = Float(timed("svm-predict", test, model, File::NULL).first[/Accuracy = ([\d.]+)/, 1])
-  print_row("svm-train", seconds.round(2), "", output[/Total nSV = (\d+)/, 1], accuracy.round(2))
-  abort "the accuracies differ by more than a point" if accuracies.any? { (_1 - accuracy).abs > 1 }
+  table.add("svm-train", seconds, nil, output[/Total nSV = (\d+)/, 1], format("%.2f", accuracy))
+  Report.check("the accuracies are within a point", accuracies.select { (_1 - accuracy).abs > 1 }.map { "#{_1}%" })
 end

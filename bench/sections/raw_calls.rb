@@ -1,15 +1,11 @@
 # frozen_string_literal: true
 
-# Times raw calls against the same functions from a bare attach_function, and fails if one costs more than BAR extra.
-# The calls are those that do least, so that the difference can be seen. Without a GPU, some are left out.
-#
-#   bin/run bench/raw_calls.rb
+# Raw calls beside the same functions from a bare attach_function. They are those that do least, so that the
+# difference can be seen. Without a GPU, some are left out.
 
-require "curium"
-
-BAR = 5e-7
-CALLS = 2000
+CALLS = Settings.scaled(2000, 100)
 ROUNDS = 41
+TABLE = Report.table("Microseconds for a call, in the median round", "Call", "Bare", "Raw", "Extra")
 
 include Curium::CUDA # rubocop:disable Style/MixinUsage -- the calls are to read as a user's would
 
@@ -21,23 +17,20 @@ def bare(library, name, parameters)
   end
 end
 
-def seconds(&call)
-  started = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+# The wait for the device is left out, and comes afterwards.
+def microseconds(&call)
+  started = Clock.now
   CALLS.times(&call)
-  (Process.clock_gettime(Process::CLOCK_MONOTONIC) - started) / CALLS
+  (Clock.now - started) * 1e6 / CALLS
 ensure
   Driver.cuCtxSynchronize unless Curium.device.cpu?
 end
 
-def median(values) = values.sort[values.size / 2]
-
-# The two take turns, so that a change in the machine's speed falls on both.
-# @return [Float] the extra seconds
+# @return [Float] the extra microseconds
 def compare(title, bare_call, raw_call, rounds: ROUNDS)
-  rounds = Array.new(rounds) { [seconds(&bare_call), seconds(&raw_call)] }
-  extra = median(rounds.map { |bare, raw| raw - bare })
-  puts title.ljust(42) + [*rounds.transpose.map { median(_1) }, extra].map { format("%8.2f", _1 * 1e6) }.join
-  extra
+  bare, raw = Clock.in_turns(rounds, -> { microseconds(&bare_call) }, -> { microseconds(&raw_call) })
+  extra = Clock::Times.new(raw.all.zip(bare.all).map { |more, less| more - less }).median
+  extra.tap { TABLE.add(title, bare.median, raw.median, extra) }
 end
 
 def without_context
@@ -102,8 +95,6 @@ def compare_conversions
           proc { CuBLAS.cublasDscal(handle, 0, alpha, x, 1) }, rounds: 3)
 end
 
-puts "#{Curium.device}; median µs a call".ljust(42) + %w[bare raw extra].map { _1.rjust(8) }.join
 calls = Curium.device.cpu? ? without_context : without_context.merge(queries, launches, empty_products)
-missed = calls.select { |title, pair| compare(title, *pair) > BAR }
+Report.bar("each call's extra time", calls.to_h { |title, pair| [title, compare(title, *pair)] }, " µs", at_most: 0.5)
 compare_conversions unless Curium.device.cpu?
-abort "more than #{BAR * 1e6} µs extra: #{missed.keys.join('; ')}" if missed.any?

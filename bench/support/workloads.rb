@@ -2,12 +2,15 @@
 
 require "curium"
 
-# The yardstick, as a user would write it. peers.py has the same workloads on the same data.
+# The yardstick, as a user would write it. peers/workloads.py has the same workloads on the same data.
 module Workloads
   include Curium
 
   # +passes+ is the fewest elements that it must read and write, in units of the benchmark's size.
-  Workload = Struct.new(:name, :passes, :inputs, :body)
+  Workload = Struct.new(:passes, :inputs, :body) do
+    # @return [Proc] the workload on inputs that are stored
+    def prepare = inputs.map { Workloads.uniform(*_1) }.then { |arrays| -> { body.call(*arrays) } }
+  end
 
   # Uniform SFloat values from a hash of their positions, which every library can repeat exactly.
   def self.uniform(shape, salt, low = 0.0, high = 1.0)
@@ -45,13 +48,14 @@ module Workloads
     ((points[true, :new, true] - centres[:new, true, true])**2).sum(axis: 2).argmin(axis: 1)
   end
 
-  # @return [Array<Workload>] each input is the arguments of {uniform}
-  def self.all(size)
-    matrix = Math.log2(size).round.then { [2**((_1 + 1) / 2), 2**(_1 / 2)] }
-    (compound([size], matrix) + single([size], matrix)).map { Workload.new(*_1) }
-  end
+  # @return [Hash{String => Workload}] each input is the arguments of {uniform}
+  def self.compound(size) = by_name(compound_rows([size], squarest(size)))
+  def self.single(size) = by_name(single_rows([size], squarest(size)))
 
-  def self.compound(vector, matrix)
+  def self.by_name(rows) = rows.to_h { |name, *fields| [name, Workload.new(*fields)] }
+  def self.squarest(size) = Integer.sqrt(size).downto(1).find { size % _1 == 0 }.then { [size / _1, _1] }
+
+  def self.compound_rows(vector, matrix)
     [
       ["affine", 2, [[vector, 1]], ->(x) { ((x + 0.5) / 3.8) + 2.0 }],
       ["black_scholes", 4, [[vector, 1, 5, 30], [vector, 2, 1, 100], [vector, 3, 0.25, 10]], method(:black_scholes)],
@@ -64,7 +68,7 @@ module Workloads
     ]
   end
 
-  def self.single(vector, matrix)
+  def self.single_rows(vector, matrix)
     [
       ["add", 3, [[vector, 1], [vector, 2]], ->(a, b) { a + b }],
       ["add_transposed", 3, [[matrix, 1], [matrix.reverse, 2]], ->(a, b) { a + b.transpose }],
@@ -73,7 +77,8 @@ module Workloads
       ["sum_axis1", 1, [[matrix, 1]], ->(x) { x.sum(axis: 1) }],
       ["sum_narrow", 1, [[[vector.first / 4, 4], 1]], ->(x) { x.sum(axis: 0) }],
       ["cumsum", 2, [[vector, 1]], :cumsum.to_proc],
-      ["sort", 2, [[vector, 1]], :sort.to_proc]
+      ["sort", nil, [[vector, 1]], :sort.to_proc]
     ]
   end
+  private_class_method :by_name, :squarest, :compound_rows, :single_rows
 end

@@ -1,32 +1,20 @@
 # frozen_string_literal: true
 
-# Checks the profiler's counts and times against other measures, and what it costs.
-# On a GPU it fails if a bar is missed.
-#
-#   bin/run bench/profiler.rb
+# Checks the profiler's counts and times against other measures, and what it costs. Only a GPU has bars for times.
 
 require "tmpdir"
-require_relative "../examples/support/k_means"
-require_relative "workloads"
+require_relative "../../examples/support/k_means"
+require_relative "../support/machine"
+require_relative "../support/workloads"
 
-ROOT = File.expand_path("..", __dir__)
-RUBY = File.readlink("/proc/self/exe")
+ROOT = File.expand_path("../..", __dir__)
+RUBY = Machine::RUBY
 ON_GPU = !Curium.device.cpu?
+TABLE = Report.table("Milliseconds, without the profiler and with it", "Work", "Without", "With", "Ratio")
 
-def seconds
-  started = Process.clock_gettime(Process::CLOCK_MONOTONIC)
-  yield
-  Curium.synchronize
-  Process.clock_gettime(Process::CLOCK_MONOTONIC) - started
-end
-
-def median(values) = values.sort[values.size / 2]
-
-# @return [String, nil] the name, if +measured+ is outside the range of ratios to +reference+
-def compare(name, reference, measured, ratios)
-  puts format("%<name>-60s %<reference>10.4f ms %<measured>10.4f ms %<change>+6.1f%%",
-              name:, reference: reference * 1e3, measured: measured * 1e3, change: 100 * ((measured / reference) - 1))
-  name unless ratios.cover?(measured / reference)
+def compare(name, without, with, **limit)
+  TABLE.add(name, without * 1e3, with * 1e3, with / without)
+  Report.bar("#{name}, with the profiler over without", with / without, "×", **limit) if ON_GPU && limit.any?
 end
 
 # Prints the seconds of a small operation for each line that it reads. With an argument, it has been profiled first.
@@ -56,7 +44,7 @@ def by_events(size)
     work.evaluate
     Curium::Event.new.record.seconds_since(start)
   end
-  median(times)
+  Clock::Times.new(times).median
 end
 
 def long_kernel
@@ -67,11 +55,11 @@ def long_kernel
 end
 
 # Plain and profiled runs take turns, so that a change in the machine's speed touches both.
-def in_turns(rounds, plain, profiled) = Array.new(rounds) { [plain.call, profiled.call] }.transpose.map { median(_1) }
+def in_turns(rounds, plain, profiled) = Clock.in_turns(Settings.small? ? 1 : rounds, plain, profiled).map(&:median)
 
 def k_means_steps(shape, clusters, steps)
   points = Workloads.uniform(shape, 1)
-  plain = -> { seconds { KMeans.new(points, clusters).then { |model| steps.times { model.step } } } }
+  plain = -> { Clock.seconds { KMeans.new(points, clusters).then { |model| steps.times { model.step } } } }
   profiled = lambda do
     time = nil
     Curium.profile { time = plain.call }
@@ -85,7 +73,8 @@ def k_means_command
   Dir.mktmpdir do |folder|
     File.write(path = "#{folder}/points.csv", Workloads.uniform([2000, 64], 1).to_a.map { "#{_1.join(',')}\n" }.join)
     plain, profiled = [[RUBY], [RUBY, "#{ROOT}/ruby-ffi/exe/curium", "profile"]].map do |command|
-      -> { seconds { system(*command, "#{ROOT}/examples/kmeans.rb", path, "10", out: File::NULL, exception: true) } }
+      arguments = [*command, "#{ROOT}/examples/kmeans.rb", path, "10"]
+      -> { Clock.seconds { system(*arguments, out: File::NULL, exception: true) } }
     end
     plain.call
     in_turns(5, plain, profiled)
@@ -95,21 +84,17 @@ end
 def launches_and_kernels
   model = KMeans.new(Workloads.uniform([2000, 64], 1), 10)
   before = Curium.stats[:launches]
-  report = Curium.profile { 1000.times { model.step } }
+  report = Curium.profile { Settings.scaled(1000, 50).times { model.step } }
   [Curium.stats[:launches] - before, report.to_h[:kernels].sum { _1[:calls] }]
 end
 
 launches, kernels = launches_and_kernels
-puts "#{Curium.device}: #{launches} launches, #{kernels} kernels in the profile"
-points = ON_GPU ? 2**20 : 2**12
-failures = [
-  ("the count of kernels" unless launches == kernels),
-  compare("a long kernel: events, profile", *long_kernel, 0.95..1.05),
-  compare("a small operation: never profiled, after a profile", *small_operation, 0.9..1.1),
-  compare("kmeans.rb on 2,000 x 64: ruby, curium profile", *k_means_command, ..1.1),
-  compare("20 k-means steps on #{points} x 32, K = 64: plain, profiled", *k_means_steps([points, 32], 64, 20), ..1.1)
-].compact
+Report.check("#{launches} launches make as many kernels in a profile", launches == kernels ? [] : [kernels.to_s])
+points = Settings.scaled(ON_GPU ? 2**20 : 2**12, 16)
+compare("a long kernel, by events", *long_kernel, at_least: 0.95, at_most: 1.05)
+compare("a small operation, afterwards", *small_operation, at_least: 0.9, at_most: 1.1)
+compare("kmeans.rb on 2,000×64", *k_means_command, at_most: 1.1)
+compare("20 steps on #{points}×32", *k_means_steps([points, 32], 64, 20), at_most: 1.1)
 # This has no bar. It is bound by the host, and shows what each launch pays.
-compare("200 k-means steps on 2,000 x 64, K = 10: plain, profiled", *k_means_steps([2000, 64], 10, 200), 0..)
-puts format("starting and stopping: %.1f ms", 1e3 * median(Array.new(5) { seconds { Curium.profile { nil } } }))
-abort "missed: #{failures.join('; ')}" if ON_GPU && failures.any?
+compare("200 steps on 2,000×64", *k_means_steps([2000, 64], 10, 200))
+TABLE.add("starting and stopping", nil, Clock.times(runs: 5, warm_ups: 0) { Curium.profile { nil } }.median * 1e3, nil)

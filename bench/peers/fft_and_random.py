@@ -1,11 +1,6 @@
-"""Times the workloads of fft_and_random.rb in CuPy.
+"""The workloads of sections/fft_and_random.rb, in CuPy."""
 
-The arguments are the two sizes. Each line of input names a workload and a number of runs, and is answered in JSON.
-"""
-
-import json
-import sys
-import time
+import math
 
 import cupy
 
@@ -18,7 +13,7 @@ def transforms(size):
     single = double.astype(cupy.complex64)
     real = single.real.copy()
     half = cupy.fft.rfft(real)
-    square = single.reshape(4096, 4096)
+    square = single.reshape(math.isqrt(size), -1)
     return {
         "fft": lambda: cupy.fft.fft(single),
         "fft_double": lambda: cupy.fft.fft(double),
@@ -48,30 +43,5 @@ def draws(points, fewer):
     }
 
 
-def seconds(workload):
-    cupy.cuda.Device().synchronize()
-    started = time.perf_counter()
-    workload()
-    cupy.cuda.Device().synchronize()
-    return time.perf_counter() - started
-
-
-def checksum(result):
-    if not isinstance(result, cupy.ndarray):
-        return result**2
-    weights = cupy.arange(1, result.size + 1) / result.size
-    return float((abs(result).astype(cupy.float64).ravel() ** 2 * weights).mean())
-
-
-def main():
-    signal, points = map(int, sys.argv[1:])
-    workloads = transforms(signal) | draws(points, signal)
-    for line in sys.stdin:
-        name, runs = line.split()
-        found = checksum(workloads[name]())
-        times = [seconds(workloads[name]) for _ in range(int(runs))]
-        print(json.dumps({"checksum": found, "times": times}), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def prepare(library, name, signal, points):
+    return draws(points, signal).get(name) or transforms(signal)[name]

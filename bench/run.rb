@@ -1,0 +1,85 @@
+# frozen_string_literal: true
+
+# Times Curium beside its peers, checks that their results agree, and fails if a bar is missed.
+#
+#   bin/run bench/run.rb [OPTIONS] [SECTION[:CASE,...]...]
+
+require "optparse"
+require_relative "support/machine"
+require_relative "support/section"
+
+# Those that run when none is named. `curium` is loaded, but a process that forks sections must never use a device.
+MAIN = [
+  Section.new("workloads", :gpu, "sixteen array expressions, beside CuPy, PyTorch and torch.compile"),
+  Section.new("operations", :gpu, "one small operation and a chain of ten, beside CuPy"),
+  Section.new("start_up", :gpu, "require, and first calls with an empty kernel cache"),
+  Section.new("programs", :gpu, "whole iterative programs, beside CuPy"),
+  Section.new("cpu_workloads", :cpu, "the sixteen expressions, beside NumPy and numexpr", "workloads"),
+  Section.new("cpu_operations", :cpu, "the small operations, beside NumPy", "operations"),
+  Section.new("cpu_scaling", :cpu, "time and memory from 10^6 to 10^8 elements", "scaling")
+].freeze
+
+OTHERS = [
+  Section.new("barracuda", :any, "Barracuda's own benchmark, in OpenCL"),
+  Section.new("elements", :any, "reading and writing single elements"),
+  Section.new("fft_and_random", :gpu, "transforms and random numbers, beside CuPy"),
+  Section.new("garbage", :any, "a loop that discards large results"),
+  Section.new("launch", :gpu, "a call of a user's kernel, beside CuPy's RawKernel"),
+  Section.new("linalg", :any, "products and factorisations, beside CuPy or NumPy"),
+  Section.new("ordering", :any, "sorts and running totals, by the length of a row"),
+  Section.new("profiler", :any, "the profiler's accuracy and cost"),
+  Section.new("raw_calls", :any, "raw CUDA calls, beside a bare attach_function"),
+  Section.new("svm", :any, "examples/svm.rb, beside libsvm")
+].freeze
+
+PARSER = OptionParser.new("usage: bin/run bench/run.rb [OPTIONS] [SECTION[:CASE,...]...]") do |parser|
+  parser.on("--save FILE", "put the results in a JSON file, which keeps those of other sections")
+  parser.on("--without PEERS", Array, "leave out some of #{Peer::LIBRARIES.join(', ')}")
+  parser.on("--small", "use small sizes, and judge the results but no time")
+  { "These run unless some are named:" => MAIN, "These run when named:" => OTHERS }.each do |title, sections|
+    parser.separator "\n#{title}"
+    sections.each { parser.separator "    #{_1.name.ljust(16)} #{_1.summary}" }
+  end
+end
+
+def refuse(reason) = abort("#{reason}\n\n#{PARSER}")
+
+# @return [Array(Section, Array<String>)] the section that an argument names, and its cases
+def choice(argument)
+  name, cases = argument.split(":", 2)
+  [(MAIN + OTHERS).find { _1.name == name } || refuse("there is no section #{argument.inspect}"), cases.to_s.split(",")]
+end
+
+# The file is written after each section, so that an interrupted run keeps what it has.
+def save(path, saved) = File.write(path, "#{JSON.pretty_generate(saved)}\n")
+
+def read_saved(path)
+  path && File.exist?(path) ? JSON.parse(File.read(path), symbolize_names: true) : {}
+rescue JSON::ParserError
+  refuse("#{path} holds no saved results")
+end
+
+options = { without: [], small: false }
+begin
+  choices = PARSER.parse(ARGV, into: options).map { choice(_1) }
+rescue OptionParser::ParseError => e
+  refuse(e.message)
+end
+(options[:without] - Peer::LIBRARIES).each { refuse("there is no peer #{_1.inspect}") }
+saved = read_saved(options[:save])
+
+$stdout.sync = true
+machine = Machine.describe
+puts machine.values.compact.join("; ")
+if choices.empty?
+  choices = MAIN.select { machine[:gpu] || _1.device == :cpu }.map { [_1, []] }
+  puts "There is no GPU, so only the CPU's sections run." unless machine[:gpu]
+end
+
+bars = choices.flat_map do |section, cases|
+  results = section.run(Settings.new(cases:, **options.slice(:small, :without)))
+  save(options[:save], saved.update(section.name.to_sym => { machine:, **results })) if options[:save]
+  results[:bars].map { { **_1, name: "#{section.name}: #{_1[:name]}" } }
+end
+puts "\n== The bars", bars.map { Report.line_for(_1) } if choices.size > 1
+exit(bars.none? { _1[:verdict] == Report::MISSED })

@@ -1,0 +1,55 @@
+# frozen_string_literal: true
+
+require_relative "clock"
+require_relative "fingerprint"
+require_relative "peer"
+require_relative "report"
+require_relative "settings"
+
+# Times cases in Curium and in its peers, who take turns, and reports whether their results agree.
+class Contest
+  OWN = "Curium"
+
+  # @param file [String] the one in bench/peers that has the same cases
+  # @return the block's value
+  def self.open(file, libraries)
+    peers = Settings.peers(libraries).map { Peer.new(_1, file) }
+    Report.results[:peers] = peers.map(&:version)
+    contest = new(peers)
+    yield(contest).tap { Report.check("the results agree with the peers'", contest.disagreements) if peers.any? }
+  ensure
+    peers&.each(&:close)
+  end
+
+  # @return [Array<String>]
+  attr_reader :disagreements
+
+  def initialize(peers)
+    @peers = peers
+    @disagreements = []
+  end
+
+  def libraries = @peers.map(&:library)
+
+  # @param arguments [Hash] for the peers to make the case from
+  # @param random [Boolean] whether the results are random numbers
+  # @param result [Proc, nil] runs the case once and returns its result, if the block's value is not that
+  # @param schedule [Hash] of each turn, for {Clock.times}
+  # @return [Hash{String => Clock::Times}] of Curium, and of each peer that can express the case
+  def race(name, arguments, turns:, random: false, result: nil, **schedule, &work)
+    entrants = enter(name, arguments, Fingerprint.of((result || work).call), random)
+    theirs = entrants.map { |peer| -> { peer.times(**schedule) } }
+    times = Clock.in_turns(Settings.small? ? 1 : turns, -> { Clock.times(**schedule, &work).all }, *theirs)
+    [OWN, *entrants.map(&:library)].zip(times).to_h
+  end
+
+  private
+
+  def enter(name, arguments, own, random)
+    @peers.select do |peer|
+      other = peer.prepare(name, arguments)
+      @disagreements << "#{name} in #{peer.library}" if other && !Fingerprint.agree?(own, other, random:)
+      other
+    end
+  end
+end

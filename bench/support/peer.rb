@@ -1,0 +1,40 @@
+# frozen_string_literal: true
+
+require "json"
+
+# A Python process that runs the cases of one file in bench/peers, in one library.
+class Peer
+  LIBRARIES = %w[CuPy PyTorch torch.compile NumPy numexpr].freeze
+  SERVER = File.expand_path("../peers/serve.py", __dir__)
+
+  attr_reader :library
+
+  # It starts in the background. The first request waits for it.
+  def initialize(library, file)
+    @library = library
+    @pipe = IO.popen(["python3", "-B", SERVER, library, file], "r+")
+  rescue Errno::ENOENT
+    abort "python3 was not found, and #{library} needs it"
+  end
+
+  # @return [String] the library and its version
+  def version = ask(:version)
+
+  # Makes a case's inputs, and runs it once.
+  # @return [Hash, nil] the result's fingerprint, or nil if the library cannot express the case
+  def prepare(name, arguments) = ask(:prepare, name:, arguments:)
+
+  # @return [Array<Float>] as {Clock.times}, for the case that was prepared last
+  def times(**schedule) = ask(:times, **schedule)
+
+  def close = @pipe.close
+
+  private
+
+  def ask(action, **arguments)
+    @pipe.puts({ action:, **arguments }.to_json)
+    JSON.parse(@pipe.readline, symbolize_names: true, allow_nan: true)
+  rescue EOFError, Errno::EPIPE
+    abort "#{library} did not run; install it, or leave it out with --without #{library}"
+  end
+end
