@@ -37,6 +37,9 @@ module Curium
 
       private
 
+      # What Ruby calls after {#coerce}, where a Complex is divided by an array.
+      def quo(divisor) = self / divisor
+
       def item = Call.open { |call| call.item(id) }
 
       def only_item(wanted)
