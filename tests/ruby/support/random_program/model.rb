@@ -1,0 +1,181 @@
+# frozen_string_literal: true
+
+require_relative "machine"
+require_relative "../element_model"
+
+class RandomProgram
+  # An array whose elements, views, writes and lifetime are kept in plain Ruby. The library sees each call alone, on
+  # fresh contiguous copies, so nothing is pending, shared or overlapping there.
+  class Model
+    Storage = Struct.new(:cells, :freed, :kept)
+
+    VIEWS = %i[[] slice at view transpose swapaxes reverse flipud fliplr rot90 flatten expand_dims squeeze diagonal
+               broadcast_to].freeze
+    WRITES = %i[store fill seq rand eye triu! tril! set_real set_imag copy_from].freeze
+
+    # A class or module of the library, as a modelled program sees it.
+    Proxy = Struct.new(:subject) do
+      def method_missing(name, *arguments, **options) = Model.call(subject, name, arguments, options)
+      def respond_to_missing?(name, _private) = subject.respond_to?(name)
+      def [](*elements) = Model.call(subject, :[], elements, {})
+      def new(*shape) = zeros(*shape)
+    end
+
+    class << self
+      # Makes a call on copies of the models in it.
+      def call(receiver, name, arguments, options)
+        copies = {}.compare_by_identity
+        subject, *rest = real([receiver, *arguments], copies)
+        result = subject.public_send(name, *rest, **options)
+        copies.each do |copy, model|
+          model.write(copy) if copy.equal?(result) && (model.inplace? || WRITES.include?(name))
+        end
+        modelled(result, copies)
+      end
+
+      def real(value, copies = {}.compare_by_identity)
+        case value
+        when Model then value.to_narray.tap { copies[_1] = value }
+        when Proxy then value.subject
+        when Array then value.map { real(_1, copies) }
+        else value
+        end
+      end
+
+      def modelled(value, copies)
+        case value
+        when Curium::NArray then copies[value] || of(value)
+        when Array then value.map { modelled(_1, copies) }
+        else value
+        end
+      end
+
+      def of(array)
+        storage = Storage.new(elements_of(array))
+        Thread.current[:model_scope]&.push(storage)
+        new(array.class, array.shape, storage, Array(0...array.size))
+      end
+
+      def elements_of(array) = array.empty? ? [] : array.to_a.flatten
+    end
+
+    attr_reader :type, :shape, :storage, :positions
+
+    def initialize(type, shape, storage, positions, base: nil, read_only: false)
+      @type = type
+      @shape = shape
+      @storage = storage
+      @positions = positions
+      @base = base
+      @read_only = read_only
+      @inplace = false
+    end
+
+    def size = positions.size
+    def inplace? = @inplace
+    def inplace = view.inplace!
+    def inplace! = tap { @inplace = true }
+    def keep = tap { storage.kept = true }
+    def reshape!(*lengths) = tap { @shape = to_narray.reshape!(*lengths).shape }
+
+    def free
+      raise FrozenError if @read_only
+
+      storage.freed = true unless @base || positions.empty?
+      self
+    end
+
+    # A view's positions are what the same call takes from an array of this one's positions.
+    VIEWS.each do |name|
+      define_method(name) do |*arguments, **options|
+        taken = fresh(Curium::Int32, positions).public_send(name, *Model.real(arguments), **options)
+        next storage.freed ? raise(Curium::UnallocatedError) : storage.cells[taken] if taken.is_a?(Integer)
+
+        read_only = @read_only || taken.frozen?
+        Model.new(type, taken.shape, storage, Model.elements_of(taken), base: self, read_only:)
+      end
+    end
+
+    def []=(*indices, source)
+      fresh(Curium::Int32, positions)[*indices] if indices.all?(Integer) # for its error
+      view_at(indices).store(source)
+    end
+
+    def scatter_add(*indices, values)
+      raise FrozenError if @read_only
+
+      target = view_at(indices)
+      terms = Model.elements_of(type.zeros(target.shape).store(Model.real(values)))
+      target.positions.zip(terms) { |at, term| cells[at] = ElementModel.convert(type, cells[at] + term) }
+      self
+    end
+
+    # Where an element is there twice, the last write wins.
+    def write(array)
+      storage.freed = false if storage.freed && positions.sort == Array(0...storage.cells.size)
+      positions.zip(Model.elements_of(array)) { |at, element| cells[at] = element }
+    end
+
+    def cells = storage.freed ? raise(Curium::UnallocatedError) : storage.cells
+
+    def to_narray
+      array = fresh(type, storage.cells.values_at(*positions))
+      array.free if storage.freed
+      array.inplace! if @inplace
+      @read_only ? array.freeze : array
+    end
+
+    def dup = Model.call(self, :dup, [], {})
+    def ==(other) = Model.call(self, :==, [other], {})
+    def method_missing(name, *arguments, **options) = Model.call(self, name, arguments, options)
+    def respond_to_missing?(name, _private) = type.method_defined?(name)
+
+    private
+
+    def fresh(type, elements) = elements.empty? ? type.zeros(shape) : type.cast(elements).reshape!(shape)
+    def view_at(indices) = indices.all?(Integer) ? slice(*indices) : self[*indices]
+  end
+
+  # Runs a program on Models.
+  class ModelMachine < Machine
+    # What stands for the module Curium.
+    class Library < Model::Proxy
+      def scope
+        outer = Thread.current[:model_scope]
+        made = Thread.current[:model_scope] = []
+        yield.tap do |value|
+          spared = [value].flatten.flat_map { _1.is_a?(Hash) ? _1.values : [_1] }.grep(Model).map(&:storage)
+          made.reject! { |storage| spared.any? { _1.equal?(storage) } && (outer || []).push(storage) }
+        end
+      ensure
+        Thread.current[:model_scope] = outer
+        made.each { _1.freed = true unless _1.kept || _1.cells.empty? }
+      end
+    end
+
+    [:NArray, :NMath, *::Curium::NArray.subclasses.filter_map { _1.name&.delete_prefix("Curium::") }].each do |name|
+      const_set(name, Model::Proxy.new(::Curium.const_get(name)))
+    end
+    Curium = Library.new(::Curium)
+
+    def see(value) = super(Model.real(value))
+    def export(model) = @exported << model.tap(&:cells)
+
+    def poke(position, number)
+      model = @exported.last or return
+      model.cells[model.positions[position % model.size]] = model.type[number][0]
+    end
+
+    def peek(position) = @exported.last&.then { see(_1.cells[_1.positions[position % _1.size]]) }
+
+    private
+
+    def curium = Curium
+
+    # Constants are looked up from here.
+    def variables
+      a = b = c = d = e = f = g = h = nil
+      binding
+    end
+  end
+end

@@ -1,0 +1,71 @@
+# frozen_string_literal: true
+
+require_relative "worker"
+
+class RandomProgram
+  # Holds deferred evaluation on one device to two oracles, and shrinks a program that they differ on.
+  #
+  # Every program is compared with eager evaluation. Three in four are portable, and for those that runs on the CPU;
+  # the small ones among them are also run on Models.
+  class Trial
+    LENGTH = 24
+
+    def self.open(...)
+      trial = new(...)
+      yield trial
+    ensure
+      trial&.close
+    end
+
+    def initialize(device, length: LENGTH)
+      @device = device.to_s
+      @length = length
+      @workers = Hash.new do |workers, (name, eager)|
+        workers[[name, eager]] = Worker.new("CURIUM_DEVICE" => name, "CURIUM_EAGER" => eager)
+      end
+    end
+
+    # @return [String, nil] what is wrong with the seed's program
+    def fault_of(seed)
+      portable = !(seed % 4).zero?
+      eager = @workers[[portable ? "cpu" : @device, "1"]]
+      program, expected, small = eager.call(:write, seed, { portable:, length: @length })
+      rivals(portable && small).each do |name, rival|
+        next if rival[program] == expected
+
+        return "seed #{seed}, #{name}: #{explain(program, ->(it) { log_of(eager, :run, it.source, false) }, rival)}"
+      end
+      nil
+    rescue Worker::Failure => e
+      "seed #{seed}, as it was written: #{e.message}"
+    end
+
+    def close = @workers.each_value(&:close)
+
+    private
+
+    def rivals(modelled)
+      deferred = ->(program) { log_of(@workers[[@device, "0"]], :run, program.source, true) }
+      model = ->(program) { log_of(@workers[%w[cpu 1]], :model, program.source) }
+      { "deferred on #{@device}" => deferred, "the model" => (model if modelled && @device == "cpu") }.compact
+    end
+
+    def log_of(worker, *request)
+      worker.call(*request)
+    rescue Worker::Failure => e
+      [e.message]
+    end
+
+    def explain(program, eager, rival)
+      # A program that has lost a variable's assignment is no longer one that a Model can run.
+      slips = eager[program].count("NoMethodError")
+      least = program.shrink { |it| eager[it].then { _1.count("NoMethodError") <= slips && _1 != rival[it] } }
+      expected = eager[least]
+      actual = rival[least]
+      place = (0..expected.size).find { expected[_1] != actual[_1] }
+      return "it differed once, and not again\n#{least}" unless place
+
+      "entry #{place} of the log differs\n#{least}\n# eager: #{expected[place]}\n# found: #{actual[place]}"
+    end
+  end
+end

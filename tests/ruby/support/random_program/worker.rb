@@ -1,0 +1,57 @@
+# frozen_string_literal: true
+
+require "io/wait"
+require_relative "../random_program"
+
+class RandomProgram
+  # A process that writes and runs programs, so that it can have its own environment, and crash or hang alone.
+  class Worker
+    RUBY = File.readlink("/proc/self/exe")
+    PATIENCE = 120 # seconds
+
+    # The process died, hung, or met an error that no program should.
+    class Failure < StandardError; end
+
+    # What the process does.
+    module Service
+      module_function
+
+      def serve
+        require_relative "model"
+        require_relative "writer"
+        until $stdin.eof?
+          Marshal.dump(public_send(*Marshal.load($stdin)), $stdout) # rubocop:disable Security/MarshalLoad
+          $stdout.flush
+        end
+      end
+
+      def write(seed, options) = Writer.new(seed, **options).then { [_1.write, _1.log, _1.small?] }
+      def run(source, collect) = Machine.new(collect:).tap { _1.run(source) }.log
+      def model(source) = ModelMachine.new.tap { _1.run(source) }.log
+    end
+
+    def initialize(environment)
+      @environment = environment
+    end
+
+    # Calls a function of Service.
+    def call(*request)
+      Marshal.dump(request, pipe)
+      pipe.wait_readable(PATIENCE) or raise IOError, "no answer in #{PATIENCE} s"
+      Marshal.load(pipe) # rubocop:disable Security/MarshalLoad
+    rescue IOError, SystemCallError => e
+      Process.kill(:KILL, pipe.pid)
+      close
+      raise Failure, "#{e.message}; #{Process.last_status}"
+    end
+
+    def close
+      @pipe&.close
+      @pipe = nil
+    end
+
+    private
+
+    def pipe = @pipe ||= IO.popen(@environment, [RUBY, "-r#{__FILE__}", "-e", "#{Service}.serve"], "r+b")
+  end
+end
