@@ -11,8 +11,9 @@ extern "C" {
 #endif
 
 /** Loads one of the CUDA toolkit's libraries, given a versioned soname such as "libcublas.so.13", from where Curium
- *  takes its own: the first of CUDA_HOME, the system loader's path and /usr/local/cuda that has NVRTC. `path` is what
- *  to give dlopen for the same library, and the caller passes it to curium_string_free.
+ *  takes its own: the first of CUDA_HOME, the system loader's path, /usr/local/cuda, the active conda environment and
+ *  pip's wheels that has NVRTC. `path` is what to give dlopen for the same library, and the caller passes it to
+ *  curium_string_free.
  *  Errors: DEVICE if it is not there. */
 CURIUM_API curium_status curium_toolkit_library(const char* soname, char** path, curium_call* call);
 

@@ -6,8 +6,9 @@
 namespace curium {
 
 /// Loads one of the CUDA toolkit's libraries, given its versioned soname, and returns what to give `dlopen` for the
-/// same one. All of them come from the folder that has NVRTC: under CUDA_HOME, where the system loader looks, or under
-/// /usr/local/cuda. Throws DeviceError, with the cure, if it is missing.
+/// same one. All of them come from the first toolkit that has NVRTC: under CUDA_HOME, where the system loader looks,
+/// under /usr/local/cuda, in the active conda environment, or in pip's wheels. Throws DeviceError, with the cure, if it
+/// is missing.
 std::string load_toolkit_library(const std::string& soname);
 
 }  // namespace curium

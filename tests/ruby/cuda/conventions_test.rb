@@ -62,7 +62,7 @@ class CudaConventionsTest < CudaTest
 
       assert_equal <<~TEXT, output_of(<<~RUBY, "CUDA_HOME" => home, "CURIUM_DEVICE" => "cpu")
         curandGetVersion: the installed libcurand.so.10 has no function curandGetVersion
-        cufftGetVersion: libcufft.so.12 was not found; install the CUDA 13 toolkit, or set CUDA_HOME to it
+        cufftGetVersion: libcufft.so.12 was not found; install it in #{File.realpath(home)}/lib64, or set CUDA_HOME to a whole CUDA 13 toolkit
       TEXT
         [CUDA::CuRand.method(:curandGetVersion), CUDA::CuFFT.method(:cufftGetVersion)].each do |function|
           function.call

@@ -15,7 +15,7 @@
 #include "runtime/caller.hpp"
 #include "support/lazy.hpp"
 #include "support/recent_cache.hpp"
-#include "support/shared_library.hpp"
+#include "support/required_library.hpp"
 
 namespace curium::detail::cpu {
 namespace {
@@ -82,9 +82,8 @@ class Precision {
  private:
   static SharedLibrary open(std::string_view suffix, std::string_view package) {
     before_blocking();
-    const std::string soname = message("libfftw3{}.so.3", suffix);
-    if (auto library = SharedLibrary::open(soname)) return *library;
-    fail<DeviceError>("{} was not found; install FFTW 3 (on Debian and Ubuntu, {})", soname, package);
+    return required_library(message("libfftw3{}.so.3", suffix),
+                            message("install FFTW 3 (on Debian and Ubuntu, {})", package));
   }
 
   std::string symbol(std::string_view name) const { return message("fftw{}_{}", suffix_, name); }

@@ -9,6 +9,7 @@
 #include "profiler/probe.hpp"
 #include "runtime/caller.hpp"
 #include "runtime/engine.hpp"
+#include "support/required_library.hpp"
 #include "support/shared_library.hpp"
 
 namespace curium::detail::cpu {
@@ -114,13 +115,10 @@ class OpenBlas final : public Blas {
 
 SharedLibrary openblas_library() {
   before_blocking();
-  const auto library = SharedLibrary::open(soname);
-  if (!library) {
-    fail<DeviceError>("{} was not found; install OpenBLAS (on Debian and Ubuntu, libopenblas0-pthread)", soname);
-  }
+  SharedLibrary library = required_library(soname, "install OpenBLAS (on Debian and Ubuntu, libopenblas0-pthread)");
   // OpenBLAS stops its threads before a fork, which must not happen in the middle of a product.
   Engine::guard_forks();
-  return *library;
+  return library;
 }
 
 std::unique_ptr<Blas> open_openblas() { return std::make_unique<OpenBlas>(openblas_library()); }

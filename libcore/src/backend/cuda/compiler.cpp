@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "backend/cuda/disk_cache.hpp"
-#include "backend/cuda/toolkit.hpp"
 #include "backend/source.hpp"
 #include "profiler/probe.hpp"
 #include "runtime/counters.hpp"
 #include "support/own_stack.hpp"
+#include "support/toolkit.hpp"
 
 namespace curium::detail::cuda {
 namespace {

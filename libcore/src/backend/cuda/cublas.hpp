@@ -7,7 +7,7 @@
 
 #include "backend/blas.hpp"
 #include "backend/cuda/context.hpp"
-#include "backend/cuda/toolkit.hpp"
+#include "support/toolkit.hpp"
 
 namespace curium::detail::cuda {
 

@@ -4,11 +4,11 @@
 
 #include <vector>
 
-#include "backend/cuda/toolkit.hpp"
 #include "profiler/probe.hpp"
 #include "runtime/caller.hpp"
 #include "support/integers.hpp"
 #include "support/recent_cache.hpp"
+#include "support/toolkit.hpp"
 
 namespace curium::detail::cuda {
 namespace {

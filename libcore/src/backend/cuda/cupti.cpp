@@ -15,10 +15,9 @@
 
 #include "backend/cuda/codegen.hpp"
 #include "backend/cuda/context.hpp"
-#include "backend/cuda/toolkit.hpp"
 #include "backend/tracer.hpp"
 #include "profiler/work.hpp"
-#include "support/environment.hpp"
+#include "support/toolkit.hpp"
 
 namespace curium::detail {
 namespace {
@@ -31,20 +30,8 @@ constexpr std::size_t buffer_bytes = std::size_t{1} << 16;
 constexpr std::array traced_kinds{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
                                   CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
 
-/// Some of NVIDIA's installers keep it apart from the toolkit's other libraries.
-SharedLibrary open_cupti() {
-  const std::string soname = "libcupti.so.13";
-  try {
-    return open_toolkit_library(soname);
-  } catch (const DeviceError&) {
-    const std::string home = environment("CUDA_HOME").value_or("/usr/local/cuda");
-    if (auto library = SharedLibrary::open(home + "/extras/CUPTI/lib64/" + soname)) return *library;
-    throw;
-  }
-}
-
 struct Cupti {
-  SharedLibrary library = open_cupti();
+  SharedLibrary library = open_toolkit_library("libcupti.so.13");
   CURIUM_IMPORT(cuptiActivityDisable);
   CURIUM_IMPORT(cuptiActivityEnable);
   CURIUM_IMPORT(cuptiActivityFlushAll);

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "backend/cuda/toolkit.hpp"
 #include "runtime/caller.hpp"
+#include "support/toolkit.hpp"
 
 namespace curium::detail::cuda {
 namespace {

@@ -5,6 +5,8 @@
 #include <atomic>
 #include <string>
 
+#include "support/required_library.hpp"
+
 namespace curium::detail::cuda {
 namespace {
 
@@ -39,10 +41,19 @@ std::string describe(CUresult result) {
 }
 
 const Driver* open_driver() {
-  const auto library = SharedLibrary::open("libcuda.so.1");
-  if (!library) throw DeviceError("the NVIDIA driver (libcuda.so.1) was not found; install version 580 or later");
+  constexpr int least_version = 13000;
+  constexpr std::string_view cure = "install the NVIDIA driver, version 580 or later";
+  const SharedLibrary library = required_library("libcuda.so.1", cure);
+
+  // This comes first, because an older driver lacks some of the functions.
+  int version = 0;
+  if (library.find<decltype(cuDriverGetVersion)>("cuDriverGetVersion")(&version) == CUDA_ERROR_STUB_LIBRARY)
+    fail<DeviceError>("libcuda.so.1 is the toolkit's stub; take its folder off LD_LIBRARY_PATH, and {}", cure);
+  if (version < least_version)
+    fail<DeviceError>("the NVIDIA driver is for CUDA {}.{}, not 13; {}", version / 1000, version % 1000 / 10, cure);
+
   pthread_atfork(nullptr, nullptr, [] { forked = true; });
-  return new Driver{*library};
+  return new Driver{library};
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ namespace curium::detail::cuda {
 struct Driver {
   SharedLibrary library;
   CURIUM_IMPORT(cuCtxGetCurrent);
+  CURIUM_IMPORT(cuCtxRecordEvent);
   CURIUM_IMPORT(cuCtxSetCurrent);
   CURIUM_IMPORT(cuCtxSynchronize);
   CURIUM_IMPORT(cuDeviceGet);
@@ -20,7 +21,6 @@ struct Driver {
   CURIUM_IMPORT(cuDevicePrimaryCtxRelease);
   CURIUM_IMPORT(cuDevicePrimaryCtxRetain);
   CURIUM_IMPORT(cuDeviceTotalMem);
-  CURIUM_IMPORT(cuDriverGetVersion);
   CURIUM_IMPORT(cuEventCreate);
   CURIUM_IMPORT(cuEventDestroy);
   CURIUM_IMPORT(cuEventElapsedTime);
@@ -55,7 +55,7 @@ struct Driver {
   CURIUM_IMPORT(cuThreadExchangeStreamCaptureMode);
 };
 
-/// Throws DeviceError, with the cure, if there is no driver, or in a process forked after it started.
+/// Throws DeviceError, with the cure, if the driver is missing or too old, or in a process forked after it started.
 const Driver& driver();
 
 /// Whether this process was forked from one that had started CUDA, which it therefore cannot use.

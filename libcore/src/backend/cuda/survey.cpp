@@ -6,9 +6,11 @@
 namespace curium::detail {
 namespace {
 
-constexpr int least_driver_version = 13000;
-
 void find_usable_gpus(GpuSurvey& survey) {
+  // A driver that starts has a GPU, even if it is too old to use.
+  if (const auto library = SharedLibrary::open("libcuda.so.1"))
+    survey.present |= library->find<decltype(cuInit)>("cuInit")(0) == CUDA_SUCCESS;
+
   const cuda::Driver& driver = cuda::driver();
   const CUresult started = driver.cuInit(0);
   if (started == CUDA_ERROR_NO_DEVICE) {
@@ -16,14 +18,6 @@ void find_usable_gpus(GpuSurvey& survey) {
     throw DeviceError("the NVIDIA driver sees no GPU");
   }
   cuda::check(started, "start the NVIDIA driver; reinstall it, or restart the machine");
-  survey.present = true;
-
-  int version = 0;
-  cuda::check(driver.cuDriverGetVersion(&version), "read the driver's version");
-  if (version < least_driver_version) {
-    fail<DeviceError>("the NVIDIA driver is for CUDA {}.{}, not 13; install version 580 or later", version / 1000,
-                      version % 1000 / 10);
-  }
 
   int count = 0;
   cuda::check(driver.cuDeviceGetCount(&count), "count the GPUs");

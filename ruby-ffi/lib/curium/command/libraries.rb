@@ -7,7 +7,7 @@ module Curium
     # Looks for each library that Curium may open, where Curium would.
     module Libraries
       DRIVER = "libcuda.so.1"
-      TOOLKIT = "install the CUDA 13 toolkit, or set CUDA_HOME to it"
+      TOOLKIT = "install a newer CUDA 13 toolkit, or set CUDA_HOME to one"
       APT = "on Debian and Ubuntu, install"
 
       # Each one's soname, the method that gives its version, what needs it, and the cure.
@@ -27,9 +27,6 @@ module Curium
         "OpenCL" => ["libOpenCL.so.1", :opencl_platforms, "OpenCL programs", "#{APT} ocl-icd-libopencl1"]
       }.freeze
 
-      # The folders of those that may be installed apart from the toolkit's other libraries.
-      APART = { "CUPTI" => "#{ENV.fetch('CUDA_HOME', '/usr/local/cuda')}/extras/CUPTI/lib64/", "NCCL" => "" }.freeze
-
       PLATFORM_NAME = 0x0902
       MOST_PLATFORMS = 16
 
@@ -42,18 +39,25 @@ module Curium
         def state_of(name, soname, version, purpose, cure)
           library = Library.new(path_of(name, soname, cure))
           "#{__send__(version, library, name) || 'found'}  #{library.path}"
-        rescue LoadError, DeviceError => e
-          is_absent = e.is_a?(DeviceError) || e.message.include?("#{soname}: cannot open shared object file")
-          state = is_absent ? "missing (#{soname})" : "unusable (#{e.message[/.*/]})"
-          "#{state}, needed for #{purpose}; #{cure}"
+        rescue DeviceError => e # its cure suits the toolkit that was found
+          problem, _, own_cure = e.message.rpartition("; ")
+          "#{fault_of(soname, problem)}, needed for #{purpose}; #{own_cure}"
+        rescue LoadError => e
+          "#{fault_of(soname, e.message)}, needed for #{purpose}; #{cure}"
         end
 
+        def fault_of(soname, problem)
+          is_absent = problem.match?(/#{soname}( was not found|: cannot open shared object file)/)
+          is_absent ? "missing (#{soname})" : "unusable (#{problem[/.*/]})"
+        end
+
+        # NCCL may be installed apart from the toolkit.
         def path_of(name, soname, cure)
-          return soname unless cure == TOOLKIT || APART.key?(name)
+          return soname unless cure == TOOLKIT || name == "NCCL"
 
           Values.take_string(Call.open { |call| call.pointer(:curium_toolkit_library, soname) })
         rescue DeviceError
-          APART.key?(name) ? APART[name] + soname : raise
+          name == "NCCL" ? soname : raise
         end
 
         def driver_version(library, _name)

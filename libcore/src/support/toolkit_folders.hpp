@@ -1,0 +1,31 @@
+// Where CUDA toolkits are installed.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace curium::detail {
+
+/// A place that may have a toolkit's libraries.
+struct ToolkitFolder {
+  enum class Installer : std::uint8_t { System, Conda, Pip };
+
+  std::filesystem::path path;  ///< empty for wherever the system loader looks
+
+  /// What put the libraries there, going by the folder and its neighbours.
+  Installer installer() const;
+
+  /// The folder itself, then those where its installer keeps CUPTI and NCCL.
+  std::vector<std::filesystem::path> with_annexes() const;
+};
+
+/// In the order in which they are tried.
+std::vector<ToolkitFolder> toolkit_folders();
+
+/// What a folder has whose name starts so, in descending order of name. A folder that cannot be read has nothing.
+std::vector<std::filesystem::path> entries_starting(const std::filesystem::path& folder, std::string_view start);
+
+}  // namespace curium::detail
