@@ -13,9 +13,10 @@ endif()
 
 add_library(curium_core STATIC ${sources})
 add_library(curium::core ALIAS curium_core)
+set_target_properties(curium_core PROPERTIES EXPORT_NAME core)
 target_compile_features(curium_core PUBLIC cxx_std_20)
-target_include_directories(curium_core PUBLIC include)
-target_link_libraries(curium_core PRIVATE curium_internal Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(curium_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(curium_core PRIVATE $<BUILD_INTERFACE:curium_internal> Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(src/support/version.cpp PROPERTIES COMPILE_DEFINITIONS CURIUM_VERSION="${PROJECT_VERSION}")
 
 # errno and floating-point traps are never looked at, and would keep the loops from being vectorised.

@@ -13,6 +13,8 @@ void curium_string_free(char* string) { std::free(string); }
 
 const char* curium_version() { return version(); }
 
+int32_t curium_abi_version() { return CURIUM_ABI_VERSION; }
+
 curium_status curium_release(curium_handle handle, curium_call* call) {
   return guard(call, [&] { release_handle(handle); });
 }

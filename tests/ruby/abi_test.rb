@@ -7,7 +7,7 @@ class AbiTest < CuriumTest
   ABI = Curium.const_get(:ABI)
   HEADERS = Dir.glob(File.expand_path("../../capi/include/curium/*.h", __dir__))
   HEADER = HEADERS.map { File.read(_1) }.join.gsub(%r{/\*.*?\*/}m, "")
-  ENUMS = HEADER.scan(/\bCURIUM_(\w+) = (-?\d+)/).to_h.transform_values { Integer(_1) }
+  ENUMS = HEADER.scan(/\bCURIUM_(\w+) (?:= )?(-?\d+)/).to_h.transform_values { Integer(_1) }
   TYPEDEFS = HEADER.scan(/^typedef (\w+) (\w+);/).to_h(&:reverse)
   PARAMETERS = HEADER.scan(/^CURIUM_API [^(]*?(curium_\w+)\((.*?)\);/m).to_h.transform_keys(&:to_sym)
   LIBRARY = File.read("/proc/self/maps")[%r{/.*/libcurium\.so.*$}]
@@ -15,7 +15,8 @@ class AbiTest < CuriumTest
   test "each function has the header's parameters" do
     declared = PARAMETERS.transform_values { |list| list.split(",").map { ffi_type(_1) } }
 
-    assert_equal({ curium_version: [:void], curium_string_free: [:pointer] }, declared.except(*ABI::FUNCTIONS.keys))
+    assert_equal({ curium_version: [:void], curium_abi_version: [:void], curium_string_free: [:pointer] },
+                 declared.except(*ABI::FUNCTIONS.keys))
     ABI::FUNCTIONS.each { |name, types| assert_equal declared[name], [*types, :pointer], name }
   end
 

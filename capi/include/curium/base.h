@@ -12,6 +12,9 @@ extern "C" {
 
 #define CURIUM_API __attribute__((visibility("default")))
 
+/** Grows whenever a release adds to these headers. */
+#define CURIUM_ABI_VERSION 1
+
 /* Handles */
 
 /** Opaque and checked. 0 is never a valid handle. */
@@ -78,6 +81,9 @@ CURIUM_API void curium_string_free(char* string);
 
 /** The library's release, such as "1.2.3". The string is static. */
 CURIUM_API const char* curium_version(void);
+
+/** The library's CURIUM_ABI_VERSION. It serves every program that was written for that one, or for a lower one. */
+CURIUM_API int32_t curium_abi_version(void);
 
 /** Gives up a handle of any kind. It does not wait, and is safe in a forked child and during exit. */
 CURIUM_API curium_status curium_release(curium_handle handle, curium_call* call);

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require "ffi"
+require_relative "c_library"
 
 module Curium
   # The declarations of curium.h.
@@ -39,7 +39,8 @@ module Curium
     COUNTERS = %i[launches compiles live_bytes peak_bytes allocated_bytes copied_bytes].freeze
     REDUCTIONS = %i[sum prod mean min max argmin argmax all any kahan_sum].freeze
 
-    LIBRARY = ENV.fetch("CURIUM_LIBRARY", "libcurium.so")
+    ABI_VERSION = 1
+    LIBRARY = CLibrary.find(ABI_VERSION)
 
     # @return [Module] a module with every function
     def self.attach(blocking:)
@@ -48,9 +49,6 @@ module Curium
         library.attach_function :curium_version, [], :string
         library.attach_function :curium_string_free, %i[pointer], :void
       end
-    rescue LoadError => e
-      raise LoadError, "cannot load Curium's C library; run through bin/run, or set CURIUM_LIBRARY to the path " \
-                       "of libcurium.so (#{e.message})"
     end
 
     # Methods that attach their function, which then hides them.
