@@ -17,6 +17,8 @@
  *
  * Threads. Any function may be called from any thread.
  *
+ * Stability. A later library only adds to what is here, and then has a greater CURIUM_ABI_VERSION.
+ *
  * Each header below has one topic. Include this one.
  */
 #ifndef CURIUM_H
@@ -24,6 +26,7 @@
 
 #include "curium/arrays.h"
 #include "curium/base.h"
+#include "curium/dlpack.h"
 #include "curium/fft.h"
 #include "curium/linalg.h"
 #include "curium/operations.h"

@@ -36,7 +36,8 @@ NodePtr node_to_write(const Storage& storage, bool replaces_all) {
 }
 
 void check_writable(const Array& target) {
-  if (target.view().is_read_only) throw ArgumentError("cannot write through a broadcast view; copy it first");
+  if (!target.view().is_read_only) return;
+  throw ArgumentError("cannot write through a broadcast view, or to memory that was imported read-only; copy it first");
 }
 
 void check_source(std::string_view operation, const Array& target, const Operand& source) {

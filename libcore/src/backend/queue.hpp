@@ -31,6 +31,10 @@ class Queue {
   virtual std::shared_ptr<const Marker> mark(Timing timing) = 0;
   /// Holds later work back until the marker, which may be of any device, is reached.
   virtual void follow(const Marker& marker) = 0;
+  /// Holds later work back until all that any code has started on the device so far is done.
+  virtual void follow_device() = 0;
+  /// Holds the later work of other code's stream, given by its native handle, back until this queue's is done.
+  virtual void lead(void* stream) = 0;
   /// Starts a copy between the device's memory and pinned memory.
   virtual void copy(std::byte* destination, const std::byte* source, std::int64_t bytes) = 0;
   virtual void* native_handle() const = 0;

@@ -1,7 +1,9 @@
 #include "memory/block.hpp"
 
 #include <exception>
+#include <utility>
 
+#include "memory/foreign_owner.hpp"
 #include "memory/history.hpp"
 #include "runtime/engine.hpp"
 
@@ -13,6 +15,7 @@ struct Block::Memory {
   std::int64_t bytes;
   History history;
   std::byte* data = nullptr;
+  std::unique_ptr<ForeignOwner> foreign = nullptr;
 
   std::byte* mapped_data() const {
     if (pinned != nullptr) pinned->check_mapped();
@@ -28,6 +31,12 @@ Block::Block(Engine& engine, std::int64_t bytes, PinnedMemory* pinned) {
   if (memory->data == nullptr) engine.budget().refuse(bytes);
   engine.budget().add(bytes);
   memory_.reset(memory.release());
+}
+
+Block::Block(Engine& engine, std::byte* data, std::shared_ptr<void> owner)
+    : memory_(new Memory{engine, nullptr, 0, History(engine.timeline()), data,
+                         std::make_unique<ForeignOwner>(std::move(owner))}) {
+  mark_exported();
 }
 
 std::byte* Block::data() const { return memory_ ? data_for(memory_->engine) : nullptr; }
@@ -49,9 +58,11 @@ void Block::mark_exported() { memory_->history.is_exported = true; }
 
 void Block::Release::operator()(Memory* memory) const noexcept {
   const std::unique_ptr<Memory> owned(memory);
-  auto& [engine, pinned, bytes, history, data] = *memory;
+  auto& [engine, pinned, bytes, history, data, foreign] = *memory;
   try {
-    if (pinned != nullptr) {
+    if (foreign) {
+      foreign.release()->release_after(history);
+    } else if (pinned != nullptr) {
       pinned->deallocate(data, bytes, history.ends_of_uses());
     } else {
       engine.backend().deallocate(data, bytes, history.gather_uses());

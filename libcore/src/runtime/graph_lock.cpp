@@ -1,8 +1,14 @@
 #include "runtime/graph_lock.hpp"
 
+#include "memory/foreign_owner.hpp"
 #include "runtime/caller.hpp"
 
 namespace curium::detail {
+namespace {
+
+thread_local int locks_held = 0;
+
+}  // namespace
 
 void GraphLock::lock() {
   if (try_lock()) return;
@@ -24,6 +30,7 @@ bool GraphLock::try_lock() {
 void GraphLock::take_ownership() {
   owner_.store(std::this_thread::get_id(), std::memory_order_relaxed);
   depth_ = 1;
+  ++locks_held;
   run_deferred();
 }
 
@@ -32,6 +39,7 @@ void GraphLock::unlock() {
   if (--depth_ > 0) return;
   owner_.store(std::thread::id(), std::memory_order_relaxed);
   mutex_.unlock();
+  if (--locks_held == 0) ForeignOwner::release_those_due();
 }
 
 void GraphLock::run_deferred() {

@@ -26,6 +26,8 @@ class HostQueue final : public Queue {
  public:
   std::shared_ptr<const Marker> mark(Timing /*timing*/) override { return std::make_shared<HostMarker>(); }
   void follow(const Marker& marker) override { marker.wait(); }
+  void follow_device() override {}
+  void lead(void* /*stream*/) override {}
   void* native_handle() const override { return nullptr; }
 
   void copy(std::byte* destination, const std::byte* source, std::int64_t bytes) override {

@@ -85,6 +85,19 @@ void DeviceQueue::follow(const Marker& marker) {
   check(context_.bind().cuStreamWaitEvent(stream(), on_gpu->event(), 0), "order two streams");
 }
 
+void DeviceQueue::follow_device() {
+  const DeviceMarker marker(context_, stream(), Timing::Off);
+  CUcontext context = nullptr;
+  check(driver().cuCtxGetCurrent(&context), "select the GPU");
+  check(driver().cuCtxRecordEvent(context, marker.event()), "record an event");
+  follow(marker);
+}
+
+void DeviceQueue::lead(void* stream) {
+  const DeviceMarker marker(context_, this->stream(), Timing::Off);
+  check(driver().cuStreamWaitEvent(static_cast<CUstream>(stream), marker.event(), 0), "order two streams");
+}
+
 void DeviceQueue::copy(std::byte* destination, const std::byte* source, std::int64_t bytes) {
   const Driver& functions = context_.bind();
   const PassProbe probe(context_.device(), [&] { return copy_work(place_of(source), place_of(destination), bytes); });

@@ -21,6 +21,8 @@ class DeviceQueue final : public Queue {
 
   std::shared_ptr<const Marker> mark(Timing timing) override;
   void follow(const Marker& marker) override;
+  void follow_device() override;
+  void lead(void* stream) override;
   void copy(std::byte* destination, const std::byte* source, std::int64_t bytes) override;
   void* native_handle() const override { return stream(); }
 

@@ -73,7 +73,7 @@ module Curium
       def contiguous? = @handle.flag?(ABI::ARRAY_CONTIGUOUS)
 
       # Whether it is a view whose elements are adjacent, in column-major order.
-      def fortran_contiguous? = view? && transpose.contiguous?
+      def fortran_contiguous? = (view? || !contiguous?) && transpose.contiguous?
 
       # Indices always count in row-major order, whatever a view's strides.
       def row_major? = true
