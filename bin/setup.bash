@@ -27,6 +27,11 @@ need_test_tools() {
   need pocl-opencl-icd /etc/OpenCL/vendors/pocl.icd
   need ocl-icd-libopencl1 "$system_libraries/libOpenCL.so.1"
   need clang-19 clang-19
+  need git git
+  need make make
+  need pkg-config pkg-config
+  need luajit luajit
+  need python3-numpy /usr/lib/python3/dist-packages/numpy
   need_gem minitest
 }
 
