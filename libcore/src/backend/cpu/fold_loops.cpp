@@ -13,6 +13,29 @@ namespace {
 /// order of summation is the same on every machine.
 constexpr std::int64_t lanes = 16;
 
+template <class R, class T>
+void fold_across(typename R::State* states, const T* values, std::int64_t count, std::int64_t position,
+                 std::int64_t step) {
+#pragma omp simd
+  for (std::int64_t i = 0; i < count; ++i) {
+    states[i] = R::merge(states[i], R::lift(scalar::widen(values[i]), position + i * step));
+  }
+}
+
+template <class R, class T>
+typename R::State fold_in_lanes(const T* row, std::int64_t length, std::int64_t position) {
+  typename R::State state = R::identity();
+  std::int64_t i = 0;
+  if (length >= 2 * lanes) {
+    std::array<typename R::State, lanes> partial;
+    partial.fill(state);
+    for (; i + lanes <= length; i += lanes) fold_across<R>(partial.data(), row + i, lanes, position + i, 1);
+    for (const auto& lane : partial) state = R::merge(state, lane);
+  }
+  for (; i < length; ++i) state = R::merge(state, R::lift(scalar::widen(row[i]), position + i));
+  return state;
+}
+
 template <template <class> class Rule, Reducer Name, DType Type>
 struct Loops {
   using T = ElementOf<Type>;
@@ -22,25 +45,19 @@ struct Loops {
 
   static State* as_states(std::byte* bytes) { return reinterpret_cast<State*>(bytes); }
 
-  static void fold_across(State* states, const T* values, std::int64_t count, std::int64_t position,
-                          std::int64_t step) {
-#pragma omp simd
-    for (std::int64_t i = 0; i < count; ++i) {
-      states[i] = R::merge(states[i], R::lift(scalar::widen(values[i]), position + i * step));
-    }
+  /// The extreme is found first, since a loop that carries its position too is not vectorised.
+  static State fold_row(const T* row, std::int64_t length, std::int64_t position)
+    requires requires { typename R::Order; }
+  {
+    using Order = typename R::Order;
+    const auto extreme = fold_in_lanes<Order>(row, length, position);
+    const T* const first =
+        std::find_if(row, row + length, [=](T x) { return !Order::beats(extreme, scalar::widen(x)); });
+    return R::lift(scalar::widen(*first), position + (first - row));
   }
 
   static State fold_row(const T* row, std::int64_t length, std::int64_t position) {
-    State state = R::identity();
-    std::int64_t i = 0;
-    if (length >= 2 * lanes) {
-      std::array<State, lanes> partial;
-      partial.fill(state);
-      for (; i + lanes <= length; i += lanes) fold_across(partial.data(), row + i, lanes, position + i, 1);
-      for (const State& lane : partial) state = R::merge(state, lane);
-    }
-    for (; i < length; ++i) state = R::merge(state, R::lift(scalar::widen(row[i]), position + i));
-    return state;
+    return fold_in_lanes<R>(row, length, position);
   }
 
   static void reset(std::byte* states, std::int64_t count) { std::fill_n(as_states(states), count, R::identity()); }
@@ -56,7 +73,7 @@ struct Loops {
   static void fold_columns(std::byte* states, const std::byte* values, std::int64_t rows, std::int64_t columns,
                            std::int64_t position) {
     for (std::int64_t row = 0; row < rows; ++row) {
-      fold_across(as_states(states), reinterpret_cast<const T*>(values) + row * columns, columns, position + row, 0);
+      fold_across<R>(as_states(states), reinterpret_cast<const T*>(values) + row * columns, columns, position + row, 0);
     }
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <utility>
 
 namespace curium::detail::cpu {
 namespace {
@@ -21,13 +22,13 @@ std::byte* Scratch::reserve(std::int64_t bytes) {
 }
 
 Program::Program(const Kernel& kernel) : kernel_(kernel), instructions_(kernel.steps.size()) {
+  const std::int64_t length = register_length(kernel);
   accesses_.reserve(kernel.accesses.size());
   for (const Access& access : kernel.accesses) accesses_.emplace_back(access, kernel.shape);
   for (std::size_t i = 0; i < kernel.steps.size(); ++i) {
     const Step& step = kernel.steps[i];
     // The extra line keeps registers from falling on the same cache sets.
-    register_bytes_ =
-        std::max(register_bytes_, round_up(bytes_of(register_length(kernel), step.dtype), cache_line) + cache_line);
+    register_bytes_ = std::max(register_bytes_, round_up(bytes_of(length, step.dtype), cache_line) + cache_line);
     if (step.kind != Step::Kind::Apply && step.kind != Step::Kind::Cast) continue;
     const DType operands = kernel.steps[step.used_inputs().back()].dtype;
     instructions_[i].loop =
@@ -39,25 +40,26 @@ Program::Program(const Kernel& kernel) : kernel_(kernel), instructions_(kernel.s
 void Program::assign_registers() {
   constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
   const std::vector<Step>& steps = kernel_.steps;
-  std::vector<std::size_t> last_use(steps.size());
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    for (const std::size_t input : steps[i].used_inputs()) last_use[input] = i;
+    for (const std::size_t input : steps[i].used_inputs()) instructions_[input].last_use = i;
   }
-  last_use[kernel_.result] = never;
-  if (kernel_.scatter) last_use[kernel_.scatter->positions] = never;
+  instructions_[kernel_.result].last_use = never;
+  if (kernel_.scatter) instructions_[kernel_.scatter->positions].last_use = never;
 
-  std::vector<std::int64_t> free;
+  // The steps whose registers are free are a list, linked through `last_use`.
+  std::size_t free = never;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     // A constant is filled in once, so it shares its register with nothing.
     const bool is_constant = steps[i].kind == Step::Kind::Constant;
-    if (is_constant) last_use[i] = never;
-    if (is_constant || free.empty()) free.push_back(register_count_++);
-    instructions_[i].register_index = free.back();
-    free.pop_back();
+    if (is_constant) instructions_[i].last_use = never;
+    if (is_constant || free == never) {
+      instructions_[i].register_index = register_count_++;
+    } else {
+      instructions_[i].register_index = instructions_[free].register_index;
+      free = instructions_[free].last_use;
+    }
     for (const std::size_t input : steps[i].used_inputs()) {
-      if (last_use[input] != i) continue;
-      free.push_back(instructions_[input].register_index);
-      last_use[input] = never;
+      if (instructions_[input].last_use == i) instructions_[input].last_use = std::exchange(free, input);
     }
   }
 }
@@ -76,8 +78,9 @@ Interpreter::Interpreter(const Program& program, Scratch& scratch, std::int64_t 
 
 const std::byte* Interpreter::run(Stretch stretch, std::byte* destination) {
   const std::size_t result = program_.kernel().result;
-  for (std::size_t i = 0; i < values_.size(); ++i)
-    values_[i] = run_step(i, stretch, i == result ? destination : nullptr);
+  for (std::size_t i = 0; i < values_.size(); ++i) {
+    if (!program_.instructions_[i].is_supplied) values_[i] = run_step(i, stretch, i == result ? destination : nullptr);
+  }
   return values_[result];
 }
 

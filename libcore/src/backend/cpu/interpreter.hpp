@@ -35,6 +35,10 @@ class Program {
 
   const Kernel& kernel() const { return kernel_; }
   const Strided& output() const { return accesses_.front(); }
+  const Strided& access(std::size_t slot) const { return accesses_[slot]; }
+
+  /// Leaves a step's values to `Interpreter::supply`.
+  void leave_out(std::size_t step) { instructions_[step].is_supplied = true; }
 
  private:
   friend class Interpreter;
@@ -42,6 +46,8 @@ class Program {
   struct Instruction {
     MapLoop loop = nullptr;
     std::int64_t register_index = 0;
+    std::size_t last_use = 0;  ///< for `assign_registers` alone
+    bool is_supplied = false;
   };
 
   void assign_registers();
@@ -62,6 +68,9 @@ class Interpreter {
   /// Computes every step, and returns the results as a dense buffer. That is `destination` if it is
   /// not null and the last loop could write there.
   const std::byte* run(Stretch stretch, std::byte* destination = nullptr);
+
+  /// Gives the values of a step that was left out, for the next run. Loops read them on to the end of a group.
+  void supply(std::size_t step, const std::byte* values) { values_[step] = values; }
 
   /// The values of the result or the scatter step in the last run.
   const std::byte* values(std::size_t step) const { return values_[step]; }

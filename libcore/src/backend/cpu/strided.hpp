@@ -15,6 +15,13 @@ struct Stretch {
   std::int64_t count;
 };
 
+/// The same columns of successive rows, from point `first` on, within the nest's last two axes.
+struct Tile {
+  std::int64_t first;
+  std::int64_t rows;
+  std::int64_t columns;
+};
+
 /// An access over a nest. It is collapsed on its own, since it may be dense where the others are not.
 class Strided {
  public:
@@ -24,6 +31,8 @@ class Strided {
   std::byte* dense(Stretch stretch) const;
 
   void load(Stretch stretch, std::byte* buffer) const;
+  /// Reads down the columns. The buffer's rows are `pitch` elements apart.
+  void load_tile(Tile tile, std::int64_t row_stride, std::byte* buffer, std::int64_t pitch) const;
   void store(Stretch stretch, const std::byte* buffer) const;
   void load_positions(Stretch stretch, std::byte* buffer) const;
   void load_random(Stretch stretch, const Element& stream, std::byte* buffer) const;
@@ -34,6 +43,9 @@ class Strided {
   void scatter_add(const std::byte* offsets, std::int64_t count, const std::byte* buffer) const;
 
  private:
+  std::int64_t position_of(std::int64_t point) const;
+  template <class Visitor>
+  void each_patch(Stretch stretch, Visitor visit) const;
   template <class Visitor>
   void each_run(Stretch stretch, Visitor visit) const;
 
