@@ -1,5 +1,6 @@
 """The peers, behind the few calls in which they differ."""
 
+import functools
 import math
 import os
 
@@ -27,10 +28,14 @@ class NumPy:
         """NumPy has finished when its call returns."""
 
     def uniform(self, shape, salt, low=0.0, high=1.0):
-        """The same values as Workloads.uniform, in support/workloads.rb."""
-        bits = (self.positions(math.prod(shape)) * 2654435761 + salt * 40503) & 0xFFFFFFFF
+        """The same values as Workloads.uniform, in support/workloads.rb. They must not be written to."""
+        return self.flat_uniform(math.prod(shape), salt, low, high).reshape(shape)
+
+    @functools.cache
+    def flat_uniform(self, count, salt, low, high):
+        bits = (self.positions(count) * 2654435761 + salt * 40503) & 0xFFFFFFFF
         bits = ((bits ^ (bits >> 15)) * 1103515245) & 0xFFFFFFFF
-        return (self.cast(bits >> 8, "float32") * ((high - low) / 2**24) + low).reshape(shape)
+        return self.cast(bits >> 8, "float32") * ((high - low) / 2**24) + low
 
 
 class NumExpr(NumPy):

@@ -28,7 +28,6 @@ class Server:
         return self.library.version
 
     def prepare(self, name, arguments):
-        self.work = None  # the last case's inputs make room for this one's
         self.work = self.cases.prepare(self.library, name, **arguments)
         return self.work and self.fingerprint(self.work())
 

@@ -7,8 +7,8 @@ require_relative "../support/watch"
 
 # The iterations, and the arguments of Workloads.uniform that make the data.
 PROGRAMS = {
-  "k_means" => [20, [[Settings.scaled(2**20, 64), 32], 1]],
-  "k_means_by_products" => [20, [[Settings.scaled(2**20, 64), 32], 1]],
+  "k_means" => [10, [[Settings.scaled(2**20, 64), 32], 1]],
+  "k_means_by_products" => [10, [[Settings.scaled(2**20, 64), 32], 1]],
   "heat_equation" => [1000, [[Settings.scaled(4096, 16)] * 2, 1]],
   "logistic_regression" => [500, [[Settings.scaled(2**20, 64), 32], 1, -1, 1]],
   "conjugate_gradients" => [500, [[Settings.scaled(2048, 16)] * 2, 1]]

@@ -37,7 +37,8 @@ class Contest
   # @param schedule [Hash] of each turn, for {Clock.times}
   # @return [Hash{String => Clock::Times}] of Curium, and of each peer that can express the case
   def race(name, arguments, turns:, random: false, result: nil, **schedule, &work)
-    entrants = enter(name, arguments, Fingerprint.of((result || work).call), random)
+    @peers.each { _1.prepare(name, arguments) }
+    entrants = check_results(name, Fingerprint.of((result || work).call), random)
     theirs = entrants.map { |peer| -> { peer.times(**schedule) } }
     times = Clock.in_turns(Settings.small? ? 1 : turns, -> { Clock.times(**schedule, &work).all }, *theirs)
     [OWN, *entrants.map(&:library)].zip(times).to_h
@@ -45,9 +46,10 @@ class Contest
 
   private
 
-  def enter(name, arguments, own, random)
+  # @return [Array<Peer>] those that have one
+  def check_results(name, own, random)
     @peers.select do |peer|
-      other = peer.prepare(name, arguments)
+      other = peer.fingerprint
       @disagreements << "#{name} in #{peer.library}" if other && !Fingerprint.agree?(own, other, random:)
       other
     end

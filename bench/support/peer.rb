@@ -20,9 +20,11 @@ class Peer
   # @return [String] the library and its version
   def version = ask(:version)
 
-  # Makes a case's inputs, and runs it once.
-  # @return [Hash, nil] the result's fingerprint, or nil if the library cannot express the case
-  def prepare(name, arguments) = ask(:prepare, name:, arguments:)
+  # Has it make a case's inputs and run it once, in the background. {#fingerprint} must follow.
+  def prepare(name, arguments) = request(:prepare, name:, arguments:)
+
+  # @return [Hash, nil] that of the result, or nil if the library cannot express the case
+  def fingerprint = reply
 
   # @return [Array<Float>] as {Clock.times}, for the case that was prepared last
   def times(**schedule) = ask(:times, **schedule)
@@ -31,10 +33,14 @@ class Peer
 
   private
 
-  def ask(action, **arguments)
+  def ask(action, **arguments) = request(action, **arguments).then { reply }
+
+  def request(action, **arguments)
     @pipe.puts({ action:, **arguments }.to_json)
-    JSON.parse(@pipe.readline, symbolize_names: true, allow_nan: true)
-  rescue EOFError, Errno::EPIPE
-    abort "#{library} did not run; install it, or leave it out with --without #{library}"
+  rescue Errno::EPIPE
+    give_up
   end
+
+  def reply = JSON.parse(@pipe.gets || give_up, symbolize_names: true, allow_nan: true)
+  def give_up = abort("#{library} did not run; install it, or leave it out with --without #{library}")
 end
