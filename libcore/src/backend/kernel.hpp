@@ -23,6 +23,7 @@ struct Access {
   DType dtype;
   std::int64_t offset;
   Dims strides;
+  bool is_padded = false;  ///< a GPU may load all of any aligned 16 bytes that hold one of its elements
 
   std::byte* first() const { return base + bytes_of(offset, dtype); }
 };
@@ -73,6 +74,13 @@ struct InnerFold {
   std::uint16_t length_constant;
 };
 
+/// A further fold that a GPU makes in the pass of a kernel's own, in the very order that it would have alone.
+struct SiblingFold {
+  Reducer reducer;
+  std::uint16_t result;  ///< the step that it folds
+  std::uint16_t output;  ///< an access
+};
+
 /// Sends each result to a position of its own in the output, or if that is negative, nowhere.
 struct Scatter {
   /// What to do when two results have one position.
@@ -97,6 +105,7 @@ struct Kernel {
 
   /// If set, the output is contiguous and has an element per point of the kept axes.
   std::optional<Fold> fold;
+  std::vector<SiblingFold> siblings;
 
   std::optional<Scatter> scatter;
   std::vector<InnerFold> inner_folds;
