@@ -15,6 +15,14 @@ Cooperation cooperation_of(const curium_call* call) {
           call->nonblocking == 0};
 }
 
+void hand_over_awaited(const Retry& retry, const curium_call* call) noexcept {
+  const std::optional<Event>& event = retry.awaited();
+  try {
+    if (event && call != nullptr && call->awaited != nullptr) *call->awaited = make_handle(*event);
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the repeated call does the waiting
+  }
+}
+
 }  // namespace
 
 char* copy_string(std::string_view text) noexcept { return strndup(text.data(), text.size()); }
@@ -36,6 +44,7 @@ curium_status status_of_current_exception(curium_call* call) noexcept {
   try {
     throw;
   } catch (const Retry& retry) {
+    hand_over_awaited(retry, call);
     return retry.after() == Retry::After::Collecting ? CURIUM_RETRY_COLLECT : CURIUM_RETRY_BLOCKING;
   } catch (const Error& error) {
     return failure(static_cast<curium_status>(error.kind()), error.what());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <span>
 #include <stdexcept>
 #include <variant>
 
@@ -20,6 +21,12 @@ using Object = std::variant<Array, std::any>;
 /// A handle is a slot's index and generation, so one that was released never names a later object.
 curium_handle make_handle(Object object);
 void release_handle(curium_handle handle);
+/// Throws for the last bad one, after it has released the others.
+void release_handles(std::span<const curium_handle> handles);
+
+/// Makes all of them or none. They name nothing until they are filled.
+void reserve_handles(std::span<curium_handle> handles);
+void fill_handle(curium_handle reserved, Array array);
 
 /// Gives a copy, which a release on another thread does not disturb.
 Object object_at(curium_handle handle);

@@ -65,6 +65,41 @@ class CApi : public ::testing::Test {
   std::vector<curium_handle> owned_;
 };
 
+TEST_F(CApi, DeferringFillsReservedHandles) {
+  const curium_array x = counting({3});
+  std::array<curium_handle, 5> reserved{};
+  ASSERT_EQ(curium_reserve_handles(reserved.data(), 5, nullptr), CURIUM_OK);
+  const auto [twice, squared, halved, large, unused] = reserved;
+
+  EXPECT_EQ(curium_defer_integer(twice, CURIUM_OP_MULTIPLY, x, 2), CURIUM_INT32);
+  EXPECT_EQ(curium_defer_arrays(squared, CURIUM_OP_SQUARE, twice, 0), CURIUM_INT32);
+  EXPECT_EQ(curium_defer_real(halved, CURIUM_OP_DIVIDE, x, 2), CURIUM_DFLOAT);
+  EXPECT_EQ(curium_defer_arrays(large, CURIUM_OP_ADD, x, counting({2000, 1})), CURIUM_INT32 + CURIUM_DEFERRED_LARGE);
+  EXPECT_THAT(elements(squared, 3), ElementsAre(0, 4, 16));
+  expect_error(curium_array_evaluate(unused, &call), CURIUM_ERROR_HANDLE, "an array");
+
+  EXPECT_EQ(curium_release(halved, nullptr), CURIUM_OK);
+  expect_error(curium_release_all(reserved.data(), 5, &call), CURIUM_ERROR_HANDLE, "was released");
+  EXPECT_EQ(curium_release(unused, nullptr), CURIUM_ERROR_HANDLE) << "those after the bad one are released too";
+}
+
+TEST_F(CApi, DeferringDeclinesWhatWouldFailOrLaunch) {
+  const curium_array x = counting({3});
+  ASSERT_EQ(curium_reserve_handles(owned(), 1, nullptr), CURIUM_OK);
+  const curium_handle reserved = last();
+  const int64_t launches = counter(CURIUM_COUNTER_LAUNCHES);
+
+  EXPECT_EQ(curium_defer_arrays(reserved, CURIUM_OP_ADD, x, counting({2})), CURIUM_DECLINED);
+  EXPECT_EQ(curium_defer_arrays(reserved, CURIUM_OP_ADD, x, 0), CURIUM_DECLINED);
+  EXPECT_EQ(curium_defer_arrays(reserved, CURIUM_OP_DIVIDE, x, x), CURIUM_DECLINED);
+  EXPECT_EQ(curium_defer_integer(reserved, CURIUM_OP_ADD, counting({0}), 1), CURIUM_DECLINED);
+  EXPECT_EQ(curium_defer_integer(reserved, -1, x, 1), CURIUM_DECLINED);
+  EXPECT_EQ(curium_defer_integer(x, CURIUM_OP_ADD, x, 1), CURIUM_DECLINED);
+  EXPECT_EQ(counter(CURIUM_COUNTER_LAUNCHES), launches);
+  EXPECT_EQ(curium_defer_integer(reserved, CURIUM_OP_ADD, x, 1), CURIUM_INT32);
+  EXPECT_THAT(elements(x, 3), ElementsAre(0, 1, 2));
+}
+
 TEST_F(CApi, ViewsDescribeThemselvesAndWriteThrough) {
   const curium_array matrix = counting({2, 3});
   const std::array<curium_index, 2> column{{{CURIUM_INDEX_REST, 0, 0, 0, 0, 0}, {CURIUM_INDEX_AT, 0, -1, 0, 0, 0}}};

@@ -15,8 +15,8 @@ class AbiTest < CuriumTest
   test "each function has the header's parameters" do
     declared = PARAMETERS.transform_values { |list| list.split(",").map { ffi_type(_1) } }
 
-    assert_equal({ curium_version: [:void], curium_abi_version: [:void], curium_string_free: [:pointer] },
-                 declared.except(*ABI::FUNCTIONS.keys))
+    assert_equal ABI::STATUSLESS.transform_values(&:first).merge(curium_abi_version: []),
+                 declared.except(*ABI::FUNCTIONS.keys).transform_values { _1 - [:void] }
     ABI::FUNCTIONS.each { |name, types| assert_equal declared[name], [*types, :pointer], name }
   end
 

@@ -73,7 +73,10 @@ typedef struct curium_call {
   char* message;        /**< out: set by an error alone. The caller passes it to curium_string_free. */
   curium_stream stream; /**< in: where work on that stream's device goes; 0 for each device's default stream */
   int64_t origin;       /**< in: a number, such as a source line, for a profile to note beside the call's work */
-  int64_t reserved[4];  /**< zeros */
+  /** in: if not NULL, a CURIUM_RETRY_BLOCKING that is due to a GPU's work stores an event there, which the caller owns.
+   *  The caller may wait for it in a way that can be interrupted, and holds up no other call, before it calls again. */
+  curium_handle* awaited;
+  int64_t reserved[3]; /**< zeros */
 } curium_call;
 
 /** Frees a string that the library handed over. NULL is allowed. */

@@ -2,6 +2,10 @@
 
 #include <cstdint>
 #include <exception>
+#include <optional>
+#include <utility>
+
+#include "curium/stream.hpp"
 
 namespace curium {
 
@@ -40,12 +44,16 @@ class Retry : public std::exception {
   };
 
   explicit Retry(After after) : after_(after) {}
+  explicit Retry(Event awaited) : after_(After::AllowingBlock), awaited_(std::move(awaited)) {}
 
   After after() const { return after_; }
+  /// If the call would wait for a GPU, the point that it needs. The caller may wait for that in its own way first.
+  const std::optional<Event>& awaited() const { return awaited_; }
   const char* what() const noexcept override { return "the call must be repeated"; }
 
  private:
   After after_;
+  std::optional<Event> awaited_;
 };
 
 }  // namespace curium

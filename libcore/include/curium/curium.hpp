@@ -6,6 +6,7 @@
 #include "curium/cooperation.hpp"
 #include "curium/counting.hpp"
 #include "curium/creation.hpp"
+#include "curium/deferring.hpp"
 #include "curium/device.hpp"
 #include "curium/dims.hpp"
 #include "curium/dot.hpp"

@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace curium {
@@ -25,17 +26,32 @@ class Dims {
     for (const std::int64_t value : values) push_back(value);
   }
 
+  Dims(const Dims& other) : count_(other.count_), values_(other.values_) {
+    if (spilled()) [[unlikely]]
+      values_.heap = copied(capacity());
+  }
+  Dims(Dims&& other) noexcept : count_(std::exchange(other.count_, 0)), values_(other.values_) {}
+  Dims& operator=(Dims other) noexcept {
+    std::swap(count_, other.count_);
+    std::swap(values_, other.values_);
+    return *this;
+  }
+  ~Dims() {
+    if (spilled()) [[unlikely]]
+      delete[] values_.heap;
+  }
+
   static Dims filled(std::size_t count, std::int64_t value) {
     Dims dims;
     for (std::size_t i = 0; i < count; ++i) dims.push_back(value);
     return dims;
   }
 
-  std::size_t size() const { return spilled() ? heap_.size() : count_; }
+  std::size_t size() const { return count_; }
   bool empty() const { return size() == 0; }
 
-  std::int64_t* begin() { return spilled() ? heap_.data() : inline_.data(); }
-  const std::int64_t* begin() const { return spilled() ? heap_.data() : inline_.data(); }
+  std::int64_t* begin() { return spilled() ? values_.heap : values_.within.data(); }
+  const std::int64_t* begin() const { return spilled() ? values_.heap : values_.within.data(); }
   std::int64_t* end() { return begin() + size(); }
   const std::int64_t* end() const { return begin() + size(); }
 
@@ -45,22 +61,31 @@ class Dims {
   std::int64_t back() const { return *(end() - 1); }
 
   void push_back(std::int64_t value) {
-    if (count_ < inline_.size()) {
-      inline_[count_++] = value;
-      return;
+    if (count_ < inline_capacity) [[likely]] {
+      values_.within[count_++] = value;
+    } else {
+      push_to_heap(value);
     }
-    if (!spilled()) heap_.assign(inline_.begin(), inline_.end());
-    heap_.push_back(value);
   }
 
-  friend bool operator==(const Dims& a, const Dims& b) { return std::equal(a.begin(), a.end(), b.begin(), b.end()); }
+  friend bool operator==(const Dims& a, const Dims& b) {
+    return a.size() == b.size() && std::mismatch(a.begin(), a.end(), b.begin()).first == a.end();
+  }
 
  private:
-  bool spilled() const { return !heap_.empty(); }
+  static constexpr std::size_t inline_capacity = 5;
 
+  bool spilled() const { return count_ > inline_capacity; }
+  std::size_t capacity() const;
+  std::int64_t* copied(std::size_t room) const;
+  void push_to_heap(std::int64_t value);
+
+  // Every node of an expression has several, so it is kept small and quick to copy.
   std::size_t count_ = 0;
-  std::array<std::int64_t, 5> inline_{};
-  std::vector<std::int64_t> heap_;
+  union {
+    std::array<std::int64_t, inline_capacity> within;
+    std::int64_t* heap;
+  } values_{};
 };
 
 /// Formats as `[2,3]`.

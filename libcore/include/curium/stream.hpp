@@ -16,6 +16,9 @@ class Queue;
 /// A point in a stream's work. Copies share it.
 class Event {
  public:
+  /// For the library's own use; others get events from Stream::record.
+  Event(Device device, std::shared_ptr<const detail::Marker> marker) : device_(device), marker_(std::move(marker)) {}
+
   Device device() const { return device_; }
 
   /// Whether the work before it is done. It does not wait.
@@ -27,8 +30,6 @@ class Event {
 
  private:
   friend class Stream;
-
-  Event(Device device, std::shared_ptr<const detail::Marker> marker) : device_(device), marker_(std::move(marker)) {}
 
   Device device_;
   std::shared_ptr<const detail::Marker> marker_;

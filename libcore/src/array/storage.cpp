@@ -31,7 +31,7 @@ void Storage::bind(NodePtr node) {
   node->owned = true;
   node_ = std::move(node);
   pages.clear();
-  allocated_ = true;
+  allocated_.store(true, std::memory_order_release);
   freed_ = false;
 }
 

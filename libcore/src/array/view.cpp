@@ -28,8 +28,10 @@ void check_same_device(std::string_view operation, const Array& a, const Array& 
 }
 
 Array array_of(NodePtr node) {
-  Layout layout = Layout::contiguous(node->shape);
-  return Array(std::make_shared<View>(View{Storage::holding(std::move(node)), std::move(layout)}));
+  auto view = std::make_shared<View>();
+  view->layout = Layout::contiguous(node->shape);
+  view->storage = Storage::holding(std::move(node));
+  return Array(std::move(view));
 }
 
 Array with_layout(const Array& array, Layout layout) {

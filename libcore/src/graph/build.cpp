@@ -6,12 +6,14 @@
 
 #include "graph/evaluate.hpp"
 #include "graph/retention.hpp"
+#include "runtime/engine.hpp"
 
 namespace curium::detail {
 namespace {
 
 NodePtr make_node(Engine& engine, Node::Kind kind, DType dtype, const Dims& shape) {
-  auto node = std::make_shared<Node>(engine, kind, dtype, shape);
+  auto node =
+      std::allocate_shared<Node>(std::pmr::polymorphic_allocator<>(&engine.graph_memory), engine, kind, dtype, shape);
   if (node->size() == 0) node->store({});  // so that no kernel is ever empty
   return node;
 }

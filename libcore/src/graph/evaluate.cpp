@@ -1,12 +1,15 @@
 #include "graph/evaluate.hpp"
 
+#include "curium/cooperation.hpp"
 #include "graph/build.hpp"
 #include "graph/plan.hpp"
+#include "runtime/engine.hpp"
 
 namespace curium::detail {
 
 void evaluate(Node& node) {
   if (node.is_stored()) return;
+  if (node.engine.only_defers) throw Retry(Retry::After::AllowingBlock);
   const Window result = whole(node.shared_from_this());
   const Nesting::Mode nesting = Nesting::mode_for(node);
   const bool reduces = node.kind == Node::Kind::Reduce && nesting != Nesting::Mode::PerRow;

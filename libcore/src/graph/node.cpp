@@ -1,5 +1,7 @@
 #include "graph/node.hpp"
 
+#include "runtime/engine.hpp"
+
 namespace curium::detail {
 
 void Edge::redirect(Window copy) {
@@ -7,10 +9,17 @@ void Edge::redirect(Window copy) {
   static_cast<Window&>(*this) = std::move(copy);
 }
 
+Node::Node(Engine& owner, Kind initial_kind, DType element_type, Dims lengths)
+    : engine(owner),
+      kind(initial_kind),
+      dtype(element_type),
+      shape(std::move(lengths)),
+      operands(&owner.graph_memory) {}
+
 void Node::set_operands(std::span<Window> windows) {
   operands.reserve(windows.size());  // readers point at the edges, which therefore never move
   for (Window& window : windows) {
-    Edge& edge = operands.emplace_back(Edge{std::move(window), this});
+    Edge& edge = operands.emplace_back(std::move(window), this);
     if (edge.node->owned) edge.node->readers.add(edge);
   }
 }
@@ -23,8 +32,9 @@ void Node::store(Block values) {
 }
 
 void Node::drop_operands() {
+  if (operands.empty()) return;
   for (Edge& edge : operands) edge.node->readers.remove(edge);
-  operands = std::vector<Edge>();
+  std::pmr::vector<Edge>(operands.get_allocator()).swap(operands);
 }
 
 }  // namespace curium::detail

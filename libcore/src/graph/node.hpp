@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <memory_resource>
 #include <span>
 #include <utility>
 #include <vector>
@@ -25,6 +26,8 @@ struct Window {
 
 /// A window that is an operand of a pending node. The write barrier may point it at a copy.
 struct Edge : Window {
+  Edge(Window&& operand, Node* reader) : Window(std::move(operand)), consumer(reader) {}
+
   Node* consumer;
   Readers::Place place = {};
 
@@ -58,8 +61,7 @@ struct Node : std::enable_shared_from_this<Node> {
     Reduce,    ///< `fold` of operand 0
   };
 
-  Node(Engine& owner, Kind initial_kind, DType element_type, Dims lengths)
-      : engine(owner), kind(initial_kind), dtype(element_type), shape(std::move(lengths)) {}
+  Node(Engine& owner, Kind initial_kind, DType element_type, Dims lengths);
   ~Node() { drop_operands(); }
   Node(const Node&) = delete;
   Node& operator=(const Node&) = delete;
@@ -87,7 +89,7 @@ struct Node : std::enable_shared_from_this<Node> {
   Dims shape;
   Element constant;
   Fold fold = {};
-  std::vector<Edge> operands;
+  std::pmr::vector<Edge> operands;
   Block block;
   Readers readers;
   Footprint footprint;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <tuple>
 #include <variant>
 #include <vector>
@@ -20,17 +20,29 @@ class Readers {
   /// that can reach a position start in a known range.
   using Sorted = std::multimap<std::tuple<int, std::int64_t, std::int64_t>, Edge*>;
 
+  /// A place in a list that runs through the edges themselves.
+  struct Link {
+    Edge** before;  ///< the pointer to this edge
+    Edge* next;
+  };
+
  public:
   /// Where an edge is held: nowhere, in the list, or in the map.
-  using Place = std::variant<std::monostate, std::size_t, Sorted::iterator>;
+  using Place = std::variant<std::monostate, Link, Sorted::iterator>;
+
+  Readers() = default;
+  Readers(const Readers&) = delete;
+  Readers& operator=(const Readers&) = delete;
 
   void add(Edge& edge);
   void remove(Edge& edge);
   std::vector<Edge*> overlapping(Span span);
 
  private:
-  std::vector<Edge*> listed_;
-  Sorted sorted_;
+  void sort_listed();
+
+  Edge* listed_ = nullptr;
+  std::unique_ptr<Sorted> sorted_;
 };
 
 }  // namespace curium::detail

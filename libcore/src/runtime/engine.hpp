@@ -13,6 +13,7 @@
 #include "runtime/counters.hpp"
 #include "runtime/graph_lock.hpp"
 #include "runtime/timeline.hpp"
+#include "support/recycler.hpp"
 #include "support/weak_list.hpp"
 
 namespace curium::detail {
@@ -60,6 +61,12 @@ class Engine {
 
   /// How often the host has read results. A loop's iterations are told apart by it.
   std::uint64_t host_reads = 0;
+
+  /// While it is set, evaluating anything throws Retry.
+  bool only_defers = false;
+
+  /// The memory of nodes and their edges.
+  Recycler graph_memory;
 
   /// Pending nodes that keep much more memory alive than they would take themselves.
   WeakList<Node> hoarders;

@@ -8,10 +8,13 @@ module Curium
     # The parameters of each function that returns a status, but for the curium_call that comes last.
     FUNCTIONS = {} # rubocop:disable Style/MutableConstant -- each file of abi/ adds those of one header
 
+    # The parameters and the result of each other function.
+    STATUSLESS = {} # rubocop:disable Style/MutableConstant -- likewise
+
     def self.declare(**functions) = FUNCTIONS.update(functions)
 
     Dir.glob("abi/*.rb", base: __dir__).each { require_relative _1 }
-    FUNCTIONS.freeze
+    [FUNCTIONS, STATUSLESS].each(&:freeze)
 
     ERRORS = {
       1 => ArgumentError, 2 => NArray::ShapeError, 3 => NArray::DimensionError, 4 => IndexError, 5 => RangeError,
@@ -46,8 +49,7 @@ module Curium
     def self.attach(blocking:)
       Module.new.extend(FFI::Library, first_calls(blocking)).tap do |library|
         library.ffi_lib LIBRARY
-        library.attach_function :curium_version, [], :string
-        library.attach_function :curium_string_free, %i[pointer], :void
+        STATUSLESS.each { |name, signature| library.attach_function(name, *signature) }
       end
     end
 

@@ -95,6 +95,16 @@ module Curium
       borrow(function, *arguments) { |id| Owner.new(id).tap { @handle.write_uint64(0) } }
     end
 
+    # Adds reserved handles to an empty list.
+    def reserve(ids, count)
+      @output.write_uint64(0)
+      begin
+        invoke(:curium_reserve_handles, @output, count)
+      ensure
+        ids.replace(@output.read_array_of_uint64(count)) unless @output.read_uint64 == 0
+      end
+    end
+
     # @return [FFI::Pointer] the curium_array_info of a live handle, valid until the next use
     def describe(id)
       ABI::Quick.curium_array_describe(id, @output, nil)
@@ -119,11 +129,7 @@ module Curium
 
     private
 
-    def owner_for(id)
-      info = describe(id)
-      kind = info.get_int32(Handle::FLAGS).anybits?(ABI::ARRAY_EMPTY) ? Handle::Empty : Handle
-      kind.new(id, ElementType::ALL[info.get_int32(Handle::DTYPE)])
-    end
+    def owner_for(id) = Handle.new(id, ElementType::ALL[describe(id).get_int32(Handle::DTYPE)])
 
     # Gives an owner to the array that the block's call makes.
     def own

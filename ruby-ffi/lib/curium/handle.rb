@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "batches"
 require_relative "owner"
 
 module Curium
@@ -12,25 +13,29 @@ module Curium
     RANK = 12
     SHAPE = 16
 
-    # That of an array with no elements.
-    class Empty < Handle
-      def unless_empty = nil
-    end
-
     def self.of(array) = array.instance_variable_get(:@handle)
 
     attr_reader :type
 
-    # It has three instance variables at most, which Ruby keeps inside the object.
-    def initialize(id, type)
-      super(id)
+    # It has three instance variables until it is described, which Ruby keeps inside the object.
+    # @param batch [Object, nil] one of Batches', which then releases the handle
+    def initialize(id, type, batch = nil) # rubocop:disable Lint/MissingSuper -- a batch takes the finalizer's place
+      @id = id
       @type = type
-      @place = nil
+      @batch = batch
+      release_when_collected unless batch
     end
 
-    def unless_empty = self
-    def device = place.first
+    # An interrupt here can at worst cause a second release, which the library ignores.
+    def leave_batch
+      return unless (batch = @batch) && !frozen?
 
+      release_when_collected
+      BATCHES.remove(batch, @id)
+      @batch = nil
+    end
+
+    def device = place.first
     def shape = place.last
 
     # @param flag [Integer] one of the ABI::ARRAY constants
@@ -41,8 +46,11 @@ module Curium
 
     private
 
-    def place
-      @place ||= Call.open do |call|
+    # Ractor.make_shareable, which some apply to every constant, freezes a handle with its array.
+    def place = @place || (frozen? ? find_place : @place = find_place)
+
+    def find_place
+      Call.open do |call|
         info = call.describe(@id)
         [Devices.at(info.get_int32(DEVICE)), info.get_array_of_int64(SHAPE, info.get_int32(RANK)).freeze]
       end

@@ -20,42 +20,55 @@ module Curium
       [false, :~, :rest] => [REST, 0, 0, 0, 0, 0]
     }.flat_map { |names, words| names.product([words.freeze]) }.to_h.compare_by_identity.freeze
 
-    # Yields the list and its length. The arrays made for it on the device live until the block ends.
-    def self.open(indices, device)
-      list = new(device)
+    # The list that selects every element.
+    EVERYTHING = NAMED.fetch(:rest).pack("q*").freeze
+
+    # Yields the list and its length. The arrays made for it, beside the indexed one, live until the block ends.
+    def self.open(indices, indexed)
+      list = new(indexed)
       yield list.pack(indices), indices.size
     end
 
-    def initialize(device)
-      @device = device
-      @uploaded = []
+    def initialize(indexed)
+      @indexed = indexed
+      @words = []
+      @uploaded = nil
     end
 
-    def pack(indices) = Values.pack(indices.flat_map { words_of(_1) })
+    def pack(indices)
+      indices.each { add(_1) }
+      @words.pack("q*")
+    end
 
     private
 
-    def words_of(index)
+    def add(index)
       case index
-      when Integer, Float then [AT, 0, index, 0, 0, 0]
-      when Range then range_words(index, 1)
-      when NArray then [ARRAY, 0, 0, 0, 0, Handle.of(index).id]
-      when Enumerator::ArithmeticSequence then range_words(index, index.step)
-      when Array, Enumerator then words_of(upload(index))
-      else NAMED.fetch(index) { raise IndexError, "#{index.inspect[0, 80]} is not an index" }
+      when Range then add_range(index, 1)
+      when Integer, Float then @words.push(AT, 0, Values.int64(index), 0, 0, 0)
+      when NArray then @words.push(ARRAY, 0, 0, 0, 0, Handle.of(index).id)
+      when Enumerator::ArithmeticSequence then add_range(index, step_of(index))
+      when Array, Enumerator then add(upload(index))
+      else @words.concat(NAMED.fetch(index) { raise IndexError, "#{index.inspect[0, 80]} is not an index" })
       end
     end
 
     def upload(positions)
       rows = positions.is_a?(Array) ? positions : [positions]
-      @uploaded.push(Nested.to_narray(rows, ElementType.of(Int64), @device)).last
+      (@uploaded ||= []).push(Nested.to_narray(rows, ElementType.of(Int64), @indexed.device)).last
     end
 
-    def range_words(range, step)
-      raise ArgumentError, "the step of #{range.inspect} is not an Integer" unless step.is_a?(Integer)
+    def step_of(sequence)
+      return Values.int64(sequence.step) if sequence.step.is_a?(Integer)
 
-      flags = (range.begin ? 0 : NO_FIRST) | (range.end ? 0 : NO_LAST) | (range.exclude_end? ? EXCLUSIVE : 0)
-      [RANGE, flags, range.begin || 0, range.end || 0, step, 0]
+      raise ArgumentError, "the step of #{sequence.inspect} is not an Integer"
+    end
+
+    def add_range(range, step)
+      first = range.begin
+      last = range.end
+      flags = (first ? 0 : NO_FIRST) | (last ? 0 : NO_LAST) | (range.exclude_end? ? EXCLUSIVE : 0)
+      @words.push(RANGE, flags, first ? Values.int64(first) : 0, last ? Values.int64(last) : 0, step, 0)
     end
   end
   private_constant :Indices

@@ -54,9 +54,6 @@ module Curium
 
     def id = @handle.id
 
-    # The handle, unless an operation on the array needs more than its usual steps.
-    def plain_handle = @inplace ? nil : @handle.unless_empty
-
     def element_type = @handle.type
 
     # The handle that the array was made with. After +reshape!+ it is that one which may own the elements.

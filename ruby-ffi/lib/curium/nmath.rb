@@ -26,8 +26,8 @@ module Curium
 
       def apply(operation, arguments)
         first = arguments.first
-        plain = first.__send__(:plain_handle) if first.is_a?(NArray) && arguments.size == operation.arity
-        operation.apply_again(plain, arguments[1]) { operation.apply_to_any(arguments) }
+        plain = arguments.size == 1 && first.is_a?(NArray) && !first.inplace?
+        (Deferring.apply(operation.number, Handle.of(first)) if plain) || operation.apply_to_any(arguments)
       end
 
       def cast(values) = NArray.cast(values).then { Handle.of(_1).type.inexact? ? _1 : _1.cast_to(DFloat) }

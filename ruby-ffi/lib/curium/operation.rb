@@ -1,18 +1,17 @@
 # frozen_string_literal: true
 
-require_relative "operator_call"
+require_relative "deferring"
 
 module Curium
   # One row of the library's table of element-wise operations.
   class Operation
-    attr_reader :name, :arity
+    attr_reader :number, :name, :arity
 
     def initialize(number, name, arity, math)
       @number = number
       @name = name
       @arity = arity
       @math = math
-      @result_types = Array.new(ElementType::ALL.size) { [] }
     end
 
     # @return [Hash{Symbol => Operation}] every operation that the library has, by name
@@ -48,21 +47,7 @@ module Curium
       return target unless result
 
       # In Numo, every axis of an empty result has length 0.
-      Handle.of(result).unless_empty ? result : result.reshape([0] * result.ndim)
-    end
-
-    # As the block, which calls {#apply}; but once that has shown what type such operands give, by a shorter way.
-    # @param first [Handle, nil] the first operand's plain handle
-    # @param second [Object] the second operand, if the operation has one
-    def apply_again(first, second = nil)
-      second = second.__send__(:plain_handle) if second.is_a?(NArray)
-      kind = first && kind_of(second)
-      return yield unless kind
-
-      known = @result_types[first.type.number]
-      return OperatorCall.apply(@number, first, second, known[kind]) if known[kind]
-
-      yield.tap { known[kind] = Handle.of(_1).type }
+      Handle.of(result).flag?(ABI::ARRAY_EMPTY) ? result.reshape([0] * result.ndim) : result
     end
 
     # Applies it to any mix of arrays, Ruby Arrays and numbers, which are cast as NArray.cast would.
@@ -74,16 +59,6 @@ module Curium
     def apply_as(type, arguments) = apply(Operation.beside(arguments) { arguments.map { type.cast(_1) } })
 
     private
-
-    # All that the result's type depends on, beside the first operand's, as a small number.
-    def kind_of(second)
-      case second
-      when Float then 0
-      when Handle then 2 + second.type.number
-      when Integer then 1 if second.bit_length < 64
-      else 0 if @arity == 1
-      end
-    end
 
     # @return [NArray, nil] nil if the result went into the target
     def apply_inplace(call, operands, target)

@@ -19,11 +19,15 @@ module Curium
 
     def initialize(id)
       @id = id
-      ObjectSpace.define_finalizer(self, Release.new(id))
+      release_when_collected
     end
 
     # A copy of the id would name something else in another process.
     def marshal_dump = raise(TypeError, "cannot dump a generator, kernel, stream or event; make it again after loading")
+
+    private
+
+    def release_when_collected = ObjectSpace.define_finalizer(self, Release.new(@id))
   end
   private_constant :Owner
 end

@@ -62,7 +62,7 @@ module Curium
     def collect(garbage)
       @options.put_int32(GARBAGE, garbage)
       full = garbage == ABI::GARBAGE_FULLY_COLLECTED
-      GC.start(full_mark: full)
+      BATCHES.collect(full:)
       Thread.pass if full # finalizers run on one thread at a time, and another may be in the middle of them
     end
   end

@@ -33,13 +33,17 @@ module Curium
         end
       end
 
-      # Lengths, axes or positions as int64_t. A Float is truncated, as in Numo.
-      def pack(integers)
-        integers.each do |value|
-          next if value.is_a?(Integer) && value.bit_length < 64
-          raise TypeError, "#{value.inspect[0, 80]} is not an integer" unless value.is_a?(Numeric)
-          raise RangeError, "#{value} does not fit in 64 bits" if value.to_int.bit_length > 63
-        end.pack("q*")
+      # Lengths, axes or positions as int64_t.
+      def pack(integers) = integers.each { int64(_1) }.pack("q*")
+
+      # Checks what +pack+ would wrap silently. It truncates a Float, as Numo does.
+      # @return the value
+      def int64(value)
+        return value if value.is_a?(Integer) && value.bit_length < 64
+        raise TypeError, "#{value.inspect[0, 80]} is not an integer" unless value.is_a?(Numeric)
+        raise RangeError, "#{value} does not fit in 64 bits" if value.to_int.bit_length > 63
+
+        value
       end
 
       # Copies and frees a string that the library handed over.

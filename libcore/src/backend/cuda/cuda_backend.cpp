@@ -33,8 +33,8 @@ class CudaBackend final : public Backend {
 
   std::byte* allocate(std::int64_t bytes) override { return pool_.allocate(bytes); }
 
-  void deallocate(std::byte* data, std::int64_t /*bytes*/, Queue& queue) noexcept override {
-    pool_.deallocate(data, static_cast<DeviceQueue&>(queue).stream());
+  void deallocate(std::byte* data, std::int64_t bytes, Queue& queue) noexcept override {
+    pool_.recycle(data, bytes, static_cast<DeviceQueue&>(queue).stream());
   }
 
   std::shared_ptr<Queue> make_queue() override {
@@ -43,8 +43,9 @@ class CudaBackend final : public Backend {
     if ((queues_made_ + 1) % queues_per_collection == 0 && caller().garbage == Cooperation::Garbage::Uncollected) {
       throw Retry(Retry::After::Collecting);
     }
-    ++queues_made_;
-    return std::make_shared<DeviceQueue>(context_, pool_);
+    auto queue = std::make_shared<DeviceQueue>(context_, pool_);
+    if (++queues_made_ == 1) pool_.recycle_in(queue->stream());  // the default one
+    return queue;
   }
 
   void use(Queue& queue) override {

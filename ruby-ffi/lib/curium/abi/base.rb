@@ -11,4 +11,5 @@ module Curium
     curium_counter: %i[int32 pointer],
     curium_promote: %i[int32 int32 pointer]
   )
+  ABI::STATUSLESS.update(curium_version: [[], :string], curium_string_free: [%i[pointer], :void])
 end

@@ -14,10 +14,15 @@ module Curium
         end
       end
 
-      def unary(operation) = proc { operation.apply_again(plain_handle) { operation.apply([self]) } }
+      def unary(operation)
+        proc { (Deferring.apply(operation.number, @handle) unless @inplace) || operation.apply([self]) }
+      end
 
       def binary(operation)
-        proc { |other| operation.apply_again(plain_handle, other) { operation.apply([self, operand(other)]) } }
+        proc do |other|
+          deferred = Deferring.apply(operation.number, @handle, other) unless @inplace
+          deferred || operation.apply([self, operand(other)])
+        end
       end
     end
 

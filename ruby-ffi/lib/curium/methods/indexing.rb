@@ -11,6 +11,7 @@ module Curium
       # positions; or a Bit mask. Several arrays combine as an outer product.
       # @return [Numeric, NArray] an element if no axis is left, else a view
       def [](*indices)
+        return view_at(indices) if indices.any?(Range)
         return view_at(indices).extract unless indices.all?(Integer)
 
         Call.open { |call| call.number(:curium_array_get, id, Values.pack(indices), indices.size) }
@@ -38,14 +39,14 @@ module Curium
       # @example
       #   a.at([0, 1], [2, 3]) # a[0, 2] and a[1, 3]
       # @return [NArray] a view
-      def at(*indices) = Indices.open(indices, device) { |*list| view_from(:curium_array_at, *list) }
+      def at(*indices) = Indices.open(indices, self) { |list, count| view_from(:curium_array_at, list, count) }
 
       # @return [NArray] a view of all the elements
-      def view = view_at([:rest])
+      def view = view_from(:curium_array_index, Indices::EVERYTHING, 1)
 
       private
 
-      def view_at(indices) = Indices.open(indices, device) { |*list| view_from(:curium_array_index, *list) }
+      def view_at(indices) = Indices.open(indices, self) { |list, count| view_from(:curium_array_index, list, count) }
 
       def store_element(indices, number)
         check_writable
@@ -77,7 +78,7 @@ module Curium
       def scatter_add(*indices, values)
         check_writable
         values = values.is_a?(Array) ? operand(values) : element_type.number_for(values)
-        Indices.open(indices.empty? ? [:rest] : indices, device) do |*list|
+        Indices.open(indices.empty? ? [:rest] : indices, self) do |*list|
           Call.open { |call| call.invoke(:curium_scatter_add, id, *list, call.values([values])) }
         end
         self

@@ -6,7 +6,10 @@ module Curium
     module Storage
       # Starts the work that computes the elements, and stores them. It does not wait for a GPU.
       # @return [self]
-      def evaluate = tap { Call.open { |call| call.evaluate(id) } }
+      def evaluate
+        Call.open { |call| call.evaluate(@handle.id) }
+        self
+      end
 
       # Releases the elements now. Reading them raises afterwards, until the whole array is written again.
       # On a view it does nothing.

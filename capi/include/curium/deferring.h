@@ -1,0 +1,48 @@
+/** @file
+ * A shorter way to curium_apply, for languages in which a call, a pointer and a finalizer each cost more than noting
+ * an operation down does. Part of curium.h, which has the rules for every function.
+ *
+ * The caller reserves handles, and has each filled by one call that passes only numbers. Small results may wait to be
+ * released together.
+ */
+#ifndef CURIUM_DEFERRING_H
+#define CURIUM_DEFERRING_H
+
+#include "base.h"
+#include "operations.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Makes `count` handles that name nothing yet. Each must be released, whether it was filled or not. */
+CURIUM_API curium_status curium_reserve_handles(curium_handle* handles, int32_t count, curium_call* call);
+
+/** Gives up `count` handles. It passes over a bad one, and returns CURIUM_ERROR_HANDLE once it has done the rest. */
+CURIUM_API curium_status curium_release_all(const curium_handle* handles, int32_t count, curium_call* call);
+
+/** CURIUM_DECLINED, or the result's curium_dtype, to which CURIUM_DEFERRED_LARGE may be added. */
+typedef int32_t curium_deferral;
+enum {
+  /** Nothing was done: an argument is bad, the result is empty, or the call might launch or wait.
+   *  curium_apply then does the work, or says what is wrong. */
+  CURIUM_DECLINED = -1,
+  /** The result, or something that it keeps alive, takes over 16 KiB, so its release should not wait for others. */
+  CURIUM_DEFERRED_LARGE = 256
+};
+
+/** Makes the reserved handle `result` name `op` of two arrays, or of one if `second` is 0. */
+CURIUM_API curium_deferral curium_defer_arrays(curium_array result, curium_op op, curium_array first,
+                                               curium_array second);
+
+/** The same for an array and a real number. */
+CURIUM_API curium_deferral curium_defer_real(curium_array result, curium_op op, curium_array first, double second);
+
+/** The same for an array and an integer. */
+CURIUM_API curium_deferral curium_defer_integer(curium_array result, curium_op op, curium_array first, int64_t second);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

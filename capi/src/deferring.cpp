@@ -1,0 +1,46 @@
+#include "curium/deferring.hpp"
+
+#include <array>
+
+#include "guard.hpp"
+
+using namespace curium;
+using namespace curium::capi;
+
+namespace {
+
+template <class Operands>
+curium_deferral defer(curium_array result, curium_op op, Operands operands) noexcept {
+  try {
+    std::optional<Deferred> deferred = try_to_defer(enum_of<Op>(op, op_count(), "operation"), operands());
+    if (!deferred) return CURIUM_DECLINED;
+    const auto dtype = static_cast<curium_dtype>(deferred->array.dtype());
+    fill_handle(result, std::move(deferred->array));
+    return dtype + (deferred->is_large ? CURIUM_DEFERRED_LARGE : 0);
+  } catch (const std::exception&) {
+    return CURIUM_DECLINED;
+  }
+}
+
+}  // namespace
+
+curium_status curium_reserve_handles(curium_handle* handles, int32_t count, curium_call* call) {
+  return guard(call, [&] { reserve_handles(span_of(handles, count, "handles")); });
+}
+
+curium_status curium_release_all(const curium_handle* handles, int32_t count, curium_call* call) {
+  return guard(call, [&] { release_handles(span_of(handles, count, "handles")); });
+}
+
+curium_deferral curium_defer_arrays(curium_array result, curium_op op, curium_array first, curium_array second) {
+  if (second == 0) return defer(result, op, [&] { return std::array<Operand, 1>{array_at(first)}; });
+  return defer(result, op, [&] { return std::array<Operand, 2>{array_at(first), array_at(second)}; });
+}
+
+curium_deferral curium_defer_real(curium_array result, curium_op op, curium_array first, double second) {
+  return defer(result, op, [&] { return std::array<Operand, 2>{array_at(first), second}; });
+}
+
+curium_deferral curium_defer_integer(curium_array result, curium_op op, curium_array first, int64_t second) {
+  return defer(result, op, [&] { return std::array<Operand, 2>{array_at(first), second}; });
+}

@@ -1,0 +1,61 @@
+#include "curium/deferring.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "array/view.hpp"
+#include "curium/cooperation.hpp"
+#include "curium/elementwise.hpp"
+#include "graph/retention.hpp"
+#include "runtime/engine.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+namespace {
+
+constexpr std::int64_t max_small_bytes = std::int64_t{16} << 10;
+
+/// Holds an engine without entering a stream, and lets nothing be evaluated meanwhile.
+class Deferring {
+ public:
+  explicit Deferring(Engine& engine) : held_(engine.lock()), engine_(engine) { engine.only_defers = true; }
+  ~Deferring() { engine_.only_defers = false; }
+  Deferring(const Deferring&) = delete;
+  Deferring& operator=(const Deferring&) = delete;
+
+ private:
+  CooperationGuard cooperation_{{Cooperation::Garbage::Uncollected, /*may_block=*/false}};
+  std::lock_guard<GraphLock> held_;
+  Engine& engine_;
+};
+
+/// The usual reasons for an operation to evaluate something. An exception would find them too, but takes microseconds.
+bool is_likely_to_launch(const Operand& operand, const Engine& engine) {
+  if (operand.array() == nullptr) return false;
+  if (&engine_of(*operand.array()) != &engine) return true;
+  const Node& node = *operand.array()->view().storage->node();
+  return node.is_expression() ? node.computed || node.built_at_read != engine.host_reads : node.block.is_exported();
+}
+
+}  // namespace
+
+std::optional<Deferred> try_to_defer(Op op, std::span<const Operand> operands) {
+  if (is_eager() || operands.empty() || operands.front().array() == nullptr) return std::nullopt;
+  Engine& engine = engine_of(*operands.front().array());
+  try {
+    const Deferring deferring(engine);
+    if (std::ranges::any_of(operands, [&](const Operand& operand) { return is_likely_to_launch(operand, engine); }))
+      return std::nullopt;
+    Array result = apply_op(op, operands);
+    const Node& node = *result.view().storage->node();
+    const std::int64_t bytes = node.bytes();
+    if (bytes == 0) return std::nullopt;
+    return Deferred{std::move(result), std::max(bytes, node.footprint.largest_bytes) > max_small_bytes};
+  } catch (const Retry&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace curium

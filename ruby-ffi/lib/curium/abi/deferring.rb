@@ -1,0 +1,12 @@
+# frozen_string_literal: true
+
+module Curium
+  ABI.declare(curium_reserve_handles: %i[pointer int32], curium_release_all: %i[pointer int32])
+  ABI::STATUSLESS.update(
+    curium_defer_arrays: [%i[uint64 int32 uint64 uint64], :int32],
+    curium_defer_real: [%i[uint64 int32 uint64 double], :int32],
+    curium_defer_integer: [%i[uint64 int32 uint64 int64], :int32]
+  )
+  ABI::DECLINED = -1
+  ABI::DEFERRED_LARGE = 256
+end

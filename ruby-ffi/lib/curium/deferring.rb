@@ -1,0 +1,46 @@
+# frozen_string_literal: true
+
+require_relative "batches"
+
+module Curium
+  # The short way to an element-wise operation: one C call that passes only numbers, and neither launches nor fails.
+  module Deferring
+    NO_OPERAND = Object.new.freeze
+
+    class << self
+      # @param first [Handle]
+      # @return [NArray, nil] nil if the operation must go through Operation#apply
+      def apply(number, first, second = NO_OPERAND)
+        batch, unused = BATCHES.current
+        return unless (id = unused.pop)
+
+        deferral = defer(id, number, first.id, second)
+        return result(id, deferral, batch) unless deferral == ABI::DECLINED
+
+        unused.push(id)
+        nil
+      end
+
+      private
+
+      def defer(id, number, first, second)
+        case second
+        when Float then return ABI::Quick.curium_defer_real(id, number, first, second)
+        when NArray
+          return ABI::Quick.curium_defer_arrays(id, number, first, Handle.of(second).id) unless second.inplace?
+        when Integer then return ABI::Quick.curium_defer_integer(id, number, first, second) if second.bit_length < 64
+        when NO_OPERAND then return ABI::Quick.curium_defer_arrays(id, number, first, 0)
+        end
+        ABI::DECLINED
+      end
+
+      def result(id, deferral, batch)
+        handle = Handle.new(id, ElementType::ALL[deferral % ABI::DEFERRED_LARGE], batch)
+        handle.leave_batch if deferral >= ABI::DEFERRED_LARGE
+        Call.open { |call| Scope.adopt(handle, call) } if Scope.current
+        handle.to_narray
+      end
+    end
+  end
+  private_constant :Deferring
+end

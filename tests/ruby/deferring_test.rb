@@ -1,0 +1,60 @@
+# frozen_string_literal: true
+
+require_relative "test_helper"
+
+# Most operators take a shorter way into the library, and their small results share a finalizer.
+class DeferringTest < CuriumTest
+  on_cpu "a result's class is that of its elements, whatever the numbers are", signatures: false do
+    arrays = TYPES.map { _1[1, 1] }
+    others = arrays + [2, 3, 2**40, 2**63, -1, 2.0, 0.5]
+    wrong = arrays.product(%i[+ / ** < &], others).select do |array, operator, other|
+      array.public_send(operator, other).then { _1.class != _1.dup.class }
+    rescue TypeError, NoMethodError, RangeError, NArray::CastError # such operands have no result
+      false
+    end
+
+    assert_empty wrong
+  end
+
+  on_each_device "an operator minds errors, emptiness, inplace and scopes" do
+    a = Int32[6, 8]
+
+    assert_array Int32, [3, 4], a / Int32[2, 2]
+    assert_raises(ZeroDivisionError) { a / Int32[2, 0] }
+    assert_raises(NArray::ShapeError) { a / Int32[1, 2, 3] }
+    assert_equal [0, 0], (a / Int32.new(0, 2)).shape
+    assert_array Int32, [3, 4], a.dup.tap { _1.inplace / 2 }
+    assert_array Int32, [3, 4], Int32[2, 2].tap { a / _1.inplace }
+    leaked = nil
+    Curium.scope { (leaked = a / 2).size }
+
+    assert_raises(UnallocatedError) { leaked.to_a }
+  end
+
+  on_each_device "a small result outlives the others of its batch, frozen or not", signatures: false do
+    a = DFloat[1, 2]
+    kept = Array.new(200) { a + _1 }.each_slice(7).map(&:first)
+    Ractor.make_shareable(kept.last)
+    GC.start
+
+    assert_equal Array.new(29) { [1.0 + (7 * _1), 2.0 + (7 * _1)] }, kept.map(&:to_a)
+    assert_array DFloat, [2, 4], a * 2
+  end
+
+  on_each_device "survivors do not keep their batches' memory when it runs short", signatures: false do
+    assert_equal "200", output_of(<<~RUBY, "CURIUM_MEMORY_LIMIT" => "8M")
+      a = DFloat.ones(2048).evaluate
+      kept = Array.new(200) { Array.new(16) { (a + _1).evaluate }.first }
+      print kept.count { _1[0] == 1 }
+    RUBY
+  end
+
+  on_cpu "a large result is released without waiting for small ones", signatures: false do
+    assert_operator Integer(output_of(<<~RUBY)), :<, 2**22
+      small = DFloat[1]
+      kept = Array.new(50) { (DFloat.ones(2**17) + 1).evaluate && (small + 1) }
+      GC.start
+      print Curium.stats[:live_bytes]
+    RUBY
+  end
+end
