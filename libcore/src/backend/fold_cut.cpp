@@ -9,38 +9,70 @@
 namespace curium::detail {
 namespace {
 
-constexpr std::int64_t pack_bytes = 16;
-constexpr std::int64_t max_lanes = 8;
 constexpr std::int64_t warp_threads = 32;
-static_assert(warp_threads * max_lanes == max_tile_outputs);
+static_assert(warp_threads * max_pack_state_bytes == max_tile_outputs * max_state_bytes);
 
 // What a thread should have to do, so that merging with the others costs little.
-constexpr std::int64_t least_packs_per_thread = 4;
+#define least_packs_per_thread KNOB("LEAST", 4)
 constexpr std::int64_t least_packs_per_chunk = 8;
-constexpr std::int64_t most_partials_per_thread = 64;
+
+/// A kernel that goes over its rows again finds them in the cache only if few are under way at once. So rows of up to
+/// this many packs get larger blocks.
+constexpr std::int64_t most_cached_packs = std::int64_t{1} << 15;
+#define largest_block_threads KNOB("LARGEST", 1024)
+
+/// Under this many packs of outputs, rounding them up to whole ones would waste too much.
+constexpr std::int64_t few_packs = 8;
+constexpr std::int64_t least_spanned_rows = 4096;
 
 std::int64_t power_of_two_below(std::int64_t value) {
   return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(value, 1))));
 }
 
+/// A block takes `sweep` reduced points at a time.
+FoldCut with_chunks(FoldCut cut, std::int64_t outputs, std::int64_t reduced, std::int64_t sweep) {
+  const std::int64_t chunks =
+      std::min(KNOB("BLOCKS", 1024) / divide_up(outputs, cut.width), reduced / (sweep * std::max(least_packs_per_chunk, least_packs_per_thread)));
+  cut.chunk = round_up(divide_up(reduced, std::max<std::int64_t>(chunks, 1)), sweep);
+  cut.chunks = divide_up(reduced, cut.chunk);
+  return cut;
+}
+
+/// Packs that divide the rows stay aligned, which is worth half their width.
+std::int64_t lanes_along(std::int64_t length, std::int64_t most_lanes) {
+  const std::int64_t dividing = std::gcd(length, most_lanes);
+  const std::int64_t fitting = std::min(power_of_two_below(length / 2), most_lanes);
+  return 2 * dividing >= fitting && (dividing > 1 || fitting <= 2) ? dividing : fitting;
+}
+
+FoldCut cut_rows(std::int64_t outputs, std::int64_t reduced, std::int64_t most_lanes) {
+  const std::int64_t lanes = outputs == 1 ? most_lanes : lanes_along(reduced, most_lanes);
+  const std::int64_t packs = reduced / lanes;
+  std::int64_t sharers = std::min(power_of_two_below(packs / least_packs_per_thread), fold_block_threads);
+  if (2 * outputs > KNOB("BLOCKS", 1024) && packs <= most_cached_packs)
+    sharers = std::max(sharers, std::min(power_of_two_below(packs / std::max(least_packs_per_chunk, least_packs_per_thread)), largest_block_threads));
+  return with_chunks({lanes, sharers, divide_up(fold_block_threads, sharers)}, outputs, reduced, sharers * lanes);
+}
+
+FoldCut cut_columns(std::int64_t outputs, std::int64_t reduced, std::int64_t most_lanes) {
+  if (outputs % most_lanes != 0 && outputs < few_packs * most_lanes && reduced >= least_spanned_rows) {
+    const std::int64_t rows_of_whole_packs = most_lanes / std::gcd(outputs, most_lanes);
+    const std::int64_t sharers = fold_block_threads * most_lanes / outputs / rows_of_whole_packs * rows_of_whole_packs;
+    return with_chunks({.lanes = most_lanes, .sharers = sharers, .width = outputs, .spans_rows = true}, outputs, reduced,
+                       sharers);
+  }
+  const std::int64_t lanes = std::min(power_of_two_below(outputs), most_lanes);
+  const std::int64_t packs = divide_up(outputs, lanes);
+  const std::int64_t least_across = divide_up(packs, divide_up(packs, std::min(KNOB("ACROSS", warp_threads), KNOB("TILE", max_tile_outputs) / lanes)));
+  const std::int64_t across = std::max(least_across, fold_block_threads / power_of_two_below(reduced / least_packs_per_thread));
+  const std::int64_t sharers = fold_block_threads / across;
+  return with_chunks({lanes, sharers, across * lanes}, outputs, reduced, sharers);
+}
+
 }  // namespace
 
-FoldCut cut_fold(std::int64_t outputs, std::int64_t reduced, bool along_rows, DType dtype) {
-  // Packs divide the faster size, so that rows stay aligned. One long row can have a tail instead.
-  std::int64_t lanes = std::min(pack_bytes / static_cast<std::int64_t>(size_of(dtype)), max_lanes);
-  if (!along_rows || outputs > 1) lanes = std::gcd(lanes, along_rows ? reduced : outputs);
-  const std::int64_t points_per_pack = along_rows ? lanes : 1;
-
-  const std::int64_t columns = along_rows ? 1 : std::min(power_of_two_below(2 * (outputs / lanes) - 1), warp_threads);
-  const std::int64_t sharers =
-      std::min(power_of_two_below(reduced / points_per_pack / least_packs_per_thread), fold_block_threads / columns);
-  const std::int64_t tiles = divide_up(outputs, fold_block_threads / sharers * (along_rows ? 1 : lanes));
-
-  const std::int64_t sweep = sharers * points_per_pack;
-  const std::int64_t chunks =
-      std::min({fold_blocks / tiles, reduced / (sweep * least_packs_per_chunk), sharers * most_partials_per_thread});
-  const std::int64_t chunk = round_up(divide_up(reduced, std::max<std::int64_t>(chunks, 1)), sweep);
-  return {lanes, points_per_pack, sharers, tiles, divide_up(reduced, chunk), chunk};
+FoldCut cut_fold(std::int64_t outputs, std::int64_t reduced, bool along_rows, std::int64_t most_lanes) {
+  return along_rows ? cut_rows(outputs, reduced, most_lanes) : cut_columns(outputs, reduced, most_lanes);
 }
 
 }  // namespace curium::detail

@@ -2,28 +2,54 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>  // KNOB
 
 #include "curium/dtype.hpp"
+#include "ops/element_types.hpp"
+#include "ops/reducer_rules.hpp"
+
+#define KNOB(name, fallback) (std::getenv(name) ? std::atol(std::getenv(name)) : std::int64_t(fallback))
 
 namespace curium::detail {
 
+inline constexpr std::int64_t pack_bytes = 16;
+
 /// A fold is cut into chunks until it has about this many blocks. It is no function of the GPU's size.
-inline constexpr std::int64_t fold_blocks = 1024;
+inline constexpr std::int64_t fold_blocks = 4096;
 inline constexpr std::int64_t fold_block_threads = 256;
 
 /// The most outputs that one block has, where a fold is cut into chunks.
 inline constexpr std::int64_t max_tile_outputs = 256;
 
+/// What the states of a pack's lanes may take together. A block then has no more for its outputs than `max_tile_outputs`
+/// of the largest state would take.
+inline constexpr std::int64_t max_pack_state_bytes = 128;
+
 struct FoldCut {
-  std::int64_t lanes;            ///< elements in a pack, which lies along whichever of the two is faster in memory
-  std::int64_t points_per_pack;  ///< of the reduced ones
-  std::int64_t sharers;          ///< threads of a block that take one output's packs in turn
-  std::int64_t tiles;            ///< blocks that it takes to cover the outputs
-  std::int64_t chunks;           ///< blocks that share a tile
-  std::int64_t chunk;            ///< reduced points of each
+  std::int64_t lanes;    ///< elements in a pack, which lies along whichever of the two is faster in memory
+  std::int64_t sharers;  ///< how many ways a block splits an output's packs, or its rows, by taking them in turn
+  std::int64_t width;    ///< outputs of a block
+  std::int64_t chunks = 1;  ///< blocks that share those
+  std::int64_t chunk = 0;   ///< reduced points of each
+  bool spans_rows = false;  ///< a pack of outputs may go on into the next reduced point's
 };
 
-/// `along_rows` says that the reduced points are the faster in memory.
-FoldCut cut_fold(std::int64_t outputs, std::int64_t reduced, bool along_rows, DType dtype);
+/// `along_rows` says that the reduced points are the faster in memory. Unless any order will do, `most_lanes` must be
+/// `lanes_of` the type that is folded.
+FoldCut cut_fold(std::int64_t outputs, std::int64_t reduced, bool along_rows, std::int64_t most_lanes);
+
+/// In a full pack.
+inline std::int64_t lanes_of(DType dtype) { return pack_bytes / bytes_of(1, dtype); }
+
+/// Whether every order gives the same bits. Not even the least of floats does, since 0 and -0 are equal.
+inline bool is_exact(Reducer reducer, DType dtype) {
+  return finds_position(reducer) || (!is_float(dtype) && !is_complex(dtype));
+}
+
+/// At most, and with its padding.
+inline std::int64_t state_bytes(Reducer reducer, DType dtype) {
+  const bool is_pair = finds_position(reducer) || reducer == Reducer::CompensatedSum || is_complex(dtype);
+  return is_pair ? max_state_bytes : max_state_bytes / 2;
+}
 
 }  // namespace curium::detail

@@ -1,6 +1,7 @@
 #include "backend/loop_nest.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace curium::detail {
 namespace {
@@ -80,6 +81,13 @@ std::vector<std::uint16_t> steps_for(const Kernel& kernel, std::size_t result) {
   }
   std::ranges::reverse(needed);
   return needed;
+}
+
+std::vector<std::uint16_t> own_steps(const Kernel& kernel) {
+  if (!kernel.inner_folds.empty()) return steps_for(kernel, kernel.result);
+  std::vector<std::uint16_t> steps(kernel.steps.size());
+  std::iota(steps.begin(), steps.end(), 0);
+  return steps;
 }
 
 }  // namespace curium::detail

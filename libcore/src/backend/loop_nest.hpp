@@ -18,4 +18,7 @@ Dims reach_of(const Kernel& kernel);
 /// The steps that a point must compute for that one, in order. What an inner fold reduces is not among them.
 std::vector<std::uint16_t> steps_for(const Kernel& kernel, std::size_t result);
 
+/// Likewise, for all the kernel's results.
+std::vector<std::uint16_t> own_steps(const Kernel& kernel);
+
 }  // namespace curium::detail

@@ -1,7 +1,6 @@
 #include "backend/cuda/codegen.hpp"
 
 #include <array>
-#include <numeric>
 #include <string_view>
 
 #include "backend/cuda/snippet_source.hpp"
@@ -11,19 +10,18 @@
 namespace curium::detail::cuda {
 namespace {
 
-constexpr std::string_view source_pattern = R"(#include "backend/cuda/device/{}.cuh"
-{}
+constexpr std::string_view source_pattern = R"({}{}
 namespace curium::device {{
 
 struct Nest {{
   using Index = {};
-  static constexpr int rank = {};
+  static constexpr int rank = {}, outer_rank = {};
   using Arguments = device::Arguments<rank, {}, {}>;
   struct Row {{{} }};
 }};
 {}
-extern "C" __global__ void __launch_bounds__(block_threads) {}(const __grid_constant__ Nest::Arguments in) {{
-  {};
+extern "C" __global__ void __launch_bounds__({}) {}(const __grid_constant__ Nest::Arguments in) {{
+  {}<Body>(in);
 }}
 
 }}
@@ -33,13 +31,15 @@ extern "C" __global__ void __launch_bounds__(block_threads) {}(const __grid_cons
 constexpr std::string_view body_pattern = R"(
 struct {} : Nest {{
   using Result = {};
-  static constexpr int lanes = {}, lane_axis = {}, batch = {};
+  static constexpr int lanes = {}, lane_axis = {}, pack_axes = {}, batch = {};
+  static constexpr Tail tail = Tail::{};
 {}
   template <int Lanes>
   static __forceinline__ Pack<Result, Lanes> at(const Arguments& in, const Point<Index, rank>& point, const Row& row = {{}}) {{
 {}    Pack<Result, Lanes> results;
+    auto here = point;
 #pragma unroll
-    for (int i = 0; i < Lanes; ++i) {{
+    for (int i = 0; i < Lanes; ++i, advance<{}>(here, in.axes)) {{
 {}      results.lane[i] = {};
     }}
 {}    return results;
@@ -47,17 +47,53 @@ struct {} : Nest {{
 }};
 )";
 
-/// `outer` is the kernel's own schedule, and `schedule` that or an inner fold's.
-std::string load_statement(const Kernel& kernel, const Schedule& outer, const Schedule& schedule, const Step& step) {
-  constexpr std::array walk_names{"Packed", "Uniform", "Strided", "Streamed"};
-  const Access& access = kernel.accesses[step.slot];
+/// Loads that break are made lane by lane where a pack carries into another axis. One branch has them all, so that they
+/// are on their way together.
+constexpr std::string_view breaking_pattern = R"(    if (is_straight<Body, Lanes>(point, in.axes)) {{
+{}    }} else {{
+      auto here = point;
+#pragma unroll
+      for (int i = 0; i < Lanes; ++i, advance<Body>(here, in.axes)) {{
+{}      }}
+    }}
+)";
+
+constexpr std::string_view write_pattern = R"(  using Reducer = {};
+  using BlockReducer = {};
+
+  static __forceinline__ void write(const Arguments& in, Index output, const Reducer::State& state) {{
+{}  }}
+)";
+
+std::string load_call(const Step& step, const Reading& reading, std::string_view lanes, std::string_view point) {
+  constexpr std::array walk_names{"Packed", "Streamed", "Shifted", "Reversed", "Uniform", "Strided"};
   const bool is_random = step.kind == Step::Kind::Random;
-  const bool serves_every_lane = kernel.fold && &schedule != &outer && outer.walk_of(kernel, access) == Walk::Uniform;
-  return message("    const auto pack{0} = {1}<{2}, Lanes, Walk::{3}, lane_axis>(in.accesses[{0}], {4}{5});\n",
-                 step.slot, is_random ? "load_random" : "load", element_type_name(step.dtype),
-                 walk_names.at(static_cast<std::size_t>(schedule.walk_of(kernel, access))),
-                 serves_every_lane ? message("anywhere_along<{}>(point)", outer.lane_axis) : "point",
+  return message("{}<{}, {}, Walk::{}, lane_axis>(in.accesses[{}], anywhere_along<{:#b}>({}){})",
+                 is_random ? "load_random" : "load", element_type_name(step.dtype), lanes,
+                 walk_names.at(static_cast<std::size_t>(reading.walk)), step.slot, reading.still_axes, point,
                  is_random ? message(", in.constants[{}]", step.stream) : "");
+}
+
+std::string load_statements(const Kernel& kernel, const Schedule& schedule, const std::vector<std::uint16_t>& steps) {
+  std::string statements;
+  std::string straight;
+  std::string by_lane;
+  for (const std::uint16_t index : steps) {
+    const Step& step = kernel.steps[index];
+    if (step.kind == Step::Kind::Fold && kernel.fold)
+      statements += message("    const auto fold{0} = fold_alone<Inner{0}, Body, Lanes>(in, point);\n", step.slot);
+    if (!step.is_read_in_packs()) continue;
+    const Reading reading = schedule.reading_of(kernel, kernel.accesses[step.slot]);
+    const std::string whole = load_call(step, reading, "Lanes", "point");
+    if (reading.breaks) {
+      statements += message("    Pack<{}, Lanes> pack{};\n", element_type_name(step.dtype), step.slot);
+      straight += message("      pack{} = {};\n", step.slot, whole);
+      by_lane += message("        pack{}.lane[i] = {}.lane[0];\n", step.slot, load_call(step, reading, "1", "here"));
+    } else {
+      statements += message("    const auto pack{} = {};\n", step.slot, whole);
+    }
+  }
+  return straight.empty() ? statements : statements + message(breaking_pattern, straight, by_lane);
 }
 
 std::string expression(const Kernel& kernel, const Step& step) {
@@ -68,7 +104,7 @@ std::string expression(const Kernel& kernel, const Step& step) {
   switch (step.kind) {
     case Step::Kind::Load:
     case Step::Kind::Random: return message("pack{}.lane[i]", step.slot);
-    case Step::Kind::Position: return message("position<lane_axis>(in.accesses[{}], point, i)", step.slot);
+    case Step::Kind::Position: return message("position(in.accesses[{}], here)", step.slot);
     case Step::Kind::Constant: return message("constant<{}>(in.constants[{}])", type, step.slot);
     case Step::Kind::Gather: return message("element<{}>(in.accesses[{}], {})", type, step.slot, inputs);
     case Step::Kind::Cast: return message("convert<{}>({})", type, inputs);
@@ -78,20 +114,18 @@ std::string expression(const Kernel& kernel, const Step& step) {
   return message("convert<{}>(scalar::{}({}))", type, step.op, inputs);
 }
 
-std::string body_source(std::string_view name, const Kernel& kernel, const Schedule& outer, const Schedule& schedule,
+std::string body_source(std::string_view name, const Kernel& kernel, const Schedule& schedule,
                         const std::vector<std::uint16_t>& steps, std::string_view traits, const Ending& ending) {
-  std::string loads;
+  constexpr std::array tail_names{"None", "Overlapped", "Singly"};
   std::string values;
   for (const std::uint16_t index : steps) {
     const Step& step = kernel.steps[index];
-    if (step.is_read_in_packs()) loads += load_statement(kernel, outer, schedule, step);
-    if (step.kind == Step::Kind::Fold && kernel.fold) {
-      loads += message("    const auto fold{0} = fold_alone<Inner{0}, Lanes, lane_axis>(in, point);\n", step.slot);
-    }
     values += message("      const {} v{} = {};\n", element_type_name(step.dtype), index, expression(kernel, step));
   }
-  return message(body_pattern, name, ending.result_type, schedule.lanes, schedule.lane_axis, schedule.batch, traits,
-                 loads + ending.before_lanes, values + ending.for_each_lane, ending.result, ending.after_lanes);
+  return message(body_pattern, name, ending.result_type, schedule.lanes, schedule.lane_axis, schedule.pack_axes,
+                 schedule.batch, tail_names.at(static_cast<std::size_t>(schedule.tail)), traits,
+                 load_statements(kernel, schedule, steps) + ending.before_lanes, name, values + ending.for_each_lane,
+                 ending.result, ending.after_lanes);
 }
 
 Ending ending_at(const Kernel& kernel, std::size_t step) {
@@ -101,16 +135,41 @@ Ending ending_at(const Kernel& kernel, std::size_t step) {
 Ending ending_of(const Kernel& kernel) {
   if (kernel.snippet != nullptr) return cuda::ending_of(*kernel.snippet, kernel.fold.has_value());
   Ending plain = ending_at(kernel, kernel.result);
+  for (const SiblingFold& sibling : kernel.siblings) {
+    const Ending first = ending_at(kernel, sibling.result);
+    plain = {message("Both<{}, {}>", first.result_type, plain.result_type),
+             message("{{{}, {}}}", first.result, plain.result)};
+  }
   if (!kernel.scatter) return plain;
   return {message("Scattered<{}, {}>", plain.result_type, kernel.scatter->collision == Scatter::Collision::Add),
           message("{{{}, v{}}}", plain.result, kernel.scatter->positions)};
 }
 
-std::vector<std::uint16_t> own_steps(const Kernel& kernel) {
-  if (!kernel.inner_folds.empty()) return steps_for(kernel, kernel.result);
-  std::vector<std::uint16_t> steps(kernel.steps.size());
-  std::iota(steps.begin(), steps.end(), 0);
-  return steps;
+std::string reducer_type(const Kernel& kernel, Reducer reducer, std::size_t folded) {
+  return message("{}<Widened<{}>>", reducer, element_type_name(kernel.steps[folded].dtype));
+}
+
+/// A fold's reducers, and how its states become outputs. Each sibling is put before the list so far.
+std::string fold_traits(const Kernel& kernel, const Schedule& schedule) {
+  std::string writes;
+  const auto write = [&](std::string_view reducer, std::size_t access, std::string_view state) {
+    writes += message("    element<{0}>(in.accesses[{1}], output) = convert<{0}>({2}::finish({3}, in.extent.reduced));\n",
+                      element_type_name(kernel.accesses[access].dtype), access, reducer, state);
+  };
+  const auto state_at = [&](std::size_t depth) {
+    std::string state = "state";
+    for (std::size_t level = depth; level < kernel.siblings.size(); ++level) state += ".rest";
+    return state;
+  };
+  std::string reducers =
+      kernel.snippet != nullptr ? "::user::Reducer" : reducer_type(kernel, kernel.fold->reducer, kernel.result);
+  write(reducers, 0, state_at(0));
+  for (std::size_t depth = 0; const SiblingFold& sibling : kernel.siblings) {
+    const std::string reducer = reducer_type(kernel, sibling.reducer, sibling.result);
+    write(reducer, sibling.output, state_at(++depth) + ".first");
+    reducers = message("Together<{}, {}>", reducer, reducers);
+  }
+  return message(write_pattern, reducers, schedule.narrow_states ? "Narrow<Reducer>" : "Reducer", writes);
 }
 
 /// The parts of the source that the inner folds add.
@@ -127,16 +186,15 @@ InnerSource inner_source(const Kernel& kernel, const Schedule& schedule) {
     const InnerFold& inner = kernel.inner_folds[step.slot];
     const Schedule& own = schedule.inner[step.slot];
     const std::string_view type = element_type_name(step.dtype);
-    std::string traits = message(
-        "  using Reducer = {}<Widened<Result>>;\n  using Output = {};\n  static constexpr int length_constant = {};\n",
-        inner.fold.reducer, type, inner.length_constant);
+    std::string traits = message("  using Reducer = {};\n  using Output = {};\n  static constexpr int length_constant = {};\n",
+                                 reducer_type(kernel, inner.fold.reducer, step.inputs[0]), type, inner.length_constant);
     if (kernel.row_rank) {
       source.row_members += message(" {} fold{};", type, step.slot);
       source.row_statements += message("    row.fold{0} = fold_together<Inner{0}>(in, point, row);\n", step.slot);
     } else {
-      traits += message("  static constexpr int sharers = {};\n", own.block_x);
+      traits += message("  static constexpr int sharers = {};\n", own.sharers);
     }
-    source.bodies += body_source(message("Inner{}", step.slot), kernel, schedule, own,
+    source.bodies += body_source(message("Inner{}", step.slot), kernel, own,
                                  steps_for(kernel, step.inputs[0]), traits, ending_at(kernel, step.inputs[0]));
   }
   return source;
@@ -145,30 +203,29 @@ InnerSource inner_source(const Kernel& kernel, const Schedule& schedule) {
 /// The parts of the source that differ between a map, a map over rows and a fold.
 struct Skeleton {
   std::string_view header;
+  std::string_view function;
   std::string traits;
-  std::string call;
 };
 
 Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const InnerSource& inner) {
   if (kernel.row_rank) {
-    return {"inner_folds",
+    return {"inner_folds", "map_rows",
             message("  static constexpr int kept_rank = {};\n\n"
                     "  static __forceinline__ void fold_row(const Arguments& in, const Point<Index, rank>& point, Row& "
                     "row) {{\n{}  }}\n",
-                    *kernel.row_rank, inner.row_statements),
-            "map_rows<Body>(in)"};
+                    *kernel.row_rank, inner.row_statements)};
   }
-  if (!kernel.fold)
-    return {"map", message("  static constexpr int tile_axis = {};\n", schedule.tile_axis), "map<Body>(in)"};
-  const std::string reducer =
-      kernel.snippet != nullptr ? "::user::Reducer" : message("{}<Widened<Body::Result>>", kernel.fold->reducer);
-  return {kernel.inner_folds.empty() ? "fold" : "inner_folds",
-          message("  static constexpr int kept_rank = {}, outer_rank = {};\n"
-                  "  static constexpr bool along_rows = {}, packs_straddle = {};\n",
-                  kernel.fold->kept_rank, kernel.outer_rank(), kernel.fold->reduced_axis_is_fastest,
-                  schedule.packs_straddle),
-          message("Folder<Body, {}, {}>(in).run()", reducer, element_type_name(kernel.output().dtype))};
+  if (!kernel.fold) {
+    return {"map", "map",
+            message("  static constexpr int tile_axis = {}, line_axis = {};\n", schedule.tile_axis, schedule.line_axis)};
+  }
+  const std::string_view name = kernel.fold->reduced_axis_is_fastest ? "fold_rows" : "fold_columns";
+  return {name, name,
+          message("  static constexpr int kept_rank = {}, rows_per_thread = {};\n{}", kernel.fold->kept_rank,
+                  schedule.rows_per_thread, fold_traits(kernel, schedule))};
 }
+
+std::string include(std::string_view header) { return message("#include \"backend/cuda/device/{}.cuh\"\n", header); }
 
 }  // namespace
 
@@ -176,11 +233,12 @@ std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
   const Ending ending = ending_of(kernel);
   const InnerSource inner = inner_source(kernel, schedule);
   const Skeleton skeleton = skeleton_for(kernel, schedule, inner);
-  return message(
-      source_pattern, skeleton.header, ending.definitions, schedule.wide_index ? "i64" : "i32", kernel.shape.size(),
-      kernel.accesses.size(), kernel.constants.size(), inner.row_members,
-      inner.bodies + body_source("Body", kernel, schedule, schedule, own_steps(kernel), skeleton.traits, ending),
-      kernel_name, skeleton.call);
+  const bool folds_alone = kernel.fold && !kernel.inner_folds.empty();
+  return message(source_pattern, include(skeleton.header) + (folds_alone ? include("inner_folds") : ""),
+                 ending.definitions, schedule.wide_index ? "i64" : "i32", kernel.shape.size(), kernel.outer_rank(),
+                 kernel.accesses.size(), kernel.constants.size(), inner.row_members,
+                 inner.bodies + body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),
+                 schedule.block_x * schedule.block_y, kernel_name, skeleton.function);
 }
 
 }  // namespace curium::detail::cuda

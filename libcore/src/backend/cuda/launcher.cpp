@@ -42,8 +42,8 @@ void Launcher::write_arguments(const Kernel& kernel, const Schedule& schedule, s
     arguments_.insert(arguments_.end(), words.begin(), words.end());
   };
   arguments_.clear();
-  append(device::Extent{kernel.kept_size(), kernel.reduced_size(), schedule.chunk, as_word(workspace) + arrival_bytes,
-                        as_word(workspace)});
+  append(device::Extent{kernel.kept_size(), kernel.reduced_size(), schedule.chunk, schedule.sharers,
+                        axis_of(schedule.width), as_word(workspace) + arrival_bytes, as_word(workspace)});
   for (const std::int64_t length : kernel.shape) append(axis_of(length));
   for (const Access& access : kernel.accesses) {
     arguments_.push_back(access.base != nullptr ? as_word(access.first()) : access.offset);

@@ -8,6 +8,7 @@
 #include "backend/cuda/device_queue.hpp"
 #include "backend/cuda/modules.hpp"
 #include "backend/cuda/schedule.hpp"
+#include "backend/fold_cut.hpp"
 #include "backend/kernel.hpp"
 
 namespace curium::detail::cuda {

@@ -80,7 +80,7 @@ Ending ending_of(const Snippet& snippet, bool folds) {
   std::string aliases;
   std::string parameters;
   std::string call =
-      message("::user::at(position<lane_axis>(in.accesses[{}], point, i), {{in.extent.kept}}", snippet.positions);
+      message("::user::at(position(in.accesses[{}], here), {{in.extent.kept}}", snippet.positions);
   for (const Argument& argument : snippet.arguments) {
     // C++ allows a typedef to be repeated.
     if (argument.placeholder != 0) aliases += message("typedef {} {};\n", seen_type(argument), argument.placeholder);

@@ -123,6 +123,48 @@ TEST_F(Codegen, EveryShapeOfMapAndFold) {
   expect_all_compile();
 }
 
+TEST_F(Codegen, OddSizesAndUnalignedSlices) {
+  for (const DType dtype : {DType::Int8, DType::SFloat}) {
+    for (const Dims& shape : {Dims{1 << 19, 3}, Dims{7, 4099}}) {
+      const Array matrix = stored(shape, dtype);
+      for (const std::int64_t axis : {0, 1}) {
+        sum(matrix, {{axis}}).evaluate();
+        argmax(matrix[{all, Range{1, -1}}], {{axis}}).evaluate();
+      }
+      (matrix + matrix[{0, reversed}]).evaluate();
+    }
+  }
+  expect_all_compile();
+}
+
+TEST_F(Codegen, OnlyPaddedMemoryIsLoadedInWholeUnits) {
+  const Array vector = stored({99}, DType::Int8);
+  const auto shifts = [&] {
+    sources.clear();
+    (vector[{Range{1, -1}}] + vector[{Range{1, -1}}][{reversed}]).evaluate();
+    const std::string& source = sources.begin()->second;
+    return source.find("Walk::Shifted") != std::string::npos || source.find("Walk::Reversed") != std::string::npos;
+  };
+  EXPECT_TRUE(shifts());
+  export_elements(vector);
+  EXPECT_FALSE(shifts());
+}
+
+TEST_F(Codegen, SiblingFolds) {
+  const KernelWatch with_siblings(Device::cpu(), [this](Kernel kernel) {
+    if (!kernel.fold) return;
+    for (const Reducer reducer : {Reducer::Max, Reducer::ArgMin}) {
+      kernel.siblings.push_back({reducer, 0, static_cast<std::uint16_t>(kernel.accesses.size())});
+      kernel.accesses.push_back(kernel.output());
+    }
+    add(kernel);
+  });
+  const Array matrix = stored({32, 32}, DType::SFloat);
+  for (const std::int64_t axis : {0, 1}) sum(matrix * matrix, {{axis}}).evaluate();
+  for (const auto& [key, source] : sources) EXPECT_EQ(source.find("Together<") == std::string::npos, source.find("fold_") == std::string::npos);
+  expect_all_compile();
+}
+
 TEST_F(Codegen, WideIndicesOnTheOldestAndNewestArchitectures) {
   const KernelWatch stretched(Device::cpu(), [this](Kernel kernel) {
     kernel.shape[0] <<= 32;
@@ -150,7 +192,7 @@ TEST_F(Codegen, ReductionsInsideAnotherKernel) {
     add(kernel);
   };
   for (const DType dtype : {DType::Int8, DType::SComplex}) {
-    const Array rows = stored({3, 5, 64}, dtype);
+    const Array rows = stored({3, 5, dtype == DType::Int8 ? 1001 : 64}, dtype);
     const Array centred = rows - mean(rows, {{2}, true});
     plan(centred / sqrt(sum(centred * centred, {{2}, true})), Nesting::Mode::PerRow, 2);
     plan(sum(centred * centred, {{2}}), Nesting::Mode::PerRow, 2);

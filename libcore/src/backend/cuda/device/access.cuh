@@ -9,9 +9,12 @@ namespace curium::device {
 
 using namespace scalar;
 
+/// The most that one instruction can move of so many bytes.
+constexpr int unit_of(int bytes) { return bytes % 16 == 0 ? 16 : bytes & -bytes; }
+
 /// Neighbouring elements, aligned so that one instruction moves up to 16 bytes of them.
 template <class T, int Lanes>
-struct alignas(sizeof(T) * Lanes < 16 ? sizeof(T) * Lanes : 16) Pack {
+struct alignas(unit_of(sizeof(T) * Lanes)) Pack {
   T lane[Lanes];
 };
 
@@ -45,29 +48,99 @@ Index distance(const Access<Rank>& access, const Point<Index, Rank>& point) {
   return sum;
 }
 
-/// How an access moves from one lane of a pack to the next. Streamed is Packed, for what will not be read again.
-enum class Walk { Packed, Uniform, Strided, Streamed };
+template <int Axis, class Index, int Rank>
+Point<Index, Rank> moved(Point<Index, Rank> point, Index by) {
+  point.at[Axis] += by;
+  return point;
+}
+
+/// For an access that does not move along the axes whose bits are set, which lets the compiler see what it can reuse.
+template <u32 Axes, class Index, int Rank>
+Point<Index, Rank> anywhere_along(Point<Index, Rank> point) {
+#pragma unroll
+  for (int axis = 0; axis < Rank && axis < 32; ++axis) {
+    if ((Axes >> axis & 1) != 0) point.at[axis] = 0;
+  }
+  return point;
+}
+
+/// Moves to the next lane's point. A pack runs along `lane_axis`, and carries into the axes before it, and then into
+/// those from the last backwards, through `pack_axes` in all.
+template <class Body, class Index, int Rank>
+void advance(Point<Index, Rank>& point, const Axis (&axes)[Rank]) {
+  bool carries = true;
+#pragma unroll
+  for (int back = 0; back < Body::pack_axes; ++back) {
+    const int axis = Body::lane_axis - back + (back > Body::lane_axis ? Body::outer_rank : 0);
+    point.at[axis] += carries ? 1 : 0;
+    carries = back + 1 < Body::pack_axes && point.at[axis] == static_cast<Index>(axes[axis].length);
+    if (carries) point.at[axis] = 0;
+  }
+}
+
+/// Whether the pack at the point ends before its axis does.
+template <class Body, int Lanes, class Index, int Rank>
+bool is_straight(const Point<Index, Rank>& point, const Axis (&axes)[Rank]) {
+  return Lanes == 1 || point.at[Body::lane_axis] + Lanes <= static_cast<Index>(axes[Body::lane_axis].length);
+}
+
+/// Loads the aligned units that hold a pack, and shifts it out of them. Each unit holds one of its elements at least.
+template <int Lanes, class T>
+Pack<T, Lanes> load_shifted(const T* first) {
+  constexpr int unit_bytes = alignof(Pack<T, Lanes>);
+  constexpr int unit_words = unit_bytes / 4;
+  constexpr int units = sizeof(Pack<T, Lanes>) / unit_bytes;
+  constexpr int words = units * unit_words;
+  using Unit = Pack<u32, unit_words>;
+
+  const u32 past = reinterpret_cast<u64>(first) % unit_bytes;
+  const auto* const aligned = reinterpret_cast<const Unit*>(reinterpret_cast<const char*>(first) - past);
+  u32 word[words + unit_words];
+#pragma unroll
+  for (int i = 0; i <= units; ++i) {
+    const Unit unit = aligned[i == units && past == 0 ? i - 1 : i];
+#pragma unroll
+    for (int w = 0; w < unit_words; ++w) word[i * unit_words + w] = unit.lane[w];
+  }
+#pragma unroll
+  for (int step = unit_words / 2; step > 0; step /= 2) {
+#pragma unroll
+    for (int w = 0; w < words + step; ++w) word[w] = (past & 4 * step) != 0 ? word[w + step] : word[w];
+  }
+  Pack<u32, words> shifted;
+#pragma unroll
+  for (int w = 0; w < words; ++w)
+    shifted.lane[w] = sizeof(T) < 4 ? __funnelshift_r(word[w], word[w + 1], 8 * past) : word[w];
+  return __builtin_bit_cast(Pack<T, Lanes>, shifted);
+}
 
 template <class T, int Lanes, Walk How, int LaneAxis, class Index, int Rank>
 Pack<T, Lanes> load(const Access<Rank>& access, const Point<Index, Rank>& point) {
   const T* const first = reinterpret_cast<const T*>(access.origin) + distance(access, point);
   __builtin_assume(__isGlobal(first));
-  if constexpr (How == Walk::Streamed && sizeof(Pack<T, Lanes>) == sizeof(int4)) {
-    return __builtin_bit_cast(Pack<T, Lanes>, __ldcs(reinterpret_cast<const int4*>(first)));
+  constexpr bool shifts = Lanes > 2 && sizeof(T) <= 4;  // otherwise that takes as many loads as there are lanes
+  Pack<T, Lanes> pack;
+  if constexpr (How == Walk::Streamed && sizeof pack == sizeof(int4)) {
+    pack = __builtin_bit_cast(Pack<T, Lanes>, __ldcs(reinterpret_cast<const int4*>(first)));
   } else if constexpr (How == Walk::Packed || How == Walk::Streamed) {
-    return *reinterpret_cast<const Pack<T, Lanes>*>(first);
+    pack = *reinterpret_cast<const Pack<T, Lanes>*>(first);
+  } else if constexpr (How == Walk::Shifted && shifts) {
+    pack = load_shifted<Lanes>(first);
+  } else if constexpr (How == Walk::Reversed && shifts) {
+    const auto forwards = load_shifted<Lanes>(first - (Lanes - 1));
+#pragma unroll
+    for (int i = 0; i < Lanes; ++i) pack.lane[i] = forwards.lane[Lanes - 1 - i];
   } else {
-    const Index stride = How == Walk::Uniform ? 0 : static_cast<Index>(access.strides[LaneAxis]);
-    Pack<T, Lanes> pack;
+    const Index stride = How == Walk::Uniform ? 0 : How == Walk::Shifted ? 1 : access.strides[LaneAxis];
 #pragma unroll
     for (int i = 0; i < Lanes; ++i) pack.lane[i] = first[i * stride];
-    return pack;
   }
+  return pack;
 }
 
-template <int LaneAxis, class Index, int Rank>
-i64 position(const Access<Rank>& access, const Point<Index, Rank>& point, int lane) {
-  return access.origin + (distance(access, point) + lane * static_cast<Index>(access.strides[LaneAxis]));
+template <class Index, int Rank>
+i64 position(const Access<Rank>& access, const Point<Index, Rank>& point) {
+  return access.origin + distance(access, point);
 }
 
 template <class T, int Rank>
@@ -93,7 +166,7 @@ Pack<T, Lanes> load_random(const Access<Rank>& access, const Point<Index, Rank>&
   RandomBlock block;
 #pragma unroll
   for (int i = 0; i < Lanes; ++i) {
-    const auto at = static_cast<u64>(position<LaneAxis>(access, point, i));
+    const auto at = static_cast<u64>(position(access, point) + i * access.strides[LaneAxis]);
     if (How != Walk::Packed || i % per_block == 0) block = philox(constant<RandomStream>(stream), at / per_block);
     pack.lane[i] = block.element<T>(has_whole_blocks ? i % per_block : at % per_block);
   }
@@ -132,5 +205,52 @@ struct Nothing {};
 
 template <int Lanes, class Index, int Rank>
 void store(const Access<Rank>& /*output*/, const Point<Index, Rank>& /*point*/, const Pack<Nothing, Lanes>& /*pack*/) {}
+
+/// Loads packs `Batch` at a time before it gives them to `use`, in order. They start at `position` and then `step` apart,
+/// none after `last`. Returns where the next would, when too few are left for a batch.
+template <int Batch, class Index, class Load, class Use>
+Index for_each_batch(Index position, Index last, Index step, Load load, Use use) {
+  if constexpr (Batch > 1) {
+#pragma unroll 1
+    for (; position + (Batch - 1) * step <= last; position += Batch * step) {
+      decltype(load(position)) batch[Batch];
+#pragma unroll
+      for (int i = 0; i < Batch; ++i) batch[i] = load(position + i * step);
+#pragma unroll
+      for (int i = 0; i < Batch; ++i) use(batch[i], position + i * step);
+    }
+  }
+  return position;
+}
+
+/// As that, and then the rest one by one.
+template <int Batch, class Index, class Load, class Use>
+void for_each_pack(Index position, Index last, Index step, Load load, Use use) {
+#pragma unroll 1
+  for (position = for_each_batch<Batch>(position, last, step, load, use); position <= last; position += step)
+    use(load(position), position);
+}
+
+/// A run of a map's points, cut into the packs that are aligned in its output, and the edges before and after them.
+template <class Body>
+struct Line {
+  using Index = typename Body::Index;
+
+  Line(const typename Body::Arguments& in, const Point<Index, Body::rank>& start, Index length) {
+    if constexpr (Body::tail == Tail::Singly) {
+      const u32 first = static_cast<u32>(in.accesses[0].origin) / sizeof(typename Body::Result) +
+                        static_cast<u32>(distance(in.accesses[0], start));
+      head = minimum<Index>(-first % Body::lanes, length);
+    }
+    packs = static_cast<u64>(length - head) / Body::lanes;
+  }
+
+  Index start_of(Index pack) const { return head + pack * Body::lanes; }
+  /// Past the last of them, it is past the end.
+  Index edge_point(Index number) const { return number < head ? number : number + packs * Body::lanes; }
+
+  Index head = 0;
+  Index packs;
+};
 
 }  // namespace curium::device

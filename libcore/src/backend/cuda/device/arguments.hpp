@@ -8,6 +8,7 @@ namespace curium::device {
 
 using scalar::i64;
 
+inline constexpr int warp_threads = 32;
 inline constexpr int block_threads = 256;
 
 /// How many elements a thread takes where it cannot take them side by side.
@@ -18,12 +19,21 @@ inline constexpr int tile_rows = 32;
 inline constexpr int tile_packs = block_threads / tile_rows;
 constexpr int tile_columns(int lanes) { return tile_packs * (lanes > 1 ? lanes : spread_elements); }
 
-struct Extent {
-  i64 kept;      ///< points of the kept axes, which of a map is all of them
-  i64 reduced;   ///< points of the reduced axes
-  i64 chunk;     ///< reduced points that one block folds
-  i64 partials;  ///< the address of a state for each chunk and output
-  i64 arrivals;  ///< the address of a count of finished blocks for each tile of outputs
+/// How an access moves from one lane of a pack to the next.
+enum class Walk : scalar::u8 {
+  Packed,    ///< by one element, from an address that is aligned to the pack
+  Streamed,  ///< likewise, over what will not be read again
+  Shifted,   ///< by one element, from any address
+  Reversed,
+  Uniform,
+  Strided,
+};
+
+/// What becomes of the points that are left over when whole packs have been taken.
+enum class Tail : scalar::u8 {
+  None,
+  Overlapped,  ///< a last pack ends with them, and so repeats some of the one before
+  Singly,
 };
 
 /// An axis of the loop nest, with the constants that turn a 31-bit division by its length into
@@ -32,6 +42,16 @@ struct Axis {
   i64 length;
   i64 multiplier;
   i64 shift;
+};
+
+struct Extent {
+  i64 kept;      ///< points of the kept axes, which of a map is all of them
+  i64 reduced;   ///< points of the reduced axes
+  i64 chunk;     ///< reduced points that one block folds
+  i64 sharers;   ///< how many ways a block of a fold splits the chunk
+  Axis width;    ///< of a fold, the outputs of a block; of a map, the blocks along a line
+  i64 partials;  ///< the address of a state for each chunk and output
+  i64 arrivals;  ///< the address of counts of finished blocks
 };
 
 // NOLINTBEGIN(*-avoid-c-arrays): NVRTC has no std::array

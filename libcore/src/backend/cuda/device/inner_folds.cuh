@@ -1,38 +1,20 @@
-// Reductions inside another kernel. Each merges in the order that a Folder would, so the bits are the same.
+// Reductions inside another kernel. Each merges in the order that it would alone, so the bits are the same.
 #pragma once
 
-#include "backend/cuda/device/fold.cuh"
+#include "backend/cuda/device/fold_rows.cuh"
 
 namespace curium::device {
 
-template <int Axis, class Index, int Rank>
-Point<Index, Rank> moved(Point<Index, Rank> point, Index by) {
-  point.at[Axis] += by;
-  return point;
-}
-
-/// For an access that does not move along the axis, which lets the compiler see that it is the same there.
-template <int Axis, class Index, int Rank>
-Point<Index, Rank> anywhere_along(Point<Index, Rank> point) {
-  point.at[Axis] = 0;
-  return point;
-}
-
-template <class Inner>
-void absorb(typename Inner::Reducer::State& state, const Pack<typename Inner::Result, Inner::lanes>& values,
-            i64 position) {
-  using Reducer = typename Inner::Reducer;
-#pragma unroll
-  for (int i = 0; i < Inner::lanes; ++i)
-    state = Reducer::merge(state, Reducer::lift(widen(values.lane[i]), position + i));
-}
-
-/// The results at a pack of points. One thread stands in for all that would share each fold. It runs the folds side by
-/// side, so that what they all read is loaded once.
-template <class Inner, int Lanes, int LaneAxis, class Index, int Rank>
-Pack<typename Inner::Output, Lanes> fold_alone(const typename Inner::Arguments& in, const Point<Index, Rank>& point) {
+/// The results at a pack of the outer body's points. One thread stands in for all that would share each fold. It runs the
+/// folds side by side, so that what they all read is loaded once.
+template <class Inner, class Outer, int Lanes, class Index, int Rank>
+Pack<typename Inner::Output, Lanes> fold_alone(const typename Inner::Arguments& in, Point<Index, Rank> point) {
   using Reducer = typename Inner::Reducer;
   const auto length = static_cast<Index>(constant<i64>(in.constants[Inner::length_constant]));
+  Point<Index, Rank> points[Lanes];
+#pragma unroll
+  for (int i = 0; i < Lanes; ++i, advance<Outer>(point, in.axes)) points[i] = point;
+
   typename Reducer::State states[Inner::sharers][Lanes];
 #pragma unroll
   for (int share = 0; share < Inner::sharers; ++share) {
@@ -40,10 +22,11 @@ Pack<typename Inner::Output, Lanes> fold_alone(const typename Inner::Arguments& 
     for (auto& state : states[share]) state = Reducer::identity();
 #pragma unroll 1
     for (Index at = share * Inner::lanes; at < length; at += Inner::sharers * Inner::lanes) {
+      const Index start = pack_start<Inner>(at, length);
 #pragma unroll
       for (int i = 0; i < Lanes; ++i) {
-        absorb<Inner>(states[share][i],
-                      Inner::template at<Inner::lanes>(in, moved<Rank - 1>(moved<LaneAxis, Index>(point, i), at)), at);
+        absorb_pack<Reducer>(states[share][i], Inner::template at<Inner::lanes>(in, moved<Rank - 1>(points[i], start)),
+                             start, at);
       }
     }
   }
@@ -66,22 +49,11 @@ template <class Inner, class Index, int Rank>
 typename Inner::Output fold_together(const typename Inner::Arguments& in, const Point<Index, Rank>& point,
                                      const typename Inner::Row& row) {
   using Reducer = typename Inner::Reducer;
-  using Output = typename Inner::Output;
   const auto length = static_cast<Index>(constant<i64>(in.constants[Inner::length_constant]));
-  typename Reducer::State state[] = {Reducer::identity()};
-  for_each_pack<Inner::batch, Inner::lanes, Index>(
-      threadIdx.x * Inner::lanes, length, blockDim.x * Inner::lanes,
-      [&](Index at) { return Inner::template at<Inner::lanes>(in, moved<Rank - 1>(point, at), row); },
-      [&](const auto& values, Index at) { absorb<Inner>(state[0], values, at); });
-  merge_shares<Reducer>(state, threadIdx.x, blockDim.x, 1);
-
-  const auto result = Words<Output>::of(convert<Output>(Reducer::finish(state[0], length)));
-  if (blockDim.x <= warp_threads)
-    return Words<Output>::read([&](int i) { return __shfl_sync(~0U, result.word[i], 0, blockDim.x); });
-  __shared__ Words<Output> results[block_threads / warp_threads];
-  if (threadIdx.x == 0) results[threadIdx.y] = result;
-  __syncthreads();
-  return Words<Output>::read([&](int i) { return results[threadIdx.y].word[i]; });
+  Index position = threadIdx.x * Inner::lanes;
+  const auto state = fold_packs<Inner, Reducer>(
+      position, length, [&](Index at) { return Inner::template at<Inner::lanes>(in, moved<Rank - 1>(point, at), row); });
+  return convert<typename Inner::Output>(Reducer::finish(merge_row<Reducer>(state), length));
 }
 
 template <class T, int Lanes, class Index, int Rank>
@@ -110,13 +82,21 @@ void map_rows(const typename Body::Arguments& in) {
 
   const auto point_at = [&](Index column) {
     auto there = point;
-    locate<Body::kept_rank, Body::rank - 1>(there, column, in.axes);
+    locate<Body::kept_rank, Body::outer_rank>(there, column, in.axes);
     return there;
   };
-  for_each_pack<Body::batch, Body::lanes, Index>(
-      threadIdx.x * Body::lanes, columns, blockDim.x * Body::lanes,
+  const Line<Body> line(in, point, columns);
+  for_each_pack<Body::batch, Index>(
+      line.start_of(threadIdx.x), columns - Body::lanes, blockDim.x * Body::lanes,
       [&](Index column) { return Body::template at<Body::lanes>(in, point_at(column), row); },
       [&](const auto& values, Index column) { store_streamed(in.accesses[0], point_at(column), values); });
+  if constexpr (Body::tail == Tail::Singly) {
+#pragma unroll 1
+    for (Index edge = threadIdx.x; line.edge_point(edge) < columns; edge += blockDim.x) {
+      const auto there = point_at(line.edge_point(edge));
+      store(in.accesses[0], there, Body::template at<1>(in, there, row));
+    }
+  }
 }
 
 }  // namespace curium::device

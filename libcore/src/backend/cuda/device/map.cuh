@@ -5,21 +5,31 @@
 
 namespace curium::device {
 
-/// Each thread takes one pack. Only the last can be partial, and only if the nest has one axis.
+/// Each thread takes one pack of a line, or one point of its edges. A line is the axes from `line_axis` on. A block has
+/// parts of several lines, so that the cache serves a stencil's reads of the lines above and below.
 template <class Body>
-void map_packs(const typename Body::Arguments& arguments) {
+void map_packs(const typename Body::Arguments& in) {
   using Index = typename Body::Index;
-  const auto size = static_cast<Index>(arguments.extent.kept);
-  const Index first = (static_cast<Index>(blockIdx.x) * block_threads + threadIdx.x) * Body::lanes;
-  Point<Index, Body::rank> point;
-  if (first + Body::lanes <= size) {
-    locate<0, Body::rank>(point, first, arguments.axes);
-    store(arguments.accesses[0], point, Body::template at<Body::lanes>(arguments, point));
-  } else if constexpr (Body::rank == 1) {
-#pragma unroll 1
-    for (point.at[0] = first; point.at[0] < size; ++point.at[0]) {
-      store(arguments.accesses[0], point, Body::template at<1>(arguments, point));
-    }
+  constexpr int line_axis = Body::line_axis;
+  Point<Index, Body::rank> point = {};
+  Index block = blockIdx.x;
+  if constexpr (line_axis > 0) {
+    const Index band = quotient(block, in.extent.width);
+    block -= band * static_cast<Index>(in.extent.width.length);
+    locate<0, line_axis>(point, static_cast<Index>(band * blockDim.y + threadIdx.y), in.axes);
+    if (point.at[0] >= static_cast<Index>(in.axes[0].length)) return;
+  }
+  const Index slot = block * blockDim.x + threadIdx.x;
+  const auto length = static_cast<Index>(line_axis > 0 ? in.axes[line_axis].length : in.extent.kept);
+  const Line<Body> line(in, point, length);
+  if (slot < line.packs) {
+    locate<line_axis, Body::rank>(point, line.start_of(slot), in.axes);
+    store(in.accesses[0], point, Body::template at<Body::lanes>(in, point));
+  } else if constexpr (Body::tail == Tail::Singly) {
+    const Index index = line.edge_point(slot - line.packs);
+    if (index >= length) return;
+    locate<line_axis, Body::rank>(point, index, in.axes);
+    store(in.accesses[0], point, Body::template at<1>(in, point));
   }
 }
 
@@ -67,11 +77,22 @@ void map_tiles(const typename Body::Arguments& arguments) {
   point.at[Body::tile_axis] += threadIdx.x / patch_width % tile_rows;
   point.at[last] += (threadIdx.x / (patch_width * tile_rows) * patch_width + threadIdx.x % patch_width) * Body::lanes;
   if (point.at[Body::tile_axis] >= static_cast<Index>(arguments.axes[Body::tile_axis].length)) return;
+  const auto columns = static_cast<Index>(arguments.axes[last].length);
+  if (point.at[last] >= columns) return;
+
+  // As above, no branch and no store parts the loads.
+  constexpr int step = tile_packs * Body::lanes;
+  constexpr int count = tile_columns(Body::lanes) / step;
+  Pack<typename Body::Result, Body::lanes> results[count];
 #pragma unroll
-  for (int column = 0; column < tile_columns(Body::lanes); column += tile_packs * Body::lanes) {
-    if (point.at[last] >= static_cast<Index>(arguments.axes[last].length)) return;
-    store(arguments.accesses[0], point, Body::template at<Body::lanes>(arguments, point));
-    point.at[last] += tile_packs * Body::lanes;
+  for (int i = 0; i < count; ++i) {
+    const bool is_inside = point.at[last] + i * step < columns;
+    if (same<typename Body::Result, Nothing> && !is_inside) return;
+    results[i] = Body::template at<Body::lanes>(arguments, moved<last, Index>(point, is_inside ? i * step : 0));
+  }
+#pragma unroll
+  for (int i = 0; i < count; ++i) {
+    if (point.at[last] + i * step < columns) store(arguments.accesses[0], moved<last, Index>(point, i * step), results[i]);
   }
 }
 

@@ -1,7 +1,7 @@
 // The scan kernels. Neither uses shared memory or waits for another warp.
 #pragma once
 
-#include "backend/cuda/device/fold.cuh"
+#include "backend/cuda/device/merging.cuh"
 #include "backend/cuda/device/grid.cuh"
 #include "backend/cuda/device/scan_shape.hpp"
 

@@ -1,0 +1,76 @@
+// Reducers that generated kernels make out of those in scalar/reducers.hpp.
+#pragma once
+
+#include "scalar/reducers.hpp"
+
+namespace curium::device {
+
+using namespace scalar;
+
+/// Takes in an element that comes after all those that the state has seen.
+template <class Reducer, class State, class T, class Index>
+void absorb(State& state, const T& element, Index position) {
+  if constexpr (requires { Reducer::absorb(state, widen(element), position); }) {
+    Reducer::absorb(state, widen(element), position);
+  } else {
+    state = Reducer::merge(state, Reducer::lift(widen(element), position));
+  }
+}
+
+/// The reducer, with 32-bit integers in place of 64-bit ones, which take twice the work. It is for one block's chunk, if
+/// that is at most 2^23 points, at positions below 2^31. Its state converts to the reducer's own.
+template <class Reducer>
+struct Narrow : Reducer {};
+
+template <OneOf<bool, i8, u8> T>
+struct Narrow<Sum<T>> {
+  using State = i32;
+  static State identity() { return 0; }
+  static State lift(T x, i64 /*position*/) { return x; }
+  static State merge(State a, State b) { return a + b; }
+};
+
+template <class T, bool Greatest, bool NanWins>
+struct Narrow<ArgExtreme<T, Greatest, NanWins>> {
+  using Wide = ArgExtreme<T, Greatest, NanWins>;
+  using Order = typename Wide::Order;
+
+  struct State {
+    T value;
+    i32 position;
+
+    explicit operator typename Wide::State() const { return {value, position}; }
+  };
+
+  static State identity() { return {Order::identity(), highest<i32>}; }
+  static State merge(State a, State b) {
+    const auto [value, position] = Wide::merge({a.value, a.position}, {b.value, b.position});
+    return {value, static_cast<i32>(position)};
+  }
+  static void absorb(State& state, T x, i32 position) {
+    if (Order::beats(x, state.value) || state.position == highest<i32>) state = {x, position};
+  }
+};
+
+/// The elements or the states of sibling folds, as a list.
+template <class First, class Rest>
+struct Both {
+  First first;
+  Rest rest;
+};
+
+template <class First, class Rest>
+struct Together {
+  using State = Both<typename First::State, typename Rest::State>;
+
+  static State identity() { return {First::identity(), Rest::identity()}; }
+  template <class Elements>
+  static State lift(const Elements& x, i64 position) {
+    return {First::lift(widen(x.first), position), Rest::lift(widen(x.rest), position)};
+  }
+  static State merge(const State& a, const State& b) {
+    return {First::merge(a.first, b.first), Rest::merge(a.rest, b.rest)};
+  }
+};
+
+}  // namespace curium::device

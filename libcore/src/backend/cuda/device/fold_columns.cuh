@@ -1,0 +1,108 @@
+// The reduction kernel for outputs that are faster in memory than the reduced points.
+//
+// A block folds one chunk of the rows (blockIdx.y) for one tile of the columns (blockIdx.x). It sweeps down the chunk
+// with a patch of `sharers` rows by `width` columns, and keeps a state for each slot of the patch. A thread has a pack of
+// neighbouring slots, which may span rows if the columns are few.
+#pragma once
+
+#include "backend/cuda/device/block_reducers.cuh"
+#include "backend/cuda/device/merging.cuh"
+
+namespace curium::device {
+
+template <class Body>
+class ColumnFolder {
+  using Index = typename Body::Index;
+  using Reducer = typename Body::BlockReducer;
+  using State = typename Reducer::State;
+  using Total = typename Body::Reducer::State;
+
+  static constexpr int lanes = Body::lanes;
+  static constexpr bool spans_rows = Body::pack_axes > Body::kept_rank;
+
+ public:
+  explicit ColumnFolder(const typename Body::Arguments& in) : in_(in) {}
+
+  void run() const {
+    __shared__ alignas(16) Words<State> slots[block_threads * lanes];
+    const Index swept = spans_rows ? chunk_.end - (chunk_.end - chunk_.begin) % sharers_ : chunk_.end;
+    sweep(slots + threadIdx.x * lanes, swept);
+    if constexpr (spans_rows) absorb_last_rows(slots, swept);
+    merge_slots<Reducer>(slots, sharers_, width_);
+
+    // Neighbouring threads now take neighbouring outputs, so the writes coalesce however wide those are.
+    const int outputs = minimum<Index>(width_, columns_ - first_column_);
+    if (gridDim.y == 1) {
+#pragma unroll 2
+      for (int i = threadIdx.x; i < outputs; i += block_threads) Body::write(in_, first_column_ + i, total_of(slots, i));
+      return;
+    }
+    Total total = total_of(slots, minimum<int>(threadIdx.x, outputs - 1));
+    if (merge_chunks<typename Body::Reducer>(total, width_, in_.extent) && threadIdx.x < outputs)
+      Body::write(in_, first_column_ + threadIdx.x, total);
+  }
+
+ private:
+  int row_of(int slot) const { return quotient(slot, in_.extent.width); }
+
+  Point<Index, Body::rank> point_at(Index column, Index row) const {
+    Point<Index, Body::rank> point = {};
+    locate<0, Body::kept_rank>(point, column, in_.axes);
+    locate<Body::kept_rank, Body::outer_rank>(point, row, in_.axes);
+    return point;
+  }
+
+  void sweep(Words<State>* own_slots, Index end) const {
+    const int slot = threadIdx.x * lanes;
+    const int share = row_of(slot);
+    const Index due = first_column_ + (slot - share * width_);
+    const Index column = Body::tail == Tail::Overlapped ? minimum<Index>(due, columns_ - lanes) : due;
+    State states[lanes];
+#pragma unroll
+    for (State& state : states) state = Reducer::identity();
+    if (share < sharers_ && due < columns_) {
+      for_each_pack<Body::batch, Index>(
+          chunk_.begin + share, end - 1, sharers_,
+          [&](Index row) { return Body::template at<lanes>(in_, point_at(column, row)); },
+          [&](const auto& values, Index row) {
+#pragma unroll
+            for (int i = 0; i < lanes; ++i)
+              absorb<Reducer>(states[i], values.lane[i], spans_rows ? row + (row_of(slot + i) - share) : row);
+          });
+    }
+#pragma unroll
+    for (int i = 0; i < lanes; ++i) own_slots[i] = Words<State>::of(states[i]);
+  }
+
+  /// Those that do not fill the patch, where a pack could run past the end.
+  void absorb_last_rows(Words<State>* slots, Index first_row) const {
+    __syncthreads();
+#pragma unroll 1
+    for (int slot = threadIdx.x; slot < (chunk_.end - first_row) * width_; slot += block_threads) {
+      const Index row = first_row + row_of(slot);
+      State state = slots[slot].state();
+      absorb<Reducer>(state, Body::template at<1>(in_, point_at(slot - row_of(slot) * width_, row)).lane[0], row);
+      slots[slot] = Words<State>::of(state);
+    }
+  }
+
+  Total total_of(const Words<State>* slots, int output) const {
+    const int left_over = Body::tail == Tail::Overlapped ? columns_ % lanes : 0;
+    const bool is_left_over = left_over != 0 && first_column_ + output >= columns_ - left_over;
+    return static_cast<Total>(slots[is_left_over ? output + lanes - left_over : output].state());
+  }
+
+  const typename Body::Arguments& in_;
+  const FoldChunk<Index> chunk_{in_.extent};
+  const int sharers_ = in_.extent.sharers;
+  const int width_ = in_.extent.width.length;
+  const Index columns_ = in_.extent.kept;
+  const Index first_column_ = static_cast<Index>(blockIdx.x) * width_;
+};
+
+template <class Body>
+void fold_columns(const typename Body::Arguments& in) {
+  ColumnFolder<Body>(in).run();
+}
+
+}  // namespace curium::device

@@ -1,0 +1,67 @@
+# frozen_string_literal: true
+
+require_relative "test_helper"
+
+# A GPU picks its kernel by shape, type and alignment. The elements here are small whole numbers, so that every order of
+# summation gives what the CPU does.
+class LayoutsTest < CuriumTest
+  WIDTHS_OF_TYPES = [Int8, HFloat, SFloat, DFloat].freeze
+
+  # Few columns and many, which whole packs fill or do not; rows that one block folds, and those that several do.
+  SHAPES = [[1, 1], [5, 3], [70_001, 2], [40_003, 7], [9001, 101], [4100, 64], [601, 1027], [530, 16_384], [3, 400_001],
+            [2, 1 << 19], [600_000, 2]].freeze
+
+  SLICES = [
+    [true, true], [1.., 1..], [true, 3..-2], [true, :reverse], [(0..).step(2), (1..).step(3)]
+  ].freeze
+
+  WIDTHS_OF_TYPES.each do |type|
+    on_gpu "#{type} is summed along any axis of any shape", signatures: false do
+      SHAPES.product([0, 1, nil]) { |shape, axis| assert_as_on_cpu(type, shape) { _1.sum(axis:, keepdims: true) } }
+    end
+
+    on_gpu "#{type} has its first greatest element found in any shape", signatures: false do
+      SHAPES.product([0, 1]) { |shape, axis| assert_as_on_cpu(type, shape) { _1.argmax(axis:) } }
+    end
+
+    on_gpu "#{type} is summed through slices", signatures: false do
+      [[5000, 11], [37, 1030]].product(SLICES.drop(1), [0, 1, nil]) do |shape, slice, axis|
+        assert_as_on_cpu(type, shape) { _1[*slice].sum(axis:, keepdims: true) }
+      end
+    end
+
+    on_gpu "#{type} is added to rows and columns, through slices", signatures: false do
+      [[300, 7], [21, 101], [9, 4099]].product(SLICES) do |shape, slice|
+        assert_as_on_cpu(type, shape) { |matrix| matrix[*slice].then { _1 + _1[0, true] - _1[true, 0..0] } }
+      end
+    end
+
+    on_gpu "#{type} is written to a slice at any offset, and nowhere else", signatures: false do
+      [[1, 40], [6, 19], [7, 300], [5, 4099]].product([1, 2, 15]) do |shape, offset|
+        assert_as_on_cpu(type, shape) do |matrix|
+          matrix.dup.tap { _1[true, offset..-2] = matrix[true, 0..(-2 - offset)] + matrix[true, (offset + 1)..] }
+        end
+      end
+    end
+  end
+
+  on_gpu "packs run on through axes that they do not fill" do
+    [Int8, SFloat].product([[0], [1], [2], [0, 2], [1, 2], [0, 1]]) do |type, axis|
+      assert_as_on_cpu(type, [5000, 6, 7]) { _1[true, 1.., 0..4].sum(axis:) }
+    end
+  end
+
+  on_gpu "unaligned slices of an exported array are read" do
+    assert_as_on_cpu(Int8, [1001]) { |vector| vector.tap(&:data_pointer)[1..] + vector[1..].reverse }
+  end
+
+  private
+
+  def assert_as_on_cpu(type, shape)
+    source = Curium.with_device("cpu") { type.cast((((Int64.new(*shape).seq * 2_654_435_761) >> 13) % 15) - 7) }
+    expected = yield(source)
+    actual = yield(source.to(Curium.device))
+
+    assert_equal 0, actual.to("cpu").ne(expected).count_true, "wrong elements for #{type} #{shape}"
+  end
+end
