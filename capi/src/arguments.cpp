@@ -55,6 +55,12 @@ Operand operand_from(const curium_value* value) {
   return scalar_from(value);
 }
 
+std::vector<Array> arrays_from(const curium_array* arrays, std::int32_t count) {
+  std::vector<Array> found;
+  for (const curium_array handle : span_of(arrays, count, "arrays")) found.push_back(array_at(handle));
+  return found;
+}
+
 std::vector<Operand> operands_from(const curium_value* values, std::int32_t count) {
   std::vector<Operand> operands;
   operands.reserve(2);

@@ -42,6 +42,7 @@ Dims dims_from(const std::int64_t* values, std::int32_t count, const char* name)
 ReduceOptions options_from(const std::int64_t* axes, std::int32_t count, std::int32_t flags);
 Scalar scalar_from(const curium_value* value);
 Operand operand_from(const curium_value* value);
+std::vector<Array> arrays_from(const curium_array* arrays, std::int32_t count);
 std::vector<Operand> operands_from(const curium_value* values, std::int32_t count);
 std::vector<Index> indices_from(const curium_index* indices, std::int32_t count);
 

@@ -2,8 +2,6 @@
 
 #include "curium/arranging.hpp"
 
-#include <vector>
-
 #include "guard.hpp"
 
 using namespace curium;
@@ -32,11 +30,7 @@ curium_status curium_array_diagonal(curium_array array, int64_t offset, int64_t 
 
 curium_status curium_concatenate(const curium_array* arrays, int32_t count, int64_t axis, curium_array* result,
                                  curium_call* call) {
-  return give_handle(result, call, [&] {
-    std::vector<Array> parts;
-    for (const curium_array handle : span_of(arrays, count, "arrays")) parts.push_back(array_at(handle));
-    return concatenate(parts, axis);
-  });
+  return give_handle(result, call, [&] { return concatenate(arrays_from(arrays, count), axis); });
 }
 
 curium_status curium_roll(curium_array array, int64_t shift, int64_t axis, curium_array* result, curium_call* call) {

@@ -85,6 +85,10 @@ curium_status curium_array_evaluate(curium_array array, curium_call* call) {
   return guard(call, [&] { array_at(array).evaluate(); });
 }
 
+curium_status curium_evaluate_all(const curium_array* arrays, int32_t count, curium_call* call) {
+  return guard(call, [&] { evaluate_all(arrays_from(arrays, count)); });
+}
+
 curium_status curium_array_index(curium_array array, const curium_index* indices, int32_t count, curium_array* view,
                                  curium_call* call) {
   return give_handle(view, call, [&] { return array_at(array)[indices_from(indices, count)]; });

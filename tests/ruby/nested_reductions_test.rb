@@ -20,7 +20,7 @@ class NestedReductionsTest < CuriumTest
 
   ROW_WISE.each do |name, formula|
     on_gpu "#{name} is one kernel for rows of any length" do
-      [[1, 8], [700, 3], [33, 100], [9, 1000], [5, 2052], [2, 3, 4096]].each do |shape|
+      [[1, 8], [1, 37], [700, 3], [33, 100], [9, 1001], [5, 2052], [2, 3, 4096], [600, 16_387]].each do |shape|
         assert_nests(1, SFloat.new(shape).rand(1, 2).evaluate, &formula)
       end
     end
@@ -35,7 +35,7 @@ class NestedReductionsTest < CuriumTest
   end
 
   on_gpu "a short reduction of a broadcast is computed where it is reduced again" do
-    [3, 16, 32, 100].each do |features|
+    [3, 16, 27, 32, 100].each do |features|
       centres = SFloat.new(21, features).rand.evaluate
       assert_nests(1, SFloat.new(300, features).rand.evaluate) do |points, &each|
         each.call(((points[true, :new, true] - centres)**2).sum(axis: 2)).min(axis: features == 3 ? 0 : 1)

@@ -87,6 +87,10 @@ CURIUM_API curium_status curium_array_get(curium_array array, const int64_t* pos
 /** Starts the work that computes the elements, and stores them. It does not wait for a GPU. */
 CURIUM_API curium_status curium_array_evaluate(curium_array array, curium_call* call);
 
+/** As curium_array_evaluate of each, on any devices. A GPU makes one pass for reductions of one shape over a common
+ *  source, and each has the bits that it would have alone. */
+CURIUM_API curium_status curium_evaluate_all(const curium_array* arrays, int32_t count, curium_call* call);
+
 /* Views, which share the array's elements and write through to them */
 
 enum {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "curium/array.hpp"
@@ -27,6 +28,10 @@ struct ReduceOptions {
 /// the first position of the extreme, counted through the reduced axes. Only a Bit array may be empty.
 /// The order of summation depends on the view alone, so a program repeats bit for bit on one device.
 Array reduce(Reduction reduction, const Array& array, const ReduceOptions& options = {});
+
+/// As `evaluate` of each. A GPU makes one pass for reductions of one shape over a common source, and each has the bits
+/// that it would have alone.
+void evaluate_all(std::span<const Array> arrays);
 
 inline Array sum(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::Sum, a, how); }
 /// A sum of floats or complex numbers that keeps what each addition rounds away.

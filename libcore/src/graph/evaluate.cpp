@@ -3,6 +3,7 @@
 #include "curium/cooperation.hpp"
 #include "graph/build.hpp"
 #include "graph/plan.hpp"
+#include "graph/siblings.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {
@@ -10,6 +11,7 @@ namespace curium::detail {
 void evaluate(Node& node) {
   if (node.is_stored()) return;
   if (node.engine.only_defers) throw Retry(Retry::After::AllowingBlock);
+  store_siblings_beneath(node);
   const Window result = whole(node.shared_from_this());
   const Nesting::Mode nesting = Nesting::mode_for(node);
   const bool reduces = node.kind == Node::Kind::Reduce && nesting != Nesting::Mode::PerRow;

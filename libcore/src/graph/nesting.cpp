@@ -16,15 +16,16 @@ constexpr std::int64_t max_stand_ins = 4;
 
 FoldCut cut_of(const Node& reduction) {
   return cut_fold(reduction.size(), reduced_length(reduction), reduction.fold.reduced_axis_is_fastest,
-                  reduction.operands[0].node->dtype);
+                  lanes_of(reduction.operands[0].node->dtype));
 }
 
-/// The stride of the operand's one reduced axis, if the fold is whole packs in one chunk, and has no other.
+/// The stride of the operand's one reduced axis, if it has no other, and the fold is one chunk, of a pack at least.
 std::optional<std::int64_t> inner_stride(const Node& reduction) {
   const Layout& operand = reduction.operands[0].layout;
   const std::int64_t length = reduced_length(reduction);
   const FoldCut cut = cut_of(reduction);
-  if (length == 1 || cut.chunks > 1 || length % cut.points_per_pack != 0) return std::nullopt;
+  if (length == 1 || cut.chunks > 1 || (reduction.fold.reduced_axis_is_fastest && length < cut.lanes))
+    return std::nullopt;
   for (std::size_t axis = reduction.fold.kept_rank; axis < operand.rank(); ++axis) {
     if (operand.shape[axis] == length) return operand.strides[axis];
   }
@@ -32,6 +33,11 @@ std::optional<std::int64_t> inner_stride(const Node& reduction) {
 }
 
 bool folds_rows(const Node& reduction) { return reduction.fold.reduced_axis_is_fastest && inner_stride(reduction); }
+
+bool folds_alone(const Node& reduction) {
+  return reduction.operands[0].node->footprint.expands && inner_stride(reduction) &&
+         cut_of(reduction).sharers <= max_stand_ins;
+}
 
 Layout kept_part(const Node& reduction) {
   const auto& [shape, strides, offset] = reduction.operands[0].layout;
@@ -70,6 +76,8 @@ const Node* reduction_beneath(const Node& node, std::int64_t outputs) {
 
 std::int64_t reduced_length(const Node& reduction) { return reduction.operands[0].layout.size() / reduction.size(); }
 
+bool may_nest(const Node& reduction) { return folds_rows(reduction) || folds_alone(reduction); }
+
 Nesting::Mode Nesting::mode_for(const Node& node) {
   if (node.engine.device().is_cpu() || node.footprint.reduction_levels == 0) return Mode::None;
   if (node.kind != Node::Kind::Reduce) return Mode::PerRow;
@@ -87,13 +95,10 @@ bool Nesting::has_row_beneath(const Node& node, const Layout& layout) const {
 bool Nesting::admits(const Node& reduction, const Layout& layout) const {
   if (mode_ == Mode::None || folds_ == max_folds || !inner_stride(reduction) || !keeps_axes(reduction, layout))
     return false;
-  const std::int64_t sharers = cut_of(reduction).sharers;
-  if (mode_ == Mode::PerPoint) {
-    return sharers <= max_stand_ins && !layout.repeats() && reduction.operands[0].node->footprint.expands;
-  }
+  if (mode_ == Mode::PerPoint) return folds_alone(reduction) && !layout.repeats();
   const std::size_t rank = rank_of_rows(layout);
   const std::int64_t rows = product({layout.shape.begin(), rank});
-  const bool is_like_the_others = !row_rank_ || (rank == row_rank_ && sharers == sharers_);
+  const bool is_like_the_others = !row_rank_ || (rank == row_rank_ && cut_of(reduction).sharers == sharers_);
   // A row that is much longer than the fold would be left to too few threads.
   return folds_rows(reduction) && is_like_the_others && rows == layout.distinct_size() &&
          layout.size() / rows <= 2 * reduced_length(reduction);

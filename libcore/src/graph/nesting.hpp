@@ -45,4 +45,7 @@ class Nesting {
 /// As many as each of a reduction's outputs takes.
 std::int64_t reduced_length(const Node& reduction);
 
+/// Whether there are kernels that would compute the reduction for themselves.
+bool may_nest(const Node& reduction);
+
 }  // namespace curium::detail

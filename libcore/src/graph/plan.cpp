@@ -52,6 +52,10 @@ void Plan::write(const Block& target, const Layout& layout) {
   run();
 }
 
+void Plan::add_sibling(Reducer reducer, std::uint16_t value, const Block& output, DType dtype) {
+  kernel_.siblings.push_back({reducer, value, add_memory(output.data(), dtype, unstrided(kernel_.shape).strides)});
+}
+
 void Plan::reduce(const Fold& fold, const Block& output, DType dtype, const Snippet* snippet) {
   kernel_.fold = fold;
   kernel_.snippet = snippet;
@@ -168,7 +172,8 @@ std::uint16_t Plan::trace_expression(Node& node, const Layout& layout) {
 }
 
 std::uint16_t Plan::add_access(const Node& node, const Layout& layout) {
-  kernel_.accesses.push_back({node.block.data(), node.dtype, layout.offset, layout.strides});
+  const bool is_padded = !node.block.is_exported();  // as other code's memory is from the start
+  kernel_.accesses.push_back({node.block.data(), node.dtype, layout.offset, layout.strides, is_padded});
   return static_cast<std::uint16_t>(kernel_.accesses.size() - 1);
 }
 

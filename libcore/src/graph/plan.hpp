@@ -26,6 +26,9 @@ class Plan {
   /// Writes the values to `target`, as `layout` arranges them unless they are scattered.
   void write(const Block& target, const Layout& layout);
 
+  /// Makes `reduce` also fold a value, from `add_value`, into `output`. For a GPU alone.
+  void add_sibling(Reducer reducer, std::uint16_t value, const Block& output, DType dtype);
+
   /// Folds the values into `output`.
   void reduce(const Fold& fold, const Block& output, DType dtype, const Snippet* snippet = nullptr);
 

@@ -76,6 +76,7 @@ class Writer {
   explicit Writer(const Kernel& kernel) : kernel_(kernel) {
     std::vector<int> uses(kernel.steps.size());
     ++uses[kernel.result];
+    for (const SiblingFold& sibling : kernel.siblings) ++uses[sibling.result];
     if (kernel.scatter) ++uses[kernel.scatter->positions];
     for (const Step& step : kernel.steps) {
       for (const std::uint16_t input : step.used_inputs()) ++uses[input];
@@ -91,9 +92,17 @@ class Writer {
   std::string text() const { return statement() + definitions_; }
 
  private:
+  std::string folded(Reducer reducer, std::size_t step) const {
+    return call(name_of(reducer, kernel_.steps[step].dtype), terms_[step].text);
+  }
+
   std::string statement() const {
+    if (kernel_.fold) {
+      std::string folds = folded(kernel_.fold->reducer, kernel_.result);
+      for (const SiblingFold& sibling : kernel_.siblings) folds += ", " + folded(sibling.reducer, sibling.result);
+      return folds;
+    }
     const std::string& value = terms_[kernel_.result].text;
-    if (kernel_.fold) return call(name_of(kernel_.fold->reducer, kernel_.result_type()), value);
     if (kernel_.scatter) {
       const bool adds = kernel_.scatter->collision == Scatter::Collision::Add;
       return "out[" + terms_[kernel_.scatter->positions].text + (adds ? "] += " : "] = ") + value;
@@ -133,9 +142,7 @@ class Writer {
       case Step::Kind::Constant: return constant(step);
       case Step::Kind::Gather: return {next_array() + "[" + input() + "]"};
       case Step::Kind::Cast: return {input() == "i" ? input() : call(to_string(step.dtype), input())};
-      case Step::Kind::Fold:
-        return {
-            call(name_of(kernel_.inner_folds[step.slot].fold.reducer, kernel_.steps[step.inputs[0]].dtype), input())};
+      case Step::Kind::Fold: return {folded(kernel_.inner_folds[step.slot].fold.reducer, step.inputs[0])};
       case Step::Kind::Apply: break;
     }
     return applied(step);

@@ -60,6 +60,8 @@ bool loads_an_output(const Kernel& kernel, const Step& step) {
 
 std::int64_t bytes_moved(const Kernel& kernel) {
   std::int64_t bytes = bytes_besides_steps(kernel);
+  for (const SiblingFold& sibling : kernel.siblings)
+    bytes += bytes_of(kernel.kept_size(), kernel.accesses[sibling.output].dtype);
   std::map<const std::byte*, Reads> blocks;
   const Dims reach = reach_of(kernel);
   for (const Step& step : kernel.steps) {

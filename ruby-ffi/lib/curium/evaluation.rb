@@ -6,9 +6,14 @@ module Curium
   private_constant :Profiling
 
   class << self
-    # Starts the work that computes the arrays. It does not wait for a GPU.
+    # Starts the work that computes the arrays. It does not wait for a GPU, which makes one pass for reductions of one
+    # shape over a common source.
     # @return [Array<NArray>] the arrays
-    def evaluate(*arrays) = arrays.each(&:evaluate)
+    def evaluate(*arrays)
+      arrays.grep_v(NArray) { raise TypeError, "evaluate: expected arrays, not #{_1.class}" }
+      Call.open { |call| call.invoke(:curium_evaluate_all, arrays.map { Handle.of(_1).id }.pack("Q*"), arrays.size) }
+      arrays
+    end
 
     # Waits for the work that has been started, on every device.
     # @return [nil]

@@ -3,6 +3,8 @@
 module Curium
   # The arrays in the value of a user's block.
   module Results
+    MOST_AT_ONCE = 1024 # a splat goes on the stack
+
     # @return [Array<NArray>] those that the value reaches through Arrays and Hashes
     def self.arrays_in(value)
       seen = {}.compare_by_identity
@@ -20,7 +22,7 @@ module Curium
     # Evaluates those that have elements.
     # @return the value
     def self.evaluate(value)
-      arrays_in(value).each { _1.evaluate if Handle.of(_1).flag?(ABI::ARRAY_ALLOCATED) }
+      arrays_in(value).select { Handle.of(_1).flag?(ABI::ARRAY_ALLOCATED) }.each_slice(MOST_AT_ONCE) { Curium.evaluate(*_1) }
       value
     end
   end

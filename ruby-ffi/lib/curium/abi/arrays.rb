@@ -15,6 +15,7 @@ module Curium
     curium_array_item: %i[uint64 pointer],
     curium_array_get: %i[uint64 pointer int32 pointer],
     curium_array_evaluate: %i[uint64],
+    curium_evaluate_all: %i[pointer int32],
     curium_array_index: %i[uint64 pointer int32 pointer],
     curium_array_at: %i[uint64 pointer int32 pointer],
     curium_array_transpose: %i[uint64 pointer int32 pointer],

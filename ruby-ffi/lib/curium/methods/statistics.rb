@@ -40,7 +40,11 @@ module Curium
     # What follows from the extremes of the integer and float types. They take axes and options as +max+ does.
     module Ranges
       # @return [Array(Numeric, Numeric), Array(NArray, NArray)]
-      def minmax(...) = [min(...), max(...)]
+      def minmax(*axes, **options)
+        extremes = %i[min max].map { reduce_to_array(_1, axes, **options) }
+        Curium.evaluate(*extremes) if extremes.first.ndim.zero?
+        extremes.map(&:extract)
+      end
 
       # The greatest less the least, in this type.
       def ptp(*axes, **options)

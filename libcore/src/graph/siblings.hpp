@@ -1,0 +1,17 @@
+// Siblings are reductions of one shape over a common source. A GPU computes them in one pass, with the bits that each
+// would have alone.
+#pragma once
+
+#include <span>
+
+#include "graph/node.hpp"
+
+namespace curium::detail {
+
+/// Stores the reductions beneath the node that no kernel would nest, with siblings together.
+void store_siblings_beneath(Node& node);
+
+/// Evaluates nodes of one engine, with the siblings among and beneath them together.
+void evaluate_together(std::span<const NodePtr> nodes);
+
+}  // namespace curium::detail
