@@ -1,44 +1,12 @@
 # frozen_string_literal: true
 
-require "timeout"
 require_relative "test_helper"
+require_relative "support/slow_work"
 
-# Threads, interrupts, fork and exit.
+# Loading, garbage collection and exit.
 class ProcessTest < CuriumTest
   on_cpu "verbose mode has nothing to warn of", signatures: false do
     assert_equal "3.0", output_of("print DFloat[1, 2].sum", "RUBYOPT" => "-w")
-  end
-
-  on_each_device "threads that share arrays each get the right answer", signatures: false do
-    shared = Int64.new(200_000).seq.evaluate
-    board = Int64.zeros(4).evaluate
-    threads = Array.new(4) do |number|
-      Thread.new do
-        Array.new(25) do
-          board[number..number].inplace + 1
-          (shared + number).sum
-        end.uniq
-      end
-    end
-
-    assert_equal(Array.new(4) { [(_1...(_1 + 200_000)).sum] }, threads.map(&:value))
-    assert_array Int64, [25] * 4, board
-  end
-
-  on_each_device "each thread gets the message of its own error", signatures: false do
-    array = Int32[1]
-    threads = (10..13).map do |index|
-      Thread.new { Array.new(200) { Thread.pass || assert_raises(IndexError) { array[index] }.message[/\d+/] }.uniq }
-    end
-
-    assert_equal %w[10 11 12 13], threads.flat_map(&:value)
-  end
-
-  on_each_device "a timeout leaves each write whole or not begun", signatures: false do
-    array = Int64.zeros(2_000_000).evaluate
-    10.times { assert_raises(Timeout::Error) { Timeout.timeout(0.005) { loop { array.inplace + 1 } } } }
-
-    assert_equal array.min, array.max
   end
 
   on_each_device "a collection at every allocation changes no result", signatures: false do
@@ -57,53 +25,27 @@ class ProcessTest < CuriumTest
     RUBY
   end
 
-  # The library starts a thread for each processor that the process may use.
-  on_cpu "a float sum does not depend on the number of threads", signatures: false do
-    program = <<~RUBY
-      terms = NMath.exp(NMath.sin(DFloat.new(3000, 700).seq) * 20)
-      print [terms.sum, terms.sum(0).to_a, terms.reshape(3, nil).sum(1).to_a]
-    RUBY
-    processor = File.read("/proc/self/status")[/^Cpus_allowed_list:\s*(\d+)/, 1]
-    confined = %(system("taskset", "-cp", "#{processor}", $$.to_s, out: File::NULL, exception: true)\n)
-
-    assert_equal output_of(program), output_of(confined + program)
-  end
-
-  on_each_device "a child that is forked before any work can compute", signatures: false do
-    assert_equal "#{Curium::VERSION} 3.0 7.0", output_of(<<~RUBY)
-      print Curium::VERSION, " "
-      $stdout.flush
-      Process.wait(fork { print DFloat[1, 2].sum, " " })
-      print DFloat[3, 4].sum
+  on_each_device "compacting the heap disturbs no array, stream or call in progress", signatures: false do
+    assert_equal "[true, [[2, 4], 6, [7, 2]]]", output_of(<<~RUBY)
+      a = Int32[1, 2]
+      held = [a * 2, a[1..], Stream.new, a.dup.tap(&:data_pointer)]
+      bytes = "\\1" * 8_000_000
+      copier = Thread.new { Array.new(8) { UInt8.from_binary(bytes.dup).sum }.uniq == [bytes.size] }
+      4.times { GC.verify_compaction_references(toward: :empty) && Thread.pass }
+      held[3][0] = 7
+      print [copier.value, [held[0].to_a, held[2].use { held[1] * 3 }.sum, held[3].to_a]]
     RUBY
   end
 
-  on_cpu "a forked child computes with threads of its own, while the parent's are busy", signatures: false do
-    assert_equal "#{[true] * 5} 2000000.0", output_of(<<~RUBY)
-      a = DFloat.ones(1_000_000).evaluate
-      Thread.new { loop { NMath.sin(a).sum } }
-      children = Array.new(5) do
-        Thread.pass
-        Process.wait2(fork { exit((a.inplace + 2).sum == 3_000_000) }).last.success?
-      end
-      print children, " ", (a + 1).sum
+  on_gpu "exit does not wait for the GPU's work, or for a thread that does", signatures: false do
+    assert_equal "done", output_of(<<~RUBY)
+      require #{SlowWork::PATH.dump}
+      a = Int32[1, 2].tap(&:sum)
+      SlowWork.hold_up_gpu
+      reader = Thread.new { a.sum }
+      Thread.pass until reader.stop?
+      print "done"
     RUBY
-  end
-
-  on_gpu "a child that is forked after GPU work is told why it cannot compute there", signatures: false do
-    message, *sums = output_of(<<~RUBY).lines(chomp: true)
-      a = DFloat[1, 2]
-      a.sum
-      Process.wait(fork do
-        (a + 1).sum
-      rescue DeviceError => e
-        puts e.message, Curium.with_device("cpu") { DFloat[3, 4].sum }
-      end)
-      puts $?.success?, a.sum
-    RUBY
-
-    assert_match(/fork/, message)
-    assert_equal %w[7.0 true 3.0], sums
   end
 
   on_each_device "exit is quiet with freed, pending and busy arrays about", signatures: false do

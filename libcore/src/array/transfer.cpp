@@ -9,6 +9,7 @@
 #include "curium/sharing.hpp"
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
+#include "runtime/host_read.hpp"
 #include "support/message.hpp"
 
 namespace curium {
@@ -77,15 +78,19 @@ Array from_bytes(std::span<const std::byte> bytes, const Dims& shape, DType dtyp
 void Array::read(std::span<std::byte> destination) const {
   check_byte_count(destination.size(), shape(), dtype());
   if (destination.empty()) return;
-  Engine& engine = engine_of(*this);
-  const Entry entry(engine);
-  engine.download(destination, Dense(*this).bytes().data());
+  host_read(device(), [&] {
+    Engine& engine = engine_of(*this);
+    const Entry entry(engine);
+    engine.download(destination, Dense(*this).bytes().data());
+  });
 }
 
 Scalar Array::item() const {
   if (size() != 1) fail<ShapeError>("an array of shape {} is not one number", shape());
-  const Entry entry(engine_of(*this));
-  return to_scalar(view_->storage->element(position_of(*this)), dtype());
+  return host_read(device(), [&] {
+    const Entry entry(engine_of(*this));
+    return to_scalar(view_->storage->element(position_of(*this)), dtype());
+  });
 }
 
 Array Array::to(Device device) const {

@@ -5,15 +5,15 @@
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
 #include "ordering/chunked_scan.hpp"
+#include "runtime/host_read.hpp"
 
 namespace curium {
 
 using namespace detail;
 
-Array nonzero(const Array& array) {
-  const DType position_type = index_type(array.size());
-  if (array.size() == 0) return {{0}, position_type, array.device()};
+namespace {
 
+Array select_nonzero(const Array& array, DType position_type) {
   Engine& engine = engine_of(array);
   const Entry entry(engine);
   const Dense mask(array.dtype() == DType::Bit ? array : array != 0);
@@ -31,6 +31,14 @@ Array nonzero(const Array& array) {
         position_type, {mask.data<scalar::Bit>(), counts, positions->block.data(), array.size(), counting.chunk});
   }
   return array_of(positions);
+}
+
+}  // namespace
+
+Array nonzero(const Array& array) {
+  const DType position_type = index_type(array.size());
+  if (array.size() == 0) return {{0}, position_type, array.device()};
+  return host_read(array.device(), [&] { return select_nonzero(array, position_type); });
 }
 
 }  // namespace curium

@@ -59,7 +59,7 @@ module Curium
       perform(function, arguments << @handle)
       yield @handle.read_uint64
     ensure
-      release_handle
+      release_handle(@handle)
     end
 
     # Calls a function whose one result is an array.
@@ -138,20 +138,12 @@ module Curium
       owner = owner_for(id) unless id == 0
     ensure
       # An interrupt, such as a timeout, may come before there is an owner.
-      owner ? @handle.write_uint64(0) : release_handle
+      owner ? @handle.write_uint64(0) : release_handle(@handle)
     end
 
     def claim(slot)
       id = slot.read_uint64
       Scope.adopt(owner_for(id).tap { slot.write_uint64(0) }, self).to_narray unless id.zero?
-    end
-
-    def release_handle(slot = @handle)
-      id = slot.read_uint64
-      return if id.zero?
-
-      slot.write_uint64(0)
-      ABI::Quick.curium_release(id, nil)
     end
   end
   private_constant :Call

@@ -1,5 +1,8 @@
 # frozen_string_literal: true
 
+require_relative "forking"
+require_relative "waiting"
+
 module Curium
   # Keeps a curium_call, repeats a function as the library asks, and raises its error.
   module Protocol
@@ -9,10 +12,12 @@ module Curium
     MESSAGE = 8
     STREAM = 16
     ORIGIN = 24
+    AWAITED = 32
     SIZE = 64
 
     def initialize
       @options = FFI::MemoryPointer.new(SIZE)
+      @options.put_pointer(AWAITED, @awaited = FFI::MemoryPointer.new(:uint64))
       @stream = nil
       @options.put_int64(ORIGIN, @origin = ABI::ORIGIN_ON_DEMAND)
       reset
@@ -38,11 +43,17 @@ module Curium
         break if status == ABI::OK_RECORDED
 
         prepare_retry(status)
-        library = @options.get_int32(NONBLOCKING).zero? ? ABI::Blocking : ABI::Quick
-        status = library.__send__(function, *arguments)
+        status = repeat(function, arguments)
       end
     ensure
       reset
+      release_handle(@awaited)
+    end
+
+    def repeat(function, arguments)
+      return ABI::Quick.__send__(function, *arguments) unless @options.get_int32(NONBLOCKING).zero?
+
+      Forking.held_off { ABI::Blocking.__send__(function, *arguments) }
     end
 
     # The library renumbers the origin when a profile has recorded something of the call.
@@ -53,10 +64,17 @@ module Curium
 
     def prepare_retry(status)
       case status
-      when ABI::RETRY_BLOCKING then @options.put_int32(NONBLOCKING, 0)
+      when ABI::RETRY_BLOCKING then allow_blocking
       when ABI::RETRY_COLLECT then collect(@options.get_int32(GARBAGE) + 1)
       else raise ABI::ERRORS.fetch(status, Error), Values.take_string(@options.get_pointer(MESSAGE))
       end
+    end
+
+    # A profile shows only the waits that are made in the library.
+    def allow_blocking
+      event = @awaited.read_uint64
+      Waiting.for_event(event) unless event == 0 || Profiling::Origins.current
+      @options.put_int32(NONBLOCKING, 0)
     end
 
     def collect(garbage)
@@ -64,6 +82,14 @@ module Curium
       full = garbage == ABI::GARBAGE_FULLY_COLLECTED
       BATCHES.collect(full:)
       Thread.pass if full # finalizers run on one thread at a time, and another may be in the middle of them
+    end
+
+    def release_handle(slot)
+      id = slot.read_uint64
+      return if id.zero?
+
+      slot.write_uint64(0)
+      ABI::Quick.curium_release(id, nil)
     end
   end
   private_constant :Protocol

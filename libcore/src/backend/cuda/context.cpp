@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "backend/cuda/waiting.hpp"
+#include "backend/cuda/device_marker.hpp"
 #include "runtime/call_end.hpp"
 
 namespace curium::detail::cuda {
@@ -33,7 +33,8 @@ const Driver& Context::bind() const {
 
 void Context::wait() const {
   const Driver& functions = bind();
-  wait_for(stream_, functions.cuStreamQuery, functions.cuStreamSynchronize);
+  wait_for(stream_, functions.cuStreamQuery, functions.cuStreamSynchronize,
+           [&] { return std::make_shared<DeviceMarker>(*this, stream_, Queue::Timing::Off)->shared(); });
 }
 
 }  // namespace curium::detail::cuda

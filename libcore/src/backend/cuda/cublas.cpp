@@ -20,9 +20,30 @@ cublasComputeType_t compute_type(DType dtype, bool allows_tf32) {
   return allows_tf32 && real_type(dtype) == DType::SFloat ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
 }
 
+/// Memory for one product. Streams that share cuBLAS's own get whichever algorithm it has room for at the time, so
+/// their results would not repeat.
+class ProductWorkspace {
+ public:
+  ProductWorkspace(DevicePool& pool, CUstream stream) : pool_(pool), stream_(stream), data_(pool.allocate(bytes)) {
+    if (data_ == nullptr) fail<OutOfMemoryError>("cannot multiply matrices: the GPU has no {} bytes to work in", bytes);
+  }
+  ~ProductWorkspace() { pool_.deallocate(data_, stream_); }
+  ProductWorkspace(const ProductWorkspace&) = delete;
+  ProductWorkspace& operator=(const ProductWorkspace&) = delete;
+
+  std::span<std::byte> memory() const { return {data_, bytes}; }
+
+ private:
+  static constexpr std::int64_t bytes = std::int64_t{32} << 20;  // what NVIDIA recommends from sm_90 on
+
+  DevicePool& pool_;
+  CUstream stream_;
+  std::byte* data_;
+};
+
 class Cublas final : public Blas {
  public:
-  explicit Cublas(const Context& context) : context_(context) {}
+  Cublas(const Context& context, DevicePool& pool) : context_(context), pool_(pool) {}
 
   DType working_type(DType dtype) const override { return dtype; }
 
@@ -31,6 +52,7 @@ class Cublas final : public Blas {
     const auto& [dtype, m, n, k, count, a, b, c, allows_tf32] = product;
     if (is_integer(dtype)) return multiply_integers(product, routines_);
 
+    const ProductWorkspace workspace(pool_, context_.stream());
     const PassProbe probe(context_.device(), "gemm");
     const DType sum_type = promote(dtype, DType::SFloat);
     const Element one = to_element(1, sum_type);
@@ -38,11 +60,11 @@ class Cublas final : public Blas {
     const cudaDataType type = data_type(dtype);
     const cublasComputeType_t compute = compute_type(dtype, allows_tf32);
     if (count == 1) {
-      handle_.call("multiply matrices", functions_.cublasGemmEx_64, operation(b), operation(a), n, m, k, &one, b.data,
+      handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmEx_64, operation(b), operation(a), n, m, k, &one, b.data,
                    type, b.leading, a.data, type, a.leading, &zero, c.data, type, c.leading, compute,
                    CUBLAS_GEMM_DEFAULT);
     } else {
-      handle_.call("multiply matrices", functions_.cublasGemmStridedBatchedEx_64, operation(b), operation(a), n, m, k,
+      handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmStridedBatchedEx_64, operation(b), operation(a), n, m, k,
                    &one, b.data, type, b.leading, b.stride, a.data, type, a.leading, a.stride, &zero, c.data, type,
                    c.leading, c.stride, count, compute, CUBLAS_GEMM_DEFAULT);
     }
@@ -57,6 +79,7 @@ class Cublas final : public Blas {
   };
 
   const Context& context_;
+  DevicePool& pool_;
   Routines routines_{context_};
   CublasHandle handle_{context_};
   Functions functions_{handle_.library()};
@@ -89,9 +112,9 @@ void CublasHandle::check(cublasStatus_t status, std::string_view action) const {
   fail<DeviceError>("cannot {}: {}", action, functions_.cublasGetStatusString(status));
 }
 
-std::unique_ptr<Blas> open_cublas(const Context& context) {
+std::unique_ptr<Blas> open_cublas(const Context& context, DevicePool* pool) {
   before_blocking();
-  return std::make_unique<Cublas>(context);
+  return std::make_unique<Cublas>(context, *pool);
 }
 
 }  // namespace curium::detail::cuda

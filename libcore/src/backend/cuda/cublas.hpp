@@ -3,10 +3,12 @@
 #include <cublas_v2.h>
 
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "backend/blas.hpp"
 #include "backend/cuda/context.hpp"
+#include "backend/cuda/device_pool.hpp"
 #include "support/toolkit.hpp"
 
 namespace curium::detail::cuda {
@@ -23,8 +25,18 @@ class CublasHandle {
   /// Calls a function on the context's stream. `action` completes "cannot ...".
   template <class Function, class... Arguments>
   void call(std::string_view action, Function* function, Arguments... arguments) const {
+    call_with({}, action, function, arguments...);
+  }
+
+  /// The same, with a workspace in place of cuBLAS's own, unless it is empty.
+  template <class Function, class... Arguments>
+  void call_with(std::span<std::byte> workspace, std::string_view action, Function* function,
+                 Arguments... arguments) const {
     context_.bind();
-    check(functions_.cublasSetStream(handle_.get(), context_.stream()), action);
+    check(functions_.cublasSetStream(handle_.get(), context_.stream()), action);  // which drops the last workspace
+    if (!workspace.empty()) {
+      check(functions_.cublasSetWorkspace(handle_.get(), workspace.data(), workspace.size()), action);
+    }
     check(function(handle_.get(), arguments...), action);
   }
 
@@ -36,6 +48,7 @@ class CublasHandle {
     CURIUM_IMPORT(cublasGetStatusString);
     CURIUM_IMPORT(cublasSetMathMode);
     CURIUM_IMPORT(cublasSetStream);
+    CURIUM_IMPORT(cublasSetWorkspace);
   };
 
   void check(cublasStatus_t status, std::string_view action) const;
@@ -46,6 +59,6 @@ class CublasHandle {
 };
 
 /// cuBLAS on the context's stream. Throws DeviceError, with the cure, if it is missing.
-std::unique_ptr<Blas> open_cublas(const Context& context);
+std::unique_ptr<Blas> open_cublas(const Context& context, DevicePool* pool);
 
 }  // namespace curium::detail::cuda

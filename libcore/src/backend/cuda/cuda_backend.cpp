@@ -7,6 +7,7 @@
 #include "backend/cuda/cufft.hpp"
 #include "backend/cuda/curand.hpp"
 #include "backend/cuda/cusolver.hpp"
+#include "backend/cuda/device_marker.hpp"
 #include "backend/cuda/device_pool.hpp"
 #include "backend/cuda/device_queue.hpp"
 #include "backend/cuda/launcher.hpp"
@@ -90,13 +91,11 @@ class CudaBackend final : public Backend {
   void synchronize() override {
     if (is_forked_child()) return;
     const HostProbe probe(HostProbe::Kind::Wait, "synchronize");
-    context_.wait();
-    if (queues_made_ == 1) return;
-    before_blocking();
-    check(driver().cuCtxSynchronize(), "finish the GPU's work");
+    if (queues_made_ == 1) return context_.wait();
+    std::make_shared<DeviceMarker>(context_)->wait();
   }
 
-  Blas& blas() override { return opened(blas_, "cuBLAS", open_cublas, context_); }
+  Blas& blas() override { return opened(blas_, "cuBLAS", open_cublas, context_, &pool_); }
   Lapack& lapack() override { return opened(lapack_, "cuSOLVER", open_cusolver, context_); }
   Fourier& fourier() override { return opened(fourier_, "cuFFT", open_cufft, context_); }
   RandomEngines& random_engines() override { return opened(random_engines_, "cuRAND", open_curand, context_); }

@@ -1,50 +1,14 @@
 #include "backend/cuda/device_queue.hpp"
 
 #include "backend/backend.hpp"
+#include "backend/cuda/device_marker.hpp"
 #include "backend/cuda/launcher.hpp"
-#include "backend/cuda/waiting.hpp"
 #include "curium/error.hpp"
 #include "profiler/work.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail::cuda {
 namespace {
-
-class DeviceMarker final : public Marker {
- public:
-  DeviceMarker(const Context& context, CUstream stream, Queue::Timing timing) : context_(context) {
-    const Driver& functions = context.bind();
-    CUevent event = nullptr;
-    check(functions.cuEventCreate(&event, timing == Queue::Timing::On ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING),
-          "create an event");
-    event_.reset(event);
-    check(functions.cuEventRecord(event, stream), "record an event");
-  }
-
-  CUevent event() const { return event_.get(); }
-
-  bool is_reached() const override {
-    const CUresult state = context_.bind().cuEventQuery(event());
-    if (state != CUDA_ERROR_NOT_READY) check(state, "finish the GPU's work");
-    return state == CUDA_SUCCESS;
-  }
-
-  void wait() const override {
-    const Driver& functions = context_.bind();
-    wait_for(event(), functions.cuEventQuery, functions.cuEventSynchronize);
-  }
-
-  double seconds_since(const Marker& start) const override {
-    float milliseconds = 0;
-    check(context_.bind().cuEventElapsedTime(&milliseconds, static_cast<const DeviceMarker&>(start).event(), event()),
-          "time two events");
-    return milliseconds / 1e3;
-  }
-
- private:
-  const Context& context_;
-  Owned<CUevent, &Driver::cuEventDestroy> event_;
-};
 
 std::string_view place_of(const std::byte* address) {
   return memory_type_of(address) == CU_MEMORYTYPE_DEVICE ? "device" : "host";
@@ -85,13 +49,7 @@ void DeviceQueue::follow(const Marker& marker) {
   check(context_.bind().cuStreamWaitEvent(stream(), on_gpu->event(), 0), "order two streams");
 }
 
-void DeviceQueue::follow_device() {
-  const DeviceMarker marker(context_, stream(), Timing::Off);
-  CUcontext context = nullptr;
-  check(driver().cuCtxGetCurrent(&context), "select the GPU");
-  check(driver().cuCtxRecordEvent(context, marker.event()), "record an event");
-  follow(marker);
-}
+void DeviceQueue::follow_device() { follow(DeviceMarker(context_)); }
 
 void DeviceQueue::lead(void* stream) {
   const DeviceMarker marker(context_, this->stream(), Timing::Off);
