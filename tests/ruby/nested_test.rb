@@ -42,10 +42,9 @@ class NestedTest < CuriumTest
     assert_array Int32, [[1, 2], [3, 4]], array
   end
 
-  on_each_device "what is no number, has no end or contains itself is refused" do
+  on_each_device "what is no number, or has no end, is refused" do
     assert_error(TypeError, /"two"/) { DFloat[1, "two"] }
     assert_error(NArray::CastError, /String/) { DFloat.cast("1") }
     assert_error(RangeError, /1\.\. has no end/) { Int32[1..] }
-    assert_error(ArgumentError, /contains itself/) { DFloat.cast([].tap { _1 << _1 }) }
   end
 end

@@ -23,10 +23,15 @@ Array checked_positions(const Array& index, std::size_t axis, const Dims& shape)
 
   // A cast for each use, since one that the check had computed would be stored.
   const auto positions = [&] { return index.cast(DType::Int64); };
-  if (any_of((positions() < -length) | (positions() >= length)).item<bool>()) {
+  // The cast makes the upper half of UInt64 negative, where it must not count from the end.
+  const std::int64_t least = is_unsigned(index.dtype()) ? 0 : -length;
+  if (any_of((positions() < least) | (positions() >= length)).item<bool>()) {
+    const auto refuse = [&](auto position) {
+      fail<IndexError>("index {} is out of range for axis {} of shape {}", position, axis, shape);
+    };
+    if (is_unsigned(index.dtype())) refuse(max(index).item<std::uint64_t>());
     const auto highest = max(positions()).item<std::int64_t>();
-    fail<IndexError>("index {} is out of range for axis {} of shape {}",
-                     highest >= length ? highest : min(positions()).item<std::int64_t>(), axis, shape);
+    refuse(highest >= length ? highest : min(positions()).item<std::int64_t>());
   }
   const Array given = positions();
   return where(given < 0, given + length, given);

@@ -6,6 +6,7 @@
 
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
+#include "ops/element_types.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail {
@@ -20,6 +21,8 @@ int significand_bits(DType dtype) {
   if (dtype == DType::SFloat) return 24;
   return dtype == DType::HFloat ? 11 : 8;
 }
+
+bool fits(double number, DType dtype) { return std::isfinite(to_scalar(to_element(number, dtype), dtype).as<double>()); }
 
 DType word_for(DType dtype) { return dtype == DType::DFloat ? DType::UInt64 : DType::UInt32; }
 
@@ -69,7 +72,13 @@ long double end_of(DType dtype) { return std::ldexp(1.0L, bits_in(dtype) - (is_u
 
 Array uniform_floats(Draw& draw, double low, double high, DType dtype) {
   if (low == 0 && high == 1) return fractions(draw, dtype).cast(dtype);
-  const Array values = (fractions(draw, dtype) * (high - low) + low).cast(dtype);
+  if (!fits(low, dtype) || !fits(high, dtype)) {
+    fail<RangeError>("cannot draw evenly from {}...{}, which is not finite in {}", low, high, dtype);
+  }
+  const Array fraction = fractions(draw, dtype);
+  const bool overflows = !fits(high - low, fraction.dtype());
+  const Array values =
+      (overflows ? (fraction * (high / 2 - low / 2) + low / 2) * 2 : fraction * (high - low) + low).cast(dtype);
   return low < high ? where(values < high, values, low) : values;  // some round up to `high`
 }
 

@@ -9,7 +9,7 @@ module Curium
     class << self
       # @param shape [Array<Integer>, nil] a shape to pad or cut the rows to, in place of their own
       def to_narray(rows, type, device, shape = nil)
-        stacked = stack(rows, type, device) if first_array(rows)
+        stacked = stack(Ragged.checked(rows), type, device) if first_array(rows)
         return stacked if stacked && [nil, stacked.shape].include?(shape)
 
         upload(type, device) do |native|
@@ -29,11 +29,11 @@ module Curium
         leaf if leaf.is_a?(NArray)
       end
 
-      def shape_of(rows) = Ragged.extent(Ragged.expand(rows))
+      def shape_of(rows) = Ragged.extent(Ragged.expand(Ragged.checked(rows)))
 
       # The class that NArray.cast picks for the elements.
       def class_of(rows)
-        leaves = leaves_of(rows, 1)
+        leaves = leaves_of(Ragged.checked(rows))
         classes = leaves.grep(NArray).map(&:class).uniq
         numbers = leaves.grep_v(NArray)
         classes << class_of_numbers(numbers) if classes.empty? || !numbers.empty?
@@ -67,10 +67,7 @@ module Curium
         numeric.minmax.all? { _1.bit_length < 32 } ? Int32 : Int64
       end
 
-      def leaves_of(rows, depth)
-        Ragged.check_depth(depth)
-        rows.flat_map { _1.is_a?(Array) ? leaves_of(_1, depth + 1) : Ragged.elements_of(_1) }
-      end
+      def leaves_of(rows) = rows.flat_map { _1.is_a?(Array) ? leaves_of(_1) : Ragged.elements_of(_1) }
 
       # The common case, with no Ruby code run per element: equal rows of plain numbers. Else nil.
       def pack_regular(rows, type)
@@ -91,12 +88,13 @@ module Curium
           Ragged.check_depth((shape << rows.size).size)
           rows = rows.first
         end
-        shape
+        shape.tap { Ragged.check_size(shape) }
       end
 
       def pack_any(rows, type, shape)
-        rows = Ragged.expand(rows)
+        rows = Ragged.expand(Ragged.checked(rows))
         shape ||= Ragged.extent(rows)
+        Ragged.check_size(shape)
         [shape, type.pack(Ragged.pad(rows, shape).map { element(_1, type) })]
       end
 

@@ -70,6 +70,6 @@ class JoiningTest < CuriumTest
     assert_equal [[0], [], [1, 2, 9], [9], []], array.split([1, 1, -1, 8]).map(&:to_a)
     assert_equal [[[[0]]], [[[1]]]], Int32[[[0, 1]]].dsplit(Int32[1]).map(&:to_a)
     assert_equal([[1, 4], [2, 2]], %i[vsplit hsplit].map { Bit.zeros(2, 4).public_send(_1, 2).first.shape })
-    assert_raises(TypeError) { array.split(0.5) }
+    [0.5, [[1]], ["1"]].each { |cuts| assert_raises(TypeError) { array.split(cuts) } }
   end
 end

@@ -33,10 +33,14 @@ module Curium
       def new_like(source) = (equal?(NArray) ? array_type(source) : self).new(array_shape(source))
 
       # @return [Class] the type that NArray.cast would give
-      def array_type(source) = Nested.class_of([source])
+      def array_type(source) = Nested.class_of(source.is_a?(Array) ? source : [source])
 
       # @return [Array<Integer>] the shape that NArray.cast would give
-      def array_shape(source) = source.is_a?(NArray) ? source.shape : Nested.shape_of([source]).drop(1)
+      def array_shape(source)
+        return source.shape if source.is_a?(NArray)
+
+        source.is_a?(Array) ? Nested.shape_of(source) : Nested.shape_of([source]).drop(1)
+      end
 
       # @return [Class, nil] the type in which this one is combined with another, or with a Ruby class
       def upcast(other) = self::UPCAST[other]

@@ -142,7 +142,7 @@ module Curium
 
           least, longer = length.divmod(cuts)
           (1...cuts).map { (_1 * least) + [_1, longer].min }
-        when Array, NArray then cuts.to_a.map { (_1 < 0 ? _1 + length : _1).clamp(0, length) }
+        when Array, NArray then Values.pack(cuts.to_a).unpack("q*").map { (_1 < 0 ? _1 + length : _1).clamp(0, length) }
         else raise TypeError, "split takes a count or a list of positions, not #{cuts.class}"
         end
       end

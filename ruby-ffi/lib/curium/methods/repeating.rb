@@ -40,9 +40,12 @@ module Curium
           raise ArgumentError, "repeat: an axis of length #{length} needs as many Integer counts, none negative"
         end
 
-        stops = counts.cast_to(Int64).cumsum
-        stops.searchsorted(on_own_device { Int64.new(length.zero? ? 0 : stops[-1]).seq }, side: :right)
+        places = on_own_device { Int64.new(total_of(counts)).seq }
+        counts.cast_to(Int64).cumsum.searchsorted(places, side: :right)
       end
+
+      # A sum of floats does not wrap around, and is exact for any size that an array may have.
+      def total_of(counts) = counts.empty? ? 0 : counts.cast_to(DFloat).sum.to_i
     end
 
     NArray.include(Repeating)
