@@ -12,6 +12,7 @@ require_relative "support/section"
 MAIN = [
   Section.new("workloads", :gpu, "sixteen array expressions, beside CuPy, PyTorch and torch.compile"),
   Section.new("operations", :gpu, "one small operation and a chain of ten, beside CuPy"),
+  Section.new("layouts", :gpu, "sums and additions over many shapes, types and alignments, beside a copy"),
   Section.new("start_up", :gpu, "require, and first calls with an empty kernel cache"),
   Section.new("programs", :gpu, "whole iterative programs, beside CuPy"),
   Section.new("cpu_workloads", :cpu, "the sixteen expressions, beside NumPy and numexpr", "workloads"),
@@ -22,6 +23,7 @@ MAIN = [
 OTHERS = [
   Section.new("barracuda", :any, "Barracuda's own benchmark, in OpenCL"),
   Section.new("elements", :any, "reading and writing single elements"),
+  Section.new("endurance", :any, "memory over a million mixed operations"),
   Section.new("fft_and_random", :gpu, "transforms and random numbers, beside CuPy"),
   Section.new("garbage", :any, "a loop that discards large results"),
   Section.new("launch", :gpu, "a call of a user's kernel, beside CuPy's RawKernel"),
