@@ -13,7 +13,7 @@ namespace curium::detail {
 struct CloseStream {
   void operator()(std::FILE* stream) const { std::fclose(stream); }
 };
-using Stream = std::unique_ptr<std::FILE, CloseStream>;
+using OpenFile = std::unique_ptr<std::FILE, CloseStream>;
 
 /// A file that is read once from its start.
 class InputFile {
@@ -27,7 +27,7 @@ class InputFile {
   void read(std::span<std::byte> destination);
 
  private:
-  Stream stream_;
+  OpenFile stream_;
   std::int64_t remaining_ = 0;
 };
 
@@ -46,7 +46,7 @@ class ReplacementFile {
  private:
   std::filesystem::path target_;
   std::filesystem::path draft_;  ///< empty once it is committed
-  Stream stream_;
+  OpenFile stream_;
 };
 
 }  // namespace curium::detail

@@ -38,6 +38,6 @@ module Curium
 
     def inspect = "#<Curium::Native #{@path}>"
 
-    private_constant :Build, :Cache, :Function, :Parameter, :Toolchain
+    private_constant :Build, :Cache, :Function, :Parameter, :PrivateFolder, :Toolchain
   end
 end

@@ -1,5 +1,6 @@
 #include "backend/cuda/disk_cache.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/private_folder.hpp"
 #include "support/environment.hpp"
 #include "support/message.hpp"
 
@@ -33,14 +35,12 @@ std::string digest(std::string_view bytes) {
 /// It covers the recipe too, so that an entry under the wrong name is a miss.
 std::string checksum(std::string_view recipe, std::string_view bytes) { return digest(digest(recipe) + digest(bytes)); }
 
-bool make_private_folder(const fs::path& folder) {
-  if (folder.empty()) return false;
-  std::error_code ignored;
-  fs::create_directories(folder.parent_path(), ignored);
-  mkdir(folder.c_str(), S_IRWXU);
-  struct stat status{};
-  return stat(folder.c_str(), &status) == 0 && status.st_uid == geteuid() &&
-         (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+/// The file is never open to others, whatever the umask.
+bool write_new(const fs::path& path, std::string_view bytes) {
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (file < 0) return false;
+  const bool is_whole = write(file, bytes.data(), bytes.size()) == std::ssize(bytes);
+  return close(file) == 0 && is_whole;
 }
 
 }  // namespace
@@ -52,14 +52,14 @@ fs::path DiskCache::default_folder() {
   return {};
 }
 
-DiskCache::DiskCache(fs::path folder, std::uintmax_t capacity)
-    : folder_(std::move(folder)), capacity_(capacity), usable_(make_private_folder(folder_)) {}
+DiskCache::DiskCache(const fs::path& folder, std::uintmax_t capacity)
+    : folder_(make_private_folder(folder).value_or("")), capacity_(capacity) {}
 
 fs::path DiskCache::path_of(std::string_view recipe) const { return folder_ / digest(recipe).append(entry_extension); }
 
 std::optional<std::string> DiskCache::find(std::string_view recipe) const {
-  if (!usable_) return std::nullopt;
   const fs::path path = path_of(recipe);
+  if (folder_.empty() || !is_private_file(path)) return std::nullopt;
   std::error_code failure;
   const std::uintmax_t size = fs::file_size(path, failure);
   if (failure || size < digest_length || size > capacity_) return std::nullopt;
@@ -73,14 +73,12 @@ std::optional<std::string> DiskCache::find(std::string_view recipe) const {
 }
 
 void DiskCache::save(std::string_view recipe, std::string_view bytes) const {
-  if (!usable_) return;
+  if (folder_.empty()) return;
   // A draft that a crash leaves behind is pruned like any entry.
   const fs::path draft = path_of(message("{} {}", getpid(), std::random_device()()));
-  std::ofstream file(draft, std::ios::binary);
-  file << checksum(recipe, bytes) << bytes;
-  file.close();
+  const fs::path entry = path_of(recipe);
   std::error_code ignored;
-  if (file) fs::rename(draft, path_of(recipe), ignored);
+  if (write_new(draft, checksum(recipe, bytes).append(bytes))) fs::rename(draft, entry, ignored);
   fs::remove(draft, ignored);
   prune();
 }

@@ -19,8 +19,8 @@ class DiskCache {
   /// Under CURIUM_CACHE_DIR, XDG_CACHE_HOME or HOME; empty if none of them is set.
   static std::filesystem::path default_folder();
 
-  /// The entries are code that gets run, so a folder that others can write to is not used.
-  explicit DiskCache(std::filesystem::path folder, std::uintmax_t capacity = default_capacity);
+  /// The entries are code that gets run, so a folder or an entry that others could change is not used.
+  explicit DiskCache(const std::filesystem::path& folder, std::uintmax_t capacity = default_capacity);
 
   std::optional<std::string> find(std::string_view recipe) const;
 
@@ -31,9 +31,8 @@ class DiskCache {
   std::filesystem::path path_of(std::string_view recipe) const;
   void prune() const;
 
-  std::filesystem::path folder_;
+  std::filesystem::path folder_;  ///< empty if it is not to be used
   std::uintmax_t capacity_;
-  bool usable_;
 };
 
 }  // namespace curium::detail::cuda

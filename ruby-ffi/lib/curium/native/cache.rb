@@ -3,15 +3,17 @@
 require "digest"
 require "fileutils"
 require "tempfile"
+require_relative "private_folder"
 
 module Curium
   class Native
     # Built libraries, shared by one user's processes. Whatever goes wrong with it is only a miss.
     #
     # A library is named by its own digest, so a damaged one is noticed, and a changed one is loaded anew. A record,
-    # named by the digest of the recipe, lists it and the files that it was built from, with their digests.
+    # named by the digest of the recipe, has that name, and the files that it was built from with their digests.
     class Cache
       MAX_FILES = 64
+      OWN_FILE = /\A(\h{64}\.(so|inputs)|partial\d+-\d+-\w+)\z/
 
       # It lies beside the C library's cache of kernels, under the first of these that is set.
       ROOTS = {
@@ -20,27 +22,31 @@ module Curium
 
       def initialize(recipe)
         @key = Digest::SHA256.hexdigest(recipe.inspect)
+        name, rest = ROOTS.find { |variable, _| !ENV.fetch(variable, "").empty? }
+        @folder = name && PrivateFolder.make(File.expand_path(rest, ENV.fetch(name)))
       end
 
       # @return [String, nil] the library's path
       def find
-        return unless usable?
+        return unless @folder && PrivateFolder.private?(record, "file")
 
-        files = File.binread(record).split("\0").each_slice(2).to_h
-        return if files.empty? || files.any? { |path, digest| Digest::SHA256.file(path).hexdigest != digest }
+        name, *inputs = File.binread(record).split("\0")
+        library = library_named(name)
+        return unless PrivateFolder.private?(library, "file")
+        return if [library, name, *inputs].each_slice(2).any? { |path, known| digest(path) != known }
 
-        FileUtils.touch([record, files.keys.first]).last
+        FileUtils.touch([record, library]).last
       rescue SystemCallError
         nil
       end
 
       # @return [String, nil] the path of the library's copy in the cache
       def save(library, inputs)
-        return unless usable?
+        return unless @folder
 
-        copy = File.join(folder, "#{Digest::SHA256.file(library).hexdigest}.so")
+        copy = library_named(digest(library))
         write(copy, File.binread(library))
-        write(record, [copy, *inputs].flat_map { [_1.b, Digest::SHA256.file(_1).hexdigest] }.join("\0"))
+        write(record, [digest(copy), *inputs.flat_map { [_1.b, digest(_1)] }].join("\0"))
         prune
         copy
       rescue SystemCallError
@@ -49,28 +55,17 @@ module Curium
 
       private
 
-      def record = File.join(folder, "#{@key}.inputs")
-
-      def folder
-        name, rest = ROOTS.find { |variable, _| !ENV.fetch(variable, "").empty? }
-        File.expand_path(rest, ENV.fetch(name)) if name
-      end
+      def record = File.join(@folder, "#{@key}.inputs")
+      def library_named(digest) = File.join(@folder, "#{digest}.so")
+      def digest(path) = Digest::SHA256.file(path).hexdigest
 
       def prune
-        files = Dir.children(folder).map { File.join(folder, _1) }
+        files = Dir.children(@folder).select { _1.b.match?(OWN_FILE) }.map { File.join(@folder, _1) }
         FileUtils.rm_f(files.sort_by { File.mtime(_1) }[...-MAX_FILES])
       end
 
-      # The entries are code that gets run, so a folder that others can write to is not used.
-      def usable?
-        return false unless folder
-
-        FileUtils.mkdir_p(folder, mode: 0o700)
-        File.stat(folder).then { _1.owned? && _1.mode.nobits?(0o022) }
-      end
-
       def write(path, bytes)
-        Tempfile.create("partial", folder, binmode: true) do |file|
+        Tempfile.create("partial", @folder, binmode: true) do |file|
           file.write(bytes)
           file.close
           File.rename(file.path, path)
