@@ -20,14 +20,17 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
+/// For SetUp: skips the test, or fails it, if it is for a GPU and there is none.
+inline void require_device(const std::string& name) {
+  if (name == "cpu" || devices().size() > 1) return;
+  if (detail::environment("CURIUM_REQUIRE_GPU") == "1") FAIL() << "CURIUM_REQUIRE_GPU is set, but there is no GPU";
+  GTEST_SKIP() << "no GPU";
+}
+
 /// A suite whose tests run on the CPU and on the first GPU. Declare one with CURIUM_DEVICE_SUITE.
 class DeviceTest : public ::testing::TestWithParam<const char*> {
  protected:
-  void SetUp() override {
-    if (std::string(GetParam()) == "cpu" || devices().size() > 1) return;
-    if (detail::environment("CURIUM_REQUIRE_GPU") == "1") FAIL() << "CURIUM_REQUIRE_GPU is set, but there is no GPU";
-    GTEST_SKIP() << "no GPU";
-  }
+  void SetUp() override { require_device(GetParam()); }
 
   static Device device() { return Device::parse(GetParam()); }
 

@@ -1,0 +1,53 @@
+// Loads its input as a .npy file. That must give a FileError in plain text, or an array whose own header reads back.
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+#include "curium/curium.hpp"
+#include "curium/npy.hpp"
+#include "io/npy_header.hpp"
+
+namespace {
+
+using namespace curium;
+
+void require(bool condition) {
+  if (!condition) std::abort();
+}
+
+/// The path of a file in memory that now has those bytes.
+std::string file_of(std::string_view bytes) {
+  static const int file = memfd_create("fuzzed.npy", MFD_CLOEXEC);
+  require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes));
+  return "/proc/self/fd/" + std::to_string(file);
+}
+
+void try_to_load(std::string_view bytes) {
+  try {
+    const Array array = load(file_of(bytes), Device::cpu()).evaluate();
+    detail::InputFile written(file_of(detail::format_npy_header(array.dtype(), array.shape())));
+    const detail::NpyHeader header = detail::read_npy_header(written);
+    require(header.dtype == array.dtype() && header.shape == array.shape() && written.remaining() == 0);
+  } catch (const FileError& error) {
+    require(std::ranges::all_of(std::string_view(error.what()), [](char c) { return c >= ' ' && c <= '~'; }));
+  }
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  try_to_load(bytes);
+
+  // Again with the first line as a header of the right length, which a change to its text would seldom keep.
+  const std::size_t length = std::min(bytes.find('\n'), size);
+  const std::string version_and_length{1, 0, static_cast<char>(length), static_cast<char>(length >> 8U)};
+  try_to_load("\x93NUMPY" + version_and_length + std::string(bytes));
+  return 0;
+}
