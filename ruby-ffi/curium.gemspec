@@ -8,6 +8,7 @@ Gem::Specification.new do |spec|
   spec.license = "MIT"
   spec.required_ruby_version = ">= 3.1"
   spec.files = Dir.glob("{lib,sig}/**/*.*", base: __dir__)
+  spec.extensions = ["ext/Rakefile"] # for an install from git; the platform gem has none
   spec.bindir = "exe"
   spec.executables = ["curium"]
   spec.metadata["rubygems_mfa_required"] = "true"

@@ -23,13 +23,12 @@ module Curium
 
       private
 
-      # The platform gem has the library in lib/, and one that was built as it was installed, in its extension folder.
       def candidate
         chosen = ENV.fetch("CURIUM_LIBRARY", "")
         return chosen, "unset CURIUM_LIBRARY, or set it to the libcurium.so of this release" unless chosen.empty?
 
-        _, own = $LOAD_PATH.resolve_feature_path("curium/libcurium.so")
-        return own, "if it was built for another system, install the gem from git, which builds its own" if own
+        own = File.join(__dir__, "libcurium.so")
+        return own, "if it was built for another system, install the gem from git" if File.exist?(own)
 
         [SONAME, "install the platform gem or the gem from git, or in a checkout, run through bin/run"]
       end
