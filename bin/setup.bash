@@ -92,6 +92,11 @@ isolate_tests() {
   export CURIUM_CACHE_DIR=$build_dir/test-cache
 }
 
+# google_test COMMAND...: GoogleTest counts the skips at the end, so the two lines that each prints are dropped.
+google_test() {
+  "$@" --gtest_brief=1 | sed -u '/: Skipped$/ { N; /\nno GPU$/d }'
+}
+
 # step TITLE COMMAND...: a step that fails does not stop the later ones. `conclude` reports them.
 step() {
   local started=$SECONDS

@@ -119,7 +119,7 @@ curium_array import_from(Managed* managed) {
   SharedElements elements = elements_in(pointee(managed, "tensor"));
   const auto owner = std::make_shared<std::unique_ptr<Managed, decltype(call_deleter)>>();
   elements.owner = owner;
-  const curium_array array = make_handle(import_elements(std::move(elements)));
+  const curium_array array = HandleRoom().make(import_elements(std::move(elements)));
   owner->reset(managed);  // only now that nothing can fail
   return array;
 }

@@ -1,10 +1,13 @@
 #include "guard.hpp"
 
 #include <atomic>
+#include <cinttypes>
+#include <cstdio>
 #include <cstring>
 #include <new>
 
 #include "curium/error.hpp"
+#include "curium/stats.hpp"
 
 namespace curium::capi {
 namespace {
@@ -18,7 +21,7 @@ Cooperation cooperation_of(const curium_call* call) {
 void hand_over_awaited(const Retry& retry, const curium_call* call) noexcept {
   const std::optional<Event>& event = retry.awaited();
   try {
-    if (event && call != nullptr && call->awaited != nullptr) *call->awaited = make_handle(*event);
+    if (event && call != nullptr && call->awaited != nullptr) *call->awaited = HandleRoom().make(*event);
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the repeated call does the waiting
   }
 }
@@ -51,7 +54,10 @@ curium_status status_of_current_exception(curium_call* call) noexcept {
   } catch (const BadHandle& error) {
     return failure(CURIUM_ERROR_HANDLE, error.what());
   } catch (const std::bad_alloc&) {
-    return failure(CURIUM_ERROR_OUT_OF_MEMORY, "out of host memory");
+    std::array<char, 96> message{};  // the heap may have no room for it
+    std::snprintf(message.data(), message.size(), "out of host memory, with %" PRId64 " bytes in arrays",
+                  stats().live_bytes);
+    return failure(CURIUM_ERROR_OUT_OF_MEMORY, message.data());
   } catch (const std::exception& error) {
     return failure(CURIUM_ERROR_INTERNAL, error.what());
   } catch (...) {

@@ -1,6 +1,7 @@
 // The boundary: no exception crosses it.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
 
@@ -63,7 +64,29 @@ curium_status give(Result* result, curium_call* call, Body body) noexcept {
 /// Guards a body that makes an object for the caller to own.
 template <class Body>
 curium_status give_handle(curium_handle* result, curium_call* call, Body body) noexcept {
-  return give(result, call, [&] { return make_handle(body()); });
+  return give(result, call, [&] {
+    HandleRoom room;
+    return room.make(body());
+  });
+}
+
+template <class... Arrays>
+std::array<std::optional<Array>, sizeof...(Arrays)> several(const Arrays&... arrays) {
+  return {arrays...};
+}
+
+/// Guards a body that makes `several` arrays. Any of `results` but the first may be null. An absent array gives 0.
+template <std::size_t Count, class Body>
+curium_status give_arrays(const std::array<curium_array*, Count>& results, curium_call* call, Body body) noexcept {
+  return guard(call, [&] {
+    pointee(results.front(), "result");
+    HandleRoom room(Count);
+    const std::array<std::optional<Array>, Count> arrays = body();
+    for (std::size_t index = 0; index < Count; ++index) {
+      const std::optional<Array>& array = arrays[index];
+      if (results[index] != nullptr) *results[index] = array ? room.make(*array) : 0;
+    }
+  });
 }
 
 }  // namespace curium::capi

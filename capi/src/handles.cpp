@@ -38,7 +38,7 @@ struct Table {
   }
 
   void make_room(std::size_t count) {
-    while (free_count < count) {
+    while (free_count < promised + count) {
       slots.emplace_back();
       make_free(slots.size() - 1);
     }
@@ -50,7 +50,6 @@ struct Table {
   }
 
   curium_handle add(Object object) {
-    make_room(1);
     const std::uint32_t index = first_free;
     Slot& slot = slots[index];
     first_free = slot.next_free;
@@ -63,6 +62,7 @@ struct Table {
   std::vector<Slot> slots;
   std::uint32_t first_free = 0;
   std::size_t free_count = 0;
+  std::size_t promised = 0;  ///< of the free slots, to HandleRooms
 };
 
 /// Never destroyed, since handles are released during exit.
@@ -77,8 +77,22 @@ Table& table() {
 
 }  // namespace
 
-curium_handle make_handle(Object object) {
+HandleRoom::HandleRoom(std::size_t count) : left_(count) {
   const std::lock_guard held(table().mutex);
+  table().make_room(count);
+  table().promised += count;
+}
+
+HandleRoom::~HandleRoom() {
+  if (left_ == 0) return;
+  const std::lock_guard held(table().mutex);
+  table().promised -= left_;
+}
+
+curium_handle HandleRoom::make(Object object) noexcept {
+  const std::lock_guard held(table().mutex);
+  --left_;
+  --table().promised;
   return table().add(std::move(object));
 }
 

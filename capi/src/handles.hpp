@@ -19,10 +19,23 @@ class BadHandle : public std::runtime_error {
 using Object = std::variant<Array, std::any>;
 
 /// A handle is a slot's index and generation, so one that was released never names a later object.
-curium_handle make_handle(Object object);
 void release_handle(curium_handle handle);
 /// Throws for the last bad one, after it has released the others.
 void release_handles(std::span<const curium_handle> handles);
+
+/// Room for so many handles. It is taken before a call's work, so that nothing can fail once that has had its effect.
+class HandleRoom {
+ public:
+  explicit HandleRoom(std::size_t count = 1);
+  ~HandleRoom();
+  HandleRoom(const HandleRoom&) = delete;
+  HandleRoom& operator=(const HandleRoom&) = delete;
+
+  curium_handle make(Object object) noexcept;
+
+ private:
+  std::size_t left_;
+};
 
 /// Makes all of them or none. They name nothing until they are filled.
 void reserve_handles(std::span<curium_handle> handles);

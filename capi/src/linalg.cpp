@@ -30,11 +30,6 @@ linalg::NormOrder order_from(curium_norm norm, double p) {
 
 std::optional<double> unless_negative(double value) { return value < 0 ? std::nullopt : std::optional(value); }
 
-/// For a result after the first.
-void give_if_wanted(curium_array* result, const std::optional<Array>& array) {
-  if (result != nullptr) *result = array ? make_handle(*array) : 0;
-}
-
 }  // namespace
 
 curium_status curium_dot(curium_array a, curium_array b, curium_array* result, curium_call* call) {
@@ -73,27 +68,23 @@ curium_status curium_linalg_det(curium_array a, curium_array* result, curium_cal
 
 curium_status curium_linalg_slogdet(curium_array a, curium_array* sign, curium_array* log_magnitude,
                                     curium_call* call) {
-  return give_handle(sign, call, [&] {
+  return give_arrays(std::array{sign, log_magnitude}, call, [&] {
     const auto found = linalg::slogdet(array_at(a));
-    give_if_wanted(log_magnitude, found.log_magnitude);
-    return found.sign;
+    return several(found.sign, found.log_magnitude);
   });
 }
 
 curium_status curium_linalg_lu(curium_array a, curium_array* l, curium_array* u, curium_array* p, curium_call* call) {
-  return give_handle(l, call, [&] {
+  return give_arrays(std::array{l, u, p}, call, [&] {
     const auto found = linalg::lu(array_at(a), p == nullptr);
-    give_if_wanted(u, found.u);
-    give_if_wanted(p, found.p);
-    return found.l;
+    return several(found.l, found.u, found.p);
   });
 }
 
 curium_status curium_linalg_lu_fact(curium_array a, curium_array* lu, curium_array* pivots, curium_call* call) {
-  return give_handle(lu, call, [&] {
+  return give_arrays(std::array{lu, pivots}, call, [&] {
     const auto found = linalg::lu_fact(array_at(a));
-    give_if_wanted(pivots, found.pivots);
-    return found.lu;
+    return several(found.lu, found.pivots);
   });
 }
 
@@ -138,30 +129,25 @@ curium_status curium_linalg_cho_inv(curium_array factor, curium_triangle triangl
 
 curium_status curium_linalg_ldl(curium_array a, curium_triangle triangle, int32_t hermitian, curium_array* outer,
                                 curium_array* d, curium_array* order, curium_call* call) {
-  return give_handle(outer, call, [&] {
+  return give_arrays(std::array{outer, d, order}, call, [&] {
     const auto found = linalg::ldl(array_at(a), triangle_from(triangle), hermitian != 0);
-    give_if_wanted(d, found.d);
-    give_if_wanted(order, found.order);
-    return found.outer;
+    return several(found.outer, found.d, found.order);
   });
 }
 
 curium_status curium_linalg_qr(curium_array a, int32_t mode, curium_array* r, curium_array* q, curium_call* call) {
-  return give_handle(r, call, [&] {
+  return give_arrays(std::array{r, q}, call, [&] {
     const auto found = linalg::qr(array_at(a), enum_of<linalg::QrMode>(mode, CURIUM_QR_RAW + 1, "mode of qr"));
-    give_if_wanted(q, found.q);
-    return found.r;
+    return several(found.r, found.q);
   });
 }
 
 curium_status curium_linalg_svd(curium_array a, int32_t job, curium_svd_driver driver, curium_array* s, curium_array* u,
                                 curium_array* vt, curium_call* call) {
-  return give_handle(s, call, [&] {
+  return give_arrays(std::array{s, u, vt}, call, [&] {
     const auto found = linalg::svd(array_at(a), enum_of<linalg::SvdJob>(job, CURIUM_SVD_ONLY_VALUES + 1, "job of svd"),
                                    driver_from(driver));
-    give_if_wanted(u, found.u);
-    give_if_wanted(vt, found.vt);
-    return found.s;
+    return several(found.s, found.u, found.vt);
   });
 }
 
@@ -187,38 +173,32 @@ curium_status curium_linalg_matrix_rank(curium_array a, double tolerance, curium
 
 curium_status curium_linalg_lstsq(curium_array a, curium_array b, double cutoff, curium_array* x,
                                   curium_array* residuals, curium_array* rank, curium_array* s, curium_call* call) {
-  return give_handle(x, call, [&] {
+  return give_arrays(std::array{x, residuals, rank, s}, call, [&] {
     const auto found = linalg::lstsq(array_at(a), array_at(b), unless_negative(cutoff));
-    give_if_wanted(residuals, found.residuals);
-    give_if_wanted(rank, found.rank);
-    give_if_wanted(s, found.s);
-    return found.x;
+    return several(found.x, found.residuals, found.rank, found.s);
   });
 }
 
 curium_status curium_linalg_eig(curium_array a, curium_array* values, curium_array* left, curium_array* right,
                                 curium_call* call) {
-  return give_handle(values, call, [&] {
+  return give_arrays(std::array{values, left, right}, call, [&] {
     const auto found = linalg::eig(array_at(a), left != nullptr, right != nullptr);
-    give_if_wanted(left, found.left);
-    give_if_wanted(right, found.right);
-    return found.values;
+    return several(found.values, found.left, found.right);
   });
 }
 
 curium_status curium_linalg_eigh(curium_array a, curium_array b, curium_triangle triangle, const int64_t* range,
                                  curium_array* values, curium_array* vectors, curium_call* call) {
-  return give_handle(values, call, [&] {
+  return give_arrays(std::array{values, vectors}, call, [&] {
     linalg::EighOptions options{.triangle = triangle_from(triangle)};
     if (b != 0) options.b = array_at(b);
     if (range != nullptr) {
       options.begin = range[0];
       options.end = range[1];
     }
-    if (vectors == nullptr) return linalg::eigvalsh(array_at(a), options);
+    if (vectors == nullptr) return several(linalg::eigvalsh(array_at(a), options), std::nullopt);
     const auto found = linalg::eigh(array_at(a), options);
-    give_if_wanted(vectors, found.vectors);
-    return found.values;
+    return several(found.values, found.vectors);
   });
 }
 

@@ -30,9 +30,10 @@ curium_status curium_apply(curium_op op, const curium_value* operands, int32_t c
 curium_status curium_apply_inplace(curium_op op, const curium_value* operands, int32_t count, curium_array target,
                                    curium_array* result, curium_call* call) {
   return give(result, call, [&] {
+    HandleRoom room;
     const Array reused = array_at(target);
     const Array outcome = apply_op_inplace(op_from(op), operands_from(operands, count), reused);
-    return outcome.is(reused) ? 0 : make_handle(outcome);
+    return outcome.is(reused) ? 0 : room.make(outcome);
   });
 }
 

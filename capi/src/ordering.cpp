@@ -53,12 +53,9 @@ curium_status curium_nonzero(curium_array array, curium_array* result, curium_ca
 
 curium_status curium_unique(curium_array array, curium_array* values, curium_array* first_positions,
                             curium_array* inverse, curium_array* counts, curium_call* call) {
-  return give_handle(values, call, [&] {
+  return give_arrays(std::array{values, first_positions, inverse, counts}, call, [&] {
     const Unique found = unique(array_at(array), {first_positions != nullptr, inverse != nullptr, counts != nullptr});
-    if (found.first_positions) *first_positions = make_handle(*found.first_positions);
-    if (found.inverse) *inverse = make_handle(*found.inverse);
-    if (found.counts) *counts = make_handle(*found.counts);
-    return found.values;
+    return several(found.values, found.first_positions, found.inverse, found.counts);
   });
 }
 

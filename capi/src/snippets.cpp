@@ -44,9 +44,10 @@ curium_status curium_elementwise_kernel_run(curium_elementwise_kernel kernel, co
     const ElementwiseKernel found = elementwise_at(kernel);
     const bool makes_outputs = std::cmp_equal(count, found.input_count());
     if (makes_outputs) pointee(results, "results");
+    HandleRoom room(found.output_count());
     const std::vector<Array> outputs =
         found(operands_from(arguments, count), {size == -1 ? std::nullopt : std::optional(size), device_from(device)});
-    if (makes_outputs) std::ranges::transform(outputs, results, make_handle);
+    if (makes_outputs) std::ranges::transform(outputs, results, [&](const Array& output) { return room.make(output); });
   });
 }
 

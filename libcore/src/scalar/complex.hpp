@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scalar/elements.hpp"
+#include "scalar/exact.hpp"
 
 namespace curium::scalar {
 
@@ -71,24 +72,34 @@ Complex<T> sqrt(Complex<T> z) {
   return {smaller, z.im < 0 ? -larger : larger};  // on the cut, either zero takes the upper side, as in Numo
 }
 
+/// It is zero at an angle of zero even if `magnitude` is infinite, so a real argument has a real result.
 template <Float T>
-Complex<T> exp(Complex<T> z) {
-  const T magnitude = ::exp(z.re);
-  if (z.im == 0) return {magnitude, z.im};
-  return {magnitude * ::cos(z.im), magnitude * ::sin(z.im)};
+T times_sine(T magnitude, T angle) {
+  return angle == 0 ? angle * ::copysign(T{1}, magnitude) : magnitude * ::sin(angle);
+}
+template <Float T>
+Complex<T> polar(T magnitude, T angle) {
+  return {magnitude * ::cos(angle), times_sine(magnitude, angle)};
 }
 
 template <Float T>
-Complex<T> log(Complex<T> z) {
-  return {::log(abs(z)), arg(z)};
+Complex<T> exp(Complex<T> z) {
+  return polar(::exp(z.re), z.im);
 }
 template <Float T>
 Complex<T> exp2(Complex<T> z) {
-  return exp(scale(z, ln2));
+  return polar(::exp2(z.re), z.im * static_cast<T>(ln2));
 }
 template <Float T>
 Complex<T> exp10(Complex<T> z) {
-  return exp(scale(z, ln10));
+  return polar(exact::pow(T{10}, z.re), z.im * static_cast<T>(ln10));
+}
+
+/// Near 1, rounding the magnitude would lose most of its logarithm.
+template <Float T>
+Complex<T> log(Complex<T> z) {
+  const bool is_near_one = ::fabs(z.re - 1) < T{0.5} && ::fabs(z.im) < 1;
+  return {is_near_one ? ::log1p((z.re - 1) * (z.re + 1) + z.im * z.im) / 2 : ::log(abs(z)), arg(z)};
 }
 template <Float T>
 Complex<T> log2(Complex<T> z) {
@@ -100,18 +111,16 @@ Complex<T> log10(Complex<T> z) {
 }
 template <Float T>
 Complex<T> cbrt(Complex<T> z) {
-  const T magnitude = ::cbrt(abs(z));
-  const T angle = arg(z) / 3;
-  return {magnitude * ::cos(angle), magnitude * ::sin(angle)};
+  return polar(::cbrt(abs(z)), arg(z) / 3);
 }
 
 template <Float T>
 Complex<T> sinh(Complex<T> z) {
-  return {::sinh(z.re) * ::cos(z.im), ::cosh(z.re) * ::sin(z.im)};
+  return {::sinh(z.re) * ::cos(z.im), times_sine(::cosh(z.re), z.im)};
 }
 template <Float T>
 Complex<T> cosh(Complex<T> z) {
-  return {::cosh(z.re) * ::cos(z.im), ::sinh(z.re) * ::sin(z.im)};
+  return {::cosh(z.re) * ::cos(z.im), times_sine(::sinh(z.re), z.im)};
 }
 
 /// By the addition formula, since both tangents stay finite where sinh and cosh overflow.
@@ -163,12 +172,15 @@ Complex<T> acosh(Complex<T> z) {
   return {-principal.re, z.im == 0 ? principal.im : -principal.im};
 }
 
+/// The distance to the pole is never squared, which would underflow close to it.
 template <Float T>
 Complex<T> atanh(Complex<T> z) {
   const T x = ::fabs(z.re);
-  const T gap = 1 - x;
-  return {::copysign(::log1p(4 * x / (gap * gap + z.im * z.im)) / 4, z.re),
-          ::atan2(2 * z.im, gap * (1 + x) - z.im * z.im) / 2};
+  const T distance = ::hypot(1 - x, z.im);
+  if (distance == infinity<T>()) return {::copysign(T{0}, z.re), ::atan2(::copysign(T{1}, z.im), T{0})};
+  const T real = distance < T{0.5} ? (::log(::hypot(1 + x, z.im)) - ::log(distance)) / 2
+                                   : ::log1p(4 * (x / distance) / distance) / 4;
+  return {::copysign(real, z.re), ::atan2(z.im, ((1 - x) * (1 + x) - z.im * z.im) / 2) / 2};
 }
 
 template <Float T>
