@@ -12,6 +12,13 @@ module Curium
         end
       end
 
+      # @return [NArray] with no axes
+      def upload_number(number, type, device)
+        Call.open do |call|
+          call.array(:curium_array_full, type.number, device.index, nil, 0, call.values([type.number_for(number)]))
+        end
+      end
+
       # @return [FFI::MemoryPointer] the elements in row-major order
       def download(array)
         handle = Handle.of(array.evaluate)

@@ -17,7 +17,7 @@ module Curium
         type = self.class.upcast(number.is_a?(Numeric) && !(number in Integer | Complex) ? Float : number.class)
         raise TypeError, "#{number.class} cannot be combined with #{self.class}" unless type
 
-        [Curium.with_device(device) { type.cast(number) }, self]
+        [Transfer.upload_number(number, ElementType.of(type), device), self]
       end
 
       # @return [Array] the elements as nested Arrays

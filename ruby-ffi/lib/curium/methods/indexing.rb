@@ -64,7 +64,7 @@ module Curium
 
       # A select, which unlike a view through the mask does not wait for the device to count it.
       def store_where(mask, number)
-        Operation[:where].apply([mask.view, Curium.with_device(device) { self.class.cast(number) }, inplace])
+        Operation[:where].apply([mask.view, Transfer.upload_number(number, element_type, device), inplace])
       end
     end
 

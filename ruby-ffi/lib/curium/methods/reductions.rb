@@ -40,6 +40,8 @@ module Curium
       end
 
       def axis_list(name, axes)
+        return axes.map { axis_number(name, _1) } if axes.all?(Integer)
+
         axes.flatten.flat_map { _1.is_a?(Range) ? axes_in(name, _1) : axis_number(name, _1) }
       end
 
