@@ -12,6 +12,8 @@ Index index_from(const curium_index& index) {
   switch (index.kind) {
     case CURIUM_INDEX_AT: return index.first;
     case CURIUM_INDEX_RANGE:
+      if ((index.flags & ~std::int64_t{CURIUM_RANGE_NO_FIRST | CURIUM_RANGE_NO_LAST | CURIUM_RANGE_EXCLUSIVE}) != 0)
+        reject_value(index.flags, "set of a range's flags");
       return Range{unless(CURIUM_RANGE_NO_FIRST, index.first), unless(CURIUM_RANGE_NO_LAST, index.last), index.step,
                    (index.flags & CURIUM_RANGE_EXCLUSIVE) != 0};
     case CURIUM_INDEX_NEW_AXIS: return new_axis;

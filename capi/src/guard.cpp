@@ -28,7 +28,11 @@ void hand_over_awaited(const Retry& retry, const curium_call* call) noexcept {
 
 }  // namespace
 
-char* copy_string(std::string_view text) noexcept { return strndup(text.data(), text.size()); }
+char* copy_string(std::string_view text) {
+  char* const copy = strndup(text.data(), text.size());
+  if (copy == nullptr) throw std::bad_alloc();
+  return copy;
+}
 
 Circumstances::Circumstances(curium_call* call) : cooperation_(cooperation_of(call)) {
   if (call == nullptr) return;
@@ -41,7 +45,7 @@ Circumstances::Circumstances(curium_call* call) : cooperation_(cooperation_of(ca
 
 curium_status status_of_current_exception(curium_call* call) noexcept {
   const auto failure = [call](curium_status status, const char* message) {
-    if (call != nullptr) call->message = copy_string(message);
+    if (call != nullptr) call->message = strndup(message, std::strlen(message));  // null if there is no memory
     return status;
   };
   try {

@@ -14,8 +14,8 @@
 
 namespace curium::capi {
 
-/// A string for curium_string_free, or null if there is no memory for it.
-char* copy_string(std::string_view text) noexcept;
+/// A string for curium_string_free.
+char* copy_string(std::string_view text);
 
 /// Applies what a curium_call asks for to this thread, for its lifetime.
 class Circumstances {

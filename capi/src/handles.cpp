@@ -3,12 +3,12 @@
 #include <pthread.h>
 
 #include <cstdint>
+#include <deque>
 #include <exception>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace curium::capi {
 namespace {
@@ -59,7 +59,7 @@ struct Table {
   }
 
   std::mutex mutex;
-  std::vector<Slot> slots;
+  std::deque<Slot> slots;
   std::uint32_t first_free = 0;
   std::size_t free_count = 0;
   std::size_t promised = 0;  ///< of the free slots, to HandleRooms

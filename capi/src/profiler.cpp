@@ -38,9 +38,10 @@ class HeldProfile {
 
   curium_profile_info stop() {
     const std::lock_guard held(mutex_);
+    if (profile_.names.empty()) profile_ = profiler_.stop();
     if (names_.empty()) {
-      profile_ = profiler_.stop();
       activities_.reserve(profile_.activities.size());
+      names_.reserve(profile_.names.size());
       for (const Activity& activity : std::exchange(profile_.activities, {}))
         activities_.push_back(activity_of(activity));
       for (const std::string& name : profile_.names) names_.push_back(name.c_str());

@@ -74,6 +74,7 @@ void add_arrays(Table& table) {
   CALL(array_item, the(Single), result<curium_value>);
   CALL(array_get, the(Centred), integers({1, -1}), count, result<curium_value>);
   CALL(array_evaluate, the(Centred));
+  CALL(evaluate_all, list({the(Centred), the(Totals)}), count);
   CALL(array_evaluate, the(Doubled)).bystanders = {Profile};
   CALL(array_index, the(Deep),
        list({subscript(CURIUM_INDEX_AT, 1), subscript(CURIUM_INDEX_NEW_AXIS), subscript(CURIUM_INDEX_REST),

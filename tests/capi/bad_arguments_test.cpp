@@ -36,7 +36,7 @@ void add_words(Faults& faults, const std::vector<std::int64_t>& words, const Sta
 /// Its slot has since been given to an array, and freed again.
 curium_handle released_handle() {
   const curium_handle first = Objects(CURIUM_CPU)[Object::Single];
-  Objects(CURIUM_CPU)[Object::Single];
+  Objects{CURIUM_CPU}[Object::Single];
   return first;
 }
 

@@ -90,7 +90,9 @@ class Profiler {
   Profile stop();
 
  private:
+  void try_to_trace();
   void detach() noexcept;
+  void abandon() noexcept;
 
   std::shared_ptr<detail::Recording> recording_;
   std::unique_ptr<detail::Tracer> tracer_;

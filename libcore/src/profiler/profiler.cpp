@@ -46,19 +46,31 @@ Profiler::Profiler(Device device, std::int64_t limit) : is_for_gpu_(!device.is_c
   synchronize();
   recording_ = Recording::reserve(limit);
   try {
+    try_to_trace();
+    recording_->open(tracer_ != nullptr);
+  } catch (...) {
+    abandon();
+    throw;
+  }
+}
+
+void Profiler::try_to_trace() {
+  try {
     // Tracing would start CUDA, which a program on the CPU should not pay for, or be kept from forking by.
     if (gpus_in_use().empty()) throw DeviceError("the profile began on the CPU, before any GPU was in use");
     tracer_ = start_tracer(recording_);
-  } catch (const std::exception& error) {
+  } catch (const std::runtime_error& error) {
     obstacle_ = error.what();
   }
-  recording_->open(tracer_ != nullptr);
 }
 
 Profiler::~Profiler() {
-  if (!recording_) return;
+  if (recording_) abandon();
+}
+
+void Profiler::abandon() noexcept {
   detach();
-  recording_->release();
+  std::exchange(recording_, nullptr)->release();
 }
 
 void Profiler::detach() noexcept {
@@ -80,8 +92,7 @@ Profile Profiler::stop() {
     recording_->close();
     if (tracer_) tracer_->finish(gpus_in_use());
   } catch (...) {
-    detach();
-    std::exchange(recording_, nullptr)->release();
+    abandon();
     throw;
   }
   detach();

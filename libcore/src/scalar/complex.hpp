@@ -66,7 +66,9 @@ template <Float T>
 Complex<T> sqrt(Complex<T> z) {
   if (::fabs(z.im) == infinity<T>()) return {infinity<T>(), z.im};
   if (z.re == 0 && z.im == 0) return {0, z.im};
-  const T larger = ::sqrt(::fabs(z.re) / 2 + abs(scale(z, 0.5)));
+  const bool is_small = ::fabs(z.re) + ::fabs(z.im) < 1;  // halving a subnormal number would lose it
+  const Complex<T> half = is_small ? scale(z, 0x1p63) : scale(z, 0.5);
+  const T larger = ::sqrt(::fabs(half.re) + abs(half)) * (is_small ? T{0x1p-32} : T{1});
   const T smaller = ::fabs(z.im) / (2 * larger);
   if (z.re >= 0) return {larger, ::copysign(smaller, z.im)};
   return {smaller, z.im < 0 ? -larger : larger};  // on the cut, either zero takes the upper side, as in Numo

@@ -32,8 +32,7 @@ Tally& tally = *static_cast<Tally*>(::testing::AddGlobalTestEnvironment(new Tall
 class FullHandleTable {
  public:
   void fill(std::size_t spare) {
-    const curium_array array = objects_[Object::Single];
-    for (curium_array copy = 0; another_handle_to(array, copy);) held_.push_back(copy);
+    for (curium_handle handle = 0; reserve_without_growing(handle);) held_.push_back(handle);
     for (; spare > 0 && !held_.empty(); --spare, held_.pop_back()) curium_release(held_.back(), nullptr);
   }
 
@@ -42,12 +41,11 @@ class FullHandleTable {
   }
 
  private:
-  static bool another_handle_to(curium_array array, curium_array& copy) {
+  static bool reserve_without_growing(curium_handle& handle) {
     const AllocationFault fault(Kind::Host, Duration::Lasting, 0);
-    return curium_array_cast(array, CURIUM_DFLOAT, &copy, nullptr) == CURIUM_OK;
+    return curium_reserve_handles(&handle, 1, nullptr) == CURIUM_OK;
   }
 
-  Objects objects_{CURIUM_CPU};
   std::vector<curium_handle> held_;
 };
 

@@ -146,7 +146,7 @@ TEST_F(Codegen, OnlyPaddedMemoryIsLoadedInWholeUnits) {
     return source.find("Walk::Shifted") != std::string::npos || source.find("Walk::Reversed") != std::string::npos;
   };
   EXPECT_TRUE(shifts());
-  export_elements(vector);
+  export_elements(vector, std::nullopt);
   EXPECT_FALSE(shifts());
 }
 
