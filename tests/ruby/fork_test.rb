@@ -55,7 +55,7 @@ class ForkTest < CuriumTest
   end
 
   # The first of each loads a library.
-  { "product" => "a.dot(a)", "transform" => "FFT.fft(a)", "look for a GPU" => "Curium.devices" }.each do |name, call|
+  { "product" => "a.dot(a)", "transform" => "FFT.fft2(a)", "look for a GPU" => "Curium.devices" }.each do |name, call|
     on_cpu "a child that is forked during another thread's first #{name} can do the same", signatures: false do
       assert_equal "true", output_of(<<~RUBY, "OPENBLAS_NUM_THREADS" => "2")
         a = DFloat.ones(400, 400).evaluate

@@ -91,18 +91,21 @@ Profile Profiler::stop() {
     if (tracer_) tracer_->synchronize(gpus_in_use());
     recording_->close();
     if (tracer_) tracer_->finish(gpus_in_use());
+  } catch (const std::bad_alloc&) {
+    probing().is_waiting = false;
+    throw;  // the call may be repeated
   } catch (...) {
     abandon();
     throw;
   }
   detach();
 
-  const bool was_traced = recording_->is_traced();
-  Profile profile = std::exchange(recording_, nullptr)->take();
+  Profile profile = recording_->take();
+  const bool was_traced = std::exchange(recording_, nullptr)->is_traced();
   const auto is_on_gpu = [](const Activity& activity) { return activity.device >= 0; };
   if (!is_for_gpu_ && std::ranges::none_of(profile.activities, is_on_gpu)) return profile;
   profile.timing = was_traced ? Profile::Timing::Cupti : Profile::Timing::Events;
-  profile.note = obstacle_;
+  profile.note = std::move(obstacle_);
   return profile;
 }
 

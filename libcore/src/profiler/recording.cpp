@@ -252,14 +252,17 @@ Profile Recording::take() {
                   .peak_bytes = peak_bytes_,
                   .dropped = dropped_,
                   .names = std::vector<std::string>(names_.size()),
-                  .activities = std::exchange(spans_, {})};
+                  .activities = spans_};
   for (const auto& [name, number] : names_) profile.names[number] = name;
   for (Activity& span : profile.activities) span.time.end = std::min(span.time.end, time_.end);
-  for (const Pending& pending : std::exchange(work_, {})) profile.activities.push_back(pending.activity);
-  launches_ = {};
+  for (const Pending& pending : work_) profile.activities.push_back(pending.activity);
 
   rebase(profile.activities, time_.start);
   std::ranges::stable_sort(profile.activities, {}, [](const Activity& activity) { return activity.time.start; });
+  // Not before, so that a call which runs out of memory can be repeated.
+  spans_.clear();
+  work_.clear();
+  launches_.clear();
   return profile;
 }
 

@@ -81,7 +81,7 @@ module Curium
       @options.put_int32(GARBAGE, garbage)
       full = garbage == ABI::GARBAGE_FULLY_COLLECTED
       BATCHES.collect(full:)
-      Thread.pass if full # finalizers run on one thread at a time, and another may be in the middle of them
+      Waiting.for_finalizers if full
     end
 
     def release_handle(slot)

@@ -38,7 +38,9 @@ class MixedWork
 
   # @return [Hash{Symbol => Integer}] the bytes in arrays and on the C heap, once all garbage has gone
   def memory
-    @state.evaluate
+    # Small results are released in batches, so this leaves none that holds memory beside a live one.
+    @state = @state.dup.evaluate
+    16.times { DFloat.zeros(1) + 1 }
     Curium.synchronize
     3.times { GC.start }
     { arrays: Curium.stats[:live_bytes], heap: Heap.bytes }
