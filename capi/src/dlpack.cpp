@@ -113,14 +113,11 @@ SharedElements elements_in(const Versioned& managed) {
 
 template <class Managed>
 curium_array import_from(Managed* managed) {
-  const auto call_deleter = [](Managed* owned) {
-    if (owned->deleter != nullptr) owned->deleter(owned);
-  };
   SharedElements elements = elements_in(pointee(managed, "tensor"));
-  const auto owner = std::make_shared<std::unique_ptr<Managed, decltype(call_deleter)>>();
+  const auto owner = std::make_shared<std::unique_ptr<Managed, void (*)(Managed*)>>(nullptr, managed->deleter);
   elements.owner = owner;
   const curium_array array = HandleRoom().make(import_elements(std::move(elements)));
-  owner->reset(managed);  // only now that nothing can fail
+  if (managed->deleter != nullptr) owner->reset(managed);  // only now that nothing can fail
   return array;
 }
 

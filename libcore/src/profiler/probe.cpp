@@ -66,7 +66,10 @@ void HostProbe::End::operator()(State* state) const noexcept {
   const std::unique_ptr<State> owned(state);
   if (state->is_wait) probing().is_waiting = false;
   const bool will_resume = state->is_wait && !caller().may_block && std::uncaught_exceptions() > state->exceptions;
-  state->recording->end_span(state->span, will_resume);
+  try {
+    state->recording->end_span(state->span, will_resume);
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the wait then shows as two
+  }
 }
 
 }  // namespace curium::detail

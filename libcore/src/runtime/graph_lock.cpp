@@ -13,6 +13,10 @@ thread_local int locks_held = 0;
 void GraphLock::lock() {
   if (try_lock()) return;
   before_blocking();
+  wait_for_lock();
+}
+
+void GraphLock::wait_for_lock() {
   mutex_.lock();
   take_ownership();
 }

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <functional>
 #include <mutex>
+#include <new>
 #include <thread>
 #include <vector>
 
@@ -23,15 +24,19 @@ class GraphLock {
   /// Destructors use it, because a garbage collector runs them at any moment.
   template <class Cleanup>
   void without_waiting(Cleanup cleanup) {
-    if (try_lock()) {
-      const std::lock_guard held(*this, std::adopt_lock);
-      const Cleanup run_and_destroy = std::move(cleanup);
-      run_and_destroy();
-    } else {
-      const std::lock_guard held(deferred_mutex_);
-      deferred_.emplace_back(std::move(cleanup));
-      has_deferred_ = true;
+    if (!try_lock()) {
+      try {
+        const std::lock_guard held(deferred_mutex_);
+        deferred_.emplace_back(std::move(cleanup));
+        has_deferred_ = true;
+        return;
+      } catch (const std::bad_alloc&) {
+        wait_for_lock();  // a destructor cannot fail either
+      }
     }
+    const std::lock_guard held(*this, std::adopt_lock);
+    const Cleanup run_and_destroy = std::move(cleanup);  // NOLINT(bugprone-use-after-move): a failed emplace left it
+    run_and_destroy();
   }
 
   /// Brackets a fork, so that the child inherits no change in progress.
@@ -40,6 +45,7 @@ class GraphLock {
 
  private:
   bool try_lock();
+  void wait_for_lock();
   void take_ownership();
   void run_deferred();
 

@@ -51,6 +51,7 @@ class Curand final : public RandomEngines {
     for (; !retired_.empty(); retired_.pop_back()) functions_.curandDestroyGenerator(retired_.back());
 
     constexpr std::string_view action = "start a random engine";
+    retired_.reserve(sources_ + 1);
     curandGenerator_t handle = nullptr;
     check(functions_.curandCreateGenerator(&handle, generator_types.at(static_cast<std::size_t>(engine))), action);
     auto source = std::make_unique<Source>(*this, handle, word_type(engine));
@@ -65,8 +66,8 @@ class Curand final : public RandomEngines {
  private:
   class Source final : public WordSource {
    public:
-    Source(Curand& owner, curandGenerator_t handle, DType word) : owner_(owner), handle_(handle), word_(word) {}
-    ~Source() override { owner_.retired_.push_back(handle_); }
+    Source(Curand& owner, curandGenerator_t handle, DType word) : owner_(owner), handle_(handle), word_(word) { ++owner_.sources_; }
+    ~Source() override { owner_.retired_.push_back(handle_); --owner_.sources_; }
     Source(const Source&) = delete;
     Source& operator=(const Source&) = delete;
 
@@ -91,6 +92,7 @@ class Curand final : public RandomEngines {
   Functions functions_{open_toolkit_library("libcurand.so.10")};
   /// Destroying a generator waits for the device, which a destructor must not, so the next `start` does it.
   std::vector<curandGenerator_t> retired_;
+  std::size_t sources_ = 0;  ///< `retired_` has room for them all
 };
 
 }  // namespace

@@ -28,20 +28,19 @@ std::int64_t size_class(std::int64_t bytes) {
 class PinnedPool final : public PinnedMemory {
  public:
   std::byte* allocate(std::int64_t bytes) override {
-    bytes = size_class(bytes);
-    if (std::byte* const spare = take_spare(bytes)) return spare;
-    before_blocking();
-    trim_to(max_spare_bytes);
-    if (std::byte* const fresh = pin(bytes)) return fresh;
-    trim_to(0);
-    return pin(bytes);
+    std::list<Spare> entry(1);
+    std::byte* const data = find_block(size_class(bytes));
+    const std::lock_guard held(mutex_);
+    if (data != nullptr) blank_entries_.splice(blank_entries_.end(), entry);
+    return data;
   }
 
   void deallocate(std::byte* data, std::int64_t bytes,
                   std::vector<std::shared_ptr<const Marker>> last_uses) noexcept override {
     if (is_forked_child()) return;  // where another thread of the parent may have held the mutex
     const std::lock_guard held(mutex_);
-    spares_.push_back({data, size_class(bytes), std::move(last_uses)});
+    spares_.splice(spares_.end(), blank_entries_, blank_entries_.begin());
+    spares_.back() = {data, size_class(bytes), std::move(last_uses)};
     spare_bytes_ += spares_.back().bytes;
   }
 
@@ -53,6 +52,15 @@ class PinnedPool final : public PinnedMemory {
     std::int64_t bytes;
     std::vector<std::shared_ptr<const Marker>> last_uses;
   };
+
+  std::byte* find_block(std::int64_t bytes) {
+    if (std::byte* const spare = take_spare(bytes)) return spare;
+    before_blocking();
+    trim_to(max_spare_bytes);
+    if (std::byte* const fresh = pin(bytes)) return fresh;
+    trim_to(0);
+    return pin(bytes);
+  }
 
   std::byte* pin(std::int64_t bytes) const {
     void* data = nullptr;
@@ -91,6 +99,7 @@ class PinnedPool final : public PinnedMemory {
   Context context_{std::max(default_device().index(), 0)};  ///< any would do; this one is the likeliest to be started
   std::mutex mutex_;
   std::list<Spare> spares_;
+  std::list<Spare> blank_entries_;  ///< one for each block in use, so that its release needs no memory
   std::int64_t spare_bytes_ = 0;
 };
 
