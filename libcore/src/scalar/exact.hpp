@@ -1,5 +1,5 @@
-// The functions in which a device's own library is further off than users would accept. CUDA's powers
-// and logarithms miss whole results, so that the floor of log2(8) would be 2.
+// The functions in which a device's own library will not do as it is. CUDA's powers and logarithms miss whole results,
+// so that the floor of log2(8) would be 2.
 #pragma once
 
 #include "scalar/elements.hpp"
@@ -55,9 +55,22 @@ T log10(T x) {
 
 using ::exp;
 
+// From this size on, CUDA reduces an angle with long code. One copy of that, in place of one at each use, takes a third
+// off the time to compile. The results are the same.
+inline constexpr float large_angle = 105615;
+
+#define CURIUM_CIRCULAR(name)                                                                          \
+  inline __noinline__ float name##_of_large(float x) { return ::name(x); }                             \
+  inline float name(float x) { return ::fabs(x) >= large_angle ? name##_of_large(x) : ::name(x); } \
+  inline double name(double x) { return ::name(x); }
+CURIUM_CIRCULAR(sin)
+CURIUM_CIRCULAR(cos)
+CURIUM_CIRCULAR(tan)
+#undef CURIUM_CIRCULAR
+
 #else
 
-using ::log10, ::log2, ::pow;
+using ::cos, ::log10, ::log2, ::pow, ::sin, ::tan;
 
 inline double exp(double x) { return ::exp(x); }
 

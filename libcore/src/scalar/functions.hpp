@@ -8,10 +8,10 @@
 
 namespace curium::scalar {
 
-using ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cos, ::cosh, ::erf, ::erfc;
+using ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cosh, ::erf, ::erfc;
 using ::exp2, ::expm1, ::hypot, ::log, ::log1p;
-using ::sin, ::sinh, ::sqrt, ::tan, ::tanh, ::tgamma;
-using exact::exp, exact::log10, exact::log2;
+using ::sinh, ::sqrt, ::tanh, ::tgamma;
+using exact::cos, exact::exp, exact::log10, exact::log2, exact::sin, exact::tan;
 
 /// The value in a type whose arithmetic wraps, where a signed integer's overflow is undefined.
 template <Real T>

@@ -23,15 +23,17 @@ module Curium
 
       private
 
+      # Asking whether an array is a Float would search its sixty ancestors.
       def defer(id, number, first, second)
-        case second
-        when Float then return ABI::Quick.curium_defer_real(id, number, first, second)
-        when NArray
-          return ABI::Quick.curium_defer_arrays(id, number, first, Handle.of(second).id) unless second.inplace?
-        when Integer then return ABI::Quick.curium_defer_integer(id, number, first, second) if second.bit_length < 64
-        when NO_OPERAND then return ABI::Quick.curium_defer_arrays(id, number, first, 0)
+        if second.instance_of?(Float) then ABI::Quick.curium_defer_real(id, number, first, second)
+        elsif second.is_a?(NArray)
+          second.inplace? ? ABI::DECLINED : ABI::Quick.curium_defer_arrays(id, number, first, Handle.of(second).id)
+        elsif second.equal?(NO_OPERAND) then ABI::Quick.curium_defer_arrays(id, number, first, 0)
+        elsif second.is_a?(Integer) && second.bit_length < 64
+          ABI::Quick.curium_defer_integer(id, number, first, second)
+        else
+          ABI::DECLINED
         end
-        ABI::DECLINED
       end
 
       def result(id, deferral, batch)

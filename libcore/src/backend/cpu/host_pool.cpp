@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdlib>
 #include <iterator>
+#include <new>
 
 #include "support/integers.hpp"
 
@@ -54,9 +55,13 @@ void HostPool::deallocate(std::byte* data, std::int64_t bytes) noexcept {
     return;
   }
   const std::int64_t size = size_class(bytes);
-  spare_.push_back({data, size});
-  spare_bytes_ += size;
   used_bytes_ -= size;
+  try {
+    spare_.push_back({data, size});
+    spare_bytes_ += size;
+  } catch (const std::bad_alloc&) {
+    munmap(data, size);
+  }
   trim_to(std::max(spare_allowance, used_bytes_));
 }
 

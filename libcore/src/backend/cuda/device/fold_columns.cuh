@@ -30,16 +30,14 @@ class ColumnFolder {
     if constexpr (spans_rows) absorb_last_rows(slots, swept);
     merge_slots<Reducer>(slots, sharers_, width_);
 
-    // Neighbouring threads now take neighbouring outputs, so the writes coalesce however wide those are.
+    // Neighbouring threads now take neighbouring outputs, so the writes coalesce however wide those are. With chunks, a
+    // thread has one at most.
     const int outputs = minimum<Index>(width_, columns_ - first_column_);
-    if (gridDim.y == 1) {
-#pragma unroll 2
-      for (int i = threadIdx.x; i < outputs; i += block_threads) Body::write(in_, first_column_ + i, total_of(slots, i));
-      return;
-    }
     Total total = total_of(slots, minimum<int>(threadIdx.x, outputs - 1));
-    if (merge_chunks<typename Body::Reducer>(total, width_, in_.extent) && threadIdx.x < outputs)
-      Body::write(in_, first_column_ + threadIdx.x, total);
+    if (gridDim.y > 1 && !merge_chunks<typename Body::Reducer>(total, width_, in_.extent)) return;
+#pragma unroll 1
+    for (int i = threadIdx.x; i < outputs; i += block_threads)
+      Body::write(in_, first_column_ + i, gridDim.y > 1 ? total : total_of(slots, i));
   }
 
  private:
