@@ -93,12 +93,24 @@ Device device_in(const Tensor& tensor) {
                     "; move it to the CPU or a CUDA device first");
 }
 
+/// CuPy divides a negative stride in bytes as if it had no sign. This gives the same addresses.
+Dims strides_in(const Tensor& tensor) {
+  if (tensor.strides == nullptr) return {};
+  Dims strides = dims_from(tensor.strides, tensor.rank, "the strides");
+  const auto element_bytes = static_cast<std::int64_t>(size_of(dtype_in(tensor)));
+  for (std::int64_t& stride : strides) {
+    std::uint64_t bytes = 0;
+    if (!__builtin_mul_overflow(stride, element_bytes, &bytes)) stride = static_cast<std::int64_t>(bytes) / element_bytes;
+  }
+  return strides;
+}
+
 SharedElements elements_in(const Tensor& tensor, bool is_read_only) {
   return {.first = tensor.data == nullptr ? nullptr : static_cast<std::byte*>(tensor.data) + tensor.byte_offset,
           .dtype = dtype_in(tensor),
           .device = device_in(tensor),
           .shape = dims_from(tensor.shape, tensor.rank, "the tensor's shape"),
-          .strides = tensor.strides == nullptr ? Dims() : dims_from(tensor.strides, tensor.rank, "the strides"),
+          .strides = strides_in(tensor),
           .is_read_only = is_read_only,
           .owner = nullptr};
 }

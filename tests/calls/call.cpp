@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "dlpack_layout.hpp"
+
 namespace curium::calls {
 namespace {
 
@@ -12,8 +14,12 @@ constexpr char unset = 0x5A;
 
 constexpr std::array<std::int64_t, CURIUM_DCOMPLEX + 1> element_bytes{1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8, 8, 16};
 
-void delete_tensor(char* tensor, std::int64_t deleter_offset) {
-  (*reinterpret_cast<void (**)(void*)>(tensor + deleter_offset))(tensor);
+void delete_tensor(void* tensor, std::int64_t deleter_offset) {
+  using capi::dlpack::Unversioned;
+  using capi::dlpack::Versioned;
+  const auto call_deleter = [](auto* managed) { managed->deleter(managed); };
+  if (deleter_offset == offsetof(Versioned, deleter)) return call_deleter(static_cast<Versioned*>(tensor));
+  call_deleter(static_cast<Unversioned*>(tensor));
 }
 
 }  // namespace

@@ -43,17 +43,11 @@ const std::byte* pinned_source(const Array& array, Engine& gpu) {
   return block_of(array).data_for(gpu) + first_byte(array);
 }
 
-/// The copy ends its stretch, so that whatever needs it waits for nothing later.
-void start_copy(Engine& gpu, std::byte* destination, const std::byte* source, std::int64_t bytes) {
-  gpu.timeline().queue().copy(destination, source, bytes);
-  gpu.timeline().cut();
-}
-
 void start_upload(const Array& target, const Array& pinned) {
   Engine& gpu = engine_of(target);
   const Entry entry(gpu);
   std::byte* const destination = Loan(target, Loan::Access::ReadAndWrite).data();
-  start_copy(gpu, destination, pinned_source(pinned, gpu), byte_count(target));
+  gpu.timeline().copy(destination, pinned_source(pinned, gpu), byte_count(target));
 }
 
 void start_download(const Array& pinned, const Array& source) {
@@ -64,7 +58,7 @@ void start_download(const Array& pinned, const Array& source) {
   // The stretch so far is ended too, so that another stream can use the source while it is being copied.
   gpu.timeline().cut();
   const std::byte* const from = elements.data();
-  start_copy(gpu, block_of(pinned).data_to_write_for(gpu) + first_byte(pinned), from, byte_count(source));
+  gpu.timeline().copy(block_of(pinned).data_to_write_for(gpu) + first_byte(pinned), from, byte_count(source));
 }
 
 }  // namespace
@@ -104,7 +98,7 @@ Array Array::to(Device device) const {
     Engine& gpu = Engine::of(device);
     const Entry gpu_entry(gpu);
     const NodePtr node = allocate_node(gpu, dtype(), shape());
-    start_copy(gpu, node->block.data(), pinned_source(*this, gpu), node->bytes());
+    gpu.timeline().copy(node->block.data(), pinned_source(*this, gpu), node->bytes());
     return array_of(node);
   }
   if (!device.is_cpu()) return upload(Dense(*this).bytes(), shape(), dtype(), device);

@@ -14,6 +14,7 @@ static_assert(warp_threads * max_pack_state_bytes == max_tile_outputs * max_stat
 
 // What a thread should have to do, so that merging with the others costs little.
 #define least_packs_per_thread KNOB("LEAST", 4)
+constexpr std::int64_t least_packs_per_column_thread = 8;
 constexpr std::int64_t least_packs_per_chunk = 8;
 
 /// A kernel that goes over its rows again finds them in the cache only if few are under way at once. So rows of up to
@@ -30,9 +31,9 @@ std::int64_t power_of_two_below(std::int64_t value) {
 }
 
 /// A block takes `sweep` reduced points at a time.
-FoldCut with_chunks(FoldCut cut, std::int64_t outputs, std::int64_t reduced, std::int64_t sweep) {
+FoldCut with_chunks(FoldCut cut, std::int64_t outputs, std::int64_t reduced, std::int64_t sweep, std::int64_t blocks) {
   const std::int64_t chunks =
-      std::min(KNOB("BLOCKS", 1024) / divide_up(outputs, cut.width), reduced / (sweep * std::max(least_packs_per_chunk, least_packs_per_thread)));
+      std::min(blocks / divide_up(outputs, cut.width), reduced / (sweep * least_packs_per_chunk));
   cut.chunk = round_up(divide_up(reduced, std::max<std::int64_t>(chunks, 1)), sweep);
   cut.chunks = divide_up(reduced, cut.chunk);
   return cut;
@@ -49,24 +50,26 @@ FoldCut cut_rows(std::int64_t outputs, std::int64_t reduced, std::int64_t most_l
   const std::int64_t lanes = outputs == 1 ? most_lanes : lanes_along(reduced, most_lanes);
   const std::int64_t packs = reduced / lanes;
   std::int64_t sharers = std::min(power_of_two_below(packs / least_packs_per_thread), fold_block_threads);
-  if (2 * outputs > KNOB("BLOCKS", 1024) && packs <= most_cached_packs)
-    sharers = std::max(sharers, std::min(power_of_two_below(packs / std::max(least_packs_per_chunk, least_packs_per_thread)), largest_block_threads));
-  return with_chunks({lanes, sharers, divide_up(fold_block_threads, sharers)}, outputs, reduced, sharers * lanes);
+  if (2 * outputs > fold_blocks && packs <= most_cached_packs)
+    sharers = std::max(sharers, std::min(power_of_two_below(packs / least_packs_per_chunk), largest_block_threads));
+  return with_chunks({lanes, sharers, divide_up(fold_block_threads, sharers)}, outputs, reduced, sharers * lanes, fold_blocks);
 }
 
 FoldCut cut_columns(std::int64_t outputs, std::int64_t reduced, std::int64_t most_lanes) {
+  // A state for each of many lanes takes so many registers that half as many blocks run at once.
+  const std::int64_t blocks = most_lanes > 4 ? KNOB("BLOCKS", fold_blocks / 2) : fold_blocks;
   if (outputs % most_lanes != 0 && outputs < few_packs * most_lanes && reduced >= least_spanned_rows) {
     const std::int64_t rows_of_whole_packs = most_lanes / std::gcd(outputs, most_lanes);
     const std::int64_t sharers = fold_block_threads * most_lanes / outputs / rows_of_whole_packs * rows_of_whole_packs;
     return with_chunks({.lanes = most_lanes, .sharers = sharers, .width = outputs, .spans_rows = true}, outputs, reduced,
-                       sharers);
+                       sharers, blocks);
   }
   const std::int64_t lanes = std::min(power_of_two_below(outputs), most_lanes);
   const std::int64_t packs = divide_up(outputs, lanes);
-  const std::int64_t least_across = divide_up(packs, divide_up(packs, std::min(KNOB("ACROSS", warp_threads), KNOB("TILE", max_tile_outputs) / lanes)));
-  const std::int64_t across = std::max(least_across, fold_block_threads / power_of_two_below(reduced / least_packs_per_thread));
+  const std::int64_t least_across = divide_up(packs, divide_up(packs, std::min(warp_threads, max_tile_outputs / lanes)));
+  const std::int64_t across = std::max(least_across, fold_block_threads / power_of_two_below(reduced / least_packs_per_column_thread));
   const std::int64_t sharers = fold_block_threads / across;
-  return with_chunks({lanes, sharers, across * lanes}, outputs, reduced, sharers);
+  return with_chunks({lanes, sharers, across * lanes}, outputs, reduced, sharers, blocks);
 }
 
 }  // namespace

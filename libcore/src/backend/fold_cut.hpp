@@ -14,8 +14,8 @@ namespace curium::detail {
 
 inline constexpr std::int64_t pack_bytes = 16;
 
-/// A fold is cut into chunks until it has about this many blocks. It is no function of the GPU's size.
-inline constexpr std::int64_t fold_blocks = 4096;
+/// A fold is cut into chunks until it has at most this many blocks. It is no function of the GPU's size.
+inline constexpr std::int64_t fold_blocks = 1024;
 inline constexpr std::int64_t fold_block_threads = 256;
 
 /// The most outputs that one block has, where a fold is cut into chunks.

@@ -35,8 +35,9 @@ class Queue {
   virtual void follow_device() = 0;
   /// Holds the later work of other code's stream, given by its native handle, back until this queue's is done.
   virtual void lead(void* stream) = 0;
-  /// Starts a copy between the device's memory and pinned memory.
-  virtual void copy(std::byte* destination, const std::byte* source, std::int64_t bytes) = 0;
+  /// Starts a copy between the device's memory and pinned memory, and marks its end. Once it has started, nothing
+  /// fails for want of memory.
+  virtual std::shared_ptr<const Marker> copy(std::byte* destination, const std::byte* source, std::int64_t bytes) = 0;
   virtual void* native_handle() const = 0;
 };
 

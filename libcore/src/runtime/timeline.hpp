@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "backend/backend.hpp"
 #include "backend/queue.hpp"
@@ -20,7 +21,7 @@ using StretchPtr = std::shared_ptr<const Stretch>;
 class Timeline {
  public:
   explicit Timeline(Backend& backend) : backend_(backend), default_queue_(backend.make_queue()) {
-    begin(default_queue_);
+    begin(stretch_on(default_queue_));
   }
 
   /// This needs no lock.
@@ -37,14 +38,26 @@ class Timeline {
   /// Ends the stretch here.
   void cut() { cut(now_->queue); }
 
- private:
-  void cut(const std::shared_ptr<Queue>& next) {
-    now_->end = queue().mark(Queue::Timing::Off);
-    begin(next);
+  /// As Queue::copy. The copy ends its stretch, so that whatever needs it waits for nothing later.
+  void copy(std::byte* destination, const std::byte* source, std::int64_t bytes) {
+    std::shared_ptr<Stretch> next = stretch_on(now_->queue);
+    now_->end = queue().copy(destination, source, bytes);
+    begin(std::move(next));
   }
 
-  void begin(const std::shared_ptr<Queue>& queue) {
-    now_ = std::make_shared<Stretch>(Stretch{queue, nullptr});
+ private:
+  static std::shared_ptr<Stretch> stretch_on(const std::shared_ptr<Queue>& queue) {
+    return std::make_shared<Stretch>(Stretch{queue, nullptr});
+  }
+
+  void cut(const std::shared_ptr<Queue>& next_queue) {
+    std::shared_ptr<Stretch> next = stretch_on(next_queue);
+    now_->end = queue().mark(Queue::Timing::Off);
+    begin(std::move(next));
+  }
+
+  void begin(std::shared_ptr<Stretch> stretch) {
+    now_ = std::move(stretch);
     backend_.use(*now_->queue);
   }
 

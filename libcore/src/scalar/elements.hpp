@@ -76,6 +76,12 @@ inline Half to_half(float x) {
   return Half{result};
 }
 
+inline Half to_half(double x) {
+  u16 result;
+  asm("cvt.rn.f16.f64 %0, %1;" : "=h"(result) : "d"(x));
+  return Half{result};
+}
+
 #else
 
 inline u32 bits_of(float x) { return __builtin_bit_cast(u32, x); }
@@ -152,6 +158,9 @@ To convert(From x) {
   } else if constexpr (same<To, Bit>) {
     return static_cast<Bit>(x != From{0});
   } else if constexpr (same<To, Half>) {
+#ifdef __CUDACC_RTC__
+    if constexpr (same<From, double>) return to_half(x);  // a third of the conversions, which are slow there
+#endif
     return to_half(round_to_odd(x));
   } else if constexpr (same<To, BFloat>) {
     return to_bfloat(round_to_odd(x));

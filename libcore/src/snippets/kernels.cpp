@@ -79,12 +79,14 @@ std::vector<Array> ElementwiseKernel::operator()(std::span<const Operand> argume
   const Device device = first != nullptr ? first->device() : extent.device ? *extent.device : default_device();
 
   std::vector<Array> outputs;
-  if (product(shape) > 0)
-    outputs = SnippetCall(snippet, arguments, Engine::of(device), shape, axes_in_order(shape.size())).map();
-  for (std::size_t index = input_count() + outputs.size(); index < snippet.arguments.size(); ++index) {
-    outputs.push_back(index < arguments.size() ? *arguments[index].array()
-                                               : Array(shape, snippet.arguments[index].dtype, device));
+  outputs.reserve(output_count());  // before any is written
+  for (const Operand& given : arguments.subspan(input_count())) outputs.push_back(*given.array());
+  if (product(shape) > 0) {
+    std::ranges::move(SnippetCall(snippet, arguments, Engine::of(device), shape, axes_in_order(shape.size())).map(),
+                      std::back_inserter(outputs));
   }
+  for (std::size_t index = input_count() + outputs.size(); index < snippet.arguments.size(); ++index)
+    outputs.emplace_back(shape, snippet.arguments[index].dtype, device);
   return outputs;
 }
 

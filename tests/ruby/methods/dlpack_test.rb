@@ -58,6 +58,12 @@ class DLPackTest < CuriumTest
     end
   end
 
+  on_each_device "a negative stride that was divided without its sign, as by CuPy, is read as meant" do
+    memory = DFloat.new(4).seq
+
+    assert_array DFloat, [3, 2, 1], Curium.from_dlpack(foreign(memory, shape: [3], strides: [(2**61) - 1], first: 3))
+  end
+
   on_each_device "an import at any offset and strides behaves as its copy does" do
     memory = SFloat.new(400).rand.evaluate
     [[nil, 1], [[1, 8], 0], [[-19, 2], 203]].each do |strides, first|

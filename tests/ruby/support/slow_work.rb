@@ -10,7 +10,8 @@ module SlowWork
   CUDA
 
   GATE = <<~CUDA
-    __global__ void gate(const volatile int* open) {
+    __global__ void gate(unsigned long long address) {
+      const volatile int* open = (const volatile int*)address;
       for (const long long start = clock64(); !*open && clock64() - start < 40'000'000'000;) {}
     }
   CUDA
@@ -20,8 +21,8 @@ module SlowWork
   def self.hold_up_gpu
     return -> {} if Curium.device.cpu?
 
-    open = Curium::Int32[0].pin.data_pointer
-    (@gate ||= Curium::Program.new(GATE)).gate(open, grid: 1, block: 1)
+    open = (@latch = Curium::Int32[0].pin).data_pointer
+    (@gate ||= Curium::Program.new(GATE)).gate(open.address, grid: 1, block: 1)
     -> { open.write_int32(1) }
   end
 

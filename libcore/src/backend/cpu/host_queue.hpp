@@ -30,8 +30,10 @@ class HostQueue final : public Queue {
   void lead(void* /*stream*/) override {}
   void* native_handle() const override { return nullptr; }
 
-  void copy(std::byte* destination, const std::byte* source, std::int64_t bytes) override {
+  std::shared_ptr<const Marker> copy(std::byte* destination, const std::byte* source, std::int64_t bytes) override {
+    auto end = mark(Timing::Off);
     std::copy_n(source, bytes, destination);
+    return end;
   }
 };
 

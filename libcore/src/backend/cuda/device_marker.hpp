@@ -14,7 +14,7 @@ class DeviceMarker final : public Marker, public std::enable_shared_from_this<De
   /// Marks the work so far of one stream.
   DeviceMarker(const Context& context, CUstream stream, Queue::Timing timing) : context_(context) {
     create(timing);
-    check(driver().cuEventRecord(event(), stream), "record an event");
+    move_to_end_of(stream);
   }
 
   /// Marks that of every stream, other libraries' too.
@@ -24,6 +24,8 @@ class DeviceMarker final : public Marker, public std::enable_shared_from_this<De
     check(driver().cuCtxGetCurrent(&bound), "select the GPU");
     check(driver().cuCtxRecordEvent(bound, event()), "record an event");
   }
+
+  void move_to_end_of(CUstream stream) { check(driver().cuEventRecord(event(), stream), "record an event"); }
 
   CUevent event() const { return event_.get(); }
   Event shared() const { return {Device::cuda(context_.device()), shared_from_this()}; }

@@ -56,11 +56,14 @@ void DeviceQueue::lead(void* stream) {
   check(driver().cuStreamWaitEvent(static_cast<CUstream>(stream), marker.event(), 0), "order two streams");
 }
 
-void DeviceQueue::copy(std::byte* destination, const std::byte* source, std::int64_t bytes) {
+std::shared_ptr<const Marker> DeviceQueue::copy(std::byte* destination, const std::byte* source, std::int64_t bytes) {
+  const auto end = std::make_shared<DeviceMarker>(context_, stream(), Timing::Off);
   const Driver& functions = context_.bind();
   const PassProbe probe(context_.device(), [&] { return copy_work(place_of(source), place_of(destination), bytes); });
   check(functions.cuMemcpyAsync(device_address(destination), device_address(source), bytes, stream()),
         "copy between the host and the GPU");
+  end->move_to_end_of(stream());
+  return end;
 }
 
 std::byte* DeviceQueue::workspace() {

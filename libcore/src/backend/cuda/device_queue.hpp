@@ -23,7 +23,7 @@ class DeviceQueue final : public Queue {
   void follow(const Marker& marker) override;
   void follow_device() override;
   void lead(void* stream) override;
-  void copy(std::byte* destination, const std::byte* source, std::int64_t bytes) override;
+  std::shared_ptr<const Marker> copy(std::byte* destination, const std::byte* source, std::int64_t bytes) override;
   void* native_handle() const override { return stream(); }
 
   CUstream stream() const { return stream_.get(); }

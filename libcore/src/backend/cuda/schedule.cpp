@@ -23,6 +23,7 @@ constexpr std::int64_t max_narrow_chunk = std::int64_t{1} << 23;
 
 #define loads_in_flight KNOB("FLIGHT", 4)
 constexpr std::size_t max_batched_steps = 16;
+constexpr std::int64_t most_rows_per_thread = 4;
 
 /// A smaller kernel is over too soon to be worth a variant that suits its lengths.
 constexpr std::int64_t least_tuned_size = std::int64_t{1} << 20;
@@ -85,7 +86,7 @@ int batch_for(const Kernel& kernel, const Schedule& schedule, const std::vector<
     const Step& step = kernel.steps[index];
     if (!step.is_read_in_packs()) continue;
     const Access& access = kernel.accesses[step.slot];
-    if (schedule.reading_of(kernel, access).breaks && KNOB("BREAKBATCH", 0) == 0) return 1;  // a branch parts its loads anyway
+    if (schedule.reading_of(kernel, access).breaks) return 1;  // a branch parts its loads anyway
     if (access.strides[moving_axis] != 0) ++loads;
   }
   std::int64_t batch = divide_up(loads_in_flight, std::max<std::int64_t>(loads, 1));
@@ -125,13 +126,14 @@ bool pack_map(const Kernel& kernel, Schedule& schedule) {
   const bool is_regular = is_whole && std::ranges::all_of(kernel.accesses, is_packed);
   if (rank == 1 || !is_whole) schedule.tail = Tail::Singly;
   if (is_regular) return true;
-  // A snippet stores to its own outputs, and a tile has no edges.
-  if (kernel.snippet != nullptr || schedule.tile_axis != schedule.lane_axis || schedule.lanes < KNOB("MINLANES", 2)) return false;
+  // A snippet stores to its own outputs, and a tile has no edges. Two lanes gain less than the edges cost.
+  if (kernel.snippet != nullptr || schedule.tile_axis != schedule.lane_axis || schedule.lanes <= 2) return false;
   if (rank == 1) return true;
 
   // A line's edges take up to two threads for each lane.
+  constexpr std::int64_t least_packs_per_lane = 32;
   const std::int64_t packs_per_lane = length / schedule.lanes / schedule.lanes;
-  if (packs_per_lane < KNOB("LINE", 8) || length < device::warp_threads * schedule.lanes) {
+  if (packs_per_lane < least_packs_per_lane || length < device::warp_threads * schedule.lanes) {
     if (is_whole) return true;
     if (output.offset % schedule.lanes == 0 && Layout{kernel.shape, output.strides}.is_contiguous()) {
       schedule.pack_axes = rank;
@@ -216,8 +218,8 @@ void schedule_row_fold(const Kernel& kernel, Schedule& schedule) {
   if (kernel.kept_size() == 1) schedule.tail = schedule.lanes > 1 ? Tail::Singly : Tail::None;
   const bool is_light = kernel.inner_folds.empty() && kernel.steps.size() <= max_batched_steps;
   const std::int64_t most_lanes = most_lanes_of_fold(kernel);
-  if (is_light && kernel.size() >= least_tuned_size && schedule.sharers == 1 && kernel.reduced_size() < KNOB("SHORT", 2) * most_lanes)
-    schedule.rows_per_thread = static_cast<int>(std::min<std::int64_t>(KNOB("ROWS", 8), 2 * most_lanes / schedule.lanes));
+  if (is_light && kernel.size() >= least_tuned_size && schedule.sharers == 1 && kernel.reduced_size() < 2 * most_lanes)
+    schedule.rows_per_thread = static_cast<int>(std::min<std::int64_t>(most_rows_per_thread, 2 * most_lanes / schedule.lanes));
   if (!kernel.inner_folds.empty() && finds_position(kernel.fold->reducer) && schedule.chunks == 1 && kernel.kept_size() >= 65536) schedule.sharers = std::min(schedule.sharers, KNOB("OUTERSHARE", 1024));
   share_rows(kernel.kept_size(), schedule);
 }

@@ -47,16 +47,20 @@ class OpenClFunction final : public Function {
     Range global = range_of(launch.grid);
     std::ranges::transform(global, local, global.begin(), std::multiplies());
 
+    // Once the kernel is on its way, nothing may fail for want of memory.
+    const std::string running = "run " + name + ", which may have faulted and lost OpenCL's context";
+    const std::string reading = "read the results of " + name;
+    const std::string launching = "launch " + name;
     const std::vector<Buffer> buffers = set_arguments(arguments);
     check(cl.clEnqueueNDRangeKernel(cl.queue, kernel_.get(), std::max(launch.grid.size(), launch.block.size()), nullptr,
                                     global.data(), launch.block.empty() ? nullptr : local.data(), 0, nullptr, nullptr),
-          "launch " + name);
-    check(cl.clFinish(cl.queue), "run " + name + ", which may have faulted and lost OpenCL's context");
+          launching);
+    check(cl.clFinish(cl.queue), running);
     for (const Buffer& buffer : buffers) {
       if (!buffer.is_written) continue;
       check(cl.clEnqueueReadBuffer(cl.queue, buffer.memory.get(), CL_TRUE, 0, buffer.bytes, buffer.host, 0, nullptr,
                                    nullptr),
-            "read the results of " + name);
+            reading);
     }
   }
 
