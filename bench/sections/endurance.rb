@@ -12,7 +12,8 @@ def gpu_bytes = Curium::CUDA::Driver.cuMemGetInfo.then { |free, total| total - f
 def megabytes(work)
   arrays, heap = work.memory.values
   gpu = gpu_bytes unless Curium.device.cpu?
-  { "Arrays" => arrays, "C heap" => heap, "GPU" => gpu, "Resident" => resident_bytes }.compact.transform_values { _1 / 1e6 }
+  { "Arrays" => arrays, "C heap" => heap, "GPU" => gpu, "Resident" => resident_bytes }
+    .compact.transform_values { _1 / 1e6 }
 end
 
 work = MixedWork.new(steps: Settings.scaled(2000, 100))
@@ -21,5 +22,5 @@ first, *, last = (1..4).map do |part|
   seconds = Clock.seconds { work.round while work.operations < part * PART }
   megabytes(work).tap { table.add(work.operations, seconds, *_1.values) }
 end
-Report.bar("the memory at the end over that after a quarter", last.to_h { |name, size| [name, size / first[name]] }, "×",
-           at_most: 1.05)
+growth = last.to_h { |name, size| [name, size / first[name]] }
+Report.bar("the memory at the end over that after a quarter", growth, "×", at_most: 1.05)

@@ -100,7 +100,8 @@ Dims strides_in(const Tensor& tensor) {
   const auto element_bytes = static_cast<std::int64_t>(size_of(dtype_in(tensor)));
   for (std::int64_t& stride : strides) {
     std::uint64_t bytes = 0;
-    if (!__builtin_mul_overflow(stride, element_bytes, &bytes)) stride = static_cast<std::int64_t>(bytes) / element_bytes;
+    if (!__builtin_mul_overflow(stride, element_bytes, &bytes))
+      stride = static_cast<std::int64_t>(bytes) / element_bytes;
   }
   return strides;
 }

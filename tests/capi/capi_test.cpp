@@ -74,7 +74,8 @@ TEST_F(CApi, DeferringFillsReservedHandles) {
   EXPECT_EQ(curium_defer_integer(twice, CURIUM_OP_MULTIPLY, x, 2), CURIUM_INT32);
   EXPECT_EQ(curium_defer_arrays(squared, CURIUM_OP_SQUARE, twice, 0), CURIUM_INT32);
   EXPECT_EQ(curium_defer_real(halved, CURIUM_OP_DIVIDE, x, 2), CURIUM_DFLOAT);
-  EXPECT_EQ(curium_defer_arrays(large, CURIUM_OP_ADD, x, counting({2000, 1})), curium_dtype{CURIUM_INT32} + CURIUM_DEFERRED_LARGE);
+  EXPECT_EQ(curium_defer_arrays(large, CURIUM_OP_ADD, x, counting({2000, 1})),
+            curium_dtype{CURIUM_INT32} + CURIUM_DEFERRED_LARGE);
   EXPECT_THAT(elements(squared, 3), ElementsAre(0, 4, 16));
   expect_error(curium_array_evaluate(unused, &call), CURIUM_ERROR_HANDLE, "an array");
 

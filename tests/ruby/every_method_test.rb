@@ -47,7 +47,7 @@ class EveryMethodTest < CuriumTest
     EveryMethod.each do |name, type, call|
       next unless EveryMethod::WITH_ARRAY.include?(name)
 
-      [:transpose, :reverse].each do |view|
+      %i[transpose reverse].each do |view|
         alone, shared = Array.new(2) { pair(type).last }
 
         assert_equal outcome(call, alone.inplace, alone.send(view).dup.evaluate).first(2),
@@ -109,7 +109,7 @@ class EveryMethodTest < CuriumTest
       result = attempt(call, *pair(type))
       next unless result.is_a?(type) && result.shape == [4, 4]
 
-      chains = [:itself, :evaluate].map { |step| ->(a, b) { 120.times.reduce(a) { |x, _| call[x, b].send(step) } } }
+      chains = %i[itself evaluate].map { |step| ->(a, b) { 120.times.reduce(a) { |x, _| call[x, b].send(step) } } }
 
       assert_equal(*chains.map { |chain| Fiber.new { outcome(chain, *pair(type)) }.resume }, name)
     end
@@ -148,7 +148,8 @@ class EveryMethodTest < CuriumTest
   def pair(type) = EveryMethod.pair(type)
 
   def extremes(type)
-    rows = type == Int32 ? [[-2**31, -1, 7, 7], [(2**31) - 1, 1, -1, 3]] : [[NAN, INFINITY, 2, 2], [-INFINITY, 0, -1, 3]]
+    integers = [[-2**31, -1, 7, 7], [(2**31) - 1, 1, -1, 3]]
+    rows = type == Int32 ? integers : [[NAN, INFINITY, 2, 2], [-INFINITY, 0, -1, 3]]
     [rows, rows.reverse].map { type.cast(_1 * 2) }
   end
 

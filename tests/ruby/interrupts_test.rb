@@ -11,7 +11,8 @@ class InterruptsTest < CuriumTest
   # Each waits for the GPU. The first array is short, and the second takes a long copy.
   WAITS = {
     "a sum" => ->(a, _) { a.sum }, "an element" => ->(a, _) { (a + 1)[0] }, "a short read" => ->(a, _) { a.to_a },
-    "a long read" => ->(_, b) { b.to_binary }, "a mask" => ->(a, _) { (a > 1).where }, "an index" => ->(a, _) { a[a - 1] },
+    "a long read" => ->(_, b) { b.to_binary }, "a mask" => ->(a, _) { (a > 1).where },
+    "an index" => ->(a, _) { a[a - 1] },
     "a pinned copy" => ->(a, _) { a.pin.sum }, "a stream" => ->(*) { Stream.current.synchronize },
     "every stream" => ->(*) { Curium.synchronize }
   }.freeze

@@ -34,7 +34,8 @@ class LimitsTest < CuriumTest
 
   on_each_device "a small Array that stands for too many elements is refused", signatures: false do
     shared = 20.times.reduce([1]) { |rows, _| [rows] * 4 }
-    [shared, [1, shared], [0..(2**40)], [Array.new(70_000, 1), *Array.new(70_000, [1])]].product(TAKERS) do |rows, taker|
+    ragged = [Array.new(70_000, 1), *Array.new(70_000, [1])]
+    [shared, [1, shared], [0..(2**40)], ragged].product(TAKERS) do |rows, taker|
       assert_error(ArgumentError, /more than 4294967296 elements/) { taker[rows] }
     end
   end

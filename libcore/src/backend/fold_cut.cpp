@@ -52,7 +52,8 @@ FoldCut cut_rows(std::int64_t outputs, std::int64_t reduced, std::int64_t most_l
   std::int64_t sharers = std::min(power_of_two_below(packs / least_packs_per_thread), fold_block_threads);
   if (2 * outputs > fold_blocks && packs <= most_cached_packs)
     sharers = std::max(sharers, std::min(power_of_two_below(packs / least_packs_per_chunk), largest_block_threads));
-  return with_chunks({lanes, sharers, divide_up(fold_block_threads, sharers)}, outputs, reduced, sharers * lanes, fold_blocks);
+  return with_chunks({lanes, sharers, divide_up(fold_block_threads, sharers)}, outputs, reduced, sharers * lanes,
+                     fold_blocks);
 }
 
 FoldCut cut_columns(std::int64_t outputs, std::int64_t reduced, std::int64_t most_lanes) {
@@ -61,13 +62,15 @@ FoldCut cut_columns(std::int64_t outputs, std::int64_t reduced, std::int64_t mos
   if (outputs % most_lanes != 0 && outputs < few_packs * most_lanes && reduced >= least_spanned_rows) {
     const std::int64_t rows_of_whole_packs = most_lanes / std::gcd(outputs, most_lanes);
     const std::int64_t sharers = fold_block_threads * most_lanes / outputs / rows_of_whole_packs * rows_of_whole_packs;
-    return with_chunks({.lanes = most_lanes, .sharers = sharers, .width = outputs, .spans_rows = true}, outputs, reduced,
-                       sharers, blocks);
+    return with_chunks({.lanes = most_lanes, .sharers = sharers, .width = outputs, .spans_rows = true}, outputs,
+                       reduced, sharers, blocks);
   }
   const std::int64_t lanes = std::min(power_of_two_below(outputs), most_lanes);
   const std::int64_t packs = divide_up(outputs, lanes);
-  const std::int64_t least_across = divide_up(packs, divide_up(packs, std::min(warp_threads, max_tile_outputs / lanes)));
-  const std::int64_t across = std::max(least_across, fold_block_threads / power_of_two_below(reduced / least_packs_per_column_thread));
+  const std::int64_t least_across =
+      divide_up(packs, divide_up(packs, std::min(warp_threads, max_tile_outputs / lanes)));
+  const std::int64_t across =
+      std::max(least_across, fold_block_threads / power_of_two_below(reduced / least_packs_per_column_thread));
   const std::int64_t sharers = fold_block_threads / across;
   return with_chunks({lanes, sharers, across * lanes}, outputs, reduced, sharers, blocks);
 }

@@ -21,14 +21,14 @@ inline constexpr std::int64_t fold_block_threads = 256;
 /// The most outputs that one block has, where a fold is cut into chunks.
 inline constexpr std::int64_t max_tile_outputs = 256;
 
-/// What the states of a pack's lanes may take together. A block then has no more for its outputs than `max_tile_outputs`
-/// of the largest state would take.
+/// What the states of a pack's lanes may take together. A block then has no more for its outputs than
+/// `max_tile_outputs` of the largest state would take.
 inline constexpr std::int64_t max_pack_state_bytes = 128;
 
 struct FoldCut {
-  std::int64_t lanes;    ///< elements in a pack, which lies along whichever of the two is faster in memory
-  std::int64_t sharers;  ///< how many ways a block splits an output's packs, or its rows, by taking them in turn
-  std::int64_t width;    ///< outputs of a block
+  std::int64_t lanes;       ///< elements in a pack, which lies along whichever of the two is faster in memory
+  std::int64_t sharers;     ///< how many ways a block splits an output's packs, or its rows, by taking them in turn
+  std::int64_t width;       ///< outputs of a block
   std::int64_t chunks = 1;  ///< blocks that share those
   std::int64_t chunk = 0;   ///< reduced points of each
   bool spans_rows = false;  ///< a pack of outputs may go on into the next reduced point's

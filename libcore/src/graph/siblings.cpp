@@ -85,7 +85,8 @@ class Family {
     blocks.emplace_back(eldest.engine, eldest.bytes());
     for (const NodePtr& sibling : std::span(members_).subspan(1)) {
       const std::uint16_t value = plan.add_value(sibling->operands[0]);
-      plan.add_sibling(sibling->fold.reducer, value, blocks.emplace_back(sibling->engine, sibling->bytes()), sibling->dtype);
+      plan.add_sibling(sibling->fold.reducer, value, blocks.emplace_back(sibling->engine, sibling->bytes()),
+                       sibling->dtype);
     }
     plan.reduce(eldest.fold, blocks.front(), eldest.dtype);
     for (std::size_t index = 0; index < members_.size(); ++index) members_[index]->store(std::move(blocks[index]));

@@ -22,7 +22,9 @@ int significand_bits(DType dtype) {
   return dtype == DType::HFloat ? 11 : 8;
 }
 
-bool fits(double number, DType dtype) { return std::isfinite(to_scalar(to_element(number, dtype), dtype).as<double>()); }
+bool fits(double number, DType dtype) {
+  return std::isfinite(to_scalar(to_element(number, dtype), dtype).as<double>());
+}
 
 DType word_for(DType dtype) { return dtype == DType::DFloat ? DType::UInt64 : DType::UInt32; }
 

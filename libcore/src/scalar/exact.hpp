@@ -59,8 +59,8 @@ using ::exp;
 // off the time to compile. The results are the same.
 inline constexpr float large_angle = 105615;
 
-#define CURIUM_CIRCULAR(name)                                                                          \
-  inline __noinline__ float name##_of_large(float x) { return ::name(x); }                             \
+#define CURIUM_CIRCULAR(name)                                                                      \
+  inline __noinline__ float name##_of_large(float x) { return ::name(x); }                         \
   inline float name(float x) { return ::fabs(x) >= large_angle ? name##_of_large(x) : ::name(x); } \
   inline double name(double x) { return ::name(x); }
 CURIUM_CIRCULAR(sin)

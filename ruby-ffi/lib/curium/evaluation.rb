@@ -10,7 +10,8 @@ module Curium
     # shape over a common source.
     # @return [Array<NArray>] the arrays
     def evaluate(*arrays)
-      arrays.grep_v(NArray) { raise TypeError, "evaluate: expected arrays, not #{_1.class}" }
+      raise TypeError, "evaluate: expected arrays, not #{arrays.grep_v(NArray).first.class}" unless arrays.all?(NArray)
+
       Call.open { |call| call.invoke(:curium_evaluate_all, arrays.map { Handle.of(_1).id }.pack("Q*"), arrays.size) }
       arrays
     end

@@ -22,7 +22,8 @@ module Curium
     # Evaluates those that have elements.
     # @return the value
     def self.evaluate(value)
-      arrays_in(value).select { Handle.of(_1).flag?(ABI::ARRAY_ALLOCATED) }.each_slice(MOST_AT_ONCE) { Curium.evaluate(*_1) }
+      arrays = arrays_in(value).select { Handle.of(_1).flag?(ABI::ARRAY_ALLOCATED) }
+      arrays.each_slice(MOST_AT_ONCE) { Curium.evaluate(*_1) }
       value
     end
   end

@@ -13,7 +13,7 @@ module Curium
       # Waits until the block is true. It gets the seconds so far.
       def till
         start = now
-        until yield(waited = now - start)
+        until yield((waited = now - start))
           waited < SPIN ? Thread.pass : sleep([waited / 1000, LONGEST_NAP].min)
         end
       end

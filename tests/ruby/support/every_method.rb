@@ -18,17 +18,18 @@ module EveryMethod
 
   # The arguments of the rest that need some.
   ARGUMENTS = {
-    :[] => [true, 0..0], :[]= => [0, true, 1], at: [[0], [0]], broadcast_to: [2, 4, 4], cast_to: [SComplex], clip: [2, 9],
-    coerce: [1], delete: [0, 0], dsplit: [1], expand_dims: [0], fill: [1], hsplit: [2], :imag= => [1], insert: [0, 1],
-    logseq: [0, 0], new_fill: [1], pad: [1], percentile: [30], poly: [1, 2], rand: [1, 9], :real= => [1], repeat: [2],
-    reshape: [nil], roll: [1], searchsorted: [5], set_imag: [1], set_real: [1], slice: [0, true], split: [2],
-    store_binary: ["\1" * 256], swapaxes: [0, -1], tile: [2], to: ["cpu"], vsplit: [2]
+    :[] => [true, 0..0], :[]= => [0, true, 1], at: [[0], [0]], broadcast_to: [2, 4, 4], cast_to: [SComplex],
+    clip: [2, 9], coerce: [1], delete: [0, 0], dsplit: [1], expand_dims: [0], fill: [1], hsplit: [2], :imag= => [1],
+    insert: [0, 1], logseq: [0, 0], new_fill: [1], pad: [1], percentile: [30], poly: [1, 2], rand: [1, 9],
+    :real= => [1], repeat: [2], reshape: [nil], roll: [1], searchsorted: [5], set_imag: [1], set_real: [1],
+    slice: [0, true], split: [2], store_binary: ["\1" * 256], swapaxes: [0, -1], tile: [2], to: ["cpu"], vsplit: [2]
   }.freeze
 
   # Each takes two arrays of one shape.
   FUNCTIONS = {
     **(Linalg.singleton_methods - [:with_tf32]).to_h do |name|
-      [:"Linalg.#{name}", ->(*pair) { Linalg.send(name, *pair.first(Linalg.method(name).parameters.count { _1[0] == :req })) }]
+      needed = Linalg.method(name).parameters.count { _1[0] == :req }
+      [:"Linalg.#{name}", ->(*pair) { Linalg.send(name, *pair.first(needed)) }]
     end,
     **FFT.singleton_methods.to_h { |name| [:"FFT.#{name}", ->(a, _) { FFT.send(name, a) }] },
     "FFT.fftconvolve": ->(a, b) { FFT.fftconvolve(a, b) },

@@ -153,8 +153,9 @@ std::string reducer_type(const Kernel& kernel, Reducer reducer, std::size_t fold
 std::string fold_traits(const Kernel& kernel, const Schedule& schedule) {
   std::string writes;
   const auto write = [&](std::string_view reducer, std::size_t access, std::string_view state) {
-    writes += message("    element<{0}>(in.accesses[{1}], output) = convert<{0}>({2}::finish({3}, in.extent.reduced));\n",
-                      element_type_name(kernel.accesses[access].dtype), access, reducer, state);
+    writes +=
+        message("    element<{0}>(in.accesses[{1}], output) = convert<{0}>({2}::finish({3}, in.extent.reduced));\n",
+                element_type_name(kernel.accesses[access].dtype), access, reducer, state);
   };
   const auto state_at = [&](std::size_t depth) {
     std::string state = "state";
@@ -186,16 +187,17 @@ InnerSource inner_source(const Kernel& kernel, const Schedule& schedule) {
     const InnerFold& inner = kernel.inner_folds[step.slot];
     const Schedule& own = schedule.inner[step.slot];
     const std::string_view type = element_type_name(step.dtype);
-    std::string traits = message("  using Reducer = {};\n  using Output = {};\n  static constexpr int length_constant = {};\n",
-                                 reducer_type(kernel, inner.fold.reducer, step.inputs[0]), type, inner.length_constant);
+    std::string traits =
+        message("  using Reducer = {};\n  using Output = {};\n  static constexpr int length_constant = {};\n",
+                reducer_type(kernel, inner.fold.reducer, step.inputs[0]), type, inner.length_constant);
     if (kernel.row_rank) {
       source.row_members += message(" {} fold{};", type, step.slot);
       source.row_statements += message("    row.fold{0} = fold_together<Inner{0}>(in, point, row);\n", step.slot);
     } else {
       traits += message("  static constexpr int sharers = {};\n", own.sharers);
     }
-    source.bodies += body_source(message("Inner{}", step.slot), kernel, own,
-                                 steps_for(kernel, step.inputs[0]), traits, ending_at(kernel, step.inputs[0]));
+    source.bodies += body_source(message("Inner{}", step.slot), kernel, own, steps_for(kernel, step.inputs[0]), traits,
+                                 ending_at(kernel, step.inputs[0]));
   }
   return source;
 }
@@ -216,8 +218,9 @@ Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const Inne
                     *kernel.row_rank, inner.row_statements)};
   }
   if (!kernel.fold) {
-    return {"map", "map",
-            message("  static constexpr int tile_axis = {}, line_axis = {};\n", schedule.tile_axis, schedule.line_axis)};
+    return {
+        "map", "map",
+        message("  static constexpr int tile_axis = {}, line_axis = {};\n", schedule.tile_axis, schedule.line_axis)};
   }
   const std::string_view name = kernel.fold->reduced_axis_is_fastest ? "fold_rows" : "fold_columns";
   return {name, name,

@@ -60,13 +60,13 @@ class Cublas final : public Blas {
     const cudaDataType type = data_type(dtype);
     const cublasComputeType_t compute = compute_type(dtype, allows_tf32);
     if (count == 1) {
-      handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmEx_64, operation(b), operation(a), n, m, k, &one, b.data,
-                   type, b.leading, a.data, type, a.leading, &zero, c.data, type, c.leading, compute,
-                   CUBLAS_GEMM_DEFAULT);
+      handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmEx_64, operation(b), operation(a),
+                        n, m, k, &one, b.data, type, b.leading, a.data, type, a.leading, &zero, c.data, type, c.leading,
+                        compute, CUBLAS_GEMM_DEFAULT);
     } else {
-      handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmStridedBatchedEx_64, operation(b), operation(a), n, m, k,
-                   &one, b.data, type, b.leading, b.stride, a.data, type, a.leading, a.stride, &zero, c.data, type,
-                   c.leading, c.stride, count, compute, CUBLAS_GEMM_DEFAULT);
+      handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmStridedBatchedEx_64, operation(b),
+                        operation(a), n, m, k, &one, b.data, type, b.leading, b.stride, a.data, type, a.leading,
+                        a.stride, &zero, c.data, type, c.leading, c.stride, count, compute, CUBLAS_GEMM_DEFAULT);
     }
     ++counters().launches;
   }

@@ -66,8 +66,13 @@ class Curand final : public RandomEngines {
  private:
   class Source final : public WordSource {
    public:
-    Source(Curand& owner, curandGenerator_t handle, DType word) : owner_(owner), handle_(handle), word_(word) { ++owner_.sources_; }
-    ~Source() override { owner_.retired_.push_back(handle_); --owner_.sources_; }
+    Source(Curand& owner, curandGenerator_t handle, DType word) : owner_(owner), handle_(handle), word_(word) {
+      ++owner_.sources_;
+    }
+    ~Source() override {
+      owner_.retired_.push_back(handle_);
+      --owner_.sources_;
+    }
     Source(const Source&) = delete;
     Source& operator=(const Source&) = delete;
 

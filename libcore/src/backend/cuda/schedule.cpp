@@ -150,7 +150,8 @@ void schedule_lines(const Kernel& kernel, Schedule& schedule) {
   const std::int64_t lines = kernel.size() / length;
   const std::int64_t slots = length / schedule.lanes + (schedule.tail == Tail::Singly ? 2 * (schedule.lanes - 1) : 0);
   const auto rounded_slots = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(slots)));
-  schedule.block_y = std::max<std::int64_t>(lines >= KNOB("BAND", 4) ? KNOB("BAND", 4) : 1, lines > 1 ? block_threads / rounded_slots : 1);
+  schedule.block_y = std::max<std::int64_t>(lines >= KNOB("BAND", 4) ? KNOB("BAND", 4) : 1,
+                                            lines > 1 ? block_threads / rounded_slots : 1);
   schedule.block_x = block_threads / schedule.block_y;
   schedule.width = divide_up(slots, schedule.block_x);
   schedule.tiles = schedule.width * divide_up(lines, schedule.block_y);
@@ -178,8 +179,8 @@ void schedule_map(const Kernel& kernel, Schedule& schedule) {
 
 // Folds
 
-/// A fold that rounds must have the packs of its type, wherever its elements come from. Others have those that suit their
-/// loads.
+/// A fold that rounds must have the packs of its type, wherever its elements come from. Others have those that suit
+/// their loads.
 std::int64_t most_lanes_of_fold(const Kernel& kernel) {
   if (kernel.snippet != nullptr)
     return std::min(lanes_of(kernel.snippet->arguments.front().dtype), max_pack_state_bytes / max_state_bytes);
@@ -194,7 +195,10 @@ std::int64_t most_lanes_of_fold(const Kernel& kernel) {
   if (!kernel.inner_folds.empty()) return KNOB("OUTER", 4);
   auto lanes = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(max_pack_state_bytes / states)));
   for (const Step& step : kernel.steps) {
-    if (step.is_read_in_packs() && kernel.accesses[step.slot].strides[kernel.fold->reduced_axis_is_fastest ? kernel.outer_rank() - 1 : kernel.fold->kept_rank - 1] != 0) lanes = std::min(lanes, lanes_of(step.dtype));
+    if (step.is_read_in_packs() &&
+        kernel.accesses[step.slot].strides[kernel.fold->reduced_axis_is_fastest ? kernel.outer_rank() - 1
+                                                                                : kernel.fold->kept_rank - 1] != 0)
+      lanes = std::min(lanes, lanes_of(step.dtype));
   }
   return lanes;
 }
@@ -219,8 +223,11 @@ void schedule_row_fold(const Kernel& kernel, Schedule& schedule) {
   const bool is_light = kernel.inner_folds.empty() && kernel.steps.size() <= max_batched_steps;
   const std::int64_t most_lanes = most_lanes_of_fold(kernel);
   if (is_light && kernel.size() >= least_tuned_size && schedule.sharers == 1 && kernel.reduced_size() < 2 * most_lanes)
-    schedule.rows_per_thread = static_cast<int>(std::min<std::int64_t>(most_rows_per_thread, 2 * most_lanes / schedule.lanes));
-  if (!kernel.inner_folds.empty() && finds_position(kernel.fold->reducer) && schedule.chunks == 1 && kernel.kept_size() >= 65536) schedule.sharers = std::min(schedule.sharers, KNOB("OUTERSHARE", 1024));
+    schedule.rows_per_thread =
+        static_cast<int>(std::min<std::int64_t>(most_rows_per_thread, 2 * most_lanes / schedule.lanes));
+  if (!kernel.inner_folds.empty() && finds_position(kernel.fold->reducer) && schedule.chunks == 1 &&
+      kernel.kept_size() >= 65536)
+    schedule.sharers = std::min(schedule.sharers, KNOB("OUTERSHARE", 1024));
   share_rows(kernel.kept_size(), schedule);
 }
 

@@ -28,10 +28,10 @@ struct Schedule {
   std::size_t lane_axis = 0;
   std::size_t pack_axes = 1;  ///< that a pack may carry through, as device::advance does
   Tail tail = Tail::None;
-  int batch = 1;              ///< packs that a thread loads before it uses the first
-  std::size_t tile_axis = 0;  ///< of a map: where a transposed operand's memory runs, or else the last axis
-  std::size_t line_axis = 0;  ///< of a map: the first of those whose points are cut into packs together
-  int rows_per_thread = 1;    ///< of a fold along rows
+  int batch = 1;               ///< packs that a thread loads before it uses the first
+  std::size_t tile_axis = 0;   ///< of a map: where a transposed operand's memory runs, or else the last axis
+  std::size_t line_axis = 0;   ///< of a map: the first of those whose points are cut into packs together
+  int rows_per_thread = 1;     ///< of a fold along rows
   bool narrow_states = false;  ///< a block of a fold can use device::Narrow
 
   // These are given at launch, though the source has the product of the first two.

@@ -79,8 +79,7 @@ Ending ending_of(const Snippet& snippet, bool folds) {
   Ending ending;
   std::string aliases;
   std::string parameters;
-  std::string call =
-      message("::user::at(position(in.accesses[{}], here), {{in.extent.kept}}", snippet.positions);
+  std::string call = message("::user::at(position(in.accesses[{}], here), {{in.extent.kept}}", snippet.positions);
   for (const Argument& argument : snippet.arguments) {
     // C++ allows a typedef to be repeated.
     if (argument.placeholder != 0) aliases += message("typedef {} {};\n", seen_type(argument), argument.placeholder);

@@ -161,7 +161,8 @@ TEST_F(Codegen, SiblingFolds) {
   });
   const Array matrix = stored({32, 32}, DType::SFloat);
   for (const std::int64_t axis : {0, 1}) sum(matrix * matrix, {{axis}}).evaluate();
-  for (const auto& [key, source] : sources) EXPECT_EQ(source.find("Together<") == std::string::npos, source.find("fold_") == std::string::npos);
+  for (const auto& [key, source] : sources)
+    EXPECT_EQ(source.find("Together<") == std::string::npos, source.find("fold_") == std::string::npos);
   expect_all_compile();
 }
 

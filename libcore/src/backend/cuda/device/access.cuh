@@ -206,8 +206,8 @@ struct Nothing {};
 template <int Lanes, class Index, int Rank>
 void store(const Access<Rank>& /*output*/, const Point<Index, Rank>& /*point*/, const Pack<Nothing, Lanes>& /*pack*/) {}
 
-/// Loads packs `Batch` at a time before it gives them to `use`, in order. They start at `position` and then `step` apart,
-/// none after `last`. Returns where the next would, when too few are left for a batch.
+/// Loads packs `Batch` at a time before it gives them to `use`, in order. They start at `position` and then `step`
+/// apart, none after `last`. Returns where the next would, when too few are left for a batch.
 template <int Batch, class Index, class Load, class Use>
 Index for_each_batch(Index position, Index last, Index step, Load load, Use use) {
   if constexpr (Batch > 1) {

@@ -17,8 +17,8 @@ void absorb(State& state, const T& element, Index position) {
   }
 }
 
-/// The reducer, with 32-bit integers in place of 64-bit ones, which take twice the work. It is for one block's chunk, if
-/// that is at most 2^23 points, at positions below 2^31. Its state converts to the reducer's own.
+/// The reducer, with 32-bit integers in place of 64-bit ones, which take twice the work. It is for one block's chunk,
+/// if that is at most 2^23 points, at positions below 2^31. Its state converts to the reducer's own.
 template <class Reducer>
 struct Narrow : Reducer {};
 

@@ -1,8 +1,8 @@
 // The reduction kernel for outputs that are faster in memory than the reduced points.
 //
 // A block folds one chunk of the rows (blockIdx.y) for one tile of the columns (blockIdx.x). It sweeps down the chunk
-// with a patch of `sharers` rows by `width` columns, and keeps a state for each slot of the patch. A thread has a pack of
-// neighbouring slots, which may span rows if the columns are few.
+// with a patch of `sharers` rows by `width` columns, and keeps a state for each slot of the patch. A thread has a pack
+// of neighbouring slots, which may span rows if the columns are few.
 #pragma once
 
 #include "backend/cuda/device/block_reducers.cuh"

@@ -30,8 +30,9 @@ template <class Body, class Reducer, class Index, class Load>
 typename Reducer::State fold_packs(Index& position, Index end, Load load) {
   const Index step = blockDim.x * Body::lanes;
   auto state = Reducer::identity();
-  position = for_each_batch<Body::batch>(position, end - Body::lanes, step, load,
-                                         [&](const auto& values, Index at) { absorb_pack<Reducer>(state, values, at, at); });
+  position = for_each_batch<Body::batch>(position, end - Body::lanes, step, load, [&](const auto& values, Index at) {
+    absorb_pack<Reducer>(state, values, at, at);
+  });
 #pragma unroll 1
   for (; position + (Body::tail == Tail::Singly ? Body::lanes : 1) <= end; position += step) {
     const Index start = pack_start<Body>(position, end);

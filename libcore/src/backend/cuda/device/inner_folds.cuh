@@ -5,8 +5,8 @@
 
 namespace curium::device {
 
-/// The results at a pack of the outer body's points. One thread stands in for all that would share each fold. It runs the
-/// folds side by side, so that what they all read is loaded once.
+/// The results at a pack of the outer body's points. One thread stands in for all that would share each fold. It runs
+/// the folds side by side, so that what they all read is loaded once.
 template <class Inner, class Outer, int Lanes, class Index, int Rank>
 Pack<typename Inner::Output, Lanes> fold_alone(const typename Inner::Arguments& in, Point<Index, Rank> point) {
   using Reducer = typename Inner::Reducer;
@@ -51,8 +51,9 @@ typename Inner::Output fold_together(const typename Inner::Arguments& in, const 
   using Reducer = typename Inner::Reducer;
   const auto length = static_cast<Index>(constant<i64>(in.constants[Inner::length_constant]));
   Index position = threadIdx.x * Inner::lanes;
-  const auto state = fold_packs<Inner, Reducer>(
-      position, length, [&](Index at) { return Inner::template at<Inner::lanes>(in, moved<Rank - 1>(point, at), row); });
+  const auto state = fold_packs<Inner, Reducer>(position, length, [&](Index at) {
+    return Inner::template at<Inner::lanes>(in, moved<Rank - 1>(point, at), row);
+  });
   return convert<typename Inner::Output>(Reducer::finish(merge_row<Reducer>(state), length));
 }
 

@@ -92,7 +92,8 @@ void map_tiles(const typename Body::Arguments& arguments) {
   }
 #pragma unroll
   for (int i = 0; i < count; ++i) {
-    if (point.at[last] + i * step < columns) store(arguments.accesses[0], moved<last, Index>(point, i * step), results[i]);
+    if (point.at[last] + i * step < columns)
+      store(arguments.accesses[0], moved<last, Index>(point, i * step), results[i]);
   }
 }
 

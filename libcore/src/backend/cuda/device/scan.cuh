@@ -1,8 +1,8 @@
 // The scan kernels. Neither uses shared memory or waits for another warp.
 #pragma once
 
-#include "backend/cuda/device/merging.cuh"
 #include "backend/cuda/device/grid.cuh"
+#include "backend/cuda/device/merging.cuh"
 #include "backend/cuda/device/scan_shape.hpp"
 
 namespace curium::device {
