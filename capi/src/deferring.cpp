@@ -12,7 +12,7 @@ namespace {
 template <class Operands>
 curium_deferral defer(curium_array result, curium_op op, Operands operands) noexcept {
   try {
-    std::optional<Deferred> deferred = try_to_defer(enum_of<Op>(op, op_count(), "operation"), operands());
+    auto deferred = detail::try_to_defer(enum_of<Op>(op, op_count(), "operation"), operands());
     if (!deferred) return CURIUM_DECLINED;
     const auto dtype = static_cast<curium_dtype>(deferred->array.dtype());
     fill_handle(result, std::move(deferred->array));

@@ -20,7 +20,7 @@ linalg::Triangle triangle_from(curium_triangle triangle) {
 }
 
 linalg::SvdDriver driver_from(curium_svd_driver driver) {
-  return enum_of<linalg::SvdDriver>(driver, CURIUM_DRIVER_DIVIDE_AND_CONQUER + 1, "driver");
+  return enum_of<linalg::SvdDriver>(driver, CURIUM_SVD_DRIVER_DIVIDE_AND_CONQUER + 1, "driver");
 }
 
 linalg::NormOrder order_from(curium_norm norm, double p) {
@@ -31,10 +31,6 @@ linalg::NormOrder order_from(curium_norm norm, double p) {
 std::optional<double> unless_negative(double value) { return value < 0 ? std::nullopt : std::optional(value); }
 
 }  // namespace
-
-curium_status curium_dot(curium_array a, curium_array b, curium_array* result, curium_call* call) {
-  return curium_linalg_dot(a, b, CURIUM_PRECISION_FULL, result, call);
-}
 
 curium_status curium_linalg_dot(curium_array a, curium_array b, curium_precision precision, curium_array* result,
                                 curium_call* call) {
@@ -88,11 +84,11 @@ curium_status curium_linalg_lu_fact(curium_array a, curium_array* lu, curium_arr
   });
 }
 
-curium_status curium_linalg_lu_solve(curium_array lu, curium_array pivots, curium_array b, curium_transform transform,
-                                     curium_array* x, curium_call* call) {
+curium_status curium_linalg_lu_solve(curium_array lu, curium_array pivots, curium_array b,
+                                     curium_transposition transform, curium_array* x, curium_call* call) {
   return give_handle(x, call, [&] {
     return linalg::lu_solve({array_at(lu), array_at(pivots)}, array_at(b),
-                            enum_of<linalg::Transform>(transform, CURIUM_TRANSFORM_ADJOINT + 1, "transform"));
+                            enum_of<linalg::Transform>(transform, CURIUM_TRANSPOSITION_ADJOINT + 1, "transform"));
   });
 }
 

@@ -75,6 +75,6 @@ curium_status curium_profile_stop(curium_profile profile, curium_profile_info* i
   return give(info, call, [&] { return object_at<std::shared_ptr<HeldProfile>>(profile, "a profile")->stop(); });
 }
 
-curium_status curium_range_begin(const char* label, curium_range* result, curium_call* call) {
+curium_status curium_profile_range_begin(const char* label, curium_profile_range* result, curium_call* call) {
   return give_handle(result, call, [&] { return std::make_shared<ProfileRange>(&pointee(label, "label")); });
 }

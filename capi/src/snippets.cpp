@@ -37,9 +37,9 @@ curium_status curium_elementwise_kernel_describe(curium_elementwise_kernel kerne
   });
 }
 
-curium_status curium_elementwise_kernel_run(curium_elementwise_kernel kernel, const curium_value* arguments,
-                                            int32_t count, int64_t size, curium_device device, curium_array* results,
-                                            curium_call* call) {
+curium_status curium_elementwise_kernel_call(curium_elementwise_kernel kernel, const curium_value* arguments,
+                                             int32_t count, int64_t size, curium_device device, curium_array* results,
+                                             curium_call* call) {
   return guard(call, [&] {
     const ElementwiseKernel found = elementwise_at(kernel);
     const bool makes_outputs = std::cmp_equal(count, found.input_count());
@@ -62,9 +62,9 @@ curium_status curium_reduction_kernel_new(const char* inputs, const char* output
   });
 }
 
-curium_status curium_reduction_kernel_run(curium_reduction_kernel kernel, const curium_value* inputs, int32_t count,
-                                          const int64_t* axes, int32_t axis_count, int32_t flags, curium_array* result,
-                                          curium_call* call) {
+curium_status curium_reduction_kernel_call(curium_reduction_kernel kernel, const curium_value* inputs, int32_t count,
+                                           const int64_t* axes, int32_t axis_count, int32_t flags, curium_array* result,
+                                           curium_call* call) {
   return give_handle(result, call, [&] {
     return object_at<ReductionKernel>(kernel, "a reduction kernel")(operands_from(inputs, count),
                                                                     options_from(axes, axis_count, flags));

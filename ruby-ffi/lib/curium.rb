@@ -1,12 +1,14 @@
 # frozen_string_literal: true
 
 require_relative "curium/errors"
+require_relative "curium/shown"
 require_relative "curium/abi"
 require_relative "curium/call"
 require_relative "curium/handle"
 require_relative "curium/device"
 require_relative "curium/scope"
 require_relative "curium/evaluation"
+require_relative "curium/measuring"
 require_relative "curium/narray"
 require_relative "curium/types"
 require_relative "curium/nmath"

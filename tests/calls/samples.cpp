@@ -131,7 +131,7 @@ void add_operations(Table& table) {
   CALL(searchsorted, the(Ascending), operand(Vector), integer(1), made);
   CALL(bincount, the(Positions), optional(the(Ascending)), length(5), made);
   CALL(histogram, the(Vector), the(Ascending), optional(the(Doubled)), made);
-  CALL(array_broadcast, the(Single), shape({2, 3}), count, made);
+  CALL(array_broadcast_to, the(Single), shape({2, 3}), count, made);
   CALL(array_squeeze, the(Deep), axes({1, -2}), count, made);
   CALL(array_diagonal, the(Matrix), integer(1), axis(0), axis(1), made);
   CALL(concatenate, list({the(Vector), the(Positions), the(Doubled)}), count, axis(0), made);
@@ -153,9 +153,9 @@ void add_linalg(Table& table) {
   const Argument more = optional(made);
   const Argument precision = choice(CURIUM_PRECISION_FULL, CURIUM_PRECISION_TF32);
   const Argument triangle = choice(CURIUM_TRIANGLE_UPPER, CURIUM_TRIANGLE_LOWER);
-  const Argument driver = choice(CURIUM_DRIVER_QR_ITERATION, CURIUM_DRIVER_DIVIDE_AND_CONQUER);
-  CALL(dot, the(Centred), the(Transposed), made);
-  CALL(dot, the(Integers), the(Integers), made);
+  const Argument driver = choice(CURIUM_SVD_DRIVER_QR_ITERATION, CURIUM_SVD_DRIVER_DIVIDE_AND_CONQUER);
+  CALL(linalg_dot, the(Centred), the(Transposed), precision, made);
+  CALL(linalg_dot, the(Integers), the(Integers), precision, made);
   CALL(linalg_dot, b, b, precision, made);
   CALL(linalg_matmul, the(Complex), b, precision, made);
   CALL(linalg_matrix_power, a, integer(3), made);
@@ -166,7 +166,7 @@ void add_linalg(Table& table) {
   CALL(linalg_slogdet, a, made, more);
   CALL(linalg_lu, the(Wide), made, more, more);
   CALL(linalg_lu_fact, a, made, more);
-  CALL(linalg_lu_solve, a, the(Pivots), b, choice(CURIUM_TRANSFORM_NONE, CURIUM_TRANSFORM_ADJOINT), made);
+  CALL(linalg_lu_solve, a, the(Pivots), b, choice(CURIUM_TRANSPOSITION_NONE, CURIUM_TRANSPOSITION_ADJOINT), made);
   CALL(linalg_lu_inv, a, the(Pivots), made);
   CALL(linalg_solve_triangular, a, b, triangle, made);
   CALL(linalg_cholesky, a, triangle, made);
@@ -231,15 +231,15 @@ void add_kernels(Table& table) {
   const Argument elementwise = the(ElementwiseKernel);
   CALL(elementwise_kernel_new, text("T x, raw float32 y"), text("T z"), text("z = x"), text("copy"), text(""), made);
   CALL(elementwise_kernel_describe, elementwise, result<std::int32_t>, result<std::int32_t>);
-  CALL(elementwise_kernel_run, elementwise, list({value(Doubled), value(2)}), count, length(-1), device, made)
+  CALL(elementwise_kernel_call, elementwise, list({value(Doubled), value(2)}), count, length(-1), device, made)
       .needs_gpu = true;
-  CALL(elementwise_kernel_run, elementwise, list({value(Ascending), value(2), value(Picked)}), count, length(-1),
+  CALL(elementwise_kernel_call, elementwise, list({value(Ascending), value(2), value(Picked)}), count, length(-1),
        device, fixed(0))
       .needs_gpu = true;
   table.rows.back().bystanders = {Doubled};
   CALL(reduction_kernel_new, text("T x"), text("T y"), text("x"), text("a + b"), text("y = a"), text("0"),
        text("total"), text(""), text(""), made);
-  CALL(reduction_kernel_run, the(ReductionKernel), list({value(Centred)}), count, axes({1}), count,
+  CALL(reduction_kernel_call, the(ReductionKernel), list({value(Centred)}), count, axes({1}), count,
        flags(0, CURIUM_KEEPDIMS), made)
       .needs_gpu = true;
 }
@@ -260,7 +260,7 @@ void add_streams_and_profiles(Table& table) {
   CALL(array_export, the(Vector), varying<void*>).bystanders = {Doubled};
   CALL(profile_start, device, choice(100, INT64_MAX, 1), made);
   CALL(profile_stop, the(Profile), varying<curium_profile_info>).bystanders = {Pivots};
-  CALL(range_begin, text("a label that is too long to be kept in place"), made).bystanders = {Profile};
+  CALL(profile_range_begin, text("a label that is too long to be kept in place"), made).bystanders = {Profile};
 }
 
 void add_dlpack(Table& table) {

@@ -48,7 +48,7 @@ TEST_F(CArranging, ConcatenateChecksEveryHandle) {
 TEST_F(CArranging, ABroadcastRefusesAStore) {
   const std::array<int64_t, 2> shape{3, 2};
   const curium_value one{CURIUM_VALUE_INTEGER, {.integer = 1}};
-  ASSERT_EQ(curium_array_broadcast(pair, shape.data(), 2, &result, nullptr), CURIUM_OK);
+  ASSERT_EQ(curium_array_broadcast_to(pair, shape.data(), 2, &result, nullptr), CURIUM_OK);
   EXPECT_EQ(curium_array_store(result, &one, nullptr), CURIUM_ERROR_ARGUMENT);
 }
 

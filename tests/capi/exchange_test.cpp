@@ -17,7 +17,7 @@ TEST(CApiExchange, AProductIsSavedLoadedAndSwapped) {
 
   ASSERT_EQ(curium_array_from_bytes(CURIUM_INT16, CURIUM_CPU, &length, 1, elements.data(), 4, &vector, nullptr),
             CURIUM_OK);
-  ASSERT_EQ(curium_dot(vector, vector, &product, nullptr), CURIUM_OK);
+  ASSERT_EQ(curium_linalg_dot(vector, vector, CURIUM_PRECISION_FULL, &product, nullptr), CURIUM_OK);
   ASSERT_EQ(curium_array_save(product, path.c_str(), nullptr), CURIUM_OK);
   ASSERT_EQ(curium_array_load(path.c_str(), CURIUM_CPU, &loaded, nullptr), CURIUM_OK);
   ASSERT_EQ(curium_array_swap_bytes(loaded, &swapped, nullptr), CURIUM_OK);
@@ -30,7 +30,7 @@ TEST(CApiExchange, AProductIsSavedLoadedAndSwapped) {
   EXPECT_EQ(curium_array_load(path.c_str(), CURIUM_CPU, &none, nullptr), CURIUM_ERROR_FILE);
   EXPECT_EQ(curium_array_load(nullptr, CURIUM_CPU, &none, nullptr), CURIUM_ERROR_ARGUMENT);
   EXPECT_EQ(curium_array_save(vector, nullptr, nullptr), CURIUM_ERROR_ARGUMENT);
-  EXPECT_EQ(curium_dot(vector, 0, &none, nullptr), CURIUM_ERROR_HANDLE);
+  EXPECT_EQ(curium_linalg_dot(vector, 0, CURIUM_PRECISION_FULL, &none, nullptr), CURIUM_ERROR_HANDLE);
   EXPECT_EQ(none, 0);
   for (const curium_array array : arrays) EXPECT_EQ(curium_release(array, nullptr), CURIUM_OK);
 }

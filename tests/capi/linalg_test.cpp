@@ -45,7 +45,7 @@ TEST_F(CApiLinalg, FactorsSolveASystem) {
   curium_array& pivots = slot();
   curium_array& x = slot();
   ASSERT_EQ(curium_linalg_lu_fact(a, &lu, &pivots, nullptr), CURIUM_OK);
-  ASSERT_EQ(curium_linalg_lu_solve(lu, pivots, matrix({1, 0, 0, 1}), CURIUM_TRANSFORM_TRANSPOSE, &x, nullptr),
+  ASSERT_EQ(curium_linalg_lu_solve(lu, pivots, matrix({1, 0, 0, 1}), CURIUM_TRANSPOSITION_TRANSPOSE, &x, nullptr),
             CURIUM_OK);
   expect_elements(x, {-2, 1.5, 1, -0.5});
 }
@@ -59,7 +59,7 @@ TEST_F(CApiLinalg, ResultsAfterTheFirstAreOptional) {
 
   curium_array& s = slot();
   curium_array u = 7;
-  ASSERT_EQ(curium_linalg_svd(a, CURIUM_SVD_ONLY_VALUES, CURIUM_DRIVER_QR_ITERATION, &s, &u, nullptr, nullptr),
+  ASSERT_EQ(curium_linalg_svd(a, CURIUM_SVD_ONLY_VALUES, CURIUM_SVD_DRIVER_QR_ITERATION, &s, &u, nullptr, nullptr),
             CURIUM_OK);
   expect_elements(s, {3, 1});
   EXPECT_EQ(u, 0);

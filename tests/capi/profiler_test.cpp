@@ -33,10 +33,10 @@ class CApiProfiler : public testing::Test {
 };
 
 TEST_F(CApiProfiler, ARangeHoldsTheWorkThatWasStartedInIt) {
-  curium_range range = 0;
+  curium_profile_range range = 0;
   curium_call call{};
   call.origin = 42;
-  ASSERT_EQ(curium_range_begin("load", &range, nullptr), CURIUM_OK);
+  ASSERT_EQ(curium_profile_range_begin("load", &range, nullptr), CURIUM_OK);
   EXPECT_EQ(upload(&call), CURIUM_OK);
   EXPECT_EQ(curium_release(range, nullptr), CURIUM_OK);
 
@@ -88,7 +88,7 @@ TEST_F(CApiProfiler, BadArgumentsAreRefused) {
   EXPECT_EQ(curium_profile_start(CURIUM_CPU, 1, nullptr, nullptr), CURIUM_ERROR_ARGUMENT);
   EXPECT_EQ(curium_profile_stop(0, &info, nullptr), CURIUM_ERROR_HANDLE);
   EXPECT_EQ(curium_profile_stop(profile, nullptr, nullptr), CURIUM_ERROR_ARGUMENT);
-  EXPECT_EQ(curium_range_begin(nullptr, &none, nullptr), CURIUM_ERROR_ARGUMENT);
+  EXPECT_EQ(curium_profile_range_begin(nullptr, &none, nullptr), CURIUM_ERROR_ARGUMENT);
   EXPECT_EQ(none, 0);
 
   EXPECT_EQ(upload(nullptr), CURIUM_OK);

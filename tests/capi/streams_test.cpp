@@ -57,12 +57,12 @@ TEST_F(CStreams, ASnippetRunsOnAGpuAlone) {
   ASSERT_EQ(curium_elementwise_kernel_new("T x", "T y", "y = x + i", "k", "", &made, nullptr), CURIUM_OK);
   const curium_value value{CURIUM_VALUE_ARRAY, {.array = array}};
   const std::array in_place{value, value};
-  EXPECT_EQ(curium_elementwise_kernel_run(made, &value, 1, -1, device, nullptr, nullptr), CURIUM_ERROR_ARGUMENT);
-  EXPECT_EQ(curium_reduction_kernel_run(made, &value, 1, nullptr, 0, 0, &array, nullptr), CURIUM_ERROR_HANDLE);
+  EXPECT_EQ(curium_elementwise_kernel_call(made, &value, 1, -1, device, nullptr, nullptr), CURIUM_ERROR_ARGUMENT);
+  EXPECT_EQ(curium_reduction_kernel_call(made, &value, 1, nullptr, 0, 0, &array, nullptr), CURIUM_ERROR_HANDLE);
 
   const bool on_gpu = device != CURIUM_CPU;
   std::array<int32_t, 2> elements{};
-  EXPECT_EQ(curium_elementwise_kernel_run(made, in_place.data(), 2, -1, device, nullptr, nullptr),
+  EXPECT_EQ(curium_elementwise_kernel_call(made, in_place.data(), 2, -1, device, nullptr, nullptr),
             on_gpu ? CURIUM_OK : CURIUM_ERROR_DEVICE);
   ASSERT_EQ(curium_array_read(array, elements.data(), sizeof elements, nullptr), CURIUM_OK);
   EXPECT_THAT(elements, ::testing::ElementsAre(7, on_gpu ? 8 : 7));

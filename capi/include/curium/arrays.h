@@ -13,7 +13,7 @@ extern "C" {
 /* Making arrays
  *
  * `shape` has `rank` lengths. CURIUM_ERROR_ARGUMENT says that one is negative, that there are more
- * than CURIUM_MAX_RANK, or that their product overflows. */
+ * than CURIUM_MAX_RANK, or that their product is over 2^50. */
 
 enum { CURIUM_MAX_RANK = 32 };
 
@@ -137,6 +137,20 @@ CURIUM_API curium_status curium_array_transpose(curium_array array, const int64_
  *  Errors: ARGUMENT if the sizes differ. */
 CURIUM_API curium_status curium_array_reshape(curium_array array, const int64_t* shape, int32_t rank,
                                               curium_array* view, curium_call* call);
+
+/** A view that repeats the array to fill `shape`. Writing through it is CURIUM_ERROR_ARGUMENT. Errors: SHAPE. */
+CURIUM_API curium_status curium_array_broadcast_to(curium_array array, const int64_t* shape, int32_t rank,
+                                                   curium_array* view, curium_call* call);
+
+/** A view without those axes, or if `count` is 0, without any of length 1. Errors: DIMENSION; SHAPE if
+ *  one is longer. */
+CURIUM_API curium_status curium_array_squeeze(curium_array array, const int64_t* axes, int32_t count,
+                                              curium_array* view, curium_call* call);
+
+/** A view in which a diagonal, `offset` above the main one, replaces two axes and comes last.
+ *  Errors: DIMENSION, ARGUMENT. */
+CURIUM_API curium_status curium_array_diagonal(curium_array array, int64_t offset, int64_t row_axis,
+                                               int64_t column_axis, curium_array* view, curium_call* call);
 
 /* Writing arrays */
 

@@ -39,7 +39,7 @@ enum {
   CURIUM_ERROR_UNALLOCATED = 9,   /**< an array that was never written, or was freed */
   CURIUM_ERROR_OUT_OF_MEMORY = 10,
   CURIUM_ERROR_DEVICE = 11,    /**< a missing or failed device, or arrays on two devices */
-  CURIUM_ERROR_COMPILE = 12,   /**< a kernel that NVRTC refused */
+  CURIUM_ERROR_COMPILE = 12,   /**< code that does not compile or load */
   CURIUM_ERROR_FILE = 13,      /**< a file that cannot be read or written, or is damaged */
   CURIUM_ERROR_LINALG = 14,    /**< a singular or indefinite matrix, or a method that did not converge */
   CURIUM_ERROR_HANDLE = 100,   /**< a null or released handle, or one of another kind */

@@ -12,10 +12,6 @@ extern "C" {
 
 /* Products */
 
-/** Numo's `dot`: sums over the last axis of `a`, and the last but one of `b` or its only one. Leading
- *  axes are broadcast. Errors: SHAPE, TYPE; DEVICE if cuBLAS or OpenBLAS is missing. */
-CURIUM_API curium_status curium_dot(curium_array a, curium_array b, curium_array* result, curium_call* call);
-
 /** How a product treats SFLOAT and SCOMPLEX factors. */
 typedef int32_t curium_precision;
 enum {
@@ -23,7 +19,8 @@ enum {
   CURIUM_PRECISION_TF32 = 1 /**< a GPU may round them to 11 significant bits, and use its tensor cores */
 };
 
-/** As curium_dot, at a precision. */
+/** Numo's `dot`: sums over the last axis of `a`, and the last but one of `b` or its only one. Leading
+ *  axes are broadcast. Errors: SHAPE, TYPE; DEVICE if cuBLAS or OpenBLAS is missing. */
 CURIUM_API curium_status curium_linalg_dot(curium_array a, curium_array b, curium_precision precision,
                                            curium_array* result, curium_call* call);
 
@@ -45,8 +42,8 @@ CURIUM_API curium_status curium_linalg_matmul(curium_array a, curium_array b, cu
 typedef int32_t curium_triangle;
 enum { CURIUM_TRIANGLE_UPPER = 0, CURIUM_TRIANGLE_LOWER = 1 };
 
-typedef int32_t curium_transform;
-enum { CURIUM_TRANSFORM_NONE = 0, CURIUM_TRANSFORM_TRANSPOSE = 1, CURIUM_TRANSFORM_ADJOINT = 2 };
+typedef int32_t curium_transposition;
+enum { CURIUM_TRANSPOSITION_NONE = 0, CURIUM_TRANSPOSITION_TRANSPOSE = 1, CURIUM_TRANSPOSITION_ADJOINT = 2 };
 
 /** Each square matrix of a stack to a power. */
 CURIUM_API curium_status curium_linalg_matrix_power(curium_array a, int64_t exponent, curium_array* result,
@@ -78,7 +75,7 @@ CURIUM_API curium_status curium_linalg_lu_fact(curium_array a, curium_array* lu,
 
 /** Solves with those factors, for a vector or a matrix. Errors: TYPE or INDEX for a pivot that is no row. */
 CURIUM_API curium_status curium_linalg_lu_solve(curium_array lu, curium_array pivots, curium_array b,
-                                                curium_transform transform, curium_array* x, curium_call* call);
+                                                curium_transposition transform, curium_array* x, curium_call* call);
 
 /** The inverse, from those factors. */
 CURIUM_API curium_status curium_linalg_lu_inv(curium_array lu, curium_array pivots, curium_array* result,
@@ -127,7 +124,7 @@ enum { CURIUM_SVD_FULL = 0, CURIUM_SVD_ECONOMIC = 1, CURIUM_SVD_ONLY_VALUES = 2 
 
 /** LAPACK's gesvd or gesdd. For the second, a GPU tries the polar decomposition. */
 typedef int32_t curium_svd_driver;
-enum { CURIUM_DRIVER_QR_ITERATION = 0, CURIUM_DRIVER_DIVIDE_AND_CONQUER = 1 };
+enum { CURIUM_SVD_DRIVER_QR_ITERATION = 0, CURIUM_SVD_DRIVER_DIVIDE_AND_CONQUER = 1 };
 
 /** `a = u diag(s) vt` for each matrix of a stack, where `s` descends. `job` is a CURIUM_SVD value. */
 CURIUM_API curium_status curium_linalg_svd(curium_array a, int32_t job, curium_svd_driver driver, curium_array* s,

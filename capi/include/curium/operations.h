@@ -133,7 +133,7 @@ enum {
 };
 
 /** Reduces `count` axes, or all of them if that is 0. `flags` has CURIUM_KEEPDIMS and CURIUM_NAN bits.
- *  Errors: DIMENSION, TYPE; SHAPE for an empty array, unless it is of CURIUM_BIT. */
+ *  Errors: DIMENSION, TYPE; SHAPE for an empty array, but for the SUM, ALL and ANY of CURIUM_BIT. */
 CURIUM_API curium_status curium_reduce(curium_reduction reduction, curium_array array, const int64_t* axes,
                                        int32_t count, int32_t flags, curium_array* result, curium_call* call);
 
@@ -179,32 +179,19 @@ CURIUM_API curium_status curium_unique(curium_array array, curium_array* values,
 CURIUM_API curium_status curium_searchsorted(curium_array sorted, const curium_value* values, int32_t after_equal,
                                              curium_array* result, curium_call* call);
 
-/** How often each of 0, 1, 2, ... occurs in an integer array, or the sum of its `weights`, which may be 0.
- *  The result has at least `least_length` elements. Errors: ARGUMENT for a negative element; SHAPE. */
+/** How often each of 0, 1, 2, ... occurs along the last axis of an integer array, or the sum of its
+ *  `weights`, which may be 0. That axis of the result has at least `least_length` elements. It waits for the
+ *  device. Errors: ARGUMENT for a negative element; SHAPE. */
 CURIUM_API curium_status curium_bincount(curium_array array, curium_array weights, int64_t least_length,
                                          curium_array* result, curium_call* call);
 
 /** How many elements lie between each two neighbouring `edges`, or the sum of their `weights`, which may
- *  be 0. A bin has its lower edge, and the last its upper one too. Errors: ARGUMENT unless the edges
- *  ascend; SHAPE. */
+ *  be 0. A bin has its lower edge, and the last its upper one too. It waits for the device.
+ *  Errors: ARGUMENT unless the edges ascend; SHAPE. */
 CURIUM_API curium_status curium_histogram(curium_array array, curium_array edges, curium_array weights,
                                           curium_array* result, curium_call* call);
 
 /* Arranging */
-
-/** A view that repeats the array to fill `shape`. Writing through it is CURIUM_ERROR_ARGUMENT. Errors: SHAPE. */
-CURIUM_API curium_status curium_array_broadcast(curium_array array, const int64_t* shape, int32_t rank,
-                                                curium_array* view, curium_call* call);
-
-/** A view without those axes, or if `count` is 0, without any of length 1. Errors: DIMENSION; SHAPE if
- *  one is longer. */
-CURIUM_API curium_status curium_array_squeeze(curium_array array, const int64_t* axes, int32_t count,
-                                              curium_array* view, curium_call* call);
-
-/** A view in which a diagonal, `offset` above the main one, replaces two axes and comes last.
- *  Errors: DIMENSION, ARGUMENT. */
-CURIUM_API curium_status curium_array_diagonal(curium_array array, int64_t offset, int64_t row_axis,
-                                               int64_t column_axis, curium_array* view, curium_call* call);
 
 /** The arrays one after another along an axis, promoted to one type. Errors: DIMENSION, SHAPE. */
 CURIUM_API curium_status curium_concatenate(const curium_array* arrays, int32_t count, int64_t axis,

@@ -84,10 +84,10 @@ CURIUM_API curium_status curium_profile_stop(curium_profile profile, curium_prof
 
 /* Ranges */
 
-typedef curium_handle curium_range;
+typedef curium_handle curium_profile_range;
 
 /** Marks the time until the handle's release in the profile that is running, if any, and through NVTX in Nsight. */
-CURIUM_API curium_status curium_range_begin(const char* label, curium_range* result, curium_call* call);
+CURIUM_API curium_status curium_profile_range_begin(const char* label, curium_profile_range* result, curium_call* call);
 
 #ifdef __cplusplus
 }

@@ -34,9 +34,9 @@ CURIUM_API curium_status curium_elementwise_kernel_describe(curium_elementwise_k
 /** Takes the inputs, and then every output or none. With none it makes them, as zeros, and `results` needs room for a
  *  handle to each; otherwise that may be NULL. `size` is the count of elements, or -1 to take it from the arrays.
  *  `device` is read if no argument is an array. Errors: ARGUMENT, SHAPE, TYPE, RANGE, COMPILE; DEVICE on the CPU. */
-CURIUM_API curium_status curium_elementwise_kernel_run(curium_elementwise_kernel kernel, const curium_value* arguments,
-                                                       int32_t count, int64_t size, curium_device device,
-                                                       curium_array* results, curium_call* call);
+CURIUM_API curium_status curium_elementwise_kernel_call(curium_elementwise_kernel kernel, const curium_value* arguments,
+                                                        int32_t count, int64_t size, curium_device device,
+                                                        curium_array* results, curium_call* call);
 
 /** `map` is an expression for one element's state, in which `i` is its position through the reduced axes. `reduce`
  *  merges the states `a` and `b`, in any order and grouping. `finish` sets the one output from the state `a` of
@@ -49,9 +49,9 @@ CURIUM_API curium_status curium_reduction_kernel_new(const char* inputs, const c
 
 /** Broadcasts the inputs together, and reduces them as curium_reduce does. `flags` may have CURIUM_KEEPDIMS.
  *  Errors: ARGUMENT, DIMENSION, SHAPE, TYPE, RANGE, COMPILE; DEVICE on the CPU. */
-CURIUM_API curium_status curium_reduction_kernel_run(curium_reduction_kernel kernel, const curium_value* inputs,
-                                                     int32_t count, const int64_t* axes, int32_t axis_count,
-                                                     int32_t flags, curium_array* result, curium_call* call);
+CURIUM_API curium_status curium_reduction_kernel_call(curium_reduction_kernel kernel, const curium_value* inputs,
+                                                      int32_t count, const int64_t* axes, int32_t axis_count,
+                                                      int32_t flags, curium_array* result, curium_call* call);
 
 #ifdef __cplusplus
 }

@@ -103,11 +103,16 @@ class Array {
   /// The array itself if it is on that device, else a copy there.
   Array to(Device device) const;
 
-  const detail::View& view() const { return *view_; }
+  /// For the library's own use.
+  const detail::View& impl() const { return *view_; }
 
  private:
   std::shared_ptr<const detail::View> view_;
 };
+
+/// As `evaluate` of each. A GPU makes one pass for reductions of one shape over a common source, and each has the bits
+/// that it would have alone.
+void evaluate_all(std::span<const Array> arrays);
 
 /// An argument that may be an array or a number.
 class Operand {

@@ -6,7 +6,6 @@
 #include "curium/cooperation.hpp"
 #include "curium/counting.hpp"
 #include "curium/creation.hpp"
-#include "curium/deferring.hpp"
 #include "curium/device.hpp"
 #include "curium/dims.hpp"
 #include "curium/dot.hpp"

@@ -6,15 +6,15 @@
 #include "curium/array.hpp"
 #include "curium/op.hpp"
 
-namespace curium {
+namespace curium::detail {
 
 struct Deferred {
   Array array;
   bool is_large;  ///< it, or something that it keeps alive, takes over 16 KiB
 };
 
-/// As `apply_op`, for a language's binding that has a cheaper way to make calls that neither launch nor wait.
+/// As `apply_op`, for the C interface's shorter way, which is for calls that neither launch nor wait.
 /// Gives nothing if this one might, or if the result is empty.
 std::optional<Deferred> try_to_defer(Op op, std::span<const Operand> operands);
 
-}  // namespace curium
+}  // namespace curium::detail

@@ -52,7 +52,7 @@ using ZeroDivisionError = ErrorOf<ErrorKind::ZeroDivision>;  ///< an integer div
 using UnallocatedError = ErrorOf<ErrorKind::Unallocated>;    ///< an array never written, or freed
 using OutOfMemoryError = ErrorOf<ErrorKind::OutOfMemory>;
 using DeviceError = ErrorOf<ErrorKind::Device>;    ///< a missing, failed or mismatched device
-using CompileError = ErrorOf<ErrorKind::Compile>;  ///< a kernel that NVRTC refused
+using CompileError = ErrorOf<ErrorKind::Compile>;  ///< code that does not compile or load
 using FileError = ErrorOf<ErrorKind::File>;        ///< a file that cannot be read or written, or is damaged
 using LinalgError = ErrorOf<ErrorKind::Linalg>;    ///< a singular or indefinite matrix, or no convergence
 

@@ -25,13 +25,10 @@ struct ReduceOptions {
 };
 
 /// Sum and Prod widen integers to 64 bits, and Mean turns them into DFloat. ArgMin and ArgMax give
-/// the first position of the extreme, counted through the reduced axes. Only a Bit array may be empty.
+/// the first position of the extreme, counted through the reduced axes. Only a Bit array may be empty,
+/// for Sum, All and Any.
 /// The order of summation depends on the view alone, so a program repeats bit for bit on one device.
 Array reduce(Reduction reduction, const Array& array, const ReduceOptions& options = {});
-
-/// As `evaluate` of each. A GPU makes one pass for reductions of one shape over a common source, and each has the bits
-/// that it would have alone.
-void evaluate_all(std::span<const Array> arrays);
 
 inline Array sum(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::Sum, a, how); }
 /// A sum of floats or complex numbers that keeps what each addition rounds away.

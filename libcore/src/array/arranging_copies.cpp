@@ -20,7 +20,7 @@ namespace {
 
 /// Writes `part` into a new array, with its first element at the position `corner`.
 void place(const Array& part, const Array& target, const Dims& corner) {
-  Layout layout = target.view().layout;
+  Layout layout = target.impl().layout;
   layout.shape = part.shape();
   for (std::size_t axis = 0; axis < layout.rank(); ++axis) layout.offset += corner[axis] * layout.strides[axis];
   with_layout(target, layout).assign(part);

@@ -32,7 +32,7 @@ Array broadcast_to(const Array& array, const Dims& shape) {
   if (array.rank() > shape.size() || !fills(array.shape(), shape)) {
     fail<ShapeError>("broadcast_to: shape {} does not broadcast to {}", array.shape(), shape);
   }
-  return read_only(with_layout(array, array.view().layout.broadcast_to(shape)));
+  return read_only(with_layout(array, array.impl().layout.broadcast_to(shape)));
 }
 
 Array squeeze(const Array& array, const Dims& axes) {
@@ -45,11 +45,11 @@ Array squeeze(const Array& array, const Dims& axes) {
     }
     dropped.set(axis);
   }
-  return with_layout(array, without(array.view().layout, dropped));
+  return with_layout(array, without(array.impl().layout, dropped));
 }
 
 Array diagonal(const Array& array, std::int64_t offset, std::int64_t row_axis, std::int64_t column_axis) {
-  const Layout& layout = array.view().layout;
+  const Layout& layout = array.impl().layout;
   const std::size_t rows = checked_axis("diagonal", row_axis, layout.rank());
   const std::size_t columns = checked_axis("diagonal", column_axis, layout.rank());
   if (rows == columns) fail<ArgumentError>("diagonal: axes {} and {} are the same", row_axis, column_axis);

@@ -1,10 +1,13 @@
 #include "curium/array.hpp"
 
+#include <vector>
+
 #include "array/shape.hpp"
 #include "array/view.hpp"
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
 #include "graph/evaluate.hpp"
+#include "graph/siblings.hpp"
 
 namespace curium {
 
@@ -49,6 +52,25 @@ Array Array::cast(DType dtype) const {
   if (dtype == this->dtype()) return *this;
   const Entry entry(engine_of(*this));
   return array_of(window_as(*this, dtype).node);
+}
+
+void evaluate_all(std::span<const Array> arrays) {
+  std::vector<Array> left(arrays.begin(), arrays.end());
+  while (!left.empty()) {
+    Engine& engine = engine_of(left.front());
+    const Entry entry(engine);
+    std::vector<NodePtr> nodes;
+    std::vector<Array> elsewhere;
+    for (const Array& array : left) {
+      if (&engine_of(array) == &engine) {
+        nodes.push_back(array.impl().storage->node());
+      } else {
+        elsewhere.push_back(array);
+      }
+    }
+    evaluate_together(nodes);
+    left = std::move(elsewhere);
+  }
 }
 
 }  // namespace curium

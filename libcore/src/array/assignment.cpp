@@ -36,7 +36,7 @@ NodePtr node_to_write(const Storage& storage, bool replaces_all) {
 }
 
 void check_writable(const Array& target) {
-  if (!target.view().is_read_only) return;
+  if (!target.impl().is_read_only) return;
   throw ArgumentError("cannot write through a broadcast view, or to memory that was imported read-only; copy it first");
 }
 
@@ -54,7 +54,7 @@ NodePtr source_node(const Array& target, const Operand& source) {
 }
 
 void scatter(const Array& target, Scattering scattering) {
-  Storage& storage = *target.view().storage;
+  Storage& storage = *target.impl().storage;
   const NodePtr node = node_to_write(storage, false);
   scattering = resolve_collisions(std::move(scattering), node);
   storage.bind(write_through_barrier({node, {}, scattering.offsets, scattering.collision}, scattering.values));
@@ -62,7 +62,7 @@ void scatter(const Array& target, Scattering scattering) {
 
 /// Keeps the host's copy of the neighbours, which a loop over elements is about to read.
 void write_element(const Array& target, const Scalar& number) {
-  Storage& storage = *target.view().storage;
+  Storage& storage = *target.impl().storage;
   const Element value = to_element(number, target.dtype());
   const std::int64_t position = position_of(target);
   HostPages pages = std::exchange(storage.pages, {});
@@ -76,7 +76,7 @@ void write_element(const Array& target, const Scalar& number) {
 void detail::write(const Array& target, const NodePtr& source) {
   check_writable(target);
   if (target.size() == 0) return;
-  const View& view = target.view();
+  const View& view = target.impl();
   Storage& storage = *view.storage;
   const bool replaces_all = target.size() == storage.size();
 
@@ -95,7 +95,7 @@ void detail::write(const Array& target, const NodePtr& source) {
 void detail::open_for_writing(const Array& target) {
   check_writable(target);
   if (target.size() == 0) return;
-  const View& view = target.view();
+  const View& view = target.impl();
   Storage& storage = *view.storage;
   const Layout reach = view.offsets ? Layout::contiguous({storage.size()}) : view.layout;
   storage.bind(open_for_writing({node_to_write(storage, false), reach, std::nullopt}));
@@ -118,7 +118,7 @@ void scatter_add(const Array& target, std::span<const Index> indices, const Oper
   const Entry entry(engine_of(target));
   const Array selected = target[indices];
   check_source("scatter_add", selected, values);
-  if (!selected.view().offsets_may_repeat) {
+  if (!selected.impl().offsets_may_repeat) {
     selected += array_of(source_node(selected, values));
   } else if (selected.size() > 0) {
     selected.evaluate();  // unlike a store, it needs the elements that are there

@@ -18,7 +18,7 @@ namespace {
 
 /// Exports all of a non-empty array's storage, so none of it may keep a reader.
 const NodePtr& export_storage(const Array& array) {
-  const std::shared_ptr<Storage>& storage = array.view().storage;
+  const std::shared_ptr<Storage>& storage = array.impl().storage;
   open_for_writing(Array(std::make_shared<View>(View{storage, Layout::contiguous({storage->size()})})));
   storage->node()->block.mark_exported();
   return storage->node();
@@ -85,7 +85,7 @@ void* detail::export_data_as(const Array& array, DType dtype) {
 }
 
 SharedElements export_elements(const Array& array, std::optional<void*> stream) {
-  const View& view = array.view();
+  const View& view = array.impl();
   SharedElements shared{nullptr,           array.dtype(), array.device(), array.shape(), plain_strides(view.layout),
                         view.is_read_only, nullptr};
   if (array.size() == 0) return shared;

@@ -107,7 +107,7 @@ class Slicer {
 };
 
 Array slice(const Array& array, std::span<const Index> indices) {
-  const Slicer slicer(array.view().layout, indices);
+  const Slicer slicer(array.impl().layout, indices);
   return slicer.lookups().empty() ? with_layout(array, slicer.result())
                                   : look_up(array, slicer.result(), slicer.lookups());
 }
@@ -119,7 +119,7 @@ Array take_flat(const Array& array, const Array& index) {
   const Array positions = checked_positions(flatten(index), 0, {array.size()});
 
   // Each axis takes its own digit of the positions, so a strided array needs no table of offsets.
-  const Layout layout = array.size() == 0 ? Layout() : array.view().layout.collapsed();
+  const Layout layout = array.size() == 0 ? Layout() : array.impl().layout.collapsed();
   std::vector<Lookup> lookups;
   Array quotients = positions;
   for (std::size_t axis = layout.rank(); axis-- > 1; quotients = quotients / layout.shape[axis]) {
@@ -167,9 +167,9 @@ Array at(const Array& array, std::span<const Index> indices) {
     if (axis > 0 && positions.shape() != lookups.front().positions.shape()) {
       fail<ShapeError>("at: the indices have shapes {} and {}", lookups.front().positions.shape(), positions.shape());
     }
-    lookups.push_back({positions, 0, array.view().layout.strides[axis], true});
+    lookups.push_back({positions, 0, array.impl().layout.strides[axis], true});
   }
-  const Layout origin{{}, {}, array.view().layout.offset};
+  const Layout origin{{}, {}, array.impl().layout.offset};
   return look_up(array, origin.broadcast_to(lookups.front().positions.shape()), lookups);
 }
 

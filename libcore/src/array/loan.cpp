@@ -12,15 +12,15 @@ namespace {
 
 /// The usual state of an output in a loop, in which the barrier has nothing to do.
 bool is_stored_and_unread(const Array& array) {
-  const Storage& storage = *array.view().storage;
-  if (array.view().is_read_only || !storage.is_allocated()) return false;
+  const Storage& storage = *array.impl().storage;
+  if (array.impl().is_read_only || !storage.is_allocated()) return false;
   Node& node = *storage.node();
   return node.is_stored() && node.readers.overlapping({0, storage.size()}).empty();
 }
 
 void prepare_output(const Array& array) {
   if (!is_stored_and_unread(array)) return open_for_writing(array);
-  array.view().storage->pages.clear();
+  array.impl().storage->pages.clear();
 }
 
 }  // namespace
@@ -32,12 +32,12 @@ Loan::Loan(Array array, Access access, std::size_t alignment)
   if (needs_copy(array_, alignment)) {
     copy_ = stored_copy(window_of(array_));
   } else if (access == Access::Read) {
-    evaluate(*array_.view().storage->node());
+    evaluate(*array_.impl().storage->node());
   }
 }
 
 bool Loan::needs_copy(const Array& array, std::size_t alignment) {
-  const std::int64_t offset = array.view().layout.offset;
+  const std::int64_t offset = array.impl().layout.offset;
   return !array.is_contiguous() || (offset != 0 && bytes_of(offset, array.dtype()) % alignment != 0);
 }
 
@@ -45,9 +45,9 @@ std::byte* Loan::data() const {
   if (is_empty_) return nullptr;
   if (copy_) return copy_->block.data();
   // Looked up only now, because a later loan of the same storage may have moved it.
-  const Block& block = array_.view().storage->node()->block;
+  const Block& block = array_.impl().storage->node()->block;
   return (access_ == Access::Read ? block.data() : block.data_to_write()) +
-         bytes_of(array_.view().layout.offset, array_.dtype());
+         bytes_of(array_.impl().layout.offset, array_.dtype());
 }
 
 void Loan::give_back() const {

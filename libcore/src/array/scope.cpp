@@ -28,11 +28,11 @@ struct Scope::Members {
 Scope::Scope() : members_(std::make_shared<Members>()) {}
 
 void Scope::add(const Array& array) const {
-  if (!array.is_view()) members_->add(array.view().storage);
+  if (!array.is_view()) members_->add(array.impl().storage);
 }
 
 void Scope::spare(const Array& array, const Scope* outer) const {
-  const std::shared_ptr<Storage>& storage = array.view().storage;
+  const std::shared_ptr<Storage>& storage = array.impl().storage;
   if (storage->scope != members_->number) return;
   storage->scope = 0;
   if (outer != nullptr) outer->members_->add(storage);
@@ -48,6 +48,6 @@ void Scope::free() const {
   });
 }
 
-void keep(const Array& array) { array.view().storage->kept = true; }
+void keep(const Array& array) { array.impl().storage->kept = true; }
 
 }  // namespace curium

@@ -23,7 +23,7 @@ Array transpose(const Array& array, const Dims& axes) {
   if (!std::ranges::is_permutation(order, in_order)) {
     fail<ArgumentError>("transpose: axes {} do not name each axis of shape {} once", axes, array.shape());
   }
-  return with_layout(array, array.view().layout.permuted(order));
+  return with_layout(array, array.impl().layout.permuted(order));
 }
 
 Array reshape(const Array& array, const Dims& shape) {

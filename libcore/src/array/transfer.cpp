@@ -32,8 +32,8 @@ Array upload(std::span<const std::byte> bytes, const Dims& shape, DType dtype, D
   return array_of(node);
 }
 
-const Block& block_of(const Array& array) { return array.view().storage->node()->block; }
-std::int64_t first_byte(const Array& array) { return bytes_of(array.view().layout.offset, array.dtype()); }
+const Block& block_of(const Array& array) { return array.impl().storage->node()->block; }
+std::int64_t first_byte(const Array& array) { return bytes_of(array.impl().layout.offset, array.dtype()); }
 std::int64_t byte_count(const Array& array) { return bytes_of(array.size(), array.dtype()); }
 
 /// Whether a GPU can copy to and from the array on its own.

@@ -13,7 +13,7 @@ namespace {
 
 template <class Change>
 Array derive(const Array& array, Change change) {
-  auto view = std::make_shared<View>(array.view());
+  auto view = std::make_shared<View>(array.impl());
   view->is_derived = true;
   change(*view);
   return Array(std::move(view));
@@ -43,7 +43,7 @@ Array read_only(const Array& array) {
 }
 
 Array pick(const Array& array, const Layout& picked) {
-  if (auto layout = compose(picked, array.view().layout)) return with_layout(array, std::move(*layout));
+  if (auto layout = compose(picked, array.impl().layout)) return with_layout(array, std::move(*layout));
   const Entry entry(engine_of(array));
   return derive(array, [&](View& view) {
     view.offsets = Storage::holding(cast_node(offsets_of(array), DType::Int64));
@@ -60,12 +60,12 @@ Array with_positions(const Array& array, NodePtr positions, bool may_repeat) {
 }
 
 Window offsets_of(const Array& array) {
-  const View& view = array.view();
+  const View& view = array.impl();
   return view.offsets ? Window{view.offsets->node(), view.layout} : positions(engine_of(array), view.layout);
 }
 
 std::int64_t position_of(const Array& array) {
-  const View& view = array.view();
+  const View& view = array.impl();
   if (!view.offsets) return view.layout.offset;
 
   // One read computes its own offset. A second is taken for a loop, which is better served by all of them.
@@ -77,7 +77,7 @@ std::int64_t position_of(const Array& array) {
 }
 
 Window window_of(const Array& array) {
-  const View& view = array.view();
+  const View& view = array.impl();
   if (!view.offsets) return {view.storage->node(), view.layout};
   return whole(gather_node(offsets_of(array), view.storage->node()));
 }

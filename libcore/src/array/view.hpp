@@ -22,7 +22,7 @@ struct View {
   bool offsets_may_repeat = false;
 };
 
-inline Engine& engine_of(const Array& array) { return array.view().storage->engine(); }
+inline Engine& engine_of(const Array& array) { return array.impl().storage->engine(); }
 
 /// Throws DeviceError unless the two are on one device.
 void check_same_device(std::string_view operation, const Array& a, const Array& b);

@@ -79,7 +79,7 @@ Array fftconvolve(const Array& a, const Array& b, ConvolutionMode mode) {
   const Entry entry(engine_of(a));
   if (!options.axes.empty()) expect_spectra(a, 3, padded, dtype);
   const Array whole = circular_convolution(a.cast(dtype), b.cast(dtype), options);
-  Layout part = whole.view().layout;
+  Layout part = whole.impl().layout;
   for (std::size_t axis = 0; axis < a.rank(); ++axis) {
     const auto [begin, end] = wanted(a.shape()[axis], b.shape()[axis], mode);
     part.offset += begin * part.strides[axis];

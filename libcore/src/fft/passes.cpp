@@ -55,7 +55,7 @@ Window dense_input(const Array& input, bool is_overwritten) {
 Array fourier_pass(FourierBatch::Kind kind, const Array& input, std::span<const std::int64_t> axes,
                    const Dims& lengths) {
   // A batch may come before its signals or between their elements; any other array is rearranged.
-  const auto lies_in = [&](const Dims& order) { return input.view().layout.permuted(order).is_contiguous(); };
+  const auto lies_in = [&](const Dims& order) { return input.impl().layout.permuted(order).is_contiguous(); };
   const Dims batch_first = axis_order(input.rank(), axes, false);
   const Dims batch_last = axis_order(input.rank(), axes, true);
   const bool is_interleaved = !lies_in(batch_first) && lies_in(batch_last);
@@ -83,7 +83,7 @@ Array fourier_pass(FourierBatch::Kind kind, const Array& input, std::span<const 
 
 Array resized(const Array& array, const Dims& shape) {
   if (array.shape() == shape) return array;
-  Layout kept = array.view().layout;
+  Layout kept = array.impl().layout;
   Dims added = shape;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     kept.shape[axis] = std::min(kept.shape[axis], shape[axis]);

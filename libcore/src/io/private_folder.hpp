@@ -1,4 +1,5 @@
 // For caches, which hold code that gets run. Nobody but the user and root may be able to change them.
+// The gem keeps the same rules for its own cache, in native/private_folder.rb.
 #pragma once
 
 #include <filesystem>

@@ -33,7 +33,7 @@ void insert_before(Dims& dims, std::size_t trailing, std::int64_t value) {
 
 /// A view with another axis of length 1, before the last `trailing` ones.
 Array with_axis(const Array& array, std::size_t trailing) {
-  Layout layout = array.view().layout;
+  Layout layout = array.impl().layout;
   insert_before(layout.shape, trailing, 1);
   insert_before(layout.strides, trailing, 0);
   return with_layout(array, std::move(layout));

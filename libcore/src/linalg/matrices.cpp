@@ -32,7 +32,7 @@ DType lapack_type(DType dtype) {
 }
 
 Array transposed(const Array& a) {
-  Layout layout = a.view().layout;
+  Layout layout = a.impl().layout;
   std::swap(layout.shape[a.rank() - 2], layout.shape.back());
   std::swap(layout.strides[a.rank() - 2], layout.strides.back());
   return with_layout(a, std::move(layout));
@@ -41,7 +41,7 @@ Array transposed(const Array& a) {
 Array conjugated(const Array& a) { return is_complex(a.dtype()) ? conj(a) : a; }
 
 Array take_columns(const Array& a, std::int64_t begin, std::int64_t end) {
-  Layout layout = a.view().layout;
+  Layout layout = a.impl().layout;
   layout.shape.back() = end - begin;
   if (begin < end) layout.offset += begin * layout.strides.back();
   return with_layout(a, std::move(layout));
@@ -52,7 +52,7 @@ Array take_rows(const Array& a, std::int64_t begin, std::int64_t end) {
 }
 
 Array as_column(const Array& vectors) {
-  Layout layout = vectors.view().layout;
+  Layout layout = vectors.impl().layout;
   layout.add_axis(1, 0);
   return with_layout(vectors, std::move(layout));
 }

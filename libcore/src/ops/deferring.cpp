@@ -9,10 +9,7 @@
 #include "graph/retention.hpp"
 #include "runtime/engine.hpp"
 
-namespace curium {
-
-using namespace detail;
-
+namespace curium::detail {
 namespace {
 
 constexpr std::int64_t max_small_bytes = std::int64_t{16} << 10;
@@ -35,7 +32,7 @@ class Deferring {
 bool is_likely_to_launch(const Operand& operand, const Engine& engine) {
   if (operand.array() == nullptr) return false;
   if (&engine_of(*operand.array()) != &engine) return true;
-  const Node& node = *operand.array()->view().storage->node();
+  const Node& node = *operand.array()->impl().storage->node();
   return node.is_expression() ? node.computed || node.built_at_read != engine.host_reads : node.block.is_exported();
 }
 
@@ -49,7 +46,7 @@ std::optional<Deferred> try_to_defer(Op op, std::span<const Operand> operands) {
     if (std::ranges::any_of(operands, [&](const Operand& operand) { return is_likely_to_launch(operand, engine); }))
       return std::nullopt;
     Array result = apply_op(op, operands);
-    const Node& node = *result.view().storage->node();
+    const Node& node = *result.impl().storage->node();
     const std::int64_t bytes = node.bytes();
     if (bytes == 0) return std::nullopt;
     return Deferred{std::move(result), std::max(bytes, node.footprint.largest_bytes) > max_small_bytes};
@@ -58,4 +55,4 @@ std::optional<Deferred> try_to_defer(Op op, std::span<const Operand> operands) {
   }
 }
 
-}  // namespace curium
+}  // namespace curium::detail

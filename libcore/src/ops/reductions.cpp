@@ -13,7 +13,6 @@
 #include "curium/error.hpp"
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
-#include "graph/siblings.hpp"
 #include "ops/fold_order.hpp"
 #include "support/message.hpp"
 
@@ -88,25 +87,6 @@ Array reduce(Reduction reduction, const Array& array, const ReduceOptions& optio
   source.layout = source.layout.permuted(axes);
   const DType output = result_type(reducer, input, reduced.length());
   return array_of(reduce_node(std::move(source), fold, output, shape));
-}
-
-void evaluate_all(std::span<const Array> arrays) {
-  std::vector<Array> left(arrays.begin(), arrays.end());
-  while (!left.empty()) {
-    Engine& engine = engine_of(left.front());
-    const Entry entry(engine);
-    std::vector<NodePtr> nodes;
-    std::vector<Array> elsewhere;
-    for (const Array& array : left) {
-      if (&engine_of(array) == &engine) {
-        nodes.push_back(array.view().storage->node());
-      } else {
-        elsewhere.push_back(array);
-      }
-    }
-    evaluate_together(nodes);
-    left = std::move(elsewhere);
-  }
 }
 
 }  // namespace curium

@@ -36,9 +36,9 @@ struct Borrowed {
 
   bool is(const Array& other) const {
     if (array == &other) return true;
-    const View& own = array->view();
-    return own.storage == other.view().storage && own.offsets == other.view().offsets &&
-           own.layout == other.view().layout;
+    const View& own = array->impl();
+    return own.storage == other.impl().storage && own.offsets == other.impl().offsets &&
+           own.layout == other.impl().layout;
   }
 };
 
@@ -62,15 +62,15 @@ std::pmr::vector<Borrowed> distinct_arrays(const Function& function, const std::
 /// For views of one storage whose spans overlap, it marks the elements of one and looks at those of the other.
 bool share_elements(const Array& a, const Array& b) {
   if (a.size() == 0 || b.size() == 0) return false;
-  if (!a.view().offsets && !b.view().offsets) {
-    const Span first = a.view().layout.span();
-    const Span second = b.view().layout.span();
+  if (!a.impl().offsets && !b.impl().offsets) {
+    const Span first = a.impl().layout.span();
+    const Span second = b.impl().layout.span();
     if (first.end <= second.begin || second.end <= first.begin) return false;
   }
-  const Array marks = zeros({a.view().storage->size()}, DType::Bit, a.device());
+  const Array marks = zeros({a.impl().storage->size()}, DType::Bit, a.device());
   const auto marks_of = [&](const Array& array) {
-    auto view = std::make_shared<View>(array.view());
-    view->storage = marks.view().storage;
+    auto view = std::make_shared<View>(array.impl());
+    view->storage = marks.impl().storage;
     view->is_read_only = false;
     return Array(std::move(view));
   };
@@ -85,7 +85,7 @@ void check_outputs_are_apart(const Function& function, std::span<const Borrowed>
   };
   for (const Borrowed& a : borrowed) {
     for (const Borrowed& b : borrowed.subspan(&a + 1 - borrowed.data())) {
-      if (!a.is_written || !b.is_written || a.array->view().storage != b.array->view().storage) continue;
+      if (!a.is_written || !b.is_written || a.array->impl().storage != b.array->impl().storage) continue;
       if (!(is_copied(a) || is_copied(b)) || !share_elements(*a.array, *b.array)) continue;
       fail<ArgumentError>(
           "{}: arguments {} and {} share elements, and the kernel may write to both through copies; "

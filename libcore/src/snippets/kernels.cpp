@@ -47,7 +47,7 @@ Layout leading_layout(const Snippet& snippet, std::span<const Operand> inputs, c
     const Array* const array = snippet.arguments[index].is_raw() ? nullptr : inputs[index].array();
     if (array != nullptr && (largest == nullptr || array->size() > largest->size())) largest = array;
   }
-  return largest->view().layout.broadcast_to(shape);
+  return largest->impl().layout.broadcast_to(shape);
 }
 
 /// Counts through the reduced axes, in row-major order.

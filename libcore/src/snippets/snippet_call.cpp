@@ -74,11 +74,11 @@ Operand SnippetCall::apart_from_outputs(std::size_t index) const {
   const Array* const input = arguments_[index].array();
   for (std::size_t other = 0; input != nullptr && other < arguments_.size(); ++other) {
     if (!snippet_.arguments[other].is_output()) continue;
-    const View& output = arguments_[other].array()->view();
+    const View& output = arguments_[other].array()->impl();
     const bool is_in_place = snippet_.arguments[index].role == Role::Input &&
                              snippet_.arguments[other].role == Role::Output && input->is_contiguous() &&
-                             input->view().layout == output.layout;
-    if (input->view().storage == output.storage && !is_in_place) return input->copy();
+                             input->impl().layout == output.layout;
+    if (input->impl().storage == output.storage && !is_in_place) return input->copy();
   }
   return arguments_[index];
 }

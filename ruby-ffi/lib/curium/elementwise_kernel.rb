@@ -32,7 +32,7 @@ module Curium
       given = arguments.drop(@input_count)
       given.grep(NArray) { _1.__send__(:check_writable) }
       list = [@owner.id, values_of(arguments), arguments.size, checked_size(size), Curium.device.index]
-      made = Call.open { |call| call.list(:curium_elementwise_kernel_run, *list, count: @output_count) }
+      made = Call.open { |call| call.list(:curium_elementwise_kernel_call, *list, count: @output_count) }
       outputs = arguments.size > @input_count ? given : made
       outputs.one? ? outputs.first : outputs
     end
@@ -43,7 +43,7 @@ module Curium
       return -1 if size.nil?
       return size if size.is_a?(Integer) && size >= 0 && size.bit_length < 64
 
-      raise ArgumentError, "#{name}: the size must be a count, not #{size.inspect[0, 80]}"
+      raise ArgumentError, "#{name}: the size must be a count, not #{Shown[size]}"
     end
   end
 end

@@ -13,7 +13,7 @@ module Curium
   # The array was never written, or was freed.
   class UnallocatedError < Error; end
 
-  # NVRTC refused a kernel.
+  # Code does not compile or load.
   class CompileError < Error; end
 
   # A file cannot be read or written, or is damaged.
@@ -35,7 +35,7 @@ module Curium
     # The shapes do not match.
     class ShapeError < Error; end
 
-    # An element's value makes no sense for the operation.
+    # Curium never raises it, and has it for Numo's programs that rescue it.
     class ValueError < Error; end
   end
 end

@@ -7,7 +7,7 @@ module Curium
     # wait for it before keep the earlier point.
     # @return [self]
     def record(stream = Stream.current)
-      raise TypeError, "an event is recorded on a Stream, not #{stream.inspect[0, 80]}" unless stream.is_a?(Stream)
+      raise TypeError, "an event is recorded on a Stream, not #{Shown[stream]}" unless stream.is_a?(Stream)
 
       @owner = Call.open { |call| call.object(:curium_event_record, stream.__send__(:id)) }
       self
@@ -23,7 +23,7 @@ module Curium
     # Waits for both events, which must be of one device.
     # @return [Float] the seconds from +start+ to this event
     def seconds_since(start)
-      raise TypeError, "time runs from an Event, not #{start.inspect[0, 80]}" unless start.is_a?(Event)
+      raise TypeError, "time runs from an Event, not #{Shown[start]}" unless start.is_a?(Event)
 
       start.__send__(:with_id) do |_, start_id|
         with_id do |call, id|

@@ -49,7 +49,7 @@ module Curium
       when NArray then @words.push(ARRAY, 0, 0, 0, 0, Handle.of(index).id)
       when Enumerator::ArithmeticSequence then add_range(index, step_of(index))
       when Array, Enumerator then add(upload(index))
-      else @words.concat(NAMED.fetch(index) { raise IndexError, "#{index.inspect[0, 80]} is not an index" })
+      else @words.concat(NAMED.fetch(index) { raise IndexError, "#{Shown[index]} is not an index" })
       end
     end
 

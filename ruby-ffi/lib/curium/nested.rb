@@ -101,7 +101,7 @@ module Curium
       def element(value, type)
         number = type.number_for(value)
         number = number.extract if number.is_a?(NArray)
-        raise TypeError, "#{value.inspect[0, 80]} cannot be an element of #{type.name}" unless number.is_a?(Numeric)
+        raise TypeError, "#{Shown[value]} cannot be an element of #{type.name}" unless number.is_a?(Numeric)
         return number unless type.bit?
 
         number.zero? ? 0 : 1

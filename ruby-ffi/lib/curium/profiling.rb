@@ -11,7 +11,7 @@ module Curium
       def range(label)
         raise ArgumentError, "Curium.range needs a block" unless block_given?
 
-        Call.open { |call| call.borrow(:curium_range_begin, text(label)) { |_id| yield } }
+        Call.open { |call| call.borrow(:curium_profile_range_begin, text(label)) { |_id| yield } }
       end
 
       # @return [String] a label, a path or a name in any encoding, as valid UTF-8 with no null
@@ -24,7 +24,7 @@ module Curium
 
       # Checks an option that is a number of things.
       def count(name, value, least)
-        raise TypeError, "#{name} must be an Integer, not #{value.inspect[0, 80]}" unless value.is_a?(Integer)
+        raise TypeError, "#{name} must be an Integer, not #{Shown[value]}" unless value.is_a?(Integer)
         raise ArgumentError, "#{name} must be at least #{least}, not #{value}" if value < least
         raise RangeError, "#{name} is #{value}, which does not fit in 64 bits" if value.bit_length > 63
 

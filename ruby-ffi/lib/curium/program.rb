@@ -28,7 +28,7 @@ module Curium
     # @raise [CompileError] with the compiler's log
     # @raise [DeviceError] if there is nothing to run the language on
     def initialize(source, **keywords)
-      raise TypeError, "a program's source is a String, not #{source.inspect[0, 80]}" unless source.is_a?(String)
+      raise TypeError, "a program's source is a String, not #{Shown[source]}" unless source.is_a?(String)
 
       attach(:curium_program_new, source, **keywords)
     end

@@ -23,7 +23,7 @@ module Curium
       def initialize(seed: nil, engine: :philox, dimensions: 1, device: Curium.device)
         number = ENGINES.index { _1.name == engine.to_s } or
           raise ArgumentError, "engine #{engine.inspect} is none of #{ENGINES.join(', ')}"
-        raise TypeError, "a seed is an Integer or nil, not #{seed.inspect[0, 80]}" unless seed in Integer | nil
+        raise TypeError, "a seed is an Integer or nil, not #{Shown[seed]}" unless seed in Integer | nil
 
         @engine = ENGINES[number]
         @device = Devices.find(device)
@@ -108,7 +108,7 @@ module Curium
       end
 
       def integer(number)
-        raise TypeError, "#{number.inspect[0, 80]} is not an Integer" unless number.is_a?(Integer)
+        raise TypeError, "#{Shown[number]} is not an Integer" unless number.is_a?(Integer)
 
         Values.pack([number]).unpack1("q")
       end

@@ -32,7 +32,7 @@ module Curium
     def call(*inputs, axis: nil, keepdims: false)
       axes = axis.nil? ? [] : [axis].flatten
       list = [@owner.id, values_of(inputs), inputs.size, Values.pack(axes), axes.size, keepdims ? ABI::KEEPDIMS : 0]
-      Call.open { |call| call.array(:curium_reduction_kernel_run, *list) }.extract
+      Call.open { |call| call.array(:curium_reduction_kernel_call, *list) }.extract
     end
   end
 end

@@ -50,7 +50,7 @@ module Curium
       case earlier
       when Stream then return wait(earlier.record)
       when Event then earlier.__send__(:with_id) { |call, event| call.invoke(:curium_stream_wait, id, event) }
-      else raise TypeError, "a stream waits for an Event or a Stream, not #{earlier.inspect[0, 80]}"
+      else raise TypeError, "a stream waits for an Event or a Stream, not #{Shown[earlier]}"
       end
       self
     end

@@ -19,7 +19,7 @@ module Curium
         when Integer then write_integer(memory, offset, value)
         when Complex then memory.put_int64(offset, COMPLEX).put_array_of_double(offset + 8, value.rect.map(&:to_f))
         when Numeric then write(memory, offset, value.to_f)
-        else raise TypeError, "#{value.inspect[0, 80]} is neither a number nor an array"
+        else raise TypeError, "#{Shown[value]} is neither a number nor an array"
         end
       end
 
@@ -40,7 +40,7 @@ module Curium
       # @return the value
       def int64(value)
         return value if value.is_a?(Integer) && value.bit_length < 64
-        raise TypeError, "#{value.inspect[0, 80]} is not an integer" unless value.is_a?(Numeric)
+        raise TypeError, "#{Shown[value]} is not an integer" unless value.is_a?(Numeric)
         raise RangeError, "#{value} does not fit in 64 bits" if value.to_int.bit_length > 63
 
         value

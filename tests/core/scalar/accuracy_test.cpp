@@ -213,6 +213,8 @@ struct ComplexFunction {
 constexpr Wide ln2 = std::numbers::ln2_v<Wide>;
 constexpr Wide ln10 = std::numbers::ln10_v<Wide>;
 
+WideComplex turn_by(Wide angle) { return std::polar(1.0L, angle); }
+
 /// Numo's branch.
 WideComplex left_negated_acosh(WideComplex z) { return std::signbit(z.real()) ? -std::acosh(z) : std::acosh(z); }
 
@@ -225,9 +227,8 @@ const std::array complex_functions{
     CURIUM_COMPLEX(Sqrt, std::sqrt(z), 4),
     CURIUM_COMPLEX(Cbrt, std::exp(std::log(z) / 3.0L), 10),
     CURIUM_COMPLEX(Exp, std::exp(z), 10),
-    CURIUM_COMPLEX(Exp2, std::polar(std::exp2(z.real()), z.imag() * ln2), 10, CURIUM_OF(1 + std::abs(z.imag()))),
-    CURIUM_COMPLEX(Exp10, std::polar(std::pow(10.0L, z.real()), z.imag() * ln10), 10,
-                   CURIUM_OF(1 + std::abs(z.imag()))),
+    CURIUM_COMPLEX(Exp2, std::exp2(z.real()) * turn_by(z.imag() * ln2), 10, CURIUM_OF(1 + std::abs(z.imag()))),
+    CURIUM_COMPLEX(Exp10, std::pow(10.0L, z.real()) * turn_by(z.imag() * ln10), 10, CURIUM_OF(1 + std::abs(z.imag()))),
     CURIUM_COMPLEX(Log, std::log(z), 10),
     CURIUM_COMPLEX(Log2, std::log(z) / ln2, 10),
     CURIUM_COMPLEX(Log10, std::log(z) / ln10, 10),

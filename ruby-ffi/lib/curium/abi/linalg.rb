@@ -2,7 +2,6 @@
 
 module Curium
   ABI.declare(
-    curium_dot: %i[uint64 uint64 pointer],
     curium_linalg_dot: %i[uint64 uint64 int32 pointer],
     curium_linalg_matmul: %i[uint64 uint64 int32 pointer],
     curium_linalg_matrix_power: %i[uint64 int64 pointer],

@@ -16,7 +16,7 @@ module Curium
     curium_searchsorted: %i[uint64 pointer int32 pointer],
     curium_bincount: %i[uint64 uint64 int64 pointer],
     curium_histogram: %i[uint64 uint64 uint64 pointer],
-    curium_array_broadcast: %i[uint64 pointer int32 pointer],
+    curium_array_broadcast_to: %i[uint64 pointer int32 pointer],
     curium_array_squeeze: %i[uint64 pointer int32 pointer],
     curium_array_diagonal: %i[uint64 int64 int64 int64 pointer],
     curium_concatenate: %i[pointer int32 int64 pointer],

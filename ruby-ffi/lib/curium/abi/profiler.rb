@@ -8,7 +8,7 @@ module Curium
     declare(
       curium_profile_start: %i[int32 int64 pointer],
       curium_profile_stop: %i[uint64 pointer],
-      curium_range_begin: %i[string pointer]
+      curium_profile_range_begin: %i[string pointer]
     )
   end
 end

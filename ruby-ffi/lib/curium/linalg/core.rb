@@ -25,7 +25,7 @@ module Curium
           operands.each do |operand|
             unless operand in NArray | Array | Numeric
               raise TypeError,
-                    "#{name}: expected an array, not #{operand.inspect[0, 80]}"
+                    "#{name}: expected an array, not #{Shown[operand]}"
             end
           end
           Curium.with_device(operands.grep(NArray).first&.device || Curium.device) { operands.map { NArray.cast(_1) } }

@@ -68,7 +68,7 @@ module Curium
         end
 
         def refuse(name, keyword, expected, value)
-          raise ArgumentError, "#{name}: #{keyword} must be #{expected}, not #{value.inspect[0, 80]}"
+          raise ArgumentError, "#{name}: #{keyword} must be #{expected}, not #{Shown[value]}"
         end
       end
     end

@@ -11,7 +11,7 @@ module Curium
       # @return [NArray] a frozen view that repeats the elements to fill it
       def broadcast_to(*lengths)
         lengths = lengths.flatten(1)
-        Call.open { |call| call.handle(:curium_array_broadcast, id, Values.pack(lengths), lengths.size) }
+        Call.open { |call| call.handle(:curium_array_broadcast_to, id, Values.pack(lengths), lengths.size) }
             .to_narray.freeze
       end
 

@@ -15,7 +15,7 @@ module Curium
         type = ElementType.of(self)
         shape ||= [Packing.count(type, string.bytesize), 1].max
         unless Array(shape).all?(Integer)
-          raise ArgumentError, "from_binary: #{shape.inspect[0, 80]} is neither a size nor a shape"
+          raise ArgumentError, "from_binary: #{Shown[shape]} is neither a size nor a shape"
         end
 
         Packing.unpack(:from_binary, string, 0, Array(shape), type)

@@ -37,7 +37,7 @@ module Curium
         return stream.to_ptr.address if stream.respond_to?(:to_ptr)
         return stream.to_i if stream in Integer | nil
 
-        raise TypeError, "a stream is a Stream, a pointer, an Integer or nil, not #{stream.inspect[0, 80]}"
+        raise TypeError, "a stream is a Stream, a pointer, an Integer or nil, not #{Shown[stream]}"
       end
 
       private

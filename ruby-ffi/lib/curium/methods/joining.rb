@@ -45,7 +45,7 @@ module Curium
         parts.each do |part|
           next if part in NArray | Array | Numeric | Range
 
-          raise TypeError, "cannot join #{part.inspect[0, 80]}, which is neither a number nor an array"
+          raise TypeError, "cannot join #{Shown[part]}, which is neither a number nor an array"
         end
         type = equal?(NArray) ? array_type(parts) : self
         Operation.beside(parts) { parts.map { type.cast(_1) } }

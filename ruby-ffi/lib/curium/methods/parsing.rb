@@ -25,7 +25,7 @@ module Curium
         { "true" => true, "false" => false, "nil" => nil }.fetch(word) do
           Integer(word, exception: false) || Float(word, exception: false) ||
             (word.end_with?("i") && Complex(word, exception: false)) ||
-            raise(ArgumentError, "parse: #{word[0, 80].inspect} is not a number")
+            raise(ArgumentError, "parse: #{Shown[word]} is not a number")
         end
       end
     end

@@ -24,7 +24,7 @@ module Curium
       # pinned, contiguous, and of the same type and shape.
       # @return [self]
       def copy_from(source)
-        raise TypeError, "copy_from takes an array, not #{source.inspect[0, 80]}" unless source.is_a?(NArray)
+        raise TypeError, "copy_from takes an array, not #{Shown[source]}" unless source.is_a?(NArray)
 
         check_writable
         Call.open { |call| call.invoke(:curium_array_copy_from, id, Handle.of(source).id) }

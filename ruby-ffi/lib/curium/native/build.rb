@@ -49,7 +49,7 @@ module Curium
       end
 
       def identifier(name)
-        name.match?(IDENTIFIER) ? name : raise(ArgumentError, "#{name.inspect[0, 80]} is not a name in C")
+        name.match?(IDENTIFIER) ? name : raise(ArgumentError, "#{Shown[name]} is not a name in C")
       end
 
       def macro(name, value)

@@ -54,7 +54,7 @@ module Curium
       def holds?(number)
         return !overflows?(number) if @kind == :float
         return true unless %i[signed unsigned].include?(@kind)
-        raise TypeError, "takes an Integer, not #{number.inspect[0, 80]}" unless number.is_a?(Integer)
+        raise TypeError, "takes an Integer, not #{Shown[number]}" unless number.is_a?(Integer)
 
         @kind == :signed ? number.bit_length < 8 * @bytes : number >= 0 && number.bit_length <= 8 * @bytes
       end

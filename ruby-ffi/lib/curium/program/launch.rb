@@ -101,7 +101,7 @@ module Curium
       def integer(value)
         return value.to_i if (value in Integer | Float | Rational) && (value % 1).zero?
 
-        raise TypeError, "grids, blocks and shared memory are given in whole numbers, not #{value.inspect[0, 80]}"
+        raise TypeError, "grids, blocks and shared memory are given in whole numbers, not #{Shown[value]}"
       end
     end
     private_constant :Launch

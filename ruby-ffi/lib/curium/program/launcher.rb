@@ -27,7 +27,7 @@ module Curium
       def new_launch = @launch_class.new(@owner.id, @may_write.size)
 
       def checked_stream(stream)
-        raise TypeError, "a kernel runs on a Stream, not #{stream.inspect[0, 80]}" unless stream.is_a?(Stream)
+        raise TypeError, "a kernel runs on a Stream, not #{Shown[stream]}" unless stream.is_a?(Stream)
         return stream if @gpu.nil? || stream.device == @gpu
 
         raise DeviceError, "#{signature}: the stream is on #{stream.device}, but the kernel is on #{@gpu}"

@@ -12,7 +12,7 @@ module Curium
       def initialize(language: :cuda, options: [], defines: {}, include_folders: [])
         number = LANGUAGES.index(language) or
           raise ArgumentError, "there is no language #{language.inspect}; name :cuda or :opencl"
-        raise TypeError, "defines are a Hash, not #{defines.inspect[0, 80]}" unless defines.is_a?(Hash)
+        raise TypeError, "defines are a Hash, not #{Shown[defines]}" unless defines.is_a?(Hash)
 
         folders = (include_folders.is_a?(Array) ? include_folders : [include_folders]).map { File.path(_1) }
         # What the struct points to must last as long as it does.
@@ -34,8 +34,8 @@ module Curium
 
       def copy(strings)
         strings.map do |string|
-          raise TypeError, "an option is a String, not #{string.inspect[0, 80]}" unless string.is_a?(String)
-          raise ArgumentError, "#{string.inspect[0, 80]} contains a null byte" if string.include?("\0")
+          raise TypeError, "an option is a String, not #{Shown[string]}" unless string.is_a?(String)
+          raise ArgumentError, "#{Shown[string]} contains a null byte" if string.include?("\0")
 
           FFI::MemoryPointer.from_string(string)
         end

@@ -40,7 +40,7 @@ module Curium
         private
 
         def refuse(value, expected)
-          found = value.is_a?(NArray) ? "an array of #{value.class}" : value.inspect[0, 80]
+          found = value.is_a?(NArray) ? "an array of #{value.class}" : Shown[value]
           raise TypeError, "expected #{expected}, not #{found}"
         end
       end
