@@ -2,6 +2,7 @@
 
 require_relative "curium/errors"
 require_relative "curium/shown"
+require_relative "curium/interrupts"
 require_relative "curium/abi"
 require_relative "curium/call"
 require_relative "curium/handle"

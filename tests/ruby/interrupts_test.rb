@@ -95,6 +95,38 @@ class InterruptsTest < CuriumTest
     assert_empty results.map { _1.is_a?(NArray) ? _1.to_a : _1 } - expected
   end
 
+  on_each_device "an exception at any point of a block leaves the fiber's settings as they were", signatures: false do
+    stream = Stream.new("cpu")
+    settings = -> { Thread.current.keys.grep(/curium_(?!context)/).to_h { [_1, Thread.current[_1]] }.compact }
+    before = settings.call
+    work = -> { Curium.scope { stream.use { Linalg.with_tf32 { nil } } } }
+    work.call
+    points = (1..).find { |point| interrupt_at(point, &work).tap { assert_equal before, settings.call, point } }
+
+    assert_operator points, :>, 30
+  end
+
+  on_cpu "Ctrl-C in one of Curium's finalizers is not lost, and neither is memory", signatures: false do
+    assert_equal "interrupted true", output_of(<<~RUBY)
+      trap("INT", "DEFAULT")
+      in_release = TracePoint.new(:c_return) do |point|
+        next unless caller.any?(/in_finalizer/)
+
+        point.disable
+        Process.kill("INT", $$)
+      end
+      Thread.new { 160.times { (DFloat.ones(1000) + 1).evaluate } }.join
+      begin
+        in_release.enable
+        GC.start
+        sleep 5
+      rescue Interrupt
+        GC.start
+        print "interrupted ", Curium.stats[:live_bytes] <= 16 * 8000
+      end
+    RUBY
+  end
+
   private
 
   # Raises as the nth method or block returns, which is where Ruby delivers interrupts.

@@ -15,7 +15,7 @@ module Curium
 
     def initialize
       @members = {} # the ids of each batch
-      @release = proc { |key| release(@members.delete(key)) }
+      @release = proc { |key| Interrupts.in_finalizer { release(key) } }
       @current = NONE
       @limit = LEAST_LIMIT
     end
@@ -47,7 +47,12 @@ module Curium
     # What a finalizer is given. Unlike the batch itself, it keeps nothing alive.
     def key_of(batch) = batch.object_id
 
-    def release(ids) = ids && ABI::Quick.curium_release_all(ids.pack("Q*"), ids.size, nil)
+    def release(key)
+      return unless (ids = @members[key])
+
+      ABI::Quick.curium_release_all(ids.pack("Q*"), ids.size, nil)
+      @members.delete(key)
+    end
 
     # The limit grows with the heap, as the cost of a full collection does.
     def thin_out

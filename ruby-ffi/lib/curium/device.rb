@@ -51,13 +51,13 @@ module Curium
     # @raise [DeviceError] if there is no such device
     # @return the block's value
     def with_device(name)
-      outer = Thread.current[:curium_device]
-      Thread.current[:curium_device] = Devices.find(name)
-      Thread.current[:curium_context] = nil # so that raw calls select this device's context
-      yield
-    ensure
-      Thread.current[:curium_context] = nil
-      Thread.current[:curium_device] = outer
+      fiber = Thread.current
+      Interrupts.with_fiber_variable(:curium_device, Devices.find(name)) do
+        fiber[:curium_context] = nil # so that raw calls select this device's context
+        yield
+      ensure
+        fiber[:curium_context] = nil
+      end
     end
 
     private

@@ -63,7 +63,7 @@ module Curium
 
     # The view that a function of the library takes from this array.
     def view_from(function, *arguments)
-      Call.open { |call| call.handle(function, id, *arguments) }.to_narray(@base || self)
+      Call.open { |call| call.handle(function, id, *arguments) }.to_narray(frozen? ? self : @base || self)
     end
 
     # An argument as the library takes it. As in Numo, a Ruby Array gets this array's type.

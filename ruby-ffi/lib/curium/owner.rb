@@ -10,9 +10,7 @@ module Curium
         @id = id
       end
 
-      def call(_object_id)
-        ABI::Quick.curium_release(@id, nil)
-      end
+      def call(_object_id) = Interrupts.in_finalizer { ABI::Quick.curium_release(@id, nil) }
     end
 
     attr_reader :id
@@ -24,6 +22,7 @@ module Curium
 
     # A copy of the id would name something else in another process.
     def marshal_dump = raise(TypeError, "cannot dump a generator, kernel, stream or event; make it again after loading")
+    def encode_with(_coder) = raise(TypeError, "cannot dump to YAML; use Marshal, or an array's to_a")
 
     private
 

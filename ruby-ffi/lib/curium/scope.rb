@@ -16,14 +16,11 @@ module Curium
         handle
       end
 
-      def run(scope, call)
-        outer = current
-        Thread.current[:curium_scope] = scope
-        result = yield
-        Results.arrays_in(result).each { call.invoke(:curium_scope_spare, scope, Handle.of(_1).id, outer || 0) }
+      def run(scope, call, &)
+        result = Interrupts.with_fiber_variable(:curium_scope, scope, &)
+        Results.arrays_in(result).each { call.invoke(:curium_scope_spare, scope, Handle.of(_1).id, current || 0) }
         result
       ensure
-        Thread.current[:curium_scope] = outer
         call.invoke(:curium_scope_free, scope)
       end
     end

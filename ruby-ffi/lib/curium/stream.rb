@@ -32,11 +32,9 @@ module Curium
     # is current when it is evaluated, so the arrays in the block's value are evaluated before it ends.
     # @return the block's value
     def use
-      outer = Thread.current[:curium_stream]
-      Thread.current[:curium_stream] = self
-      Curium.with_device(device) { Results.evaluate(yield self) }
-    ensure
-      Thread.current[:curium_stream] = outer
+      Interrupts.with_fiber_variable(:curium_stream, self) do
+        Curium.with_device(device) { Results.evaluate(yield self) }
+      end
     end
 
     # @return [Event] the point after all that has been started on the stream so far

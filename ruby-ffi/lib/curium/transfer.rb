@@ -25,6 +25,8 @@ module Curium
         memory = FFI::MemoryPointer.new(handle.type.byte_size, array.size, false)
         Call.open { |call| call.invoke(:curium_array_read, handle.id, memory, handle.type.byte_size * array.size) }
         memory
+      rescue NoMemoryError
+        raise OutOfMemoryError, "out of host memory: cannot allocate #{array.byte_size} bytes to read an array into"
       end
 
       # @return [Array<Numeric>] the elements in row-major order

@@ -1,8 +1,13 @@
 # frozen_string_literal: true
 
+require "yaml"
 require_relative "../test_helper"
 
 class MarshalingTest < CuriumTest
+  test "YAML, which would store only a handle, is refused", signatures: false do
+    assert_error(TypeError, /cannot dump to YAML; use Marshal/) { YAML.dump([DFloat[1, 2]]) }
+  end
+
   def round_trip(object) = Marshal.load(Marshal.dump(object))
 
   on_each_device "every type and shape survives" do

@@ -89,7 +89,8 @@ class WritingTest < CuriumTest
   on_each_device "a frozen array refuses every write, through a view too" do
     array = Int32[1, 2].freeze
     [-> { array[0] = 9 }, -> { array.fill(9) }, -> { array.seq }, -> { array.inplace + 1 }, -> { array.free },
-     -> { array[0..][0..].store(9) }].each { assert_raises(FrozenError, &_1) }
+     -> { array[0..][0..].store(9) }, -> { Int32[1, 2][0..].freeze.inplace + 1 }]
+      .each { assert_raises(FrozenError, &_1) }
 
     assert_array Int32, [1, 2], array
     assert_array Int32, [9, 9], array.dup.fill(9)

@@ -17,12 +17,8 @@ module Curium
     # cores, in this fiber and during the block.
     # @param enabled [Boolean] false turns it off again
     # @return the block's value
-    def with_tf32(enabled = true) # rubocop:disable Style/OptionalBooleanParameter -- the name says what it means
-      outer = Thread.current[:curium_tf32]
-      Thread.current[:curium_tf32] = enabled
-      yield
-    ensure
-      Thread.current[:curium_tf32] = outer
+    def with_tf32(enabled = true, &block) # rubocop:disable Style/OptionalBooleanParameter -- the name says what it means
+      Interrupts.with_fiber_variable(:curium_tf32, enabled, &block)
     end
 
     # @param a [NArray] a square matrix, or a stack of them
