@@ -71,7 +71,7 @@ inline Argument operand(auto content) { return record({value(content)}); }
 
 template <class T>
 T from_word(std::int64_t word) {
-  if constexpr (sizeof(T) == sizeof word) {
+  if constexpr (sizeof(T) == sizeof word) {  // NOLINT(bugprone-sizeof-expression): it may be a pointer
     return std::bit_cast<T>(word);
   } else {
     return static_cast<T>(word);
@@ -96,6 +96,7 @@ struct Invoker<Function> {
     }(std::index_sequence_for<Parameters...>());
   }
 
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): some are pointers
   static std::vector<Parameter> parameters() { return {{sizeof(Parameters), std::is_pointer_v<Parameters>}...}; }
 };
 

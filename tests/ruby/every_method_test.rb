@@ -133,7 +133,7 @@ class EveryMethodTest < CuriumTest
     end
   end
 
-  test "each call is a fair one, which succeeds on a matrix or a row" do
+  test "each call is a fair one, which succeeds on a matrix or a row", signatures: false do
     refused = []
     EveryMethod.each do |name, type, call|
       cases = [pair(type), pair(type).map { _1[0, true] }, pair(type).map { _1[0..0, 0..0, :new] }]

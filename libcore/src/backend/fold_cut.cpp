@@ -13,14 +13,14 @@ constexpr std::int64_t warp_threads = 32;
 static_assert(warp_threads * max_pack_state_bytes == max_tile_outputs * max_state_bytes);
 
 // What a thread should have to do, so that merging with the others costs little.
-#define least_packs_per_thread KNOB("LEAST", 4)
+constexpr std::int64_t least_packs_per_thread = 4;
 constexpr std::int64_t least_packs_per_column_thread = 8;
 constexpr std::int64_t least_packs_per_chunk = 8;
 
 /// A kernel that goes over its rows again finds them in the cache only if few are under way at once. So rows of up to
 /// this many packs get larger blocks.
 constexpr std::int64_t most_cached_packs = std::int64_t{1} << 15;
-#define largest_block_threads KNOB("LARGEST", 1024)
+constexpr std::int64_t largest_block_threads = 1024;
 
 /// Under this many packs of outputs, rounding them up to whole ones would waste too much.
 constexpr std::int64_t few_packs = 8;
@@ -58,7 +58,7 @@ FoldCut cut_rows(std::int64_t outputs, std::int64_t reduced, std::int64_t most_l
 
 FoldCut cut_columns(std::int64_t outputs, std::int64_t reduced, std::int64_t most_lanes) {
   // A state for each of many lanes takes so many registers that half as many blocks run at once.
-  const std::int64_t blocks = most_lanes > 4 ? KNOB("BLOCKS", fold_blocks / 2) : fold_blocks;
+  const std::int64_t blocks = most_lanes > 4 ? fold_blocks / 2 : fold_blocks;
   if (outputs % most_lanes != 0 && outputs < few_packs * most_lanes && reduced >= least_spanned_rows) {
     const std::int64_t rows_of_whole_packs = most_lanes / std::gcd(outputs, most_lanes);
     const std::int64_t sharers = fold_block_threads * most_lanes / outputs / rows_of_whole_packs * rows_of_whole_packs;

@@ -2,13 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>  // KNOB
 
 #include "curium/dtype.hpp"
 #include "ops/element_types.hpp"
 #include "ops/reducer_rules.hpp"
-
-#define KNOB(name, fallback) (std::getenv(name) ? std::atol(std::getenv(name)) : std::int64_t(fallback))
 
 namespace curium::detail {
 

@@ -15,6 +15,11 @@ module Curium
     AWAITED = 32
     SIZE = 64
 
+    class << self
+      # Those of the profile that is running. They are here so that no call autoloads, which fails in a signal handler.
+      attr_accessor :origins
+    end
+
     def initialize
       @options = FFI::MemoryPointer.new(SIZE)
       @options.put_pointer(AWAITED, @awaited = FFI::MemoryPointer.new(:uint64))
@@ -59,7 +64,7 @@ module Curium
     # The library renumbers the origin when a profile has recorded something of the call.
     def note_origin
       origin = @options.get_int64(ORIGIN)
-      Profiling::Origins.current&.note(@origin = origin) unless origin == @origin
+      Protocol.origins&.note(@origin = origin) unless origin == @origin
     end
 
     def prepare_retry(status)
@@ -73,7 +78,7 @@ module Curium
     # A profile shows only the waits that are made in the library.
     def allow_blocking
       event = @awaited.read_uint64
-      Waiting.for_event(event) unless event == 0 || Profiling::Origins.current
+      Waiting.for_event(event) unless event == 0 || Protocol.origins
       @options.put_int32(NONBLOCKING, 0)
     end
 

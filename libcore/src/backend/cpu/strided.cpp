@@ -125,7 +125,8 @@ void Strided::each_patch(Stretch stretch, Visitor visit) const {
     std::int64_t steps = patch.rows;
     for (std::size_t axis = last; axis-- > 0; steps = 1) {
       row += steps * strides[axis];
-      if ((point[axis] += steps) < shape[axis]) break;
+      point[axis] += steps;
+      if (point[axis] < shape[axis]) break;
       row -= shape[axis] * strides[axis];
       point[axis] = 0;
     }

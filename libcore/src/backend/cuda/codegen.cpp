@@ -150,7 +150,7 @@ std::string reducer_type(const Kernel& kernel, Reducer reducer, std::size_t fold
 }
 
 /// A fold's reducers, and how its states become outputs. Each sibling is put before the list so far.
-std::string fold_traits(const Kernel& kernel, const Schedule& schedule) {
+std::string fold_traits(const Kernel& kernel, const Fold& fold, const Schedule& schedule) {
   std::string writes;
   const auto write = [&](std::string_view reducer, std::size_t access, std::string_view state) {
     writes +=
@@ -163,7 +163,7 @@ std::string fold_traits(const Kernel& kernel, const Schedule& schedule) {
     return state;
   };
   std::string reducers =
-      kernel.snippet != nullptr ? "::user::Reducer" : reducer_type(kernel, kernel.fold->reducer, kernel.result);
+      kernel.snippet != nullptr ? "::user::Reducer" : reducer_type(kernel, fold.reducer, kernel.result);
   write(reducers, 0, state_at(0));
   for (std::size_t depth = 0; const SiblingFold& sibling : kernel.siblings) {
     const std::string reducer = reducer_type(kernel, sibling.reducer, sibling.result);
@@ -225,7 +225,7 @@ Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const Inne
   const std::string_view name = kernel.fold->reduced_axis_is_fastest ? "fold_rows" : "fold_columns";
   return {name, name,
           message("  static constexpr int kept_rank = {}, rows_per_thread = {};\n{}", kernel.fold->kept_rank,
-                  schedule.rows_per_thread, fold_traits(kernel, schedule))};
+                  schedule.rows_per_thread, fold_traits(kernel, *kernel.fold, schedule))};
 }
 
 std::string include(std::string_view header) { return message("#include \"backend/cuda/device/{}.cuh\"\n", header); }

@@ -161,12 +161,6 @@ void check_compiler(int architecture) {
 }
 
 std::string compile(const std::string& source, int architecture) {
-  if (getenv("DUMP")) {
-    static int n;
-    FILE* f = fopen((std::string(getenv("DUMP")) + std::to_string(n++) + ".cu").c_str(), "w");
-    fputs(source.c_str(), f);
-    fclose(f);
-  }  // KNOB
   // Without contraction each operation rounds on its own, so fusing changes no result.
   return compile({source,
                   "kernel.cu",

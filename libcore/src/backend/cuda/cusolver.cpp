@@ -179,10 +179,11 @@ class Cusolver final : public Lapack {
   bool has_hetrf() const override { return false; }
 
   void sytrf(bool /*hermitian*/, const Matrices& a, std::int32_t* pivots, Workspace work) override {
+    clear(reinterpret_cast<std::byte*>(pivots), bytes_of(a.rows, DType::Int32));
     int length = 0;
     call(factorising, solver_.sytrf_size[a.dtype], a.rows, elements(a.data), a.rows, &length);
     call(factorising, solver_.sytrf[a.dtype], lower, a.rows, elements(a.data), a.rows, pivots,
-         work_array(work, a.dtype, length), length, work.take<int>(1));
+         elements(cleared(work, bytes_of(std::max(length, 1), a.dtype))), length, work.take<int>(1));
   }
 
   void geqrf(const Matrices& a, std::byte* scales, Workspace work) override {
@@ -204,6 +205,7 @@ class Cusolver final : public Lapack {
     const bool tries_polar =
         method == linalg::SvdDriver::DivideAndConquer && u.data != nullptr && a.columns >= least_polar_columns;
     if (tries_polar && polar_svd(a, values, u, vt, info, work)) return;
+    clear(values, bytes_of(a.columns, real_type(a.dtype)));
     const signed char vectors_job = u.columns == a.rows ? 'A' : 'S';
     const signed char job = u.data != nullptr ? vectors_job : 'N';
     const cudaDataType type = data_type(a.dtype);
@@ -225,6 +227,7 @@ class Cusolver final : public Lapack {
             Workspace work) override {
     const cudaDataType type = data_type(a.dtype);
     const int n = a.rows;
+    clear(values, bytes_of(n, complex_type(a.dtype)));
     call_with_buffers("find eigenvalues", solver_.cusolverDnXgeev_bufferSize, solver_.cusolverDnXgeev, work, info,
                       vectors_if(false), vectors_if(right.data != nullptr), n, type, a.data, n,
                       data_type(complex_type(a.dtype)), values, type, nullptr, n, type, right.data, n, type);
@@ -239,6 +242,18 @@ class Cusolver final : public Lapack {
     check_status(function(handle_.get(), arguments...), action);
   }
 
+  /// Some routines read memory that they have yet to write, and no result may depend on what was there.
+  void clear(std::byte* data, std::int64_t bytes) const {
+    if (bytes > 0)
+      check(context_.bind().cuMemsetD8Async(device_address(data), 0, bytes, context_.stream()), "clear GPU memory");
+  }
+
+  std::byte* cleared(Workspace& work, std::int64_t bytes) const {
+    std::byte* const data = work.take(bytes);
+    clear(data, bytes);
+    return data;
+  }
+
   /// Calls a function of the 64-bit interface, with the buffers that `measure` asks for.
   template <class Measure, class Function, class... Arguments>
   void call_with_buffers(std::string_view action, Measure measure, Function function, Workspace& work, int* info,
@@ -247,7 +262,7 @@ class Cusolver final : public Lapack {
     std::size_t host_bytes = 0;
     call(action, measure, params_.get(), arguments..., &device_bytes, &host_bytes);
     std::vector<std::byte> host(host_bytes);
-    call(action, function, params_.get(), arguments..., work.take(static_cast<std::int64_t>(device_bytes)),
+    call(action, function, params_.get(), arguments..., cleared(work, static_cast<std::int64_t>(device_bytes)),
          device_bytes, host.data(), host_bytes, info);
     if (!host.empty()) check(driver().cuStreamSynchronize(context_.stream()), action);
   }

@@ -21,7 +21,7 @@ static_assert(block_threads == fold_block_threads);
 constexpr std::int64_t max_narrow_index = std::int64_t{1} << 30;
 constexpr std::int64_t max_narrow_chunk = std::int64_t{1} << 23;
 
-#define loads_in_flight KNOB("FLIGHT", 4)
+constexpr std::int64_t loads_in_flight = 4;
 constexpr std::size_t max_batched_steps = 16;
 constexpr std::int64_t most_rows_per_thread = 4;
 
@@ -89,7 +89,9 @@ int batch_for(const Kernel& kernel, const Schedule& schedule, const std::vector<
     if (schedule.reading_of(kernel, access).breaks) return 1;  // a branch parts its loads anyway
     if (access.strides[moving_axis] != 0) ++loads;
   }
-  std::int64_t batch = divide_up(loads_in_flight, std::max<std::int64_t>(loads, 1));
+  // The packs of rows that no pack divides are shifted into place, which holds each load up for longer.
+  const bool is_shifted = kernel.fold && kernel.fold->reduced_axis_is_fastest && schedule.tail == Tail::Overlapped;
+  std::int64_t batch = divide_up(is_shifted ? 2 * loads_in_flight : loads_in_flight, std::max<std::int64_t>(loads, 1));
   if (kernel.size() >= least_tuned_size) batch = std::clamp<std::int64_t>(packs, 1, batch);
   return static_cast<int>(batch);
 }
@@ -133,7 +135,7 @@ bool pack_map(const Kernel& kernel, Schedule& schedule) {
   // A line's edges take up to two threads for each lane.
   constexpr std::int64_t least_packs_per_lane = 32;
   const std::int64_t packs_per_lane = length / schedule.lanes / schedule.lanes;
-  if (packs_per_lane < least_packs_per_lane || length < device::warp_threads * schedule.lanes) {
+  if (packs_per_lane < least_packs_per_lane || length / schedule.lanes < device::warp_threads) {
     if (is_whole) return true;
     if (output.offset % schedule.lanes == 0 && Layout{kernel.shape, output.strides}.is_contiguous()) {
       schedule.pack_axes = rank;
@@ -150,8 +152,9 @@ void schedule_lines(const Kernel& kernel, Schedule& schedule) {
   const std::int64_t lines = kernel.size() / length;
   const std::int64_t slots = length / schedule.lanes + (schedule.tail == Tail::Singly ? 2 * (schedule.lanes - 1) : 0);
   const auto rounded_slots = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(slots)));
-  schedule.block_y = std::max<std::int64_t>(lines >= KNOB("BAND", 4) ? KNOB("BAND", 4) : 1,
-                                            lines > 1 ? block_threads / rounded_slots : 1);
+  constexpr std::int64_t band_lines = 4;
+  schedule.block_y =
+      std::max<std::int64_t>(lines >= band_lines ? band_lines : 1, lines > 1 ? block_threads / rounded_slots : 1);
   schedule.block_x = block_threads / schedule.block_y;
   schedule.width = divide_up(slots, schedule.block_x);
   schedule.tiles = schedule.width * divide_up(lines, schedule.block_y);
@@ -181,23 +184,22 @@ void schedule_map(const Kernel& kernel, Schedule& schedule) {
 
 /// A fold that rounds must have the packs of its type, wherever its elements come from. Others have those that suit
 /// their loads.
-std::int64_t most_lanes_of_fold(const Kernel& kernel) {
+std::int64_t most_lanes_of_fold(const Kernel& kernel, const Fold& fold) {
   if (kernel.snippet != nullptr)
     return std::min(lanes_of(kernel.snippet->arguments.front().dtype), max_pack_state_bytes / max_state_bytes);
-  if (!is_exact(kernel.fold->reducer, kernel.result_type())) return lanes_of(kernel.result_type());
-  std::int64_t states = state_bytes(kernel.fold->reducer, kernel.result_type());
+  if (!is_exact(fold.reducer, kernel.result_type())) return lanes_of(kernel.result_type());
+  std::int64_t states = state_bytes(fold.reducer, kernel.result_type());
   for (const SiblingFold& sibling : kernel.siblings) {
     const DType dtype = kernel.steps[sibling.result].dtype;
     if (!is_exact(sibling.reducer, dtype)) return lanes_of(dtype);
     states += state_bytes(sibling.reducer, dtype);
   }
   // Each lane has its own copy of an inner fold's code.
-  if (!kernel.inner_folds.empty()) return KNOB("OUTER", 4);
+  if (!kernel.inner_folds.empty()) return 4;
   auto lanes = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(max_pack_state_bytes / states)));
+  const std::size_t lane_axis = (fold.reduced_axis_is_fastest ? kernel.outer_rank() : fold.kept_rank) - 1;
   for (const Step& step : kernel.steps) {
-    if (step.is_read_in_packs() &&
-        kernel.accesses[step.slot].strides[kernel.fold->reduced_axis_is_fastest ? kernel.outer_rank() - 1
-                                                                                : kernel.fold->kept_rank - 1] != 0)
+    if (step.is_read_in_packs() && kernel.accesses[step.slot].strides[lane_axis] != 0)
       lanes = std::min(lanes, lanes_of(step.dtype));
   }
   return lanes;
@@ -216,33 +218,35 @@ void share_rows(std::int64_t rows, Schedule& schedule) {
   schedule.tiles = divide_up(rows, schedule.block_y * schedule.rows_per_thread);
 }
 
-void schedule_row_fold(const Kernel& kernel, Schedule& schedule) {
-  pack_axes(kernel, kernel.fold->kept_rank, kernel.outer_rank(), schedule);
+void schedule_row_fold(const Kernel& kernel, const Fold& fold, Schedule& schedule) {
+  pack_axes(kernel, fold.kept_rank, kernel.outer_rank(), schedule);
   // One row then stays aligned, and has one kernel whatever its length.
   if (kernel.kept_size() == 1) schedule.tail = schedule.lanes > 1 ? Tail::Singly : Tail::None;
   const bool is_light = kernel.inner_folds.empty() && kernel.steps.size() <= max_batched_steps;
-  const std::int64_t most_lanes = most_lanes_of_fold(kernel);
+  const std::int64_t most_lanes = most_lanes_of_fold(kernel, fold);
   if (is_light && kernel.size() >= least_tuned_size && schedule.sharers == 1 && kernel.reduced_size() < 2 * most_lanes)
     schedule.rows_per_thread =
         static_cast<int>(std::min<std::int64_t>(most_rows_per_thread, 2 * most_lanes / schedule.lanes));
-  if (!kernel.inner_folds.empty() && finds_position(kernel.fold->reducer) && schedule.chunks == 1 &&
-      kernel.kept_size() >= 65536)
-    schedule.sharers = std::min(schedule.sharers, KNOB("OUTERSHARE", 1024));
+  // In a search among a few candidates, a warp whose threads have different rows loads each candidate just once.
+  constexpr std::int64_t rows_to_fill_a_gpu = std::int64_t{1} << 16;
+  const bool is_search = !kernel.inner_folds.empty() && kernel.siblings.empty() && finds_position(fold.reducer);
+  if (is_search && kernel.kept_size() >= rows_to_fill_a_gpu)
+    schedule.sharers = std::min<std::int64_t>(schedule.sharers, 2);
   share_rows(kernel.kept_size(), schedule);
 }
 
-void schedule_fold(const Kernel& kernel, Schedule& schedule) {
-  const bool along_rows = kernel.fold->reduced_axis_is_fastest;
-  const FoldCut cut = cut_fold(kernel.kept_size(), kernel.reduced_size(), along_rows, most_lanes_of_fold(kernel));
+void schedule_fold(const Kernel& kernel, const Fold& fold, Schedule& schedule) {
+  const bool along_rows = fold.reduced_axis_is_fastest;
+  const FoldCut cut = cut_fold(kernel.kept_size(), kernel.reduced_size(), along_rows, most_lanes_of_fold(kernel, fold));
   schedule.lanes = static_cast<int>(cut.lanes);
   schedule.sharers = cut.sharers;
   schedule.chunks = cut.chunks;
   schedule.chunk = cut.chunk;
   schedule.narrow_states = cut.chunk <= max_narrow_chunk && kernel.reduced_size() <= max_narrow_index;
   if (along_rows) {
-    schedule_row_fold(kernel, schedule);
+    schedule_row_fold(kernel, fold, schedule);
   } else {
-    pack_axes(kernel, 0, kernel.fold->kept_rank, schedule);
+    pack_axes(kernel, 0, fold.kept_rank, schedule);
     schedule.width = cut.width;
     schedule.tiles = divide_up(kernel.kept_size(), cut.width);
   }
@@ -309,7 +313,7 @@ Schedule schedule_for(const Kernel& kernel) {
     if (step.kind == Step::Kind::Fold) schedule.inner.push_back(schedule_inner_fold(kernel, step));
   }
   if (kernel.fold) {
-    schedule_fold(kernel, schedule);
+    schedule_fold(kernel, *kernel.fold, schedule);
   } else if (kernel.row_rank) {
     schedule_rows(kernel, schedule);
   } else {

@@ -11,11 +11,6 @@ module Curium
       OWN_FRAMES = 8
       BATCH = 5
 
-      class << self
-        # Those of the profile that is running.
-        attr_accessor :current
-      end
-
       def initialize
         @folder = working_folder
         @locations = {}

@@ -24,7 +24,7 @@ module Curium
         @device = Curium.device
         origins = Origins.new
         @owner = Call.open { |call| call.object(:curium_profile_start, @device.index, limit) }
-        Origins.current = @origins = origins
+        Protocol.origins = @origins = origins
         @gc_before = gc_totals
       end
 
@@ -44,7 +44,7 @@ module Curium
       rescue Error, ArgumentError
         nil # whatever ended the block is the error to raise
       ensure
-        Origins.current = nil if Origins.current.equal?(@origins)
+        Protocol.origins = nil if Protocol.origins.equal?(@origins)
         ABI::Quick.curium_release(@owner.id, nil)
       end
 
