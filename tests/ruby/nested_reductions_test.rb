@@ -43,6 +43,13 @@ class NestedReductionsTest < CuriumTest
     end
   end
 
+  on_gpu "a search among a few candidates gives the same positions for many rows" do
+    centres = SFloat.new(67, 5).rand.round.evaluate
+    assert_nests(1, SFloat.new(70_001, 5).rand.evaluate) do |points, &each|
+      each.call(((points[true, :new, true] - centres)**2).sum(axis: 2)).argmin(axis: 1)
+    end
+  end
+
   on_each_device "a reduction that cannot share the rows is stored first" do
     square = DFloat.new(64, 64).rand.evaluate
 
