@@ -61,7 +61,7 @@ void Block::Release::operator()(Memory* memory) const noexcept {
   auto& [engine, pinned, bytes, history, data, foreign] = *memory;
   try {
     if (foreign) {
-      foreign.release()->release_after(history);
+      foreign.release()->release_after(engine.device().is_cpu() ? nullptr : &history);
     } else if (pinned != nullptr) {
       pinned->deallocate(data, bytes, history.ends_of_uses());
     } else {

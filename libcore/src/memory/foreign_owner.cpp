@@ -16,8 +16,8 @@ thread_local bool has_arrivals = false;
 
 }  // namespace
 
-void ForeignOwner::release_after(History& uses) {
-  last_use_ = uses.gather_uses().mark(Queue::Timing::Off);
+void ForeignOwner::release_after(History* uses) {
+  if (uses != nullptr) last_use_ = uses->gather_uses().mark(Queue::Timing::Off);
   enlist();
   has_arrivals = true;
 }
@@ -41,7 +41,7 @@ void ForeignOwner::enlist() {
 
 void ForeignOwner::release_or_enlist() noexcept {
   try {
-    if (!last_use_->is_reached()) return enlist();
+    if (last_use_ && !last_use_->is_reached()) return enlist();
     delete this;
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the device is lost
   }

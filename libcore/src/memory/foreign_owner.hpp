@@ -15,8 +15,8 @@ class ForeignOwner {
   explicit ForeignOwner(std::shared_ptr<void> owner) : owner_(std::move(owner)) {}
 
   /// Gives this object, which came from `new`, to the list. If the device is lost, to a fork, a fault or exit, it is
-  /// never released, since the other code would fail on that device too.
-  void release_after(History& uses);
+  /// never released, since the other code would fail on that device too. `uses` is null on the CPU, whose work is done.
+  void release_after(History* uses);
 
   /// Called by a thread that has just let go of its last lock. It does not wait.
   static void release_those_due() noexcept;
