@@ -82,7 +82,7 @@ class RandomProgram
       with_array do |name, array|
         other = pick(arrays.select { @machine[_1].shape == array.shape })
         compute(pick(["#{name}.concatenate(#{other}, axis: #{axis(array)})", "NArray.vstack([#{name}, #{other}])",
-                      "#{type}[#{name}, #{other}]"]))
+                      "#{type}[#{name}, #{other}.reshape(#{name}.shape)]"])) # a loop may change their shapes
       end
     end
 

@@ -61,13 +61,14 @@ class RandomProgram
 
     attr_reader :type, :shape, :storage, :positions
 
-    def initialize(type, shape, storage, positions, base: nil, read_only: false)
+    def initialize(type, shape, storage, positions, base: nil, read_only: false, gathered: false)
       @type = type
       @shape = shape
       @storage = storage
       @positions = positions
       @base = base
       @read_only = read_only
+      @gathered = gathered
       @inplace = false
     end
 
@@ -92,7 +93,8 @@ class RandomProgram
         next storage.freed ? raise(Curium::UnallocatedError) : storage.cells[taken] if taken.is_a?(Integer)
 
         read_only = @read_only || taken.frozen?
-        Model.new(type, taken.shape, storage, Model.elements_of(taken), base: self, read_only:)
+        gathered = @gathered || name == :at || arguments.any? { _1 in Model | Array }
+        Model.new(type, taken.shape, storage, Model.elements_of(taken), base: self, read_only:, gathered:)
       end
     end
 
@@ -110,9 +112,9 @@ class RandomProgram
       self
     end
 
-    # Where an element is there twice, the last write wins.
+    # Where an element is there twice, the last write wins. One through an index array revives no freed array.
     def write(array)
-      storage.freed = false if storage.freed && positions.sort == Array(0...storage.cells.size)
+      storage.freed = false if storage.freed && !@gathered && positions.sort == Array(0...storage.cells.size)
       positions.zip(Model.elements_of(array)) { |at, element| cells[at] = element }
     end
 
@@ -120,7 +122,7 @@ class RandomProgram
 
     def to_narray
       array = fresh(type, storage.cells.values_at(*positions))
-      array.free if storage.freed
+      array = array.empty? ? empty_view_of_freed : array.free if storage.freed
       array.inplace! if @inplace
       @read_only ? array.freeze : array
     end
@@ -132,6 +134,8 @@ class RandomProgram
 
     private
 
+    def empty_view_of_freed = type.zeros(1).then { |base| base[Curium::Bit[0]].reshape!(shape).tap { base.free } }
+    def quo(divisor) = self / divisor
     def fresh(type, elements) = elements.empty? ? type.zeros(shape) : type.cast(elements).reshape!(shape)
     def view_at(indices) = indices.all?(Integer) ? slice(*indices) : self[*indices]
   end
