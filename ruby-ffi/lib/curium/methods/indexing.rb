@@ -64,6 +64,7 @@ module Curium
 
       # A select, which unlike a view through the mask does not wait for the device to count it.
       def store_where(mask, number)
+        check_writable
         Operation[:where].apply([mask.view, Transfer.upload_number(number, element_type, device), inplace])
       end
     end

@@ -99,6 +99,8 @@ class RandomProgram
     end
 
     def []=(*indices, source)
+      raise FrozenError if @read_only
+
       fresh(Curium::Int32, positions)[*indices] if indices.all?(Integer) # for its error
       view_at(indices).store(source)
     end
@@ -121,7 +123,7 @@ class RandomProgram
     def cells = storage.freed ? raise(Curium::UnallocatedError) : storage.cells
 
     def to_narray
-      array = fresh(type, storage.cells.values_at(*positions))
+      array = fresh(type, positions.map { storage.cells[_1] })
       array = array.empty? ? empty_view_of_freed : array.free if storage.freed
       array.inplace! if @inplace
       @read_only ? array.freeze : array
@@ -134,7 +136,11 @@ class RandomProgram
 
     private
 
-    def empty_view_of_freed = type.zeros(1).then { |base| base[Curium::Bit[0]].reshape!(shape).tap { base.free } }
+    def empty_view_of_freed
+      base = type.zeros(shape.map { [_1, 1].max })
+      base[*shape.map { _1.zero? ? Curium::Bit[0] : true }].tap { base.free }
+    end
+
     def quo(divisor) = self / divisor
     def fresh(type, elements) = elements.empty? ? type.zeros(shape) : type.cast(elements).reshape!(shape)
     def view_at(indices) = indices.all?(Integer) ? slice(*indices) : self[*indices]

@@ -38,7 +38,8 @@ class RandomProgram
       @enclosing = []
     end
 
-    def small? = SMALL.include?(@lengths)
+    # A loop may have made its arrays grow.
+    def small? = SMALL.include?(@lengths) && arrays.all? { @machine[_1].size < 100_000 }
     def log = @machine.log
 
     def write
