@@ -99,9 +99,9 @@ class RandomProgram
     end
 
     def []=(*indices, source)
-      raise FrozenError if @read_only
+      fresh(Curium::Int32, positions)[*indices] if indices.all?(Integer) && !@read_only # for its error
+      raise FrozenError if indices.all?(Integer) && @read_only
 
-      fresh(Curium::Int32, positions)[*indices] if indices.all?(Integer) # for its error
       view_at(indices).store(source)
     end
 
@@ -169,7 +169,12 @@ class RandomProgram
     Curium = Library.new(::Curium)
 
     def see(value) = super(Model.real(value))
-    def export(model) = @exported << model.tap(&:cells)
+
+    def export(model)
+      raise ArgumentError unless model.positions.each_cons(2).all? { |first, second| second == first + 1 }
+
+      @exported << model.tap(&:cells)
+    end
 
     def poke(position, number)
       model = @exported.last or return
