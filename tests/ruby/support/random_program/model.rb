@@ -171,7 +171,7 @@ class RandomProgram
     def see(value) = super(Model.real(value))
 
     def export(model)
-      raise ArgumentError unless model.positions.each_cons(2).all? { |first, second| second == first + 1 }
+      raise ArgumentError if model.to_narray.frozen?
 
       @exported << model.tap(&:cells)
     end
