@@ -3,6 +3,7 @@
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build_dir=$root/build/release
+last_log=$build_dir/${0##*/}.log
 system_libraries=/usr/lib/$HOSTTYPE-linux-gnu
 missing_packages=()
 failed_steps=()
@@ -37,7 +38,7 @@ need_test_tools() {
 
 install_missing() {
   ((${#missing_packages[@]} > 0)) || return 0
-  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  local apt=(flock "$root/bin" env DEBIAN_FRONTEND=noninteractive apt-get -qq)
   ((EUID == 0)) || apt=(sudo "${apt[@]}")
   say "installing with apt-get: ${missing_packages[*]}"
   "${apt[@]}" update || say "apt-get update failed; trying the package lists that are here"
@@ -83,7 +84,7 @@ is_compiled() {
 }
 
 quietly() {
-  "$@" >"$build_dir/last.log" 2>&1 || { cat "$build_dir/last.log"; return 1; }
+  "$@" >"$last_log" 2>&1 || { cat "$last_log"; return 1; }
 }
 
 # The tests take none of the user's settings, and leave the user's kernel cache alone.
