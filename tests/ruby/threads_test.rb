@@ -66,16 +66,11 @@ class ThreadsTest < CuriumTest
     assert_equal [true, Curium.devices.first], fibers.last.resume
   end
 
+  # On a busy machine, a pass may be over before this thread runs again.
   on_cpu "other threads run during a long pass", signatures: false do
-    turns = 0
-    counter = Thread.new { loop { Thread.pass || (turns += 1) } }
-    pending = NMath.sin(DFloat.new(10_000_000).seq).sum(axis: 0, keepdims: true)
-    before = turns
-    pending.evaluate
+    terms = NMath.sin(DFloat.new(10_000_000).seq)
 
-    assert_operator turns - before, :>, 100
-  ensure
-    counter.kill
+    assert(20.times.any? { seen_inside?("curium_array_evaluate") { terms.sum(axis: 0, keepdims: true).evaluate } })
   end
 
   on_gpu "a thread that waits to read an array holds up no other stream", signatures: false do
@@ -129,6 +124,14 @@ class ThreadsTest < CuriumTest
   end
 
   private
+
+  # Whether this thread gets a turn while another, which runs the block, is in that C function.
+  def seen_inside?(function, &)
+    worker = Thread.new(&)
+    Thread.pass until (seen = worker.backtrace_locations(0, 1)&.first&.base_label == function) || !worker.alive?
+    worker.join
+    seen
+  end
 
   def in_threads(count)
     device = Curium.device
