@@ -1,10 +1,13 @@
 // Refuses each allocation of each C function in turn, and each of those that evaluate its results.
 
+#include <algorithm>
 #include <iostream>
 #include <map>
+#include <string>
 
 #include "memory/allocation_faults.hpp"
 #include "sample_test.hpp"
+#include "support/environment.hpp"
 #include "support/testing.hpp"
 
 namespace curium::testing {
@@ -13,6 +16,12 @@ namespace {
 using namespace calls;
 using Kind = AllocationFault::Kind;
 using Duration = AllocationFault::Duration;
+
+/// How far apart the refused allocations lie. Under compute-sanitizer, the host's many take long.
+std::int64_t stride_of(Kind kind) {
+  static const std::int64_t host_stride = std::stoll(detail::environment("CURIUM_FAULT_STRIDE").value_or("1"));
+  return kind == Kind::Host ? std::max<std::int64_t>(host_stride, 1) : 1;
+}
 
 /// Reports how many faults the process has injected.
 class Tally : public ::testing::Environment {
@@ -74,7 +83,7 @@ class OutOfMemory : public SampleTest {
 
   /// What is set up at first use stays set up, so these faults are not followed by a call that would do all of it.
   static void refuse_each_allocation_of_first_use() {
-    for (std::int64_t survivors = 0;; ++survivors) {
+    for (std::int64_t survivors = 0;; survivors += stride_of(Kind::Host)) {
       Objects objects(device());
       Call call(sample(), objects);
       const curium_status status = run(call, Kind::Host, Duration::Once, survivors);
@@ -87,7 +96,7 @@ class OutOfMemory : public SampleTest {
   }
 
   void refuse_each_allocation(Kind kind, Duration duration, FullHandleTable* table = nullptr) {
-    for (std::int64_t survivors = 0; !HasFailure(); ++survivors) {
+    for (std::int64_t survivors = 0; !HasFailure(); survivors += stride_of(kind)) {
       SCOPED_TRACE((::testing::Message() << (kind == Kind::Host ? "the host's" : "block") << " allocation " << survivors
                                          << (duration == Duration::Lasting ? " and all later ones" : "")));
       const std::int64_t live = live_bytes();
