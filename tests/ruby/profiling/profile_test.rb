@@ -77,6 +77,7 @@ class ProfileTest < CuriumTest
     Int8.zeros(50_000_000).evaluate.free
     GC.start
     held = Curium.stats[:live_bytes]
+    collecting = GC.total_time
     data = Curium.profile { Int32.from_binary("\0" * 400_000).tap(&:to_binary).free.then { GC.start } }.to_h
 
     assert_equal(800_000, data[:transfers].sum { _1[:bytes] })
@@ -84,7 +85,7 @@ class ProfileTest < CuriumTest
                  data[:transfers].map { _1[:name] }.uniq.sort
     assert_includes 1..(held + 400_000), data[:peak_bytes]
     assert_operator data[:gc_runs], :>=, 1
-    assert_includes 1e-9..data[:wall_time], data[:gc_time]
+    assert_includes 1..(GC.total_time - collecting), (data[:gc_time] * 1e9).round
     assert_in_delta data[:wall_time], data[:device_time] + data[:idle_time], 1e-8
   end
 

@@ -54,6 +54,7 @@ class ProgramOpenClTest < ProgramTestCase
 
   on_cpu "a forked child gets an error, and the parent goes on", signatures: false do
     assert_match(/\AOpenCL cannot be used after fork.*\n\[1\]\ninterrupted\n\z/, output_of(<<~RUBY))
+      trap("INT", "DEFAULT") # a background job starts with it ignored
       program = Program.new("__kernel void k(__global int* out) { *out += 1; }", language: :opencl)
       kernel = program[:k]
       Process.wait(fork { begin; kernel.call(Int32[0]); rescue DeviceError => e; puts e.message; end })
