@@ -2,12 +2,11 @@
 
 require "timeout"
 require_relative "test_helper"
+require_relative "support/interruption"
 require_relative "support/slow_work"
 
 # Timeout, Thread#raise, Thread#kill and signals.
 class InterruptsTest < CuriumTest
-  class Interruption < StandardError; end
-
   # Each waits for the GPU. The first array is short, and the second takes a long copy.
   WAITS = {
     "a sum" => ->(a, _) { a.sum }, "an element" => ->(a, _) { (a + 1)[0] }, "a short read" => ->(a, _) { a.to_a },
@@ -82,17 +81,29 @@ class InterruptsTest < CuriumTest
     RUBY
   end
 
-  # A trace point stands in for a timer, so that every place is tried.
-  on_each_device "an exception at any point of a call spoils no array, and leaks none", signatures: false do
+  on_each_device "an exception at any point of a call spoils no array", signatures: false do
     array = Int32.new(5000).seq.evaluate
     results = []
     work = -> { results << (array + 1).evaluate << array[1..] << array.unique(return_counts: true).last << array.sum }
     work.call
     expected = results.map { _1.is_a?(NArray) ? _1.to_a : _1 }
-    points = (1..).find { |point| interrupt_at(point, &work).tap { assert_raises(IndexError) { array[5000, 0] } } }
+    points = (1..).find { |point| Interruption.at(point, &work).tap { assert_raises(IndexError) { array[5000, 0] } } }
 
     assert_operator points, :>, 100
     assert_empty results.map { _1.is_a?(NArray) ? _1.to_a : _1 } - expected
+  end
+
+  # The work has a thread of its own, whose stack is gone by the collection.
+  on_cpu "an exception at any point of a call leaks no array", signatures: false do
+    assert_equal "true 20000", output_of(<<~RUBY)
+      require #{File.expand_path('support/interruption', __dir__).dump}
+      array = Int32.from_binary("\\0" * 20_000)
+      work = -> { [(array + 1).evaluate[1..], array.sort, array.unique(return_inverse: true), array.sum] }
+      points = Thread.new { work.call && (1..).find { Interruption.at(_1, &work) } }.value
+      32.times { array + 1 } # these end the last batch of handles
+      3.times { GC.start }
+      print points > 100, " ", Curium.stats[:live_bytes]
+    RUBY
   end
 
   on_each_device "an exception at any point of a block leaves the fiber's settings as they were", signatures: false do
@@ -101,7 +112,7 @@ class InterruptsTest < CuriumTest
     before = settings.call
     work = -> { Curium.scope { stream.use { Linalg.with_tf32 { nil } } } }
     work.call
-    points = (1..).find { |point| interrupt_at(point, &work).tap { assert_equal before, settings.call, point } }
+    points = (1..).find { |point| Interruption.at(point, &work).tap { assert_equal before, settings.call, point } }
 
     assert_operator points, :>, 30
   end
@@ -125,18 +136,5 @@ class InterruptsTest < CuriumTest
         print "interrupted ", Curium.stats[:live_bytes] <= 16 * 8000
       end
     RUBY
-  end
-
-  private
-
-  # Raises as the nth method or block returns, which is where Ruby delivers interrupts.
-  # @return [Boolean] whether the block ended first
-  def interrupt_at(point, &)
-    thread = Thread.current
-    trace = TracePoint.new(:return, :c_return, :b_return) { thread.raise(Interruption) if (point -= 1).zero? }
-    trace.enable(target_thread: thread, &)
-    true
-  rescue Interruption
-    false
   end
 end

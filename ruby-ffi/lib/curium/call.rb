@@ -59,15 +59,16 @@ module Curium
       perform(function, arguments << @handle)
       yield @handle.read_uint64
     ensure
-      release_handle(@handle)
+      ABI::Quick.curium_release_all(@handle, 1, nil) # an interrupt could follow any call that came before it
+      @handle.write_uint64(0)
     end
 
     # Calls a function whose one result is an array.
     # @return [Handle, nil] nil if the function gave none
-    def handle(function, *arguments) = own { perform(function, arguments << @handle) }
+    def handle(function, *arguments) = own(function, arguments) { owner_for(_1) }
 
     # Calls a function whose one result is a new array, and gives that to the current scope.
-    def array(function, *arguments) = Scope.adopt(own { perform(function, arguments << @handle) }, self).to_narray
+    def array(function, *arguments) = Scope.adopt(own(function, arguments) { owner_for(_1) }, self).to_narray
 
     # Calls a function whose last parameters are its results, which are new arrays.
     # @param wanted [Array<Boolean>] for each result, whether to ask for it
@@ -91,9 +92,7 @@ module Curium
 
     # Calls a function whose one result is the handle of something other than an array.
     # @return [Owner]
-    def object(function, *arguments)
-      borrow(function, *arguments) { |id| Owner.new(id).tap { @handle.write_uint64(0) } }
-    end
+    def object(function, *arguments) = own(function, arguments) { Owner.new(_1) }
 
     # Adds reserved handles to an empty list.
     def reserve(ids, count)
@@ -131,11 +130,11 @@ module Curium
 
     def owner_for(id) = Handle.new(id, ElementType::ALL[describe(id).get_int32(Handle::DTYPE)])
 
-    # Gives an owner to the array that the block's call makes.
-    def own
-      yield
+    # Calls a function whose one result is a handle, for which the block makes an owner.
+    def own(function, arguments)
+      perform(function, arguments << @handle)
       id = @handle.read_uint64
-      owner = owner_for(id) unless id == 0
+      owner = yield id unless id == 0
     ensure
       # An interrupt, such as a timeout, may come before there is an owner.
       owner ? @handle.write_uint64(0) : release_handle(@handle)
