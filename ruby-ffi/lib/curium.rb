@@ -13,6 +13,7 @@ require_relative "curium/measuring"
 require_relative "curium/narray"
 require_relative "curium/types"
 require_relative "curium/nmath"
+require_relative "curium/inclusion"
 Dir.glob("curium/methods/*.rb", base: __dir__).each { require_relative _1 }
 
 # GPU computing for Ruby: Numo-style arrays whose operations run as fused kernels.

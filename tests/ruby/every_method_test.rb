@@ -166,6 +166,6 @@ class EveryMethodTest < CuriumTest
   def outcome(call, *arrays) = EveryMethod.plain([attempt(call, *arrays), *arrays])
 
   def shares_elements?(result, arrays)
-    result.is_a?(NArray) && (arrays.any? { _1.equal?(result) } || result.send(:view?))
+    result.is_a?(NArray) && (arrays.any? { _1.equal?(result) } || result.send(:library_view?))
   end
 end

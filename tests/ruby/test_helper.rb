@@ -24,6 +24,9 @@ class CuriumTest < Minitest::Test
   GPUS = Curium.devices.reject(&:cpu?).freeze
   NO_GPU = "no GPU"
 
+  # For a program in a new process. Unlike `include Curium`, it leaves each part to be loaded at its first use.
+  SHORT_NAMES = "Module.instance_method(:append_features).bind_call(Curium, Object)"
+
   class << self
     # @param signatures [Boolean] false keeps the test out of signature_pass.rb, whose checker is slow,
     #   holds on to arguments, and refuses undeclared types
@@ -91,7 +94,7 @@ class CuriumTest < Minitest::Test
   # Runs a program in a new process on the current device, and returns what it printed.
   def output_of(program, env = {})
     env = { "CURIUM_DEVICE" => Curium.device.to_s }.merge(env)
-    output, errors, status = Open3.capture3(env, RUBY, "-rcurium", "-e", "include Curium", "-e", program)
+    output, errors, status = Open3.capture3(env, RUBY, "-rcurium", "-e", SHORT_NAMES, "-e", program)
 
     assert_predicate status, :success?, errors
     assert_empty errors

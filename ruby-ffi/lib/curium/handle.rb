@@ -42,7 +42,7 @@ module Curium
     def flag?(flag) = Call.open { |call| call.describe(@id).get_int32(FLAGS).anybits?(flag) }
 
     # @param base [NArray, nil] the array that this is a view of
-    def to_narray(base = nil) = @type.array_class.allocate.__send__(:attach, self, base)
+    def to_narray(base = nil) = @type.array_class.allocate.__send__(:attach_handle, self, base)
 
     private
 

@@ -17,7 +17,7 @@ module Curium
       type = ElementType.of(self.class)
       Call.open do |call|
         handle = call.handle(:curium_array_new, type.number, Curium.device.index, Values.pack(shape), shape.size)
-        attach(Scope.adopt(handle, call), nil)
+        attach_handle(Scope.adopt(handle, call), nil)
       end
     end
 
@@ -38,36 +38,37 @@ module Curium
     # @return [Device]
     def device = @handle.device
 
+    # Users subclass and reopen arrays, so no private method here or in Methods has a name of one word.
     private
 
     def initialize_copy(_source)
       @replaced &&= nil
-      Call.open { |call| attach(Scope.adopt(call.handle(:curium_array_copy, id), call), nil) }
+      Call.open { |call| attach_handle(Scope.adopt(call.handle(:curium_array_copy, handle_id), call), nil) }
     end
 
-    def attach(handle, base)
+    def attach_handle(handle, base)
       @handle = handle
       @base = base
       @inplace = false
       self
     end
 
-    def id = @handle.id
+    def handle_id = @handle.id
 
     def element_type = @handle.type
 
     # The handle that the array was made with. After +reshape!+ it is that one which may own the elements.
     def first_handle = @replaced || @handle
 
-    def view? = first_handle.flag?(ABI::ARRAY_VIEW)
+    def library_view? = first_handle.flag?(ABI::ARRAY_VIEW)
 
     # The view that a function of the library takes from this array.
     def view_from(function, *arguments)
-      Call.open { |call| call.handle(function, id, *arguments) }.to_narray(frozen? ? self : @base || self)
+      Call.open { |call| call.handle(function, handle_id, *arguments) }.to_narray(frozen? ? self : @base || self)
     end
 
     # An argument as the library takes it. As in Numo, a Ruby Array gets this array's type.
-    def operand(value)
+    def as_operand(value)
       case value
       when NArray, Float then value
       when Array then Nested.to_narray(value, element_type, device)

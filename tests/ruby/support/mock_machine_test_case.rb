@@ -72,7 +72,7 @@ class MockMachineTestCase < CuriumTest
             "CURIUM_CACHE_DIR" => "#{@root}/cache", "MOCK_ARCHITECTURE" => "90", **SETTINGS }
     env.update(settings.to_h { |name, value| [name.to_s, value.to_s.gsub("ROOT", @root)] })
     output, status = Open3.capture2e(env, RUBY, "-rcurium", "-e", <<~RUBY, "-e", program)
-      include Curium
+      #{SHORT_NAMES}
       $stdout.sync = true
       def attempt = (p(yield) rescue puts $!.is_a?(Curium::Error) ? $!.message : $!.inspect)
     RUBY

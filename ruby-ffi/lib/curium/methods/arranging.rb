@@ -11,7 +11,7 @@ module Curium
       # @return [NArray] a frozen view that repeats the elements to fill it
       def broadcast_to(*lengths)
         lengths = lengths.flatten(1)
-        Call.open { |call| call.handle(:curium_array_broadcast_to, id, Values.pack(lengths), lengths.size) }
+        Call.open { |call| call.handle(:curium_array_broadcast_to, handle_id, Values.pack(lengths), lengths.size) }
             .to_narray.freeze
       end
 
@@ -27,9 +27,9 @@ module Curium
       # @param axis [Integer, Array<Integer>, nil] +nil+ moves them through the row-major order
       # @return [NArray] a new array
       def roll(shift, along = nil, axis: along)
-        return flat.roll(shift, axis: 0).reshape(shape) if axis.nil?
+        return flat_view.roll(shift, axis: 0).reshape(shape) if axis.nil?
 
-        moves(shift, axis).reduce(self) do |array, (places, number)|
+        roll_moves(shift, axis).reduce(self) do |array, (places, number)|
           Call.open { |call| call.array(:curium_roll, Handle.of(array).id, places, number) }
         end
       end
@@ -44,14 +44,14 @@ module Curium
           raise ArgumentError, "pad: mode #{mode.inspect} is none of #{PAD_MODES.join(', ')}"
         pairs = width_pairs(widths)
         Call.open do |call|
-          call.array(:curium_pad, id, Values.pack(pairs.map(&:first)), Values.pack(pairs.map(&:last)), pairs.size,
-                     number, call.values([element_type.number_for(constant_values)]))
+          call.array(:curium_pad, handle_id, Values.pack(pairs.map(&:first)), Values.pack(pairs.map(&:last)),
+                     pairs.size, number, call.values([element_type.number_for(constant_values)]))
         end
       end
 
       private
 
-      def moves(*shifts_and_axes)
+      def roll_moves(*shifts_and_axes)
         shifts, axes = shifts_and_axes.map { Values.pack([_1].flatten).unpack("q*") }
         fewer, more = [shifts.size, axes.size].minmax
         return Array.new(more) { [shifts.fetch(_1, shifts.first), axes.fetch(_1, axes.first)] } if fewer == 1

@@ -8,7 +8,7 @@ module Curium
       # Reverses each element's bytes, in a new array unless this one is marked +inplace+.
       # @return [NArray]
       def swap_byte
-        swapped = Call.open { |call| call.array(:curium_array_swap_bytes, id) }
+        swapped = Call.open { |call| call.array(:curium_array_swap_bytes, handle_id) }
         (inplace? ? store(swapped) : swapped).mark_swapped(!byte_swapped?)
       end
       alias hton swap_byte

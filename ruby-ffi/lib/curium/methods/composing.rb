@@ -7,21 +7,21 @@ module Curium
       private
 
       # The array without its +inplace+ mark, so that operators leave it as it is.
-      def unmarked = inplace? ? view : self
+      def unmarked_self = inplace? ? view : self
 
       # A result, written into this array if that is marked +inplace+ and it fits.
-      def delivered(result) = inplace? && result.shape == shape ? store(result) : result
+      def deliver_result(result) = inplace? && result.shape == shape ? store(result) : result
 
       def on_own_device(&) = Curium.with_device(device, &)
 
       # An array, a nested Array or a number as an unmarked array of a type, on this array's device.
-      def companion(value, type = self.class) = on_own_device { type.cast(value) }.view
+      def as_companion(value, type = self.class) = on_own_device { type.cast(value) }.view
 
       # A view with one axis, even of an array with none.
-      def flat = reshaped_view([nil])
+      def flat_view = reshaped_view([nil])
 
       # Indices that take +index+ from one axis, and all of the others.
-      def along(axis, index) = [*[:all] * axis, index, :rest]
+      def index_along(axis, index) = [*[:all] * axis, index, :rest]
 
       # As +axis_number+, for the methods in which Numo raises ArgumentError.
       def axis_argument(method, axis)

@@ -9,7 +9,7 @@ module Curium
       # @return [NArray] the array itself if it has that type
       def cast_to(type)
         target = type == NArray ? element_type : ElementType.of(type)
-        target == element_type ? self : Call.open { |call| call.array(:curium_array_cast, id, target.number) }
+        target == element_type ? self : Call.open { |call| call.array(:curium_array_cast, handle_id, target.number) }
       end
 
       # Lets a number stand on the left of an operator.
@@ -21,10 +21,10 @@ module Curium
       end
 
       # @return [Array] the elements as nested Arrays
-      def to_a = nested(empty? ? [] : Transfer.elements(self))
+      def to_a = nest_elements(empty? ? [] : Transfer.elements(self))
 
       # @return [Numeric, self] the value of an array with no axes; any other array as it is
-      def extract = ndim.zero? ? item : self
+      def extract = ndim.zero? ? read_item : self
 
       # @return [Float] the value of an array of one element
       def to_f = only_item(Float).to_f
@@ -40,13 +40,13 @@ module Curium
       # What Ruby calls after {#coerce}, where a Complex is divided by an array.
       def quo(divisor) = self / divisor
 
-      def item = Call.open { |call| call.item(id) }
+      def read_item = Call.open { |call| call.item(handle_id) }
 
       def only_item(wanted)
-        size == 1 ? item : raise(TypeError, "cannot convert #{self.class} of shape #{shape} to #{wanted}")
+        size == 1 ? read_item : raise(TypeError, "cannot convert #{self.class} of shape #{shape} to #{wanted}")
       end
 
-      def nested(elements)
+      def nest_elements(elements)
         return empty_rows(shape) if empty?
 
         shape.drop(1).reverse.reduce(elements) { |rows, length| rows.each_slice(length).to_a }

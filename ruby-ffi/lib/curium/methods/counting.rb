@@ -16,7 +16,8 @@ module Curium
         Curium.with_device(device) do
           edges = bins.is_a?(Integer) ? even_edges(bins, range) : NArray.cast(bins)
           weights = as_weights(weights)
-          [Call.open { |call| call.array(:curium_histogram, id, Handle.of(edges).id, weights_id(weights)) }, edges]
+          ids = [handle_id, Handle.of(edges).id, weights_id(weights)]
+          [Call.open { |call| call.array(:curium_histogram, *ids) }, edges]
         end
       end
 
@@ -56,7 +57,7 @@ module Curium
       # @return [UInt32, UInt64, SFloat, DFloat] with weights, SFloat if they are, else DFloat
       def bincount(weights = nil, minlength: 0)
         weights = as_weights(weights)
-        Call.open { |call| call.array(:curium_bincount, id, weights_id(weights), minlength) }
+        Call.open { |call| call.array(:curium_bincount, handle_id, weights_id(weights), minlength) }
       end
     end
 

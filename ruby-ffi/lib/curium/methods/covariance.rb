@@ -12,25 +12,26 @@ module Curium
       def cov(others = nil, ddof: 1, fweights: nil, aweights: nil)
         raise ArgumentError, "cov: ddof is #{ddof.inspect}, not 0 or 1" unless ddof in 0 | 1
 
-        rows = variables(others)
-        frequencies, importances = { fweights:, aweights: }.map { |name, list| list && weights(name, list, rows) }
+        rows = variable_rows(others)
+        frequencies = fweights && checked_weights(:fweights, fweights, rows)
+        importances = aweights && checked_weights(:aweights, aweights, rows)
         both = [frequencies, importances].compact.reduce(:*)
-        return comoments(rows - rows.mean(axis: -1, keepdims: true), 1, rows.shape.last - ddof) unless both
+        return scaled_comoments(rows - rows.mean(axis: -1, keepdims: true), 1, rows.shape.last - ddof) unless both
 
         total = both.sum.to_f
         centred = rows - ((rows * both).sum(axis: -1, keepdims: true) / total)
-        comoments(centred, both, total - (importances ? ddof * both.mulsum(importances) / total : ddof))
+        scaled_comoments(centred, both, total - (importances ? ddof * both.mulsum(importances) / total : ddof))
       end
 
       private
 
-      def variables(others)
-        rows = others ? NArray.vstack([self, others]) : unmarked
+      def variable_rows(others)
+        rows = others ? NArray.vstack([self, others]) : unmarked_self
         rows.ndim.between?(1, 2) ? rows : raise(NArray::ShapeError, "cov: shape #{rows.shape} is no vector or matrix")
       end
 
-      def weights(name, list, rows)
-        values = companion(list, NArray)
+      def checked_weights(name, list, rows)
+        values = as_companion(list, NArray)
         count = rows.shape.last
         raise ArgumentError, "cov: #{name} has shape #{values.shape}, not [#{count}]" unless values.shape == [count]
         raise ArgumentError, "cov: #{name} has a negative element" if (values < 0).any?
@@ -40,7 +41,7 @@ module Curium
       end
 
       # The sums are of products of deviations, which 16-bit floats would overflow on.
-      def comoments(centred, weights, freedom)
+      def scaled_comoments(centred, weights, freedom)
         warn "cov: there are no degrees of freedom" if freedom <= 0
         wide = [HFloat, BFloat].include?(centred.class) ? centred.cast_to(SFloat) : centred
         result = wide.dot((weights.is_a?(NArray) ? wide * weights : wide).conj.transpose) / [freedom.to_f, 0.0].max

@@ -59,12 +59,12 @@ module Curium
       end
 
       # @return [NArray] evenly spaced numbers, from +first+ to +last+
-      def linspace(first, last, count = 100) = new(count).seq(first, spacing(first, last, count))
+      def linspace(first, last, count = 100) = new(count).seq(first, even_spacing(first, last, count))
 
       # @return [NArray] +base+ to evenly spaced powers, from +first+ to +last+
       def logspace(first, last, count = nil, base = nil)
         count ||= 50
-        new(count).logseq(first, spacing(first, last, count), base)
+        new(count).logseq(first, even_spacing(first, last, count), base)
       end
 
       private
@@ -75,7 +75,7 @@ module Curium
         Nested.to_narray(source, ElementType.of(self), Nested.first_array(source)&.device || Curium.device)
       end
 
-      def spacing(first, last, count) = count > 1 ? (last - first) / (count - 1.0) : 0
+      def even_spacing(first, last, count) = count > 1 ? (last - first) / (count - 1.0) : 0
     end
 
     # Making an array with the type, the shape and the device of another.

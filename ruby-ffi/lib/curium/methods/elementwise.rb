@@ -21,7 +21,7 @@ module Curium
       def binary(operation)
         proc do |other|
           deferred = Deferring.apply(operation.number, @handle, other) unless @inplace
-          deferred || operation.apply([self, operand(other)])
+          deferred || operation.apply([self, as_operand(other)])
         end
       end
     end
@@ -37,7 +37,7 @@ module Curium
       def ==(other)
         return false unless other.is_a?(Numeric) ? ndim.zero? : (other in NArray | Array)
 
-        other = companion(other) unless other.is_a?(NArray)
+        other = as_companion(other) unless other.is_a?(NArray)
         shape == other.shape && (empty? || view.eq(other.view).all?)
       end
     end
@@ -98,15 +98,15 @@ module Curium
     # The class methods of the integer and float types. They pass over NaN, unless +nan+ is set.
     module Extremes
       # @return [NArray] the lesser of each pair of elements
-      def minimum(left, right, nan: false) = extreme(nan ? :minimum_or_nan : :minimum, left, right)
+      def minimum(left, right, nan: false) = pairwise_extreme(nan ? :minimum_or_nan : :minimum, left, right)
 
       # @return [NArray] the greater of each pair of elements
-      def maximum(left, right, nan: false) = extreme(nan ? :maximum_or_nan : :maximum, left, right)
+      def maximum(left, right, nan: false) = pairwise_extreme(nan ? :maximum_or_nan : :maximum, left, right)
 
       private
 
       # As in Numo, it does not write into an operand that is marked +inplace+.
-      def extreme(name, *pair) = Operation[name].apply_as(self, pair.map { _1.is_a?(NArray) ? _1.view : _1 })
+      def pairwise_extreme(name, *pair) = Operation[name].apply_as(self, pair.map { _1.is_a?(NArray) ? _1.view : _1 })
     end
 
     NArray.include(Elementwise)

@@ -14,9 +14,9 @@ module Curium
           raise NArray::ShapeError, "diff: order #{order} does not fit axis #{axis} of shape #{shape}"
         end
         return copy if order.zero?
-        return unmarked + 0 if empty?
+        return unmarked_self + 0 if empty?
 
-        order.times.reduce(self) { |values, _| values[*along(axis, 1..)] - values[*along(axis, ...-1)] }
+        order.times.reduce(self) { |values, _| values[*index_along(axis, 1..)] - values[*index_along(axis, ...-1)] }
       end
     end
 
@@ -25,10 +25,10 @@ module Curium
       # <tt>c0 + c1 * x + c2 * x**2 + ...</tt> by Horner's rule, in this type.
       # @param coefficients [Array<Numeric, NArray, Array>] from the constant term up
       def poly(*coefficients)
-        *lower, highest = coefficients.map { companion(_1) }
+        *lower, highest = coefficients.map { as_companion(_1) }
         return (highest ? Curium.where(on_own_device { Bit.ones(shape) }, highest, 0) : copy).extract if lower.empty?
 
-        x = unmarked
+        x = unmarked_self
         lower.reverse.reduce(highest) { |sum, coefficient| (x * sum) + coefficient }.extract
       end
     end
@@ -40,17 +40,18 @@ module Curium
       def clip(least, most)
         raise ArgumentError, "clip: both bounds are nil" unless least || most
 
-        return unmarked + 0 if empty?
+        return unmarked_self + 0 if empty?
 
         check_bounds(least, most)
-        limits = { "<": least, ">": most }.select { |_, bound| bound }.transform_values { companion(_1) }
-        delivered(limits.reduce(unmarked) { |x, (beyond, bound)| Curium.where(x.public_send(beyond, bound), bound, x) })
+        limits = { "<": least, ">": most }.select { |_, bound| bound }.transform_values { as_companion(_1) }
+        clipped = limits.reduce(unmarked_self) { |x, (past, bound)| Curium.where(x.public_send(past, bound), bound, x) }
+        deliver_result(clipped)
       end
 
       # @return [Array(NArray, NArray)] <tt>self / other</tt>, which as in Numo a float does not round, and
       #   <tt>self % other</tt>. An +inplace+ operand gets the first.
       def divmod(other)
-        remainders = unmarked % (other.is_a?(NArray) ? other.view : other)
+        remainders = unmarked_self % (other.is_a?(NArray) ? other.view : other)
         [self / other, remainders]
       end
 
@@ -62,7 +63,7 @@ module Curium
       # Numbers are compared here, so that only arrays wait for the device.
       def check_bounds(least, most)
         return if !least || !most || in_order?(least, most)
-        return unless (companion(least) > companion(most)).any?
+        return unless (as_companion(least) > as_companion(most)).any?
 
         raise NArray::OperationError, "clip: a lower bound is greater than the upper one"
       end
@@ -79,7 +80,7 @@ module Curium
       # @return [Array(NArray, NArray)] the fractions and the whole parts, both with the element's sign.
       #   An +inplace+ receiver gets the first.
       def modf
-        wholes = unmarked.trunc
+        wholes = unmarked_self.trunc
         [Operation[:fraction].apply([self]), wholes]
       end
     end
@@ -97,23 +98,23 @@ module Curium
     # The formulas of the complex types.
     module ComplexFormulas
       # The elements times the imaginary unit.
-      def im = delivered(Operation[:make_complex].apply([-unmarked.imag, unmarked.real]))
+      def im = deliver_result(Operation[:make_complex].apply([-unmarked_self.imag, unmarked_self.real]))
 
       # Writes an array, a nested Array or a number over the real parts.
       # @return the argument
-      def set_real(values) = values.tap { store_parts(values, unmarked.imag) } # rubocop:disable Naming/AccessorMethodName
+      def set_real(values) = values.tap { store_parts(values, unmarked_self.imag) } # rubocop:disable Naming/AccessorMethodName
       alias real= set_real
 
       # Writes an array, a nested Array or a number over the imaginary parts.
       # @return the argument
-      def set_imag(values) = values.tap { store_parts(unmarked.real, values) } # rubocop:disable Naming/AccessorMethodName
+      def set_imag(values) = values.tap { store_parts(unmarked_self.real, values) } # rubocop:disable Naming/AccessorMethodName
       alias imag= set_imag
 
       private
 
       def store_parts(*parts)
         type = is_a?(SComplex) ? SFloat : DFloat
-        empty? ? check_writable : store(Operation[:make_complex].apply(parts.map { companion(_1, type) }))
+        empty? ? check_writable : store(Operation[:make_complex].apply(parts.map { as_companion(_1, type) }))
       end
     end
 

@@ -14,7 +14,7 @@ module Curium
         return view_at(indices) if indices.any?(Range)
         return view_at(indices).extract unless indices.all?(Integer)
 
-        Call.open { |call| call.number(:curium_array_get, id, Values.pack(indices), indices.size) }
+        Call.open { |call| call.number(:curium_array_get, handle_id, Values.pack(indices), indices.size) }
       end
 
       # Stores the last argument into the part that the others select. Where they select an element more
@@ -51,7 +51,8 @@ module Curium
       def store_element(indices, number)
         check_writable
         Call.open do |call|
-          call.invoke(:curium_array_set, id, Values.pack(indices), indices.size, call.values([operand(number)]))
+          value = call.values([as_operand(number)])
+          call.invoke(:curium_array_set, handle_id, Values.pack(indices), indices.size, value)
         end
       end
 
@@ -78,9 +79,9 @@ module Curium
       # @return [self]
       def scatter_add(*indices, values)
         check_writable
-        values = values.is_a?(Array) ? operand(values) : element_type.number_for(values)
+        values = values.is_a?(Array) ? as_operand(values) : element_type.number_for(values)
         Indices.open(indices.empty? ? [:rest] : indices, self) do |*list|
-          Call.open { |call| call.invoke(:curium_scatter_add, id, *list, call.values([values])) }
+          Call.open { |call| call.invoke(:curium_scatter_add, handle_id, *list, call.values([values])) }
         end
         self
       end

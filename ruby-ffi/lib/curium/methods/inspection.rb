@@ -15,16 +15,16 @@ module Curium
     # An array as text, in Numo's form. Only the elements that are shown are fetched.
     module Inspection
       def inspect
-        heading = "#{self.class}#{'(view)' if view?}#shape=[#{shape.join(',')}]"
-        return "#{heading}#{view? ? '[]' : '(empty)'}" if empty?
+        heading = "#{self.class}#{'(view)' if library_view?}#shape=[#{shape.join(',')}]"
+        return "#{heading}#{library_view? ? '[]' : '(empty)'}" if empty?
         return "#{heading}(empty)" unless @handle.flag?(ABI::ARRAY_ALLOCATED)
 
-        "#{heading}\n#{ndim.zero? ? element_text(item) : rows_text}"
+        "#{heading}\n#{ndim.zero? ? element_text(read_item) : rows_text}"
       end
 
       # @param pattern [String, nil] for String#%, or else the elements look as in +inspect+
       # @return [Array] the elements as Strings, in nested Arrays
-      def format_to_a(pattern = nil) = nested(each.map { pattern ? pattern % _1 : element_text(_1) })
+      def format_to_a(pattern = nil) = nest_elements(each.map { pattern ? pattern % _1 : element_text(_1) })
 
       # Numo's gives an RObject, which Curium lacks.
       alias format format_to_a

@@ -23,7 +23,7 @@ module Curium
         index = Array.new(lengths.size, 0)
         each do |element|
           yield [element, *index]
-          advance(index, lengths)
+          advance_index(index, lengths)
         end
       end
 
@@ -34,13 +34,13 @@ module Curium
         return each(&) if ndim.zero? && axis == 0
 
         axis = axis_argument(:each_over_axis, axis)
-        shape[axis].times { yield ndim == 1 ? self[_1] : view_at(along(axis, _1)) }
+        shape[axis].times { yield ndim == 1 ? self[_1] : view_at(index_along(axis, _1)) }
         self
       end
 
       private
 
-      def advance(index, lengths)
+      def advance_index(index, lengths)
         axis = index.size - 1
         while (index[axis] += 1) == lengths[axis] && axis > 0
           index[axis] = 0
@@ -53,15 +53,15 @@ module Curium
     module Mapping
       # @yieldparam element [Numeric]
       # @return [NArray]
-      def map(&) = block_given? ? mapped(each.map(&)) : to_enum(:map) { size }
+      def map(&) = block_given? ? deliver_mapped(each.map(&)) : to_enum(:map) { size }
 
       # @yieldparam entry [Array] an element, then its index on each axis
       # @return [NArray]
-      def map_with_index(&) = block_given? ? mapped(each_with_index.map(&)) : to_enum(:map_with_index) { size }
+      def map_with_index(&) = block_given? ? deliver_mapped(each_with_index.map(&)) : to_enum(:map_with_index) { size }
 
       private
 
-      def mapped(results) = delivered(Nested.from_elements(results, shape, element_type, device))
+      def deliver_mapped(results) = deliver_result(Nested.from_elements(results, shape, element_type, device))
     end
 
     NArray.include(Iteration)

@@ -20,7 +20,7 @@ module Curium
       end
 
       # Joins along the first axis. A vector is a row.
-      def vstack(parts) = stack(parts, 0, %i[new new], %i[new all])
+      def vstack(parts) = stack_lifted(parts, 0, %i[new new], %i[new all])
 
       # Joins along the second axis, or end to end if all are vectors.
       def hstack(parts)
@@ -29,15 +29,15 @@ module Curium
       end
 
       # Joins along the second axis. A vector is a column.
-      def column_stack(parts) = stack(parts, 1, %i[new new], %i[all new])
+      def column_stack(parts) = stack_lifted(parts, 1, %i[new new], %i[all new])
 
       # Joins along the third axis. A matrix is a layer, and a vector a layer of one row.
-      def dstack(parts) = stack(parts, 2, %i[new new new], %i[new all new], %i[all all new])
+      def dstack(parts) = stack_lifted(parts, 2, %i[new new new], %i[new all new], %i[all all new])
 
       private
 
       # @param lifts [Array<Array<Symbol>>] the indices that give a part of 0, 1, ... axes enough of them
-      def stack(parts, axis, *lifts)
+      def stack_lifted(parts, axis, *lifts)
         concatenate(arrays_to_join(parts).map { _1.ndim < lifts.size ? _1[*lifts[_1.ndim]] : _1 }, axis:)
       end
 
@@ -66,8 +66,8 @@ module Curium
 
       # With no axis, both are flattened.
       def append(other, axis: nil)
-        other = companion(other)
-        return flat.concatenate(other.flatten) unless axis
+        other = as_companion(other)
+        return flat_view.concatenate(other.flatten) unless axis
         return concatenate(other, axis:) if other.ndim == ndim
 
         raise NArray::DimensionError, "append: shapes #{shape} and #{other.shape} differ in their number of axes"
@@ -75,22 +75,22 @@ module Curium
 
       # Leaves out what an index selects from an axis. With no axis, the array is flattened.
       def delete(index, axis = nil)
-        return flat.delete(index, 0) unless axis
+        return flat_view.delete(index, 0) unless axis
 
         axis = axis_number(:delete, axis)
-        self[*along(axis, places_other_than(index, shape[axis]))].copy
+        self[*index_along(axis, places_other_than(index, shape[axis]))].copy
       end
 
       # Puts values before one position on an axis, or one before each of several. With no axis, the array and
       # the values are flattened.
       def insert(positions, values, axis: nil)
         values = on_own_device { self.class.asarray(values) }
-        return flat.insert(positions, values.flatten, axis: 0) unless axis
+        return flat_view.insert(positions, values.flatten, axis: 0) unless axis
 
         axis = axis_number(:insert, axis)
         values = values.expand_dims(0) while values.ndim < ndim - 1
         values = values.expand_dims(positions.is_a?(Numeric) ? axis : 0) if values.ndim < ndim
-        interleave(values, places_of_insertions(positions, values.shape[axis]), axis)
+        interleave_with(values, places_of_insertions(positions, values.shape[axis]), axis)
       end
 
       private
@@ -101,15 +101,15 @@ module Curium
 
       # Each insertion moves the later ones up by one.
       def places_of_insertions(positions, count)
-        positions = companion(positions, Int64).flatten
+        positions = as_companion(positions, Int64).flatten
         positions + (positions.size == 1 ? on_own_device { Int64.new(count).seq } : positions.argsort.argsort)
       end
 
-      def interleave(values, places, axis)
+      def interleave_with(values, places, axis)
         lengths = shape.tap { _1[axis] += places.size }
         on_own_device { self.class.new(lengths) }.tap do |result|
-          result[*along(axis, places_other_than(places, lengths[axis]))] = self
-          result[*along(axis, places)] = values
+          result[*index_along(axis, places_other_than(places, lengths[axis]))] = self
+          result[*index_along(axis, places)] = values
         end
       end
     end
@@ -123,7 +123,7 @@ module Curium
         axis = axis_argument(:split, axis)
         length = shape[axis]
         [0, *cut_positions(cuts, length), length].each_cons(2).map do |first, stop|
-          next view_at(along(axis, first...stop)) if first < stop
+          next view_at(index_along(axis, first...stop)) if first < stop
 
           on_own_device { self.class.zeros(shape.tap { _1[axis] = 0 }) }
         end

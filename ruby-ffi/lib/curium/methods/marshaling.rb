@@ -20,7 +20,7 @@ module Curium
         check_payload(payload)
         _, lengths, flags, bytes = payload
         loaded = Packing.unpack(:marshal_load, bytes, 0, lengths, ElementType.of(self.class))
-        attach(Handle.of(flags.anybits?(BYTE_SWAPPED) ? loaded.swap_byte : loaded), nil).mark_swapped(false)
+        attach_handle(Handle.of(flags.anybits?(BYTE_SWAPPED) ? loaded.swap_byte : loaded), nil).mark_swapped(false)
       end
 
       private

@@ -73,7 +73,7 @@ module Curium
         on_own_device { NArray.public_send(method, *shape.last(2), offset) }
       end
 
-      def zero_unless(mask) = empty? ? copy : Curium.where(mask, unmarked, 0)
+      def zero_unless(mask) = empty? ? copy : Curium.where(mask, unmarked_self, 0)
     end
 
     # Filling matrices of numbers.
@@ -82,7 +82,7 @@ module Curium
       # @return [self]
       def eye(number = 1, offset = 0)
         diagonal(offset) # which checks the shape and the offset
-        empty? ? self : store(Curium.where(diagonal_numbers(:eye).eq(offset), companion(number), 0))
+        empty? ? self : store(Curium.where(diagonal_numbers(:eye).eq(offset), as_companion(number), 0))
       end
     end
 

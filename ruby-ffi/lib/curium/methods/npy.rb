@@ -17,7 +17,7 @@ module Curium
       # @raise [TypeError] for BFloat, which NumPy lacks
       # @return [self]
       def save(path)
-        Call.open { |call| call.invoke(:curium_array_save, id, File.path(path)) }
+        Call.open { |call| call.invoke(:curium_array_save, handle_id, File.path(path)) }
         self
       end
     end

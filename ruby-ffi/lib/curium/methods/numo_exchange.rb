@@ -7,12 +7,12 @@ module Curium
       # A Numo array is copied to the current device.
       def cast(source)
         is_foreign = !source.is_a?(NArray) && defined?(::Numo::NArray) && source.is_a?(::Numo::NArray)
-        super(is_foreign ? from_numo(source) : source)
+        super(is_foreign ? copy_of_numo(source) : source)
       end
 
       private
 
-      def from_numo(source)
+      def copy_of_numo(source)
         names = ElementType::ALL.map(&:name) & ::Numo.constants
         name = names.find { source.is_a?(::Numo.const_get(_1)) }
         return source.to_a unless name # an RObject, which may hold numbers

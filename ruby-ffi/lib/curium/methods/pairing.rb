@@ -7,7 +7,7 @@ module Curium
       # @param axis [Integer, nil] the axis that becomes two, or else the last; the others are broadcast
       # @return [NArray] <tt>self[i] * other[j]</tt> at <tt>[i, j]</tt>
       def outer(other, axis: nil)
-        other = companion(other, NArray)
+        other = as_companion(other, NArray)
         return expand_dims(-1) * (other.ndim.zero? ? other : other.expand_dims(-2)) if axis.nil?
 
         fewer, more = [ndim, other.ndim].minmax
@@ -19,7 +19,7 @@ module Curium
 
       # @return [NArray] the Kronecker product: a block of <tt>self[i, j] * other</tt> for each element
       def kron(other)
-        other = companion(other, NArray)
+        other = as_companion(other, NArray)
         rank = [ndim, other.ndim].max
         blocks, block = [shape, other.shape].map { ([1] * (rank - _1.size)) + _1 }
         products = reshaped_view(blocks.flat_map { [_1, 1] }) * other.reshape(block.flat_map { [1, _1] })

@@ -25,14 +25,14 @@ module Curium
         raise ArgumentError, "rand takes high, or low and high, not #{bounds}" unless bounds.size.between?(1, 2)
 
         bounds = bounds.map { _1.is_a?(Float) ? _1.to_i : _1 } unless element_type.inexact?
-        generate(:rand, :curium_array_uniform, [0, *bounds].last(2))
+        store_generated(:rand, :curium_array_uniform, [0, *bounds].last(2))
       end
     end
 
     # Filling an array of the float and complex types with normal numbers.
     module Normal
       # @return [self]
-      def rand_norm(mean = 0, deviation = 1) = generate(:rand_norm, :curium_array_normal, [mean], deviation)
+      def rand_norm(mean = 0, deviation = 1) = store_generated(:rand_norm, :curium_array_normal, [mean], deviation)
     end
 
     NArray.extend(Seeding)

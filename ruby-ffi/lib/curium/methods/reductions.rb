@@ -9,7 +9,7 @@ module Curium
 
       def reductions(*names)
         names.each do |name|
-          define_method(name) { |*axes, **options| reduce(name, axes, **options) }
+          define_method(name) { |*axes, **options| reduce_named(name, axes, **options) }
         end
       end
     end
@@ -21,7 +21,7 @@ module Curium
 
       private
 
-      def reduce(name, axes, **options)
+      def reduce_named(name, axes, **options)
         return reduce_to_array(name, axes, **options).extract if keeps_axes?(axes, options)
 
         Call.open { |call| call.borrow(:curium_reduce, *reduce_arguments(name, axes, **options)) { call.item(_1) } }
@@ -36,7 +36,7 @@ module Curium
       def reduce_arguments(name, axes, axis: nil, keepdims: false, nan: false)
         axes = axis_list(name, axis.nil? ? axes : [*axes, axis])
         flags = (keepdims ? ABI::KEEPDIMS : 0) | (nan ? ABI::NAN : 0)
-        [ABI::REDUCTIONS.index(name), id, Values.pack(axes), axes.size, flags]
+        [ABI::REDUCTIONS.index(name), handle_id, Values.pack(axes), axes.size, flags]
       end
 
       def axis_list(name, axes)
@@ -74,7 +74,7 @@ module Curium
 
     # The reductions of Bit.
     module Counts
-      def count_true(*axes, **options) = reduce(:sum, axes, **options)
+      def count_true(*axes, **options) = reduce_named(:sum, axes, **options)
       alias count_1 count_true
       alias count count_true
 
@@ -82,18 +82,18 @@ module Curium
       alias count_0 count_false
 
       # @return [Boolean, Bit] false for an empty array, as in Numo
-      def all?(*axes, **options) = truth(:all, axes, **options)
+      def all?(*axes, **options) = reduce_bits(:all, axes, **options)
 
       # @return [Boolean, Bit]
-      def any?(*axes, **options) = truth(:any, axes, **options)
+      def any?(*axes, **options) = reduce_bits(:any, axes, **options)
 
       # @return [Boolean, Bit]
       def none?(...) = any?(...).then { _1.is_a?(NArray) ? ~_1 : !_1 }
 
       private
 
-      def truth(name, axes, **options)
-        keeps_axes?(axes, options) ? reduce_to_array(name, axes, **options) : reduce(name, axes, **options) == 1
+      def reduce_bits(name, axes, **options)
+        keeps_axes?(axes, options) ? reduce_to_array(name, axes, **options) : reduce_named(name, axes, **options) == 1
       end
     end
 

@@ -17,10 +17,10 @@ module Curium
       # Repeats each element where it stands. With no axis, the array is flattened.
       # @param counts [Integer, Array<Integer>, NArray] how often, or how often for each position on the axis
       def repeat(counts, axis: nil)
-        return flat.repeat(counts, axis: 0) if axis.nil?
+        return flat_view.repeat(counts, axis: 0) if axis.nil?
 
         axis = axis_argument(:repeat, axis)
-        return self[*along(axis, repeated_positions(counts, shape[axis]))].copy unless counts.is_a?(Numeric)
+        return self[*index_along(axis, repeated_positions(counts, shape[axis]))].copy unless counts.is_a?(Numeric)
 
         check_count(:repeat, counts)
         expand_dims(axis + 1).broadcast_to(shape.insert(axis + 1, counts)).reshape(shape.tap { _1[axis] *= counts })
@@ -35,7 +35,7 @@ module Curium
       end
 
       def repeated_positions(counts, length)
-        counts = companion(counts, NArray)
+        counts = as_companion(counts, NArray)
         unless counts.is_a?(Integers) && counts.shape == [length] && (counts < 0).none?
           raise ArgumentError, "repeat: an axis of length #{length} needs as many Integer counts, none negative"
         end

@@ -10,16 +10,16 @@ module Curium
       include AlongAxes
 
       # @return [NArray] the running sum
-      def cumsum(*axes, **options) = scan(:cumsum, :sum, axes, **options)
+      def cumsum(*axes, **options) = scan_named(:cumsum, :sum, axes, **options)
 
       # @return [NArray] the running product
-      def cumprod(*axes, **options) = scan(:cumprod, :prod, axes, **options)
+      def cumprod(*axes, **options) = scan_named(:cumprod, :prod, axes, **options)
 
       private
 
-      def scan(name, reduction, axes, axis: nil, nan: false, keepdims: false) # rubocop:disable Lint/UnusedMethodArgument -- as in Numo
+      def scan_named(name, reduction, axes, axis: nil, nan: false, keepdims: false) # rubocop:disable Lint/UnusedMethodArgument -- as in Numo
         axes = chosen_axes(name, axes, axis)
-        arguments = [ABI::REDUCTIONS.index(reduction), id, Values.pack(axes), axes.size, nan ? ABI::NAN : 0]
+        arguments = [ABI::REDUCTIONS.index(reduction), handle_id, Values.pack(axes), axes.size, nan ? ABI::NAN : 0]
         replacing_if_inplace { |call| call.array(:curium_scan, *arguments) }
       end
     end

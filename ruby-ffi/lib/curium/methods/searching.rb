@@ -13,8 +13,8 @@ module Curium
       def searchsorted(values, side: :left)
         after_equal = %i[left right].index(side) or
           raise ArgumentError, "searchsorted: side is #{side.inspect}, not :left or :right"
-        values = comparable(values)
-        Call.open { |call| call.array(:curium_searchsorted, id, call.values([values]), after_equal) }.extract
+        values = as_comparable(values)
+        Call.open { |call| call.array(:curium_searchsorted, handle_id, call.values([values]), after_equal) }.extract
       end
 
       # The distinct elements in ascending order, with at most one NaN. It waits for the device.
@@ -26,15 +26,15 @@ module Curium
       #   values, counts = Curium::Int32[4, 1, 4].unique(return_counts: true) # => [1, 4] and [1, 2]
       def unique(return_index: false, return_inverse: false, return_counts: false)
         wanted = [true, return_index, return_inverse, return_counts]
-        results = Call.open { |call| call.arrays(:curium_unique, id, wanted:) }.compact
+        results = Call.open { |call| call.arrays(:curium_unique, handle_id, wanted:) }.compact
         results.one? ? results.first : results
       end
 
       private
 
       # A Ruby Array takes the type of floats, as in a comparison. Beside integers it keeps its values.
-      def comparable(values)
-        return operand(values) if element_type.inexact? || !values.is_a?(Array)
+      def as_comparable(values)
+        return as_operand(values) if element_type.inexact? || !values.is_a?(Array)
 
         Curium.with_device(device) { NArray.cast(values) }
       end

@@ -46,7 +46,7 @@ module Curium
       end
 
       # @return [NArray] a view of the elements in row-major order, with one axis unless this array has none
-      def flatten = ndim.zero? ? view : flat
+      def flatten = ndim.zero? ? view : flat_view
 
       # @param axes [Array<Integer, Range>] also as +axis:+; none means all
       # @return [NArray] a view with those axes backwards
@@ -73,7 +73,7 @@ module Curium
       def contiguous? = @handle.flag?(ABI::ARRAY_CONTIGUOUS)
 
       # Whether it is a view whose elements are adjacent, in column-major order.
-      def fortran_contiguous? = (view? || !contiguous?) && transpose.contiguous?
+      def fortran_contiguous? = (library_view? || !contiguous?) && transpose.contiguous?
 
       # Indices always count in row-major order, whatever a view's strides.
       def row_major? = true

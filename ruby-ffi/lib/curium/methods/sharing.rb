@@ -9,16 +9,16 @@ module Curium
       # @return [FFI::Pointer] the address on the array's device, for use in the order of the current stream; it keeps
       #   the array from being collected
       def data_pointer
-        pointer = Call.open { |call| call.pointer(:curium_array_export, id) }
+        pointer = Call.open { |call| call.pointer(:curium_array_export, handle_id) }
         pointer.tap { _1.instance_variable_set(:@array, self) }
       end
 
       # A GPU copies to and from pinned memory on its own, while the host and other streams go on. Whatever uses the
       # host's array next waits for the copy.
       # @return [NArray] a copy on the CPU, in pinned memory if there is a GPU
-      def pin = Call.open { |call| call.array(:curium_array_pin, id) }
+      def pin = Call.open { |call| call.array(:curium_array_pin, handle_id) }
 
-      def pinned? = Call.open { |call| call.int32(:curium_array_is_pinned, id) == 1 }
+      def pinned? = Call.open { |call| call.int32(:curium_array_is_pinned, handle_id) == 1 }
 
       # As +store+, from an array on any device. It does not wait if one of the two is on a GPU and the other is
       # pinned, contiguous, and of the same type and shape.
@@ -27,7 +27,7 @@ module Curium
         raise TypeError, "copy_from takes an array, not #{Shown[source]}" unless source.is_a?(NArray)
 
         check_writable
-        Call.open { |call| call.invoke(:curium_array_copy_from, id, Handle.of(source).id) }
+        Call.open { |call| call.invoke(:curium_array_copy_from, handle_id, Handle.of(source).id) }
         self
       end
     end

@@ -14,7 +14,7 @@ module Curium
       # @return [NArray] a new array, or the receiver if that is marked +inplace+
       def sort(*axes, axis: nil, keepdims: false, nan: false)
         axes = chosen_axes(:sort, axes, axis)
-        replacing_if_inplace { |call| call.array(:curium_sort, id, Values.pack(axes), axes.size) }
+        replacing_if_inplace { |call| call.array(:curium_sort, handle_id, Values.pack(axes), axes.size) }
       end
 
       # As {#argsort}, but the positions count through the whole array, so that <tt>a[a.sort_index(0)]</tt>
@@ -38,24 +38,27 @@ module Curium
       # The middle element, or the mean of the middle two, which for integers is truncated.
       # It skips NaN, unless +nan+ is set.
       # @return [Numeric, NArray] a number if no axis is left
-      def median(*axes, **options) = quantile(:median, [], axes, **options)
+      def median(*axes, **options) = quantile_named(:median, [], axes, **options)
 
       # The value +percent+ of the way through the sorted elements, interpolated linearly.
       # It skips NaN, unless +nan+ is set.
       # @return [Numeric, NArray] floats, but as in Numo, the 100th percentile of integers has their type
       def percentile(percent, **options)
-        percent == 100 ? max(**options) : quantile(:percentile, [Float(percent)], [], **options)
+        percent == 100 ? max(**options) : quantile_named(:percentile, [Float(percent)], [], **options)
       end
 
       private
 
-      def quantile(name, arguments, axes, axis: nil, keepdims: false, nan: false)
+      def quantile_named(name, arguments, axes, axis: nil, keepdims: false, nan: false)
         axes = chosen_axes(name, axes, axis)
         flags = (keepdims ? ABI::KEEPDIMS : 0) | (nan ? ABI::NAN : 0)
-        Call.open { |call| call.array(:"curium_#{name}", id, *arguments, Values.pack(axes), axes.size, flags) }.extract
+        arguments += [Values.pack(axes), axes.size, flags]
+        Call.open { |call| call.array(:"curium_#{name}", handle_id, *arguments) }.extract
       end
 
-      def sorting_order(axes) = Call.open { |call| call.array(:curium_argsort, id, Values.pack(axes), axes.size) }
+      def sorting_order(axes)
+        Call.open { |call| call.array(:curium_argsort, handle_id, Values.pack(axes), axes.size) }
+      end
 
       # Turns positions that count through some axes into ones that count through all.
       def order_through_array(order, axes)

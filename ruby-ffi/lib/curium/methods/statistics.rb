@@ -6,20 +6,20 @@ module Curium
     # or a complex number's parts, or else DFloat.
     module Spread
       # The sample variance, which divides by n - 1. It takes the mean first, so a large one costs no accuracy.
-      def var(*axes, **options) = spread_result(variance(axes, **options))
+      def var(*axes, **options) = spread_result(unrounded_variance(axes, **options))
 
       # The square root of {#var}.
-      def stddev(*axes, **options) = spread_result(NMath.sqrt(variance(axes, **options)))
+      def stddev(*axes, **options) = spread_result(NMath.sqrt(unrounded_variance(axes, **options)))
 
       # The root of the mean square.
       def rms(*axes, **options)
-        spread_result(NMath.sqrt(reduction_of(squared_magnitudes(widened), :mean, axes, **options)))
+        spread_result(NMath.sqrt(reduction_of(squared_magnitudes(widened_self), :mean, axes, **options)))
       end
 
       private
 
-      def variance(axes, axis: nil, keepdims: false, nan: false)
-        values = widened
+      def unrounded_variance(axes, axis: nil, keepdims: false, nan: false)
+        values = widened_self
         squares = squared_magnitudes(values - reduction_of(values, :mean, axes, axis:, keepdims: true, nan:))
         squares = Curium.where(values.isnan, 0, squares) if nan
         total = reduction_of(squares, :sum, axes, axis:, keepdims:)
@@ -28,7 +28,7 @@ module Curium
       end
 
       # The elements in a type that holds their squares.
-      def widened = element_type.inexact? && element_type.byte_size > 2 ? unmarked : cast_to(DFloat)
+      def widened_self = element_type.inexact? && element_type.byte_size > 2 ? unmarked_self : cast_to(DFloat)
 
       def squared_magnitudes(values) = values.is_a?(Complexes) ? values.real.square + values.imag.square : values.square
 
@@ -61,20 +61,22 @@ module Curium
 
       def flat_position(name, axes, axis: nil, keepdims: false, nan: false)
         reduced = axis_list(name, [axes, axis || []]).map { axis_number(name, _1) }.uniq.sort
-        return reduce(name, [], keepdims:, nan:) if reduced.empty?
+        return reduce_named(name, [], keepdims:, nan:) if reduced.empty?
 
         every = on_own_device { (size > Int32::MAX ? Int64 : Int32).new(shape).seq }
         found = reduce_to_array(name, reduced, keepdims: true, nan:).cast_to(every.class)
         firsts = every[*Array.new(ndim) { reduced.include?(_1) ? 0..0 : :all }]
-        positions = firsts + distances(found, reduced)
+        positions = firsts + row_major_distances(found, reduced)
         (keepdims ? positions : positions.squeeze(reduced).copy).extract
       end
 
       # Turns counts through some of the axes into row-major distances.
-      def distances(counts, axes)
+      def row_major_distances(counts, axes)
         *outer, axis = axes
         stride = shape.drop(axis + 1).reduce(1, :*)
-        outer.empty? ? counts * stride : distances(counts / shape[axis], outer) + (counts % shape[axis] * stride)
+        return counts * stride if outer.empty?
+
+        row_major_distances(counts / shape[axis], outer) + (counts % shape[axis] * stride)
       end
     end
 
@@ -86,7 +88,7 @@ module Curium
       def mulsum(other, *axes, nan: false, **options)
         type = self.class.upcast(other.class) or raise TypeError, "mulsum: cannot multiply by #{other.class}"
         wide = [HFloat, BFloat].include?(type) ? SFloat : type
-        left, right = [self, companion(other, type)].map { companion(_1, wide) }
+        left, right = [self, as_companion(other, type)].map { as_companion(_1, wide) }
         products = left * right
         products = Curium.where(left.isnan | right.isnan, 0, products) if nan && products.is_a?(Inexact)
         reduction_of(products, :sum, axes, **options).cast_to(type).extract

@@ -27,7 +27,7 @@ module Curium
       # @return [NArray] the array itself if it is on that device, else a copy there
       def to(name)
         target = Devices.find(name)
-        target == device ? self : Call.open { |call| call.array(:curium_array_to, id, target.index) }
+        target == device ? self : Call.open { |call| call.array(:curium_array_to, handle_id, target.index) }
       end
 
       # @return [NArray] a new, contiguous array with the same values

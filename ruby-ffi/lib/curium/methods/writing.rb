@@ -10,7 +10,7 @@ module Curium
       def store(source)
         check_writable
         source = stored_value(source)
-        Call.open { |call| call.invoke(:curium_array_store, id, call.values([source])) }
+        Call.open { |call| call.invoke(:curium_array_store, handle_id, call.values([source])) }
         self
       end
 
@@ -60,18 +60,18 @@ module Curium
     module Sequences
       # Sets the elements to +first+, <tt>first + step</tt>, ... in row-major order.
       # @return [self]
-      def seq(first = 0, step = 1) = generate(:seq, :curium_array_seq, [first, step])
+      def seq(first = 0, step = 1) = store_generated(:seq, :curium_array_seq, [first, step])
       alias indgen seq
 
       private
 
       # Stores what a function of the library makes from this array's type, device and shape, and some numbers.
-      def generate(method, function, numbers, *arguments)
+      def store_generated(method, function, numbers, *arguments)
         check_writable
         raise TypeError, "#{method} takes numbers, not #{numbers.map(&:class)}" unless numbers.all?(Numeric)
 
         made = Call.open do |call|
-          list = call.values(numbers.map { operand(_1) })
+          list = call.values(numbers.map { as_operand(_1) })
           values = Array.new(numbers.size) { list + (_1 * Values::SIZE) }
           call.array(function, element_type.number, device.index, Values.pack(shape), ndim, *values, *arguments)
         end
