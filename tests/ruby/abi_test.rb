@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "test_helper"
+require_relative "support/built_tree"
 
 # The gem repeats curium.h by hand, and ffi would not notice a difference.
 class AbiTest < CuriumTest
@@ -10,7 +11,6 @@ class AbiTest < CuriumTest
   ENUMS = HEADER.scan(/\bCURIUM_(\w+) (?:= )?(-?\d+)/).to_h.transform_values { Integer(_1) }
   TYPEDEFS = HEADER.scan(/^typedef (\w+) (\w+);/).to_h(&:reverse)
   PARAMETERS = HEADER.scan(/^CURIUM_API [^(]*?(curium_\w+)\((.*?)\);/m).to_h.transform_keys(&:to_sym)
-  LIBRARY = File.read("/proc/self/maps")[%r{/.*/libcurium\.so.*$}]
 
   test "each function has the header's parameters" do
     declared = PARAMETERS.transform_values { |list| list.split(",").map { ffi_type(_1) } }
@@ -75,7 +75,7 @@ class AbiTest < CuriumTest
   end
 
   def tool_output(*command)
-    output, status = Open3.capture2(*command, LIBRARY)
+    output, status = Open3.capture2(*command, BuiltTree::LIBRARY)
 
     assert_predicate status, :success?
     output

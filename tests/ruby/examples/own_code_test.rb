@@ -1,14 +1,14 @@
 # frozen_string_literal: true
 
 require_relative "../test_helper"
+require_relative "../support/built_tree"
 
 # The examples of streams, and of host code that users compile.
 class OwnCodeExamplesTest < CuriumTest
-  EXAMPLES = File.expand_path("../../../examples", __dir__)
-  BUILT = File.dirname(File.read("/proc/self/maps")[%r{/.*/libcurium\.so}])
+  include BuiltTree
 
   on_each_device "thrust.rb runs Thrust on arrays", signatures: false do
-    skip "Thrust comes with the CUDA toolkit, which is not here" unless toolkit?
+    skip "Thrust comes with the CUDA toolkit, which is not here" unless thrust?
 
     assert_match(/3 scores are above 40.\nBest scores: \{0 ?=> ?99.0, 1 ?=> ?88.0, 2 ?=> ?46.0\}/,
                  run_example("thrust.rb"))
@@ -19,13 +19,10 @@ class OwnCodeExamplesTest < CuriumTest
   end
 
   on_gpu "own_kernel launches its kernel on a curium::Array" do
-    output, status = Open3.capture2e({ "CURIUM_DEVICE" => Curium.device.to_s }, File.join(BUILT, "own_kernel"))
-
-    assert_equal ["4.5 15 42 87 150 184.5 \nsum 483\n", true], [output, status.success?]
+    assert_equal "4.5 15 42 87 150 184.5 \nsum 483\n", run!(File.join(BUILD, "own_kernel"))
   end
 
   private
 
-  def toolkit? = [*ENV.fetch("CUDA_HOME", nil), "/usr/local/cuda"].any? { File.directory?("#{_1}/include/cccl/thrust") }
-  def run_example(name, *arguments) = output_of("ARGV.replace(#{arguments}); load #{File.join(EXAMPLES, name).dump}")
+  def run_example(name, *arguments) = output_of("ARGV.replace(#{arguments}); load #{"#{ROOT}/examples/#{name}".dump}")
 end
