@@ -55,6 +55,7 @@ void add_base(Table& table) {
   CALL(synchronize, );
   CALL(counter, choice(0, CURIUM_COUNTER_COPIED_BYTES), varying<std::int64_t>);
   CALL(promote, dtype(), dtype(CURIUM_INT8), result<curium_dtype>);
+  CALL(cache_folder, name("native"), string);
   CALL(toolkit_library, name("libnvrtc.so.13"), string).is_foreign = true;
   table.rows.back().needs_gpu = true;
 }

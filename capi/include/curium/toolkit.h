@@ -1,5 +1,6 @@
 /** @file
- * What a caller of NVIDIA's own libraries shares with Curium. Part of curium.h, which has the rules for every function.
+ * What a caller of NVIDIA's own libraries and compilers shares with Curium. Part of curium.h, which has the rules for
+ * every function.
  */
 #ifndef CURIUM_TOOLKIT_H
 #define CURIUM_TOOLKIT_H
@@ -16,6 +17,11 @@ extern "C" {
  *  curium_string_free.
  *  Errors: DEVICE if it is not there. */
 CURIUM_API curium_status curium_toolkit_library(const char* soname, char** path, curium_call* call);
+
+/** Makes a folder of that name for compiled code, beside the cache of kernels and for this user alone. `path` has no
+ *  symbolic links, and the caller passes it to curium_string_free. It is empty if there is no place for the folder, or
+ *  if another user could change what is in it. */
+CURIUM_API curium_status curium_cache_folder(const char* name, char** path, curium_call* call);
 
 #ifdef __cplusplus
 }

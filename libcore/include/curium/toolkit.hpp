@@ -1,4 +1,4 @@
-// What a caller of NVIDIA's own libraries shares with Curium.
+// What a caller of NVIDIA's own libraries and compilers shares with Curium.
 #pragma once
 
 #include <string>
@@ -10,5 +10,9 @@ namespace curium {
 /// under /usr/local/cuda, in the active conda environment, or in pip's wheels. Throws DeviceError, with the cure, if it
 /// is missing.
 std::string load_toolkit_library(const std::string& soname);
+
+/// Makes a folder of that name for compiled code, beside the cache of kernels, and gives its path without symbolic
+/// links. Empty if there is no place for it, or if another user could change what is in it.
+std::string cache_folder(const std::string& name);
 
 }  // namespace curium

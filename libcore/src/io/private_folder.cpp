@@ -6,7 +6,10 @@
 #include <unistd.h>
 
 #include <array>
-#include <string_view>
+#include <string>
+
+#include "curium/toolkit.hpp"
+#include "support/environment.hpp"
 
 namespace curium::detail {
 namespace {
@@ -54,6 +57,13 @@ bool is_private(const fs::path& path, mode_t type) {
 
 }  // namespace
 
+fs::path place_of_cache(std::string_view name) {
+  if (const auto folder = environment("CURIUM_CACHE_DIR")) return fs::path(*folder) / name;
+  if (const auto folder = environment("XDG_CACHE_HOME")) return fs::path(*folder) / "curium" / name;
+  if (const auto folder = environment("HOME")) return fs::path(*folder) / ".cache/curium" / name;
+  return {};
+}
+
 std::optional<fs::path> make_private_folder(const fs::path& folder) {
   std::error_code failure;
   const fs::path given = fs::absolute(folder, failure);
@@ -66,3 +76,7 @@ std::optional<fs::path> make_private_folder(const fs::path& folder) {
 bool is_private_file(const fs::path& file) { return is_private(file, S_IFREG); }
 
 }  // namespace curium::detail
+
+std::string curium::cache_folder(const std::string& name) {
+  return detail::make_private_folder(detail::place_of_cache(name)).value_or("");
+}

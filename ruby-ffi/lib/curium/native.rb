@@ -38,6 +38,6 @@ module Curium
 
     def inspect = "#<Curium::Native #{@path}>"
 
-    private_constant :Build, :Cache, :Function, :Parameter, :PrivateFolder, :Toolchain
+    private_constant :Build, :Cache, :Function, :Parameter, :Toolchain
   end
 end

@@ -47,8 +47,11 @@ module Curium
       end
 
       # Copies and frees a string that the library handed over.
-      def take_string(pointer)
-        pointer.read_string.force_encoding(Encoding::UTF_8).scrub unless pointer.null?
+      def take_string(pointer) = take_path(pointer)&.scrub
+
+      # The same, but it keeps the bytes that are not UTF-8.
+      def take_path(pointer)
+        pointer.read_string.force_encoding(Encoding::UTF_8) unless pointer.null?
       ensure
         ABI::Quick.curium_string_free(pointer)
       end

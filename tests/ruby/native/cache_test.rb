@@ -27,6 +27,13 @@ class NativeCacheTest < CuriumTest
     assert_equal [0o700, 0o700, 0o600, 0o600], [@parent, @folder, *entries].map { File.stat(_1).mode & 0o777 }
   end
 
+  test "its folder's name need not be UTF-8" do
+    root = File.join(@root, "caf\xE9")
+
+    assert_equal [cache(root).save(@built, []), true], [cache(root).find, File.directory?("#{root}/native")]
+    refute_nil cache(root).find
+  end
+
   test "an entry, a folder or a parent that others can write to is not used" do
     [*entries, @folder, @parent, @root].each { |path| with_mode(0o707, path) { assert_nil cache.find, path } }
     with_mode(0o1777, @folder) { assert_nil cache.save(@built, []) }

@@ -8,6 +8,7 @@
 
 #include "backend/cuda/disk_cache.hpp"
 #include "backend/source.hpp"
+#include "io/private_folder.hpp"
 #include "profiler/probe.hpp"
 #include "runtime/counters.hpp"
 #include "support/own_stack.hpp"
@@ -173,7 +174,7 @@ std::string compile(const std::string& source, int architecture) {
 Compiled compile(const Job& job) {
   const std::optional<std::string> included = job.included();
   const std::string recipe = recipe_of(job, included.value_or(""));
-  const DiskCache cache(DiskCache::default_folder());
+  const DiskCache cache(place_of_cache("kernels"));
   if (const auto entry = included ? cache.find(recipe) : std::nullopt)
     return from_entry(*entry, job.expressions.size());
 

@@ -15,7 +15,6 @@
 #include <vector>
 
 #include "io/private_folder.hpp"
-#include "support/environment.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail::cuda {
@@ -44,13 +43,6 @@ bool write_new(const fs::path& path, std::string_view bytes) {
 }
 
 }  // namespace
-
-fs::path DiskCache::default_folder() {
-  if (const auto folder = environment("CURIUM_CACHE_DIR")) return fs::path(*folder) / "kernels";
-  if (const auto folder = environment("XDG_CACHE_HOME")) return fs::path(*folder) / "curium/kernels";
-  if (const auto folder = environment("HOME")) return fs::path(*folder) / ".cache/curium/kernels";
-  return {};
-}
 
 DiskCache::DiskCache(const fs::path& folder, std::uintmax_t capacity)
     : folder_(make_private_folder(folder).value_or("")), capacity_(capacity) {}

@@ -16,9 +16,6 @@ class DiskCache {
  public:
   static constexpr std::uintmax_t default_capacity = std::uintmax_t{64} << 20;
 
-  /// Under CURIUM_CACHE_DIR, XDG_CACHE_HOME or HOME; empty if none of them is set.
-  static std::filesystem::path default_folder();
-
   /// The entries are code that gets run, so a folder or an entry that others could change is not used.
   explicit DiskCache(const std::filesystem::path& folder, std::uintmax_t capacity = default_capacity);
 

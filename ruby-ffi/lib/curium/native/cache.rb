@@ -3,7 +3,6 @@
 require "digest"
 require "fileutils"
 require "tempfile"
-require_relative "private_folder"
 
 module Curium
   class Native
@@ -15,24 +14,19 @@ module Curium
       MAX_FILES = 64
       OWN_FILE = /\A(\h{64}\.(so|inputs)|partial\d+-\d+-\w+)\z/
 
-      # It lies beside the C library's cache of kernels, under the first of these that is set.
-      ROOTS = {
-        "CURIUM_CACHE_DIR" => "native", "XDG_CACHE_HOME" => "curium/native", "HOME" => ".cache/curium/native"
-      }.freeze
-
       def initialize(recipe)
         @key = Digest::SHA256.hexdigest(recipe.inspect)
-        name, rest = ROOTS.find { |variable, _| !ENV.fetch(variable, "").empty? }
-        @folder = name && PrivateFolder.make(File.expand_path(rest, ENV.fetch(name)))
+        folder = Call.open { |call| Values.take_path(call.pointer(:curium_cache_folder, "native")) }
+        @folder = folder unless folder.empty?
       end
 
       # @return [String, nil] the library's path
       def find
-        return unless @folder && PrivateFolder.private?(record, "file")
+        return unless @folder && private_file?(record)
 
         name, *inputs = File.binread(record).split("\0")
         library = library_named(name)
-        return unless PrivateFolder.private?(library, "file")
+        return unless private_file?(library)
         return if [library, name, *inputs].each_slice(2).any? { |path, known| digest(path) != known }
 
         FileUtils.touch([record, library]).last
@@ -55,6 +49,7 @@ module Curium
 
       private
 
+      def private_file?(path) = File.lstat(path).then { _1.file? && _1.owned? && _1.mode.nobits?(0o022) }
       def record = File.join(@folder, "#{@key}.inputs")
       def library_named(digest) = File.join(@folder, "#{digest}.so")
       def digest(path) = Digest::SHA256.file(path).hexdigest
