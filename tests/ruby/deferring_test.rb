@@ -16,6 +16,19 @@ class DeferringTest < CuriumTest
     assert_empty wrong
   end
 
+  on_cpu "a number in maximum, clip or a type's Math counts as if it had been cast", signatures: false do
+    numbers = [0, -0.0, 0.1, 3, 2049, 70_000, (2**24) + 1, 2**62, 2**70, 1e300, NAN]
+    calls = [->(a, n) { a.class.maximum(a, n) }, ->(a, n) { a.class.minimum(a, n, nan: true) },
+             ->(a, n) { a.clip(n, nil) }, ->(a, n) { a.clip(nil, n) }, ->(a, n) { a.class::Math.atan2(a, n) }]
+    wrong = FLOATS.product(numbers, calls).reject do |type, number, call|
+      array = type[-0.0, 0, 0.1, 2048, 2**24, NAN, INFINITY]
+      [number, type[number]].map { call.call(array, _1) }.map { [_1.class, _1.to_binary] }.uniq.one?
+    end
+
+    assert_empty wrong
+    assert_array Int32, [1, 2], Int32.maximum(Int32[0, 2], 1.5)
+  end
+
   on_each_device "an operator minds errors, emptiness, inplace and scopes" do
     a = Int32[6, 8]
 

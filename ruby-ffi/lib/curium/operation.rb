@@ -56,9 +56,19 @@ module Curium
     end
 
     # Applies it to arguments that are all cast to one type.
-    def apply_as(type, arguments) = apply(Operation.beside(arguments) { arguments.map { type.cast(_1) } })
+    def apply_as(type, arguments)
+      first, *others = arguments
+      deferred = Deferring.apply(@number, Handle.of(first), *others) if needs_no_cast?(type, first, others)
+      deferred || apply(Operation.beside(arguments) { arguments.map { type.cast(_1) } })
+    end
 
     private
+
+    # Beside floats, a real number takes their type as it would by a cast.
+    def needs_no_cast?(type, first, others)
+      first.instance_of?(type) && !first.inplace? && others.size == @arity - 1 &&
+        others.all? { _1.instance_of?(type) || ((_1 in Float | Integer) && Handle.of(first).type.inexact?) }
+    end
 
     # @return [NArray, nil] nil if the result went into the target
     def apply_inplace(call, operands, target)

@@ -106,7 +106,9 @@ module Curium
       private
 
       # As in Numo, it does not write into an operand that is marked +inplace+.
-      def pairwise_extreme(name, *pair) = Operation[name].apply_as(self, pair.map { _1.is_a?(NArray) ? _1.view : _1 })
+      def pairwise_extreme(name, *pair)
+        Operation[name].apply_as(self, pair.map { _1.is_a?(NArray) && _1.inplace? ? _1.view : _1 })
+      end
     end
 
     NArray.include(Elementwise)

@@ -43,7 +43,7 @@ module Curium
         return unmarked_self + 0 if empty?
 
         check_bounds(least, most)
-        limits = { "<": least, ">": most }.select { |_, bound| bound }.transform_values { as_companion(_1) }
+        limits = { "<": least, ">": most }.select { |_, bound| bound }.transform_values { as_bound(_1) }
         clipped = limits.reduce(unmarked_self) { |x, (past, bound)| Curium.where(x.public_send(past, bound), bound, x) }
         deliver_result(clipped)
       end
@@ -59,6 +59,9 @@ module Curium
       def im = inplace? ? self : copy
 
       private
+
+      # Floats give a number their type by themselves, which is quicker than a cast.
+      def as_bound(bound) = (bound in Float | Integer) && is_a?(Floats) ? as_operand(bound) : as_companion(bound)
 
       # Numbers are compared here, so that only arrays wait for the device.
       def check_bounds(least, most)
