@@ -131,7 +131,8 @@ CURIUM_API curium_status curium_linalg_svd(curium_array a, int32_t job, curium_s
                                            curium_array* u, curium_array* vt, curium_call* call);
 
 /** The pseudo-inverse of each matrix of a stack. Singular values up to `cutoff` times the greatest count as 0; a
- *  negative one means epsilon times the longer side. */
+ *  negative one means epsilon times the longer side, which in single precision counts as no more than 100 or the
+ *  shorter side, whichever is greater. */
 CURIUM_API curium_status curium_linalg_pinv(curium_array a, double cutoff, curium_svd_driver driver,
                                             curium_array* result, curium_call* call);
 

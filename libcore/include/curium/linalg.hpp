@@ -134,7 +134,8 @@ struct Svd {
 Svd svd(const Array& a, SvdJob job = SvdJob::Full, SvdDriver driver = SvdDriver::DivideAndConquer);
 Array svdvals(const Array& a, SvdDriver driver = SvdDriver::DivideAndConquer);
 
-/// Singular values up to this share of the greatest count as 0. None means epsilon times the longer side.
+/// Singular values up to this share of the greatest count as 0. None means epsilon times the longer side,
+/// which in single precision counts as no more than 100 or the shorter side, whichever is greater.
 using Cutoff = std::optional<double>;
 
 Array pinv(const Array& a, Cutoff cutoff = {}, SvdDriver driver = SvdDriver::DivideAndConquer);

@@ -64,12 +64,19 @@ void check_threshold(const Task& task, std::optional<double> threshold) {
   }
 }
 
+/// In single precision the usual rule would drop true values of a tall matrix, and past 2^23 rows all of them.
+double default_cutoff(const Array& a, DType precision) {
+  constexpr std::int64_t long_side = 100;
+  const std::int64_t shorter = std::min(rows_of(a), columns_of(a));
+  const std::int64_t longer = std::max(rows_of(a), columns_of(a));
+  if (precision == DType::DFloat) return std::numeric_limits<double>::epsilon() * longer;
+  return double{std::numeric_limits<float>::epsilon()} * std::clamp(long_side, shorter, longer);
+}
+
 /// Bit: which of the singular values of `a` do not count as 0.
 Array significant(const Array& a, const Array& s, Cutoff cutoff) {
-  const double epsilon =
-      s.dtype() == DType::SFloat ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
   const Array greatest = take_columns(s, 0, std::min<std::int64_t>(columns_of(s), 1));
-  return s > greatest * cutoff.value_or(epsilon * std::max(rows_of(a), columns_of(a)));
+  return s > greatest * cutoff.value_or(default_cutoff(a, s.dtype()));
 }
 
 /// Int64: the ones along the last axis.

@@ -48,4 +48,13 @@ class LinalgLeastSquaresTest < LinalgTestCase
     assert_equal [1, 0, 1, 0], [[0, 2], [0, 0], 5, DFloat.zeros(2, 2)].map { Linalg.matrix_rank(_1) }
     assert_array DFloat, [[0], [0]], Linalg.pinv([[0, 0]])
   end
+
+  on_each_device "a tall matrix in single precision keeps its rank, and gains none" do
+    x = SFloat.linspace(0, 1000, 50_000)
+    a = SFloat.column_stack([x.new_ones, x])
+    y = (x * 3) + 200
+
+    assert_close [200, 3] * 2, Linalg.lstsq(a, y).first.to_a + Linalg.pinv(a).dot(y).to_a, 1e-2
+    assert_equal 2, Linalg.matrix_rank(SFloat.column_stack([x.new_ones, x, y]))
+  end
 end

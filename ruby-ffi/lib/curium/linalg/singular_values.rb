@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Curium
-  # Singular values. Those up to +rcond+ times the greatest count as 0; nil means epsilon times the longer side.
+  # Singular values. Those up to +rcond+ times the greatest count as 0; docs/linalg.md has its default.
   module Linalg
     module_function
 
