@@ -47,6 +47,26 @@ class FusionTest < CuriumTest
     assert_one_pass work
   end
 
+  on_each_device "a costly broadcast that is used again is stored, and a cheap one is not" do
+    x = stored[0...300]
+    taken = [NMath.sin(x[true, :new] - x), x[true, :new] - x].map do |grid|
+      growth { 5.times { (grid * 2).max } }[:allocated_bytes] / grid.byte_size
+    end
+
+    assert_equal [1, 0], taken
+  end
+
+  on_each_device "a strided view is flattened without a table of offsets" do
+    bytes = UInt8.new(400, 250).seq.evaluate
+    flat = bytes.transpose.flatten
+    work = growth { assert_equal bytes.sum, flat.sum }
+    before = flat + 0
+    flat[1] = 7
+
+    assert_operator work[:allocated_bytes], :<, 2 * bytes.size
+    assert_equal [[0, 250, 244], [0, 7, 244], 7], [before[0..2].to_a, (flat + 0)[0..2].to_a, bytes[1, 0]]
+  end
+
   on_each_device "a dead temporary is never computed" do
     x = stored
     10.times { NMath.sin(x) * _1 }

@@ -39,6 +39,12 @@ class MemoryTest < CuriumTest
     assert_equal "60.0", under_limit("print 60.times.sum(DFloat[0]) { DFloat.ones(#{MIB}).evaluate }[-1]")
   end
 
+  on_each_device "a pending total of a few large terms is stored while there is room", signatures: false do
+    [13, 15].each do |size|
+      assert_equal "30.0", under_limit("print 30.times.sum(DFloat[0]) { DFloat.ones(#{size * MIB / 8}).evaluate }[-1]")
+    end
+  end
+
   on_each_device "a scope bounds memory while its arrays are still referred to", signatures: false do
     assert_equal (8 * MIB).to_s, under_limit(<<~RUBY)
       held = []

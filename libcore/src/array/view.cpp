@@ -19,6 +19,15 @@ Array derive(const Array& array, Change change) {
   return Array(std::move(view));
 }
 
+/// If a view with offsets is all of a strided one in another shape, that one's layout; else null.
+/// A copy of it is smaller than the table of offsets that a gather would store, and quicker.
+const Layout* reshaped_layout(const View& view) {
+  const Node& offsets = *view.offsets->node();
+  if (offsets.kind != Node::Kind::Cast || offsets.operands.front().node->kind != Node::Kind::Position) return nullptr;
+  const bool is_whole = view.layout.size() == offsets.size() && view.layout == Layout::contiguous(view.layout.shape);
+  return is_whole ? &offsets.operands.front().layout : nullptr;
+}
+
 }  // namespace
 
 void check_same_device(std::string_view operation, const Array& a, const Array& b) {
@@ -79,6 +88,8 @@ std::int64_t position_of(const Array& array) {
 Window window_of(const Array& array) {
   const View& view = array.impl();
   if (!view.offsets) return {view.storage->node(), view.layout};
+  if (const Layout* const strided = reshaped_layout(view))
+    return {cast_node({view.storage->node(), *strided}, array.dtype()), view.layout};
   return whole(gather_node(offsets_of(array), view.storage->node()));
 }
 

@@ -22,6 +22,9 @@ class Entry {
     if (garbage == Cooperation::Garbage::FullyCollected ||
         (garbage == Cooperation::Garbage::None && engine.budget().has_grown())) {
       release_hoarded_blocks(engine);
+      engine.budget().accept_growth();
+    } else if (garbage == Cooperation::Garbage::MinorCollected && engine.budget().is_half_full()) {
+      release_hoarded_blocks(engine);  // by the next full collection there may be no room to store them
     }
   }
 

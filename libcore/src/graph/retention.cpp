@@ -19,6 +19,9 @@ constexpr int join_search_depth = 4;
 constexpr int few_blocks = 4;
 constexpr std::int64_t pinned_share = 8;
 
+/// An array that is larger than its sources is stored unasked only up to this share of the device.
+constexpr std::int64_t expanded_share = 64;
+
 /// Below this, the nodes themselves take about as much as they pin.
 constexpr std::int64_t least_hoard_bytes = std::int64_t{1} << 12;
 
@@ -40,7 +43,11 @@ bool should_store(const Edge& edge) {
   const Node& operand = *edge.node;
   if (!operand.is_expression()) return false;
   const Footprint& footprint = operand.footprint;
-  if (footprint.expands) return false;
+  if (footprint.expands) {
+    // Such as a function of two axes of a grid, which a loop reads in every iteration.
+    return operand.computed && footprint.costly &&
+           operand.bytes() <= operand.engine.budget().capacity() / expanded_share;
+  }
 
   // Slices of slices multiply: two steps of a stencil would compute the first at every neighbour.
   if (footprint.slices_pending && is_slice(edge)) return true;
@@ -125,7 +132,8 @@ Node* cut_point(const Node& node) {
 }
 
 bool hoards(const Node& node, std::int64_t pinned_bytes) {
-  return pinned_bytes > std::max(2 * node.bytes(), least_hoard_bytes);
+  const std::int64_t excess = std::min(node.bytes(), node.engine.budget().capacity() / pinned_share);
+  return pinned_bytes > std::max(node.bytes() + excess, least_hoard_bytes);
 }
 
 }  // namespace
@@ -160,7 +168,6 @@ void release_hoarded_blocks(Engine& engine) {
   engine.hoarders.each([](Node& node) {
     if (node.owned && !node.is_stored() && hoards(node, take_census(node).orphaned_bytes)) store_if_room(node);
   });
-  engine.budget().accept_growth();
 }
 
 }  // namespace curium::detail

@@ -15,8 +15,8 @@ bool is_eager();
 /// This is what bounds the size of a kernel and the depth of the graph.
 void settle(Node& node);
 
-/// Stores the arrays that alone keep much larger blocks alive. It is for when memory has grown and
-/// there is no garbage, so that every one of them is in use.
+/// Stores the arrays that alone keep much larger blocks alive. It is for just after a collection, when they
+/// are likely to be in use.
 void release_hoarded_blocks(Engine& engine);
 
 }  // namespace curium::detail

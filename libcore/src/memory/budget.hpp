@@ -30,6 +30,8 @@ class Budget {
   void add(std::int64_t bytes);
   void remove(std::int64_t bytes);
 
+  bool is_half_full() const { return live_ > capacity_ / 2; }
+
   /// Whether the live bytes have passed the second mark since `accept_growth`.
   bool has_grown() const { return live_ > full_mark_; }
   void accept_growth() { full_mark_ = mark_above(live_); }
