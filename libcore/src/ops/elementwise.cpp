@@ -96,7 +96,7 @@ class Call {
     if (has_zero) fail<ZeroDivisionError>("{}: divided by 0 in {} of shape {}", name(), dtype_, shape_);
   }
 
-  /// `x ** 2` and its neighbours as products, or null.
+  /// `x ** 2` and its neighbours as products, `x ** -1` as a quotient, or null.
   NodePtr small_power() const {
     const Scalar* exponent = operands_[1].scalar();
     if (exponent == nullptr || exponent->is_complex()) return nullptr;
@@ -107,6 +107,10 @@ class Call {
     const auto squared = [](Window base) { return apply_node(Op::Square, {&base, 1}); };
     const auto count = exponent->as<double>();
     if (count == 2) return squared(window(0));
+    if (count == -1 && is_float(dtype_)) {
+      Window base = window(0);
+      return apply_node(Op::Reciprocal, {&base, 1});
+    }
     if (count == 3 && exponent->is_integer()) return times(whole(squared(window(0))), window(0));
     if (count == 4 && exponent->is_integer()) return squared(whole(squared(window(0))));
     return nullptr;

@@ -55,6 +55,11 @@ T divide(T a, T b) {
 template <Integer T>
 T divide(T a, T b) {
   if (Signed<T> && b == static_cast<T>(-1)) return negate(a);
+#ifndef __CUDACC_RTC__
+  // A CPU divides vectors of floats alone. These are so wide that rounding never carries a quotient to an integer.
+  if constexpr (sizeof(T) <= 2) return b == 0 ? T{0} : static_cast<T>(static_cast<float>(a) / static_cast<float>(b));
+  if constexpr (sizeof(T) == 4) return b == 0 ? T{0} : static_cast<T>(static_cast<double>(a) / static_cast<double>(b));
+#endif
   return b == 0 ? T{0} : static_cast<T>(a / b);
 }
 template <class T>

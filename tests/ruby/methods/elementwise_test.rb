@@ -28,6 +28,25 @@ class ElementwiseTest < CuriumTest
     assert_equal [[-2**63], [0]], [(Int64[-2**63] / -1).to_a, (Int64[-2**63] % -1).to_a]
   end
 
+  on_cpu "a quotient is exact on both sides of a multiple, up to the ends of the type" do
+    (INTEGERS - [Int64, UInt64]).each do |type|
+      divisors = [2, 3, 7, Integer.sqrt(type::MAX), type::MAX / 3, type::MAX - 1, type::MAX]
+      pairs = divisors.product([type::MIN, type::MAX], [-1, 0, 1]).map do |divisor, bound, beside|
+        [((bound.quo(divisor).truncate * divisor) + beside).clamp(type::MIN, type::MAX), divisor]
+      end
+
+      assert_array type, pairs.map { _1.reduce(:quo).truncate }, pairs.transpose.map { type.cast(_1) }.reduce(:/)
+    end
+  end
+
+  on_each_device "a float to the power of -1 is its reciprocal" do
+    spread_of(FLOATS).each do |type|
+      values = type[3, -0.0, 0, INFINITY, NAN]
+
+      assert_equal((1 / values).to_a.inspect, (values**-1).to_a.inspect)
+    end
+  end
+
   on_each_device "float division follows IEEE 754, and the remainder has the dividend's sign" do
     spread_of(FLOATS).each do |type|
       assert_binary(type, :/, &:/)
