@@ -18,8 +18,19 @@
 namespace curium::detail {
 namespace {
 
-/// Steps times points: about a millisecond's work.
+/// Cheap steps times points: about a millisecond's work.
 constexpr std::int64_t long_pass = std::int64_t{1} << 21;
+
+/// In cheap steps.
+std::int64_t cost_of_a_point(const Kernel& kernel) {
+  std::int64_t total = 0;
+  for (const Step& step : kernel.steps) {
+    const bool is_costly =
+        step.kind == Step::Kind::Random || (step.kind == Step::Kind::Apply && rule_of(step.op).cost == Cost::Costly);
+    total += !is_costly ? 1 : is_complex(step.dtype) ? 128 : 16;
+  }
+  return total;
+}
 
 class CpuBackend final : public Backend {
  public:
@@ -44,7 +55,7 @@ class CpuBackend final : public Backend {
   }
 
   void run(const Kernel& kernel) override {
-    if (kernel.size() * std::ssize(kernel.steps) > long_pass) before_blocking();
+    if (kernel.size() * cost_of_a_point(kernel) > long_pass) before_blocking();
     const PassProbe probe(Device::cpu().index(), [&] { return work_of(kernel); });
     if (kernel.fold) {
       cpu::run_fold(kernel, *kernel.fold, team_);
