@@ -55,6 +55,14 @@ class CudaConventionsTest < CudaTest
     end
   end
 
+  test "an Array that is given for text gets its bytes" do
+    program = later(NVRTC.nvrtcCreateProgram("oops;", "bad.cu", 0, nil, nil), NVRTC, :nvrtcDestroyProgram)
+    assert_raises(Error) { NVRTC.nvrtcCompileProgram(program, 0, []) }
+    NVRTC.nvrtcGetProgramLog(program, log = [0] * NVRTC.nvrtcGetProgramLogSize(program))
+
+    assert_equal [*NVRTC.nvrtcGetProgramLog(program).bytes, 0], log
+  end
+
   test "a function or a library that is not installed raises when it is called" do
     Dir.mktmpdir do |home|
       Dir.mkdir("#{home}/lib64")

@@ -80,7 +80,7 @@ module Curium
 
           memory = loans.keep(element.allocate(values.size))
           element.write_list(memory, 0, values, loans)
-          write_back(values, memory, loans) { element.read_list(memory, 0, values.size) }
+          write_back(values, memory, loans) { Array.new(values.size) { element.read(memory, _1 * element.size) } }
         end
 
         # Gives a String or an Array what C has changed in its copy. That of a struct's field serves many calls.
