@@ -25,6 +25,15 @@ class NestedTest < CuriumTest
     assert_array Bit, [1, 0, 0, 1], Bit[true, false, nil, 1]
   end
 
+  on_cpu "a Float in a list saturates as one in an array does, and an Integer wraps" do
+    floats = [300.7, -1.9, 2.9, 1e30, -1e30, NAN, INFINITY, -INFINITY]
+    INTEGERS.each { assert_array _1, _1.cast(DFloat.cast(floats)).to_a, _1.cast(floats) }
+
+    assert_array UInt8, [255, 44], UInt8[300.0, 300]
+    assert_array UInt8, [255], (UInt8[200].map { _1 * 1.5 })
+    assert_array Bit, [1, 1, 0], Bit[256, 0.5, 0]
+  end
+
   on_each_device "empty Arrays keep their shape" do
     assert_equal [[0], [2, 0]], [DFloat[].shape, DFloat[[], []].shape]
     assert_equal [[], []], DFloat.zeros(2, 0, 3).to_a

@@ -4,6 +4,7 @@ module Curium
   # What the gem knows of one element type, and how its elements become Ruby's numbers.
   class ElementType
     TRUTHS = { true => 1, false => 0, nil => 0 }.compare_by_identity.freeze
+    BITS = TRUTHS.merge(1 => 1, 0 => 0).freeze
 
     attr_reader :name, :kind, :byte_size, :number
 
@@ -51,6 +52,8 @@ module Curium
     def pack(numbers)
       memory = FFI::MemoryPointer.new(byte_size, numbers.size, false)
       numbers = numbers.flat_map { _1.is_a?(Complex) ? _1.rect : [_1, 0] } if complex?
+      numbers = numbers.map(&BITS) if bit? # anything else gives nil, for which ffi raises TypeError
+      numbers = saturated(numbers) if !inexact? && numbers.any?(Float)
       memory.__send__(@writer, numbers)
     end
 
@@ -68,6 +71,19 @@ module Curium
       return Float::NAN if value.nil?
 
       value.is_a?(Integer) && value.bit_length > 63 ? value.to_f : value
+    end
+
+    private
+
+    # As the library casts floats to integers. ffi would wrap them, or raise.
+    def saturated(numbers)
+      least = array_class::MIN
+      greatest = array_class::MAX
+      numbers.map do |number|
+        next number unless number.is_a?(Float)
+
+        number.nan? ? 0 : number.clamp(least, greatest).to_i
+      end
     end
   end
   private_constant :ElementType

@@ -13,8 +13,7 @@ module Curium
         return stacked if stacked && [nil, stacked.shape].include?(shape)
 
         upload(type, device) do |native|
-          packed = pack_regular(rows, native) unless native.bit?
-          packed && [nil, packed.first].include?(shape) ? packed : pack_any(rows, native, shape)
+          pack_regular(rows, native, shape) || pack_any(Ragged.expand(Ragged.checked(rows)), native, shape)
         end
       end
 
@@ -33,7 +32,10 @@ module Curium
 
       # The class that NArray.cast picks for the elements.
       def class_of(rows)
-        leaves = leaves_of(Ragged.checked(rows))
+        leaves = Ragged.checked(rows).flatten
+        return class_of_numbers(leaves) if leaves.all?(Numeric)
+
+        leaves = leaves.flat_map { Ragged.elements_of(_1) }
         classes = leaves.grep(NArray).map(&:class).uniq
         numbers = leaves.grep_v(NArray)
         classes << class_of_numbers(numbers) if classes.empty? || !numbers.empty?
@@ -67,17 +69,17 @@ module Curium
         numeric.minmax.all? { _1.bit_length < 32 } ? Int32 : Int64
       end
 
-      def leaves_of(rows) = rows.flat_map { _1.is_a?(Array) ? leaves_of(_1) : Ragged.elements_of(_1) }
-
       # The common case, with no Ruby code run per element: equal rows of plain numbers. Else nil.
-      def pack_regular(rows, type)
+      def pack_regular(rows, type, wanted)
         shape = shape_of_first(rows)
+        return if wanted && wanted != shape
+
         shape.drop(1).each do |length|
           return nil unless rows.all? { _1.is_a?(Array) && _1.size == length }
 
           rows = rows.flatten(1)
         end
-        [shape, type.pack(rows)] unless rows.any?(NArray)
+        [shape, type.pack(rows)] unless type.inexact? && rows.any?(NArray) # ffi would call its to_f
       rescue TypeError
         nil
       end
@@ -92,10 +94,9 @@ module Curium
       end
 
       def pack_any(rows, type, shape)
-        rows = Ragged.expand(Ragged.checked(rows))
         shape ||= Ragged.extent(rows)
         Ragged.check_size(shape)
-        [shape, type.pack(Ragged.pad(rows, shape).map { element(_1, type) })]
+        pack_regular(rows, type, shape) || [shape, type.pack(Ragged.pad(rows, shape).map { element(_1, type) })]
       end
 
       def element(value, type)

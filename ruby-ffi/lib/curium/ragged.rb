@@ -24,6 +24,8 @@ module Curium
       # The least shape that holds every row.
       def extent(rows, depth = 1, known = {}.compare_by_identity)
         check_depth(depth + known.fetch(rows, [0]).size - 1)
+        return known[rows] = [rows.size] if !known.key?(rows) && rows.all?(Numeric)
+
         known[rows] ||= [length_of(rows), *widest(rows.grep(Array).map { extent(_1, depth + 1, known) })]
       end
 
