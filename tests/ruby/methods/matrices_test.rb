@@ -39,6 +39,8 @@ class MatricesTest < CuriumTest
     assert_array Int32, [1, 2, 5], matrix.triu_indices(1)
     assert_array Int32, [0, 3, 4], matrix.tril_indices
     assert_array Int32, [2, 5], NArray.diag_indices(3, 2, -1)
+    assert_equal([[], [], []], [[3, 2, 2], [3, 2, -3], [0, 2, 0]].map { NArray.diag_indices(*_1).to_a })
+    assert_equal (10**10) - 1, NArray.diag_indices(10**5, 10**5)[-1]
   end
 
   on_each_device "eye works on every type of number" do

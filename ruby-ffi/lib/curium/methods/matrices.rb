@@ -12,7 +12,10 @@ module Curium
       def tril_indices(rows, columns, offset = 0) = (diagonal_numbers(rows, columns) <= offset).where
 
       # @return [Int32] those on a diagonal
-      def diag_indices(rows, columns, offset = 0) = diagonal_numbers(rows, columns).eq(offset).where
+      def diag_indices(rows, columns, offset = 0)
+        positions = (rows * columns > Int32::MAX ? Int64 : Int32).new(rows, columns).seq
+        positions.empty? || offset <= -rows || offset >= columns ? Int32.zeros(0) : positions.diagonal(offset).copy
+      end
 
       private
 
