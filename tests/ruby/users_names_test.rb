@@ -32,6 +32,13 @@ class UsersNamesTest < CuriumTest
     assert_empty (helpers - rubys).grep_v(/_/)
   end
 
+  on_cpu "a subclass is promoted as its type is" do
+    vector = Class.new(DFloat).new(2).seq
+
+    assert_array DFloat, [[1, 2], [0, 1]], NArray.vstack([Int32[1, 2], vector])
+    assert_equal 1, vector.inner(vector)
+  end
+
   on_cpu "a subclass may define what NumPy, Rails and Enumerable do", signatures: false do
     vector = Class.new(DFloat) do
       include Enumerable

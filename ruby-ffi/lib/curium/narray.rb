@@ -48,7 +48,7 @@ module Curium
 
     def attach_handle(handle, base)
       @handle = handle
-      @base = base
+      @viewed = base
       @inplace = false
       self
     end
@@ -64,7 +64,7 @@ module Curium
 
     # The view that a function of the library takes from this array.
     def view_from(function, *arguments)
-      Call.open { |call| call.handle(function, handle_id, *arguments) }.to_narray(frozen? ? self : @base || self)
+      Call.open { |call| call.handle(function, handle_id, *arguments) }.to_narray(frozen? ? self : @viewed || self)
     end
 
     # An argument as the library takes it. As in Numo, a Ruby Array gets this array's type.

@@ -14,7 +14,7 @@ module Curium
       alias hton swap_byte
 
       # Whether the bytes have been swapped an odd number of times.
-      def byte_swapped? = defined?(@byte_swapped) ? @byte_swapped : @base&.byte_swapped? == true
+      def byte_swapped? = defined?(@byte_swapped) ? @byte_swapped : @viewed&.byte_swapped? == true
       alias network_order? byte_swapped?
 
       def host_order? = !byte_swapped?

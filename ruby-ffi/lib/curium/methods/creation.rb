@@ -43,7 +43,7 @@ module Curium
       end
 
       # @return [Class, nil] the type in which this one is combined with another, or with a Ruby class
-      def upcast(other) = self::UPCAST[other]
+      def upcast(other) = self::UPCAST[other] || (upcast(other.superclass) if other.is_a?(Class) && other < NArray)
 
       def zeros(*shape) = new(*shape).fill(0)
 

@@ -65,7 +65,7 @@ module Curium
         check_writable unless versioned
         function = versioned ? :curium_array_to_dlpack : :curium_array_to_dlpack_unversioned
         tensor = Call.open { |call| call.pointer(function, handle_id, Tensors.stream_number(stream)) }
-        tensor.put_uint64(Tensors::FLAGS, Tensors::READ_ONLY) if frozen? || @base&.frozen?
+        tensor.put_uint64(Tensors::FLAGS, Tensors::READ_ONLY) if frozen? || @viewed&.frozen?
         Tensors.offer(tensor, versioned)
       end
     end

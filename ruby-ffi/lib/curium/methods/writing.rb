@@ -44,7 +44,7 @@ module Curium
       private
 
       def check_writable
-        raise FrozenError.new("cannot write to a frozen #{self.class}", receiver: self) if frozen? || @base&.frozen?
+        raise FrozenError.new("cannot write to a frozen #{self.class}", receiver: self) if frozen? || @viewed&.frozen?
       end
 
       def stored_value(source)

@@ -76,7 +76,7 @@ module Curium
 
       def write_array(position, array)
         write_id(position * Values::SIZE, id = Handle.of(array).id)
-        @bases[position] = !array.instance_variable_get(:@base).nil?
+        @bases[position] = !array.instance_variable_get(:@viewed).nil?
         @ids[position] = id
       end
 
