@@ -8,6 +8,9 @@
 require_relative "support/signature_checker"
 require_relative "test_helper"
 
+# The tests run the command in other processes, but its signatures must be complete too.
+%w[command command/info command/profiled_script].each { require "curium/#{_1}" }
+
 files = ARGV.grep(/\.rb\z/).each { ARGV.delete(_1) }
 files = Dir.glob("**/*_test.rb", base: __dir__).map { File.join(__dir__, _1) } if files.empty?
 files.each { require File.expand_path(_1) }
@@ -27,8 +30,14 @@ class SignaturesTest < CuriumTest
     assert_error(MISMATCH, /Writing#inplace\?.*ReturnTypeError/) { array.inplace? }
   end
 
-  test "every public method has a signature" do
-    assert_empty(each_side { |side, declared| side.public_instance_methods(false) - declared })
+  test "the checker covers a module's own private methods" do
+    assert_error(MISMATCH, /\.packed.*Symbol/) { FFT.__send__(:packed, "fft", [1]) }
+  end
+
+  test "every method has a signature, whatever its visibility" do
+    assert_empty(each_side do |side, declared|
+      (side.instance_methods(false) + side.private_instance_methods(false) - declared).reject { generated?(side, _1) }
+    end)
   end
 
   test "every signature has a method" do
@@ -38,6 +47,13 @@ class SignaturesTest < CuriumTest
   end
 
   private
+
+  # Struct gives each of its classes some class methods, and cuBLAS's table gives RbCUDA its routines.
+  def generated?(side, name)
+    return side.instance_method(name).source_location.nil? if side < Struct.singleton_class
+
+    side.name == "RbCUDA::LegacyBLAS" && side::ROUTINES.match?("#{name}_v2")
+  end
 
   # Yields each module of the gem, and its singleton class, with the methods that are declared for it.
   # @return [Array<String>] the names that the block gave

@@ -7,6 +7,7 @@ require "shellwords"
 # Sets up RBS's run-time checker for the gem, which has to be loaded afterwards.
 module SignatureChecker
   FOLDER = File.expand_path("../../../ruby-ffi/sig", __dir__)
+  NAMESPACES = %w[Curium ArrayFire Barracuda RbCUDA].freeze
 
   # RBS finds a class by its full name, which Ruby refuses for a private constant.
   module PrivateConstants
@@ -24,19 +25,45 @@ module SignatureChecker
     end
   end
 
+  # RBS hooks the private methods of instances, but not those of a class or a module itself.
+  module PrivateClassMethods
+    def install!(owner, **)
+      super
+      tester, hooked = singleton_testers.fetch(owner)
+      key = new_key(owner.name, "PrivateChecker")
+      RBS::Test::Observer.register(key, tester)
+      tester.definition.methods.slice(*owner.singleton_class.private_instance_methods(false)).each do |name, method|
+        next if skip_method?(tester.definition.type_name, method) || !hooked.add?(name)
+
+        RBS::Test::Hook.hook_singleton_method(owner, name, key:)
+      end
+    end
+  end
+
+  # Keeps the two names that RBS adds for each method from the tests that list a class's methods.
+  module HiddenAliases
+    def setup_alias_method_chain(side, name, random:)
+      super
+      side.__send__(:private, *alias_names(name, random))
+    end
+  end
+
   class << self
     def install
       RBS::Test::TypeCheck.prepend(PrivateConstants)
       RBS::Test::Tester::MethodCallTester.prepend(SuccessfulCalls)
-      RBS::Test::Hook::OPERATORS[:**] ||= "starstar"
-      ENV.update("RBS_TEST_TARGET" => "Curium::*,RbCUDA::*", "RBS_TEST_OPT" => "-I #{FOLDER.shellescape}",
+      RBS::Test::Tester.prepend(PrivateClassMethods)
+      RBS::Test::Hook.singleton_class.prepend(HiddenAliases)
+      RBS::Test::Hook::OPERATORS.update("**": "starstar", "!~": "nottilda")
+      ENV.update("RBS_TEST_TARGET" => NAMESPACES.map { "#{_1}::*" }.join(","),
+                 "RBS_TEST_OPT" => "-I #{FOLDER.shellescape}",
                  "RBS_TEST_LOGLEVEL" => "error", "RBS_TEST_SAMPLE_SIZE" => "8")
       require "rbs/test/setup"
     end
 
     # @return [Array<Module>] those of the gem, private ones too, but for those that are filled from a table
     def modules
-      ObjectSpace.each_object(Module).select { _1.name&.match?(/\ACurium(::|\z)/) && !from_table?(_1) }
+      ObjectSpace.each_object(Module).select { NAMESPACES.include?(_1.name&.slice(/\A\w+/)) && !from_table?(_1) }
     end
 
     # @param kind [Symbol] +:instance+ or +:singleton+
