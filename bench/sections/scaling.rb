@@ -8,6 +8,14 @@ SIZES = [10**6, 10**7, 10**8].map { Settings.scaled(_1, 100) }.freeze
 
 def peak_resident_bytes = 1024 * Integer(File.read("/proc/self/status")[/^VmHWM:\s*(\d+)/, 1])
 
+# Results land on fresh pages, which are slow, until collections give the pool blocks to reuse. The deadline is for
+# workloads whose results are too small to cause any.
+def warm_up(work)
+  collections = GC.count
+  deadline = Clock.now + 3
+  Clock.seconds(&work) until GC.count > collections + 1 || Clock.now > deadline
+end
+
 # The memory is that of the inputs and one call. The time is that of later calls.
 # @return [Array(Float, Float)] the nanoseconds and the bytes for each element
 def per_element(name, size)
@@ -16,6 +24,7 @@ def per_element(name, size)
   work = Workloads.compound(size).fetch(name).prepare
   Clock.seconds(&work)
   bytes = peak_resident_bytes - before
+  warm_up(work)
   [Clock.times(runs: 15, patience: 0.3, &work).median * 1e9 / size, bytes.fdiv(size)]
 end
 

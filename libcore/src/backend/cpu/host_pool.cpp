@@ -18,7 +18,7 @@ constexpr std::int64_t alignment = 64;
 
 constexpr std::int64_t least_mapped_bytes = std::int64_t{1} << 17;
 
-/// Spare blocks may take this much, or twice as much as those in use, which is what one collection frees in a loop.
+/// Spare blocks may take this much, or thrice as much as those in use: one collection in a loop frees up to that.
 constexpr std::int64_t spare_allowance = std::int64_t{512} << 20;
 
 /// Eight sizes to each doubling, so that similar requests share blocks.
@@ -62,7 +62,7 @@ void HostPool::deallocate(std::byte* data, std::int64_t bytes) noexcept {
   } catch (const std::bad_alloc&) {
     munmap(data, size);
   }
-  trim_to(std::max(spare_allowance, 2 * used_bytes_));
+  trim_to(std::max(spare_allowance, 3 * used_bytes_));
 }
 
 std::byte* HostPool::take_spare(std::int64_t bytes) {
