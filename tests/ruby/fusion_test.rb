@@ -47,13 +47,26 @@ class FusionTest < CuriumTest
     assert_one_pass work
   end
 
-  on_each_device "a costly broadcast that is used again is stored, and a cheap one is not" do
-    x = stored[0...300]
-    taken = [NMath.sin(x[true, :new] - x), x[true, :new] - x].map do |grid|
-      growth { 5.times { (grid * 2).max } }[:allocated_bytes] / grid.byte_size
+  on_each_device "a broadcast is stored only if it is costly, and a loop reads most of it" do
+    x = stored[0...300] / 300
+    copies = lambda do |grid, uses, rows|
+      growth { uses.times { (grid[rows, true] * 2).max } }[:allocated_bytes] / grid.byte_size
     end
+    wave = -> { NMath.sin(x[true, :new] - x) }
 
-    assert_equal [1, 0], taken
+    assert_equal [1, 1], [copies[wave.call, 6, true], copies[wave.call, 6, 1..-2]]
+    assert_equal [0, 0, 0], [copies[x[true, :new] - x, 6, true], copies[wave.call, 3, true], copies[wave.call, 6, 0..1]]
+  end
+
+  on_each_device "the uses of a flattened view share one copy, until it is written to" do
+    matrix = DFloat.new(400, 250).seq.evaluate
+    flat = matrix.transpose.flatten
+    work = growth { ((flat * flat) + flat + NMath.sin(flat)).sum }
+    before = flat + 0
+    matrix[1, 0] = 7
+
+    assert_operator work[:allocated_bytes], :<, 2 * matrix.byte_size
+    assert_equal [-243, -243], (flat - before).then { [_1[1], _1.sum] }
   end
 
   on_each_device "a strided view is flattened without a table of offsets" do

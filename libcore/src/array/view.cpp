@@ -28,6 +28,15 @@ const Layout* reshaped_layout(const View& view) {
   return is_whole ? &offsets.operands.front().layout : nullptr;
 }
 
+/// The uses in one expression share a copy, which would otherwise be stored for each. While it is pending and reads
+/// the same node it is up to date, because a write would have redirected it.
+NodePtr shared_copy(const Window& source, Node& offsets) {
+  NodePtr copy = offsets.strided_copy.lock();
+  if (copy && copy->is_expression() && copy->operands.front().node == source.node) return copy;
+  offsets.strided_copy = copy = cast_node(source, source.node->dtype);
+  return copy;
+}
+
 }  // namespace
 
 void check_same_device(std::string_view operation, const Array& a, const Array& b) {
@@ -79,7 +88,7 @@ std::int64_t position_of(const Array& array) {
 
   // One read computes its own offset. A second is taken for a loop, which is better served by all of them.
   const NodePtr& offsets = view.offsets->node();
-  const Element offset = offsets->is_stored() || offsets->computed
+  const Element offset = offsets->is_stored() || offsets->computations > 0
                              ? view.offsets->element(view.layout.offset)
                              : HostPages().read(*stored_copy(offsets_of(array)), 0);
   return to_scalar(offset, DType::Int64).as<std::int64_t>();
@@ -89,7 +98,7 @@ Window window_of(const Array& array) {
   const View& view = array.impl();
   if (!view.offsets) return {view.storage->node(), view.layout};
   if (const Layout* const strided = reshaped_layout(view))
-    return {cast_node({view.storage->node(), *strided}, array.dtype()), view.layout};
+    return {shared_copy({view.storage->node(), *strided}, *view.offsets->node()), view.layout};
   return whole(gather_node(offsets_of(array), view.storage->node()));
 }
 

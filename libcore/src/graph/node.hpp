@@ -41,9 +41,10 @@ struct Footprint {
   std::int64_t pinned_bytes = 0;   ///< of the blocks that it keeps alive
   std::int64_t largest_bytes = 0;  ///< of any node beneath it, which it would pin if that were stored
   int reduction_levels = 0;
-  int reads_spanned = 0;  ///< how often the host read results between one node of a chain and the next
-  bool costly = false;    ///< its kernel would run a costly operation
-  bool expands = false;   ///< it is larger than what it is made from
+  int reads_spanned = 0;        ///< how often the host read results between one node of a chain and the next
+  bool costly = false;          ///< its kernel would run a costly operation
+  bool costly_in_full = false;  ///< and would for each element, rather than beneath a broadcast
+  bool expands = false;         ///< it is larger than what it is made from
   bool slices_pending = false;
 };
 
@@ -84,8 +85,8 @@ struct Node : std::enable_shared_from_this<Node> {
   Kind kind;
   DType dtype;
   Op op = {};
-  bool owned = false;     ///< it is an array's storage, so a write may come to it
-  bool computed = false;  ///< a kernel has computed it on the way to something else
+  bool owned = false;             ///< it is an array's storage, so a write may come to it
+  std::int64_t computations = 0;  ///< how often kernels have computed it on the way to something else
   Dims shape;
   Element constant;
   Fold fold = {};
@@ -93,6 +94,8 @@ struct Node : std::enable_shared_from_this<Node> {
   Block block;
   Readers readers;
   Footprint footprint;
+  std::weak_ptr<Node>
+      strided_copy;                 ///< if it is a view's offsets, the latest copy that `window_of` made in their place
   std::uint64_t built_at_read = 0;  ///< the engine's `host_reads` then
 
  private:

@@ -74,7 +74,7 @@ void Plan::map(const Snippet& snippet) {
 void Plan::run() {
   collapse_axes(kernel_);
   engine_.run(kernel_);
-  for (const Visit& visit : visits_) visit.node->computed = true;
+  for (const Visit& visit : visits_) ++visit.node->computations;
 }
 
 std::uint16_t Plan::trace(const NodePtr& node, const Layout& layout) {

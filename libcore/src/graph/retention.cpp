@@ -19,8 +19,10 @@ constexpr int join_search_depth = 4;
 constexpr int few_blocks = 4;
 constexpr std::int64_t pinned_share = 8;
 
-/// An array that is larger than its sources is stored unasked only up to this share of the device.
-constexpr std::int64_t expanded_share = 64;
+/// An array that is larger than its sources is stored unasked only after so many uses, and up to this share of the
+/// device.
+constexpr int grid_computations = 3;
+constexpr std::int64_t grid_share = 64;
 
 /// Below this, the nodes themselves take about as much as they pin.
 constexpr std::int64_t least_hoard_bytes = std::int64_t{1} << 12;
@@ -39,22 +41,25 @@ void store_if_room(Node& node) {
   }
 }
 
+/// Whether a costly function of broadcasts is read, for the most part, yet again.
+bool is_grid_in_a_loop(const Edge& edge) {
+  const Node& grid = *edge.node;
+  return grid.computations >= grid_computations && grid.footprint.costly_in_full &&
+         2 * edge.layout.distinct_size() > grid.size() && grid.bytes() <= grid.engine.budget().capacity() / grid_share;
+}
+
 bool should_store(const Edge& edge) {
   const Node& operand = *edge.node;
   if (!operand.is_expression()) return false;
   const Footprint& footprint = operand.footprint;
-  if (footprint.expands) {
-    // Such as a function of two axes of a grid, which a loop reads in every iteration.
-    return operand.computed && footprint.costly &&
-           operand.bytes() <= operand.engine.budget().capacity() / expanded_share;
-  }
+  if (footprint.expands) return is_grid_in_a_loop(edge);
 
   // Slices of slices multiply: two steps of a stencil would compute the first at every neighbour.
   if (footprint.slices_pending && is_slice(edge)) return true;
   // A variable that a loop carries from one iteration to the next.
   if (reads_spanned_through(operand) >= 2) return true;
   // Computed once and wanted again.
-  return operand.computed && (footprint.costly || operand.bytes() <= footprint.pinned_bytes);
+  return operand.computations > 0 && (footprint.costly || operand.bytes() <= footprint.pinned_bytes);
 }
 
 /// The planner would store these anyway; doing it now lets a loop without host reads settle.
@@ -73,9 +78,9 @@ void store_reductions_under(const Node& node) {
 
 Footprint sum_footprints(const Node& node) {
   const bool reduces = node.kind == Node::Kind::Reduce;
-  Footprint sum{.costly = node.kind == Node::Kind::Gather ||
-                          (node.kind == Node::Kind::Apply && rule_of(node.op).cost == Cost::Costly),
-                .expands = !reduces};
+  const bool is_costly =
+      node.kind == Node::Kind::Gather || (node.kind == Node::Kind::Apply && rule_of(node.op).cost == Cost::Costly);
+  Footprint sum{.costly = is_costly, .costly_in_full = is_costly, .expands = !reduces};
   for (const Edge& edge : node.operands) {
     const Footprint& part = edge.node->footprint;
     sum.values += part.values;
@@ -85,6 +90,7 @@ Footprint sum_footprints(const Node& node) {
     sum.reads_spanned = std::max(sum.reads_spanned, reads_spanned_through(*edge.node));
     if (!node.is_fusible(edge)) continue;
     sum.costly |= part.costly;
+    sum.costly_in_full |= part.costly_in_full && !edge.layout.repeats();
     sum.expands &= part.expands || edge.layout.repeats();
     sum.slices_pending |= part.slices_pending || (edge.node->is_expression() && is_slice(edge));
   }

@@ -33,7 +33,8 @@ bool is_likely_to_launch(const Operand& operand, const Engine& engine) {
   if (operand.array() == nullptr) return false;
   if (&engine_of(*operand.array()) != &engine) return true;
   const Node& node = *operand.array()->impl().storage->node();
-  return node.is_expression() ? node.computed || node.built_at_read != engine.host_reads : node.block.is_exported();
+  if (!node.is_expression()) return node.block.is_exported();
+  return node.computations > 0 || node.built_at_read != engine.host_reads;
 }
 
 }  // namespace
