@@ -40,7 +40,10 @@ std::byte* HostPool::allocate(std::int64_t bytes) {
     return static_cast<std::byte*>(std::aligned_alloc(alignment, round_up(bytes, alignment)));
   const std::int64_t size = size_class(bytes);
   std::byte* data = take_spare(size);
-  if (data == nullptr) data = map(size);
+  if (data == nullptr) {
+    trim_to(std::max(spare_allowance, spare_bytes_ - size));  // so that spare blocks of other sizes do not pile up
+    data = map(size);
+  }
   if (data == nullptr) {
     trim_to(0);
     data = map(size);
