@@ -87,7 +87,10 @@ Array percentile(const Array& array, double percent, const ReduceOptions& option
   const Array rank = samples.last_rank() * (percent / 100);
   const Array low = samples.at(floor(rank).cast(DType::Int64)).cast(DType::DFloat);
   const Array high = samples.at(ceil(rank).cast(DType::Int64)).cast(DType::DFloat);
-  const Array between = where(low == high, low, low + fraction(rank) * (high - low));
+  const Array share = fraction(rank);
+  const Array gap = high - low;
+  const Array inside = where(is_finite(gap), low + share * gap, low * (1 - share) + high * share);
+  const Array between = where(low == high, low, inside);
   return samples.finish(between.cast(is_float(array.dtype()) ? array.dtype() : DType::DFloat));
 }
 

@@ -47,6 +47,11 @@ class CountingTest < CuriumTest
     assert_equal [2, 3], samples[..-2].histogram(bins: 2).first.to_a
   end
 
+  on_each_device "histogram counts an element that equals a bound in its own type" do
+    assert_equal [1, 2], SFloat[0.7, 0.85, 0.9].histogram(bins: 2, range: 0.7..0.9).first.to_a
+    assert_equal [1, 2], SFloat[0.1, 0.2, 0.3].histogram(bins: [0.1, 0.2, 0.3]).first.to_a
+  end
+
   on_each_device "histogram takes edges and weights" do
     samples = Int32[1, 2, 2, 10, 11]
 

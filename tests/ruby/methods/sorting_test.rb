@@ -117,6 +117,12 @@ class SortingTest < CuriumTest
     assert_equal [1.5, INFINITY], [DFloat[3, NAN, 1].percentile(25), DFloat[1, INFINITY, INFINITY].percentile(50)]
   end
 
+  on_each_device "percentile interpolates beside an infinity, and across the whole range" do
+    found = [[-INFINITY, 2], [2, INFINITY], [-Float::MAX, Float::MAX]].map { DFloat.cast(_1).percentile(50) }
+
+    assert_equal [-INFINITY, INFINITY, 0], found
+  end
+
   on_each_device "bad arguments are refused" do
     assert_error(NArray::DimensionError, /sort: axis 2/) { DFloat[[1]].sort(2) }
     assert_error(NArray::DimensionError, /argsort: axis -1/) { DFloat.cast(1).argsort }

@@ -85,6 +85,15 @@ class StatisticsTest < CuriumTest
     assert_array HFloat, [[40_000]], HFloat[[-200, 200]].cov(ddof: 0)
   end
 
+  on_each_device "cov works in a type that holds its sums" do
+    expected = DFloat[1, 2, 4].cov(aweights: [5.0, 6.0, 7.0])
+    found = [[50_000, 60_000, 70_000], UInt8[50, 60, 70]].map { DFloat[1, 2, 4].cov(aweights: _1) }
+
+    assert_close [expected] * 2, found, 1e-14
+    assert_close [200 / 3.0], [(Int32[0, 10, 20] + 1_700_000_000).cov(fweights: [1, 2, 1])], 1e-14
+    assert_close [0.125, 60_000 / 899.0], [BFloat[100, 100.5].cov, HFloat[300, 310, 320].cov(fweights: [300] * 3)], 1e-6
+  end
+
   on_each_device "cov refuses bad weights" do
     rows = DFloat[[1, 2], [3, 1]]
 

@@ -16,7 +16,9 @@ module Curium
         Curium.with_device(device) do
           edges = bins.is_a?(Integer) ? even_edges(bins, range) : NArray.cast(bins)
           weights = as_weights(weights)
-          ids = [handle_id, Handle.of(edges).id, weights_id(weights)]
+          from_numbers = bins.is_a?(Integer) ? range : !bins.is_a?(NArray)
+          limits = from_numbers && is_a?(Floats) ? self.class.cast(edges) : edges # as in a comparison
+          ids = [handle_id, Handle.of(limits).id, weights_id(weights)]
           [Call.open { |call| call.array(:curium_histogram, *ids) }, edges]
         end
       end

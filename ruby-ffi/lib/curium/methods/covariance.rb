@@ -15,12 +15,10 @@ module Curium
         rows = variable_rows(others)
         frequencies = fweights && checked_weights(:fweights, fweights, rows)
         importances = aweights && checked_weights(:aweights, aweights, rows)
-        both = [frequencies, importances].compact.reduce(:*)
-        return scaled_comoments(rows - rows.mean(axis: -1, keepdims: true), 1, rows.shape.last - ddof) unless both
-
-        total = both.sum.to_f
-        centred = rows - ((rows * both).sum(axis: -1, keepdims: true) / total)
-        scaled_comoments(centred, both, total - (importances ? ddof * both.mulsum(importances) / total : ddof))
+        type = [rows, frequencies, importances].compact.map(&:class).reduce(:upcast)
+        rows = rows.cast_to(covariance_type(type))
+        result = weighted_covariance(rows, *[frequencies, importances].map { _1&.cast_to(DFloat) }, ddof)
+        result.is_a?(NArray) && type <= Inexact ? result.cast_to(type) : result
       end
 
       private
@@ -40,12 +38,26 @@ module Curium
         values
       end
 
-      # The sums are of products of deviations, which 16-bit floats would overflow on.
+      # Integers and 16-bit floats would overflow on the sums of products.
+      def covariance_type(type)
+        return DFloat unless type <= Inexact
+
+        type <= HFloat || type <= BFloat ? SFloat : type
+      end
+
+      def weighted_covariance(rows, frequencies, importances, ddof)
+        both = [frequencies, importances].compact.reduce(:*)
+        return scaled_comoments(rows - rows.mean(axis: -1, keepdims: true), nil, rows.shape.last - ddof) unless both
+
+        total = both.sum
+        weights = both.cast_to(rows.class)
+        centred = rows - ((rows * weights).sum(axis: -1, keepdims: true) / total)
+        scaled_comoments(centred, weights, total - (importances ? ddof * both.mulsum(importances) / total : ddof))
+      end
+
       def scaled_comoments(centred, weights, freedom)
         warn "cov: there are no degrees of freedom" if freedom <= 0
-        wide = [HFloat, BFloat].include?(centred.class) ? centred.cast_to(SFloat) : centred
-        result = wide.dot((weights.is_a?(NArray) ? wide * weights : wide).conj.transpose) / [freedom.to_f, 0.0].max
-        result.is_a?(NArray) && !wide.equal?(centred) ? result.cast_to(centred.class) : result
+        centred.dot((weights ? centred * weights : centred).conj.transpose) / [freedom.to_f, 0.0].max
       end
     end
 
