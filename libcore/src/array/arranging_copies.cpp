@@ -107,6 +107,7 @@ Array roll(const Array& array, std::int64_t shift, std::int64_t axis) {
   if (array.size() == 0) return array.copy();
   const std::int64_t length = array.shape()[rolled];
   const std::int64_t places = floor_modulo(shift, length);
+  if (places == 0) return array.copy();
 
   const Entry entry(engine_of(array));
   const Window source = window_of(array);
