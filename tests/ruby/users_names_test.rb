@@ -25,6 +25,12 @@ class UsersNamesTest < CuriumTest
     assert_equal ["[[(1.0+1.0i), (2.0+1.0i)], :mine]", true], [output, status.success?]
   end
 
+  test "threads may include it at once", signatures: false do
+    program = "Array.new(8) { Thread.new { Class.new { include Curium }::Linalg } }.map(&:value).uniq.then { print _1 }"
+
+    assert_equal "[Curium::Linalg]", output_of(program)
+  end
+
   test "no private method of an array has a name of one word, but for Ruby's own" do
     helpers = TYPES.flat_map { _1.private_instance_methods + _1.private_methods }.uniq
     rubys = Class.new.then { _1.private_instance_methods + _1.private_methods } + Numeric.instance_methods

@@ -8,7 +8,10 @@ module Curium
   private_constant :PublicNames
 
   private_class_method def self.append_features(base)
-    (constants - PublicNames.constants).each { PublicNames.const_set(_1, const_get(_1)) }
+    constants.each do |name|
+      value = const_get(name) # another thread may run while this loads
+      PublicNames.const_set(name, value) unless PublicNames.const_defined?(name, false)
+    end
     base.include(PublicNames)
   end
 end

@@ -55,6 +55,7 @@ module Curium
 
     def upload(positions)
       rows = positions.is_a?(Array) ? positions : [positions]
+      rows.grep(Float) { Values.int64(_1) } # a cast would take NaN for position 0
       (@uploaded ||= []).push(Nested.to_narray(rows, ElementType.of(Int64), @indexed.device)).last
     end
 

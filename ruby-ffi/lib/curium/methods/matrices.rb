@@ -11,8 +11,9 @@ module Curium
       # @return [Int32] those on and below a diagonal
       def tril_indices(rows, columns, offset = 0) = (diagonal_numbers(rows, columns) <= offset).where
 
-      # @return [Int32] those on a diagonal
+      # @return [Int32, Int64] those on a diagonal
       def diag_indices(rows, columns, offset = 0)
+        rows, columns, offset = [rows, columns, offset].map { Values.int64(_1).to_int }
         positions = (rows * columns > Int32::MAX ? Int64 : Int32).new(rows, columns).seq
         positions.empty? || offset <= -rows || offset >= columns ? Int32.zeros(0) : positions.diagonal(offset).copy
       end
