@@ -12,8 +12,8 @@ class LeaksTest < CuriumTest
     arrays, heap = JSON.parse(output_of(<<~RUBY, EXACT_HEAP)).transpose
       require #{File.expand_path('support/mixed_work', __dir__).dump}
       work = MixedWork.new(steps: 10)
-      20.times { work.round }
-      print Array.new(6) { 4.times { work.round } && work.memory.values }
+      GC.disable # the library keeps as many pieces as one collection freed, so each must free the same
+      print Array.new(11) { 4.times { work.round } && work.memory.values }.last(6)
     RUBY
 
     assert_equal 1, arrays.uniq.size, arrays
