@@ -38,7 +38,8 @@ class GemTest < CuriumTest
   end
 
   on_each_device "with nothing on PATH, the platform gem installs and runs the README's example", signatures: false do
-    as_user(*GEM, "install", "--local", "--no-document", PlatformGem.build(LIBRARY, @folder), PATH: "")
+    # A gemrc, such as conda's, may name a home of its own.
+    as_user(*GEM, "install", "--norc", "--local", "--no-document", PlatformGem.build(LIBRARY, @folder), PATH: "")
     device, library = as_user("-e", LOADED, "-e", "load #{readme_example.dump}", PATH: "").lines(chomp: true).last(2)
 
     assert_equal Curium.device.to_s, device
