@@ -5,7 +5,7 @@
 #   bin/run bench/run.rb --save results.json workloads
 #   bin/run bench/chart.rb results.json > docs/performance.svg
 
-require "cgi"
+require "cgi/escape"
 require "json"
 
 COLOURS = { "CuPy" => "#009e73", "PyTorch" => "#999999", "torch.compile" => "#0072b2", "Curium" => "#d55e00" }.freeze

@@ -5,8 +5,8 @@ require_relative "test_helper"
 
 # The `endurance` section of bench/ does the same for a million operations.
 class LeaksTest < CuriumTest
-  # glibc counts the blocks in its per-thread caches as in use.
-  EXACT_HEAP = { "GLIBC_TUNABLES" => "glibc.malloc.tcache_count=0" }.freeze
+  # glibc counts the blocks in its per-thread caches as in use, and YJIT allocates as methods grow hot.
+  EXACT_HEAP = { "GLIBC_TUNABLES" => "glibc.malloc.tcache_count=0", "RUBY_YJIT_ENABLE" => nil }.freeze
 
   on_each_device "calls of every method leave no memory behind", signatures: false do
     arrays, heap = JSON.parse(output_of(<<~RUBY, EXACT_HEAP)).transpose
