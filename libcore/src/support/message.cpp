@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "curium/dims.hpp"
+#include "support/joined.hpp"
 
 namespace curium {
 
@@ -10,6 +11,8 @@ std::string detail::format_arguments(fmt::string_view pattern, fmt::format_args 
   return fmt::vformat(pattern, arguments);
 }
 
-std::string to_string(const Dims& dims) { return fmt::format("[{}]", fmt::join(dims, ",")); }
+std::string to_string(const Dims& dims) {
+  return "[" + detail::joined(dims, ",", [](std::int64_t length) { return std::to_string(length); }) + "]";
+}
 
 }  // namespace curium
