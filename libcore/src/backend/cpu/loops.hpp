@@ -7,6 +7,7 @@
 #include "curium/dtype.hpp"
 #include "curium/op.hpp"
 #include "ops/reducer_rules.hpp"
+#include "scalar/philox.hpp"
 
 namespace curium::detail::cpu {
 
@@ -18,6 +19,10 @@ using MapLoop = void (*)(std::byte* output, const std::byte* const* inputs, std:
 
 MapLoop op_loop(Op op, DType operands);
 MapLoop cast_loop(DType from, DType to);
+
+/// `first`, `first + step` and so on, which wrap.
+void write_counts(std::int64_t* output, std::int64_t first, std::int64_t step, std::int64_t count);
+void write_random_blocks(std::byte* output, scalar::RandomStream stream, std::int64_t first, std::int64_t count);
 
 /// A reducer's loops. `values` is a dense matrix, and `position` is that of its first element along
 /// the reduced axes.

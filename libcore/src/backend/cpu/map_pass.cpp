@@ -19,9 +19,8 @@ constexpr std::int64_t least_tiled_row = 128;
 
 void write_stretch(const Program& program, Interpreter& interpreter, Stretch stretch) {
   if (const auto scatter = program.kernel().scatter) {
-    const std::byte* const results = interpreter.run(stretch);
-    const auto write = scatter->collision == Scatter::Collision::Add ? &Strided::scatter_add : &Strided::scatter;
-    (program.output().*write)(interpreter.values(scatter->positions), stretch.count, results);
+    interpreter.run(stretch);
+    interpreter.scatter(*scatter, stretch.count);
     return;
   }
   std::byte* const destination = program.output().dense(stretch);
@@ -32,17 +31,19 @@ void write_stretch(const Program& program, Interpreter& interpreter, Stretch str
 /// Stretches stop at the ends of long rows, so that they can be read and written where they lie.
 void run_rows(const Kernel& kernel, Team& team) {
   const Program program(kernel);
-  const std::int64_t row_size = kernel.shape.back() >= stretch_size / 2 ? kernel.shape.back() : kernel.size();
+  const bool stops = program.moves_rows() || kernel.shape.back() >= stretch_size / 2;
+  const std::int64_t row_size = stops ? kernel.shape.back() : kernel.size();
   const std::int64_t per_row = divide_up(row_size, stretch_size);
   const std::int64_t stretches = kernel.size() / row_size * per_row;
 
   // Where results may collide, one thread writes them all, in order.
   const bool in_order = kernel.scatter && kernel.scatter->collision != Scatter::Collision::Harmless;
-  team.run(program, stretches, in_order ? 0 : stretch_size, 0, [&](Interpreter& interpreter, std::int64_t index) {
-    const std::int64_t column = index % per_row * stretch_size;
-    write_stretch(program, interpreter,
-                  {index / per_row * row_size + column, std::min(stretch_size, row_size - column)});
-  });
+  team.run(program, stretches, in_order ? 0 : std::min(stretch_size, row_size), 0,
+           [&](Interpreter& interpreter, std::int64_t index) {
+             const std::int64_t column = index % per_row * stretch_size;
+             write_stretch(program, interpreter,
+                           {index / per_row * row_size + column, std::min(stretch_size, row_size - column)});
+           });
 }
 
 /// Whether its elements lie closer together along that axis than along the last.

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "backend/cpu/loops.hpp"
 #include "scalar/functions.hpp"
 #include "scalar/philox.hpp"
 
@@ -34,6 +35,8 @@ void copy_run(Word* to, std::int64_t to_stride, const Word* from, std::int64_t f
     for (std::int64_t i = 0; i < count; ++i) to[i] = from[i];
   } else if (to_stride == 1 && from_stride == 0) {
     std::fill_n(to, count, Word(*from));
+  } else if (to_stride == 1 && from_stride == -1) {
+    std::reverse_copy(from + 1 - count, from + 1, to);
   } else {
     for (std::int64_t i = 0; i < count; ++i) to[i * to_stride] = from[i * from_stride];
   }
@@ -81,6 +84,12 @@ void random_run(T* to, scalar::RandomStream stream, std::int64_t position, std::
   constexpr int per_block = scalar::RandomBlock::count<T>;
   for (std::int64_t i = 0; i < count;) {
     const std::int64_t number = position / per_block;
+    if (const std::int64_t blocks = (count - i) / per_block; stride == 1 && position % per_block == 0 && blocks > 0) {
+      write_random_blocks(reinterpret_cast<std::byte*>(to + i), stream, number, blocks);
+      i += blocks * per_block;
+      position += blocks * per_block;
+      continue;
+    }
     const scalar::RandomBlock block = scalar::philox(stream, number);
     for (; i < count && position / per_block == number; position += stride)
       to[i++] = block.element<T>(position % per_block);
@@ -153,7 +162,7 @@ std::byte* Strided::dense(Stretch stretch) const {
   const std::int64_t length = layout_.shape.back();
   if (layout_.strides.back() != 1 || (layout_.rank() > 1 && stretch.first % length + stretch.count > length))
     return nullptr;
-  return base_ + position_of(stretch.first) * element_size_;
+  return element_at(position_of(stretch.first));
 }
 
 void Strided::load(Stretch stretch, std::byte* buffer) const {
@@ -200,7 +209,7 @@ void Strided::store(Stretch stretch, const std::byte* buffer) const {
 void Strided::load_positions(Stretch stretch, std::byte* buffer) const {
   const std::int64_t stride = layout_.strides.back();
   each_run(stretch, [=](std::int64_t done, std::int64_t position, std::int64_t count) {
-    for (std::int64_t i = 0; i < count; ++i) reinterpret_cast<std::int64_t*>(buffer)[done + i] = position + i * stride;
+    write_counts(reinterpret_cast<std::int64_t*>(buffer) + done, position, stride, count);
   });
 }
 
@@ -249,10 +258,10 @@ void Strided::scatter_add(const std::byte* offsets, std::int64_t count, const st
   });
 }
 
-void fill(std::byte* buffer, std::int64_t count, const Element& value, DType dtype) {
+void fill(std::byte* buffer, std::int64_t count, const std::byte* value, DType dtype) {
   with_word(bytes_of(1, dtype), [&]<class Word>() {
     Word word{};
-    std::memcpy(&word, value.bytes.data(), sizeof word);
+    std::memcpy(&word, value, sizeof word);
     std::fill_n(reinterpret_cast<Word*>(buffer), count, word);
   });
 }

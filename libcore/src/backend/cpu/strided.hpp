@@ -37,6 +37,9 @@ class Strided {
   void load_positions(Stretch stretch, std::byte* buffer) const;
   void load_random(Stretch stretch, const Element& stream, std::byte* buffer) const;
 
+  /// Wherever that position lies, in or out of the layout.
+  std::byte* element_at(std::int64_t position) const { return base_ + position * element_size_; }
+
   /// These take positions from `offsets`, which are Int64, instead of from the layout.
   void gather(const std::byte* offsets, std::int64_t count, std::byte* buffer) const;
   void scatter(const std::byte* offsets, std::int64_t count, const std::byte* buffer) const;
@@ -56,6 +59,6 @@ class Strided {
 };
 
 /// Sets `count` elements of a dense buffer.
-void fill(std::byte* buffer, std::int64_t count, const Element& value, DType dtype);
+void fill(std::byte* buffer, std::int64_t count, const std::byte* value, DType dtype);
 
 }  // namespace curium::detail::cpu
