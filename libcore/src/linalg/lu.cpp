@@ -143,10 +143,13 @@ Array det(const Array& a) {
   const Elimination elimination(task, a, lapack_type(a));
   if (a.size() == 0) return ones(batch_of(a), lapack_type(a), a.device());
   const Array pivots = signed_pivots(elimination);
-  // The plain product is the more accurate, but may leave the type's range on the way to a result inside it.
+  // The plain product is the more accurate, unless on the way it overflows, or loses digits among the subnormals.
   const Array plain = prod(pivots, {.axes = {-1}});
   const auto [signs, log_magnitudes] = log_product(pivots);
-  return where(is_finite(plain) & (plain != 0), plain, signs * exp(log_magnitudes));
+  const Array from_logs = signs * exp(log_magnitudes);
+  const Array log_error = sum(abs(log(abs(pivots))) + 1, {.axes = {-1}}) * (8 * epsilon_of(log_magnitudes.dtype()));
+  const Array strays = abs(plain - from_logs) > abs(from_logs) * log_error;
+  return where(is_finite(plain) & (plain != 0) & ~strays, plain, from_logs);
 }
 
 LogDeterminant slogdet(const Array& a) {

@@ -1,6 +1,7 @@
 #include "linalg/matrices.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "array/shape.hpp"
@@ -29,6 +30,10 @@ Dims stacked(Dims batch, const Dims& lengths) {
 
 DType lapack_type(DType dtype) {
   return is_float(dtype) || is_complex(dtype) ? promote(dtype, DType::SFloat) : DType::DFloat;
+}
+
+double epsilon_of(DType precision) {
+  return precision == DType::SFloat ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
 }
 
 Array transposed(const Array& a) {

@@ -26,6 +26,9 @@ DType lapack_type(DType dtype);
 inline DType lapack_type(const Array& a) { return lapack_type(a.dtype()); }
 inline DType lapack_type(const Array& a, const Array& b) { return lapack_type(promote(a.dtype(), b.dtype())); }
 
+/// Of SFloat or DFloat.
+double epsilon_of(DType precision);
+
 Array transposed(const Array& a);
 Array conjugated(const Array& a);
 inline Array adjoint(const Array& a) { return conjugated(transposed(a)); }

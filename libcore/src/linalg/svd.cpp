@@ -3,7 +3,6 @@
 #include "linalg/svd.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
@@ -69,8 +68,7 @@ double default_cutoff(const Array& a, DType precision) {
   constexpr std::int64_t long_side = 100;
   const std::int64_t shorter = std::min(rows_of(a), columns_of(a));
   const std::int64_t longer = std::max(rows_of(a), columns_of(a));
-  if (precision == DType::DFloat) return std::numeric_limits<double>::epsilon() * longer;
-  return double{std::numeric_limits<float>::epsilon()} * std::clamp(long_side, shorter, longer);
+  return epsilon_of(precision) * (precision == DType::DFloat ? longer : std::clamp(long_side, shorter, longer));
 }
 
 /// Bit: which of the singular values of `a` do not count as 0.

@@ -44,6 +44,14 @@ class LinalgSystemsTest < LinalgTestCase
     assert_close [Complex(-6, 4) / Math.sqrt(52), Math.log(52) / 2], Linalg.slogdet(DComplex[[1i, 2], [3, 4]]), 1e-14
   end
 
+  on_each_device "det keeps its digits when the product passes through subnormal numbers" do
+    [1e-160, 7e-164, 1e160, 1e160].permutation do |pivots|
+      assert_close [7e-4], [Linalg.det(DFloat[*pivots].diag)], 1e-11, pivots.inspect
+    end
+    assert_close [7e-4i], [Linalg.det(DComplex[1e-160i, 7e-164, 1e160, 1e160].diag)], 1e-11
+    assert_close [7.0], [Linalg.det(SFloat[*[1e-36] * 8, 7e-36, *[1e36] * 9].diag)], 1e-3
+  end
+
   on_each_device "a singular matrix has a determinant and factors, but no inverse" do
     a = DFloat[[1, 2], [2, 4]]
     factors = Linalg.lu_fact(a)
