@@ -12,7 +12,7 @@ std::string detail::format_arguments(fmt::string_view pattern, fmt::format_args 
 }
 
 std::string to_string(const Dims& dims) {
-  return "[" + detail::joined(dims, ",", [](std::int64_t length) { return std::to_string(length); }) + "]";
+  return fmt::format("[{}]", detail::joined(dims, ",", [](std::int64_t length) { return std::to_string(length); }));
 }
 
 }  // namespace curium
