@@ -228,6 +228,7 @@ class Cusolver final : public Lapack {
     const cudaDataType type = data_type(a.dtype);
     const int n = a.rows;
     clear(values, bytes_of(n, complex_type(a.dtype)));
+    clear(right.data, right.bytes_each());
     call_with_buffers("find eigenvalues", solver_.cusolverDnXgeev_bufferSize, solver_.cusolverDnXgeev, work, info,
                       vectors_if(false), vectors_if(right.data != nullptr), n, type, a.data, n,
                       data_type(complex_type(a.dtype)), values, type, nullptr, n, type, right.data, n, type);
