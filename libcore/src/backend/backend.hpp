@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "backend/kernel.hpp"
 
@@ -23,6 +24,15 @@ class RandomEngines;
 
 /// A copy of more than this counts as blocking.
 inline constexpr std::size_t long_copy_bytes = std::size_t{1} << 20;
+
+/// Lets a back end that must compile a kernel compile those that will follow it at the same time.
+class Forecast {
+ public:
+  virtual ~Forecast() = default;
+
+  /// Those that have yet to start, in order. They are not to be run: their addresses are stand-ins.
+  virtual std::vector<Kernel> kernels() const = 0;
+};
 
 /// What a device must do. Calls come one at a time, and their work goes to the queue that is in use.
 /// A call that may take long runs `before_blocking` ahead of its first write.
@@ -46,7 +56,8 @@ class Backend {
   virtual void upload(std::byte* destination, std::span<const std::byte> source) = 0;
   virtual void download(std::span<std::byte> destination, const std::byte* source) = 0;
 
-  virtual void run(const Kernel& kernel) = 0;
+  /// The forecast may be null.
+  virtual void run(const Kernel& kernel, const Forecast* forecast) = 0;
   virtual Algorithms& algorithms() = 0;
   /// Waits for every queue.
   virtual void synchronize() = 0;

@@ -2,6 +2,7 @@
 
 #include "curium/cooperation.hpp"
 #include "graph/build.hpp"
+#include "graph/goal.hpp"
 #include "graph/plan.hpp"
 #include "graph/siblings.hpp"
 #include "runtime/engine.hpp"
@@ -11,8 +12,9 @@ namespace curium::detail {
 void evaluate(Node& node) {
   if (node.is_stored()) return;
   if (node.engine.only_defers) throw Retry(Retry::After::AllowingBlock);
-  store_siblings_beneath(node);
   const Window result = whole(node.shared_from_this());
+  const Goal goal(node.engine, {&result.node, 1});
+  store_siblings_beneath(node);
   const Nesting::Mode nesting = Nesting::mode_for(node);
   const bool reduces = node.kind == Node::Kind::Reduce && nesting != Nesting::Mode::PerRow;
   Plan plan(reduces ? node.operands.front() : result, nesting);

@@ -8,6 +8,7 @@
 
 #include "backend/fold_cut.hpp"
 #include "graph/evaluate.hpp"
+#include "graph/goal.hpp"
 #include "graph/nesting.hpp"
 #include "graph/plan.hpp"
 #include "runtime/engine.hpp"
@@ -137,7 +138,9 @@ void store_siblings_beneath(Node& node) {
 }
 
 void evaluate_together(std::span<const NodePtr> nodes) {
-  for (bool more = nodes.size() > 1 && !nodes.front()->engine.device().is_cpu(); more;) {
+  Engine& engine = nodes.front()->engine;
+  const Goal goal(engine, nodes);
+  for (bool more = nodes.size() > 1 && !engine.device().is_cpu(); more;) {
     Survey survey(nodes);
     for (const NodePtr& node : nodes) survey.visit(node);
     more = store_in_families(survey.ready);

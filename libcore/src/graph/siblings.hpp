@@ -11,7 +11,7 @@ namespace curium::detail {
 /// Stores the reductions beneath the node that no kernel would nest, with siblings together.
 void store_siblings_beneath(Node& node);
 
-/// Evaluates nodes of one engine, with the siblings among and beneath them together.
+/// Evaluates one or more nodes of one engine, with the siblings among and beneath them together.
 void evaluate_together(std::span<const NodePtr> nodes);
 
 }  // namespace curium::detail

@@ -8,6 +8,12 @@
 #include "runtime/engine.hpp"
 
 namespace curium::detail {
+namespace {
+
+/// The address of every block of a rehearsal.
+alignas(Element) std::byte stand_in;
+
+}  // namespace
 
 struct Block::Memory {
   Engine& engine;
@@ -25,6 +31,10 @@ struct Block::Memory {
 
 Block::Block(Engine& engine, std::int64_t bytes, PinnedMemory* pinned) {
   if (bytes == 0) return;
+  if (engine.rehearsed != nullptr) {
+    memory_.reset(new Memory{engine, nullptr, 0, History(engine.timeline()), &stand_in});
+    return;
+  }
   engine.budget().admit(bytes);
   auto memory = std::make_unique<Memory>(Memory{engine, pinned, bytes, History(engine.timeline())});
   memory->data = pinned != nullptr ? pinned->allocate(bytes) : engine.backend().allocate(bytes);
@@ -59,6 +69,7 @@ void Block::mark_exported() { memory_->history.is_exported = true; }
 void Block::Release::operator()(Memory* memory) const noexcept {
   const std::unique_ptr<Memory> owned(memory);
   auto& [engine, pinned, bytes, history, data, foreign] = *memory;
+  if (data == &stand_in) return;
   try {
     if (foreign) {
       foreign.release()->release_after(engine.device().is_cpu() ? nullptr : &history);

@@ -40,7 +40,8 @@ class Engine {
   Timeline& timeline() { return timeline_; }
 
   void run(const Kernel& kernel) {
-    backend_->run(kernel);
+    if (rehearsed != nullptr) return rehearsed->push_back(kernel);
+    backend_->run(kernel, forecast);
     ++counters().launches;
     if (observer) observer(kernel);
   }
@@ -58,6 +59,12 @@ class Engine {
 
   /// If set, sees every kernel that has been started.
   std::function<void(const Kernel&)> observer;
+
+  /// Set during an evaluation.
+  const Forecast* forecast = nullptr;
+
+  /// While it is set, kernels go there and do not run, and new blocks are stand-ins with no memory.
+  std::vector<Kernel>* rehearsed = nullptr;
 
   /// How often the host has read results. A loop's iterations are told apart by it.
   std::uint64_t host_reads = 0;

@@ -1,13 +1,19 @@
 #pragma once
 
 #include <future>
+#include <utility>
 
 namespace curium::detail {
 
 /// Runs a compiler on a thread of its own, since the caller may be a fiber, with too small a stack for one.
 template <class Work>
+auto start_on_own_stack(Work work) {
+  return std::async(std::launch::async, std::move(work));
+}
+
+template <class Work>
 auto on_own_stack(Work work) {
-  return std::async(std::launch::async, work).get();
+  return start_on_own_stack(std::move(work)).get();
 }
 
 }  // namespace curium::detail

@@ -54,7 +54,7 @@ class CpuBackend final : public Backend {
     upload(destination.data(), {source, destination.size()});
   }
 
-  void run(const Kernel& kernel) override {
+  void run(const Kernel& kernel, const Forecast* /*forecast*/) override {
     if (kernel.size() * cost_of_a_point(kernel) > long_pass) before_blocking();
     const PassProbe probe(Device::cpu().index(), [&] { return work_of(kernel); });
     if (kernel.fold) {

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "backend/cuda/disk_cache.hpp"
 #include "backend/source.hpp"
 #include "io/private_folder.hpp"
 #include "profiler/probe.hpp"
@@ -63,9 +62,9 @@ bool names_architecture(std::string_view option) {
                      has_mark ? ", because NVRTC refuses a header with a byte order mark; save it without" : "", log);
 }
 
-class Compilation {
+class NvrtcProgram {
  public:
-  explicit Compilation(const Job& job) : job_(job) {
+  explicit NvrtcProgram(const Job& job) : job_(job) {
     std::vector<const char*> names;
     std::vector<const char*> texts;
     for (const EmbeddedHeader& header : job.headers) {
@@ -75,9 +74,9 @@ class Compilation {
     check(nvrtc().nvrtcCreateProgram(&program_, job.source.c_str(), job.name.c_str(), static_cast<int>(names.size()),
                                      texts.data(), names.data()));
   }
-  ~Compilation() { nvrtc().nvrtcDestroyProgram(&program_); }
-  Compilation(const Compilation&) = delete;
-  Compilation& operator=(const Compilation&) = delete;
+  ~NvrtcProgram() { nvrtc().nvrtcDestroyProgram(&program_); }
+  NvrtcProgram(const NvrtcProgram&) = delete;
+  NvrtcProgram& operator=(const NvrtcProgram&) = delete;
 
   Compiled run() const {
     for (const std::string& expression : job_.expressions)
@@ -161,28 +160,31 @@ void check_compiler(int architecture) {
       architecture < supported.front() ? "CUDA 13 needs a newer card" : "install a newer CUDA 13 toolkit");
 }
 
-std::string compile(const std::string& source, int architecture) {
+Job generated_job(std::string source, int architecture) {
   // Without contraction each operation rounds on its own, so fusing changes no result.
-  return compile({source,
-                  "kernel.cu",
-                  architecture,
-                  {"--std=c++20", "--fmad=false", "--device-as-default-execution-space", "--minimal"},
-                  embedded_headers()})
-      .image;
+  return {std::move(source),
+          "kernel.cu",
+          architecture,
+          {"--std=c++20", "--fmad=false", "--device-as-default-execution-space", "--minimal"},
+          embedded_headers()};
 }
 
-Compiled compile(const Job& job) {
-  const std::optional<std::string> included = job.included();
-  const std::string recipe = recipe_of(job, included.value_or(""));
-  const DiskCache cache(place_of_cache("kernels"));
-  if (const auto entry = included ? cache.find(recipe) : std::nullopt)
-    return from_entry(*entry, job.expressions.size());
+Compilation::Compilation(Job job)
+    : job_(std::move(job)),
+      included_(job_.included()),
+      recipe_(recipe_of(job_, included_.value_or(""))),
+      cache_(place_of_cache("kernels")),
+      entry_(included_ ? cache_.find(recipe_) : std::nullopt) {
+  if (!entry_) running_ = start_on_own_stack([job = job_] { return NvrtcProgram(job).run(); });
+}
 
+Compiled Compilation::finish() {
+  if (entry_) return from_entry(*entry_, job_.expressions.size());
   const HostProbe probe(HostProbe::Kind::Compile, "NVRTC");
-  Compiled compiled = on_own_stack([&] { return Compilation(job).run(); });
+  Compiled compiled = running_.get();
   ++counters().compiles;
   // A header that was edited meanwhile would leave the wrong code under this recipe.
-  if (included && included == job.included()) cache.save(recipe, to_entry(compiled));
+  if (included_ && included_ == job_.included()) cache_.save(recipe_, to_entry(compiled));
   return compiled;
 }
 

@@ -3,20 +3,20 @@
 
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "backend/cuda/disk_cache.hpp"
 #include "backend/cuda/embedded_headers.hpp"
 
 namespace curium::detail::cuda {
 
 /// Throws DeviceError, with the cure, unless NVRTC is there and compiles for `architecture`, such as 90.
 void check_compiler(int architecture);
-
-/// The cubin of generated source, from the disk cache if it is there. Throws CompileError.
-std::string compile(const std::string& source, int architecture);
 
 /// One run of the compiler.
 struct Job {
@@ -37,8 +37,27 @@ struct Compiled {
   std::vector<std::string> symbols;  ///< one for each expression
 };
 
-/// From the disk cache if it is there. Throws CompileError.
-Compiled compile(const Job& job);
+/// For source that the library wrote.
+Job generated_job(std::string source, int architecture);
+
+/// A job that runs on a thread of its own from the start, unless the disk cache has its result.
+class Compilation {
+ public:
+  explicit Compilation(Job job);
+
+  /// Called once. Throws CompileError.
+  Compiled finish();
+
+ private:
+  Job job_;
+  std::optional<std::string> included_;
+  std::string recipe_;
+  DiskCache cache_;
+  std::optional<std::string> entry_;
+  std::future<Compiled> running_;
+};
+
+inline Compiled compile(Job job) { return Compilation(std::move(job)).finish(); }
 
 /// The folder of the headers that came with NVRTC. An installation of the libraries alone lacks it.
 std::filesystem::path toolkit_headers();

@@ -84,7 +84,7 @@ class CudaBackend final : public Backend {
     if (!is_long) std::copy_n(landing, destination.size(), destination.data());
   }
 
-  void run(const Kernel& kernel) override { launcher_.launch(kernel, *queue_); }
+  void run(const Kernel& kernel, const Forecast* forecast) override { launcher_.launch(kernel, forecast, *queue_); }
 
   Algorithms& algorithms() override { return *algorithms_; }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "backend/backend.hpp"
 #include "backend/cuda/context.hpp"
 #include "backend/cuda/device_queue.hpp"
 #include "backend/cuda/modules.hpp"
@@ -23,9 +24,10 @@ class Launcher {
   explicit Launcher(const Context& context) : context_(context) {}
 
   /// The queue is the one in use.
-  void launch(const Kernel& kernel, DeviceQueue& queue);
+  void launch(const Kernel& kernel, const Forecast* forecast, DeviceQueue& queue);
 
  private:
+  CUfunction load(const Kernel& kernel, const Forecast* forecast);
   void write_arguments(const Kernel& kernel, const Schedule& schedule, std::byte* workspace);
 
   const Context& context_;

@@ -11,16 +11,22 @@
 
 namespace curium::detail::cuda {
 
-Modules::Loaded& Modules::load(const std::string& key, const std::string& source) {
+CUfunction Modules::load(const std::vector<Source>& sources) {
   before_blocking();
-  const std::string cubin = compile(source, architecture_);
-  const HostProbe probe(HostProbe::Kind::Load, "kernel");
+  std::vector<Compilation> compiles;
+  compiles.reserve(sources.size());
+  for (const Source& source : sources) compiles.emplace_back(generated_job(source.text, architecture_));
   if (loaded_.size() >= capacity_) unload_older_half();
-  CUmodule module = nullptr;
-  check(driver().cuModuleLoadData(&module, cubin.data()), "load a kernel");
-  Loaded loaded{decltype(Loaded::module)(module), nullptr};
-  check(driver().cuModuleGetFunction(&loaded.function, module, kernel_name), "load a kernel");
-  return loaded_.emplace(key, std::move(loaded)).first->second;
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    const std::string cubin = compiles[index].finish().image;
+    const HostProbe probe(HostProbe::Kind::Load, "kernel");
+    CUmodule module = nullptr;
+    check(driver().cuModuleLoadData(&module, cubin.data()), "load a kernel");
+    Loaded loaded{decltype(Loaded::module)(module), nullptr, ++uses_};
+    check(driver().cuModuleGetFunction(&loaded.function, module, kernel_name), "load a kernel");
+    loaded_.emplace(sources[index].key, std::move(loaded));
+  }
+  return find(sources.front().key);
 }
 
 void Modules::unload_older_half() {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "backend/cuda/context.hpp"
 
@@ -16,23 +17,29 @@ class Modules {
   explicit Modules(const Context& context, std::size_t capacity = 2048)
       : architecture_(architecture_of(context.device())), capacity_(capacity) {}
 
-  /// The source is made and compiled only if the key's kernel is not loaded. Launch it before asking for another.
-  template <class MakeSource>
-  CUfunction function_for(const std::string& key, MakeSource make_source) {
+  struct Source {
+    std::string key;
+    std::string text;
+  };
+
+  /// Null unless the key's kernel is loaded. Launch it before the next `load`.
+  CUfunction find(const std::string& key) {
     const auto found = loaded_.find(key);
-    Loaded& kernel = found != loaded_.end() ? found->second : load(key, make_source());
-    kernel.last_use = ++uses_;
-    return kernel.function;
+    if (found == loaded_.end()) return nullptr;
+    found->second.last_use = ++uses_;
+    return found->second.function;
   }
+
+  /// Compiles kernels side by side, loads them, and returns the first.
+  CUfunction load(const std::vector<Source>& sources);
 
  private:
   struct Loaded {
     Owned<CUmodule, &Driver::cuModuleUnload> module;
     CUfunction function;
-    std::uint64_t last_use = 0;
+    std::uint64_t last_use;
   };
 
-  Loaded& load(const std::string& key, const std::string& source);
   void unload_older_half();
 
   int architecture_;

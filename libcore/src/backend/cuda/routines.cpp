@@ -27,7 +27,8 @@ void Routines::launch(const Routine& routine, std::int64_t threads, const void* 
   const Driver& functions = context_.bind();
   const std::int64_t blocks = divide_up(threads, device::block_threads);
   if (blocks > INT32_MAX) fail<ArgumentError>("a pass of {} threads is too large for one launch", threads);
-  CUfunction function = modules_.function_for(routine.function, [&] { return routine.source(); });
+  CUfunction function = modules_.find(routine.function);
+  if (function == nullptr) function = modules_.load({{routine.function, routine.source()}});
   void* parameter = const_cast<void*>(argument);
   const PassProbe probe(context_.device(), [&] { return Work{routine.function, bytes}; });
   check(functions.cuLaunchKernel(function, blocks, 1, 1, device::block_threads, 1, 1, 0, context_.stream(), &parameter,

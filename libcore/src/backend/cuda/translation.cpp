@@ -96,14 +96,14 @@ std::vector<std::vector<Parameter>> probe(const Source& source, int architecture
   Job job = probing_job(source, architecture, kernels);
   job.options.emplace_back("--fdevice-syntax-only");
   std::vector<std::vector<Parameter>> signatures;
-  for (const std::string& symbol : compile(job).symbols) signatures.push_back(probed_parameters(symbol));
+  for (const std::string& symbol : compile(std::move(job)).symbols) signatures.push_back(probed_parameters(symbol));
   return signatures;
 }
 
 Instance instantiate(const Source& source, int architecture, const std::string& kernel) {
   Job job = probing_job(source, architecture, {kernel});
   job.expressions.push_back(kernel);
-  Compiled compiled = compile(job);
+  Compiled compiled = compile(std::move(job));
   return {std::move(compiled.image), compiled.symbols[1], probed_parameters(compiled.symbols[0])};
 }
 

@@ -36,7 +36,8 @@ class Codegen : public ::testing::Test {
       std::size_t index = 0;
       for (const auto& [key, source] : sources) {
         if (index++ % 2 == parity) {
-          EXPECT_THAT(cuda::compile(source, architecture), ::testing::StartsWith("\177ELF")) << source;
+          EXPECT_THAT(cuda::compile(cuda::generated_job(source, architecture)).image, ::testing::StartsWith("\177ELF"))
+              << source;
         }
       }
     };
@@ -222,7 +223,8 @@ TEST_F(Codegen, ALeapfrogLoopWithoutReadsSettlesOnAFewKernels) {
 }
 
 TEST(Compiler, ReportsWhatNvrtcSays) {
-  EXPECT_THAT([] { cuda::compile("this is no program", 90); }, ThrowsMessage<CompileError>(HasSubstr("kernel.cu(1)")));
+  EXPECT_THAT([] { cuda::compile(cuda::generated_job("this is no program", 90)); },
+              ThrowsMessage<CompileError>(HasSubstr("kernel.cu(1)")));
 }
 
 TEST(Compiler, RefusesAnArchitectureThatItLacks) {

@@ -20,10 +20,13 @@ TEST_P(LoadedKernels, ThoseUnusedTheLongestMakeRoomAndAreLoadedAgain) {
   std::vector<int> loads;
 
   for (const int term : {1, 2, 3, 4, 1, 5, 1, 4, 2}) {
-    CUfunction function = modules.function_for(std::to_string(term), [&] {
+    const std::string key = std::to_string(term);
+    CUfunction function = modules.find(key);
+    if (function == nullptr) {
       loads.push_back(term);
-      return detail::message(R"(extern "C" __global__ void {}(int* total) {{ *total += {}; }})", kernel_name, term);
-    });
+      constexpr std::string_view adder = R"(extern "C" __global__ void {}(int* total) {{ *total += {}; }})";
+      function = modules.load({{key, detail::message(adder, kernel_name, term)}});
+    }
     void* parameter = static_cast<void*>(&address);
     check(functions.cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, &parameter, nullptr), "launch a kernel");
   }

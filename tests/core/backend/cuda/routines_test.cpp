@@ -17,7 +17,8 @@ using namespace detail::cuda;
 
 void expect_compiles(const Routine& routine) {
   constexpr int oldest_architecture = 75;
-  EXPECT_THAT(compile(routine.source(), oldest_architecture), ::testing::StartsWith("\177ELF")) << routine.function;
+  EXPECT_THAT(compile(generated_job(routine.source(), oldest_architecture)).image, ::testing::StartsWith("\177ELF"))
+      << routine.function;
 }
 
 TEST(Routines, ScansCompileForEachKindOfState) {

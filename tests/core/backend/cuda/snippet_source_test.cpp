@@ -28,7 +28,7 @@ std::string cubin_of(Snippet snippet, DType dtype, bool folds) {
   kernel.steps = {{.kind = Step::Kind::Load, .dtype = dtype, .slot = 1}};
   kernel.snippet = &snippet;
   if (folds) kernel.fold = Fold{Reducer::Sum, 1, true};
-  return cuda::compile(cuda::generate_source(kernel, cuda::schedule_for(kernel)), 90);
+  return cuda::compile(cuda::generated_job(cuda::generate_source(kernel, cuda::schedule_for(kernel)), 90)).image;
 }
 
 TEST(SnippetSource, CompilesForEveryElementType) {
