@@ -79,7 +79,8 @@ struct Extreme {
 
   static bool beats(T a, T b) {
     const bool further = Greatest ? a > b : a < b;
-    return further || (is_nan(a) == NanWins && is_nan(b) != NanWins);
+    // With no branches, a kernel compiles sooner.
+    return further | ((is_nan(a) == NanWins) & (is_nan(b) != NanWins));
   }
 
   static State lift(T x, i64 /*position*/) { return x; }
