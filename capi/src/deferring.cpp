@@ -9,10 +9,10 @@ using namespace curium::capi;
 
 namespace {
 
-template <class Operands>
-curium_deferral defer(curium_array result, curium_op op, Operands operands) noexcept {
+template <class Attempt>
+curium_deferral fill(curium_array result, Attempt attempt) noexcept {
   try {
-    auto deferred = detail::try_to_defer(enum_of<Op>(op, op_count(), "operation"), operands());
+    auto deferred = attempt();
     if (!deferred) return CURIUM_DECLINED;
     const auto dtype = static_cast<curium_dtype>(deferred->array.dtype());
     fill_handle(result, std::move(deferred->array));
@@ -20,6 +20,11 @@ curium_deferral defer(curium_array result, curium_op op, Operands operands) noex
   } catch (const std::exception&) {
     return CURIUM_DECLINED;
   }
+}
+
+template <class Operands>
+curium_deferral defer(curium_array result, curium_op op, Operands operands) noexcept {
+  return fill(result, [&] { return detail::try_to_defer(enum_of<Op>(op, op_count(), "operation"), operands()); });
 }
 
 }  // namespace
@@ -43,4 +48,12 @@ curium_deferral curium_defer_real(curium_array result, curium_op op, curium_arra
 
 curium_deferral curium_defer_integer(curium_array result, curium_op op, curium_array first, int64_t second) {
   return defer(result, op, [&] { return std::array<Operand, 2>{array_at(first), second}; });
+}
+
+curium_deferral curium_defer_real_like(curium_array result, curium_array like, double number) {
+  return fill(result, [&] { return detail::try_to_defer(number, array_at(like)); });
+}
+
+curium_deferral curium_defer_integer_like(curium_array result, curium_array like, int64_t number) {
+  return fill(result, [&] { return detail::try_to_defer(number, array_at(like)); });
 }

@@ -283,25 +283,49 @@ void add_dlpack(Table& table) {
   CALL(array_from_dlpack_unversioned, record({tensor, none, none}), made);
 }
 
-/// A function of deferring.h gives no status, so this calls it as a binding does: if it declines, curium_apply goes on.
-template <auto Defer, std::int64_t Kind, class Second>
-curium_status deferring(curium_op op, curium_array first, Second second, curium_array* result, curium_call* call) {
+/// A function of deferring.h gives no status, so this calls it as a binding does: if it declines, another goes on.
+curium_status defer_or(curium_array* result, curium_call* call, const auto& defer, const auto& general) {
   curium_array reserved = 0;
   if (const curium_status status = curium_reserve_handles(&reserved, 1, call); status != CURIUM_OK) return status;
-  if (result != nullptr && Defer(reserved, op, first, second) != CURIUM_DECLINED) {
+  if (result != nullptr && defer(reserved) != CURIUM_DECLINED) {
     *result = reserved;
     return CURIUM_OK;
   }
   curium_release(reserved, nullptr);
+  return general();
+}
+
+template <auto Defer, std::int64_t Kind, class Second>
+curium_status deferring(curium_op op, curium_array first, Second second, curium_array* result, curium_call* call) {
   const std::array<curium_value, 2> operands{
       {{CURIUM_VALUE_ARRAY, {.array = first}}, {Kind, {.integer = std::bit_cast<std::int64_t>(second)}}}};
-  return curium_apply(op, operands.data(), operands.size(), result, call);
+  return defer_or(
+      result, call, [&](curium_array reserved) { return Defer(reserved, op, first, second); },
+      [&] { return curium_apply(op, operands.data(), operands.size(), result, call); });
+}
+
+template <auto Defer, std::int64_t Kind, class Number>
+curium_status deferring_like(curium_array like, Number number, curium_array* result, curium_call* call) {
+  const curium_value value{Kind, {.integer = std::bit_cast<std::int64_t>(number)}};
+  return defer_or(
+      result, call, [&](curium_array reserved) { return Defer(reserved, like, number); },
+      [&] {
+        curium_array_info info{};
+        if (const curium_status status = curium_array_describe(like, &info, call); status != CURIUM_OK) return status;
+        return curium_array_full(info.dtype, info.device, nullptr, 0, &value, result, call);
+      });
 }
 
 template <auto Defer, std::int64_t Kind, class Second>
 void add_deferral(Table& table, const char* function, const Argument& second) {
   using Adapted = Invoker<deferring<Defer, Kind, Second>>;
   table.add(function, Adapted::invoke, Adapted::parameters(), {op(CURIUM_OP_ADD), the(Doubled), second, made});
+}
+
+template <auto Defer, std::int64_t Kind, class Number>
+void add_deferred_number(Table& table, const char* function, const Argument& number) {
+  using Adapted = Invoker<deferring_like<Defer, Kind, Number>>;
+  table.add(function, Adapted::invoke, Adapted::parameters(), {the(Doubled), number, made});
 }
 
 void add_deferring(Table& table) {
@@ -311,6 +335,9 @@ void add_deferring(Table& table) {
                                                                       optional(the(Vector)));
   add_deferral<curium_defer_real, CURIUM_VALUE_REAL, double>(table, "curium_defer_real", real(0.5));
   add_deferral<curium_defer_integer, CURIUM_VALUE_INTEGER, std::int64_t>(table, "curium_defer_integer", integer(3));
+  add_deferred_number<curium_defer_real_like, CURIUM_VALUE_REAL, double>(table, "curium_defer_real_like", real(0.5));
+  add_deferred_number<curium_defer_integer_like, CURIUM_VALUE_INTEGER, std::int64_t>(table, "curium_defer_integer_like",
+                                                                                     integer(3));
 }
 
 #undef CALL

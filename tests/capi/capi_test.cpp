@@ -84,6 +84,21 @@ TEST_F(CApi, DeferringFillsReservedHandles) {
   EXPECT_EQ(curium_release(unused, nullptr), CURIUM_ERROR_HANDLE) << "those after the bad one are released too";
 }
 
+TEST_F(CApi, ADeferredNumberTakesItsCompanionsType) {
+  const curium_array x = counting({3});
+  ASSERT_EQ(curium_reserve_handles(owned(), 1, nullptr), CURIUM_OK);
+  const curium_handle whole = last();
+  ASSERT_EQ(curium_reserve_handles(owned(), 1, nullptr), CURIUM_OK);
+  const curium_handle truncated = last();
+
+  EXPECT_EQ(curium_defer_integer_like(whole, x, INT64_MAX), CURIUM_DECLINED);
+  EXPECT_EQ(curium_defer_integer_like(whole, 0, 7), CURIUM_DECLINED);
+  EXPECT_EQ(curium_defer_integer_like(whole, x, 7), CURIUM_INT32);
+  EXPECT_EQ(curium_defer_real_like(truncated, x, 2.5), CURIUM_INT32);
+  EXPECT_THAT(elements(whole, 1), ElementsAre(7));
+  EXPECT_THAT(elements(truncated, 1), ElementsAre(2));
+}
+
 TEST_F(CApi, DeferringDeclinesWhatWouldFailOrLaunch) {
   const curium_array x = counting({3});
   ASSERT_EQ(curium_reserve_handles(owned(), 1, nullptr), CURIUM_OK);

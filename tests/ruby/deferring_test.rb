@@ -29,6 +29,16 @@ class DeferringTest < CuriumTest
     assert_array Int32, [1, 2], Int32.maximum(Int32[0, 2], 1.5)
   end
 
+  on_each_device "a number on the left is cast to the type that it has beside the array", signatures: false do
+    wrong = spread_of(TYPES).product([0, 1, -1, 300, (2**31) - 1, -0.0, 0.1, 1e300, NAN]).reject do |type, number|
+      pair = [type[1].coerce(number).first, type.upcast(number.class).new.fill(number)]
+      pair.map { [_1.class, _1.shape, _1.device, _1.to_binary] }.uniq.one?
+    end
+
+    assert_empty wrong
+    assert_error(RangeError, /out of range for Int32/) { (2**40) + Int32[1] }
+  end
+
   on_each_device "an operator minds errors, emptiness, inplace and scopes" do
     a = Int32[6, 8]
 

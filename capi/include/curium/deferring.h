@@ -41,6 +41,13 @@ CURIUM_API curium_deferral curium_defer_real(curium_array result, curium_op op, 
 /** The same for an array and an integer. */
 CURIUM_API curium_deferral curium_defer_integer(curium_array result, curium_op op, curium_array first, int64_t second);
 
+/** For a number on the left of an operator: makes `result` name what curium_array_full would give for no axes, with the
+ *  type and the device of `like`. If it declines, that function does the work. */
+CURIUM_API curium_deferral curium_defer_real_like(curium_array result, curium_array like, double number);
+
+/** The same for an integer. */
+CURIUM_API curium_deferral curium_defer_integer_like(curium_array result, curium_array like, int64_t number);
+
 #ifdef __cplusplus
 }
 #endif

@@ -17,4 +17,7 @@ struct Deferred {
 /// Gives nothing if this one might, or if the result is empty.
 std::optional<Deferred> try_to_defer(Op op, std::span<const Operand> operands);
 
+/// As that, for an array with no axes that holds the number, and has the type and the device of `like`.
+std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like);
+
 }  // namespace curium::detail

@@ -6,6 +6,7 @@
 #include "array/view.hpp"
 #include "curium/cooperation.hpp"
 #include "curium/elementwise.hpp"
+#include "graph/build.hpp"
 #include "graph/retention.hpp"
 #include "runtime/engine.hpp"
 
@@ -51,6 +52,16 @@ std::optional<Deferred> try_to_defer(Op op, std::span<const Operand> operands) {
     const std::int64_t bytes = node.bytes();
     if (bytes == 0) return std::nullopt;
     return Deferred{std::move(result), std::max(bytes, node.footprint.largest_bytes) > max_small_bytes};
+  } catch (const Retry&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like) {
+  Engine& engine = engine_of(like);
+  try {
+    const Deferring deferring(engine);
+    return Deferred{array_of(constant_node(engine, to_element(number, like.dtype()), like.dtype(), {})), false};
   } catch (const Retry&) {
     return std::nullopt;
   }

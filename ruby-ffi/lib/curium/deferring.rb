@@ -14,11 +14,16 @@ module Curium
         batch, unused = BATCHES.current
         return unless (id = unused.pop)
 
-        deferral = defer(id, number, first.id, second)
-        return result(id, deferral, batch) unless deferral == ABI::DECLINED
+        result(id, defer(id, number, first.id, second), batch, unused)
+      end
 
-        unused.push(id)
-        nil
+      # @param like [Handle]
+      # @return [NArray, nil] the value as an array with no axes, unless it needs another type or the general way
+      def number_like(like, value)
+        batch, unused = BATCHES.current
+        return unless (id = unused.pop)
+
+        result(id, defer_number(id, like, value), batch, unused)
       end
 
       private
@@ -36,7 +41,21 @@ module Curium
         end
       end
 
-      def result(id, deferral, batch)
+      def defer_number(id, like, value)
+        if value.instance_of?(Float) && like.type.inexact? then ABI::Quick.curium_defer_real_like(id, like.id, value)
+        elsif value.is_a?(Integer) && value.bit_length < 64
+          ABI::Quick.curium_defer_integer_like(id, like.id, value)
+        else
+          ABI::DECLINED
+        end
+      end
+
+      def result(id, deferral, batch, unused)
+        if deferral == ABI::DECLINED
+          unused.push(id)
+          return
+        end
+
         handle = Handle.new(id, ElementType::ALL[deferral % ABI::DEFERRED_LARGE], batch)
         handle.leave_batch if deferral >= ABI::DEFERRED_LARGE
         Call.open { |call| Scope.adopt(handle, call) } if Scope.current

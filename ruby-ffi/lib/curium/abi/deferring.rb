@@ -5,7 +5,9 @@ module Curium
   ABI::STATUSLESS.update(
     curium_defer_arrays: [%i[uint64 int32 uint64 uint64], :int32],
     curium_defer_real: [%i[uint64 int32 uint64 double], :int32],
-    curium_defer_integer: [%i[uint64 int32 uint64 int64], :int32]
+    curium_defer_integer: [%i[uint64 int32 uint64 int64], :int32],
+    curium_defer_real_like: [%i[uint64 uint64 double], :int32],
+    curium_defer_integer_like: [%i[uint64 uint64 int64], :int32]
   )
   ABI::DECLINED = -1
   ABI::DEFERRED_LARGE = 256

@@ -13,12 +13,7 @@ module Curium
       end
 
       # Lets a number stand on the left of an operator.
-      def coerce(number)
-        type = self.class.upcast(number.is_a?(Numeric) && !(number in Integer | Complex) ? Float : number.class)
-        raise TypeError, "#{number.class} cannot be combined with #{self.class}" unless type
-
-        [Transfer.upload_number(number, ElementType.of(type), device), self]
-      end
+      def coerce(number) = [Deferring.number_like(@handle, number) || upcast_number(number), self]
 
       # @return [Array] the elements as nested Arrays
       def to_a = nest_elements(empty? ? [] : Transfer.elements(self))
@@ -36,6 +31,13 @@ module Curium
       def to_c = only_item(Complex).to_c
 
       private
+
+      def upcast_number(number)
+        type = self.class.upcast(number.is_a?(Numeric) && !(number in Integer | Complex) ? Float : number.class)
+        raise TypeError, "#{number.class} cannot be combined with #{self.class}" unless type
+
+        Transfer.upload_number(number, ElementType.of(type), device)
+      end
 
       # What Ruby calls after {#coerce}, where a Complex is divided by an array.
       def quo(divisor) = self / divisor
