@@ -34,6 +34,15 @@ class CompilingAheadTest < MockMachineTestCase
     assert_equal [10, 20], counts_after(program)
   end
 
+  test "the deepest evaluation fits half of a fiber's usual stack" do
+    program = <<~RUBY
+      matrix = SFloat.cast([[1] * 10] * 6)
+      Fiber.new { 39.times.reduce(matrix) { |values, _| (-values).transpose.reshape(6, 10) }.evaluate }.resume
+    RUBY
+
+    assert_operator counts_after(program, RUBY_FIBER_MACHINE_STACK_SIZE: 256 << 10).last, :>=, 39
+  end
+
   private
 
   def counts_after(program, **settings)

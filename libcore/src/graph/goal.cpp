@@ -5,6 +5,7 @@
 
 #include "graph/siblings.hpp"
 #include "runtime/engine.hpp"
+#include "support/own_stack.hpp"
 
 namespace curium::detail {
 namespace {
@@ -53,14 +54,17 @@ Goal::~Goal() {
 }
 
 std::vector<Kernel> Goal::kernels() const {
-  Copier copier;
-  std::vector<NodePtr> copies;
-  copies.reserve(nodes_.size());
-  for (const NodePtr& node : nodes_) copies.push_back(copier.copy_of(node));
-  std::vector<Kernel> kernels;
-  const Rehearsal rehearsal(engine_, kernels);
-  evaluate_together(copies);
-  return kernels;
+  // The planner may already be as deep in the stack as it ever goes.
+  return on_own_stack([this] {
+    Copier copier;
+    std::vector<NodePtr> copies;
+    copies.reserve(nodes_.size());
+    for (const NodePtr& node : nodes_) copies.push_back(copier.copy_of(node));
+    std::vector<Kernel> kernels;
+    const Rehearsal rehearsal(engine_, kernels);
+    evaluate_together(copies);
+    return kernels;
+  });
 }
 
 }  // namespace curium::detail

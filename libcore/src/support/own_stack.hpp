@@ -5,7 +5,7 @@
 
 namespace curium::detail {
 
-/// Runs a compiler on a thread of its own, since the caller may be a fiber, with too small a stack for one.
+/// Runs deep work, such as a compiler, on a thread of its own, since the caller may be a fiber with a small stack.
 template <class Work>
 auto start_on_own_stack(Work work) {
   return std::async(std::launch::async, std::move(work));
