@@ -2,6 +2,7 @@
 // so that the floor of log2(8) would be 2.
 #pragma once
 
+#include "scalar/circular.hpp"
 #include "scalar/elements.hpp"
 
 namespace curium::scalar::exact {
@@ -55,18 +56,22 @@ T log10(T x) {
 
 using ::exp;
 
-// From this size on, CUDA reduces an angle with long code. One copy of that, in place of one at each use, takes a third
-// off the time to compile. The results are the same.
-inline constexpr float large_angle = 105615;
+// A kernel has one copy of the code for large angles, however many uses it has.
+inline __noinline__ float turned_sine_of_large(float x, u32 right_angles) {
+  float sine;
+  float cosine;
+  ::sincosf(x, &sine, &cosine);
+  return right_angles == 0 ? sine : cosine;
+}
+inline __noinline__ float tan_of_large(float x) { return ::tan(x); }
 
-#define CURIUM_CIRCULAR(name)                                                                      \
-  inline __noinline__ float name##_of_large(float x) { return ::name(x); }                         \
-  inline float name(float x) { return ::fabs(x) >= large_angle ? name##_of_large(x) : ::name(x); } \
-  inline double name(double x) { return ::name(x); }
-CURIUM_CIRCULAR(sin)
-CURIUM_CIRCULAR(cos)
-CURIUM_CIRCULAR(tan)
-#undef CURIUM_CIRCULAR
+inline float sin(float x) { return ::fabs(x) >= large_angle ? turned_sine_of_large(x, 0) : turned_sine(x, 0); }
+inline float cos(float x) { return ::fabs(x) >= large_angle ? turned_sine_of_large(x, 1) : turned_sine(x, 1); }
+inline float tan(float x) { return ::fabs(x) >= large_angle ? tan_of_large(x) : ::tan(x); }
+
+inline double sin(double x) { return ::sin(x); }
+inline double cos(double x) { return ::cos(x); }
+inline double tan(double x) { return ::tan(x); }
 
 #else
 
