@@ -78,9 +78,8 @@ struct Extreme {
   }
 
   static bool beats(T a, T b) {
-    const bool further = Greatest ? a > b : a < b;
-    // With no branches, a kernel compiles sooner.
-    return further | ((is_nan(a) == NanWins) & (is_nan(b) != NanWins));
+    const bool is_further_or_nan = !(Greatest ? a <= b : a >= b);
+    return is_further_or_nan & !is_nan(NanWins ? b : a);  // with no branches, a kernel compiles sooner
   }
 
   static State lift(T x, i64 /*position*/) { return x; }
