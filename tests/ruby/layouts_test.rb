@@ -45,6 +45,20 @@ class LayoutsTest < CuriumTest
     end
   end
 
+  [Int8, UInt8, Bit].each do |type|
+    on_gpu "#{type} is summed a word at a time, wherever its rows end", signatures: false do
+      [*4..9, 13, *31..49, 95, 127, 203, 511].product([0, 1]) do |width, axis|
+        assert_as_on_cpu(type, [4100, width]) { type == Bit ? _1.count_true(axis:) : _1.sum(axis:) }
+      end
+    end
+  end
+
+  on_gpu "many short rows are summed several to a thread", signatures: false do
+    [[Int8, 31], [HFloat, 13], [SFloat, 5], [SFloat, 7], [DFloat, 3]].each do |type, width|
+      assert_as_on_cpu(type, [((2**20) / width) + 2, width]) { _1.sum(axis: 1) }
+    end
+  end
+
   on_gpu "packs run on through axes that they do not fill" do
     [Int8, SFloat].product([[0], [1], [2], [0, 2], [1, 2], [0, 1]]) do |type, axis|
       assert_as_on_cpu(type, [5000, 6, 7]) { _1[true, 1.., 0..4].sum(axis:) }

@@ -46,10 +46,19 @@ std::int64_t lanes_along(std::int64_t length, std::int64_t most_lanes) {
   return 2 * dividing >= fitting && (dividing > 1 || fitting <= 2) ? dividing : fitting;
 }
 
+/// Where a row's threads take less than a cache line at a time, the first cache must keep the rest for them. With more
+/// than about 80 bytes for each thread, it cannot.
+std::int64_t sharers_to_fit_cache(std::int64_t length, std::int64_t lanes, std::int64_t most_lanes) {
+  constexpr std::int64_t least_packs = 3;
+  if (length < 2 * most_lanes) return 1;
+  return std::min<std::int64_t>(power_of_two_below(divide_up(length, lanes) / least_packs), most_lanes > 4 ? 8 : 4);
+}
+
 FoldCut cut_rows(std::int64_t outputs, std::int64_t reduced, std::int64_t most_lanes) {
   const std::int64_t lanes = outputs == 1 ? most_lanes : lanes_along(reduced, most_lanes);
   const std::int64_t packs = reduced / lanes;
   std::int64_t sharers = std::min(power_of_two_below(packs / least_packs_per_thread), fold_block_threads);
+  if (outputs > 1) sharers = std::max(sharers, sharers_to_fit_cache(reduced, lanes, most_lanes));
   if (2 * outputs > fold_blocks && packs <= most_cached_packs)
     sharers = std::max(sharers, std::min(power_of_two_below(packs / least_packs_per_chunk), largest_block_threads));
   return with_chunks({lanes, sharers, divide_up(fold_block_threads, sharers)}, outputs, reduced, sharers * lanes,

@@ -22,8 +22,17 @@ constexpr std::int64_t max_narrow_index = std::int64_t{1} << 30;
 constexpr std::int64_t max_narrow_chunk = std::int64_t{1} << 23;
 
 constexpr std::int64_t loads_in_flight = 4;
+
+/// For loads that the cache serves, it is as fast and compiles sooner. In a crowded block, the registers that it saves
+/// let a second one run.
+constexpr int short_batch = 2;
+constexpr std::int64_t least_crowded_block = 1024;
+
 constexpr std::size_t max_batched_steps = 16;
 constexpr std::int64_t most_rows_per_thread = 4;
+
+/// Of rows that a thread reads piecemeal, the first cache has room for this many full packs.
+constexpr std::int64_t most_cached_packs_per_thread = 4;
 
 /// A smaller kernel is over too soon to be worth a variant that suits its lengths.
 constexpr std::int64_t least_tuned_size = std::int64_t{1} << 20;
@@ -31,8 +40,9 @@ constexpr std::int64_t least_tuned_size = std::int64_t{1} << 20;
 bool needs_wide_index(const Kernel& kernel) {
   const Dims reach = reach_of(kernel);
   const auto reaches_far = [&](const Access& access) {
-    const Span span = Layout{reach, access.strides}.span();
-    return span.end - span.begin > max_narrow_index;
+    std::int64_t span = 1;
+    for (std::size_t axis = 0; axis < reach.size(); ++axis) span += std::abs(access.strides[axis]) * (reach[axis] - 1);
+    return span > max_narrow_index;
   };
   return std::max(kernel.kept_size(), kernel.reduced_size()) > max_narrow_index ||
          std::ranges::any_of(kernel.accesses, reaches_far);
@@ -54,12 +64,13 @@ bool breaks_at_carry(const Kernel& kernel, const Schedule& schedule, const Acces
 /// Whether the access, which has unit stride through a pack, is aligned wherever `other` is, or without one, wherever a
 /// whole number of packs has gone before.
 bool is_aligned(const Kernel& kernel, const Schedule& schedule, const Access& access, const Access* other = nullptr) {
-  Dims strides = access.strides;
-  for (std::size_t axis = 0; other != nullptr && axis < strides.size(); ++axis) strides[axis] -= other->strides[axis];
+  std::uint64_t carried = 0;
   for (std::size_t carries = 0; carries < schedule.pack_axes; ++carries)
-    strides[axis_after(kernel, schedule, carries)] = 0;
+    carried |= std::uint64_t{1} << axis_after(kernel, schedule, carries);
   std::int64_t bits = access.offset - (other != nullptr ? other->offset : 0);
-  for (const std::int64_t stride : strides) bits |= stride;
+  for (std::size_t axis = 0; axis < access.strides.size(); ++axis) {
+    if ((carried >> axis & 1U) == 0) bits |= access.strides[axis] - (other != nullptr ? other->strides[axis] : 0);
+  }
   return (bits & (schedule.lanes - 1)) == 0;
 }
 
@@ -224,9 +235,12 @@ void schedule_row_fold(const Kernel& kernel, const Fold& fold, Schedule& schedul
   if (kernel.kept_size() == 1) schedule.tail = schedule.lanes > 1 ? Tail::Singly : Tail::None;
   const bool is_light = kernel.inner_folds.empty() && kernel.steps.size() <= max_batched_steps;
   const std::int64_t most_lanes = most_lanes_of_fold(kernel, fold);
-  if (is_light && kernel.size() >= least_tuned_size && schedule.sharers == 1 && kernel.reduced_size() < 2 * most_lanes)
+  if (is_light && kernel.size() >= least_tuned_size && schedule.sharers == 1 &&
+      kernel.reduced_size() < 2 * most_lanes) {
+    const std::int64_t cached_rows = most_cached_packs_per_thread * most_lanes / kernel.reduced_size();
     schedule.rows_per_thread =
-        static_cast<int>(std::min<std::int64_t>(most_rows_per_thread, 2 * most_lanes / schedule.lanes));
+        static_cast<int>(std::min({most_rows_per_thread, 2 * most_lanes / schedule.lanes, cached_rows}));
+  }
   // In a search among a few candidates, a warp whose threads have different rows loads each candidate just once.
   constexpr std::int64_t rows_to_fill_a_gpu = std::int64_t{1} << 16;
   const bool is_search = !kernel.inner_folds.empty() && kernel.siblings.empty() && finds_position(fold.reducer);
@@ -259,6 +273,15 @@ void schedule_fold(const Kernel& kernel, const Fold& fold, Schedule& schedule) {
   schedule.batch = batch_for(kernel, schedule, own_steps(kernel), kernel.outer_rank() - 1, packs);
 }
 
+/// Whether an earlier fold of the kernel has loaded all that these steps do. Its own loads come before it.
+bool reloads(const Kernel& kernel, const std::vector<std::uint16_t>& steps, const Step& fold) {
+  const auto has_fold_after = [&](std::uint16_t index) {
+    return std::any_of(&kernel.steps[index], &fold, [](const Step& step) { return step.kind == Step::Kind::Fold; });
+  };
+  return std::ranges::all_of(
+      steps, [&](std::uint16_t index) { return !kernel.steps[index].is_read_in_packs() || has_fold_after(index); });
+}
+
 Schedule schedule_inner_fold(const Kernel& kernel, const Step& step) {
   const InnerFold& inner = kernel.inner_folds[step.slot];
   const bool along_rows = inner.fold.reduced_axis_is_fastest;
@@ -266,10 +289,10 @@ Schedule schedule_inner_fold(const Kernel& kernel, const Step& step) {
   Schedule schedule{.lanes = along_rows ? static_cast<int>(cut.lanes) : 1, .lane_axis = kernel.outer_rank()};
   if (inner.length % schedule.lanes != 0) schedule.tail = Tail::Overlapped;
   schedule.sharers = cut.sharers;
-  if (kernel.row_rank) {
-    schedule.batch = batch_for(kernel, schedule, steps_for(kernel, step.inputs[0]), schedule.lane_axis,
-                               inner.length / cut.lanes / cut.sharers);
-  }
+  if (!kernel.row_rank) return schedule;
+  const std::vector<std::uint16_t> steps = steps_for(kernel, step.inputs[0]);
+  schedule.batch = batch_for(kernel, schedule, steps, schedule.lane_axis, inner.length / cut.lanes / cut.sharers);
+  if (reloads(kernel, steps, step)) schedule.batch = std::min(schedule.batch, short_batch);
   return schedule;
 }
 
@@ -286,6 +309,7 @@ void schedule_rows(const Kernel& kernel, Schedule& schedule) {
   if (kernel.reduced_size() == 1) return;
   schedule.batch = batch_for(kernel, schedule, own_steps(kernel), schedule.lane_axis,
                              kernel.reduced_size() / schedule.lanes / schedule.sharers);
+  if (schedule.sharers >= least_crowded_block) schedule.batch = std::min(schedule.batch, short_batch);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Reducers that generated kernels make out of those in scalar/reducers.hpp.
 #pragma once
 
+#include "backend/cuda/device/access.cuh"
 #include "scalar/reducers.hpp"
 
 namespace curium::device {
@@ -17,17 +18,63 @@ void absorb(State& state, const T& element, Index position) {
   }
 }
 
+/// Takes in a pack's lanes from `first` on. Lane 0 is at `position`.
+template <class Reducer, class State, class T, int Lanes, class Index>
+void absorb_lanes(State& state, const Pack<T, Lanes>& pack, int first, Index position) {
+  if constexpr (requires { Reducer::absorb_lanes(state, pack, first); }) {
+    Reducer::absorb_lanes(state, pack, first);
+  } else {
+#pragma unroll
+    for (int i = 0; i < Lanes; ++i) {
+      if (i >= first) absorb<Reducer>(state, pack.lane[i], position + i);
+    }
+  }
+}
+
+/// Takes in one lane of a pack.
+template <class Reducer, class State, class T, int Lanes, class Index>
+void absorb_lane(State& state, const Pack<T, Lanes>& pack, int lane, Index position) {
+  if constexpr (requires { Reducer::absorb_lane(state, pack, lane); }) {
+    Reducer::absorb_lane(state, pack, lane);
+  } else {
+    absorb<Reducer>(state, pack.lane[lane], position);
+  }
+}
+
 /// The reducer, with 32-bit integers in place of 64-bit ones, which take twice the work. It is for one block's chunk,
 /// if that is at most 2^23 points, at positions below 2^31. Its state converts to the reducer's own.
 template <class Reducer>
 struct Narrow : Reducer {};
 
+/// One instruction adds up the four bytes of a word, each with a weight, where unpacking would take two for each byte.
 template <OneOf<bool, i8, u8> T>
 struct Narrow<Sum<T>> {
   using State = i32;
   static State identity() { return 0; }
   static State lift(T x, i64 /*position*/) { return x; }
   static State merge(State a, State b) { return a + b; }
+
+  template <class Byte, int Lanes>
+    requires(Lanes >= 4)
+  static void absorb_lanes(State& state, const Pack<Byte, Lanes>& pack, int first) {
+#pragma unroll
+    for (int word = 0; word < Lanes / 4; ++word)
+      state = add_word(state, pack, word, __funnelshift_lc(0, 0x01010101, 8 * maximum(first - 4 * word, 0)));
+  }
+
+  template <class Byte, int Lanes>
+    requires(Lanes >= 4)
+  static void absorb_lane(State& state, const Pack<Byte, Lanes>& pack, int lane) {
+    state = add_word(state, pack, lane / 4, 1 << 8 * (lane % 4));
+  }
+
+ private:
+  template <class Byte, int Lanes>
+  static State add_word(State state, const Pack<Byte, Lanes>& pack, int word, u32 weights) {
+    const u32 bytes = __builtin_bit_cast(Pack<u32, Lanes / 4>, pack).lane[word];
+    if constexpr (same<T, i8>) return __dp4a(i32(bytes), i32(weights), state);
+    return __dp4a(same<T, bool> ? __vsetne4(bytes, 0) : bytes, weights, u32(state));
+  }
 };
 
 template <class T, bool Greatest, bool NanWins>

@@ -18,11 +18,7 @@ Index pack_start(Index position, Index end) {
 /// Takes in a pack that was loaded at `start`, but for what lies before `position`.
 template <class Reducer, class State, class T, int Lanes, class Index>
 void absorb_pack(State& state, const Pack<T, Lanes>& values, Index start, Index position) {
-  const int repeated = position - start;
-#pragma unroll
-  for (int i = 0; i < Lanes; ++i) {
-    if (i >= repeated) absorb<Reducer>(state, values.lane[i], start + i);
-  }
+  absorb_lanes<Reducer>(state, values, position - start, start);
 }
 
 /// Folds this thread's packs from `position` on, and leaves that after the last. A tail of single points is left out.
