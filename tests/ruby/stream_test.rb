@@ -35,6 +35,34 @@ class StreamTest < CuriumTest
     end
   end
 
+  on_gpu "evaluate works in the current stream" do
+    stream = Stream.new
+    array = Int32[1, 2]
+    stream.use { (array + 1).to_a } # so that nothing is left to compile or to allocate
+    SlowWork.holding_up_gpu do
+      assert_equal [2, 3], (stream.use { (array + 1).evaluate.to_a })
+      refute_predicate Stream.current.record, :done?
+    end
+  end
+
+  on_gpu "a kernel that is let in early still waits for the one ahead of it" do
+    program = Program.new(<<~CUDA)
+      __global__ void late_write(int* target, int value) {
+      #if __CUDA_ARCH__ >= 900
+        asm volatile("griddepcontrol.launch_dependents;");
+      #endif
+        for (const long long start = clock64(); clock64() - start < 20'000'000;) {}
+        *target = value;
+      }
+    CUDA
+    target = Int32[0]
+    rounds do |round|
+      program.late_write(target, round, grid: 1, block: 1)
+
+      assert_equal [round + 1], (target + 1).to_a
+    end
+  end
+
   on_each_device "a write follows the reads on every other stream" do
     readers = Array.new(2) { Stream.new }
     rounds do |round|

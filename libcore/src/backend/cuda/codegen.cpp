@@ -21,6 +21,7 @@ struct Nest {{
 }};
 {}
 extern "C" __global__ void __launch_bounds__({}) {}(const __grid_constant__ Nest::Arguments in) {{
+  wait_for_earlier_kernel();
   {}<Body>(in);
 }}
 
@@ -237,9 +238,10 @@ std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
   const InnerSource inner = inner_source(kernel, schedule);
   const Skeleton skeleton = skeleton_for(kernel, schedule, inner);
   const bool folds_alone = kernel.fold && !kernel.inner_folds.empty();
-  return message(source_pattern, include(skeleton.header) + (folds_alone ? include("inner_folds") : ""),
-                 ending.definitions, schedule.wide_index ? "i64" : "i32", kernel.shape.size(), kernel.outer_rank(),
-                 kernel.accesses.size(), kernel.constants.size(), inner.row_members,
+  const std::string includes =
+      include("early_start") + include(skeleton.header) + (folds_alone ? include("inner_folds") : "");
+  return message(source_pattern, includes, ending.definitions, schedule.wide_index ? "i64" : "i32", kernel.shape.size(),
+                 kernel.outer_rank(), kernel.accesses.size(), kernel.constants.size(), inner.row_members,
                  inner.bodies + body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),
                  schedule.block_x * schedule.block_y, kernel_name, skeleton.function);
 }

@@ -31,6 +31,7 @@ struct Driver {
   CURIUM_IMPORT(cuGetErrorString);
   CURIUM_IMPORT(cuInit);
   CURIUM_IMPORT(cuLaunchKernel);
+  CURIUM_IMPORT(cuLaunchKernelEx);
   CURIUM_IMPORT(cuMemAllocFromPoolAsync);
   CURIUM_IMPORT(cuMemFreeAsync);
   CURIUM_IMPORT(cuMemFreeHost);

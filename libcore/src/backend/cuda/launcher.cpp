@@ -1,8 +1,8 @@
 #include "backend/cuda/launcher.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
+#include <cstring>
 
 #include "backend/cuda/codegen.hpp"
 #include "backend/cuda/device/arguments.hpp"
@@ -34,11 +34,28 @@ void Launcher::launch(const Kernel& kernel, const Forecast* forecast, DeviceQueu
   CUfunction function = modules_.find(key_);
   if (function == nullptr) function = load(kernel, forecast);
   write_arguments(kernel, schedule, schedule.chunks > 1 ? queue.workspace() : nullptr);
-  void* parameter = arguments_.data();
   const PassProbe probe(context_.device(), [&] { return work_of(kernel); });
-  check(functions.cuLaunchKernel(function, schedule.tiles, schedule.chunks, 1, schedule.block_x, schedule.block_y, 1, 0,
-                                 context_.stream(), &parameter, nullptr),
-        "launch a kernel");
+  start(functions, function, schedule);
+}
+
+/// An early start takes the host less time, and hides the GPU's latency between two kernels. A profile would count the
+/// wait as the kernel's own time.
+void Launcher::start(const Driver& functions, CUfunction function, const Schedule& schedule) {
+  CUlaunchAttribute early{};
+  early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  early.value.programmaticStreamSerializationAllowed = 1;
+  const CUlaunchConfig configuration{.gridDimX = static_cast<unsigned>(schedule.tiles),
+                                     .gridDimY = static_cast<unsigned>(schedule.chunks),
+                                     .gridDimZ = 1,
+                                     .blockDimX = static_cast<unsigned>(schedule.block_x),
+                                     .blockDimY = static_cast<unsigned>(schedule.block_y),
+                                     .blockDimZ = 1,
+                                     .sharedMemBytes = 0,
+                                     .hStream = context_.stream(),
+                                     .attrs = &early,
+                                     .numAttrs = can_start_early_ && !is_profiling() ? 1U : 0U};
+  void* parameter = arguments_.data();
+  check(functions.cuLaunchKernelEx(&configuration, function, &parameter, nullptr), "launch a kernel");
 }
 
 CUfunction Launcher::load(const Kernel& kernel, const Forecast* forecast) {
@@ -60,20 +77,24 @@ CUfunction Launcher::load(const Kernel& kernel, const Forecast* forecast) {
 
 /// Lays out a device::Arguments.
 void Launcher::write_arguments(const Kernel& kernel, const Schedule& schedule, std::byte* workspace) {
+  constexpr std::size_t word = sizeof(std::int64_t);
+  const std::size_t rank = kernel.shape.size();
+  arguments_.resize(
+      (sizeof(device::Extent) + rank * sizeof(device::Axis) + (kernel.constants.size() + 1) * sizeof(Element)) / word +
+      kernel.accesses.size() * (rank + 1));
+  std::int64_t* next = arguments_.data();
   const auto append = [&](const auto& part) {
-    const auto words = std::bit_cast<std::array<std::int64_t, sizeof part / sizeof(std::int64_t)>>(part);
-    arguments_.insert(arguments_.end(), words.begin(), words.end());
+    std::memcpy(next, &part, sizeof part);
+    next += sizeof part / word;
   };
-  arguments_.clear();
   append(device::Extent{kernel.kept_size(), kernel.reduced_size(), schedule.chunk, schedule.sharers,
                         axis_of(schedule.width), as_word(workspace) + arrival_bytes, as_word(workspace)});
   for (const std::int64_t length : kernel.shape) append(axis_of(length));
   for (const Access& access : kernel.accesses) {
-    arguments_.push_back(access.base != nullptr ? as_word(access.first()) : access.offset);
-    arguments_.insert(arguments_.end(), access.strides.begin(), access.strides.end());
+    append(access.base != nullptr ? as_word(access.first()) : access.offset);
+    std::ranges::for_each(access.strides, append);
   }
-  for (const Element& constant : kernel.constants) append(constant);
-  append(Element());
+  std::ranges::for_each(kernel.constants, append);
 }
 
 }  // namespace curium::detail::cuda

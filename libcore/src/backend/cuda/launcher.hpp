@@ -29,8 +29,10 @@ class Launcher {
  private:
   CUfunction load(const Kernel& kernel, const Forecast* forecast);
   void write_arguments(const Kernel& kernel, const Schedule& schedule, std::byte* workspace);
+  void start(const Driver& functions, CUfunction function, const Schedule& schedule);
 
   const Context& context_;
+  bool can_start_early_ = architecture_of(context_.device()) >= device::least_early_architecture;
   Modules modules_{context_};
 
   // Kept between launches for their capacity.

@@ -8,6 +8,10 @@ namespace curium::device {
 
 using scalar::i64;
 
+/// From this architecture on, a generated kernel may be started before the one ahead of it in the stream has ended. It
+/// then waits for that itself.
+inline constexpr int least_early_architecture = 90;
+
 inline constexpr int warp_threads = 32;
 inline constexpr int block_threads = 256;
 
