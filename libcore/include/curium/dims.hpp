@@ -31,9 +31,13 @@ class Dims {
       values_.heap = copied(capacity());
   }
   Dims(Dims&& other) noexcept : count_(std::exchange(other.count_, 0)), values_(other.values_) {}
-  Dims& operator=(Dims other) noexcept {
-    std::swap(count_, other.count_);
-    std::swap(values_, other.values_);
+  Dims& operator=(const Dims& other) { return *this = Dims(other); }
+  Dims& operator=(Dims&& other) noexcept {
+    if (this == &other) return *this;
+    if (spilled()) [[unlikely]]
+      delete[] values_.heap;
+    count_ = std::exchange(other.count_, 0);
+    values_ = other.values_;
     return *this;
   }
   ~Dims() {
@@ -43,7 +47,9 @@ class Dims {
 
   static Dims filled(std::size_t count, std::int64_t value) {
     Dims dims;
-    for (std::size_t i = 0; i < count; ++i) dims.push_back(value);
+    dims.values_.within.fill(value);
+    dims.count_ = std::min(count, inline_capacity);
+    while (dims.count_ < count) dims.push_to_heap(value);
     return dims;
   }
 

@@ -24,6 +24,8 @@ struct Layout {
   std::int64_t offset = 0;
 
   static Layout contiguous(const Dims& shape);
+  /// Every element is at position 0.
+  static Layout still(const Dims& shape) { return {shape, Dims::filled(shape.size(), 0)}; }
 
   std::size_t rank() const { return shape.size(); }
   std::int64_t size() const { return product(shape); }

@@ -14,7 +14,7 @@ Storage::~Storage() {
 }
 
 std::shared_ptr<Storage> Storage::holding(NodePtr node) {
-  auto storage = std::make_shared<Storage>(node->engine, node->dtype, node->size());
+  auto storage = make_recycled<Storage>(node->engine, node->dtype, node->size());
   storage->bind(std::move(node));
   return storage;
 }

@@ -13,7 +13,7 @@ namespace {
 
 template <class Change>
 Array derive(const Array& array, Change change) {
-  auto view = std::make_shared<View>(array.impl());
+  auto view = make_recycled<View>(array.impl());
   view->is_derived = true;
   change(*view);
   return Array(std::move(view));
@@ -37,19 +37,23 @@ NodePtr shared_copy(const Window& source, Node& offsets) {
   return copy;
 }
 
+Window broadcast_window(const Array& array, DType dtype, const Dims& shape) {
+  Window window = window_as(array, dtype);
+  if (window.layout.shape != shape) window.layout = window.layout.broadcast_to(shape);
+  return window;
+}
+
 }  // namespace
 
 void check_same_device(std::string_view operation, const Array& a, const Array& b) {
-  if (a.device() == b.device()) return;
+  if (&engine_of(a) == &engine_of(b)) return;
   fail<DeviceError>(R"({0}: one array is on {1} and another on {2}; move one with to("{1}"))", operation, a.device(),
                     b.device());
 }
 
 Array array_of(NodePtr node) {
-  auto view = std::make_shared<View>();
-  view->layout = Layout::contiguous(node->shape);
-  view->storage = Storage::holding(std::move(node));
-  return Array(std::move(view));
+  Layout layout = Layout::contiguous(node->shape);
+  return Array(make_recycled<View>(View{Storage::holding(std::move(node)), std::move(layout)}));
 }
 
 Array with_layout(const Array& array, Layout layout) {
@@ -111,11 +115,9 @@ Window window_as(const Array& array, DType dtype) {
 }
 
 Window window_as(const Operand& operand, DType dtype, const Dims& shape, Engine& engine) {
-  Window window = operand.array() != nullptr
-                      ? window_as(*operand.array(), dtype)
-                      : whole(constant_node(engine, to_element(*operand.scalar(), dtype), dtype, {}));
-  if (window.layout.shape != shape) window.layout = window.layout.broadcast_to(shape);
-  return window;
+  if (const Scalar* const number = operand.scalar())
+    return {constant_node(engine, to_element(*number, dtype), dtype, {}), Layout::still(shape)};
+  return broadcast_window(*operand.array(), dtype, shape);
 }
 
 }  // namespace curium::detail

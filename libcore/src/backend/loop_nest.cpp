@@ -48,6 +48,7 @@ void reorder_axes(Kernel& kernel, const Dims& axes) {
 }
 
 void collapse_axes(Kernel& kernel) {
+  if (kernel.shape.size() == 1 && kernel.shape[0] > 1 && !kernel.fold && !kernel.row_rank) return;
   Collapsed nest;
   const std::size_t kept_rank = kernel.kept_rank();
   nest.append(kernel, 0, kept_rank);

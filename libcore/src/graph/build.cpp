@@ -12,8 +12,7 @@ namespace curium::detail {
 namespace {
 
 NodePtr make_node(Engine& engine, Node::Kind kind, DType dtype, const Dims& shape) {
-  auto node =
-      std::allocate_shared<Node>(std::pmr::polymorphic_allocator<>(&engine.graph_memory), engine, kind, dtype, shape);
+  auto node = make_recycled<Node>(engine, kind, dtype, shape);
   if (node->size() == 0) node->store({});  // so that no kernel is ever empty
   return node;
 }

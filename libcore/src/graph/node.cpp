@@ -9,12 +9,8 @@ void Edge::redirect(Window copy) {
   static_cast<Window&>(*this) = std::move(copy);
 }
 
-Node::Node(Engine& owner, Kind initial_kind, DType element_type, Dims lengths)
-    : engine(owner),
-      kind(initial_kind),
-      dtype(element_type),
-      shape(std::move(lengths)),
-      operands(&owner.graph_memory) {}
+Node::Node(Engine& owner, Kind initial_kind, DType element_type, const Dims& lengths)
+    : engine(owner), kind(initial_kind), dtype(element_type), shape(lengths), size_(product(lengths)) {}
 
 void Node::set_operands(std::span<Window> windows) {
   operands.reserve(windows.size());  // readers point at the edges, which therefore never move
@@ -34,7 +30,7 @@ void Node::store(Block values) {
 void Node::drop_operands() {
   if (operands.empty()) return;
   for (Edge& edge : operands) edge.node->readers.remove(edge);
-  std::pmr::vector<Edge>(operands.get_allocator()).swap(operands);
+  RecycledVector<Edge>().swap(operands);
 }
 
 }  // namespace curium::detail

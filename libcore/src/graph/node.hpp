@@ -3,15 +3,14 @@
 
 #include <cstdint>
 #include <memory>
-#include <memory_resource>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "array/layout.hpp"
 #include "backend/kernel.hpp"
 #include "graph/readers.hpp"
 #include "memory/block.hpp"
+#include "support/recycler.hpp"
 
 namespace curium::detail {
 
@@ -62,7 +61,7 @@ struct Node : std::enable_shared_from_this<Node> {
     Reduce,    ///< `fold` of operand 0
   };
 
-  Node(Engine& owner, Kind initial_kind, DType element_type, Dims lengths);
+  Node(Engine& owner, Kind initial_kind, DType element_type, const Dims& lengths);
   ~Node() { drop_operands(); }
   Node(const Node&) = delete;
   Node& operator=(const Node&) = delete;
@@ -74,8 +73,8 @@ struct Node : std::enable_shared_from_this<Node> {
   bool is_fusible(const Edge& operand) const {
     return kind != Kind::Reduce && (kind != Kind::Gather || &operand == operands.data());
   }
-  std::int64_t size() const { return product(shape); }
-  std::int64_t bytes() const { return bytes_of(size(), dtype); }
+  std::int64_t size() const { return size_; }
+  std::int64_t bytes() const { return bytes_of(size_, dtype); }
 
   /// Called once. It takes the windows.
   void set_operands(std::span<Window> windows);
@@ -87,10 +86,10 @@ struct Node : std::enable_shared_from_this<Node> {
   Op op = {};
   bool owned = false;             ///< it is an array's storage, so a write may come to it
   std::int64_t computations = 0;  ///< how often kernels have computed it on the way to something else
-  Dims shape;
+  const Dims shape;
   Element constant;
   Fold fold = {};
-  std::pmr::vector<Edge> operands;
+  RecycledVector<Edge> operands;
   Block block;
   Readers readers;
   Footprint footprint;
@@ -100,11 +99,13 @@ struct Node : std::enable_shared_from_this<Node> {
 
  private:
   void drop_operands();
+
+  std::int64_t size_;
 };
 
 inline Window whole(NodePtr node) {
-  Layout layout = Layout::contiguous(node->shape);
-  return {std::move(node), std::move(layout)};
+  const Dims& shape = node->shape;
+  return {std::move(node), Layout::contiguous(shape)};
 }
 
 }  // namespace curium::detail

@@ -15,13 +15,13 @@ namespace {
 constexpr int max_repeated_values = 12;
 
 /// For an access whose positions do not follow from the point.
-Layout unstrided(const Dims& shape) { return {shape, Dims::filled(shape.size(), 0)}; }
+Dims no_strides(const Dims& shape) { return Dims::filled(shape.size(), 0); }
 
 }  // namespace
 
 Plan::Plan(Engine& engine, const Dims& shape) : engine_(engine) {
   kernel_.shape = shape;
-  kernel_.accesses.push_back({nullptr, DType::Int64, 0, unstrided(shape).strides});
+  kernel_.accesses.push_back({nullptr, DType::Int64, 0, no_strides(shape)});
 }
 
 Plan::Plan(const Window& source, Nesting::Mode nesting) : engine_(source.node->engine), nesting_(nesting) {
@@ -32,7 +32,7 @@ Plan::Plan(const Window& source, Nesting::Mode nesting) : engine_(source.node->e
   Layout layout = source.layout;
   if (nesting != Nesting::Mode::None) layout.add_axis(1, 0);
   kernel_.shape = layout.shape;
-  kernel_.accesses.push_back({nullptr, source.node->dtype, 0, unstrided(kernel_.shape).strides});
+  kernel_.accesses.push_back({nullptr, source.node->dtype, 0, no_strides(kernel_.shape)});
   kernel_.result = trace(source.node, layout);
   kernel_.row_rank = nesting_.row_rank();
 }
@@ -53,7 +53,7 @@ void Plan::write(const Block& target, const Layout& layout) {
 }
 
 void Plan::add_sibling(Reducer reducer, std::uint16_t value, const Block& output, DType dtype) {
-  kernel_.siblings.push_back({reducer, value, add_memory(output.data(), dtype, unstrided(kernel_.shape).strides)});
+  kernel_.siblings.push_back({reducer, value, add_memory(output.data(), dtype, no_strides(kernel_.shape))});
 }
 
 void Plan::reduce(const Fold& fold, const Block& output, DType dtype, const Snippet* snippet) {
@@ -166,7 +166,7 @@ std::uint16_t Plan::trace_expression(Node& node, const Layout& layout) {
     evaluate(*source);
     gathered_.push_back(source);
     step.kind = Step::Kind::Gather;
-    step.slot = add_access(*source, unstrided(layout.shape));
+    step.slot = add_access(*source, Layout::still(layout.shape));
   }
   return add_step(step);
 }

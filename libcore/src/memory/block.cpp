@@ -6,6 +6,7 @@
 #include "memory/foreign_owner.hpp"
 #include "memory/history.hpp"
 #include "runtime/engine.hpp"
+#include "support/recycler.hpp"
 
 namespace curium::detail {
 namespace {
@@ -22,6 +23,9 @@ struct Block::Memory {
   History history;
   std::byte* data = nullptr;
   std::unique_ptr<ForeignOwner> foreign = nullptr;
+
+  static void* operator new(std::size_t size) { return take_piece(size); }
+  static void operator delete(void* memory, std::size_t size) noexcept { recycle_piece(memory, size); }
 
   std::byte* mapped_data() const {
     if (pinned != nullptr) pinned->check_mapped();

@@ -51,7 +51,7 @@ std::string_view element_type_name(DType dtype);
 
 /// The bytes that `count` elements take.
 inline std::int64_t bytes_of(std::int64_t count, DType dtype) {
-  return count * static_cast<std::int64_t>(size_of(dtype));
+  return count * dispatch(dtype, []<DType Type>() { return std::int64_t{sizeof(ElementOf<Type>)}; });
 }
 
 /// One element of any type, as it lies in memory.

@@ -23,10 +23,10 @@ namespace {
 /// One call of an operation, with the type and shape that its operands are brought to.
 class Call {
  public:
-  Call(Op op, std::span<const Operand> operands) : op_(op), operands_(operands), first_(first_array()) {
-    shape_ = first_.shape();
+  Call(Op op, std::span<const Operand> operands)
+      : op_(op), operands_(operands), first_(first_array()), shape_(first_.shape()) {
     for (const Operand& operand : operands) {
-      if (operand.array() == nullptr) continue;
+      if (operand.array() == nullptr || operand.array() == &first_) continue;
       check_same_device(name(), first_, *operand.array());
       if (operand.array()->shape() != shape_) shape_ = broadcast_shapes(name(), shape_, operand.array()->shape());
     }
@@ -45,9 +45,11 @@ class Call {
     if (op_ == Op::Power) {
       if (NodePtr product = small_power()) return product;
     }
-    std::array<Window, max_arity> windows;
-    for (std::size_t i = 0; i < operands_.size(); ++i) windows.at(i) = window(i);
-    return apply_node(op_, std::span(windows).first(operands_.size()));
+    const auto apply = [&](auto... indices) {
+      std::array windows{window(indices)...};
+      return apply_node(op_, windows);
+    };
+    return operands_.size() == 1 ? apply(0) : operands_.size() == 2 ? apply(0, 1) : apply(0, 1, 2);
   }
 
  private:

@@ -13,7 +13,6 @@
 #include "runtime/counters.hpp"
 #include "runtime/graph_lock.hpp"
 #include "runtime/timeline.hpp"
-#include "support/recycler.hpp"
 #include "support/weak_list.hpp"
 
 namespace curium::detail {
@@ -71,9 +70,6 @@ class Engine {
 
   /// While it is set, evaluating anything throws Retry.
   bool only_defers = false;
-
-  /// The memory of nodes and their edges.
-  Recycler graph_memory;
 
   /// Pending nodes that keep much more memory alive than they would take themselves.
   WeakList<Node> hoarders;

@@ -1,7 +1,7 @@
 #include "support/recycler.hpp"
 
+#include <array>
 #include <new>
-#include <utility>
 
 /// Null unless AddressSanitizer is linked, which sees a use after free only if memory is really freed.
 extern "C" [[gnu::weak]] void __asan_init();  // NOLINT(bugprone-reserved-identifier, readability-identifier-naming)
@@ -9,32 +9,67 @@ extern "C" [[gnu::weak]] void __asan_init();  // NOLINT(bugprone-reserved-identi
 namespace curium::detail {
 namespace {
 
-std::size_t max_idle_bytes() { return __asan_init != nullptr ? 0 : std::size_t{16} << 20; }
+constexpr std::size_t grain = alignof(std::max_align_t);
+constexpr std::size_t cache_line = 64;
+constexpr std::size_t most_idle_grains = (std::size_t{4} << 20) / grain;
+
+struct Piece {
+  Piece* next;
+};
+
+/// It has no destructor, since arrays may be released at any point of a thread's exit.
+struct Shelves {
+  std::array<Piece*, 32> idle{};  ///< by size, in grains
+  std::size_t room = 0;           ///< in grains
+  bool was_opened = false;
+};
+
+thread_local Shelves shelves;
+
+/// Gives this thread's shelves their room, for as long as it lives.
+class Opening {
+ public:
+  Opening() {
+    shelves.room = __asan_init != nullptr ? 0 : most_idle_grains;
+    shelves.was_opened = true;
+  }
+  ~Opening() {
+    for (Piece*& piece : shelves.idle) {
+      while (piece != nullptr) ::operator delete(std::exchange(piece, piece->next));
+    }
+    shelves.room = 0;
+  }
+  Opening(const Opening&) = delete;
+  Opening& operator=(const Opening&) = delete;
+};
+
+/// A thread that only frees, such as a collector's, thus keeps nothing.
+[[gnu::noinline]] void* new_piece(std::size_t grains) {
+  if (!shelves.was_opened) thread_local const Opening opening;
+  return ::operator new(grains * grain);
+}
 
 }  // namespace
 
-Recycler::~Recycler() {
-  for (Piece* piece : idle_) {
-    while (piece != nullptr) ::operator delete(std::exchange(piece, piece->next));
-  }
-}
-
-void* Recycler::do_allocate(std::size_t bytes, std::size_t /*alignment*/) {
-  const std::size_t grains = bytes / grain + 1;
-  if (grains >= idle_.size() || idle_[grains] == nullptr) return ::operator new(grains * grain);
-  Piece* const piece = std::exchange(idle_[grains], idle_[grains]->next);
-  idle_bytes_ -= grains * grain;
+void* take_piece(std::size_t bytes) {
+  const std::size_t grains = (bytes + grain - 1) / grain;
+  Shelves& own = shelves;
+  if (grains >= own.idle.size() || own.idle[grains] == nullptr) return new_piece(grains);
+  Piece* const piece = own.idle[grains];
+  Piece* const next = own.idle[grains] = piece->next;
+  own.room += grains;
   // The next has most likely left the cache.
-  for (std::size_t line = 0; idle_[grains] != nullptr && line < bytes; line += 64)
-    __builtin_prefetch(reinterpret_cast<std::byte*>(idle_[grains]) + line, 1);
+  for (std::size_t line = 0; next != nullptr && line < bytes; line += cache_line)
+    __builtin_prefetch(reinterpret_cast<std::byte*>(next) + line, 1);
   return piece;
 }
 
-void Recycler::do_deallocate(void* memory, std::size_t bytes, std::size_t /*alignment*/) {
-  const std::size_t grains = bytes / grain + 1;
-  if (grains >= idle_.size() || idle_bytes_ >= max_idle_bytes()) return ::operator delete(memory);
-  idle_[grains] = new (memory) Piece{idle_[grains]};
-  idle_bytes_ += grains * grain;
+void recycle_piece(void* piece, std::size_t bytes) noexcept {
+  const std::size_t grains = (bytes + grain - 1) / grain;
+  Shelves& own = shelves;
+  if (grains == 0 || grains >= own.idle.size() || grains > own.room) return ::operator delete(piece);
+  own.idle[grains] = new (piece) Piece{own.idle[grains]};
+  own.room -= grains;
 }
 
 }  // namespace curium::detail

@@ -1,33 +1,39 @@
+// Keeps small pieces of host memory for reuse. A garbage collector frees thousands at once, which overflows malloc's
+// own caches and makes it the largest cost of a small operation. Each thread keeps what it frees, so no lock is needed.
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <memory_resource>
+#include <memory>
+#include <utility>
+#include <vector>
 
 namespace curium::detail {
 
-/// Keeps small pieces of host memory for reuse. A garbage collector frees thousands at once, which overflows
-/// malloc's own caches and makes it the largest cost of a small operation. It is for one thread at a time.
-class Recycler final : public std::pmr::memory_resource {
- public:
+void* take_piece(std::size_t bytes);
+void recycle_piece(void* piece, std::size_t bytes) noexcept;
+
+/// An allocator.
+template <class T>
+struct Recycler {
+  using value_type = T;
+
   Recycler() = default;
-  ~Recycler() override;
-  Recycler(const Recycler&) = delete;
-  Recycler& operator=(const Recycler&) = delete;
+  template <class Other>
+  Recycler(Recycler<Other> /*other*/) {}
 
- private:
-  struct Piece {
-    Piece* next;
-  };
+  T* allocate(std::size_t count) { return static_cast<T*>(take_piece(count * sizeof(T))); }
+  void deallocate(T* piece, std::size_t count) noexcept { recycle_piece(piece, count * sizeof(T)); }
 
-  static constexpr std::size_t grain = alignof(std::max_align_t);
-
-  void* do_allocate(std::size_t bytes, std::size_t alignment) override;
-  void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override;
-  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-
-  std::array<Piece*, 32> idle_{};  ///< by size, in grains
-  std::size_t idle_bytes_ = 0;
+  friend bool operator==(Recycler, Recycler) = default;
 };
+
+template <class T>
+using RecycledVector = std::vector<T, Recycler<T>>;
+
+/// As make_shared.
+template <class T, class... Arguments>
+std::shared_ptr<T> make_recycled(Arguments&&... arguments) {
+  return std::allocate_shared<T>(Recycler<T>(), std::forward<Arguments>(arguments)...);
+}
 
 }  // namespace curium::detail

@@ -24,5 +24,15 @@ TEST(Dims, CopiesAndMovesAtEveryLength) {
   EXPECT_THAT(std::vector(dims.begin(), dims.end()), ElementsAreArray(expected));
 }
 
+TEST(Dims, IsFilledAndAssignedAtEveryLength) {
+  Dims dims = Dims::filled(9, 1);
+  for (std::size_t count = 0; count <= 20; ++count) {
+    const Dims filled = Dims::filled(count, 7);
+    dims = filled;
+    dims.push_back(7);
+    EXPECT_THAT(std::vector(dims.begin(), dims.end()), ElementsAreArray(std::vector(count + 1, 7)));
+  }
+}
+
 }  // namespace
 }  // namespace curium
