@@ -1,6 +1,7 @@
 #include "curium/deferring.hpp"
 
 #include <array>
+#include <optional>
 
 #include "guard.hpp"
 
@@ -56,4 +57,17 @@ curium_deferral curium_defer_real_like(curium_array result, curium_array like, d
 
 curium_deferral curium_defer_integer_like(curium_array result, curium_array like, int64_t number) {
   return fill(result, [&] { return detail::try_to_defer(number, array_at(like)); });
+}
+
+int32_t curium_try_evaluate(curium_array array, curium_stream stream) {
+  if (profile_is_active()) return 0;  // the work would have no origin
+  try {
+    const CooperationGuard cooperation({Cooperation::Garbage::Uncollected, /*may_block=*/false});
+    std::optional<StreamGuard> in_stream;
+    if (stream != 0) in_stream.emplace(stream_at(stream));
+    array_at(array).evaluate();
+    return 1;
+  } catch (const std::exception&) {
+    return 0;
+  }
 }

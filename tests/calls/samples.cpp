@@ -316,6 +316,12 @@ curium_status deferring_like(curium_array like, Number number, curium_array* res
       });
 }
 
+/// What follows finds the work done, or says what is wrong.
+curium_status evaluating(curium_array array, curium_call* call) {
+  curium_try_evaluate(array, call != nullptr ? call->stream : 0);
+  return curium_array_evaluate(array, call);
+}
+
 template <auto Defer, std::int64_t Kind, class Second>
 void add_deferral(Table& table, const char* function, const Argument& second) {
   using Adapted = Invoker<deferring<Defer, Kind, Second>>;
@@ -338,6 +344,7 @@ void add_deferring(Table& table) {
   add_deferred_number<curium_defer_real_like, CURIUM_VALUE_REAL, double>(table, "curium_defer_real_like", real(0.5));
   add_deferred_number<curium_defer_integer_like, CURIUM_VALUE_INTEGER, std::int64_t>(table, "curium_defer_integer_like",
                                                                                      integer(3));
+  table.add("curium_try_evaluate", Invoker<evaluating>::invoke, Invoker<evaluating>::parameters(), {the(Centred)});
 }
 
 #undef CALL

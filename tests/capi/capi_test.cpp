@@ -116,6 +116,22 @@ TEST_F(CApi, DeferringDeclinesWhatWouldFailOrLaunch) {
   EXPECT_THAT(elements(x, 3), ElementsAre(0, 1, 2));
 }
 
+TEST_F(CApi, TryingToEvaluateDeclinesWhatWouldFailOrTakeLong) {
+  const curium_array small = counting({3});
+  const curium_array large = counting({1 << 22});
+  const int64_t launches = counter(CURIUM_COUNTER_LAUNCHES);
+
+  EXPECT_EQ(curium_try_evaluate(0, 0), 0);
+  EXPECT_EQ(curium_try_evaluate(small, large), 0) << "that is no stream";
+  EXPECT_EQ(curium_try_evaluate(large, 0), 0);
+  EXPECT_EQ(counter(CURIUM_COUNTER_LAUNCHES), launches);
+  EXPECT_EQ(counter(CURIUM_COUNTER_LIVE_BYTES), 0);
+
+  EXPECT_EQ(curium_try_evaluate(small, 0), 1);
+  EXPECT_EQ(counter(CURIUM_COUNTER_LAUNCHES), launches + 1);
+  EXPECT_THAT(elements(small, 3), ElementsAre(0, 1, 2));
+}
+
 TEST_F(CApi, ViewsDescribeThemselvesAndWriteThrough) {
   const curium_array matrix = counting({2, 3});
   const std::array<curium_index, 2> column{{{CURIUM_INDEX_REST, 0, 0, 0, 0, 0}, {CURIUM_INDEX_AT, 0, -1, 0, 0, 0}}};

@@ -58,16 +58,32 @@ class DeferringTest < CuriumTest
     a = DFloat[1, 2]
     kept = Array.new(200) { a + _1 }.each_slice(7).map(&:first)
     Ractor.make_shareable(kept.last)
+    100.times { a + 1 }
     GC.start
 
     assert_equal Array.new(29) { [1.0 + (7 * _1), 2.0 + (7 * _1)] }, kept.map(&:to_a)
     assert_array DFloat, [2, 4], a * 2
   end
 
+  on_cpu "a small result is whole after a full collection, however it was copied or changed", signatures: false do
+    assert_equal "[[2.0, 3.0]]", output_of(<<~RUBY, "CURIUM_MEMORY_LIMIT" => "8M")
+      a = DFloat[1, 2]
+      half_copied = (a + 1).tap { _1.define_singleton_method(:initialize_copy) { |_| $copy = self } }.tap(&:clone)
+      kept = [a + 1, (a + 1).tap(&:dup), (a + 1).freeze, Ractor.make_shareable(a + 1), (a + 1).reshape!(2, 1),
+              Kernel.instance_method(:freeze).bind_call(a + 1).tap(&:shape).tap(&:shape), half_copied]
+      2.times do
+        Array.new(2) { DFloat.ones(2**19).evaluate } rescue nil # running short causes a full collection
+        $copy = nil
+        GC.start
+      end
+      print kept.map { _1.to_a.flatten }.uniq
+    RUBY
+  end
+
   on_each_device "survivors do not keep their batches' memory when it runs short", signatures: false do
     assert_equal "200", output_of(<<~RUBY, "CURIUM_MEMORY_LIMIT" => "8M")
       a = DFloat.ones(2048).evaluate
-      kept = Array.new(200) { Array.new(16) { (a + _1).evaluate }.first }
+      kept = Array.new(200) { Array.new(64) { (a + _1).evaluate }.first }
       print kept.count { _1[0] == 1 }
     RUBY
   end

@@ -126,14 +126,14 @@ class InterruptsTest < CuriumTest
         point.disable
         Process.kill("INT", $$)
       end
-      Thread.new { 160.times { (DFloat.ones(1000) + 1).evaluate } }.join
+      Thread.new { 640.times { (DFloat.ones(1000) + 1).evaluate } }.join
       begin
         in_release.enable
         GC.start
         sleep 5
       rescue Interrupt
         GC.start
-        print "interrupted ", Curium.stats[:live_bytes] <= 16 * 8000
+        print "interrupted ", Curium.stats[:live_bytes] <= 64 * 8000 # the latest of the ten batches
       end
     RUBY
   end

@@ -1,6 +1,6 @@
 /** @file
- * A shorter way to curium_apply, for languages in which a call, a pointer and a finalizer each cost more than noting
- * an operation down does. Part of curium.h, which has the rules for every function.
+ * A shorter way to curium_apply and curium_array_evaluate, for languages in which a call, a pointer and a finalizer
+ * each cost more than noting an operation down does. Part of curium.h, which has the rules for every function.
  *
  * The caller reserves handles, and has each filled by one call that passes only numbers. Small results may wait to be
  * released together.
@@ -47,6 +47,11 @@ CURIUM_API curium_deferral curium_defer_real_like(curium_array result, curium_ar
 
 /** The same for an integer. */
 CURIUM_API curium_deferral curium_defer_integer_like(curium_array result, curium_array like, int64_t number);
+
+/** Does what curium_array_evaluate would in that stream, or with 0 in the default one, and returns 1. It returns 0
+ *  instead where that function would wait, compile, ask for a collection or fail, and while a profile is recorded. That
+ *  function then does the rest, or says what is wrong. */
+CURIUM_API int32_t curium_try_evaluate(curium_array array, curium_stream stream);
 
 #ifdef __cplusplus
 }

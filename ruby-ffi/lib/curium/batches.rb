@@ -1,34 +1,43 @@
 # frozen_string_literal: true
 
+require_relative "batch"
+
 module Curium
   # Reserves handles in batches that share a finalizer, which would otherwise be the dearest part of a small operation.
   #
-  # Each Handle refers to its batch, and the library gets them all back when none is left. One that lives on therefore
+  # Each member refers to its batch, and the library gets them all back when none is left. One that lives on therefore
   # keeps the others' memory, until a full {#collect} gives each a finalizer of its own.
   class Batches
-    SIZE = 16
+    SIZE = 64
 
     # How many batches there may be, at least, before their dead members are looked for. No budget counts nodes.
-    LEAST_LIMIT = 4096
+    LEAST_LIMIT = 1024
 
-    NONE = [nil, [].freeze].freeze
+    NONE = Batch.new
 
     def initialize
       @members = {} # the ids of each batch
       @release = proc { |key| Interrupts.in_finalizer { release(key) } }
+      @released = FFI::MemoryPointer.new(:uint64, SIZE) # one will do, since Ruby runs one finalizer at a time
       @current = NONE
       @limit = LEAST_LIMIT
     end
 
-    # @return [Array(Object, Array<Integer>)] a batch, and its unused ids, which another thread may take first
-    def current = @current[1].empty? ? start : @current
+    # @return [Batch]
+    def current = @current.unused.empty? ? start : @current
 
-    def remove(batch, id) = @members.fetch(key_of(batch)).delete(id)
+    # It leaves a 0, so that no id moves while another thread looks for it.
+    def remove(batch, id)
+      ids = @members.fetch(key_of(batch))
+      latest = batch.unused.size
+      index = ids[latest] == id ? latest : ids.index(id) # most leave as soon as they are used
+      ids[index] = 0 if index
+    end
 
     # Runs the garbage collector. After a full collection, no handle is held for another's sake.
     def collect(full:)
       @current = NONE
-      ObjectSpace.each_object(Handle, &:leave_batch) if full && !@members.empty?
+      ObjectSpace.each_object(NArray) { _1.__send__(:leave_handle_batch) } if full && !@members.empty?
       GC.start(full_mark: full)
     end
 
@@ -37,11 +46,12 @@ module Curium
     # The finalizer comes before the handles, so that an interrupt loses none.
     def start
       thin_out if @members.size > @limit
-      batch = Object.new
+      batch = Batch.new
       ObjectSpace.define_finalizer(batch, @release)
       ids = @members[key_of(batch)] = []
       Call.open { |call| call.reserve(ids, SIZE) }
-      @current = [batch, ids.dup]
+      batch.unused.concat(ids)
+      @current = batch
     end
 
     # What a finalizer is given. Unlike the batch itself, it keeps nothing alive.
@@ -50,7 +60,8 @@ module Curium
     def release(key)
       return unless (ids = @members[key])
 
-      ABI::Quick.curium_release_all(ids.pack("Q*"), ids.size, nil)
+      ids.delete(0)
+      ABI::Quick.curium_release_all(@released.write_array_of_uint64(ids), ids.size, nil)
       @members.delete(key)
     end
 
@@ -58,7 +69,7 @@ module Curium
     def thin_out
       collect(full: false)
       collect(full: true) if @members.size > @limit / 2
-      @limit = [LEAST_LIMIT, GC.stat(:heap_live_slots) / 128, 2 * @members.size].max
+      @limit = [LEAST_LIMIT, GC.stat(:heap_live_slots) / (8 * SIZE), 2 * @members.size].max
     end
   end
 

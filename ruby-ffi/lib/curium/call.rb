@@ -36,12 +36,6 @@ module Curium
     # Calls a function, repeats it as the library asks, and raises its error.
     def invoke(function, *arguments) = perform(function, arguments)
 
-    # As {#invoke} for curium_array_evaluate, which is on the way to most launches, so it makes no list of arguments.
-    def evaluate(id)
-      status = ABI::Quick.curium_array_evaluate(id, @options)
-      recover(status, :curium_array_evaluate, [id, @options]) unless status == 0
-    end
-
     # Calls a function whose one result is an int32_t.
     def int32(function, *arguments)
       perform(function, arguments << @output)
@@ -96,12 +90,10 @@ module Curium
 
     # Adds reserved handles to an empty list.
     def reserve(ids, count)
-      @output.write_uint64(0)
-      begin
-        invoke(:curium_reserve_handles, @output, count)
-      ensure
-        ids.replace(@output.read_array_of_uint64(count)) unless @output.read_uint64 == 0
-      end
+      slots = FFI::MemoryPointer.new(:uint64, count)
+      invoke(:curium_reserve_handles, slots, count)
+    ensure
+      ids.replace(slots.read_array_of_uint64(count)) if slots && slots.read_uint64 != 0
     end
 
     # @return [FFI::Pointer] the curium_array_info of a live handle, valid until the next use

@@ -4,55 +4,58 @@ require_relative "batches"
 
 module Curium
   # The short way to an element-wise operation: one C call that passes only numbers, and neither launches nor fails.
+  # Each method gives an NArray, or nil if the operation must go the general way. The time goes to Ruby's own calls,
+  # so they make few.
   module Deferring
-    NO_OPERAND = Object.new.freeze
-
     class << self
-      # @param first [Handle]
-      # @return [NArray, nil] nil if the operation must go through Operation#apply
-      def apply(number, first, second = NO_OPERAND)
-        batch, unused = BATCHES.current
-        return unless (id = unused.pop)
+      # @param operand [Integer] the id of a handle
+      def unary(number, operand)
+        batch = BATCHES.current
+        return unless (id = batch.unused.pop)
 
-        result(id, defer(id, number, first.id, second), batch, unused)
+        result(id, ABI::Quick.curium_defer_arrays(id, number, operand, 0), batch)
       end
 
-      # @param like [Handle]
-      # @return [NArray, nil] the value as an array with no axes, unless it needs another type or the general way
-      def number_like(like, value)
-        batch, unused = BATCHES.current
-        return unless (id = unused.pop)
+      # @param first [Integer] the id of a handle
+      def binary(number, first, second)
+        batch = BATCHES.current
+        return unless (id = batch.unused.pop)
 
-        result(id, defer_number(id, like, value), batch, unused)
+        # Asking whether an array is a Float would search its sixty ancestors.
+        deferral = if second.instance_of?(Float) then ABI::Quick.curium_defer_real(id, number, first, second)
+                   elsif second.is_a?(NArray) && (other = second.__send__(:id_unless_inplace))
+                     ABI::Quick.curium_defer_arrays(id, number, first, other)
+                   elsif int64?(second) then ABI::Quick.curium_defer_integer(id, number, first, second)
+                   end
+        result(id, deferral || ABI::DECLINED, batch)
+      end
+
+      # The value as an array with no axes, unless it needs another type.
+      # @param like [Integer] the id of a handle, which has that type
+      def number_like(like, type, value)
+        batch = BATCHES.current
+        return unless (id = batch.unused.pop)
+
+        deferral = if value.instance_of?(Float) && type.inexact?
+                     ABI::Quick.curium_defer_real_like(id, like, value)
+                   elsif int64?(value) then ABI::Quick.curium_defer_integer_like(id, like, value)
+                   end
+        result(id, deferral || ABI::DECLINED, batch)
       end
 
       private
 
-      # Asking whether an array is a Float would search its sixty ancestors.
-      def defer(id, number, first, second)
-        if second.instance_of?(Float) then ABI::Quick.curium_defer_real(id, number, first, second)
-        elsif second.is_a?(NArray)
-          second.inplace? ? ABI::DECLINED : ABI::Quick.curium_defer_arrays(id, number, first, Handle.of(second).id)
-        elsif second.equal?(NO_OPERAND) then ABI::Quick.curium_defer_arrays(id, number, first, 0)
-        elsif second.is_a?(Integer) && second.bit_length < 64
-          ABI::Quick.curium_defer_integer(id, number, first, second)
-        else
-          ABI::DECLINED
-        end
+      def int64?(value) = value.is_a?(Integer) && value.bit_length < 64
+
+      def result(id, deferral, batch)
+        return unusual_result(id, deferral, batch) if deferral < 0 || deferral >= ABI::DEFERRED_LARGE || Scope.current
+
+        ElementType::ALL[deferral].array_class.allocate.__send__(:attach_batched_id, id, batch)
       end
 
-      def defer_number(id, like, value)
-        if value.instance_of?(Float) && like.type.inexact? then ABI::Quick.curium_defer_real_like(id, like.id, value)
-        elsif value.is_a?(Integer) && value.bit_length < 64
-          ABI::Quick.curium_defer_integer_like(id, like.id, value)
-        else
-          ABI::DECLINED
-        end
-      end
-
-      def result(id, deferral, batch, unused)
+      def unusual_result(id, deferral, batch)
         if deferral == ABI::DECLINED
-          unused.push(id)
+          batch.unused.push(id)
           return
         end
 

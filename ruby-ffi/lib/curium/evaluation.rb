@@ -9,7 +9,7 @@ module Curium
     def evaluate(*arrays)
       raise TypeError, "evaluate: expected arrays, not #{arrays.grep_v(NArray).first.class}" unless arrays.all?(NArray)
 
-      Call.open { |call| call.invoke(:curium_evaluate_all, arrays.map { Handle.of(_1).id }.pack("Q*"), arrays.size) }
+      Call.open { |call| call.invoke(:curium_evaluate_all, arrays.map { Handle.id_of(_1) }.pack("Q*"), arrays.size) }
       arrays
     end
 

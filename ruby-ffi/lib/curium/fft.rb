@@ -63,7 +63,7 @@ module Curium
       def id_of(name, array)
         raise ArgumentError, "#{name} takes an NArray, not #{array.class}" unless array.is_a?(NArray)
 
-        Handle.of(array).id
+        Handle.id_of(array)
       end
 
       def check_rank(name, array, axes, rank)

@@ -13,12 +13,13 @@ module Curium
     RANK = 12
     SHAPE = 16
 
-    def self.of(array) = array.instance_variable_get(:@handle)
+    def self.of(array) = array.__send__(:own_handle)
+    def self.id_of(array) = array.instance_variable_get(:@handle_id)
 
     attr_reader :type
 
     # It has three instance variables until it is described, which Ruby keeps inside the object.
-    # @param batch [Object, nil] one of Batches', which then releases the handle
+    # @param batch [Batch, nil] which then releases the handle
     def initialize(id, type, batch = nil) # rubocop:disable Lint/MissingSuper -- a batch takes the finalizer's place
       @id = id
       @type = type
@@ -28,7 +29,7 @@ module Curium
 
     # An interrupt here can at worst cause a second release, which the library ignores.
     def leave_batch
-      return unless (batch = @batch) && !frozen?
+      return unless (batch = @batch)
 
       release_when_collected
       BATCHES.remove(batch, @id)

@@ -46,7 +46,7 @@ module Curium
       case index
       when Range then add_range(index, 1)
       when Integer, Float then @words.push(AT, 0, Values.int64(index), 0, 0, 0)
-      when NArray then @words.push(ARRAY, 0, 0, 0, 0, Handle.of(index).id)
+      when NArray then @words.push(ARRAY, 0, 0, 0, 0, Handle.id_of(index))
       when Enumerator::ArithmeticSequence then add_range(index, step_of(index))
       when Array, Enumerator then add(upload(index))
       else @words.concat(NAMED.fetch(index) { raise IndexError, "#{Shown[index]} is not an index" })

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "element_type"
+require_relative "holding"
 require_relative "indices"
 require_relative "nested"
 require_relative "operation"
@@ -10,6 +11,8 @@ module Curium
   # An n-dimensional array on one device, with the interface of Numo::NArray. Its subclasses, such as
   # DFloat, are the element types. Operations are deferred, and fused when a result is needed.
   class NArray
+    include Holding
+
     # An array on the current device, with no elements until it is filled or stored into.
     # @param shape [Array<Integer>] the lengths, as arguments or as one Array
     def initialize(*shape)
@@ -22,21 +25,21 @@ module Curium
     end
 
     # @return [Array<Integer>]
-    def shape = @handle.shape.dup
+    def shape = own_handle.shape.dup
 
     # @return [Integer] the number of axes
-    def ndim = @handle.shape.size
+    def ndim = own_handle.shape.size
     alias rank ndim
 
     # @return [Integer] the number of elements
-    def size = @handle.shape.reduce(1, :*)
+    def size = own_handle.shape.reduce(1, :*)
     alias length size
     alias total size
 
     def empty? = size.zero?
 
     # @return [Device]
-    def device = @handle.device
+    def device = own_handle.device
 
     # Users subclass and reopen arrays, so no private method here or in Methods has a name of one word.
     private
@@ -45,20 +48,6 @@ module Curium
       @replaced &&= nil
       Call.open { |call| attach_handle(Scope.adopt(call.handle(:curium_array_copy, handle_id), call), nil) }
     end
-
-    def attach_handle(handle, base)
-      @handle = handle
-      @viewed = base
-      @inplace = false
-      self
-    end
-
-    def handle_id = @handle.id
-
-    def element_type = @handle.type
-
-    # The handle that the array was made with. After +reshape!+ it is that one which may own the elements.
-    def first_handle = @replaced || @handle
 
     def library_view? = first_handle.flag?(ABI::ARRAY_VIEW)
 

@@ -25,9 +25,9 @@ module Curium
       private
 
       def apply(operation, arguments)
-        first = arguments.first
-        plain = arguments.size == 1 && first.is_a?(NArray) && !first.inplace?
-        (Deferring.apply(operation.number, Handle.of(first)) if plain) || operation.apply_to_any(arguments)
+        first = arguments[0]
+        id = first.__send__(:id_unless_inplace) if arguments.size == 1 && first.is_a?(NArray)
+        (Deferring.unary(operation.number, id) if id) || operation.apply_to_any(arguments)
       end
 
       def cast(values) = NArray.cast(values).then { Handle.of(_1).type.inexact? ? _1 : _1.cast_to(DFloat) }

@@ -58,11 +58,16 @@ module Curium
     # Applies it to arguments that are all cast to one type.
     def apply_as(type, arguments)
       first, *others = arguments
-      deferred = Deferring.apply(@number, Handle.of(first), *others) if needs_no_cast?(type, first, others)
+      deferred = defer(first, others) if needs_no_cast?(type, first, others)
       deferred || apply(Operation.beside(arguments) { arguments.map { type.cast(_1) } })
     end
 
     private
+
+    def defer(first, others)
+      id = Handle.id_of(first)
+      others.empty? ? Deferring.unary(@number, id) : Deferring.binary(@number, id, others.first)
+    end
 
     # Beside floats, a real number takes their type as it would by a cast.
     def needs_no_cast?(type, first, others)
@@ -73,7 +78,7 @@ module Curium
     # @return [NArray, nil] nil if the result went into the target
     def apply_inplace(call, operands, target)
       target.__send__(:check_writable)
-      handle = call.handle(:curium_apply_inplace, @number, call.values(operands), operands.size, Handle.of(target).id)
+      handle = call.handle(:curium_apply_inplace, @number, call.values(operands), operands.size, Handle.id_of(target))
       Scope.adopt(handle, call).to_narray if handle
     end
 

@@ -18,7 +18,7 @@ module Curium
 
       def run(scope, call, &)
         result = Interrupts.with_fiber_variable(:curium_scope, scope, &)
-        Results.arrays_in(result).each { call.invoke(:curium_scope_spare, scope, Handle.of(_1).id, current || 0) }
+        Results.arrays_in(result).each { call.invoke(:curium_scope_spare, scope, Handle.id_of(_1), current || 0) }
         result
       ensure
         call.invoke(:curium_scope_free, scope)

@@ -14,7 +14,7 @@ module Curium
       # Writes a curium_value. The caller keeps an array alive until the call returns.
       def write(memory, offset, value)
         case value
-        when NArray then memory.put_int64(offset, ARRAY).put_uint64(offset + 8, Handle.of(value).id)
+        when NArray then memory.put_int64(offset, ARRAY).put_uint64(offset + 8, Handle.id_of(value))
         when Float then memory.put_int64(offset, REAL).put_double(offset + 8, value)
         when Integer then write_integer(memory, offset, value)
         when Complex then memory.put_int64(offset, COMPLEX).put_array_of_double(offset + 8, value.rect.map(&:to_f))

@@ -6,6 +6,7 @@ require_relative "../test_helper"
 class MarshalingTest < CuriumTest
   test "YAML, which would store only a handle, is refused", signatures: false do
     assert_error(TypeError, /cannot dump to YAML; use Marshal/) { YAML.dump([DFloat[1, 2]]) }
+    assert_error(TypeError, /cannot dump to YAML; use Marshal/) { YAML.dump(DFloat[1, 2] + 1) }
   end
 
   def round_trip(object) = Marshal.load(Marshal.dump(object))

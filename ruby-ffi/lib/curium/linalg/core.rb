@@ -38,7 +38,7 @@ module Curium
 
         def with_ids(name, operands)
           arrays = cast(name, operands) # this variable keeps them alive during the call
-          Call.open { |call| yield call, arrays.map { Handle.of(_1).id } }
+          Call.open { |call| yield call, arrays.map { Handle.id_of(_1) } }
         end
       end
     end

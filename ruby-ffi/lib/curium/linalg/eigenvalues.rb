@@ -20,7 +20,7 @@ module Curium
     def eigh(a, b = nil, vals_only: false, vals_range: nil, uplo: "U", turbo: false) # rubocop:disable Lint/UnusedMethodArgument
       a, b = Core.cast(:eigh, b.nil? ? [a] : [a, b])
       range = Core.int64s(Options.span(:eigh, vals_range, a.shape.last || 0)) if vals_range
-      Core.arrays(:eigh, [a], b ? Handle.of(b).id : 0, *Options.choose(:eigh, uplo:), range, wanted: [true, !vals_only])
+      Core.arrays(:eigh, [a], b ? Handle.id_of(b) : 0, *Options.choose(:eigh, uplo:), range, wanted: [true, !vals_only])
     end
 
     # @return [SFloat, DFloat] the eigenvalues of {eigh}

@@ -30,7 +30,7 @@ module Curium
         return flat_view.roll(shift, axis: 0).reshape(shape) if axis.nil?
 
         roll_moves(shift, axis).reduce(self) do |array, (places, number)|
-          Call.open { |call| call.array(:curium_roll, Handle.of(array).id, places, number) }
+          Call.open { |call| call.array(:curium_roll, Handle.id_of(array), places, number) }
         end
       end
 

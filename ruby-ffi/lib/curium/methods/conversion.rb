@@ -13,7 +13,7 @@ module Curium
       end
 
       # Lets a number stand on the left of an operator.
-      def coerce(number) = [Deferring.number_like(@handle, number) || upcast_number(number), self]
+      def coerce(number) = [Deferring.number_like(@handle_id, element_type, number) || upcast_number(number), self]
 
       # @return [Array] the elements as nested Arrays
       def to_a = nest_elements(empty? ? [] : Transfer.elements(self))

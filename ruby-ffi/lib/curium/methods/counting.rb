@@ -18,7 +18,7 @@ module Curium
           weights = as_weights(weights)
           from_numbers = bins.is_a?(Integer) ? range : !bins.is_a?(NArray)
           limits = from_numbers && is_a?(Floats) ? self.class.cast(edges) : edges # as in a comparison
-          ids = [handle_id, Handle.of(limits).id, weights_id(weights)]
+          ids = [handle_id, Handle.id_of(limits), weights_id(weights)]
           [Call.open { |call| call.array(:curium_histogram, *ids) }, edges]
         end
       end
@@ -48,7 +48,7 @@ module Curium
         (weights in NArray | nil) ? weights : Curium.with_device(device) { DFloat.cast(weights) }
       end
 
-      def weights_id(weights) = weights ? Handle.of(weights).id : 0
+      def weights_id(weights) = weights ? Handle.id_of(weights) : 0
     end
 
     # Counting integers.

@@ -89,7 +89,7 @@ module Curium
 
       # Gives an array with no elements yet some, which are zeros.
       # @return [self]
-      def allocate = @handle.flag?(ABI::ARRAY_ALLOCATED) ? self : fill(0)
+      def allocate = own_handle.flag?(ABI::ARRAY_ALLOCATED) ? self : fill(0)
     end
 
     NArray.extend(Creation).include(Likeness)

@@ -13,7 +13,7 @@ module Curium
       # @return [NArray, Numeric] a number for two vectors
       def dot(other)
         other = Curium.with_device(device) { self.class.cast(other) } unless other.is_a?(NArray)
-        Call.open { |call| call.array(:curium_linalg_dot, handle_id, Handle.of(other).id, Dot.precision) }.extract
+        Call.open { |call| call.array(:curium_linalg_dot, handle_id, Handle.id_of(other), Dot.precision) }.extract
       end
     end
 

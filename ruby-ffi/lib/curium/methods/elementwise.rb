@@ -14,13 +14,13 @@ module Curium
         end
       end
 
-      def unary(operation)
-        proc { (Deferring.apply(operation.number, @handle) unless @inplace) || operation.apply([self]) }
+      def unary(operation, number = operation.number)
+        proc { (Deferring.unary(number, @handle_id) unless @inplace) || operation.apply([self]) }
       end
 
-      def binary(operation)
+      def binary(operation, number = operation.number)
         proc do |other|
-          deferred = Deferring.apply(operation.number, @handle, other) unless @inplace
+          deferred = Deferring.binary(number, @handle_id, other) unless @inplace
           deferred || operation.apply([self, as_operand(other)])
         end
       end

@@ -60,7 +60,7 @@ module Curium
         return false unless (indices in [Bit]) && indices.first.shape == shape
 
         # A select writes every element back, which would undo a write to one that is there twice.
-        @handle.flag?(ABI::ARRAY_ALLOCATED) && !@handle.flag?(ABI::ARRAY_MAY_REPEAT)
+        own_handle.flag?(ABI::ARRAY_ALLOCATED) && !own_handle.flag?(ABI::ARRAY_MAY_REPEAT)
       end
 
       # A select, which unlike a view through the mask does not wait for the device to count it.

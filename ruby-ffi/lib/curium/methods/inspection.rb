@@ -17,7 +17,7 @@ module Curium
       def inspect
         heading = "#{self.class}#{'(view)' if library_view?}#shape=[#{shape.join(',')}]"
         return "#{heading}#{library_view? ? '[]' : '(empty)'}" if empty?
-        return "#{heading}(empty)" unless @handle.flag?(ABI::ARRAY_ALLOCATED)
+        return "#{heading}(empty)" unless own_handle.flag?(ABI::ARRAY_ALLOCATED)
 
         "#{heading}\n#{ndim.zero? ? element_text(read_item) : rows_text}"
       end

@@ -15,7 +15,7 @@ module Curium
         end
 
         arrays.map! { _1.ndim == rank ? _1 : _1[*[:new] * (rank - _1.ndim), :rest] }
-        ids = arrays.map { Handle.of(_1).id }.pack("Q*")
+        ids = arrays.map { Handle.id_of(_1) }.pack("Q*")
         Call.open { |call| call.array(:curium_concatenate, ids, arrays.size, axis) }
       end
 

@@ -40,9 +40,7 @@ module Curium
         raise FrozenError.new("cannot reshape a frozen #{self.class}", receiver: self) if frozen?
         raise NArray::ShapeError, "reshape!: the elements are not contiguous; use reshape" unless contiguous?
 
-        @replaced = first_handle
-        @handle = Handle.of(reshaped_view(lengths))
-        self
+        replace_handle(Handle.of(reshaped_view(lengths)))
       end
 
       # @return [NArray] a view of the elements in row-major order, with one axis unless this array has none
@@ -70,7 +68,7 @@ module Curium
       def expand_dims(axis) = view_at([*[:all] * axis_number(:expand_dims, axis, ndim + 1), :new, :rest])
 
       # Whether the elements are adjacent, in row-major order.
-      def contiguous? = @handle.flag?(ABI::ARRAY_CONTIGUOUS)
+      def contiguous? = own_handle.flag?(ABI::ARRAY_CONTIGUOUS)
 
       # Whether it is a view whose elements are adjacent, in column-major order.
       def fortran_contiguous? = (library_view? || !contiguous?) && transpose.contiguous?

@@ -27,7 +27,7 @@ module Curium
         raise TypeError, "copy_from takes an array, not #{Shown[source]}" unless source.is_a?(NArray)
 
         check_writable
-        Call.open { |call| call.invoke(:curium_array_copy_from, handle_id, Handle.of(source).id) }
+        Call.open { |call| call.invoke(:curium_array_copy_from, handle_id, Handle.id_of(source)) }
         self
       end
     end

@@ -7,7 +7,10 @@ module Curium
       # Starts the work that computes the elements, and stores them. It does not wait for a GPU.
       # @return [self]
       def evaluate
-        Call.open { |call| call.evaluate(@handle.id) }
+        stream = Thread.current[:curium_stream]
+        return self if ABI::Quick.curium_try_evaluate(@handle_id, stream ? stream.__send__(:id) : 0) == 1
+
+        Call.open { |call| call.invoke(:curium_array_evaluate, @handle_id) }
         self
       end
 

@@ -39,7 +39,7 @@ module Curium
       end
       alias not_inplace! out_of_place!
 
-      def inplace? = @inplace
+      def inplace? = @inplace || false
 
       private
 

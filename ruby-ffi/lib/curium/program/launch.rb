@@ -31,7 +31,7 @@ module Curium
 
       # Asking a value for its class is slow too, so it is first taken for the kind of thing that was there before.
       def self.line_for(at, writes)
-        same = "(id = @ids[#{at}]) ? id == a#{at}.instance_variable_get(:@handle)&.id : a#{at}.equal?(@others[#{at}])"
+        same = "(id = @ids[#{at}]) ? id == a#{at}.instance_variable_get(:@handle_id) : a#{at}.equal?(@others[#{at}])"
         check = "a#{at}.__send__(:check_writable) if @ids[#{at}] && (@bases[#{at}] || a#{at}.frozen?)" if writes
         "write_value(#{at}, a#{at}) unless #{same}; #{check}"
       end
@@ -75,7 +75,7 @@ module Curium
       end
 
       def write_array(position, array)
-        write_id(position * Values::SIZE, id = Handle.of(array).id)
+        write_id(position * Values::SIZE, id = Handle.id_of(array))
         @bases[position] = !array.instance_variable_get(:@viewed).nil?
         @ids[position] = id
       end

@@ -1,0 +1,64 @@
+# frozen_string_literal: true
+
+module Curium
+  # How an array holds its curium_array: by the id, and by a Handle or a Batch that keeps it from being released.
+  # Ruby keeps those three variables inside the object, so the others are set only where they are needed.
+  module Holding
+    # A frozen array could not let go of its batch later, and Ractor.make_shareable would freeze that too.
+    def freeze
+      leave_handle_batch
+      super
+    end
+
+    private
+
+    attr_reader :handle_id
+
+    def id_unless_inplace = (@handle_id unless @inplace)
+
+    def element_type = @handle ? @handle.type : ElementType.of(self.class)
+
+    # The handle that the array was made with. After +reshape!+ it is that one which may own the elements.
+    def first_handle = @replaced || own_handle
+
+    def attach_handle(handle, base)
+      @handle_id = handle.id
+      @handle_batch = nil
+      @handle = handle
+      @viewed = base if base || @viewed
+      @inplace &&= false
+      self
+    end
+
+    def replace_handle(handle)
+      leave_handle_batch
+      @replaced = first_handle
+      @handle_id = handle.id
+      @handle = handle
+      self
+    end
+
+    def attach_batched_id(id, batch)
+      @handle_id = id
+      @handle_batch = batch
+      @handle = nil
+      self
+    end
+
+    def leave_handle_batch = own_handle&.leave_batch
+
+    # A collection in another thread may call it while this one freezes the array, or gives a copy its own handle.
+    def own_handle
+      id = @handle_id
+      return @handle unless (batch = @handle_batch)
+
+      handle = batch.handle_of(id, element_type)
+      return handle if frozen?
+
+      @handle ||= handle
+      @handle_batch &&= nil
+      @handle
+    end
+  end
+  private_constant :Holding
+end
