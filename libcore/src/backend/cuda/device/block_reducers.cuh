@@ -31,16 +31,6 @@ void absorb_lanes(State& state, const Pack<T, Lanes>& pack, int first, Index pos
   }
 }
 
-/// Takes in one lane of a pack.
-template <class Reducer, class State, class T, int Lanes, class Index>
-void absorb_lane(State& state, const Pack<T, Lanes>& pack, int lane, Index position) {
-  if constexpr (requires { Reducer::absorb_lane(state, pack, lane); }) {
-    Reducer::absorb_lane(state, pack, lane);
-  } else {
-    absorb<Reducer>(state, pack.lane[lane], position);
-  }
-}
-
 /// The reducer, with 32-bit integers in place of 64-bit ones, which take twice the work. It is for one block's chunk,
 /// if that is at most 2^23 points, at positions below 2^31. Its state converts to the reducer's own.
 template <class Reducer>
@@ -58,22 +48,15 @@ struct Narrow<Sum<T>> {
     requires(Lanes >= 4)
   static void absorb_lanes(State& state, const Pack<Byte, Lanes>& pack, int first) {
 #pragma unroll
-    for (int word = 0; word < Lanes / 4; ++word)
-      state = add_word(state, pack, word, __funnelshift_lc(0, 0x01010101, 8 * maximum(first - 4 * word, 0)));
-  }
-
-  template <class Byte, int Lanes>
-    requires(Lanes >= 4)
-  static void absorb_lane(State& state, const Pack<Byte, Lanes>& pack, int lane) {
-    state = add_word(state, pack, lane / 4, 1 << 8 * (lane % 4));
-  }
-
- private:
-  template <class Byte, int Lanes>
-  static State add_word(State state, const Pack<Byte, Lanes>& pack, int word, u32 weights) {
-    const u32 bytes = __builtin_bit_cast(Pack<u32, Lanes / 4>, pack).lane[word];
-    if constexpr (same<T, i8>) return __dp4a(i32(bytes), i32(weights), state);
-    return __dp4a(same<T, bool> ? __vsetne4(bytes, 0) : bytes, weights, u32(state));
+    for (int word = 0; word < Lanes / 4; ++word) {
+      const u32 bytes = __builtin_bit_cast(Pack<u32, Lanes / 4>, pack).lane[word];
+      const u32 weights = __funnelshift_lc(0, 0x01010101, 8 * maximum(first - 4 * word, 0));
+      if constexpr (same<T, i8>) {
+        state = __dp4a(i32(bytes), i32(weights), state);
+      } else {
+        state = __dp4a(same<T, bool> ? __vsetne4(bytes, 0) : bytes, weights, u32(state));
+      }
+    }
   }
 };
 

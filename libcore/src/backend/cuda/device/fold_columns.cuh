@@ -65,7 +65,7 @@ class ColumnFolder {
           [&](const auto& values, Index row) {
 #pragma unroll
             for (int i = 0; i < lanes; ++i)
-              absorb_lane<Reducer>(states[i], values, i, spans_rows ? row + (row_of(slot + i) - share) : row);
+              absorb<Reducer>(states[i], values.lane[i], spans_rows ? row + (row_of(slot + i) - share) : row);
           });
     }
 #pragma unroll
