@@ -2,18 +2,24 @@
 
 #include <pthread.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <deque>
-#include <exception>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
 
+#include "curium/deferring.hpp"
+
 namespace curium::capi {
 namespace {
 
 constexpr unsigned index_bits = 32;
+
+/// What these take fits the first cache.
+constexpr std::size_t most_released_together = 16;
 
 /// Keeps handles within the small integers of Ruby and other languages.
 constexpr std::uint32_t last_generation = (1U << 30U) - 1;
@@ -30,11 +36,26 @@ struct Slot {
 };
 
 struct Table {
-  Slot& slot_of(curium_handle handle) {
+  Object* find(curium_handle handle) {
     const auto index = static_cast<std::uint32_t>(handle);
-    if (index < slots.size() && slots[index].object && slots[index].generation == handle >> index_bits) [[likely]]
-      return slots[index];
-    reject_stale(handle);
+    if (index >= slots.size()) return nullptr;
+    Slot& slot = slots[index];
+    return slot.object && slot.generation == handle >> index_bits ? &*slot.object : nullptr;
+  }
+
+  Object& at(curium_handle handle) {
+    Object* const object = find(handle);
+    if (object == nullptr) reject_stale(handle);
+    return *object;
+  }
+
+  Object remove(curium_handle handle) {
+    Object object = std::move(at(handle));
+    const auto index = static_cast<std::uint32_t>(handle);
+    Slot& slot = slots[index];
+    slot.object.reset();
+    if (slot.generation++ < last_generation) make_free(index);
+    return object;
   }
 
   void make_room(std::size_t count) {
@@ -105,7 +126,7 @@ void reserve_handles(std::span<curium_handle> handles) {
 
 void fill_handle(curium_handle reserved, Array array) {
   const std::lock_guard held(table().mutex);
-  Object& object = *table().slot_of(reserved).object;  // NOLINT(bugprone-unchecked-optional-access): it has checked
+  Object& object = table().at(reserved);
   const auto* const content = std::get_if<std::any>(&object);
   if (content == nullptr || content->has_value()) reject_handle(reserved, "a reserved one");
   object = std::move(array);
@@ -113,28 +134,35 @@ void fill_handle(curium_handle reserved, Array array) {
 
 void release_handle(curium_handle handle) {
   std::optional<Object> released;  // destroyed after the table is unlocked
-  Table& all = table();
-  const std::lock_guard held(all.mutex);
-  Slot& slot = all.slot_of(handle);
-  released.swap(slot.object);
-  if (slot.generation++ < last_generation) all.make_free(static_cast<std::uint32_t>(handle));
+  const std::lock_guard held(table().mutex);
+  released = table().remove(handle);
 }
 
 void release_handles(std::span<const curium_handle> handles) {
-  std::exception_ptr failure;
-  for (const curium_handle handle : handles) {
-    try {
-      release_handle(handle);
-    } catch (const BadHandle&) {
-      failure = std::current_exception();
+  std::optional<curium_handle> bad;
+  for (std::size_t first = 0; first < handles.size(); first += most_released_together) {
+    const auto group = handles.subspan(first, std::min(most_released_together, handles.size() - first));
+    std::array<std::optional<Array>, most_released_together> arrays;
+    std::array<std::any, most_released_together> others;
+    std::unique_lock held(table().mutex);
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      if (table().find(group[i]) == nullptr) {
+        bad = group[i];
+      } else if (Object object = table().remove(group[i]); std::holds_alternative<Array>(object)) {
+        arrays[i] = std::get<Array>(std::move(object));
+      } else {
+        others[i] = std::get<std::any>(std::move(object));
+      }
     }
+    held.unlock();
+    detail::release_together(arrays);
   }
-  if (failure) std::rethrow_exception(failure);
+  if (bad) reject_stale(*bad);
 }
 
 Object object_at(curium_handle handle) {
   const std::lock_guard held(table().mutex);
-  return *table().slot_of(handle).object;  // NOLINT(bugprone-unchecked-optional-access): slot_of has checked
+  return table().at(handle);
 }
 
 void reject_handle(curium_handle handle, const char* kind_name) {
@@ -143,8 +171,7 @@ void reject_handle(curium_handle handle, const char* kind_name) {
 
 Array array_at(curium_handle handle) {
   const std::lock_guard held(table().mutex);
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): slot_of has checked
-  if (const Array* array = std::get_if<Array>(&*table().slot_of(handle).object)) return *array;
+  if (const Array* array = std::get_if<Array>(&table().at(handle))) return *array;
   reject_handle(handle, "an array");
 }
 

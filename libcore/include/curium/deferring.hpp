@@ -20,4 +20,7 @@ std::optional<Deferred> try_to_defer(Op op, std::span<const Operand> operands);
 /// As that, for an array with no axes that holds the number, and has the type and the device of `like`.
 std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like);
 
+/// Empties each, which is quicker for some dozens together than one at a time.
+void release_together(std::span<std::optional<Array>> arrays) noexcept;
+
 }  // namespace curium::detail

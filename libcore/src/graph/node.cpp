@@ -23,6 +23,7 @@ void Node::set_operands(std::span<Window> windows) {
 void Node::store(Block values) {
   block = std::move(values);
   kind = Kind::Stored;
+  leave_list();  // of hoarders
   footprint = {.pinned_bytes = bytes()};
   drop_operands();
 }

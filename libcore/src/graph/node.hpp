@@ -10,6 +10,7 @@
 #include "backend/kernel.hpp"
 #include "graph/readers.hpp"
 #include "memory/block.hpp"
+#include "support/member_list.hpp"
 #include "support/recycler.hpp"
 
 namespace curium::detail {
@@ -49,7 +50,7 @@ struct Footprint {
 
 /// A flat array of values, row-major over `shape`: stored in a block, or still an expression.
 /// A pending node's values never change. A stored one's do, through the write barrier alone.
-struct Node : std::enable_shared_from_this<Node> {
+struct Node : std::enable_shared_from_this<Node>, ListMember {
   enum class Kind : std::uint8_t {
     Stored,
     Constant,  ///< `constant` everywhere

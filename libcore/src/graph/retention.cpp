@@ -167,12 +167,12 @@ void settle(Node& node) {
   }
   node.built_at_read = node.engine.host_reads;
   if (hoards(node, std::max(node.footprint.pinned_bytes, node.footprint.largest_bytes)))
-    node.engine.hoarders.add(node.shared_from_this());
+    node.engine.hoarders.add(node);
 }
 
 void release_hoarded_blocks(Engine& engine) {
   engine.hoarders.each([](Node& node) {
-    if (node.owned && !node.is_stored() && hoards(node, take_census(node).orphaned_bytes)) store_if_room(node);
+    if (node.owned && hoards(node, take_census(node).orphaned_bytes)) store_if_room(node);
   });
 }
 

@@ -6,6 +6,7 @@
 #include "memory/foreign_owner.hpp"
 #include "memory/history.hpp"
 #include "runtime/engine.hpp"
+#include "support/prefetch.hpp"
 #include "support/recycler.hpp"
 
 namespace curium::detail {
@@ -64,6 +65,10 @@ std::byte* Block::data_for(Engine& gpu) const {
 std::byte* Block::data_to_write_for(Engine& gpu) const {
   memory_->history.before_write(gpu.timeline());
   return memory_->mapped_data();
+}
+
+void Block::prefetch() const {
+  if (memory_) detail::prefetch(memory_.get(), sizeof(Memory));
 }
 
 bool Block::is_pinned() const { return memory_ && memory_->pinned != nullptr; }

@@ -30,6 +30,9 @@ class Block {
   std::byte* data_for(Engine& gpu) const;
   std::byte* data_to_write_for(Engine& gpu) const;
 
+  /// Of what describes it, not of its contents.
+  void prefetch() const;
+
   bool is_pinned() const;
   bool is_exported() const;
   void mark_exported();

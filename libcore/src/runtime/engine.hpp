@@ -13,7 +13,7 @@
 #include "runtime/counters.hpp"
 #include "runtime/graph_lock.hpp"
 #include "runtime/timeline.hpp"
-#include "support/weak_list.hpp"
+#include "support/member_list.hpp"
 
 namespace curium::detail {
 
@@ -72,7 +72,7 @@ class Engine {
   bool only_defers = false;
 
   /// Pending nodes that keep much more memory alive than they would take themselves.
-  WeakList<Node> hoarders;
+  MemberList<Node> hoarders;
 
  private:
   Device device_;

@@ -15,6 +15,7 @@ class GraphLock {
  public:
   /// Throws Retry instead of waiting, if the caller must not block.
   void lock();
+  bool try_lock();
   void unlock();
 
   /// Whether the calling thread, which holds the lock, has taken it only once.
@@ -44,7 +45,6 @@ class GraphLock {
   void thaw();
 
  private:
-  bool try_lock();
   void wait_for_lock();
   void take_ownership();
   void run_deferred();

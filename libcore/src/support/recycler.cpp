@@ -3,6 +3,8 @@
 #include <array>
 #include <new>
 
+#include "support/prefetch.hpp"
+
 /// Null unless AddressSanitizer is linked, which sees a use after free only if memory is really freed.
 extern "C" [[gnu::weak]] void __asan_init();  // NOLINT(bugprone-reserved-identifier, readability-identifier-naming)
 
@@ -10,8 +12,7 @@ namespace curium::detail {
 namespace {
 
 constexpr std::size_t grain = alignof(std::max_align_t);
-constexpr std::size_t cache_line = 64;
-constexpr std::size_t most_idle_grains = (std::size_t{4} << 20) / grain;
+constexpr std::size_t most_idle_grains = (std::size_t{16} << 20) / grain;
 
 struct Piece {
   Piece* next;
@@ -58,9 +59,7 @@ void* take_piece(std::size_t bytes) {
   Piece* const piece = own.idle[grains];
   Piece* const next = own.idle[grains] = piece->next;
   own.room += grains;
-  // The next has most likely left the cache.
-  for (std::size_t line = 0; next != nullptr && line < bytes; line += cache_line)
-    __builtin_prefetch(reinterpret_cast<std::byte*>(next) + line, 1);
+  if (next != nullptr) prefetch(next, bytes);  // it has most likely left the cache
   return piece;
 }
 

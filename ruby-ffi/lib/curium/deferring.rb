@@ -48,7 +48,8 @@ module Curium
       def int64?(value) = value.is_a?(Integer) && value.bit_length < 64
 
       def result(id, deferral, batch)
-        return unusual_result(id, deferral, batch) if deferral < 0 || deferral >= ABI::DEFERRED_LARGE || Scope.current
+        usual = deferral >= 0 && deferral < ABI::DEFERRED_LARGE && (Interrupts::SETTINGS.empty? || !Scope.current)
+        return unusual_result(id, deferral, batch) unless usual
 
         ElementType::ALL[deferral].array_class.allocate.__send__(:attach_batched_id, id, batch)
       end

@@ -10,19 +10,27 @@ module Curium
       def operations(**names)
         names.each do |name, methods|
           operation = Operation[name]
-          Array(methods).each { define_method(_1, &(operation.arity == 1 ? unary(operation) : binary(operation))) }
+          Array(methods).each { operation.arity == 1 ? unary(_1, operation) : binary(_1, operation) }
         end
       end
 
-      def unary(operation, number = operation.number)
-        proc { (Deferring.unary(number, @handle_id) unless @inplace) || operation.apply([self]) }
+      # These write source, since a method made from a block is slower to call.
+      def unary(method, operation)
+        module_eval <<~RUBY, __FILE__, __LINE__ + 1
+          def #{method}                                                                 # def -@
+            deferred = Deferring.unary(#{operation.number}, @handle_id) unless @inplace #   ...
+            deferred || Operation[:#{operation.name}].apply([self])                     #   ... Operation[:negate]
+          end
+        RUBY
       end
 
-      def binary(operation, number = operation.number)
-        proc do |other|
-          deferred = Deferring.binary(number, @handle_id, other) unless @inplace
-          deferred || operation.apply([self, as_operand(other)])
-        end
+      def binary(method, operation)
+        module_eval <<~RUBY, __FILE__, __LINE__ + 1
+          def #{method}(other)                                                                  # def +(other)
+            deferred = Deferring.binary(#{operation.number}, @handle_id, other) unless @inplace #   ...
+            deferred || Operation[:#{operation.name}].apply([self, as_operand(other)])          #   ... Operation[:add]
+          end
+        RUBY
       end
     end
 
