@@ -7,7 +7,7 @@ require_relative "../support/workloads"
 SIZE = Settings.scaled(2**27, 2**8)
 RUNS = 7
 TYPES = [Curium::SFloat, Curium::DFloat, Curium::HFloat, Curium::Int8].freeze
-WIDTHS = [2, 3, 16, 64, 101, 2**10, 8191, 2**13, SIZE >> 10, SIZE >> 4, SIZE / 3, SIZE >> 1].freeze
+WIDTHS = [2, 3, 7, 16, 31, 64, 101, 127, 2**10, 8191, 2**13, SIZE >> 10, SIZE >> 4, SIZE / 3, SIZE >> 1].freeze
 
 # The median of the device's own time. Each call is queued behind another, so that the host's share does not count.
 def device_seconds(&work)
