@@ -166,8 +166,7 @@ void settle(Node& node) {
     node.footprint = sum_footprints(node);
   }
   node.built_at_read = node.engine.host_reads;
-  if (hoards(node, std::max(node.footprint.pinned_bytes, node.footprint.largest_bytes)))
-    node.engine.hoarders.add(node);
+  if (hoards(node, std::max(node.footprint.pinned_bytes, node.footprint.largest_bytes))) node.engine.hoarders.add(node);
 }
 
 void release_hoarded_blocks(Engine& engine) {

@@ -10,7 +10,7 @@ inline void prefetch(const void* first, std::size_t bytes) {
   constexpr std::size_t cache_line = 64;
   const auto start = reinterpret_cast<std::uintptr_t>(first);
   for (std::uintptr_t line = start / cache_line * cache_line; line < start + bytes; line += cache_line)
-    __builtin_prefetch(reinterpret_cast<const void*>(line), 1);
+    __builtin_prefetch(reinterpret_cast<const void*>(line), 1);  // NOLINT(performance-no-int-to-ptr)
   asm volatile("");  // or GCC takes the function to have no effect, and drops its calls
 }
 

@@ -4,9 +4,7 @@
 #include <new>
 
 #include "support/prefetch.hpp"
-
-/// Null unless AddressSanitizer is linked, which sees a use after free only if memory is really freed.
-extern "C" [[gnu::weak]] void __asan_init();  // NOLINT(bugprone-reserved-identifier, readability-identifier-naming)
+#include "support/sanitizer.hpp"
 
 namespace curium::detail {
 namespace {
@@ -31,7 +29,7 @@ thread_local Shelves shelves;
 class Opening {
  public:
   Opening() {
-    shelves.room = __asan_init != nullptr ? 0 : most_idle_grains;
+    shelves.room = may_keep_freed_memory() ? most_idle_grains : 0;
     shelves.was_opened = true;
   }
   ~Opening() {

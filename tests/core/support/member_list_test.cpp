@@ -21,7 +21,7 @@ struct Numbered : ListMember {
 TEST(MemberList, PassesOverThoseThatAVisitDestroys) {
   MemberList<Numbered> list;
   std::array<std::optional<Numbered>, 5> members;
-  for (int number = 0; std::optional<Numbered>& member : members) list.add(member.emplace(number++));
+  for (int number = 0; std::optional<Numbered> & member : members) list.add(member.emplace(number++));
 
   std::vector<int> visited;
   const auto visit = [&](const Numbered& member) {

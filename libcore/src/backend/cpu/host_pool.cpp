@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <iterator>
 #include <new>
 
@@ -12,9 +11,6 @@
 
 namespace curium::detail::cpu {
 namespace {
-
-/// The same for every block, because BLAS may order its sums by an operand's alignment.
-constexpr std::int64_t alignment = 64;
 
 constexpr std::int64_t least_mapped_bytes = std::int64_t{1} << 17;
 
@@ -36,8 +32,7 @@ std::byte* map(std::int64_t bytes) {
 }  // namespace
 
 std::byte* HostPool::allocate(std::int64_t bytes) {
-  if (bytes < least_mapped_bytes)
-    return static_cast<std::byte*>(std::aligned_alloc(alignment, round_up(bytes, alignment)));
+  if (bytes < least_mapped_bytes) return small_.allocate(bytes);
   const std::int64_t size = size_class(bytes);
   std::byte* data = take_spare(size);
   if (data == nullptr) {
@@ -53,10 +48,7 @@ std::byte* HostPool::allocate(std::int64_t bytes) {
 }
 
 void HostPool::deallocate(std::byte* data, std::int64_t bytes) noexcept {
-  if (bytes < least_mapped_bytes) {
-    std::free(data);
-    return;
-  }
+  if (bytes < least_mapped_bytes) return small_.deallocate(data, bytes);
   const std::int64_t size = size_class(bytes);
   used_bytes_ -= size;
   try {

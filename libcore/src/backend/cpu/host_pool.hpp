@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <deque>
 
+#include "backend/cpu/small_blocks.hpp"
+
 namespace curium::detail::cpu {
 
 /// Host memory for arrays. Large blocks are kept for reuse, because touching fresh pages costs more
@@ -23,6 +25,7 @@ class HostPool {
   std::byte* take_spare(std::int64_t bytes);
   void trim_to(std::int64_t bytes);
 
+  SmallBlocks small_;
   std::deque<Mapping> spare_;  ///< oldest first
   std::int64_t spare_bytes_ = 0;
   std::int64_t used_bytes_ = 0;
