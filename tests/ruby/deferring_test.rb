@@ -4,6 +4,16 @@ require_relative "test_helper"
 
 # Most operators take a shorter way into the library, and their small results share a finalizer.
 class DeferringTest < CuriumTest
+  # With a limit of 8M, by running short.
+  COLLECT_FULLY = <<~RUBY
+    begin
+      Array.new(2) { DFloat.ones(2**19).evaluate }
+      abort "there was room"
+    rescue OutOfMemoryError
+      GC.start
+    end
+  RUBY
+
   on_cpu "a result's class is that of its elements, whatever the numbers are", signatures: false do
     arrays = TYPES.map { _1[1, 1] }
     others = arrays + [2, 3, 2**40, 2**63, -1, 2.0, 0.5]
@@ -72,11 +82,27 @@ class DeferringTest < CuriumTest
       kept = [a + 1, (a + 1).tap(&:dup), (a + 1).freeze, Ractor.make_shareable(a + 1), (a + 1).reshape!(2, 1),
               Kernel.instance_method(:freeze).bind_call(a + 1).tap(&:shape).tap(&:shape), half_copied]
       2.times do
-        Array.new(2) { DFloat.ones(2**19).evaluate } rescue nil # running short causes a full collection
+        #{COLLECT_FULLY}
         $copy = nil
-        GC.start
       end
       print kept.map { _1.to_a.flatten }.uniq
+    RUBY
+  end
+
+  on_cpu "freezing all that a small result refers to disturbs no other", signatures: false do
+    assert_equal "[[2.0, 3.0]]", output_of(<<~RUBY, "CURIUM_MEMORY_LIMIT" => "8M")
+      def freeze_all(object, seen = {}.compare_by_identity)
+        return object if object.is_a?(Module) || seen.key?(object)
+
+        seen[object] = true
+        parts = object.is_a?(Hash) ? object.values : object.instance_variables.map { object.instance_variable_get(_1) }
+        parts.each { freeze_all(_1, seen) }
+        object.freeze
+      end
+      a = DFloat[1, 2]
+      kept = [a + 1, (a + 1).tap(&:shape), freeze_all(a + 1), *Array.new(100) { a + 1 }]
+      #{COLLECT_FULLY}
+      print kept.map(&:to_a).uniq
     RUBY
   end
 

@@ -8,17 +8,16 @@ module Curium
   class Batch
     include Undumpable
 
-    # @return [Array<Integer>] the ids that are left, of which another thread may take the last first
-    attr_reader :unused
-
     def initialize
-      @unused = []
       @handles = {}
     end
 
-    # A member has one Handle, whichever threads ask. Ruby changes threads at no point of the last line.
+    # A member has one Handle, whichever threads ask: Ruby changes threads at no point of the last line. After a deep
+    # freeze it may have more, but frozen ones, which never leave.
     def handle_of(id, type)
       handle = Handle.new(id, type, self)
+      return @handles[id] || handle.freeze if @handles.frozen?
+
       @handles[id] ||= handle
     end
   end

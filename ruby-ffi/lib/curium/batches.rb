@@ -13,7 +13,7 @@ module Curium
     # How many batches there may be, at least, before their dead members are looked for. No budget counts nodes.
     LEAST_LIMIT = 1024
 
-    NONE = Batch.new
+    NONE = [nil, [].freeze].freeze
 
     def initialize
       @members = {} # the ids of each batch
@@ -23,13 +23,13 @@ module Curium
       @limit = LEAST_LIMIT
     end
 
-    # @return [Batch]
-    def current = @current.unused.empty? ? start : @current
+    # @return [Array(Batch, Array<Integer>)] a batch, and its unused ids, which another thread may take first
+    def current = @current[1].empty? ? start : @current
 
     # It leaves a 0, so that no id moves while another thread looks for it.
     def remove(batch, id)
       ids = @members.fetch(key_of(batch))
-      latest = batch.unused.size
+      latest = @current[1].size
       index = ids[latest] == id ? latest : ids.index(id) # most leave as soon as they are used
       ids[index] = 0 if index
     end
@@ -50,8 +50,7 @@ module Curium
       ObjectSpace.define_finalizer(batch, @release)
       ids = @members[key_of(batch)] = []
       Call.open { |call| call.reserve(ids, SIZE) }
-      batch.unused.concat(ids)
-      @current = batch
+      @current = [batch, ids.dup]
     end
 
     # What a finalizer is given. Unlike the batch itself, it keeps nothing alive.

@@ -10,16 +10,16 @@ module Curium
     class << self
       # @param operand [Integer] the id of a handle
       def unary(number, operand)
-        batch = BATCHES.current
-        return unless (id = batch.unused.pop)
+        batch, unused = BATCHES.current
+        return unless (id = unused.pop)
 
-        result(id, ABI::Quick.curium_defer_arrays(id, number, operand, 0), batch)
+        result(id, ABI::Quick.curium_defer_arrays(id, number, operand, 0), batch, unused)
       end
 
       # @param first [Integer] the id of a handle
       def binary(number, first, second)
-        batch = BATCHES.current
-        return unless (id = batch.unused.pop)
+        batch, unused = BATCHES.current
+        return unless (id = unused.pop)
 
         # Asking whether an array is a Float would search its sixty ancestors.
         deferral = if second.instance_of?(Float) then ABI::Quick.curium_defer_real(id, number, first, second)
@@ -27,39 +27,38 @@ module Curium
                      ABI::Quick.curium_defer_arrays(id, number, first, other)
                    elsif int64?(second) then ABI::Quick.curium_defer_integer(id, number, first, second)
                    end
-        result(id, deferral || ABI::DECLINED, batch)
+        result(id, deferral || ABI::DECLINED, batch, unused)
       end
 
       # The value as an array with no axes, unless it needs another type.
       # @param like [Integer] the id of a handle, which has that type
       def number_like(like, type, value)
-        batch = BATCHES.current
-        return unless (id = batch.unused.pop)
+        batch, unused = BATCHES.current
+        return unless (id = unused.pop)
 
         deferral = if value.instance_of?(Float) && type.inexact?
                      ABI::Quick.curium_defer_real_like(id, like, value)
                    elsif int64?(value) then ABI::Quick.curium_defer_integer_like(id, like, value)
                    end
-        result(id, deferral || ABI::DECLINED, batch)
+        result(id, deferral || ABI::DECLINED, batch, unused)
       end
 
       private
 
       def int64?(value) = value.is_a?(Integer) && value.bit_length < 64
 
-      def result(id, deferral, batch)
-        usual = deferral >= 0 && deferral < ABI::DEFERRED_LARGE && (Interrupts::SETTINGS.empty? || !Scope.current)
-        return unusual_result(id, deferral, batch) unless usual
-
-        ElementType::ALL[deferral].array_class.allocate.__send__(:attach_batched_id, id, batch)
+      def result(id, deferral, batch, unused)
+        if deferral == ABI::DECLINED
+          unused.push(id)
+          nil
+        elsif deferral >= ABI::DEFERRED_LARGE || (Interrupts::EVER_SET[:curium_scope] && Scope.current)
+          result_with_handle(id, deferral, batch)
+        else
+          ElementType::ALL[deferral].array_class.allocate.__send__(:attach_batched_id, id, batch)
+        end
       end
 
-      def unusual_result(id, deferral, batch)
-        if deferral == ABI::DECLINED
-          batch.unused.push(id)
-          return
-        end
-
+      def result_with_handle(id, deferral, batch)
         handle = Handle.new(id, ElementType::ALL[deferral % ABI::DEFERRED_LARGE], batch)
         handle.leave_batch if deferral >= ABI::DEFERRED_LARGE
         Call.open { |call| Scope.adopt(handle, call) } if Scope.current

@@ -29,7 +29,7 @@ module Curium
 
     # An interrupt here can at worst cause a second release, which the library ignores.
     def leave_batch
-      return unless (batch = @batch)
+      return unless (batch = @batch) && !frozen?
 
       release_when_collected
       BATCHES.remove(batch, @id)

@@ -4,7 +4,7 @@ module Curium
   # How an array holds its curium_array: by the id, and by a Handle or a Batch that keeps it from being released.
   # Ruby keeps those three variables inside the object, so the others are set only where they are needed.
   module Holding
-    # A frozen array could not let go of its batch later, and Ractor.make_shareable would freeze that too.
+    # A frozen array could not let go of its batch later.
     def freeze
       leave_handle_batch
       super

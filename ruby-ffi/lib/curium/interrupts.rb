@@ -3,22 +3,20 @@
 module Curium
   # Steps that Timeout, Ctrl-C and the like must not leave half done. Ruby delivers those as a call returns.
   module Interrupts
-    # It has an entry for each fiber variable that is set, on any fiber. To find it empty is much quicker than to look
-    # one up.
-    SETTINGS = {}.compare_by_identity
+    # The fiber variables that any fiber has ever set. To miss one here is much quicker than to look it up.
+    EVER_SET = {}.compare_by_identity
 
     class << self
       # Gives a variable of this fiber a value during the block. No call comes before the one that restores it.
       def with_fiber_variable(key, value)
+        EVER_SET[key] = true
         fiber = Thread.current
         outer = fiber[key]
         begin
-          SETTINGS[entry = Object.new] = true
           fiber[key] = value
           yield
         ensure
           fiber[key] = outer
-          SETTINGS.delete(entry)
         end
       end
 
