@@ -39,11 +39,18 @@ void GraphLock::take_ownership() {
 }
 
 void GraphLock::unlock() {
-  if (is_outermost()) run_deferred();
-  if (--depth_ > 0) return;
-  owner_.store(std::thread::id(), std::memory_order_relaxed);
-  mutex_.unlock();
-  if (--locks_held == 0) ForeignOwner::release_those_due();
+  if (!is_outermost()) {
+    --depth_;
+    return;
+  }
+  do {
+    run_deferred();
+    depth_ = 0;
+    --locks_held;
+    owner_.store(std::thread::id(), std::memory_order_relaxed);
+    mutex_.unlock();
+  } while (has_deferred_ && try_lock());  // one arrived meanwhile, and would wait for the next operation
+  if (locks_held == 0) ForeignOwner::release_those_due();
 }
 
 void GraphLock::run_deferred() {

@@ -26,17 +26,14 @@ class GraphLock {
   template <class Cleanup>
   void without_waiting(Cleanup cleanup) {
     if (!try_lock()) {
-      try {
-        const std::lock_guard held(deferred_mutex_);
-        deferred_.emplace_back(std::move(cleanup));
-        has_deferred_ = true;
+      if (defer(cleanup)) {
+        if (try_lock()) unlock();  // the holder left before it could see this one
         return;
-      } catch (const std::bad_alloc&) {
-        wait_for_lock();  // a destructor cannot fail either
       }
+      wait_for_lock();  // a destructor cannot fail either
     }
     const std::lock_guard held(*this, std::adopt_lock);
-    const Cleanup run_and_destroy = std::move(cleanup);  // NOLINT(bugprone-use-after-move): a failed emplace left it
+    const Cleanup run_and_destroy = std::move(cleanup);
     run_and_destroy();
   }
 
@@ -45,6 +42,19 @@ class GraphLock {
   void thaw();
 
  private:
+  /// Takes the cleanup, unless there is no memory for it.
+  template <class Cleanup>
+  bool defer(Cleanup& cleanup) {
+    try {
+      const std::lock_guard held(deferred_mutex_);
+      deferred_.emplace_back(std::move(cleanup));
+      has_deferred_ = true;
+      return true;
+    } catch (const std::bad_alloc&) {
+      return false;
+    }
+  }
+
   void wait_for_lock();
   void take_ownership();
   void run_deferred();
