@@ -61,6 +61,10 @@ module Curium
     # @return [Handle, nil] nil if the function gave none
     def handle(function, *arguments) = own(function, arguments) { owner_for(_1) }
 
+    # Calls a function whose one result is a view, which has its array's type.
+    # @return [Handle]
+    def view(type, function, arguments) = own(function, arguments) { Handle.new(_1, type) }
+
     # Calls a function whose one result is a new array, and gives that to the current scope.
     def array(function, *arguments) = Scope.adopt(own(function, arguments) { owner_for(_1) }, self).to_narray
 

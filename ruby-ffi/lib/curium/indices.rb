@@ -37,7 +37,7 @@ module Curium
 
     def pack(indices)
       indices.each { add(_1) }
-      @words.pack("q*")
+      FFI::MemoryPointer.new(8, @words.size, false).put_array_of_int64(0, @words) # in half the time of Array#pack
     end
 
     private

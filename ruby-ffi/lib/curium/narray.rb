@@ -53,7 +53,8 @@ module Curium
 
     # The view that a function of the library takes from this array.
     def view_from(function, *arguments)
-      Call.open { |call| call.handle(function, handle_id, *arguments) }.to_narray(frozen? ? self : @viewed || self)
+      view = Call.open { |call| call.view(element_type, function, arguments.unshift(@handle_id)) }
+      view.to_narray(frozen? ? self : @viewed || self)
     end
 
     # An argument as the library takes it. As in Numo, a Ruby Array gets this array's type.
