@@ -59,6 +59,20 @@ class LayoutsTest < CuriumTest
     end
   end
 
+  on_gpu "a few long rows are folded with whole columns to a thread, however many are left over", signatures: false do
+    WIDTHS_OF_TYPES.product([[2, 1 << 19], [5, 210_015], [15, 70_001], [3, 3511, 101]]) do |type, shape|
+      assert_as_on_cpu(type, shape) { _1.max(axis: 0) }
+      assert_as_on_cpu(type, shape) { _1[false, 1..].min_index(axis: 0) }
+    end
+  end
+
+  on_gpu "large arrays of narrow elements are read across the ends of their rows", signatures: false do
+    [Int8, HFloat].product([[70_001, 19], [11_000, 101], [1300, 23, 41]], SLICES.values_at(0, 2, 3)) do |type, shape, slice|
+      assert_as_on_cpu(type, shape) { |array| array[false, *slice].then { _1 + _1[false, 0..0, true] - _1[false, 0..0] } }
+      assert_as_on_cpu(type, shape) { _1[false, *slice].sum(axis: 0) }
+    end
+  end
+
   on_gpu "packs run on through axes that they do not fill" do
     [Int8, SFloat].product([[0], [1], [2], [0, 2], [1, 2], [0, 1]]) do |type, axis|
       assert_as_on_cpu(type, [5000, 6, 7]) { _1[true, 1.., 0..4].sum(axis:) }

@@ -22,8 +22,8 @@ constexpr std::int64_t least_packs_per_chunk = 8;
 constexpr std::int64_t most_cached_packs = std::int64_t{1} << 15;
 constexpr std::int64_t largest_block_threads = 1024;
 
-/// Under this many packs of outputs, rounding them up to whole ones would waste too much.
-constexpr std::int64_t few_packs = 8;
+/// With fewer, packs that span rows keep most of a block's threads at work, and are aligned.
+constexpr std::int64_t few_columns = fold_block_threads / 2;
 constexpr std::int64_t least_spanned_rows = 4096;
 
 std::int64_t power_of_two_below(std::int64_t value) {
@@ -66,9 +66,9 @@ FoldCut cut_rows(std::int64_t outputs, std::int64_t reduced, std::int64_t most_l
 }
 
 FoldCut cut_columns(std::int64_t outputs, std::int64_t reduced, std::int64_t most_lanes) {
-  // A state for each of many lanes takes so many registers that half as many blocks run at once.
-  const std::int64_t blocks = most_lanes > 4 ? fold_blocks / 2 : fold_blocks;
-  if (outputs % most_lanes != 0 && outputs < few_packs * most_lanes && reduced >= least_spanned_rows) {
+  // A state for each lane takes so many registers that half as many blocks run at once.
+  constexpr std::int64_t blocks = fold_blocks / 2;
+  if (outputs % most_lanes != 0 && outputs < few_columns && reduced >= least_spanned_rows) {
     const std::int64_t rows_of_whole_packs = most_lanes / std::gcd(outputs, most_lanes);
     const std::int64_t sharers = fold_block_threads * most_lanes / outputs / rows_of_whole_packs * rows_of_whole_packs;
     return with_chunks({.lanes = most_lanes, .sharers = sharers, .width = outputs, .spans_rows = true}, outputs,

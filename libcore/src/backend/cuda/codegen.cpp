@@ -52,7 +52,7 @@ struct {} : Nest {{
 /// are on their way together.
 constexpr std::string_view breaking_pattern = R"(    if (is_straight<Body, Lanes>(point, in.axes)) {{
 {}    }} else {{
-      auto here = point;
+{}      auto here = point;
 #pragma unroll
       for (int i = 0; i < Lanes; ++i, advance<Body>(here, in.axes)) {{
 {}      }}
@@ -62,22 +62,33 @@ constexpr std::string_view breaking_pattern = R"(    if (is_straight<Body, Lanes
 constexpr std::string_view write_pattern = R"(  using Reducer = {};
   using BlockReducer = {};
 
-  static __forceinline__ void write(const Arguments& in, Index output, const Reducer::State& state) {{
+  template <int Lanes>
+  static __forceinline__ void write(const Arguments& in, Index output, const Reducer::State (&states)[Lanes]) {{
 {}  }}
 )";
 
+constexpr std::string_view output_pattern = R"(    Pack<{0}, Lanes> output{1};
+#pragma unroll
+    for (int i = 0; i < Lanes; ++i) output{1}.lane[i] = convert<{0}>({2}::finish({3}, in.extent.reduced));
+    store_pack(element<{0}>(in.accesses[{1}], output), output{1});
+)";
+
+std::string_view name_of(Walk walk) {
+  constexpr std::array names{"Packed", "Streamed", "Shifted", "Reversed", "Uniform", "Strided"};
+  return names.at(static_cast<std::size_t>(walk));
+}
+
 std::string load_call(const Step& step, const Reading& reading, std::string_view lanes, std::string_view point) {
-  constexpr std::array walk_names{"Packed", "Streamed", "Shifted", "Reversed", "Uniform", "Strided"};
   const bool is_random = step.kind == Step::Kind::Random;
   return message("{}<{}, {}, Walk::{}, lane_axis>(in.accesses[{}], anywhere_along<{:#b}>({}){})",
-                 is_random ? "load_random" : "load", element_type_name(step.dtype), lanes,
-                 walk_names.at(static_cast<std::size_t>(reading.walk)), step.slot, reading.still_axes, point,
-                 is_random ? message(", in.constants[{}]", step.stream) : "");
+                 is_random ? "load_random" : "load", element_type_name(step.dtype), lanes, name_of(reading.walk),
+                 step.slot, reading.still_axes, point, is_random ? message(", in.constants[{}]", step.stream) : "");
 }
 
 std::string load_statements(const Kernel& kernel, const Schedule& schedule, const std::vector<std::uint16_t>& steps) {
   std::string statements;
   std::string straight;
+  std::string in_two;
   std::string by_lane;
   for (const std::uint16_t index : steps) {
     const Step& step = kernel.steps[index];
@@ -86,15 +97,21 @@ std::string load_statements(const Kernel& kernel, const Schedule& schedule, cons
     if (!step.is_read_in_packs()) continue;
     const Reading reading = schedule.reading_of(kernel, kernel.accesses[step.slot]);
     const std::string whole = load_call(step, reading, "Lanes", "point");
-    if (reading.breaks) {
-      statements += message("    Pack<{}, Lanes> pack{};\n", element_type_name(step.dtype), step.slot);
-      straight += message("      pack{} = {};\n", step.slot, whole);
-      by_lane += message("        pack{}.lane[i] = {}.lane[0];\n", step.slot, load_call(step, reading, "1", "here"));
-    } else {
+    if (!reading.breaks) {
       statements += message("    const auto pack{} = {};\n", step.slot, whole);
+      continue;
+    }
+    const std::string_view type = element_type_name(step.dtype);
+    statements += message("    Pack<{}, Lanes> pack{};\n", type, step.slot);
+    straight += message("      pack{} = {};\n", step.slot, whole);
+    if (reading.breaks_once && step.kind == Step::Kind::Load) {
+      in_two += message("      pack{0} = load_in_two<{1}, Lanes, Walk::{2}, Body>(in.accesses[{0}], point, in.axes);\n",
+                        step.slot, type, name_of(reading.walk));
+    } else {
+      by_lane += message("        pack{}.lane[i] = {}.lane[0];\n", step.slot, load_call(step, reading, "1", "here"));
     }
   }
-  return straight.empty() ? statements : statements + message(breaking_pattern, straight, by_lane);
+  return straight.empty() ? statements : statements + message(breaking_pattern, straight, in_two, by_lane);
 }
 
 std::string expression(const Kernel& kernel, const Step& step) {
@@ -154,12 +171,10 @@ std::string reducer_type(const Kernel& kernel, Reducer reducer, std::size_t fold
 std::string fold_traits(const Kernel& kernel, const Fold& fold, const Schedule& schedule) {
   std::string writes;
   const auto write = [&](std::string_view reducer, std::size_t access, std::string_view state) {
-    writes +=
-        message("    element<{0}>(in.accesses[{1}], output) = convert<{0}>({2}::finish({3}, in.extent.reduced));\n",
-                element_type_name(kernel.accesses[access].dtype), access, reducer, state);
+    writes += message(output_pattern, element_type_name(kernel.accesses[access].dtype), access, reducer, state);
   };
   const auto state_at = [&](std::size_t depth) {
-    std::string state = "state";
+    std::string state = "states[i]";
     for (std::size_t level = depth; level < kernel.siblings.size(); ++level) state += ".rest";
     return state;
   };
@@ -223,10 +238,17 @@ Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const Inne
         "map", "map",
         message("  static constexpr int tile_axis = {}, line_axis = {};\n", schedule.tile_axis, schedule.line_axis)};
   }
-  const std::string_view name = kernel.fold->reduced_axis_is_fastest ? "fold_rows" : "fold_columns";
-  return {name, name,
-          message("  static constexpr int kept_rank = {}, rows_per_thread = {};\n{}", kernel.fold->kept_rank,
-                  schedule.rows_per_thread, fold_traits(kernel, *kernel.fold, schedule))};
+  const std::string_view header = kernel.fold->reduced_axis_is_fastest ? "fold_rows" : "fold_columns";
+  return {header, schedule.has_short_columns ? "fold_short_columns" : header,
+          message("  static constexpr int kept_rank = {}, rows_per_thread = {};\n"
+                  "  static constexpr bool merges_chunks = {};\n{}",
+                  kernel.fold->kept_rank, schedule.rows_per_thread, schedule.merges_chunks,
+                  fold_traits(kernel, *kernel.fold, schedule))};
+}
+
+std::string launch_bounds(const Schedule& schedule) {
+  const std::int64_t threads = schedule.block_x * schedule.block_y;
+  return schedule.resident_blocks > 0 ? message("{}, {}", threads, schedule.resident_blocks) : message("{}", threads);
 }
 
 std::string include(std::string_view header) { return message("#include \"backend/cuda/device/{}.cuh\"\n", header); }
@@ -243,7 +265,7 @@ std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
   return message(source_pattern, includes, ending.definitions, schedule.wide_index ? "i64" : "i32", kernel.shape.size(),
                  kernel.outer_rank(), kernel.accesses.size(), kernel.constants.size(), inner.row_members,
                  inner.bodies + body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),
-                 schedule.block_x * schedule.block_y, kernel_name, skeleton.function);
+                 launch_bounds(schedule), kernel_name, skeleton.function);
 }
 
 }  // namespace curium::detail::cuda

@@ -13,6 +13,7 @@
 namespace curium::detail::cuda {
 namespace {
 
+using device::band_lines;
 using device::block_threads;
 
 static_assert(block_threads == fold_block_threads);
@@ -22,6 +23,9 @@ constexpr std::int64_t max_narrow_index = std::int64_t{1} << 30;
 constexpr std::int64_t max_narrow_chunk = std::int64_t{1} << 23;
 
 constexpr std::int64_t loads_in_flight = 4;
+
+/// Unless it is told that no more blocks need fit, the assembler saves registers by issuing a batch's loads one by one.
+constexpr int resident_column_blocks = 4;
 
 /// For loads that the cache serves, it is as fast and compiles sooner. In a crowded block, the registers that it saves
 /// let a second one run.
@@ -163,12 +167,25 @@ void schedule_lines(const Kernel& kernel, Schedule& schedule) {
   const std::int64_t lines = kernel.size() / length;
   const std::int64_t slots = length / schedule.lanes + (schedule.tail == Tail::Singly ? 2 * (schedule.lanes - 1) : 0);
   const auto rounded_slots = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(slots)));
-  constexpr std::int64_t band_lines = 4;
   schedule.block_y =
       std::max<std::int64_t>(lines >= band_lines ? band_lines : 1, lines > 1 ? block_threads / rounded_slots : 1);
   schedule.block_x = block_threads / schedule.block_y;
   schedule.width = divide_up(slots, schedule.block_x);
   schedule.tiles = schedule.width * divide_up(lines, schedule.block_y);
+}
+
+void schedule_spread(const Kernel& kernel, Schedule& schedule) {
+  constexpr std::int64_t least_length = 1024;  // or too many threads of each line's last block would idle
+  const std::int64_t lines = kernel.size() / kernel.shape.back();
+  if (kernel.size() < least_tuned_size || kernel.shape.back() < least_length || lines < band_lines * band_lines) {
+    schedule.tiles = divide_up(kernel.size(), std::int64_t{block_threads} * device::spread_elements);
+    return;
+  }
+  schedule.line_axis = schedule.lane_axis;
+  schedule.block_y = band_lines;
+  schedule.block_x = block_threads / band_lines;
+  schedule.width = divide_up(kernel.shape.back(), schedule.block_x * device::spread_elements);
+  schedule.tiles = schedule.width * divide_up(lines, band_lines);
 }
 
 void schedule_map(const Kernel& kernel, Schedule& schedule) {
@@ -187,7 +204,7 @@ void schedule_map(const Kernel& kernel, Schedule& schedule) {
   } else if (schedule.lanes > 1) {
     schedule_lines(kernel, schedule);
   } else {
-    schedule.tiles = divide_up(kernel.size(), std::int64_t{block_threads} * device::spread_elements);
+    schedule_spread(kernel, schedule);
   }
 }
 
@@ -249,6 +266,26 @@ void schedule_row_fold(const Kernel& kernel, const Fold& fold, Schedule& schedul
   share_rows(kernel.kept_size(), schedule);
 }
 
+/// Wider packs of outputs would leave gaps in a warp's writes.
+bool has_narrow_outputs(const Kernel& kernel, const Schedule& schedule) {
+  const auto is_narrow = [&](const Access& output) { return schedule.lanes <= 2 * lanes_of(output.dtype); };
+  return is_narrow(kernel.output()) && std::ranges::all_of(kernel.siblings, [&](const SiblingFold& sibling) {
+           return is_narrow(kernel.accesses[sibling.output]);
+         });
+}
+
+void schedule_column_fold(const Kernel& kernel, const Fold& fold, std::int64_t width, Schedule& schedule) {
+  pack_axes(kernel, 0, fold.kept_rank, schedule);
+  schedule.width = width;
+  schedule.tiles = divide_up(kernel.kept_size(), width);
+  schedule.has_short_columns = schedule.sharers == 1 && schedule.chunks == 1 && kernel.size() >= least_tuned_size &&
+                               has_narrow_outputs(kernel, schedule);
+  if (!schedule.has_short_columns) return;
+  if (schedule.tail == Tail::Overlapped) schedule.tail = Tail::Singly;
+  const std::int64_t slots = kernel.kept_size() / schedule.lanes + kernel.kept_size() % schedule.lanes;
+  schedule.tiles = divide_up(slots, block_threads);
+}
+
 void schedule_fold(const Kernel& kernel, const Fold& fold, Schedule& schedule) {
   const bool along_rows = fold.reduced_axis_is_fastest;
   const FoldCut cut = cut_fold(kernel.kept_size(), kernel.reduced_size(), along_rows, most_lanes_of_fold(kernel, fold));
@@ -256,13 +293,12 @@ void schedule_fold(const Kernel& kernel, const Fold& fold, Schedule& schedule) {
   schedule.sharers = cut.sharers;
   schedule.chunks = cut.chunks;
   schedule.chunk = cut.chunk;
+  schedule.merges_chunks = cut.chunks > 1 || kernel.size() < least_tuned_size;
   schedule.narrow_states = cut.chunk <= max_narrow_chunk && kernel.reduced_size() <= max_narrow_index;
   if (along_rows) {
     schedule_row_fold(kernel, fold, schedule);
   } else {
-    pack_axes(kernel, 0, fold.kept_rank, schedule);
-    schedule.width = cut.width;
-    schedule.tiles = divide_up(kernel.kept_size(), cut.width);
+    schedule_column_fold(kernel, fold, cut.width, schedule);
   }
   if (cut.spans_rows) {
     schedule.pack_axes = kernel.outer_rank();
@@ -271,6 +307,8 @@ void schedule_fold(const Kernel& kernel, const Fold& fold, Schedule& schedule) {
   if (!kernel.inner_folds.empty() || schedule.rows_per_thread > 1) return;
   const std::int64_t packs = std::min(cut.chunk, kernel.reduced_size()) / cut.sharers / (along_rows ? cut.lanes : 1);
   schedule.batch = batch_for(kernel, schedule, own_steps(kernel), kernel.outer_rank() - 1, packs);
+  if (!along_rows && !schedule.has_short_columns && schedule.batch > 1 && kernel.snippet == nullptr)
+    schedule.resident_blocks = resident_column_blocks;
 }
 
 /// Whether an earlier fold of the kernel has loaded all that these steps do. Its own loads come before it.
@@ -320,6 +358,8 @@ Reading Schedule::reading_of(const Kernel& kernel, const Access& access) const {
     reading.still_axes |= (access.strides[axis] == 0 ? 1U : 0U) << axis;
   if (lanes == 1) return reading;
   reading.breaks = breaks_at_carry(kernel, *this, access);
+  reading.breaks_once =
+      reading.breaks && lanes > 4 && kernel.shape[lane_axis] >= lanes && kernel.size() >= least_tuned_size;
   const std::int64_t stride = access.strides[lane_axis];
   if (stride != 1) {
     reading.walk = stride == 0 ? Walk::Uniform : stride == -1 && access.is_padded ? Walk::Reversed : Walk::Strided;
@@ -351,7 +391,9 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
     const std::array words{static_cast<std::uint16_t>(fields)...};
     key.append(reinterpret_cast<const char*>(words.data()), sizeof words);
   };
-  const auto add_reading = [&](const Reading& reading) { add(reading.walk, reading.breaks, reading.still_axes); };
+  const auto add_reading = [&](const Reading& reading) {
+    add(reading.walk, reading.breaks, reading.breaks_once, reading.still_axes);
+  };
   key.clear();
   add(kernel.shape.size(), kernel.steps.size(), kernel.output().dtype, kernel.result, kernel.scatter.has_value(),
       kernel.fold.has_value(), schedule.wide_index, schedule.lanes, schedule.pack_axes, schedule.tail, schedule.batch,
@@ -359,7 +401,8 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
   if (kernel.scatter) add(kernel.scatter->positions, kernel.scatter->collision);
   if (kernel.fold) {
     add(kernel.fold->reducer, kernel.fold->kept_rank, kernel.fold->reduced_axis_is_fastest, schedule.rows_per_thread,
-        schedule.narrow_states, kernel.siblings.size());
+        schedule.narrow_states, schedule.merges_chunks, schedule.has_short_columns, schedule.resident_blocks,
+        kernel.siblings.size());
   }
   for (const SiblingFold& sibling : kernel.siblings)
     add(sibling.reducer, sibling.result, sibling.output, kernel.accesses[sibling.output].dtype);

@@ -84,6 +84,26 @@ bool is_straight(const Point<Index, Rank>& point, const Axis (&axes)[Rank]) {
   return Lanes == 1 || point.at[Body::lane_axis] + Lanes <= static_cast<Index>(axes[Body::lane_axis].length);
 }
 
+/// The compiler takes about three instructions to get at each byte of a pack. As shifts of a word, it takes one.
+template <class T, int Lanes>
+inline constexpr bool moves_as_words = sizeof(T) == 1 && Lanes % 4 == 0;
+
+template <class T, int Lanes>
+Pack<u32, Lanes / 4> words_of(const Pack<T, Lanes>& bytes) {
+  Pack<u32, Lanes / 4> words = {};
+#pragma unroll
+  for (int i = 0; i < Lanes; ++i) words.lane[i / 4] |= u32{static_cast<u8>(bytes.lane[i])} << 8 * (i % 4);
+  return words;
+}
+
+template <class T, int Words>
+Pack<T, 4 * Words> bytes_of(const Pack<u32, Words>& words) {
+  Pack<T, 4 * Words> bytes;
+#pragma unroll
+  for (int i = 0; i < 4 * Words; ++i) bytes.lane[i] = static_cast<T>(words.lane[i / 4] >> 8 * (i % 4));
+  return bytes;
+}
+
 /// Loads the aligned units that hold a pack, and shifts it out of them. Each unit holds one of its elements at least.
 template <int Lanes, class T>
 Pack<T, Lanes> load_shifted(const T* first) {
@@ -114,14 +134,28 @@ Pack<T, Lanes> load_shifted(const T* first) {
   return __builtin_bit_cast(Pack<T, Lanes>, shifted);
 }
 
+template <class T, int Rank>
+T& element(const Access<Rank>& access, i64 offset) {
+  T* const address = reinterpret_cast<T*>(access.origin) + offset;
+  __builtin_assume(__isGlobal(address));
+  return *address;
+}
+
+template <Walk How, class Index>
+Index lane_stride(Index stride) {
+  return How == Walk::Uniform ? 0 : How == Walk::Shifted ? 1 : stride;
+}
+
 template <class T, int Lanes, Walk How, int LaneAxis, class Index, int Rank>
 Pack<T, Lanes> load(const Access<Rank>& access, const Point<Index, Rank>& point) {
-  const T* const first = reinterpret_cast<const T*>(access.origin) + distance(access, point);
-  __builtin_assume(__isGlobal(first));
+  const T* const first = &element<T>(access, distance(access, point));
   constexpr bool shifts = Lanes > 2 && sizeof(T) <= 4;  // otherwise that takes as many loads as there are lanes
   Pack<T, Lanes> pack;
   if constexpr (How == Walk::Streamed && sizeof pack == sizeof(int4)) {
     pack = __builtin_bit_cast(Pack<T, Lanes>, __ldcs(reinterpret_cast<const int4*>(first)));
+  } else if constexpr ((How == Walk::Packed || How == Walk::Streamed) && moves_as_words<T, Lanes>) {
+    const auto words = *reinterpret_cast<const Pack<u32, Lanes / 4>*>(first);  // a copy, to be one load
+    pack = bytes_of<T>(words);
   } else if constexpr (How == Walk::Packed || How == Walk::Streamed) {
     pack = *reinterpret_cast<const Pack<T, Lanes>*>(first);
   } else if constexpr (How == Walk::Shifted && shifts) {
@@ -131,9 +165,30 @@ Pack<T, Lanes> load(const Access<Rank>& access, const Point<Index, Rank>& point)
 #pragma unroll
     for (int i = 0; i < Lanes; ++i) pack.lane[i] = forwards.lane[Lanes - 1 - i];
   } else {
-    const Index stride = How == Walk::Uniform ? 0 : How == Walk::Shifted ? 1 : access.strides[LaneAxis];
 #pragma unroll
-    for (int i = 0; i < Lanes; ++i) pack.lane[i] = first[i * stride];
+    for (int i = 0; i < Lanes; ++i) pack.lane[i] = first[i * lane_stride<How, Index>(access.strides[LaneAxis])];
+  }
+  return pack;
+}
+
+/// For a pack that carries just once. That takes half the instructions that finding each lane's point would.
+template <class T, int Lanes, Walk How, class Body, class Index, int Rank>
+Pack<T, Lanes> load_in_two(const Access<Rank>& access, const Point<Index, Rank>& point, const Axis (&axes)[Rank]) {
+  const int head_lanes = static_cast<Index>(axes[Body::lane_axis].length) - point.at[Body::lane_axis];
+  auto carried = moved<Body::lane_axis, Index>(point, head_lanes - 1);
+  advance<Body>(carried, axes);
+  const Index stride = lane_stride<How, Index>(access.strides[Body::lane_axis]);
+  const T* const head = &element<T>(access, distance(access, point));
+  const T* const tail = &element<T>(access, distance(access, carried)) - i64{head_lanes} * stride;
+  Pack<T, Lanes> pack;
+  if constexpr (How == Walk::Uniform) {
+    const T of_head = *head;
+    const T of_tail = *tail;
+#pragma unroll
+    for (int i = 0; i < Lanes; ++i) pack.lane[i] = i < head_lanes ? of_head : of_tail;
+  } else {
+#pragma unroll
+    for (int i = 0; i < Lanes; ++i) pack.lane[i] = (i < head_lanes ? head : tail)[i * i64{stride}];
   }
   return pack;
 }
@@ -141,13 +196,6 @@ Pack<T, Lanes> load(const Access<Rank>& access, const Point<Index, Rank>& point)
 template <class Index, int Rank>
 i64 position(const Access<Rank>& access, const Point<Index, Rank>& point) {
   return access.origin + distance(access, point);
-}
-
-template <class T, int Rank>
-T& element(const Access<Rank>& access, i64 offset) {
-  T* const address = reinterpret_cast<T*>(access.origin) + offset;
-  __builtin_assume(__isGlobal(address));
-  return *address;
 }
 
 template <class T>
@@ -180,9 +228,18 @@ struct Scattered {
   i64 offset;
 };
 
+template <class T, int Lanes>
+void store_pack(T& first, const Pack<T, Lanes>& pack) {
+  if constexpr (moves_as_words<T, Lanes>) {
+    reinterpret_cast<Pack<u32, Lanes / 4>&>(first) = words_of(pack);
+  } else {
+    reinterpret_cast<Pack<T, Lanes>&>(first) = pack;
+  }
+}
+
 template <class T, int Lanes, class Index, int Rank>
 void store(const Access<Rank>& output, const Point<Index, Rank>& point, const Pack<T, Lanes>& pack) {
-  reinterpret_cast<Pack<T, Lanes>&>(element<T>(output, distance(output, point))) = pack;
+  store_pack(element<T>(output, distance(output, point)), pack);
 }
 
 template <class T, bool Adds, class Index, int Rank>

@@ -18,6 +18,9 @@ inline constexpr int block_threads = 256;
 /// How many elements a thread takes where it cannot take them side by side.
 inline constexpr int spread_elements = 4;
 
+/// Of a map's long lines, a block has parts of this many.
+inline constexpr int band_lines = 4;
+
 /// A block's tile of a map that has a transposed operand, in rows and in packs or spread elements.
 inline constexpr int tile_rows = 32;
 inline constexpr int tile_packs = block_threads / tile_rows;

@@ -49,7 +49,7 @@ struct Narrow<Sum<T>> {
   static void absorb_lanes(State& state, const Pack<Byte, Lanes>& pack, int first) {
 #pragma unroll
     for (int word = 0; word < Lanes / 4; ++word) {
-      const u32 bytes = __builtin_bit_cast(Pack<u32, Lanes / 4>, pack).lane[word];
+      const u32 bytes = words_of(pack).lane[word];
       const u32 weights = __funnelshift_lc(0, 0x01010101, 8 * maximum(first - 4 * word, 0));
       if constexpr (same<T, i8>) {
         state = __dp4a(i32(bytes), i32(weights), state);

@@ -10,6 +10,14 @@
 
 namespace curium::device {
 
+template <class Body, int Lanes, class Index>
+auto values_across(const typename Body::Arguments& in, Index column, Index row) {
+  Point<Index, Body::rank> point = {};
+  locate<0, Body::kept_rank>(point, column, in.axes);
+  locate<Body::kept_rank, Body::outer_rank>(point, row, in.axes);
+  return Body::template at<Lanes>(in, point);
+}
+
 template <class Body>
 class ColumnFolder {
   using Index = typename Body::Index;
@@ -34,21 +42,17 @@ class ColumnFolder {
     // thread has one at most.
     const int outputs = minimum<Index>(width_, columns_ - first_column_);
     Total total = total_of(slots, minimum<int>(threadIdx.x, outputs - 1));
-    if (gridDim.y > 1 && !merge_chunks<typename Body::Reducer>(total, width_, in_.extent)) return;
+    const bool has_chunks = Body::merges_chunks && gridDim.y > 1;
+    if constexpr (Body::merges_chunks) {
+      if (has_chunks && !merge_chunks<typename Body::Reducer>(total, in_.extent.width, in_.extent)) return;
+    }
 #pragma unroll 1
     for (int i = threadIdx.x; i < outputs; i += block_threads)
-      Body::write(in_, first_column_ + i, gridDim.y > 1 ? total : total_of(slots, i));
+      Body::write(in_, first_column_ + i, {has_chunks ? total : total_of(slots, i)});
   }
 
  private:
   int row_of(int slot) const { return quotient(slot, in_.extent.width); }
-
-  Point<Index, Body::rank> point_at(Index column, Index row) const {
-    Point<Index, Body::rank> point = {};
-    locate<0, Body::kept_rank>(point, column, in_.axes);
-    locate<Body::kept_rank, Body::outer_rank>(point, row, in_.axes);
-    return point;
-  }
 
   void sweep(Words<State>* own_slots, Index end) const {
     const int slot = threadIdx.x * lanes;
@@ -61,7 +65,7 @@ class ColumnFolder {
     if (share < sharers_ && due < columns_) {
       for_each_pack<Body::batch, Index>(
           chunk_.begin + share, end - 1, sharers_,
-          [&](Index row) { return Body::template at<lanes>(in_, point_at(column, row)); },
+          [&](Index row) { return values_across<Body, lanes>(in_, column, row); },
           [&](const auto& values, Index row) {
 #pragma unroll
             for (int i = 0; i < lanes; ++i)
@@ -79,7 +83,7 @@ class ColumnFolder {
     for (int slot = threadIdx.x; slot < (chunk_.end - first_row) * width_; slot += block_threads) {
       const Index row = first_row + row_of(slot);
       State state = slots[slot].state();
-      absorb<Reducer>(state, Body::template at<1>(in_, point_at(slot - row_of(slot) * width_, row)).lane[0], row);
+      absorb<Reducer>(state, values_across<Body, 1, Index>(in_, slot - row_of(slot) * width_, row).lane[0], row);
       slots[slot] = Words<State>::of(state);
     }
   }
@@ -101,6 +105,40 @@ class ColumnFolder {
 template <class Body>
 void fold_columns(const typename Body::Arguments& in) {
   ColumnFolder<Body>(in).run();
+}
+
+template <class Body, int Lanes, class Index>
+void fold_whole_columns(const typename Body::Arguments& in, Index column) {
+  using Reducer = typename Body::BlockReducer;
+  typename Reducer::State states[Lanes];
+#pragma unroll
+  for (auto& state : states) state = Reducer::identity();
+  for_each_pack<Lanes == Body::lanes ? Body::batch : 1, Index>(
+      0, in.extent.reduced - 1, 1, [&](Index row) { return values_across<Body, Lanes>(in, column, row); },
+      [&](const auto& values, Index row) {
+#pragma unroll
+        for (int i = 0; i < Lanes; ++i) absorb<Reducer>(states[i], values.lane[i], row);
+      });
+  typename Body::Reducer::State totals[Lanes];
+#pragma unroll
+  for (int i = 0; i < Lanes; ++i) totals[i] = static_cast<typename Body::Reducer::State>(states[i]);
+  Body::write(in, column, totals);
+}
+
+/// For a few rows, where a trip through shared memory would take as long as the loads. Each thread has a pack of
+/// columns, or one of those left over.
+template <class Body>
+void fold_short_columns(const typename Body::Arguments& in) {
+  using Index = typename Body::Index;
+  const auto columns = static_cast<Index>(in.extent.kept);
+  const Index packs = columns / Body::lanes;
+  const Index slot = static_cast<Index>(blockIdx.x) * block_threads + threadIdx.x;
+  if (slot < packs) {
+    fold_whole_columns<Body, Body::lanes>(in, slot * Body::lanes);
+  } else if constexpr (Body::tail == Tail::Singly) {
+    const Index column = packs * Body::lanes + (slot - packs);
+    if (column < columns) fold_whole_columns<Body, 1>(in, column);
+  }
 }
 
 }  // namespace curium::device

@@ -65,8 +65,10 @@ void fold_shared_rows(const typename Body::Arguments& in) {
     }
   }
   auto total = static_cast<typename Body::Reducer::State>(merge_row<Reducer>(state));
-  if (gridDim.y > 1 && !merge_chunks<typename Body::Reducer>(total, 1, in.extent)) return;
-  if (has_row && threadIdx.x == 0) Body::write(in, row, total);
+  if constexpr (Body::merges_chunks) {
+    if (gridDim.y > 1 && !merge_chunks<typename Body::Reducer>(total, {.length = 1}, in.extent)) return;
+  }
+  if (has_row && threadIdx.x == 0) Body::write(in, row, {total});
 }
 
 /// Each thread takes several whole rows, a block apart, since one would keep too few bytes on their way.
@@ -97,7 +99,7 @@ void fold_short_rows(const typename Body::Arguments& in) {
 #pragma unroll
   for (int i = 0; i < count; ++i) {
     const Index row = first + i * block_threads;
-    if (row < rows) Body::write(in, row, static_cast<typename Body::Reducer::State>(states[i]));
+    if (row < rows) Body::write(in, row, {static_cast<typename Body::Reducer::State>(states[i])});
   }
 }
 

@@ -101,13 +101,10 @@ struct FoldChunk {
 /// Whether this is the last of so many blocks, which then sees what the others wrote before. The count wraps back to 0.
 inline bool arrives_last(u32* arrivals, int blocks) {
   __syncthreads();
-  bool is_last = false;
-  if (threadIdx.x == 0) {
-    __threadfence();
-    is_last = atomicInc(arrivals, blocks - 1) == blocks - 1;
-    __threadfence();
-  }
-  return __syncthreads_or(is_last) != 0;
+  u32 earlier = blocks;
+  if (threadIdx.x == 0)
+    asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;" : "=r"(earlier) : "l"(arrivals), "r"(blocks - 1) : "memory");
+  return __syncthreads_or(earlier == blocks - 1) != 0;
 }
 
 /// Merges the chunks of a tile, whose blocks differ in blockIdx.y. In each, the first `width` threads bring a state for
@@ -116,35 +113,35 @@ inline bool arrives_last(u32* arrivals, int blocks) {
 /// The last block of each group to finish merges the group, and so on upwards. One block alone would be slower over the
 /// states of wide tiles than all of them were over the input.
 template <class Reducer, class State>
-bool merge_chunks(State& state, int width, const Extent& extent) {
+bool merge_chunks(State& state, const Axis& outputs, const Extent& extent) {
   constexpr int batch = 8;
-  constexpr int least_group = 32;
+  constexpr int group_size = 32;
   __shared__ Words<State> slots[block_threads];
-  const int sharers = block_threads / width;
-  const int share = threadIdx.x / width;
+  const int width = outputs.length;
+  const int sharers = quotient(block_threads, outputs);
+  const int share = quotient(static_cast<int>(threadIdx.x), outputs);
   const int column = threadIdx.x - share * width;
   auto* const partials = reinterpret_cast<Words<State>*>(extent.partials) + blockIdx.x * gridDim.y * width + column;
   u32* arrivals = reinterpret_cast<u32*>(extent.arrivals) + blockIdx.x * gridDim.y;
 
   // A group's merge takes the place of its first member.
   for (int own = blockIdx.y, count = gridDim.y, spacing = width; count > 1;) {
-    const int group_size = count <= 2 * batch * sharers ? count : least_group;
-    const int group = own / group_size;
+    const bool is_one_group = count <= 2 * batch * sharers;
+    const int group = is_one_group ? 0 : own / group_size;
     const int first = group * group_size;
-    const int members = minimum(group_size, count - first);
+    const int members = is_one_group ? count : minimum(group_size, count - first);
     if (share == 0) partials[own * spacing] = Words<State>::of(state);
     if (!arrives_last(arrivals + group, members)) return false;
 
     state = Reducer::identity();
 #pragma unroll 1
     for (int member = share; member < members; member += batch * sharers) {
-      State loaded[batch];
-#pragma unroll
-      for (int i = 0; i < batch; ++i)
-        loaded[i] = partials[(first + minimum(member + i * sharers, members - 1)) * spacing].uncached_state();
 #pragma unroll
       for (int i = 0; i < batch; ++i) {
-        if (member + i * sharers < members) state = Reducer::merge(state, loaded[i]);
+        const int wanted = member + i * sharers;
+        const State merged =
+            Reducer::merge(state, partials[(first + minimum(wanted, members - 1)) * spacing].uncached_state());
+        state = wanted < members ? merged : state;
       }
     }
     slots[threadIdx.x] = Words<State>::of(state);
@@ -152,7 +149,7 @@ bool merge_chunks(State& state, int width, const Extent& extent) {
     state = slots[column].state();
 
     own = group;
-    count = (count + group_size - 1) / group_size;
+    count = is_one_group ? 1 : (count + group_size - 1) / group_size;
     spacing *= group_size;
     arrivals += count;
   }
