@@ -1,12 +1,9 @@
 # frozen_string_literal: true
 
-require_relative "test_helper"
+require_relative "support/beside_the_cpu"
 
-# A GPU picks its kernel by shape, type and alignment. The elements here are small whole numbers, so that every order of
-# summation gives what the CPU does.
-class LayoutsTest < CuriumTest
-  WIDTHS_OF_TYPES = [Int8, HFloat, SFloat, DFloat].freeze
-
+# A GPU picks its kernel by shape, type and alignment.
+class LayoutsTest < BesideTheCpu
   # Few columns and many, which whole packs fill or do not; rows that one block folds, and those that several do.
   SHAPES = [[1, 1], [5, 3], [70_001, 2], [40_003, 7], [9001, 101], [4100, 64], [601, 1027], [530, 16_384], [3, 400_001],
             [2, 1 << 19], [600_000, 2]].freeze
@@ -59,6 +56,13 @@ class LayoutsTest < CuriumTest
     end
   end
 
+  on_gpu "many rows of a few packs are folded in one batch, wherever they end", signatures: false do
+    WIDTHS_OF_TYPES.product([33, 65, 100, 129, 200, 1001]) do |type, width|
+      assert_as_on_cpu(type, [((2**20) / width) + 2, width]) { _1.sum(axis: 1) }
+      assert_as_on_cpu(type, [((2**20) / width) + 2, width + 1]) { _1[true, 1..].argmax(axis: 1) }
+    end
+  end
+
   on_gpu "a few long rows are folded with whole columns to a thread, however many are left over", signatures: false do
     WIDTHS_OF_TYPES.product([[2, 1 << 19], [5, 210_015], [15, 70_001], [3, 3511, 101]]) do |type, shape|
       assert_as_on_cpu(type, shape) { _1.max(axis: 0) }
@@ -73,6 +77,19 @@ class LayoutsTest < CuriumTest
     end
   end
 
+  on_gpu "a stencil reads the rows above and below, of any length", signatures: false do
+    WIDTHS_OF_TYPES.product([[1027, 1031], [3, 131, 2701], [7001, 153]]) do |type, shape|
+      assert_as_on_cpu(type, shape) { _1[false, 0..-3, 1..-2] + _1[false, 2.., 1..-2] - _1[false, 1..-2, 2..] }
+    end
+  end
+
+  on_gpu "a row is taken from each of many, and their few columns are summed", signatures: false do
+    WIDTHS_OF_TYPES.product([3, 30, 101]) do |type, width|
+      assert_as_on_cpu(type, [11_000, width]) { (_1 - _1[7, true] + _1[true, 0..0]).sum(axis: 0) }
+      assert_as_on_cpu(type, [11_000, width]) { (_1 - _1[7, true]).sum(axis: 0) }
+    end
+  end
+
   on_gpu "packs run on through axes that they do not fill" do
     [Int8, SFloat].product([[0], [1], [2], [0, 2], [1, 2], [0, 1]]) do |type, axis|
       assert_as_on_cpu(type, [5000, 6, 7]) { _1[true, 1.., 0..4].sum(axis:) }
@@ -81,15 +98,5 @@ class LayoutsTest < CuriumTest
 
   on_gpu "unaligned slices of an exported array are read" do
     assert_as_on_cpu(Int8, [1001]) { |vector| vector.tap(&:data_pointer)[1..] + vector[1..].reverse }
-  end
-
-  private
-
-  def assert_as_on_cpu(type, shape)
-    source = Curium.with_device("cpu") { type.cast((((Int64.new(*shape).seq * 2_654_435_761) >> 13) % 15) - 7) }
-    expected = yield(source)
-    actual = yield(source.to(Curium.device))
-
-    assert_equal 0, actual.to("cpu").ne(expected).count_true, "wrong elements for #{type} #{shape}"
   end
 end

@@ -24,6 +24,13 @@ class SiblingReductionsTest < CuriumTest
     end
   end
 
+  on_gpu "a sum of a narrow slice is cut otherwise than one of a new array, so each has its own pass" do
+    x = SFloat.new(5000, 31).rand.evaluate[true, 1..]
+
+    assert_passes(2) { [x.sum(axis: 0), (x * x).sum(axis: 0)] }
+    assert_passes(1) { [x.sum(axis: 0), (x > 0.5).count_true(axis: 0)] }
+  end
+
   on_gpu "siblings beneath one consumer share a pass" do
     x = DFloat.new(900, 40).rand.evaluate
 

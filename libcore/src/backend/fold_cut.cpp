@@ -1,7 +1,6 @@
 #include "backend/fold_cut.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 #include "support/integers.hpp"
@@ -14,7 +13,7 @@ static_assert(warp_threads * max_pack_state_bytes == max_tile_outputs * max_stat
 
 // What a thread should have to do, so that merging with the others costs little.
 constexpr std::int64_t least_packs_per_thread = 4;
-constexpr std::int64_t least_packs_per_column_thread = 8;
+constexpr std::int64_t least_packs_per_column_thread = 16;
 constexpr std::int64_t least_packs_per_chunk = 8;
 
 /// A kernel that goes over its rows again finds them in the cache only if few are under way at once. So rows of up to
@@ -25,10 +24,6 @@ constexpr std::int64_t largest_block_threads = 1024;
 /// With fewer, packs that span rows keep most of a block's threads at work, and are aligned.
 constexpr std::int64_t few_columns = fold_block_threads / 2;
 constexpr std::int64_t least_spanned_rows = 4096;
-
-std::int64_t power_of_two_below(std::int64_t value) {
-  return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(value, 1))));
-}
 
 /// A block takes `sweep` reduced points at a time.
 FoldCut with_chunks(FoldCut cut, std::int64_t outputs, std::int64_t reduced, std::int64_t sweep, std::int64_t blocks) {
@@ -47,11 +42,10 @@ std::int64_t lanes_along(std::int64_t length, std::int64_t most_lanes) {
 }
 
 /// Where a row's threads take less than a cache line at a time, the first cache must keep the rest for them. With more
-/// than about 80 bytes for each thread, it cannot.
+/// than four packs for each thread, it cannot keep up.
 std::int64_t sharers_to_fit_cache(std::int64_t length, std::int64_t lanes, std::int64_t most_lanes) {
-  constexpr std::int64_t least_packs = 3;
   if (length < 2 * most_lanes) return 1;
-  return std::min<std::int64_t>(power_of_two_below(divide_up(length, lanes) / least_packs), most_lanes > 4 ? 8 : 4);
+  return std::min<std::int64_t>(power_of_two_below((divide_up(length, lanes) - 1) / 2), most_lanes > 4 ? 8 : 4);
 }
 
 FoldCut cut_rows(std::int64_t outputs, std::int64_t reduced, std::int64_t most_lanes) {
@@ -65,10 +59,10 @@ FoldCut cut_rows(std::int64_t outputs, std::int64_t reduced, std::int64_t most_l
                      fold_blocks);
 }
 
-FoldCut cut_columns(std::int64_t outputs, std::int64_t reduced, std::int64_t most_lanes) {
+FoldCut cut_columns(std::int64_t outputs, std::int64_t reduced, std::int64_t most_lanes, bool rows_adjoin) {
   // A state for each lane takes so many registers that half as many blocks run at once.
   constexpr std::int64_t blocks = fold_blocks / 2;
-  if (outputs % most_lanes != 0 && outputs < few_columns && reduced >= least_spanned_rows) {
+  if (rows_adjoin && outputs % most_lanes != 0 && outputs < few_columns && reduced >= least_spanned_rows) {
     const std::int64_t rows_of_whole_packs = most_lanes / std::gcd(outputs, most_lanes);
     const std::int64_t sharers = fold_block_threads * most_lanes / outputs / rows_of_whole_packs * rows_of_whole_packs;
     return with_chunks({.lanes = most_lanes, .sharers = sharers, .width = outputs, .spans_rows = true}, outputs,
@@ -86,8 +80,9 @@ FoldCut cut_columns(std::int64_t outputs, std::int64_t reduced, std::int64_t mos
 
 }  // namespace
 
-FoldCut cut_fold(std::int64_t outputs, std::int64_t reduced, bool along_rows, std::int64_t most_lanes) {
-  return along_rows ? cut_rows(outputs, reduced, most_lanes) : cut_columns(outputs, reduced, most_lanes);
+FoldCut cut_fold(std::int64_t outputs, std::int64_t reduced, const Fold& fold, std::int64_t most_lanes) {
+  return fold.reduced_axis_is_fastest ? cut_rows(outputs, reduced, most_lanes)
+                                      : cut_columns(outputs, reduced, most_lanes, fold.rows_adjoin);
 }
 
 }  // namespace curium::detail

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "backend/kernel.hpp"
 #include "curium/dtype.hpp"
 #include "ops/element_types.hpp"
 #include "ops/reducer_rules.hpp"
@@ -31,9 +32,8 @@ struct FoldCut {
   bool spans_rows = false;  ///< a pack of outputs may go on into the next reduced point's
 };
 
-/// `along_rows` says that the reduced points are the faster in memory. Unless any order will do, `most_lanes` must be
-/// `lanes_of` the type that is folded.
-FoldCut cut_fold(std::int64_t outputs, std::int64_t reduced, bool along_rows, std::int64_t most_lanes);
+/// Unless any order will do, `most_lanes` must be `lanes_of` the type that is folded.
+FoldCut cut_fold(std::int64_t outputs, std::int64_t reduced, const Fold& fold, std::int64_t most_lanes);
 
 /// In a full pack.
 inline std::int64_t lanes_of(DType dtype) { return pack_bytes / bytes_of(1, dtype); }

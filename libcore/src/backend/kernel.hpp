@@ -17,6 +17,9 @@
 
 namespace curium::detail {
 
+/// A smaller kernel is over too soon to be worth a variant that suits its lengths, or a second stage.
+inline constexpr std::int64_t least_tuned_size = std::int64_t{1} << 20;
+
 /// Maps each point of the loop nest to element `offset + point . strides` of `base`.
 struct Access {
   std::byte* base;
@@ -62,6 +65,7 @@ struct Fold {
   Reducer reducer;
   std::size_t kept_rank;
   bool reduced_axis_is_fastest;  ///< in the memory of the view that is reduced
+  bool rows_adjoin = false;  ///< there, the outputs of each reduced point follow those of the one before with no gap
 };
 
 /// A reduction that a GPU computes inside another's kernel, in the very order that it would have alone.

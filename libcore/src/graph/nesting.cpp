@@ -15,7 +15,7 @@ constexpr int max_folds = 8;
 constexpr std::int64_t max_stand_ins = 4;
 
 FoldCut cut_of(const Node& reduction) {
-  return cut_fold(reduction.size(), reduced_length(reduction), reduction.fold.reduced_axis_is_fastest,
+  return cut_fold(reduction.size(), reduced_length(reduction), reduction.fold,
                   lanes_of(reduction.operands[0].node->dtype));
 }
 

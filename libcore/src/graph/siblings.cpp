@@ -98,7 +98,16 @@ class Family {
     const Node& eldest = *members_.front();
     return eldest.operands[0].layout.shape == reduction.operands[0].layout.shape &&
            eldest.fold.kept_rank == reduction.fold.kept_rank &&
-           eldest.fold.reduced_axis_is_fastest == reduction.fold.reduced_axis_is_fastest;
+           eldest.fold.reduced_axis_is_fastest == reduction.fold.reduced_axis_is_fastest && keeps_order_of(reduction);
+  }
+
+  /// The pass is cut for the eldest's view.
+  bool keeps_order_of(const Node& reduction) const {
+    const DType dtype = reduction.operands[0].node->dtype;
+    const auto spans_rows = [&](const Fold& fold) {
+      return cut_fold(reduction.size(), reduced_length(reduction), fold, lanes_of(dtype)).spans_rows;
+    };
+    return is_exact(reduction.fold.reducer, dtype) || spans_rows(members_.front()->fold) == spans_rows(reduction.fold);
   }
 
   bool shares_a_source_with(const Node& reduction) const {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 
 #include "array/axis_group.hpp"
 #include "array/layout.hpp"
 #include "backend/kernel.hpp"
+#include "graph/build.hpp"
 
 namespace curium::detail {
 
@@ -25,7 +27,18 @@ inline FoldOrder order_fold(const Layout& layout, Reducer reducer, const AxisGro
     if (layout.shape[axis] > 1 && layout.strides[axis] != 0) fold.reduced_axis_is_fastest = reduced.contains(axis);
   }
   if (finds_position(reducer)) std::sort(order.begin() + fold.kept_rank, order.end());
+  if (!fold.reduced_axis_is_fastest) {
+    Dims by_rows = order;
+    std::rotate(by_rows.begin(), by_rows.begin() + fold.kept_rank, by_rows.end());
+    fold.rows_adjoin = layout.permuted(by_rows).is_contiguous();
+  }
   return {fold, order};
+}
+
+inline NodePtr fold_node(Window source, Reducer reducer, const AxisGroup& reduced, DType dtype, const Dims& shape) {
+  const auto [fold, axes] = order_fold(source.layout, reducer, reduced);
+  source.layout = source.layout.permuted(axes);
+  return reduce_node(std::move(source), fold, dtype, shape);
 }
 
 }  // namespace curium::detail

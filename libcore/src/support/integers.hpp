@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -12,6 +13,16 @@ constexpr std::int64_t product(std::span<const std::int64_t> factors) {
   std::int64_t result = 1;
   for (const std::int64_t factor : factors) result *= factor;
   return result;
+}
+
+/// The greatest that is not above the value, or else 1.
+constexpr std::int64_t power_of_two_below(std::int64_t value) {
+  return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(value < 1 ? 1 : value)));
+}
+
+/// The least that is not below the value, which must not be negative.
+constexpr std::int64_t power_of_two_above(std::int64_t value) {
+  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(value)));
 }
 
 }  // namespace curium::detail

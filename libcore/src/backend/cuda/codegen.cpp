@@ -3,6 +3,7 @@
 #include <array>
 #include <string_view>
 
+#include "backend/cuda/load_source.hpp"
 #include "backend/cuda/snippet_source.hpp"
 #include "backend/loop_nest.hpp"
 #include "support/message.hpp"
@@ -34,6 +35,7 @@ struct {} : Nest {{
   using Result = {};
   static constexpr int lanes = {}, lane_axis = {}, pack_axes = {}, batch = {};
   static constexpr Tail tail = Tail::{};
+  static constexpr Batches batches = Batches::{};
 {}
   template <int Lanes>
   static __forceinline__ Pack<Result, Lanes> at(const Arguments& in, const Point<Index, rank>& point, const Row& row = {{}}) {{
@@ -48,15 +50,10 @@ struct {} : Nest {{
 }};
 )";
 
-/// Loads that break are made lane by lane where a pack carries into another axis. One branch has them all, so that they
-/// are on their way together.
-constexpr std::string_view breaking_pattern = R"(    if (is_straight<Body, Lanes>(point, in.axes)) {{
-{}    }} else {{
-{}      auto here = point;
-#pragma unroll
-      for (int i = 0; i < Lanes; ++i, advance<Body>(here, in.axes)) {{
-{}      }}
-    }}
+constexpr std::string_view stage_pattern = R"(  static constexpr int tile_axis = {}, tile_rows = {}, tile_columns = {};
+
+  static __forceinline__ void stage(const Arguments& in, const Point<Index, rank>& corner) {{
+{}  }}
 )";
 
 constexpr std::string_view write_pattern = R"(  using Reducer = {};
@@ -72,47 +69,6 @@ constexpr std::string_view output_pattern = R"(    Pack<{0}, Lanes> output{1};
     for (int i = 0; i < Lanes; ++i) output{1}.lane[i] = convert<{0}>({2}::finish({3}, in.extent.reduced));
     store_pack(element<{0}>(in.accesses[{1}], output), output{1});
 )";
-
-std::string_view name_of(Walk walk) {
-  constexpr std::array names{"Packed", "Streamed", "Shifted", "Reversed", "Uniform", "Strided"};
-  return names.at(static_cast<std::size_t>(walk));
-}
-
-std::string load_call(const Step& step, const Reading& reading, std::string_view lanes, std::string_view point) {
-  const bool is_random = step.kind == Step::Kind::Random;
-  return message("{}<{}, {}, Walk::{}, lane_axis>(in.accesses[{}], anywhere_along<{:#b}>({}){})",
-                 is_random ? "load_random" : "load", element_type_name(step.dtype), lanes, name_of(reading.walk),
-                 step.slot, reading.still_axes, point, is_random ? message(", in.constants[{}]", step.stream) : "");
-}
-
-std::string load_statements(const Kernel& kernel, const Schedule& schedule, const std::vector<std::uint16_t>& steps) {
-  std::string statements;
-  std::string straight;
-  std::string in_two;
-  std::string by_lane;
-  for (const std::uint16_t index : steps) {
-    const Step& step = kernel.steps[index];
-    if (step.kind == Step::Kind::Fold && kernel.fold)
-      statements += message("    const auto fold{0} = fold_alone<Inner{0}, Body, Lanes>(in, point);\n", step.slot);
-    if (!step.is_read_in_packs()) continue;
-    const Reading reading = schedule.reading_of(kernel, kernel.accesses[step.slot]);
-    const std::string whole = load_call(step, reading, "Lanes", "point");
-    if (!reading.breaks) {
-      statements += message("    const auto pack{} = {};\n", step.slot, whole);
-      continue;
-    }
-    const std::string_view type = element_type_name(step.dtype);
-    statements += message("    Pack<{}, Lanes> pack{};\n", type, step.slot);
-    straight += message("      pack{} = {};\n", step.slot, whole);
-    if (reading.breaks_once && step.kind == Step::Kind::Load) {
-      in_two += message("      pack{0} = load_in_two<{1}, Lanes, Walk::{2}, Body>(in.accesses[{0}], point, in.axes);\n",
-                        step.slot, type, name_of(reading.walk));
-    } else {
-      by_lane += message("        pack{}.lane[i] = {}.lane[0];\n", step.slot, load_call(step, reading, "1", "here"));
-    }
-  }
-  return straight.empty() ? statements : statements + message(breaking_pattern, straight, in_two, by_lane);
-}
 
 std::string expression(const Kernel& kernel, const Step& step) {
   const std::string_view type = element_type_name(step.dtype);
@@ -135,15 +91,19 @@ std::string expression(const Kernel& kernel, const Step& step) {
 std::string body_source(std::string_view name, const Kernel& kernel, const Schedule& schedule,
                         const std::vector<std::uint16_t>& steps, std::string_view traits, const Ending& ending) {
   constexpr std::array tail_names{"None", "Overlapped", "Singly"};
+  constexpr std::array batches_names{"Any", "Even", "One"};
+  std::string inputs = load_statements(kernel, schedule, steps);
   std::string values;
   for (const std::uint16_t index : steps) {
     const Step& step = kernel.steps[index];
+    if (step.kind == Step::Kind::Fold && kernel.fold)
+      inputs += message("    const auto fold{0} = fold_alone<Inner{0}, Body, Lanes>(in, point);\n", step.slot);
     values += message("      const {} v{} = {};\n", element_type_name(step.dtype), index, expression(kernel, step));
   }
   return message(body_pattern, name, ending.result_type, schedule.lanes, schedule.lane_axis, schedule.pack_axes,
-                 schedule.batch, tail_names.at(static_cast<std::size_t>(schedule.tail)), traits,
-                 load_statements(kernel, schedule, steps) + ending.before_lanes, name, values + ending.for_each_lane,
-                 ending.result, ending.after_lanes);
+                 schedule.batch, tail_names.at(static_cast<std::size_t>(schedule.tail)),
+                 batches_names.at(static_cast<std::size_t>(schedule.batches)), traits, inputs + ending.before_lanes,
+                 name, values + ending.for_each_lane, ending.result, ending.after_lanes);
 }
 
 Ending ending_at(const Kernel& kernel, std::size_t step) {
@@ -233,10 +193,12 @@ Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const Inne
                     "row) {{\n{}  }}\n",
                     *kernel.row_rank, inner.row_statements)};
   }
+  if (const Tile& tile = schedule.tile; tile.is_used())
+    return {"map_tiles", "map_tiles",
+            message(stage_pattern, tile.axis, tile.rows, tile.columns, stage_statements(kernel, tile))};
   if (!kernel.fold) {
-    return {
-        "map", "map",
-        message("  static constexpr int tile_axis = {}, line_axis = {};\n", schedule.tile_axis, schedule.line_axis)};
+    return {"map", schedule.lanes > 1 ? "map_packs" : "map_spread",
+            message("  static constexpr int line_axis = {};\n", schedule.line_axis)};
   }
   const std::string_view header = kernel.fold->reduced_axis_is_fastest ? "fold_rows" : "fold_columns";
   return {header, schedule.has_short_columns ? "fold_short_columns" : header,
@@ -246,9 +208,12 @@ Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const Inne
                   fold_traits(kernel, *kernel.fold, schedule))};
 }
 
+/// Unless it is told that no more threads need fit, the assembler saves registers by issuing a batch's loads one by
+/// one.
 std::string launch_bounds(const Schedule& schedule) {
+  constexpr std::int64_t resident_threads = 1024;
   const std::int64_t threads = schedule.block_x * schedule.block_y;
-  return schedule.resident_blocks > 0 ? message("{}, {}", threads, schedule.resident_blocks) : message("{}", threads);
+  return schedule.spends_registers ? message("{}, {}", threads, resident_threads / threads) : message("{}", threads);
 }
 
 std::string include(std::string_view header) { return message("#include \"backend/cuda/device/{}.cuh\"\n", header); }

@@ -11,15 +11,25 @@
 
 namespace curium::detail::cuda {
 
+using device::Batches;
 using device::Tail;
-using device::Walk;
 
-/// How a pack is read through one access.
-struct Reading {
-  Walk walk = Walk::Packed;
-  bool breaks = false;           ///< the walk holds only as far as the end of the lane axis
-  bool breaks_once = false;      ///< and the rest of the pack lies along that axis too
-  std::uint16_t still_axes = 0;  ///< a bit for each of the first axes, if it does not move along that
+/// Leaves a 32-bit index room to run past the end by a few blocks.
+inline constexpr std::int64_t max_narrow_index = std::int64_t{1} << 30;
+
+inline constexpr std::int64_t loads_in_flight = 4;
+
+/// A longer body is not repeated for a batch.
+inline constexpr std::size_t max_batched_steps = 16;
+
+/// A block's part of a map that has transposed operands. Its columns lie along the last axis.
+struct Tile {
+  std::size_t axis = 0;  ///< of its rows, along which the memory of those operands runs
+  std::int64_t rows = 0;
+  std::int64_t columns = 0;
+  std::vector<std::uint16_t> staged = {};  ///< their accesses
+
+  bool is_used() const { return !staged.empty(); }
 };
 
 struct Schedule {
@@ -29,14 +39,19 @@ struct Schedule {
   std::size_t lane_axis = 0;
   std::size_t pack_axes = 1;  ///< that a pack may carry through, as device::advance does
   Tail tail = Tail::None;
-  int batch = 1;                   ///< packs that a thread loads before it uses the first
-  std::size_t tile_axis = 0;       ///< of a map: where a transposed operand's memory runs, or else the last axis
-  std::size_t line_axis = 0;       ///< of a map: the first of those whose points are cut into packs together
-  int rows_per_thread = 1;         ///< of a fold along rows
-  bool narrow_states = false;      ///< a block of a fold can use device::Narrow
-  bool merges_chunks = false;      ///< a fold has the code for that, which takes a third of its compile
-  bool has_short_columns = false;  ///< a thread of a fold has whole columns, and writes their outputs as a pack
-  int resident_blocks = 0;         ///< if set, so many that share a multiprocessor may use all of its registers
+  int batch = 1;  ///< packs that a thread loads before it uses the first
+  Batches batches = Batches::Any;
+  bool spends_registers = false;  ///< on a batch's loads, and not on more threads
+
+  // So do these, for a map.
+  Tile tile = {};
+  std::size_t line_axis = 0;  ///< the first of those whose points are shared out together
+
+  // And these, for a fold.
+  int rows_per_thread = 1;
+  bool has_short_columns = false;  ///< a thread has whole ones, and writes their outputs as a pack
+  bool narrow_states = false;      ///< a block can use device::Narrow
+  bool merges_chunks = false;      ///< the code for that takes a third of a compile
 
   // These are given at launch, though the source has the product of the first two.
   std::int64_t block_x = device::block_threads;
@@ -49,8 +64,6 @@ struct Schedule {
 
   /// For each inner fold.
   std::vector<Schedule> inner = {};
-
-  Reading reading_of(const Kernel& kernel, const Access& access) const;
 };
 
 Schedule schedule_for(const Kernel& kernel);

@@ -138,6 +138,23 @@ TEST_F(Codegen, OddSizesAndUnalignedSlices) {
   expect_all_compile();
 }
 
+TEST_F(Codegen, LargeKernelsHaveVariantsThatSuitTheirLengths) {
+  const auto expect_source_of = [&](const Array& result, const char* part) {
+    result.evaluate();
+    EXPECT_THAT(sources, ::testing::Contains(::testing::Pair(::testing::_, HasSubstr(part))));
+  };
+  const Array bytes = stored({11'000, 101}, DType::Int8);
+  const Array doubles = stored({1024, 1030}, DType::DFloat);
+  expect_source_of(bytes + bytes[{0, all}] + 1, "load_in_two");
+  expect_source_of(sum(bytes - bytes[{0, all}], {{0}}), "__launch_bounds__(256, 4)");
+  expect_source_of(sum(bytes, {{1}}), "Batches::One");
+  expect_source_of(sum(stored({1024, 1024}, DType::SFloat), {{1}}), "Batches::Even");
+  expect_source_of(sum(stored({3, 400'001}, DType::HFloat), {{0}}), "fold_short_columns");
+  expect_source_of(transpose(stored({400'000, 3}, DType::HFloat)) + 1, "tile_rows = 4,");
+  expect_source_of(doubles[{all, Range{1, -2}}] + 1, "line_axis = 1");
+  expect_all_compile();
+}
+
 TEST_F(Codegen, OnlyPaddedMemoryIsLoadedInWholeUnits) {
   const Array vector = stored({99}, DType::Int8);
   const auto shifts = [&] {

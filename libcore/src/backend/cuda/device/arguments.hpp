@@ -21,11 +21,6 @@ inline constexpr int spread_elements = 4;
 /// Of a map's long lines, a block has parts of this many.
 inline constexpr int band_lines = 4;
 
-/// A block's tile of a map that has a transposed operand, in rows and in packs or spread elements.
-inline constexpr int tile_rows = 32;
-inline constexpr int tile_packs = block_threads / tile_rows;
-constexpr int tile_columns(int lanes) { return tile_packs * (lanes > 1 ? lanes : spread_elements); }
-
 /// How an access moves from one lane of a pack to the next.
 enum class Walk : scalar::u8 {
   Packed,    ///< by one element, from an address that is aligned to the pack
@@ -34,6 +29,7 @@ enum class Walk : scalar::u8 {
   Reversed,
   Uniform,
   Strided,
+  Staged,  ///< through a tile in shared memory
 };
 
 /// What becomes of the points that are left over when whole packs have been taken.
@@ -41,6 +37,13 @@ enum class Tail : scalar::u8 {
   None,
   Overlapped,  ///< a last pack ends with them, and so repeats some of the one before
   Singly,
+};
+
+/// How a thread's packs of a row fall into batches.
+enum class Batches : scalar::u8 {
+  Any,
+  Even,  ///< none is left over
+  One,   ///< and the last of its packs may pass the row's end, in part or whole
 };
 
 /// An axis of the loop nest, with the constants that turn a 31-bit division by its length into

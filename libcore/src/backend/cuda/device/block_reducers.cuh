@@ -60,6 +60,12 @@ struct Narrow<Sum<T>> {
   }
 };
 
+/// Here the narrower registers are the slower.
+template <OneOf<bool, i8, u8, i16, u16> T, bool Greatest, bool NanWins>
+struct Narrow<Extreme<T, Greatest, NanWins>> : Extreme<i32, Greatest, NanWins> {
+  static i32 identity() { return Extreme<T, Greatest, NanWins>::identity(); }
+};
+
 template <class T, bool Greatest, bool NanWins>
 struct Narrow<ArgExtreme<T, Greatest, NanWins>> {
   using Wide = ArgExtreme<T, Greatest, NanWins>;

@@ -5,6 +5,7 @@
 // of neighbouring slots, which may span rows if the columns are few.
 #pragma once
 
+#include "backend/cuda/device/batches.cuh"
 #include "backend/cuda/device/block_reducers.cuh"
 #include "backend/cuda/device/merging.cuh"
 

@@ -4,6 +4,7 @@
 // are long and few, a block has one chunk (blockIdx.y) of one.
 #pragma once
 
+#include "backend/cuda/device/batches.cuh"
 #include "backend/cuda/device/block_reducers.cuh"
 #include "backend/cuda/device/merging.cuh"
 
@@ -21,6 +22,21 @@ void absorb_pack(State& state, const Pack<T, Lanes>& values, Index start, Index 
   absorb_lanes<Reducer>(state, values, position - start, start);
 }
 
+template <class Body, class Reducer, class Index, class Load>
+typename Reducer::State fold_one_batch(Index position, Index end, Load load) {
+  constexpr int last = Body::batch - 1;
+  const Index step = blockDim.x * Body::lanes;
+  const Index last_start = minimum<Index>(position + last * step, end - Body::lanes);
+  decltype(load(position)) batch[Body::batch];
+#pragma unroll
+  for (int i = 0; i <= last; ++i) batch[i] = load(i < last ? position + i * step : last_start);
+  auto state = Reducer::identity();
+#pragma unroll
+  for (int i = 0; i <= last; ++i)
+    absorb_pack<Reducer>(state, batch[i], i < last ? position + i * step : last_start, position + i * step);
+  return state;
+}
+
 /// Folds this thread's packs from `position` on, and leaves that after the last. A tail of single points is left out.
 template <class Body, class Reducer, class Index, class Load>
 typename Reducer::State fold_packs(Index& position, Index end, Load load) {
@@ -29,10 +45,12 @@ typename Reducer::State fold_packs(Index& position, Index end, Load load) {
   position = for_each_batch<Body::batch>(position, end - Body::lanes, step, load, [&](const auto& values, Index at) {
     absorb_pack<Reducer>(state, values, at, at);
   });
+  if constexpr (Body::batches == Batches::Any) {
 #pragma unroll 1
-  for (; position + (Body::tail == Tail::Singly ? Body::lanes : 1) <= end; position += step) {
-    const Index start = pack_start<Body>(position, end);
-    absorb_pack<Reducer>(state, load(start), start, position);
+    for (; position + (Body::tail == Tail::Singly ? Body::lanes : 1) <= end; position += step) {
+      const Index start = pack_start<Body>(position, end);
+      absorb_pack<Reducer>(state, load(start), start, position);
+    }
   }
   return state;
 }
@@ -56,8 +74,12 @@ void fold_shared_rows(const typename Body::Arguments& in) {
     Point<Index, Body::rank> point = {};
     locate<0, Body::kept_rank>(point, row, in.axes);
     Index position = chunk.begin + threadIdx.x * Body::lanes;
-    state = fold_packs<Body, Reducer>(position, chunk.end,
-                                      [&](Index at) { return values_at<Body, Body::lanes>(in, point, at); });
+    const auto load = [&](Index at) { return values_at<Body, Body::lanes>(in, point, at); };
+    if constexpr (Body::batches == Batches::One) {
+      state = fold_one_batch<Body, Reducer>(position, chunk.end, load);
+    } else {
+      state = fold_packs<Body, Reducer>(position, chunk.end, load);
+    }
     if constexpr (Body::tail == Tail::Singly) {
 #pragma unroll 1
       for (; position < chunk.end; ++position)

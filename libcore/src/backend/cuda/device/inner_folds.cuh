@@ -87,7 +87,7 @@ void map_rows(const typename Body::Arguments& in) {
     return there;
   };
   const Line<Body> line(in, point, columns);
-  for_each_pack<Body::batch, Index>(
+  for_each_pack<Body::batch, Index, Body::batches>(
       line.start_of(threadIdx.x), columns - Body::lanes, blockDim.x * Body::lanes,
       [&](Index column) { return Body::template at<Body::lanes>(in, point_at(column), row); },
       [&](const auto& values, Index column) { store_streamed(in.accesses[0], point_at(column), values); });
