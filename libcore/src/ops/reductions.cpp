@@ -14,6 +14,7 @@
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
 #include "ops/fold_order.hpp"
+#include "ops/staged_fold.hpp"
 #include "support/message.hpp"
 
 namespace curium {
@@ -46,6 +47,12 @@ const ReductionRule& rule_for(Reduction reduction) { return rules.at(static_cast
 DType input_type(Reduction reduction, DType dtype) {
   if (reduction == Reduction::All || reduction == Reduction::Any) return DType::Bit;
   return reduction == Reduction::Mean && !is_float(dtype) && !is_complex(dtype) ? DType::DFloat : dtype;
+}
+
+/// Their sum is exact either way, and much quicker in integers, which is worth a second kernel for a large array.
+bool is_mean_of_small_integers(Reduction reduction, const Array& array) {
+  return reduction == Reduction::Mean && !is_float(array.dtype()) && size_of(array.dtype()) <= 2 &&
+         array.size() >= least_tuned_size;
 }
 
 Array reduce_nothing(Reduction reduction, const Array& array, const Dims& shape) {
@@ -81,12 +88,13 @@ Array reduce(Reduction reduction, const Array& array, const ReduceOptions& optio
 
   const Entry entry(engine_of(array));
   if (minds_nan && reducer == rule_for(reduction).reducer) return reduce_skipping_nan(reduction, array, options);
+  if (is_mean_of_small_integers(reduction, array)) return sum(array, options).cast(input) / reduced.length();
   if (is_by_parts) return make_complex(kahan_sum(real(array), options), kahan_sum(imag(array), options));
   Window source = window_as(array, input);
-  const auto [fold, axes] = order_fold(source.layout, reducer, reduced);
-  source.layout = source.layout.permuted(axes);
   const DType output = result_type(reducer, input, reduced.length());
-  return array_of(reduce_node(std::move(source), fold, output, shape));
+  if (auto last = fold_slower_axes(source, reducer, reduced))
+    return array_of(fold_node(std::move(last->source), reducer, last->reduced, output, shape));
+  return array_of(fold_node(std::move(source), reducer, reduced, output, shape));
 }
 
 }  // namespace curium

@@ -1,0 +1,103 @@
+#include "ops/staged_fold.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "ops/fold_order.hpp"
+#include "runtime/engine.hpp"
+
+namespace curium::detail {
+namespace {
+
+/// The first stage must leave so many times fewer elements.
+constexpr std::int64_t least_shrinkage = 32;
+
+constexpr std::int64_t short_reduced_run = 128;
+constexpr std::int64_t short_kept_run_bytes = 64;
+constexpr std::int64_t widest_part = 256;
+
+/// Axes of one kind that follow each other in memory.
+struct Run {
+  bool is_reduced;
+  Dims axes = {};
+  std::int64_t length = 1;
+};
+
+/// From the fastest to the slowest.
+std::vector<Run> runs_of(const Layout& layout, const AxisGroup& reduced) {
+  std::vector<Run> runs;
+  Dims axes = layout.axes_by_stride();
+  std::reverse(axes.begin(), axes.end());
+  for (const std::int64_t axis : axes) {
+    if (layout.shape[axis] == 1 || layout.strides[axis] == 0) continue;
+    if (runs.empty() || runs.back().is_reduced != reduced.contains(axis)) runs.push_back({reduced.contains(axis)});
+    runs.back().axes.push_back(axis);
+    runs.back().length *= layout.shape[axis];
+  }
+  return runs;
+}
+
+DType state_type(Reducer reducer, DType input) {
+  if (reducer != Reducer::Sum && reducer != Reducer::Product && reducer != Reducer::Mean) return input;
+  return is_float(input) || is_complex(input) ? promote(input, DType::DFloat) : result_type(reducer, input, 0);
+}
+
+/// Folds the reduced axes of the source but the `spared` ones.
+LastStage fold_all_but(Window source, Reducer reducer, const Dims& reduced, const Dims& spared) {
+  Dims slower;
+  for (const std::int64_t axis : reduced) {
+    if (std::ranges::find(spared, axis) == spared.end()) slower.push_back(axis);
+  }
+  const AxisGroup group("reduce", source.layout.shape, slower);
+  const DType dtype = state_type(reducer, source.node->dtype);
+  const Dims shape = group.reduced_shape(/*keepdims=*/true);
+  return {whole(fold_node(std::move(source), reducer, group, dtype, shape)), {"reduce", shape, spared}};
+}
+
+/// The layout with `axis` as two, of which the second has that length.
+Layout split(const Layout& layout, std::size_t axis, std::int64_t part) {
+  Layout result{{}, {}, layout.offset};
+  for (std::size_t index = 0; index < layout.rank(); ++index) {
+    if (index == axis) result.add_axis(layout.shape[index] / part, layout.strides[index] * part);
+    result.add_axis(index == axis ? part : layout.shape[index], layout.strides[index]);
+  }
+  return result;
+}
+
+/// The reduced axes, once the one at `doubled` has been split.
+Dims members_of(const AxisGroup& reduced, std::int64_t rank, std::int64_t doubled) {
+  Dims members;
+  for (std::int64_t axis = 0; axis < rank; ++axis) {
+    if (reduced.contains(axis > doubled ? axis - 1 : axis)) members.push_back(axis);
+  }
+  return members;
+}
+
+}  // namespace
+
+std::optional<LastStage> fold_slower_axes(const Window& source, Reducer reducer, const AxisGroup& reduced) {
+  const Layout& layout = source.layout;
+  if (layout.size() < least_tuned_size || source.node->engine.device().is_cpu() || finds_position(reducer) ||
+      reducer == Reducer::CompensatedSum || layout.rank() == max_rank)
+    return std::nullopt;
+  const std::vector<Run> runs = runs_of(layout, reduced);
+  if (runs.size() < 3) return std::nullopt;
+
+  const Run& fastest = runs.front();
+  const std::int64_t rank = std::ssize(layout.shape);
+  if (fastest.is_reduced) {
+    if (fastest.length >= short_reduced_run || reduced.length() < fastest.length * least_shrinkage) return std::nullopt;
+    return fold_all_but(source, reducer, members_of(reduced, rank, rank), fastest.axes);
+  }
+
+  // A part of the next axis is kept for now, and lengthens the run.
+  const std::int64_t axis = runs[1].axes[0];
+  const std::int64_t widest = std::min(power_of_two_below(reduced.length() / least_shrinkage), widest_part);
+  const std::int64_t part = std::gcd(layout.shape[axis], widest);
+  if (bytes_of(fastest.length, source.node->dtype) >= short_kept_run_bytes || part < 4) return std::nullopt;
+  return fold_all_but({source.node, split(layout, axis, part)}, reducer, members_of(reduced, rank + 1, axis),
+                      {axis + 1});
+}
+
+}  // namespace curium::detail

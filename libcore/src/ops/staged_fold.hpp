@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "array/axis_group.hpp"
+#include "graph/node.hpp"
+
+namespace curium::detail {
+
+/// What is left of a reduction after a first stage.
+struct LastStage {
+  Window source;
+  AxisGroup reduced;
+};
+
+/// Where kept and reduced axes alternate in memory and the fastest are short, a GPU's threads would read scattered
+/// scraps. It then folds the slower axes first, which leaves long runs of outputs. Their results keep every bit that a
+/// single fold's states would.
+std::optional<LastStage> fold_slower_axes(const Window& source, Reducer reducer, const AxisGroup& reduced);
+
+}  // namespace curium::detail

@@ -1,0 +1,43 @@
+# frozen_string_literal: true
+
+require_relative "support/beside_the_cpu"
+
+# A GPU makes two passes of a large reduction whose axes alternate with the kept ones.
+class StagedReductionsTest < BesideTheCpu
+  CASES = [[[700, 512, 3], [1]], [[700, 512, 3], [0, 2]], [[9, 200, 200, 3], [1, 2]], [[40, 600, 7, 7], [0, 2, 3]],
+           [[70, 5, 1000, 3], [0, 2]], [[60, 9, 700, 3], [1, 3]], [[700, 511, 3], [1]]].freeze
+
+  [*WIDTHS_OF_TYPES, SComplex].each do |type|
+    on_gpu "#{type} is summed over axes that alternate with the others", signatures: false do
+      CASES.each { |shape, axis| assert_as_on_cpu(type, shape) { _1.sum(axis:) } }
+    end
+  end
+
+  on_gpu "extremes, counts and positions are found over such axes, of views too", signatures: false do
+    CASES.first(4).each do |shape, axis|
+      assert_as_on_cpu(Int8, shape) { _1.reverse(0).min(axis:, keepdims: true) }
+      assert_as_on_cpu(SFloat, shape) { (_1 * _1[0, false]).max(axis:) }
+      assert_as_on_cpu(Bit, shape) { _1.count_true(axis:) }
+      assert_as_on_cpu(SFloat, shape) { _1.transpose.max_index(axis: axis.map { |number| -1 - number }) }
+    end
+  end
+
+  on_gpu "the first pass rounds nothing to the array's type", signatures: false do
+    CASES.first(2).product(%i[sum mean]) do |(shape, axis), name|
+      x = SFloat.new(shape).rand(-1, 1).evaluate
+      result = nil
+
+      assert_equal 2, growth { result = x.public_send(name, axis:).evaluate }[:launches]
+      assert_close DFloat.cast(x.to("cpu")).public_send(name, axis:).to_a.flatten, result.to_a.flatten, 2.0**-23
+    end
+  end
+
+  on_each_device "the mean of many small integers is their exact sum over their count", signatures: false do
+    [Bit, Int8, UInt16].product([0, 1, nil]) do |type, axis|
+      source = small_numbers(type, [1030, 1027])
+      expected = DFloat.cast(source).mean(axis:, keepdims: true).to_a
+
+      assert_array DFloat, expected, source.to(Curium.device).mean(axis:, keepdims: true)
+    end
+  end
+end
