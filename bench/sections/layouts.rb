@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 # Sums and additions over many shapes, types and alignments, as a share of the bytes a second that a copy moves.
+# Transposed operands and sums of three axes are shown, but have no bar.
 
 require_relative "../support/workloads"
 
@@ -43,17 +44,31 @@ def additions
   views.transform_values { |view| [view, -> { _1 + 1 }] }.merge(broadcasts)
 end
 
+def transposes
+  [2, 101, 8191, 8192, SIZE >> 2].to_h do |width|
+    ["add to transposed #{SIZE / width}×#{width}", [-> { rows_of(width, _1).transpose }, -> { _1 + 1 }]]
+  end
+end
+
+def sums_of_three_axes
+  [[512, 3], [101, 101]].product([[1], [0, 2]]).to_h do |lengths, axis|
+    view_of = -> { rows_of(lengths.reduce(:*), _1).reshape(nil, *lengths) }
+    ["sum #{axis.join(' and ')} of n×#{lengths.join('×')}", [view_of, -> { _1.sum(axis:) }]]
+  end
+end
+
 source = Workloads.uniform([SIZE], 1, 0, 100)
 bandwidth = 2 * source.byte_size / device_seconds { source.dup }
 flats = TYPES.to_h { [_1.name[/\w+\z/], _1.cast(source).evaluate] }
 table = Report.table("Percent of a copy's #{(bandwidth / 1e9).round} GB/s, for #{SIZE} elements", "Case", *flats.keys)
-shares = Settings.chosen(sums.merge(additions)).flat_map do |name, (view_of, work)|
+barred = sums.merge(additions)
+shares = Settings.chosen(barred.merge(transposes, sums_of_three_axes)).flat_map do |name, (view_of, work)|
   row = flats.to_h do |type, flat|
     view = view_of.call(flat)
     seconds = device_seconds { work.call(view) }
     ["#{name}, #{type}", 100 * (view.byte_size + work.call(view).byte_size) / seconds / bandwidth]
   end
   table.add(name, *row.values.map(&:round))
-  row.to_a
+  barred.key?(name) ? row.to_a : []
 end
 Report.bar("each case's share of a copy's speed", shares.to_h, "%", at_least: 70)

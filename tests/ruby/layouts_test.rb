@@ -71,8 +71,11 @@ class LayoutsTest < BesideTheCpu
   end
 
   on_gpu "large arrays of narrow elements are read across the ends of their rows", signatures: false do
-    [Int8, HFloat].product([[70_001, 19], [11_000, 101], [1300, 23, 41]], SLICES.values_at(0, 2, 3)) do |type, shape, slice|
-      assert_as_on_cpu(type, shape) { |array| array[false, *slice].then { _1 + _1[false, 0..0, true] - _1[false, 0..0] } }
+    shapes = [[70_001, 19], [11_000, 101], [1300, 23, 41]]
+    [Int8, HFloat].product(shapes, SLICES.values_at(0, 2, 3)) do |type, shape, slice|
+      assert_as_on_cpu(type, shape) do |array|
+        array[false, *slice].then { _1 + _1[false, 0..0, true] - _1[false, 0..0] }
+      end
       assert_as_on_cpu(type, shape) { _1[false, *slice].sum(axis: 0) }
     end
   end

@@ -15,7 +15,9 @@ class TransposedOperandsTest < BesideTheCpu
     on_gpu "#{type} is transposed through slices, and into one", signatures: false do
       [[70, 131], [1100, 1040]].each do |shape|
         assert_as_on_cpu(type, shape) { _1[3.., :reverse].transpose + 1 }
-        assert_as_on_cpu(type, shape) { |matrix| matrix.transpose.dup.tap { _1[1.., 2..] = matrix[2.., 1..].transpose } }
+        assert_as_on_cpu(type, shape) do |source|
+          source.transpose.dup.tap { _1[1.., 2..] = source.transpose[1.., 2..] * 2 }
+        end
       end
     end
   end
@@ -36,7 +38,8 @@ class TransposedOperandsTest < BesideTheCpu
   end
 
   on_gpu "three axes are put in every order", signatures: false do
-    [Int8, SFloat].product([[40, 33, 70], [900, 3, 400], [1200, 9, 130]], [0, 1, 2].permutation.to_a) do |type, shape, axes|
+    shapes = [[40, 33, 70], [900, 3, 400], [1200, 9, 130]]
+    [Int8, SFloat].product(shapes, [0, 1, 2].permutation.to_a) do |type, shape, axes|
       assert_as_on_cpu(type, shape) { _1.transpose(*axes) + 1 }
     end
   end

@@ -12,12 +12,12 @@ class BesideTheCpu < CuriumTest
     Curium.with_device("cpu") { type.cast((((Int64.new(*shape).seq * 2_654_435_761) >> 13) % 15) - 7) }
   end
 
-  def assert_as_on_cpu(type, shape)
+  def assert_as_on_cpu(type, shape, label = nil)
     source = small_numbers(type, shape)
     expected = yield(source)
     actual = yield(source.to(Curium.device))
 
-    assert_equal [expected.class, expected.shape], [actual.class, actual.shape]
-    assert_equal 0, actual.to("cpu").ne(expected).count_true, "wrong elements for #{type} #{shape}"
+    assert_equal [expected.class, expected.shape], [actual.class, actual.shape], label
+    assert_equal 0, actual.to("cpu").ne(expected).count_true, "wrong elements for #{type} #{shape} #{label}"
   end
 end
