@@ -6,7 +6,7 @@ require_relative "support/beside_the_cpu"
 class LayoutsTest < BesideTheCpu
   # Few columns and many, which whole packs fill or do not; rows that one block folds, and those that several do.
   SHAPES = [[1, 1], [5, 3], [70_001, 2], [40_003, 7], [9001, 101], [4100, 64], [601, 1027], [530, 16_384], [3, 400_001],
-            [2, 1 << 19], [600_000, 2]].freeze
+            [2, 1 << 19], [600_000, 2], [20, 4], [16, 1000], [100, 1000]].freeze
 
   SLICES = [
     [true, true], [1.., 1..], [true, 3..-2], [true, :reverse], [(0..).step(2), (1..).step(3)]

@@ -27,9 +27,24 @@ class StagedReductionsTest < BesideTheCpu
       x = SFloat.new(shape).rand(-1, 1).evaluate
       result = nil
 
-      assert_equal 2, growth { result = x.public_send(name, axis:).evaluate }[:launches]
+      assert_equal name == :sum ? 2 : 3, growth { result = x.public_send(name, axis:).evaluate }[:launches]
       assert_close DFloat.cast(x.to("cpu")).public_send(name, axis:).to_a.flatten, result.to_a.flatten, 2.0**-23
     end
+  end
+
+  on_gpu "a mean is divided once", signatures: false do
+    [[[1000, 1000, 3], [1]], [[1000, 501, 3], [0, 2]]].each do |shape, axis|
+      assert_as_on_cpu(Int32, shape) { _1.mean(axis:) }
+    end
+  end
+
+  on_gpu "the first pass of a vast expression leaves little" do
+    points = small_numbers(SFloat, [2**16, 3]).to(Curium.device)
+    sums = nil
+    bytes = growth { sums = (points[true, :new, true] - points[:new, true, true]).sum(axis: 1).evaluate }
+
+    assert_operator bytes[:allocated_bytes], :<, 33 << 20
+    assert_equal (points * (2**16)) - points.sum(axis: 0), sums
   end
 
   on_each_device "the mean of many small integers is their exact sum over their count", signatures: false do

@@ -75,7 +75,8 @@ FoldCut cut_columns(std::int64_t outputs, std::int64_t reduced, std::int64_t mos
   const std::int64_t across =
       std::max(least_across, fold_block_threads / power_of_two_below(reduced / least_packs_per_column_thread));
   const std::int64_t sharers = fold_block_threads / across;
-  return with_chunks({lanes, sharers, across * lanes}, outputs, reduced, sharers, blocks);
+  // A block that is wider for want of rows has too many outputs to merge with others.
+  return with_chunks({lanes, sharers, across * lanes}, outputs, reduced, sharers, across > least_across ? 1 : blocks);
 }
 
 }  // namespace

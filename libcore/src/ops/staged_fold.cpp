@@ -13,8 +13,12 @@ namespace {
 /// The first stage must leave so many times fewer elements.
 constexpr std::int64_t least_shrinkage = 32;
 
+/// And no more than this, since its source may be an expression far larger than memory.
+constexpr std::int64_t most_partial_results = std::int64_t{1} << 22;
+
 constexpr std::int64_t short_reduced_run = 128;
 constexpr std::int64_t short_kept_run_bytes = 64;
+constexpr std::int64_t narrowest_part = 4;
 constexpr std::int64_t widest_part = 256;
 
 /// Axes of one kind that follow each other in memory.
@@ -39,7 +43,7 @@ std::vector<Run> runs_of(const Layout& layout, const AxisGroup& reduced) {
 }
 
 DType state_type(Reducer reducer, DType input) {
-  if (reducer != Reducer::Sum && reducer != Reducer::Product && reducer != Reducer::Mean) return input;
+  if (reducer != Reducer::Sum && reducer != Reducer::Product) return input;
   return is_float(input) || is_complex(input) ? promote(input, DType::DFloat) : result_type(reducer, input, 0);
 }
 
@@ -65,13 +69,18 @@ Layout split(const Layout& layout, std::size_t axis, std::int64_t part) {
   return result;
 }
 
-/// The reduced axes, once the one at `doubled` has been split.
-Dims members_of(const AxisGroup& reduced, std::int64_t rank, std::int64_t doubled) {
+Dims members_of(const AxisGroup& group, const Layout& layout) {
   Dims members;
-  for (std::int64_t axis = 0; axis < rank; ++axis) {
-    if (reduced.contains(axis > doubled ? axis - 1 : axis)) members.push_back(axis);
+  for (std::int64_t axis = 0; axis < std::ssize(layout.shape); ++axis) {
+    if (group.contains(axis)) members.push_back(axis);
   }
   return members;
+}
+
+/// The first stage keeps a part of one reduced axis, which lengthens the run of outputs.
+LastStage fold_all_but_part(const Window& source, Reducer reducer, Dims reduced, std::int64_t axis, std::int64_t part) {
+  for (std::int64_t& member : reduced) member += member > axis ? 1 : 0;
+  return fold_all_but({source.node, split(source.layout, axis, part)}, reducer, reduced, {axis + 1});
 }
 
 }  // namespace
@@ -85,19 +94,17 @@ std::optional<LastStage> fold_slower_axes(const Window& source, Reducer reducer,
   if (runs.size() < 3) return std::nullopt;
 
   const Run& fastest = runs.front();
-  const std::int64_t rank = std::ssize(layout.shape);
+  const std::int64_t outputs = layout.size() / reduced.length();
+  const std::int64_t most_spared = std::min(reduced.length() / least_shrinkage, most_partial_results / outputs);
   if (fastest.is_reduced) {
-    if (fastest.length >= short_reduced_run || reduced.length() < fastest.length * least_shrinkage) return std::nullopt;
-    return fold_all_but(source, reducer, members_of(reduced, rank, rank), fastest.axes);
+    if (fastest.length >= short_reduced_run || fastest.length > most_spared) return std::nullopt;
+    return fold_all_but(source, reducer, members_of(reduced, layout), fastest.axes);
   }
-
-  // A part of the next axis is kept for now, and lengthens the run.
   const std::int64_t axis = runs[1].axes[0];
-  const std::int64_t widest = std::min(power_of_two_below(reduced.length() / least_shrinkage), widest_part);
-  const std::int64_t part = std::gcd(layout.shape[axis], widest);
-  if (bytes_of(fastest.length, source.node->dtype) >= short_kept_run_bytes || part < 4) return std::nullopt;
-  return fold_all_but({source.node, split(layout, axis, part)}, reducer, members_of(reduced, rank + 1, axis),
-                      {axis + 1});
+  const std::int64_t part = std::gcd(layout.shape[axis], std::min(power_of_two_below(most_spared), widest_part));
+  if (bytes_of(fastest.length, source.node->dtype) >= short_kept_run_bytes || part < narrowest_part)
+    return std::nullopt;
+  return fold_all_but_part(source, reducer, members_of(reduced, layout), axis, part);
 }
 
 }  // namespace curium::detail

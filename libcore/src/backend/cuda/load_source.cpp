@@ -9,8 +9,7 @@
 namespace curium::detail::cuda {
 namespace {
 
-/// One branch has all the loads that break, so that they
-/// are on their way together.
+/// One branch has all the loads that break, so that they are on their way together.
 constexpr std::string_view breaking_pattern = R"(    if (is_straight<Body, Lanes>(point, in.axes)) {{
 {}    }} else {{
 {}    }}

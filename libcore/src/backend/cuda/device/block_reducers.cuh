@@ -60,7 +60,7 @@ struct Narrow<Sum<T>> {
   }
 };
 
-/// Here the narrower registers are the slower.
+/// These become wider, since 16-bit registers take more instructions.
 template <OneOf<bool, i8, u8, i16, u16> T, bool Greatest, bool NanWins>
 struct Narrow<Extreme<T, Greatest, NanWins>> : Extreme<i32, Greatest, NanWins> {
   static i32 identity() { return Extreme<T, Greatest, NanWins>::identity(); }

@@ -29,7 +29,7 @@ Pack<u32, Lanes / 4> words_of(const Pack<T, Lanes>& bytes) {
 }
 
 template <class T, int Words>
-Pack<T, 4 * Words> bytes_of(const Pack<u32, Words>& words) {
+Pack<T, 4 * Words> bytes_in(const Pack<u32, Words>& words) {
   Pack<T, 4 * Words> bytes;
 #pragma unroll
   for (int i = 0; i < 4 * Words; ++i) bytes.lane[i] = static_cast<T>(words.lane[i / 4] >> 8 * (i % 4));
@@ -40,7 +40,7 @@ template <int Lanes, class T>
 Pack<T, Lanes> load_pack(const T* first) {
   if constexpr (moves_as_words<T, Lanes>) {
     const auto words = *reinterpret_cast<const Pack<u32, Lanes / 4>*>(first);  // a copy, to be one load
-    return bytes_of<T>(words);
+    return bytes_in<T>(words);
   } else {
     return *reinterpret_cast<const Pack<T, Lanes>*>(first);
   }
