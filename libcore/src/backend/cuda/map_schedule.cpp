@@ -132,9 +132,11 @@ void schedule_lines(const Kernel& kernel, Schedule& schedule) {
 }
 
 void schedule_spread(const Kernel& kernel, Schedule& schedule) {
-  constexpr std::int64_t least_length = 1024;  // or too many threads of each line's last block would idle
+  // With less, too many threads of the last blocks would idle.
+  constexpr std::int64_t least_length = 1024;
+  constexpr std::int64_t least_lines = 16;
   const std::int64_t lines = kernel.size() / kernel.shape.back();
-  if (kernel.size() < least_tuned_size || kernel.shape.back() < least_length || lines < band_lines * band_lines) {
+  if (kernel.size() < least_tuned_size || kernel.shape.back() < least_length || lines < least_lines) {
     schedule.tiles = divide_up(kernel.size(), std::int64_t{block_threads} * device::spread_elements);
     return;
   }
