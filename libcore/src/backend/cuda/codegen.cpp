@@ -208,12 +208,10 @@ Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const Inne
                   fold_traits(kernel, *kernel.fold, schedule))};
 }
 
-/// Unless it is told that no more threads need fit, the assembler saves registers by issuing a batch's loads one by
-/// one.
 std::string launch_bounds(const Schedule& schedule) {
-  constexpr std::int64_t resident_threads = 1024;
   const std::int64_t threads = schedule.block_x * schedule.block_y;
-  return schedule.spends_registers ? message("{}, {}", threads, resident_threads / threads) : message("{}", threads);
+  return schedule.resident_threads > 0 ? message("{}, {}", threads, schedule.resident_threads / threads)
+                                       : message("{}", threads);
 }
 
 std::string include(std::string_view header) { return message("#include \"backend/cuda/device/{}.cuh\"\n", header); }

@@ -137,6 +137,19 @@ void schedule_column_fold(const Kernel& kernel, const Fold& fold, std::int64_t w
   schedule.tiles = divide_up(slots, block_threads);
 }
 
+int resident_threads_of(const Kernel& kernel, const Fold& fold, const Schedule& schedule) {
+  constexpr int all_threads = 2048;
+  if (kernel.snippet != nullptr || schedule.has_short_columns) return 0;
+  // Unless it is told that few need fit, the assembler saves registers by issuing a batch's loads one by one.
+  if (!fold.reduced_axis_is_fastest || schedule.batches == Batches::One) return all_threads / 2;
+  if (schedule.chunks == 1) return schedule.tail == Tail::Overlapped ? all_threads / 2 : 0;
+  // Chunks of rows are so many that one register more would leave a second, small wave. Shifted packs take that one.
+  const bool is_plain = kernel.steps.size() == 1 && kernel.steps[0].kind == Step::Kind::Load &&
+                        kernel.siblings.empty() && kernel.shape.size() == 2 && !schedule.wide_index &&
+                        state_bytes(fold.reducer, kernel.result_type()) < max_state_bytes;
+  return is_plain && reading_of(kernel, schedule, kernel.steps[0].slot).walk == Walk::Shifted ? all_threads : 0;
+}
+
 /// Whether an earlier fold of the kernel has loaded all that these steps do. Its own loads come before it.
 bool reloads(const Kernel& kernel, const std::vector<std::uint16_t>& steps, const Step& fold) {
   const auto has_fold_after = [&](std::uint16_t index) {
@@ -186,9 +199,7 @@ void schedule_fold(const Kernel& kernel, const Fold& fold, Schedule& schedule) {
   schedule.batch = batch_for(kernel, schedule, own_steps(kernel), kernel.outer_rank() - 1, packs);
   if (schedule.batch == 1) return;
   if (along_rows) fit_batches_to_rows(kernel, schedule);
-  const bool has_ragged_rows =
-      schedule.batches == Batches::One || (schedule.tail == Tail::Overlapped && cut.chunks == 1);
-  schedule.spends_registers = kernel.snippet == nullptr && (along_rows ? has_ragged_rows : !schedule.has_short_columns);
+  schedule.resident_threads = resident_threads_of(kernel, fold, schedule);
 }
 
 /// A row has the threads that each of its folds would have alone. They then share its columns.

@@ -49,7 +49,7 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
   key.clear();
   add(kernel.shape.size(), kernel.steps.size(), kernel.output().dtype, kernel.result, kernel.scatter.has_value(),
       kernel.fold.has_value(), schedule.wide_index, schedule.lanes, schedule.pack_axes, schedule.tail, schedule.batch,
-      schedule.batches, schedule.spends_registers, schedule.tile.axis, schedule.tile.rows, schedule.tile.columns,
+      schedule.batches, schedule.resident_threads, schedule.tile.axis, schedule.tile.rows, schedule.tile.columns,
       schedule.line_axis, schedule.block_x * schedule.block_y);
   if (kernel.scatter) add(kernel.scatter->positions, kernel.scatter->collision);
   if (kernel.fold) {

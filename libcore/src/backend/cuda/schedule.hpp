@@ -41,7 +41,7 @@ struct Schedule {
   Tail tail = Tail::None;
   int batch = 1;  ///< packs that a thread loads before it uses the first
   Batches batches = Batches::Any;
-  bool spends_registers = false;  ///< on a batch's loads, and not on more threads
+  int resident_threads = 0;  ///< if set, the assembler shares a multiprocessor's registers among so many
 
   // So do these, for a map.
   Tile tile = {};

@@ -152,7 +152,9 @@ TEST_F(Codegen, LargeKernelsHaveVariantsThatSuitTheirLengths) {
   expect_source_of(sum(stored({3, 400'001}, DType::HFloat), {{0}}), "fold_short_columns");
   expect_source_of(transpose(stored({400'000, 3}, DType::HFloat)) + 1, "tile_rows = 4,");
   expect_source_of(doubles[{all, Range{1, -2}}] + 1, "line_axis = 1");
+  expect_source_of(sum(stored({3, 400'001}, DType::Int8), {{1}}), "__launch_bounds__(256, 8)");
   expect_all_compile();
+  expect_all_compile(75);  // which has room for fewer threads
 }
 
 TEST_F(Codegen, OnlyPaddedMemoryIsLoadedInWholeUnits) {
