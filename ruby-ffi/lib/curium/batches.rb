@@ -24,7 +24,17 @@ module Curium
     end
 
     # @return [Array(Batch, Array<Integer>)] a batch, and its unused ids, which another thread may take first
-    def current = @current[1].empty? ? start : @current
+    attr_reader :current
+
+    # Makes a new batch the current one. The finalizer comes before the handles, so that an interrupt loses none.
+    def start
+      thin_out if @members.size > @limit
+      batch = Batch.new
+      ObjectSpace.define_finalizer(batch, @release)
+      ids = @members[key_of(batch)] = []
+      Call.open { |call| call.reserve(ids, SIZE) }
+      @current = [batch, ids.dup]
+    end
 
     # It leaves a 0, so that no id moves while another thread looks for it.
     def remove(batch, id)
@@ -42,16 +52,6 @@ module Curium
     end
 
     private
-
-    # The finalizer comes before the handles, so that an interrupt loses none.
-    def start
-      thin_out if @members.size > @limit
-      batch = Batch.new
-      ObjectSpace.define_finalizer(batch, @release)
-      ids = @members[key_of(batch)] = []
-      Call.open { |call| call.reserve(ids, SIZE) }
-      @current = [batch, ids.dup]
-    end
 
     # What a finalizer is given. Unlike the batch itself, it keeps nothing alive.
     def key_of(batch) = batch.object_id

@@ -11,6 +11,7 @@ module Curium
       # @param operand [Integer] the id of a handle
       def unary(number, operand)
         batch, unused = BATCHES.current
+        batch, unused = BATCHES.start if unused.empty?
         return unless (id = unused.pop)
 
         result(id, ABI::Quick.curium_defer_arrays(id, number, operand, 0), batch, unused)
@@ -19,6 +20,7 @@ module Curium
       # @param first [Integer] the id of a handle
       def binary(number, first, second)
         batch, unused = BATCHES.current
+        batch, unused = BATCHES.start if unused.empty?
         return unless (id = unused.pop)
 
         # Asking whether an array is a Float would search its sixty ancestors.
@@ -34,6 +36,7 @@ module Curium
       # @param like [Integer] the id of a handle, which has that type
       def number_like(like, type, value)
         batch, unused = BATCHES.current
+        batch, unused = BATCHES.start if unused.empty?
         return unless (id = unused.pop)
 
         deferral = if value.instance_of?(Float) && type.inexact?
@@ -51,7 +54,7 @@ module Curium
         if deferral == ABI::DECLINED
           unused.push(id)
           nil
-        elsif deferral >= ABI::DEFERRED_LARGE || (Interrupts::EVER_SET[:curium_scope] && Scope.current)
+        elsif deferral >= ABI::DEFERRED_LARGE || (!Interrupts::SCOPE_TRACE.empty? && Scope.current)
           result_with_handle(id, deferral, batch)
         else
           ElementType::ALL[deferral].array_class.allocate.__send__(:attach_batched_id, id, batch)

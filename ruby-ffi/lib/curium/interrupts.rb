@@ -3,13 +3,15 @@
 module Curium
   # Steps that Timeout, Ctrl-C and the like must not leave half done. Ruby delivers those as a call returns.
   module Interrupts
-    # The fiber variables that any fiber has ever set. To miss one here is much quicker than to look it up.
-    EVER_SET = {}.compare_by_identity
+    # For each fiber variable, a list that is empty until some fiber sets it. It is quicker to ask than the fiber.
+    TRACES = Hash.new { |traces, key| traces[key] = [] }
+    SCOPE_TRACE = TRACES[:curium_scope]
+    STREAM_TRACE = TRACES[:curium_stream]
 
     class << self
       # Gives a variable of this fiber a value during the block. No call comes before the one that restores it.
       def with_fiber_variable(key, value)
-        EVER_SET[key] = true
+        TRACES[key][0] = true
         fiber = Thread.current
         outer = fiber[key]
         begin

@@ -7,7 +7,7 @@ module Curium
       # Starts the work that computes the elements, and stores them. It does not wait for a GPU.
       # @return [self]
       def evaluate
-        stream = Thread.current[:curium_stream] if Interrupts::EVER_SET[:curium_stream]
+        stream = Thread.current[:curium_stream] unless Interrupts::STREAM_TRACE.empty?
         return self if ABI::Quick.curium_try_evaluate(@handle_id, stream ? stream.__send__(:id) : 0) == 1
 
         Call.open { |call| call.invoke(:curium_array_evaluate, @handle_id) }
