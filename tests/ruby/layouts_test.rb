@@ -71,12 +71,18 @@ class LayoutsTest < BesideTheCpu
   end
 
   on_gpu "large arrays of narrow elements are read across the ends of their rows", signatures: false do
-    shapes = [[70_001, 19], [11_000, 101], [1300, 23, 41]]
+    shapes = [[70_001, 19], [11_000, 101], [1300, 23, 41], [3, 350, 1031]]
     [Int8, HFloat].product(shapes, SLICES.values_at(0, 2, 3)) do |type, shape, slice|
       assert_as_on_cpu(type, shape) do |array|
         array[false, *slice].then { _1 + _1[false, 0..0, true] - _1[false, 0..0] }
       end
-      assert_as_on_cpu(type, shape) { _1[false, *slice].sum(axis: 0) }
+      [0, nil].each { |axis| assert_as_on_cpu(type, shape) { _1[false, *slice].sum(axis:, keepdims: true) } }
+    end
+  end
+
+  on_gpu "the short middle axis of many small matrices is summed", signatures: false do
+    [Int8, HFloat].product([[4, 4], [3, 3], [5, 7]]) do |type, lengths|
+      assert_as_on_cpu(type, [120_001, *lengths]) { _1.sum(axis: 1) }
     end
   end
 

@@ -54,6 +54,14 @@ T divide(T a, T b) {
 }
 template <Integer T>
 T divide(T a, T b) {
+#ifdef __CUDACC_RTC__
+  if constexpr (sizeof(T) <= 2) {
+    // The excess outweighs the reciprocal's error, but is too little to carry a quotient to the next integer.
+    float inverse = b;
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(inverse));
+    return static_cast<T>(__float2int_rz(a * (b == 0 ? 0 : inverse * (1 + 0x1p-20F))));
+  }
+#endif
   if (Signed<T> && b == static_cast<T>(-1)) return negate(a);
 #ifndef __CUDACC_RTC__
   // A CPU divides vectors of floats alone. These are so wide that rounding never carries a quotient to an integer.

@@ -1,10 +1,12 @@
 #include "backend/cuda/codegen.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
 #include "backend/cuda/load_source.hpp"
 #include "backend/cuda/snippet_source.hpp"
+#include "backend/cuda/wordwise_source.hpp"
 #include "backend/loop_nest.hpp"
 #include "support/message.hpp"
 
@@ -51,6 +53,7 @@ struct {} : Nest {{
 )";
 
 constexpr std::string_view stage_pattern = R"(  static constexpr int tile_axis = {}, tile_rows = {}, tile_columns = {};
+  static constexpr bool goes_down_first = {};
 
   static __forceinline__ void stage(const Arguments& in, const Point<Index, rank>& corner) {{
 {}  }}
@@ -92,13 +95,15 @@ std::string body_source(std::string_view name, const Kernel& kernel, const Sched
                         const std::vector<std::uint16_t>& steps, std::string_view traits, const Ending& ending) {
   constexpr std::array tail_names{"None", "Overlapped", "Singly"};
   constexpr std::array batches_names{"Any", "Even", "One"};
-  std::string inputs = load_statements(kernel, schedule, steps);
+  const WordwiseSource wordwise = wordwise_source(kernel, schedule, steps);
+  std::string inputs = load_statements(kernel, schedule, steps) + wordwise.statements;
   std::string values;
   for (const std::uint16_t index : steps) {
     const Step& step = kernel.steps[index];
     if (step.kind == Step::Kind::Fold && kernel.fold)
       inputs += message("    const auto fold{0} = fold_alone<Inner{0}, Body, Lanes>(in, point);\n", step.slot);
-    values += message("      const {} v{} = {};\n", element_type_name(step.dtype), index, expression(kernel, step));
+    values += message("      const {} v{} = {};\n", element_type_name(step.dtype), index,
+                      wordwise.has_step[index] ? message("whole{}.lane[i]", index) : expression(kernel, step));
   }
   return message(body_pattern, name, ending.result_type, schedule.lanes, schedule.lane_axis, schedule.pack_axes,
                  schedule.batch, tail_names.at(static_cast<std::size_t>(schedule.tail)),
@@ -195,7 +200,8 @@ Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const Inne
   }
   if (const Tile& tile = schedule.tile; tile.is_used())
     return {"map_tiles", "map_tiles",
-            message(stage_pattern, tile.axis, tile.rows, tile.columns, stage_statements(kernel, tile))};
+            message(stage_pattern, tile.axis, tile.rows, tile.columns, tile.goes_down_first,
+                    stage_statements(kernel, schedule))};
   if (!kernel.fold) {
     return {"map", schedule.lanes > 1 ? "map_packs" : "map_spread",
             message("  static constexpr int line_axis = {};\n", schedule.line_axis)};
@@ -223,8 +229,10 @@ std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
   const InnerSource inner = inner_source(kernel, schedule);
   const Skeleton skeleton = skeleton_for(kernel, schedule, inner);
   const bool folds_alone = kernel.fold && !kernel.inner_folds.empty();
-  const std::string includes =
-      include("early_start") + include(skeleton.header) + (folds_alone ? include("inner_folds") : "");
+  const bool uses_words =
+      std::ranges::any_of(kernel.steps, [&](const Step& step) { return has_wordwise_function(kernel, step); });
+  const std::string includes = include("early_start") + include(skeleton.header) +
+                               (folds_alone ? include("inner_folds") : "") + (uses_words ? include("wordwise") : "");
   return message(source_pattern, includes, ending.definitions, schedule.wide_index ? "i64" : "i32", kernel.shape.size(),
                  kernel.outer_rank(), kernel.accesses.size(), kernel.constants.size(), inner.row_members,
                  inner.bodies + body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),

@@ -126,11 +126,13 @@ bool has_narrow_outputs(const Kernel& kernel, const Schedule& schedule) {
 }
 
 void schedule_column_fold(const Kernel& kernel, const Fold& fold, std::int64_t width, Schedule& schedule) {
+  const bool are_short = schedule.sharers == 1 && schedule.chunks == 1 && kernel.size() >= least_tuned_size;
+  // A pack that is longer than a run of outputs is loaded lane by lane. The order within a column stays as it is.
+  if (are_short && kernel.shape[fold.kept_rank - 1] < schedule.lanes) schedule.lanes = std::min(schedule.lanes, 4);
   pack_axes(kernel, 0, fold.kept_rank, schedule);
   schedule.width = width;
   schedule.tiles = divide_up(kernel.kept_size(), width);
-  schedule.has_short_columns = schedule.sharers == 1 && schedule.chunks == 1 && kernel.size() >= least_tuned_size &&
-                               has_narrow_outputs(kernel, schedule);
+  schedule.has_short_columns = are_short && has_narrow_outputs(kernel, schedule);
   if (!schedule.has_short_columns) return;
   if (schedule.tail == Tail::Overlapped) schedule.tail = Tail::Singly;
   const std::int64_t slots = kernel.kept_size() / schedule.lanes + kernel.kept_size() % schedule.lanes;

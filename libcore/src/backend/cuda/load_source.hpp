@@ -13,6 +13,6 @@ namespace curium::detail::cuda {
 std::string load_statements(const Kernel& kernel, const Schedule& schedule, const std::vector<std::uint16_t>& steps);
 
 /// They fill the block's tiles, from `corner`.
-std::string stage_statements(const Kernel& kernel, const Tile& tile);
+std::string stage_statements(const Kernel& kernel, const Schedule& schedule);
 
 }  // namespace curium::detail::cuda

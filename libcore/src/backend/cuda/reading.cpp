@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backend/cuda/tile_schedule.hpp"
 #include "backend/fold_cut.hpp"
 
 namespace curium::detail::cuda {
@@ -30,7 +31,9 @@ Break break_of(const Kernel& kernel, const Schedule& schedule, const Access& acc
   if (!breaks_at_carry(kernel, schedule, access)) return Break::Never;
   if (stays_through_column_fold(kernel, access)) return Break::Hoisted;
   const bool is_worth_a_variant = access.base != nullptr && schedule.lanes > 4 && kernel.size() >= least_tuned_size;
-  return is_worth_a_variant && kernel.shape[schedule.lane_axis] >= schedule.lanes ? Break::Once : Break::Often;
+  const std::int64_t packs = kernel.shape[schedule.lane_axis] / schedule.lanes;
+  if (!is_worth_a_variant || packs == 0) return Break::Often;
+  return packs < 2 * device::warp_threads ? Break::Blended : Break::Once;
 }
 
 bool has_aligned_packs(const Kernel& kernel, const Schedule& schedule, const Access& access) {
@@ -41,6 +44,12 @@ bool has_aligned_packs(const Kernel& kernel, const Schedule& schedule, const Acc
          (access.base != nullptr || is_aligned(kernel, schedule, access));
 }
 
+/// A map of narrow elements is held back by its arithmetic, and a fold by its loads.
+Walk unaligned_walk(const Kernel& kernel, const Access& access) {
+  if (!access.is_padded) return Walk::Strided;
+  return size_of(access.dtype) < 4 && !kernel.fold ? Walk::FinelyShifted : Walk::Shifted;
+}
+
 bool is_last_pass_over_row(const Kernel& kernel, const Schedule& schedule, const Access& access) {
   return kernel.row_rank && !schedule.inner.empty() && access.base != nullptr &&
          access.strides[*kernel.row_rank - 1] != 0;
@@ -49,8 +58,9 @@ bool is_last_pass_over_row(const Kernel& kernel, const Schedule& schedule, const
 }  // namespace
 
 Reading reading_of(const Kernel& kernel, const Schedule& schedule, std::uint16_t slot) {
-  if (std::ranges::count(schedule.tile.staged, slot) != 0) return {.walk = Walk::Staged};
   const Access& access = kernel.accesses[slot];
+  if (std::ranges::count(schedule.tile.staged, slot) != 0)
+    return {.walk = Walk::Staged, .depth = depth_of(schedule.tile, access)};
   Reading reading;
   for (std::size_t axis = 0; axis < std::min<std::size_t>(kernel.shape.size(), 16); ++axis)
     reading.still_axes |= (access.strides[axis] == 0 ? 1U : 0U) << axis;
@@ -60,7 +70,7 @@ Reading reading_of(const Kernel& kernel, const Schedule& schedule, std::uint16_t
   if (stride != 1) {
     reading.walk = stride == 0 ? Walk::Uniform : stride == -1 && access.is_padded ? Walk::Reversed : Walk::Strided;
   } else if (reading.breaks != Break::Never || !has_aligned_packs(kernel, schedule, access)) {
-    reading.walk = access.is_padded ? Walk::Shifted : Walk::Strided;
+    reading.walk = unaligned_walk(kernel, access);
   } else if (is_last_pass_over_row(kernel, schedule, access)) {
     reading.walk = Walk::Streamed;
   }

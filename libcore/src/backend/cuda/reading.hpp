@@ -13,6 +13,7 @@ using device::Walk;
 enum class Break : std::uint8_t {
   Never,
   Hoisted,  ///< every pack is loaded lane by lane, since that is done once for a whole loop
+  Blended,  ///< every pack is loaded in two parts, since a warp would nearly always take both sides of a branch
   Once,     ///< it branches, and is loaded in two parts
   Often,    ///< it branches, and is loaded lane by lane
 };
@@ -21,6 +22,7 @@ struct Reading {
   Walk walk = Walk::Packed;
   Break breaks = Break::Never;
   std::uint16_t still_axes = 0;  ///< a bit for each of the first axes, if it does not move along that
+  int depth = 1;                 ///< if it is staged, the rows of its tile that one load fills
 
   bool branches() const { return breaks == Break::Once || breaks == Break::Often; }
 };

@@ -45,12 +45,14 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
     const std::array words{static_cast<std::uint16_t>(fields)...};
     key.append(reinterpret_cast<const char*>(words.data()), sizeof words);
   };
-  const auto add_reading = [&](const Reading& reading) { add(reading.walk, reading.breaks, reading.still_axes); };
+  const auto add_reading = [&](const Reading& reading) {
+    add(reading.walk, reading.breaks, reading.still_axes, reading.depth);
+  };
   key.clear();
   add(kernel.shape.size(), kernel.steps.size(), kernel.output().dtype, kernel.result, kernel.scatter.has_value(),
       kernel.fold.has_value(), schedule.wide_index, schedule.lanes, schedule.pack_axes, schedule.tail, schedule.batch,
       schedule.batches, schedule.resident_threads, schedule.tile.axis, schedule.tile.rows, schedule.tile.columns,
-      schedule.line_axis, schedule.block_x * schedule.block_y);
+      schedule.tile.goes_down_first, schedule.line_axis, schedule.block_x * schedule.block_y);
   if (kernel.scatter) add(kernel.scatter->positions, kernel.scatter->collision);
   if (kernel.fold) {
     add(kernel.fold->reducer, kernel.fold->kept_rank, kernel.fold->reduced_axis_is_fastest, schedule.rows_per_thread,

@@ -28,6 +28,10 @@ struct Tile {
   std::int64_t rows = 0;
   std::int64_t columns = 0;
   std::vector<std::uint16_t> staged = {};  ///< their accesses
+  bool is_flat = false;                    ///< it has whole rows, and packs run on from one to the next
+  /// Neighbouring blocks have tiles one below the other. Tiles share sectors with their neighbours on all sides, so
+  /// blocks go the short way, which comes back to those while they are in the cache.
+  bool goes_down_first = false;
 
   bool is_used() const { return !staged.empty(); }
 };

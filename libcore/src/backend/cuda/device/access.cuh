@@ -1,8 +1,8 @@
 // The loads and stores that a generated body makes at a point.
 #pragma once
 
-#include "backend/cuda/device/packs.cuh"
 #include "backend/cuda/device/points.cuh"
+#include "backend/cuda/device/unaligned.cuh"
 #include "scalar/philox.hpp"
 
 namespace curium::device {
@@ -14,9 +14,11 @@ T& element(const Access<Rank>& access, i64 offset) {
   return *address;
 }
 
+constexpr bool is_shifted(Walk how) { return how == Walk::Shifted || how == Walk::FinelyShifted; }
+
 template <Walk How, class Index>
 Index lane_stride(Index stride) {
-  return How == Walk::Uniform ? 0 : How == Walk::Shifted ? 1 : stride;
+  return How == Walk::Uniform ? 0 : is_shifted(How) ? 1 : stride;
 }
 
 template <class T, int Lanes, Walk How, int LaneAxis, class Index, int Rank>
@@ -28,10 +30,10 @@ Pack<T, Lanes> load(const Access<Rank>& access, const Point<Index, Rank>& point)
     pack = __builtin_bit_cast(Pack<T, Lanes>, __ldcs(reinterpret_cast<const int4*>(first)));
   } else if constexpr (How == Walk::Packed || How == Walk::Streamed) {
     pack = load_pack<Lanes>(first);
-  } else if constexpr (How == Walk::Shifted && shifts) {
-    pack = load_shifted<Lanes>(first);
+  } else if constexpr (is_shifted(How) && shifts) {
+    pack = load_shifted < Lanes, How == Walk::Shifted ? 16 : 8 > (first);
   } else if constexpr (How == Walk::Reversed && shifts) {
-    const auto forwards = load_shifted<Lanes>(first - (Lanes - 1));
+    const auto forwards = load_shifted<Lanes, 16>(first - (Lanes - 1));
 #pragma unroll
     for (int i = 0; i < Lanes; ++i) pack.lane[i] = forwards.lane[Lanes - 1 - i];
   } else {
@@ -41,26 +43,33 @@ Pack<T, Lanes> load(const Access<Rank>& access, const Point<Index, Rank>& point)
   return pack;
 }
 
-/// For a pack that carries just once. That takes half the instructions that finding each lane's point would.
-template <class T, int Lanes, Walk How, class Body, class Index, int Rank>
+/// For a pack that carries once at most. That takes far fewer instructions than finding each lane's point would.
+template <class T, int Lanes, Walk How, class Body, u32 StillAxes, class Index, int Rank>
 Pack<T, Lanes> load_in_two(const Access<Rank>& access, const Point<Index, Rank>& point, const Axis (&axes)[Rank]) {
-  const int head_lanes = static_cast<Index>(axes[Body::lane_axis].length) - point.at[Body::lane_axis];
-  auto carried = moved<Body::lane_axis, Index>(point, head_lanes - 1);
-  advance<Body>(carried, axes);
-  const Index stride = lane_stride<How, Index>(access.strides[Body::lane_axis]);
-  const T* const head = &element<T>(access, distance(access, point));
-  const T* const tail = &element<T>(access, distance(access, carried)) - i64{head_lanes} * stride;
-  Pack<T, Lanes> pack;
-  if constexpr (How == Walk::Uniform) {
-    const T of_head = *head;
-    const T of_tail = *tail;
-#pragma unroll
-    for (int i = 0; i < Lanes; ++i) pack.lane[i] = i < head_lanes ? of_head : of_tail;
+  if constexpr (Lanes == 1) {
+    return load<T, 1, How, Body::lane_axis>(access, point);
   } else {
+    const auto left = static_cast<Index>(axes[Body::lane_axis].length) - point.at[Body::lane_axis];
+    const int head_lanes = minimum<Index>(left, Lanes);
+    auto carried = moved<Body::lane_axis, Index>(point, left - 1);
+    advance<Body>(carried, axes);
+    const Index stride = lane_stride<How, Index>(access.strides[Body::lane_axis]);
+    const Index head_offset = distance(access, anywhere_along<StillAxes>(point));
+    const Index tail_offset = distance(access, anywhere_along<StillAxes>(carried)) - left * stride;
+    const T* const head = &element<T>(access, head_offset);
+    const T* const tail = &element<T>(access, left < Lanes ? tail_offset : head_offset);
+    if constexpr (How == Walk::Uniform && sizeof(T) < 4) {
+      return blend<T, Lanes>(repeated<Lanes>(*head), repeated<Lanes>(*tail), head_lanes);
+    } else if constexpr (is_shifted(How) && sizeof(T) < 4) {
+      return blend<T, Lanes>(load_part<Lanes>(head, 0, head_lanes), load_part<Lanes>(tail, head_lanes, Lanes),
+                             head_lanes);
+    } else {
+      Pack<T, Lanes> pack;
 #pragma unroll
-    for (int i = 0; i < Lanes; ++i) pack.lane[i] = (i < head_lanes ? head : tail)[i * i64{stride}];
+      for (int i = 0; i < Lanes; ++i) pack.lane[i] = (i < head_lanes ? head : tail)[i * i64{stride}];
+      return pack;
+    }
   }
-  return pack;
 }
 
 template <class Index, int Rank>

@@ -23,9 +23,10 @@ inline constexpr int band_lines = 4;
 
 /// How an access moves from one lane of a pack to the next.
 enum class Walk : scalar::u8 {
-  Packed,    ///< by one element, from an address that is aligned to the pack
-  Streamed,  ///< likewise, over what will not be read again
-  Shifted,   ///< by one element, from any address
+  Packed,         ///< by one element, from an address that is aligned to the pack
+  Streamed,       ///< likewise, over what will not be read again
+  Shifted,        ///< by one element, from any address
+  FinelyShifted,  ///< likewise, with more loads and less arithmetic
   Reversed,
   Uniform,
   Strided,

@@ -31,6 +31,17 @@ void absorb_lanes(State& state, const Pack<T, Lanes>& pack, int first, Index pos
   }
 }
 
+/// Takes each lane into a state of its own. `position_of` gives a lane's position.
+template <class Reducer, class State, class T, int Lanes, class Position>
+void absorb_apart(State (&states)[Lanes], const Pack<T, Lanes>& pack, Position position_of) {
+  if constexpr (requires { Reducer::absorb_apart(states, pack); }) {
+    Reducer::absorb_apart(states, pack);
+  } else {
+#pragma unroll
+    for (int i = 0; i < Lanes; ++i) absorb<Reducer>(states[i], pack.lane[i], position_of(i));
+  }
+}
+
 /// The reducer, with 32-bit integers in place of 64-bit ones, which take twice the work. It is for one block's chunk,
 /// if that is at most 2^23 points, at positions below 2^31. Its state converts to the reducer's own.
 template <class Reducer>
@@ -48,14 +59,22 @@ struct Narrow<Sum<T>> {
     requires(Lanes >= 4)
   static void absorb_lanes(State& state, const Pack<Byte, Lanes>& pack, int first) {
 #pragma unroll
-    for (int word = 0; word < Lanes / 4; ++word) {
-      const u32 bytes = words_of(pack).lane[word];
-      const u32 weights = __funnelshift_lc(0, 0x01010101, 8 * maximum(first - 4 * word, 0));
-      if constexpr (same<T, i8>) {
-        state = __dp4a(i32(bytes), i32(weights), state);
-      } else {
-        state = __dp4a(same<T, bool> ? __vsetne4(bytes, 0) : bytes, weights, u32(state));
-      }
+    for (int word = 0; word < Lanes / 4; ++word)
+      add_bytes(state, words_of(pack).lane[word], __funnelshift_lc(0, 0x01010101, 8 * maximum(first - 4 * word, 0)));
+  }
+
+  template <class Byte, int Lanes>
+    requires(Lanes >= 4)
+  static void absorb_apart(State (&states)[Lanes], const Pack<Byte, Lanes>& pack) {
+#pragma unroll
+    for (int i = 0; i < Lanes; ++i) add_bytes(states[i], words_of(pack).lane[i / 4], 1U << 8 * (i % 4));
+  }
+
+  static void add_bytes(State& state, u32 bytes, u32 weights) {
+    if constexpr (same<T, i8>) {
+      state = __dp4a(i32(bytes), i32(weights), state);
+    } else {
+      state = __dp4a(same<T, bool> ? __vsetne4(bytes, 0) : bytes, weights, u32(state));
     }
   }
 };

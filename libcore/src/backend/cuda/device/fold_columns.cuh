@@ -68,9 +68,8 @@ class ColumnFolder {
           chunk_.begin + share, end - 1, sharers_,
           [&](Index row) { return values_across<Body, lanes>(in_, column, row); },
           [&](const auto& values, Index row) {
-#pragma unroll
-            for (int i = 0; i < lanes; ++i)
-              absorb<Reducer>(states[i], values.lane[i], spans_rows ? row + (row_of(slot + i) - share) : row);
+            absorb_apart<Reducer>(states, values,
+                                  [&](int i) { return spans_rows ? row + (row_of(slot + i) - share) : row; });
           });
     }
 #pragma unroll
@@ -116,10 +115,7 @@ void fold_whole_columns(const typename Body::Arguments& in, Index column) {
   for (auto& state : states) state = Reducer::identity();
   for_each_pack<Lanes == Body::lanes ? Body::batch : 1, Index>(
       0, in.extent.reduced - 1, 1, [&](Index row) { return values_across<Body, Lanes>(in, column, row); },
-      [&](const auto& values, Index row) {
-#pragma unroll
-        for (int i = 0; i < Lanes; ++i) absorb<Reducer>(states[i], values.lane[i], row);
-      });
+      [&](const auto& values, Index row) { absorb_apart<Reducer>(states, values, [&](int) { return row; }); });
   typename Body::Reducer::State totals[Lanes];
 #pragma unroll
   for (int i = 0; i < Lanes; ++i) totals[i] = static_cast<typename Body::Reducer::State>(states[i]);
