@@ -32,6 +32,20 @@ class StagedReductionsTest < BesideTheCpu
     end
   end
 
+  on_gpu "the first pass overflows nothing, however great its elements", signatures: false do
+    [UInt8, Int16, UInt16].product([32_768, 40_000]) do |type, count|
+      sums = type.new(count, 20, 3).fill(type::MAX).evaluate.sum(axis: [0, 2])
+
+      assert_equal [type::MAX * count * 3] * 20, sums.to_a
+    end
+  end
+
+  on_gpu "rows of bytes with gaps between them are summed, all or some", signatures: false do
+    [Int8, Bit].product([[[11_000, 101], nil], [[30, 400, 101], [1, 2]], [[30, 40_001], nil]]) do |type, (shape, axis)|
+      assert_as_on_cpu(type, shape) { _1[false, 2..].send(type == Bit ? :count_true : :sum, axis:, keepdims: true) }
+    end
+  end
+
   on_gpu "a mean is divided once", signatures: false do
     [[[1000, 1000, 3], [1]], [[1000, 501, 3], [0, 2]]].each do |shape, axis|
       assert_as_on_cpu(Int32, shape) { _1.mean(axis:) }

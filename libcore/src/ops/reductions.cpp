@@ -92,7 +92,7 @@ Array reduce(Reduction reduction, const Array& array, const ReduceOptions& optio
   if (is_by_parts) return make_complex(kahan_sum(real(array), options), kahan_sum(imag(array), options));
   Window source = window_as(array, input);
   const DType output = result_type(reducer, input, reduced.length());
-  const auto last = fold_slower_axes(source, reducer == Reducer::Mean ? Reducer::Sum : reducer, reduced);
+  const auto last = fold_first_stage(source, reducer == Reducer::Mean ? Reducer::Sum : reducer, reduced);
   if (!last) return array_of(fold_node(std::move(source), reducer, reduced, output, shape));
   if (reducer != Reducer::Mean) return array_of(fold_node(last->source, reducer, last->reduced, output, shape));
   const Array total = array_of(fold_node(last->source, Reducer::Sum, last->reduced, last->source.node->dtype, shape));

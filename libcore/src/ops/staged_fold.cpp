@@ -1,6 +1,7 @@
 #include "ops/staged_fold.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 #include <vector>
 
@@ -15,6 +16,9 @@ constexpr std::int64_t least_shrinkage = 32;
 
 /// And no more than this, since its source may be an expression far larger than memory.
 constexpr std::int64_t most_partial_results = std::int64_t{1} << 22;
+
+/// The sum of so many 16-bit integers fits an Int32.
+constexpr std::int64_t most_narrow_addends = std::int64_t{1} << 15;
 
 constexpr std::int64_t short_reduced_run = 128;
 constexpr std::int64_t short_kept_run_bytes = 64;
@@ -42,8 +46,10 @@ std::vector<Run> runs_of(const Layout& layout, const AxisGroup& reduced) {
   return runs;
 }
 
-DType state_type(Reducer reducer, DType input) {
+DType state_type(Reducer reducer, DType input, std::int64_t count) {
   if (reducer != Reducer::Sum && reducer != Reducer::Product) return input;
+  const bool fits_int32 = !is_float(input) && size_of(input) <= 2 && count <= most_narrow_addends;
+  if (reducer == Reducer::Sum && fits_int32) return DType::Int32;
   return is_float(input) || is_complex(input) ? promote(input, DType::DFloat) : result_type(reducer, input, 0);
 }
 
@@ -54,7 +60,7 @@ LastStage fold_all_but(Window source, Reducer reducer, const Dims& reduced, cons
     if (std::ranges::find(spared, axis) == spared.end()) slower.push_back(axis);
   }
   const AxisGroup group("reduce", source.layout.shape, slower);
-  const DType dtype = state_type(reducer, source.node->dtype);
+  const DType dtype = state_type(reducer, source.node->dtype, group.length());
   const Dims shape = group.reduced_shape(/*keepdims=*/true);
   return {whole(fold_node(std::move(source), reducer, group, dtype, shape)), {"reduce", shape, spared}};
 }
@@ -83,15 +89,33 @@ LastStage fold_all_but_part(const Window& source, Reducer reducer, Dims reduced,
   return fold_all_but({source.node, split(source.layout, axis, part)}, reducer, reduced, {axis + 1});
 }
 
+/// Bytes that are read across the gaps between rows take longer to put together than to add. So the first stage has
+/// each row alone.
+std::optional<LastStage> fold_rows_apart(const Window& source, Reducer reducer, const AxisGroup& reduced,
+                                         const Run& fastest) {
+  const Layout& layout = source.layout;
+  if (reducer != Reducer::Sum || size_of(source.node->dtype) > 1 || !fastest.is_reduced || fastest.axes.size() < 2)
+    return std::nullopt;
+  const std::int64_t axis = fastest.axes[0];
+  const std::int64_t length = layout.shape[axis];
+  const bool has_gaps = layout.strides[fastest.axes[1]] != layout.strides[axis] * length;
+  if (!has_gaps || length < least_shrinkage || layout.size() / length > most_partial_results) return std::nullopt;
+  const Dims members = members_of(reduced, layout);
+  Dims others;
+  std::ranges::remove_copy(members, std::back_inserter(others), axis);
+  return fold_all_but(source, reducer, members, others);
+}
+
 }  // namespace
 
-std::optional<LastStage> fold_slower_axes(const Window& source, Reducer reducer, const AxisGroup& reduced) {
+std::optional<LastStage> fold_first_stage(const Window& source, Reducer reducer, const AxisGroup& reduced) {
   const Layout& layout = source.layout;
   if (layout.size() < least_tuned_size || source.node->engine.device().is_cpu() || finds_position(reducer) ||
       reducer == Reducer::CompensatedSum || layout.rank() == max_rank)
     return std::nullopt;
   const std::vector<Run> runs = runs_of(layout, reduced);
-  if (runs.size() < 3) return std::nullopt;
+  if (runs.empty()) return std::nullopt;
+  if (runs.size() < 3) return fold_rows_apart(source, reducer, reduced, runs.front());
 
   const Run& fastest = runs.front();
   const std::int64_t outputs = layout.size() / reduced.length();

@@ -14,8 +14,9 @@ struct LastStage {
 };
 
 /// Where kept and reduced axes alternate in memory and the fastest are short, a GPU's threads would read scattered
-/// scraps. It then folds the slower axes first, which leaves long runs of outputs. Their results keep every bit that a
-/// single fold's states would. The reducer must not be Mean.
-std::optional<LastStage> fold_slower_axes(const Window& source, Reducer reducer, const AxisGroup& reduced);
+/// scraps. It then folds the slower axes first, which leaves long runs of outputs. Rows of bytes that have gaps between
+/// them are likewise summed one by one first. The first results keep every bit that a single fold's states would. The
+/// reducer must not be Mean.
+std::optional<LastStage> fold_first_stage(const Window& source, Reducer reducer, const AxisGroup& reduced);
 
 }  // namespace curium::detail
