@@ -39,7 +39,7 @@ class EveryMethodTest < CuriumTest
 
       arrays.each { _1[0..2, 1..3] = 0 }
 
-      assert_equal outcome(call, *pair(type)).first, EveryMethod.plain(result), name
+      assert_equal outcome(call, *pair(type)).first(1), [EveryMethod.plain(result)], name
     end
   end
 

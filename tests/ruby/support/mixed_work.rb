@@ -40,7 +40,7 @@ class MixedWork
   def memory
     # Small results are released in batches, so this leaves none that holds memory beside a live one.
     @state = @state.dup.evaluate
-    16.times { DFloat.zeros(1) + 1 }
+    Curium.const_get(:Batches)::SIZE.times { DFloat.zeros(1) + 1 }
     Curium.synchronize
     3.times { GC.start }
     { arrays: Curium.stats[:live_bytes], heap: Heap.bytes }
