@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
-# Sums and additions over many shapes, types and alignments, as a share of the bytes a second that a copy moves.
-# Transposed operands and sums of three axes are shown, but have no bar.
+# Sums and element-wise work over many shapes, types and alignments, as a share of the bytes a second that a copy
+# moves. Sums over some of three axes are shown, but have no bar.
 
 require_relative "../support/workloads"
 
@@ -25,10 +25,15 @@ end
 def rows_of(width, flat) = flat[0...(SIZE / width * width)].reshape(nil, width)
 def interior(flat) = rows_of(2**13, flat)[1..-2, 1..-2]
 
+def slices
+  narrow = [5, 19, 101].to_h { |width| ["slice of width #{width - 1}", -> { rows_of(width, _1)[true, 1..] }] }
+  narrow.merge("interior" => -> { interior(_1) })
+end
+
 # Each case makes a view of the flat array, and works on that.
 def sums
   views = WIDTHS.to_h { |width| ["#{SIZE / width}×#{width}", -> { rows_of(width, _1) }] }
-  along_axes = views.merge("interior" => -> { interior(_1) }).to_a.product([0, 1]).to_h do |(name, view), axis|
+  along_axes = views.merge(slices).to_a.product([0, 1]).to_h do |(name, view), axis|
     ["sum #{axis} of #{name}", [view, -> { _1.sum(axis:) }]]
   end
   total = -> { _1.sum(keepdims: true) }
@@ -36,7 +41,8 @@ def sums
 end
 
 def additions
-  views = { "add" => :itself.to_proc, "add unaligned" => -> { _1[1..] }, "add interior" => -> { interior(_1) } }
+  views = { "add" => :itself.to_proc, "add unaligned" => -> { _1[1..] } }
+  views.merge!(slices.transform_keys { "add #{_1}" })
   lines = { "row" => -> { _1 + _1[0, true] }, "column" => -> { _1 + _1[true, 0..0] } }
   broadcasts = lines.to_a.product([2, 101, 8191, 8192]).to_h do |(line, work), width|
     ["add #{line}, width #{width}", [-> { rows_of(width, _1) }, work]]
@@ -44,8 +50,18 @@ def additions
   views.transform_values { |view| [view, -> { _1 + 1 }] }.merge(broadcasts)
 end
 
+def neighbours(grid) = grid[0..-3, 1..-2] + grid[2.., 1..-2] + grid[1..-2, 0..-3] + grid[1..-2, 2..]
+
+def expressions
+  works = { "scale and shift rows" => -> { (_1 * _1[0, true]) + _1[1, true] }, "add neighbours" => method(:neighbours),
+            "subtract columns" => -> { _1[true, 1..] - _1[true, 0..-2] }, "divide" => -> { _1 / 3 } }
+  works.to_a.product([101, 2001, 8192]).to_h do |(name, work), width|
+    ["#{name}, width #{width}", [-> { rows_of(width, _1) }, work]]
+  end
+end
+
 def transposes
-  [2, 101, 8191, 8192, SIZE >> 2].to_h do |width|
+  [2, 19, 101, 1001, 8191, 8192, SIZE / 101, SIZE / 19, SIZE >> 2].to_h do |width|
     ["add to transposed #{SIZE / width}×#{width}", [-> { rows_of(width, _1).transpose }, -> { _1 + 1 }]]
   end
 end
@@ -61,8 +77,8 @@ source = Workloads.uniform([SIZE], 1, 0, 100)
 bandwidth = 2 * source.byte_size / device_seconds { source.dup }
 flats = TYPES.to_h { [_1.name[/\w+\z/], _1.cast(source).evaluate] }
 table = Report.table("Percent of a copy's #{(bandwidth / 1e9).round} GB/s, for #{SIZE} elements", "Case", *flats.keys)
-barred = sums.merge(additions)
-shares = Settings.chosen(barred.merge(transposes, sums_of_three_axes)).flat_map do |name, (view_of, work)|
+barred = sums.merge(additions, expressions, transposes)
+shares = Settings.chosen(barred.merge(sums_of_three_axes)).flat_map do |name, (view_of, work)|
   row = flats.to_h do |type, flat|
     view = view_of.call(flat)
     seconds = device_seconds { work.call(view) }
