@@ -36,6 +36,9 @@ Enum enum_of(std::int64_t value, int count, const char* name) {
 }
 
 inline DType dtype_from(curium_dtype dtype) { return enum_of<DType>(dtype, dtype_count, "element type"); }
+inline Reduction reduction_from(curium_reduction reduction) {
+  return enum_of<Reduction>(reduction, reduction_count, "reduction");
+}
 inline Device device_from(curium_device device) { return device == CURIUM_CPU ? Device::cpu() : Device::cuda(device); }
 
 Dims dims_from(const std::int64_t* values, std::int32_t count, const char* name);

@@ -59,6 +59,13 @@ curium_deferral curium_defer_integer_like(curium_array result, curium_array like
   return fill(result, [&] { return detail::try_to_defer(number, array_at(like)); });
 }
 
+curium_deferral curium_defer_reduce(curium_array result, curium_reduction reduction, curium_array array, int64_t axis,
+                                    int32_t flags) {
+  return fill(result, [&] {
+    return detail::try_to_defer(reduction_from(reduction), array_at(array), options_from(&axis, 1, flags));
+  });
+}
+
 int32_t curium_try_evaluate(curium_array array, curium_stream stream) {
   if (profile_is_active()) return 0;  // the work would have no origin
   try {

@@ -40,7 +40,6 @@ curium_status curium_apply_inplace(curium_op op, const curium_value* operands, i
 curium_status curium_reduce(curium_reduction reduction, curium_array array, const int64_t* axes, int32_t count,
                             int32_t flags, curium_array* result, curium_call* call) {
   return give_handle(result, call, [&] {
-    return reduce(enum_of<Reduction>(reduction, reduction_count, "reduction"), array_at(array),
-                  options_from(axes, count, flags));
+    return reduce(reduction_from(reduction), array_at(array), options_from(axes, count, flags));
   });
 }

@@ -31,8 +31,7 @@ curium_status curium_scan(curium_reduction reduction, curium_array array, const 
                           int32_t flags, curium_array* result, curium_call* call) {
   return give_handle(result, call, [&] {
     if ((flags & ~CURIUM_NAN) != 0) reject_value(flags, "set of a scan's flags");
-    return scan(enum_of<Reduction>(reduction, reduction_count, "reduction"), array_at(array),
-                {dims_from(axes, count, "axes"), flags == CURIUM_NAN});
+    return scan(reduction_from(reduction), array_at(array), {dims_from(axes, count, "axes"), flags == CURIUM_NAN});
   });
 }
 

@@ -316,6 +316,13 @@ curium_status deferring_like(curium_array like, Number number, curium_array* res
       });
 }
 
+curium_status deferring_reduce(curium_reduction reduction, curium_array array, std::int64_t axis, std::int32_t flags,
+                               curium_array* result, curium_call* call) {
+  return defer_or(
+      result, call, [&](curium_array reserved) { return curium_defer_reduce(reserved, reduction, array, axis, flags); },
+      [&] { return curium_reduce(reduction, array, &axis, 1, flags, result, call); });
+}
+
 /// What follows finds the work done, or says what is wrong.
 curium_status evaluating(curium_array array, curium_call* call) {
   curium_try_evaluate(array, call != nullptr ? call->stream : 0);
@@ -344,6 +351,8 @@ void add_deferring(Table& table) {
   add_deferred_number<curium_defer_real_like, CURIUM_VALUE_REAL, double>(table, "curium_defer_real_like", real(0.5));
   add_deferred_number<curium_defer_integer_like, CURIUM_VALUE_INTEGER, std::int64_t>(table, "curium_defer_integer_like",
                                                                                      integer(3));
+  table.add("curium_defer_reduce", Invoker<deferring_reduce>::invoke, Invoker<deferring_reduce>::parameters(),
+            {reduction(CURIUM_REDUCE_SUM), the(Matrix), integer(0), reduce_flags, made});
   table.add("curium_try_evaluate", Invoker<evaluating>::invoke, Invoker<evaluating>::parameters(), {the(Centred)});
 }
 

@@ -116,6 +116,24 @@ TEST_F(CApi, DeferringDeclinesWhatWouldFailOrLaunch) {
   EXPECT_THAT(elements(x, 3), ElementsAre(0, 1, 2));
 }
 
+TEST_F(CApi, AReductionIsDeferredIfItLeavesAnAxis) {
+  const curium_array x = counting({2, 3});
+  ASSERT_EQ(curium_reserve_handles(owned(), 1, nullptr), CURIUM_OK);
+  const curium_handle sums = last();
+  ASSERT_EQ(curium_reserve_handles(owned(), 1, nullptr), CURIUM_OK);
+  const curium_handle greatest = last();
+
+  EXPECT_EQ(curium_defer_reduce(sums, CURIUM_REDUCE_SUM, counting({3}), 0, 0), CURIUM_DECLINED);
+  EXPECT_EQ(curium_defer_reduce(sums, CURIUM_REDUCE_SUM, counting({0, 3}), 0, 0), CURIUM_DECLINED);
+  EXPECT_EQ(curium_defer_reduce(sums, CURIUM_REDUCE_SUM, x, 2, 0), CURIUM_DECLINED);
+  EXPECT_EQ(curium_defer_reduce(sums, CURIUM_REDUCE_SUM, x, 0, -1), CURIUM_DECLINED);
+  EXPECT_EQ(curium_defer_reduce(sums, -1, x, 0, 0), CURIUM_DECLINED);
+  EXPECT_EQ(curium_defer_reduce(sums, CURIUM_REDUCE_SUM, x, -1, 0), CURIUM_INT64);
+  EXPECT_EQ(curium_defer_reduce(greatest, CURIUM_REDUCE_MAX, counting({5000}), 0, CURIUM_KEEPDIMS),
+            curium_dtype{CURIUM_INT32} + CURIUM_DEFERRED_LARGE);
+  EXPECT_THAT(elements(greatest, 1), ElementsAre(4999));
+}
+
 TEST_F(CApi, TryingToEvaluateDeclinesWhatWouldFailOrTakeLong) {
   const curium_array small = counting({3});
   const curium_array large = counting({1 << 22});

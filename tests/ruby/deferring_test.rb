@@ -64,6 +64,27 @@ class DeferringTest < CuriumTest
     assert_raises(UnallocatedError) { leaked.to_a }
   end
 
+  on_each_device "a reduction of one axis gives what it does of a list of one" do
+    arrays = [DFloat[[1, NAN, 3], [4, 5, 6]], Int8[[1, 2], [3, 4]], SFloat[1, 2]]
+    options = [{}, { keepdims: true }, { nan: true }]
+    wrong = arrays.product(%i[sum mean max argmin], [0, -1], options).reject do |array, name, axis, more|
+      [axis, [axis]].map { array.public_send(name, axis: _1, **more) }.map { [_1.class, _1.inspect] }.uniq.one?
+    end
+
+    assert_empty wrong
+  end
+
+  on_each_device "a reduction minds errors and scopes" do
+    a = Int32[[6, 8]]
+    leaked = nil
+    Curium.scope { (leaked = a.sum(0)).size }
+
+    assert_raises(UnallocatedError) { leaked.to_a }
+    assert_raises(UnallocatedError) { Int32.new(2, 2).sum(0) }
+    assert_raises(NArray::DimensionError) { a.sum(2) }
+    assert_raises(NArray::ShapeError) { Int32.zeros(0, 2).sum(0) }
+  end
+
   on_each_device "a small result outlives the others of its batch, frozen or not", signatures: false do
     a = DFloat[1, 2]
     kept = Array.new(200) { a + _1 }.each_slice(7).map(&:first)

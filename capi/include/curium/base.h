@@ -13,7 +13,7 @@ extern "C" {
 #define CURIUM_API __attribute__((visibility("default")))
 
 /** Grows whenever a release adds to these headers. */
-#define CURIUM_ABI_VERSION 3
+#define CURIUM_ABI_VERSION 4
 
 /* Handles */
 

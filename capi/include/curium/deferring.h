@@ -1,6 +1,7 @@
 /** @file
- * A shorter way to curium_apply and curium_array_evaluate, for languages in which a call, a pointer and a finalizer
- * each cost more than noting an operation down does. Part of curium.h, which has the rules for every function.
+ * A shorter way to curium_apply, curium_reduce and curium_array_evaluate, for languages in which a call, a pointer and
+ * a finalizer each cost more than noting an operation down does. Part of curium.h, which has the rules for every
+ * function.
  *
  * The caller reserves handles, and has each filled by one call that passes only numbers. Small results may wait to be
  * released together.
@@ -47,6 +48,11 @@ CURIUM_API curium_deferral curium_defer_real_like(curium_array result, curium_ar
 
 /** The same for an integer. */
 CURIUM_API curium_deferral curium_defer_integer_like(curium_array result, curium_array like, int64_t number);
+
+/** Makes `result` name what curium_reduce would give for one axis, unless that has no axes. If it declines, that
+ *  function does the work. */
+CURIUM_API curium_deferral curium_defer_reduce(curium_array result, curium_reduction reduction, curium_array array,
+                                               int64_t axis, int32_t flags);
 
 /** Does what curium_array_evaluate would in that stream, or with 0 in the default one, and returns 1. It returns 0
  *  instead where that function would wait, compile, ask for a collection or fail, and while a profile is recorded. That

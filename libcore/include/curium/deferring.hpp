@@ -5,6 +5,7 @@
 
 #include "curium/array.hpp"
 #include "curium/op.hpp"
+#include "curium/reductions.hpp"
 
 namespace curium::detail {
 
@@ -19,6 +20,9 @@ std::optional<Deferred> try_to_defer(Op op, std::span<const Operand> operands);
 
 /// As that, for an array with no axes that holds the number, and has the type and the device of `like`.
 std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like);
+
+/// As that, for `reduce`. It also gives nothing if the result has no axes, since the caller will want its number.
+std::optional<Deferred> try_to_defer(Reduction reduction, const Array& array, const ReduceOptions& options);
 
 /// Empties each, which is quicker for some dozens together than one at a time.
 void release_together(std::span<std::optional<Array>> arrays) noexcept;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "array/axis_group.hpp"
 #include "array/view.hpp"
 #include "curium/cooperation.hpp"
 #include "curium/elementwise.hpp"
@@ -38,16 +39,15 @@ bool is_likely_to_launch(const Operand& operand, const Engine& engine) {
   return node.computations > 0 || node.built_at_read != engine.host_reads;
 }
 
-}  // namespace
-
-std::optional<Deferred> try_to_defer(Op op, std::span<const Operand> operands) {
+template <class Build>
+std::optional<Deferred> try_to_build(std::span<const Operand> operands, Build build) {
   if (is_eager() || operands.empty() || operands.front().array() == nullptr) return std::nullopt;
   Engine& engine = engine_of(*operands.front().array());
   try {
     const Deferring deferring(engine);
     if (std::ranges::any_of(operands, [&](const Operand& operand) { return is_likely_to_launch(operand, engine); }))
       return std::nullopt;
-    Array result = apply_op(op, operands);
+    Array result = build();
     const Node& node = *result.impl().storage->node();
     const std::int64_t bytes = node.bytes();
     if (bytes == 0) return std::nullopt;
@@ -55,6 +55,19 @@ std::optional<Deferred> try_to_defer(Op op, std::span<const Operand> operands) {
   } catch (const Retry&) {
     return std::nullopt;
   }
+}
+
+}  // namespace
+
+std::optional<Deferred> try_to_defer(Op op, std::span<const Operand> operands) {
+  return try_to_build(operands, [&] { return apply_op(op, operands); });
+}
+
+std::optional<Deferred> try_to_defer(Reduction reduction, const Array& array, const ReduceOptions& options) {
+  if (array.size() == 0 || AxisGroup("reduce", array.shape(), options.axes).reduced_shape(options.keepdims).empty())
+    return std::nullopt;
+  const Operand operand = array;
+  return try_to_build({&operand, 1}, [&] { return reduce(reduction, array, options); });
 }
 
 std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like) {

@@ -42,7 +42,7 @@ module Curium
     COUNTERS = %i[launches compiles live_bytes peak_bytes allocated_bytes copied_bytes].freeze
     REDUCTIONS = %i[sum prod mean min max argmin argmax all any kahan_sum].freeze
 
-    ABI_VERSION = 3
+    ABI_VERSION = 4
     LIBRARY = CLibrary.find(ABI_VERSION)
 
     # @return [Module] a module with every function

@@ -3,9 +3,9 @@
 require_relative "batches"
 
 module Curium
-  # The short way to an element-wise operation: one C call that passes only numbers, and neither launches nor fails.
-  # Each method gives an NArray, or nil if the operation must go the general way. The time goes to Ruby's own calls,
-  # so they make few.
+  # The short way to an element-wise operation or a reduction: one C call that passes only numbers, and neither
+  # launches nor fails. Each method gives an NArray, or nil if the operation must go the general way. The time goes to
+  # Ruby's own calls, so they make few.
   module Deferring
     class << self
       # @param operand [Integer] the id of a handle
@@ -44,6 +44,17 @@ module Curium
                    elsif int64?(value) then ABI::Quick.curium_defer_integer_like(id, like, value)
                    end
         result(id, deferral || ABI::DECLINED, batch, unused)
+      end
+
+      # @param array [Integer] the id of a handle
+      def reduction(number, array, axis, flags)
+        return unless int64?(axis)
+
+        batch, unused = BATCHES.current
+        batch, unused = BATCHES.start if unused.empty?
+        return unless (id = unused.pop)
+
+        result(id, ABI::Quick.curium_defer_reduce(id, number, array, axis, flags), batch, unused)
       end
 
       private

@@ -2,7 +2,7 @@
 
 module Curium
   # Numo's ways of writing indices, as a list of curium_index.
-  class Indices
+  module Indices
     AT = 0
     RANGE = 1
     NEW_AXIS = 2
@@ -23,53 +23,49 @@ module Curium
     # The list that selects every element.
     EVERYTHING = NAMED.fetch(:rest).pack("q*").freeze
 
-    # Yields the list and its length. The arrays made for it, beside the indexed one, live until the block ends.
-    def self.open(indices, indexed)
-      list = new(indexed)
-      yield list.pack(indices), indices.size
-    end
-
-    def initialize(indexed)
-      @indexed = indexed
-      @words = []
-      @uploaded = nil
-    end
-
-    def pack(indices)
-      indices.each { add(_1) }
-      FFI::MemoryPointer.new(8, @words.size, false).put_array_of_int64(0, @words) # in half the time of Array#pack
-    end
-
-    private
-
-    def add(index)
-      case index
-      when Range then add_range(index, 1)
-      when Integer, Float then @words.push(AT, 0, Values.int64(index), 0, 0, 0)
-      when NArray then @words.push(ARRAY, 0, 0, 0, 0, Handle.id_of(index))
-      when Enumerator::ArithmeticSequence then add_range(index, step_of(index))
-      when Array, Enumerator then add(upload(index))
-      else @words.concat(NAMED.fetch(index) { raise IndexError, "#{Shown[index]} is not an index" })
+    class << self
+      # Positions in a Ruby Array are uploaded beside the indexed array, and take its place among the indices. So keep
+      # those until the words have been used.
+      # @return [Array<Numeric>] the fields of each curium_index in turn, which have yet to be checked
+      def words(indices, indexed)
+        words = []
+        indices.map! { add(words, _1, indexed) }
+        words
       end
-    end
 
-    def upload(positions)
-      rows = positions.is_a?(Array) ? positions : [positions]
-      rows.grep(Float) { Values.int64(_1) } # a cast would take NaN for position 0
-      (@uploaded ||= []).push(Nested.to_narray(rows, ElementType.of(Int64), @indexed.device)).last
-    end
+      private
 
-    def step_of(sequence)
-      return Values.int64(sequence.step) if sequence.step.is_a?(Integer)
+      # @return the index, or what stands for it
+      def add(words, index, indexed)
+        case index
+        when Range then add_range(words, index, 1)
+        when Integer, Float then words.push(AT, 0, index, 0, 0, 0)
+        when NArray then words.push(ARRAY, 0, 0, 0, 0, Handle.id_of(index))
+        when Enumerator::ArithmeticSequence then add_range(words, index, step_of(index))
+        when Array, Enumerator then return add(words, upload(index, indexed.device), indexed)
+        else words.concat(NAMED.fetch(index) { raise IndexError, "#{Shown[index]} is not an index" })
+        end
+        index
+      end
 
-      raise ArgumentError, "the step of #{sequence.inspect} is not an Integer"
-    end
+      def upload(positions, device)
+        rows = positions.is_a?(Array) ? positions : [positions]
+        rows.grep(Float) { Values.int64(_1) } # a cast would take NaN for position 0
+        Nested.to_narray(rows, ElementType.of(Int64), device)
+      end
 
-    def add_range(range, step)
-      first = range.begin
-      last = range.end
-      flags = (first ? 0 : NO_FIRST) | (last ? 0 : NO_LAST) | (range.exclude_end? ? EXCLUSIVE : 0)
-      @words.push(RANGE, flags, first ? Values.int64(first) : 0, last ? Values.int64(last) : 0, step, 0)
+      def step_of(sequence)
+        return sequence.step if sequence.step.is_a?(Integer)
+
+        raise ArgumentError, "the step of #{sequence.inspect} is not an Integer"
+      end
+
+      def add_range(words, range, step)
+        first = range.begin
+        last = range.end
+        flags = (first ? 0 : NO_FIRST) | (last ? 0 : NO_LAST) | (range.exclude_end? ? EXCLUSIVE : 0)
+        words.push(RANGE, flags, first || 0, last || 0, step, 0)
+      end
     end
   end
   private_constant :Indices

@@ -53,9 +53,10 @@ module Curium
 
     # The view that a function of the library takes from this array.
     def view_from(function, *arguments)
-      view = Call.open { |call| call.view(element_type, function, arguments.unshift(@handle_id)) }
-      view.to_narray(frozen? ? self : @viewed || self)
+      as_own_view(Call.open { |call| call.view(element_type, function, arguments.unshift(@handle_id)) })
     end
+
+    def as_own_view(handle) = handle.to_narray(frozen? ? self : @viewed || self)
 
     # An argument as the library takes it. As in Numo, a Ruby Array gets this array's type.
     def as_operand(value)

@@ -12,10 +12,11 @@ module Curium
         end
       end
 
-      # @return [NArray] with no axes
-      def upload_number(number, type, device)
+      # @return [NArray] with the number everywhere
+      def upload_number(number, type, device, shape = [])
         Call.open do |call|
-          call.array(:curium_array_full, type.number, device.index, nil, 0, call.values([type.number_for(number)]))
+          value = call.values([type.number_for(number)])
+          call.array(:curium_array_full, type.number, device.index, call.integers(shape), shape.size, value)
         end
       end
 

@@ -8,6 +8,7 @@ module Curium
     curium_defer_integer: [%i[uint64 int32 uint64 int64], :int32],
     curium_defer_real_like: [%i[uint64 uint64 double], :int32],
     curium_defer_integer_like: [%i[uint64 uint64 int64], :int32],
+    curium_defer_reduce: [%i[uint64 int32 uint64 int64 int32], :int32],
     curium_try_evaluate: [%i[uint64 uint64], :int32]
   )
   ABI::DECLINED = -1

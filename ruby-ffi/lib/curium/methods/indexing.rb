@@ -14,7 +14,7 @@ module Curium
         return view_at(indices) if indices.any?(Range)
         return view_at(indices).extract unless indices.all?(Integer)
 
-        Call.open { |call| call.number(:curium_array_get, handle_id, Values.pack(indices), indices.size) }
+        Call.open { |call| call.number(:curium_array_get, handle_id, call.integers(indices), indices.size) }
       end
 
       # Stores the last argument into the part that the others select. Where they select an element more
@@ -26,6 +26,8 @@ module Curium
           store_element(indices, source)
         elsif source.is_a?(Numeric) && own_mask?(indices)
           store_where(indices.first, source)
+        elsif source.is_a?(NArray) || source.is_a?(Numeric)
+          store_at(indices, source)
         else
           view_at(indices).store(source)
         end
@@ -39,20 +41,34 @@ module Curium
       # @example
       #   a.at([0, 1], [2, 3]) # a[0, 2] and a[1, 3]
       # @return [NArray] a view
-      def at(*indices) = Indices.open(indices, self) { |list, count| view_from(:curium_array_at, list, count) }
+      def at(*indices) = view_at(indices, :curium_array_at)
 
       # @return [NArray] a view of all the elements
       def view = view_from(:curium_array_index, Indices::EVERYTHING, 1)
 
       private
 
-      def view_at(indices) = Indices.open(indices, self) { |list, count| view_from(:curium_array_index, list, count) }
+      def view_at(indices, function = :curium_array_index)
+        words = Indices.words(indices, self)
+        as_own_view(Call.open { _1.view(element_type, function, [@handle_id, _1.integers(words), indices.size]) })
+      end
 
       def store_element(indices, number)
         check_writable
         Call.open do |call|
           value = call.values([as_operand(number)])
-          call.invoke(:curium_array_set, handle_id, Values.pack(indices), indices.size, value)
+          call.invoke(:curium_array_set, handle_id, call.integers(indices), indices.size, value)
+        end
+      end
+
+      # The view is released at once, and so needs no object and no finalizer.
+      def store_at(indices, source)
+        check_writable
+        words = Indices.words(indices, self)
+        Call.open do |call|
+          call.borrow(:curium_array_index, @handle_id, call.integers(words), indices.size) do |view|
+            call.invoke(:curium_array_store, view, call.values([element_type.number_for(source)]))
+          end
         end
       end
 
@@ -80,9 +96,9 @@ module Curium
       def scatter_add(*indices, values)
         check_writable
         values = values.is_a?(Array) ? as_operand(values) : element_type.number_for(values)
-        Indices.open(indices.empty? ? [:rest] : indices, self) do |*list|
-          Call.open { |call| call.invoke(:curium_scatter_add, handle_id, *list, call.values([values])) }
-        end
+        indices = [:rest] if indices.empty?
+        words = Indices.words(indices, self)
+        Call.open { _1.invoke(:curium_scatter_add, handle_id, _1.integers(words), indices.size, _1.values([values])) }
         self
       end
     end

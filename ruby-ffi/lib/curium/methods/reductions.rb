@@ -21,23 +21,27 @@ module Curium
 
       private
 
-      def reduce_named(name, axes, **options)
-        return reduce_to_array(name, axes, **options).extract if keeps_axes?(axes, options)
+      def reduce_named(name, axes, axis: nil, keepdims: false, nan: false)
+        number = ABI::REDUCTIONS.index(name)
+        flags = reduce_flags(keepdims, nan)
+        axes = [*axes, axis] unless axis.nil?
+        return reduce_to_number(number, flags) if axes.empty? && !keepdims
 
-        Call.open { |call| call.borrow(:curium_reduce, *reduce_arguments(name, axes, **options)) { call.item(_1) } }
+        deferred = Deferring.reduction(number, @handle_id, axes[0], flags) if axes.size == 1
+        deferred || reduce_to_array(name, axes, keepdims:, nan:).extract
       end
 
-      def keeps_axes?(axes, options) = options[:keepdims] || options[:axis] || !axes.empty?
-
-      def reduce_to_array(name, axes, **options)
-        Call.open { |call| call.array(:curium_reduce, *reduce_arguments(name, axes, **options)) }
+      def reduce_to_number(reduction, flags)
+        Call.open { |call| call.borrow(:curium_reduce, reduction, @handle_id, nil, 0, flags) { call.item(_1) } }
       end
 
-      def reduce_arguments(name, axes, axis: nil, keepdims: false, nan: false)
+      def reduce_to_array(name, axes, axis: nil, keepdims: false, nan: false)
         axes = axis_list(name, axis.nil? ? axes : [*axes, axis])
-        flags = (keepdims ? ABI::KEEPDIMS : 0) | (nan ? ABI::NAN : 0)
-        [ABI::REDUCTIONS.index(name), handle_id, Values.pack(axes), axes.size, flags]
+        arguments = [ABI::REDUCTIONS.index(name), @handle_id, Values.pack(axes), axes.size, reduce_flags(keepdims, nan)]
+        Call.open { |call| call.array(:curium_reduce, *arguments) }
       end
+
+      def reduce_flags(keepdims, nan) = (keepdims ? ABI::KEEPDIMS : 0) | (nan ? ABI::NAN : 0)
 
       def axis_list(name, axes)
         return axes.map { axis_number(name, _1) } if axes.all?(Integer)
@@ -93,7 +97,8 @@ module Curium
       private
 
       def reduce_bits(name, axes, **options)
-        keeps_axes?(axes, options) ? reduce_to_array(name, axes, **options) : reduce_named(name, axes, **options) == 1
+        keeps_axes = options[:keepdims] || options[:axis] || !axes.empty?
+        keeps_axes ? reduce_to_array(name, axes, **options) : reduce_named(name, axes, **options) == 1
       end
     end
 
