@@ -86,6 +86,13 @@ class LayoutsTest < BesideTheCpu
     end
   end
 
+  on_gpu "a snippet folds such an axis into the widest type", signatures: false do
+    source = small_numbers(Int8, [120_001, 4, 4])
+    kernel = ReductionKernel.new("T x", "complex128 y", "x", "a + b", "y = a", "0", "total")
+
+    assert_equal DComplex.cast(source.sum(axis: 1)), kernel.call(source.to(Curium.device), axis: 1).to("cpu")
+  end
+
   on_gpu "a stencil reads the rows above and below, of any length", signatures: false do
     WIDTHS_OF_TYPES.product([[1027, 1031], [3, 131, 2701], [7001, 153]]) do |type, shape|
       assert_as_on_cpu(type, shape) { _1[false, 0..-3, 1..-2] + _1[false, 2.., 1..-2] - _1[false, 1..-2, 2..] }

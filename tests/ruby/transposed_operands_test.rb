@@ -61,7 +61,7 @@ class TransposedOperandsTest < BesideTheCpu
     end
   end
 
-  on_gpu "a large exported array is transposed without a read past its elements", signatures: false do
+  on_gpu "a large exported array, which is read element by element, is transposed", signatures: false do
     [[19, 56_001], [1027, 1025]].each do |shape|
       assert_as_on_cpu(Int8, shape) { _1.tap(&:data_pointer).transpose + 1 }
     end

@@ -118,21 +118,24 @@ void schedule_row_fold(const Kernel& kernel, const Fold& fold, Schedule& schedul
 }
 
 /// Wider packs of outputs would leave gaps in a warp's writes.
-bool has_narrow_outputs(const Kernel& kernel, const Schedule& schedule) {
-  const auto is_narrow = [&](const Access& output) { return schedule.lanes <= 2 * lanes_of(output.dtype); };
+bool has_narrow_outputs(const Kernel& kernel, int lanes) {
+  const auto is_narrow = [&](const Access& output) { return lanes <= 2 * lanes_of(output.dtype); };
   return is_narrow(kernel.output()) && std::ranges::all_of(kernel.siblings, [&](const SiblingFold& sibling) {
            return is_narrow(kernel.accesses[sibling.output]);
          });
 }
 
 void schedule_column_fold(const Kernel& kernel, const Fold& fold, std::int64_t width, Schedule& schedule) {
-  const bool are_short = schedule.sharers == 1 && schedule.chunks == 1 && kernel.size() >= least_tuned_size;
-  // A pack that is longer than a run of outputs is loaded lane by lane. The order within a column stays as it is.
-  if (are_short && kernel.shape[fold.kept_rank - 1] < schedule.lanes) schedule.lanes = std::min(schedule.lanes, 4);
+  // A pack that is longer than a run of outputs is loaded lane by lane, so it may as well be short. Where a thread has
+  // whole columns, that changes no order.
+  const bool outruns = kernel.shape[fold.kept_rank - 1] < schedule.lanes;
+  const int short_lanes = outruns ? std::min(schedule.lanes, 4) : schedule.lanes;
+  schedule.has_short_columns = schedule.sharers == 1 && schedule.chunks == 1 && kernel.size() >= least_tuned_size &&
+                               has_narrow_outputs(kernel, short_lanes);
+  if (schedule.has_short_columns) schedule.lanes = short_lanes;
   pack_axes(kernel, 0, fold.kept_rank, schedule);
   schedule.width = width;
   schedule.tiles = divide_up(kernel.kept_size(), width);
-  schedule.has_short_columns = are_short && has_narrow_outputs(kernel, schedule);
   if (!schedule.has_short_columns) return;
   if (schedule.tail == Tail::Overlapped) schedule.tail = Tail::Singly;
   const std::int64_t slots = kernel.kept_size() / schedule.lanes + kernel.kept_size() % schedule.lanes;

@@ -31,7 +31,8 @@ Pack<T, Lanes> load(const Access<Rank>& access, const Point<Index, Rank>& point)
   } else if constexpr (How == Walk::Packed || How == Walk::Streamed) {
     pack = load_pack<Lanes>(first);
   } else if constexpr (is_shifted(How) && shifts) {
-    pack = load_shifted < Lanes, How == Walk::Shifted ? 16 : 8 > (first);
+    constexpr int unit_bytes = How == Walk::Shifted ? 16 : 8;
+    pack = load_shifted<Lanes, unit_bytes>(first);
   } else if constexpr (How == Walk::Reversed && shifts) {
     const auto forwards = load_shifted<Lanes, 16>(first - (Lanes - 1));
 #pragma unroll

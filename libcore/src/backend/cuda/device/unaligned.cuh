@@ -43,7 +43,8 @@ Pack<T, Lanes> load_shifted(const T* first) {
   }));
 }
 
-/// Only the lanes from `begin` to `end` need exist, or if there are none, the last. The others get any value.
+/// Only the lanes from `begin` to `end` need exist, and the others get any value. If both are `Lanes`, the last lane
+/// must exist.
 template <int Lanes, class T>
 PackWords<T, Lanes> load_part(const T* first, u32 begin, u32 end) {
   return shift_out<Lanes, 4>(first, [&](const Pack<u32, 1>* words, u32 i, u32 past) {
