@@ -49,8 +49,8 @@ CURIUM_API curium_deferral curium_defer_real_like(curium_array result, curium_ar
 /** The same for an integer. */
 CURIUM_API curium_deferral curium_defer_integer_like(curium_array result, curium_array like, int64_t number);
 
-/** Makes `result` name what curium_reduce would give for one axis, unless that has no axes. If it declines, that
- *  function does the work. */
+/** Makes `result` name what curium_reduce would give for one axis. It also declines an empty array, and a result
+ *  with no axes. If it declines, that function does the work. */
 CURIUM_API curium_deferral curium_defer_reduce(curium_array result, curium_reduction reduction, curium_array array,
                                                int64_t axis, int32_t flags);
 

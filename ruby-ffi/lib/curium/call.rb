@@ -124,15 +124,17 @@ module Curium
       @values
     end
 
-    # In a third of the time that {Values.pack} takes.
-    # @return [FFI::Pointer] the numbers as int64_t, valid until the next use
-    def integers(list)
-      (list.size <= MAX_INTEGERS ? @integers : FFI::MemoryPointer.new(:int64, list.size)).put_array_of_int64(0, list)
-    rescue TypeError, RangeError
-      Values.pack(list) # which says which, and why
-    end
+    # As {Values.pack}, but quicker for a short list.
+    # @return [FFI::Pointer, String] the numbers as int64_t, valid until the next use
+    def integers(list) = (put_integers(list) if list.size <= MAX_INTEGERS) || Values.pack(list)
 
     private
+
+    def put_integers(list)
+      @integers.put_array_of_int64(0, list)
+    rescue TypeError, RangeError
+      nil # Values.pack gives a clearer message
+    end
 
     def owner_for(id) = Handle.new(id, ElementType::ALL[describe(id).get_int32(Handle::DTYPE)])
 

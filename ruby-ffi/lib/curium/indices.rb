@@ -27,7 +27,7 @@ module Curium
       # Positions in a Ruby Array are uploaded beside the indexed array, and take its place among the indices. So keep
       # those until the words have been used.
       # @return [Array<Numeric>] the fields of each curium_index in turn, which have yet to be checked
-      def words(indices, indexed)
+      def resolve!(indices, indexed)
         words = []
         indices.map! { add(words, _1, indexed) }
         words

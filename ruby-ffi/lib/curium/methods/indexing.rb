@@ -49,7 +49,7 @@ module Curium
       private
 
       def view_at(indices, function = :curium_array_index)
-        words = Indices.words(indices, self)
+        words = Indices.resolve!(indices, self)
         as_own_view(Call.open { _1.view(element_type, function, [@handle_id, _1.integers(words), indices.size]) })
       end
 
@@ -64,7 +64,7 @@ module Curium
       # The view is released at once, and so needs no object and no finalizer.
       def store_at(indices, source)
         check_writable
-        words = Indices.words(indices, self)
+        words = Indices.resolve!(indices, self)
         Call.open do |call|
           call.borrow(:curium_array_index, @handle_id, call.integers(words), indices.size) do |view|
             call.invoke(:curium_array_store, view, call.values([element_type.number_for(source)]))
@@ -97,7 +97,7 @@ module Curium
         check_writable
         values = values.is_a?(Array) ? as_operand(values) : element_type.number_for(values)
         indices = [:rest] if indices.empty?
-        words = Indices.words(indices, self)
+        words = Indices.resolve!(indices, self)
         Call.open { _1.invoke(:curium_scatter_add, handle_id, _1.integers(words), indices.size, _1.values([values])) }
         self
       end
