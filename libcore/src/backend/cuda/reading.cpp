@@ -8,6 +8,9 @@
 namespace curium::detail::cuda {
 namespace {
 
+/// With fewer in a row, most warps have one that breaks.
+constexpr std::int64_t least_packs_to_branch = 64;
+
 /// The axis that a pack reaches by so many carries.
 std::size_t axis_after(const Kernel& kernel, const Schedule& schedule, std::size_t carries) {
   return schedule.lane_axis + (carries > schedule.lane_axis ? kernel.outer_rank() : 0) - carries;
@@ -33,7 +36,7 @@ Break break_of(const Kernel& kernel, const Schedule& schedule, const Access& acc
   const bool is_worth_a_variant = access.base != nullptr && schedule.lanes > 4 && kernel.size() >= least_tuned_size;
   const std::int64_t packs = kernel.shape[schedule.lane_axis] / schedule.lanes;
   if (!is_worth_a_variant || packs == 0) return Break::Often;
-  return packs < 2 * device::warp_threads ? Break::Blended : Break::Once;
+  return packs < least_packs_to_branch ? Break::Blended : Break::Once;
 }
 
 bool has_aligned_packs(const Kernel& kernel, const Schedule& schedule, const Access& access) {
