@@ -12,11 +12,10 @@ module Curium
         end
       end
 
-      # @return [NArray] with the number everywhere
-      def upload_number(number, type, device, shape = [])
+      # @return [NArray] with no axes
+      def upload_number(number, type, device)
         Call.open do |call|
-          value = call.values([type.number_for(number)])
-          call.array(:curium_array_full, type.number, device.index, call.integers(shape), shape.size, value)
+          call.array(:curium_array_full, type.number, device.index, nil, 0, call.values([type.number_for(number)]))
         end
       end
 

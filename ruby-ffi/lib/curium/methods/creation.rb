@@ -45,9 +45,9 @@ module Curium
       # @return [Class, nil] the type in which this one is combined with another, or with a Ruby class
       def upcast(other) = self::UPCAST[other] || (upcast(other.superclass) if other.is_a?(Class) && other < NArray)
 
-      def zeros(*shape) = filled_array(shape, 0)
+      def zeros(*shape) = new(*shape).fill(0)
 
-      def ones(*shape) = filled_array(shape, 1)
+      def ones(*shape) = new(*shape).fill(1)
 
       # @param shape [Array<Integer>] one length makes a square
       # @return [NArray] ones on the main diagonal, and zeros elsewhere
@@ -68,14 +68,6 @@ module Curium
       end
 
       private
-
-      # In one call, unless this is a user's subclass, which may have an +initialize+ of its own.
-      def filled_array(shape, number)
-        type = ElementType.of(self)
-        return new(*shape).fill(number) unless equal?(type.array_class)
-
-        Transfer.upload_number(number, type, Curium.device, shape.flatten(1))
-      end
 
       def cast_numbers(source)
         return new.store(source) if source.is_a?(Numeric)
