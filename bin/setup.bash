@@ -32,6 +32,7 @@ need_test_tools() {
   need make make
   need pkg-config pkg-config
   need luajit luajit
+  need qemu-user qemu-x86_64
   need python3-numpy /usr/lib/python3/dist-packages/numpy
   need_gem minitest
 }

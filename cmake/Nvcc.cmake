@@ -1,7 +1,8 @@
 # nvcc compiles CUB's radix sort ahead of time. Every other kernel is compiled by NVRTC, at first use.
 
-# Code for sm_80 also runs on sm_86 and sm_89. For other cards the driver compiles sm_90's PTX.
-set(CURIUM_CUDA_ARCHITECTURES "75-real;80-real;90;120-real" CACHE STRING "What nvcc compiles for, as CUDA_ARCHITECTURES")
+# Code for sm_80 also runs on sm_86 and sm_89, and that for sm_100 on sm_103.
+# For other cards the driver compiles sm_90's PTX.
+set(CURIUM_CUDA_ARCHITECTURES "75-real;80-real;90;100-real;120-real" CACHE STRING "What nvcc compiles for, as CUDA_ARCHITECTURES")
 
 set(CMAKE_CUDA_ARCHITECTURES ${CURIUM_CUDA_ARCHITECTURES})
 set(CMAKE_CUDA_STANDARD 17)

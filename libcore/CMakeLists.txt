@@ -29,3 +29,5 @@ if(CURIUM_HAS_CUDA)
   file(GLOB device_headers CONFIGURE_DEPENDS src/scalar/* src/backend/cuda/device/*)
   curium_embed_headers(curium_core ${CMAKE_CURRENT_SOURCE_DIR}/src ${device_headers})
 endif()
+
+curium_precompile(curium_core curium/curium.hpp)

@@ -39,8 +39,8 @@ endif()
 curium_keep_what_the_sanitizer_needs(core_sources)
 add_executable(core_tests ${core_sources})
 target_include_directories(core_tests PRIVATE core)
-target_link_libraries(core_tests PRIVATE $<TARGET_OBJECTS:curium_capi> curium_calls curium::core curium_internal
-                      GTest::gmock_main)
+target_link_libraries(core_tests PRIVATE "$<FILTER:$<TARGET_OBJECTS:curium_capi>,INCLUDE,\\.o$>" curium_calls curium::core
+                      curium_internal GTest::gmock_main)
 add_dependencies(core_tests curium_capi)
 
 # Calls of the allocators that core/memory/allocation_faults.cpp names go there first.
@@ -83,12 +83,11 @@ target_link_libraries(calls_fuzzer PRIVATE curium_calls curium::capi -fsanitize=
 add_executable(npy_fuzzer EXCLUDE_FROM_ALL fuzz/npy_fuzzer.cpp)
 target_link_libraries(npy_fuzzer PRIVATE curium::core curium_internal -fsanitize=fuzzer)
 
+curium_precompile(curium_calls)
+curium_precompile(core_tests gmock/gmock.h)
+curium_precompile(capi_tests gmock/gmock.h)
+
 if(CURIUM_SANITIZE)
-  curium_precompile(curium_core)
-  curium_precompile(curium_capi any)
-  curium_precompile(curium_calls)
-  curium_precompile(core_tests gmock/gmock.h)
-  curium_precompile(capi_tests gmock/gmock.h)
   # The sanitizers' own functions are in the program.
   target_link_options(curium_capi PRIVATE "LINKER:-z,undefs")
 endif()

@@ -29,6 +29,7 @@
 #include "curium/deferring.h"
 #include "curium/dlpack.h"
 #include "curium/fft.h"
+#include "curium/functions.h"
 #include "curium/linalg.h"
 #include "curium/operations.h"
 #include "curium/profiler.h"

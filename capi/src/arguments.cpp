@@ -1,5 +1,8 @@
 #include "arguments.hpp"
 
+#include <bit>
+#include <cmath>
+
 #include "handles.hpp"
 
 namespace curium::capi {
@@ -23,6 +26,13 @@ Index index_from(const curium_index& index) {
   }
 }
 
+Scalar big_integer_from(const curium_value& number) {
+  const double nearest = number.as.parts[0];
+  if (!std::isfinite(nearest) || std::abs(nearest) < 0x1p63)
+    throw ArgumentError("a big integer must be finite, and at least 2^63 from 0");
+  return Scalar::big_integer(nearest, std::bit_cast<std::int64_t>(number.as.parts[1]));
+}
+
 }  // namespace
 
 void reject_value(std::int64_t value, const char* name) {
@@ -37,8 +47,10 @@ Dims dims_from(const std::int64_t* values, std::int32_t count, const char* name)
 }
 
 ReduceOptions options_from(const int64_t* axes, int32_t count, int32_t flags) {
-  if ((flags & ~(CURIUM_KEEPDIMS | CURIUM_NAN)) != 0) reject_value(flags, "set of a reduction's flags");
-  return {dims_from(axes, count, "axes"), (flags & CURIUM_KEEPDIMS) != 0, (flags & CURIUM_NAN) != 0};
+  if ((flags & ~(CURIUM_KEEPDIMS | CURIUM_NAN | CURIUM_AS_NUMBER)) != 0)
+    reject_value(flags, "set of a reduction's flags");
+  return {dims_from(axes, count, "axes"), (flags & CURIUM_KEEPDIMS) != 0, (flags & CURIUM_NAN) != 0,
+          (flags & CURIUM_AS_NUMBER) != 0};
 }
 
 Scalar scalar_from(const curium_value* value) {
@@ -48,12 +60,14 @@ Scalar scalar_from(const curium_value* value) {
     case CURIUM_VALUE_UNSIGNED: return number.as.unsigned_integer;
     case CURIUM_VALUE_REAL: return number.as.real;
     case CURIUM_VALUE_COMPLEX: return std::complex(number.as.parts[0], number.as.parts[1]);
+    case CURIUM_VALUE_BIG_INTEGER: return big_integer_from(number);
     default: reject_value(number.kind, "kind of number");
   }
 }
 
 Operand operand_from(const curium_value* value) {
   if (pointee(value, "the value").kind == CURIUM_VALUE_ARRAY) return array_at(value->as.array);
+  if (value->kind == CURIUM_VALUE_LIST) return Operand::list(array_at(value->as.array));
   return scalar_from(value);
 }
 

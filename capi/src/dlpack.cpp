@@ -39,7 +39,7 @@ Tensor tensor_of(SharedElements& elements) {
           .place = is_on_cpu ? Place::Cpu : Place::Cuda,
           .device = is_on_cpu ? 0 : elements.device.index(),
           .rank = static_cast<std::int32_t>(elements.shape.size()),
-          .kind = elements.dtype == DType::Bit ? Kind::Unsigned : kind_of(elements.dtype),
+          .kind = kind_of(elements.dtype),
           .bits = bits_of(elements.dtype),
           .lanes = 1,
           .shape = elements.shape.begin(),

@@ -31,6 +31,13 @@ curium_status curium_gpu_count(int32_t* count, curium_call* call) {
   return give(count, call, [] { return static_cast<int32_t>(devices().size() - 1); });
 }
 
+curium_status curium_gpu_at(int32_t place, curium_device* device, curium_call* call) {
+  return give(device, call, [&] {
+    const std::vector<Device> all = devices();
+    return all[enum_of<std::size_t>(place, static_cast<int>(all.size()) - 1, "place of a usable GPU") + 1].index();
+  });
+}
+
 curium_status curium_gpu_problem(char** problem, curium_call* call) {
   return give(problem, call, [] {
     const auto text = gpu_problem();
@@ -39,6 +46,8 @@ curium_status curium_gpu_problem(char** problem, curium_call* call) {
 }
 
 curium_status curium_synchronize(curium_call* call) { return guard(call, synchronize); }
+
+curium_status curium_release_memory(curium_call* call) { return guard(call, release_memory); }
 
 curium_status curium_counter(int32_t counter, int64_t* value, curium_call* call) {
   static constexpr std::array fields{&Stats::launches,   &Stats::compiles,        &Stats::live_bytes,

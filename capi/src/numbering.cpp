@@ -24,6 +24,7 @@ static_assert(same_number<ErrorKind::Device, CURIUM_ERROR_DEVICE>);
 static_assert(same_number<ErrorKind::Compile, CURIUM_ERROR_COMPILE>);
 static_assert(same_number<ErrorKind::File, CURIUM_ERROR_FILE>);
 static_assert(same_number<ErrorKind::Linalg, CURIUM_ERROR_LINALG>);
+static_assert(same_number<ErrorKind::Operation, CURIUM_ERROR_OPERATION>);
 
 static_assert(same_number<Cooperation::Garbage::None, CURIUM_GARBAGE_NONE>);
 static_assert(same_number<Cooperation::Garbage::Uncollected, CURIUM_GARBAGE_UNCOLLECTED>);
@@ -56,5 +57,9 @@ static_assert(same_number<Reduction::ArgMax, CURIUM_REDUCE_ARGMAX>);
 static_assert(same_number<Reduction::All, CURIUM_REDUCE_ALL>);
 static_assert(same_number<Reduction::Any, CURIUM_REDUCE_ANY>);
 static_assert(same_number<Reduction::KahanSum, CURIUM_REDUCE_KAHAN_SUM>);
+static_assert(same_number<Reduction::Var, CURIUM_REDUCE_VAR>);
+static_assert(same_number<Reduction::Stddev, CURIUM_REDUCE_STDDEV>);
+static_assert(same_number<Reduction::Rms, CURIUM_REDUCE_RMS>);
+static_assert(same_number<Reduction::Ptp, CURIUM_REDUCE_PTP>);
 
 }  // namespace curium::capi

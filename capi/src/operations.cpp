@@ -27,6 +27,12 @@ curium_status curium_apply(curium_op op, const curium_value* operands, int32_t c
   return give_handle(result, call, [&] { return apply_op(op_from(op), operands_from(operands, count)); });
 }
 
+curium_status curium_apply_as(curium_op op, const curium_value* operands, int32_t count, curium_dtype dtype,
+                              curium_array* result, curium_call* call) {
+  return give_handle(result, call,
+                     [&] { return apply_op(op_from(op), operands_from(operands, count), dtype_from(dtype)); });
+}
+
 curium_status curium_apply_inplace(curium_op op, const curium_value* operands, int32_t count, curium_array target,
                                    curium_array* result, curium_call* call) {
   return give(result, call, [&] {

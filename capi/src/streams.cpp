@@ -58,3 +58,7 @@ curium_status curium_array_copy_from(curium_array target, curium_array source, c
 curium_status curium_array_export(curium_array array, void** address, curium_call* call) {
   return give(address, call, [&] { return export_data(array_at(array)); });
 }
+
+curium_status curium_array_lease(curium_array array, curium_handle* lease, curium_call* call) {
+  return give_handle(lease, call, [&] { return std::any(lease_data(array_at(array))); });
+}

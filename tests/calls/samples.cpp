@@ -33,10 +33,11 @@ class Table {
   table.add("curium_" #function, Invoker<curium_##function>::invoke, Invoker<curium_##function>::parameters(), \
             {__VA_ARGS__})
 
-const Argument reduce_flags = flags(0, CURIUM_KEEPDIMS | CURIUM_NAN);
+const Argument reduce_flags = flags(0, CURIUM_KEEPDIMS | CURIUM_NAN | CURIUM_AS_NUMBER);
 
 Argument op(curium_op value) { return choice(value, CURIUM_OP_ERFINV); }
-Argument reduction(curium_reduction value) { return choice(value, CURIUM_REDUCE_KAHAN_SUM); }
+Argument function(curium_function value) { return choice(value, CURIUM_FUNCTION_COV); }
+Argument reduction(curium_reduction value) { return choice(value, CURIUM_REDUCE_PTP); }
 
 Argument subscript(std::int64_t kind, std::int64_t first = 0, std::int64_t last = 0, Argument array = fixed(0)) {
   const std::int64_t all = CURIUM_RANGE_NO_FIRST | CURIUM_RANGE_NO_LAST | CURIUM_RANGE_EXCLUSIVE;
@@ -51,7 +52,9 @@ void add_base(Table& table) {
   CALL(device_default, result<curium_device>);
   CALL(device_parse, text("cpu"), result<curium_device>);
   CALL(gpu_count, result<std::int32_t>);
+  CALL(gpu_at, choice(0, 0), result<curium_device>).needs_gpu = true;
   CALL(gpu_problem, string);
+  CALL(release_memory, );
   CALL(synchronize, );
   CALL(counter, choice(0, CURIUM_COUNTER_COPIED_BYTES), varying<std::int64_t>);
   CALL(promote, dtype(), dtype(CURIUM_INT8), result<curium_dtype>);
@@ -118,6 +121,9 @@ void add_operations(Table& table) {
   CALL(apply, op(CURIUM_OP_ADD), list({value(Exported), value(1)}), count, made);
   CALL(apply, op(CURIUM_OP_DIVIDE), list({value(Integers), value(Pivots)}), count, made);
   CALL(apply, op(CURIUM_OP_WHERE), list({value(Mask), value(Doubled), value(0.5)}), count, made);
+  CALL(apply_as, op(CURIUM_OP_MINIMUM), list({value(Integers), value(0.5)}), count, dtype(CURIUM_INT8), made);
+  CALL(compute, function(CURIUM_FUNCTION_CLIP), list({value(Vector), value(0), value(2.5)}), count, made);
+  CALL(reduce, reduction(CURIUM_REDUCE_STDDEV), the(Matrix), axes({0}), count, reduce_flags, made);
   CALL(reduce, reduction(CURIUM_REDUCE_ARGMAX), the(Centred), axes({0}), count, reduce_flags, made);
   CALL(reduce, reduction(CURIUM_REDUCE_SUM), the(Large), axes({}), count, reduce_flags, made);
   for (const Object array : {Matrix, Large}) {
@@ -259,6 +265,7 @@ void add_streams_and_profiles(Table& table) {
   CALL(array_copy_from, the(Vector), the(Pinned)).bystanders = {Doubled};
   CALL(array_copy_from, the(Pinned), the(Doubled));
   CALL(array_export, the(Vector), varying<void*>).bystanders = {Doubled};
+  CALL(array_lease, the(Vector), made).bystanders = {Doubled};
   CALL(profile_start, device, choice(100, INT64_MAX, 1), made);
   CALL(profile_stop, the(Profile), varying<curium_profile_info>).bystanders = {Pivots};
   CALL(profile_range_begin, text("a label that is too long to be kept in place"), made).bystanders = {Profile};

@@ -89,14 +89,15 @@ TEST_F(CApi, ADeferredNumberTakesItsCompanionsType) {
   ASSERT_EQ(curium_reserve_handles(owned(), 1, nullptr), CURIUM_OK);
   const curium_handle whole = last();
   ASSERT_EQ(curium_reserve_handles(owned(), 1, nullptr), CURIUM_OK);
-  const curium_handle truncated = last();
+  const curium_handle from_real = last();
 
   EXPECT_EQ(curium_defer_integer_like(whole, x, INT64_MAX), CURIUM_DECLINED);
   EXPECT_EQ(curium_defer_integer_like(whole, 0, 7), CURIUM_DECLINED);
   EXPECT_EQ(curium_defer_integer_like(whole, x, 7), CURIUM_INT32);
-  EXPECT_EQ(curium_defer_real_like(truncated, x, 2.5), CURIUM_INT32);
+  EXPECT_EQ(curium_defer_real_like(from_real, x, 2.5), CURIUM_DECLINED);
+  EXPECT_EQ(curium_defer_real_like(from_real, x, 2.0), CURIUM_INT32);
   EXPECT_THAT(elements(whole, 1), ElementsAre(7));
-  EXPECT_THAT(elements(truncated, 1), ElementsAre(2));
+  EXPECT_THAT(elements(from_real, 1), ElementsAre(2));
 }
 
 TEST_F(CApi, DeferringDeclinesWhatWouldFailOrLaunch) {

@@ -71,4 +71,16 @@ class BadInputTest < CuriumTest
       end
     end
   end
+
+  on_cpu "an error names the argument that is wrong", signatures: false do
+    a = DFloat.ones(2, 2)
+    {
+      -> { a.diag(nil) } => "diag: the offset", -> { a.diff("1") } => "diff: the order",
+      -> { a.rot90(nil) } => "rot90: the number", -> { DFloat.linspace(0, nil) } => "linspace: the last value",
+      -> { DFloat.logspace(0, 1, "3") } => "logspace: the count",
+      -> { NArray.vstack(a) } => "vstack: the parts", -> { a.transpose(nil) } => "nil is not an integer",
+      -> { Bit[1, 0].diff } => "diff is not defined for Bit"
+    }.each { |call, message| assert_error(TypeError, message, &call) }
+    assert_error(ArgumentError, /rot90: .* pair/) { a.rot90(1, [0]) }
+  end
 end

@@ -26,10 +26,10 @@ class DeferringTest < CuriumTest
     assert_empty wrong
   end
 
-  on_cpu "a number in maximum, clip or a type's Math counts as if it had been cast", signatures: false do
+  on_cpu "a number that maximum or clip picks is rounded to the type", signatures: false do
     numbers = [0, -0.0, 0.1, 3, 2049, 70_000, (2**24) + 1, 2**62, 2**70, 1e300, NAN]
     calls = [->(a, n) { a.class.maximum(a, n) }, ->(a, n) { a.class.minimum(a, n, nan: true) },
-             ->(a, n) { a.clip(n, nil) }, ->(a, n) { a.clip(nil, n) }, ->(a, n) { a.class::Math.atan2(a, n) }]
+             ->(a, n) { a.clip(n, nil) }, ->(a, n) { a.clip(nil, n) }]
     wrong = FLOATS.product(numbers, calls).reject do |type, number, call|
       array = type[-0.0, 0, 0.1, 2048, 2**24, NAN, INFINITY]
       [number, type[number]].map { call.call(array, _1) }.map { [_1.class, _1.to_binary] }.uniq.one?
@@ -37,10 +37,11 @@ class DeferringTest < CuriumTest
 
     assert_empty wrong
     assert_array Int32, [1, 2], Int32.maximum(Int32[0, 2], 1.5)
+    assert_equal HFloat[Math.atan2(2048, 70_000)], HFloat::Math.atan2(HFloat[2048], 70_000)
   end
 
-  on_each_device "a number on the left is cast to the type that it has beside the array", signatures: false do
-    wrong = spread_of(TYPES).product([0, 1, -1, 300, (2**31) - 1, -0.0, 0.1, 1e300, NAN]).reject do |type, number|
+  on_each_device "a number on the left is an array, if the type beside it holds the number", signatures: false do
+    wrong = spread_of(NUMBERS).product([0, 1, 100, -0.0, 0.5, INFINITY]).reject do |type, number|
       pair = [type[1].coerce(number).first, type.upcast(number.class).new.fill(number)]
       pair.map { [_1.class, _1.shape, _1.device, _1.to_binary] }.uniq.one?
     end
@@ -55,7 +56,7 @@ class DeferringTest < CuriumTest
     assert_array Int32, [3, 4], a / Int32[2, 2]
     assert_raises(ZeroDivisionError) { a / Int32[2, 0] }
     assert_raises(NArray::ShapeError) { a / Int32[1, 2, 3] }
-    assert_equal [0, 0], (a / Int32.new(0, 2)).shape
+    assert_equal [0, 2], (a / Int32.new(0, 2)).shape
     assert_array Int32, [3, 4], a.dup.tap { _1.inplace / 2 }
     assert_array Int32, [3, 4], Int32[2, 2].tap { a / _1.inplace }
     leaked = nil

@@ -145,10 +145,6 @@ class IndexArraysTest < CuriumTest
     3.times { assert_in_delta values[(_1..).step(3)].sum, first[_1], 1e-10 }
   end
 
-  on_cpu "NaN in a list of positions is refused" do
-    assert_raises(FloatDomainError) { DFloat[1, 2][[1, NAN]] = 7 }
-  end
-
   on_each_device "a bad index raises before anything is written" do
     array = matrix
 

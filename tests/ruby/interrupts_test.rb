@@ -121,7 +121,7 @@ class InterruptsTest < CuriumTest
     assert_equal "interrupted true", output_of(<<~RUBY)
       trap("INT", "DEFAULT")
       in_release = TracePoint.new(:c_return) do |point|
-        next unless caller.any?(/in_finalizer/)
+        next unless caller.any?(/finalizers.rb.*run/)
 
         point.disable
         Process.kill("INT", $$)

@@ -8,9 +8,18 @@ require_relative "test_helper"
 class NumoCasesTest < CuriumTest
   CASES = File.foreach(File.expand_path("data/numo_cases.jsonl", __dir__)).map { JSON.parse(_1) }
 
+  # Where Numo's result is wrong: the right one, and why.
+  CORRECTIONS = {
+    "(DFloat.zeros(0,3) + 1).shape" => [[0, 3], "an empty result keeps its shape, and so still broadcasts"]
+  }.freeze
+
+  test "each correction is of a recorded case, and differs from it" do
+    CORRECTIONS.each { |code, (right, _)| refute_equal right, CASES.find { _1["code"] == code }.fetch("want") }
+  end
+
   CASES.group_by { _1["group"] }.each do |group, cases|
     on_each_device "the #{group} cases give Numo's results" do
-      differences = cases.filter_map { difference(_1["code"], _1["want"]) }
+      differences = cases.filter_map { difference(_1["code"], CORRECTIONS.dig(_1["code"], 0) || _1["want"]) }
 
       assert_equal 0, differences.size, differences.first(3).join("\n")
     end

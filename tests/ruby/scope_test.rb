@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "set"
 require_relative "test_helper"
 
 class ScopeTest < CuriumTest
@@ -66,16 +67,37 @@ class ScopeTest < CuriumTest
     assert_array Int32, [1], kept
   end
 
-  on_each_device "a scope frees however it ends" do
+  on_each_device "an exception spares only what it refers to" do
     made = []
-    assert_raises(KeyError) { Curium.scope { (made << Int32[1]) && raise(KeyError) } }
-    catch(:out) { Curium.scope { (made << Int32[2]) && throw(:out) } }
-    Curium.scope { break made << Int32[3] }
+    error = assert_raises(KeyError) { Curium.scope { (made << Int32[1]) && raise(KeyError.new(key: Int32[2])) } }
 
-    assert_equal 3, made.size
     assert_freed(*made)
-    assert_array Int32, [4], Int32[4]
+    assert_array Int32, [2], error.key
   end
+
+  on_each_device "what leaves by break, return or throw is usable" do
+    results = [Curium.scope { break Int32[1] }, -> { Curium.scope { return Int32[1] } }.call,
+               catch(:out) { Curium.scope { throw :out, Int32[1] } }]
+
+    results.each { assert_array Int32, [1], _1 }
+  end
+
+  on_each_device "the value may hold its arrays in any way", signatures: false do
+    holder = Class.new(Int32) { attr_accessor :extra }
+    made = []
+    struct, set, object, closure, subclassed = Curium.scope do
+      made << Int32[0]
+      [Struct.new(:array).new(Int32[1]), Set[[Int32[1]]], BasicObject.new.instance_eval { (@array = Int32[1]) && self },
+       self.class.closure_over(Int32[1]), holder.new(1).tap { _1.extra = Int32[1] }]
+    end
+
+    reached = [struct.array, set.first.first, object.instance_eval { @array }, closure.call, subclassed.extra]
+
+    reached.each { assert_array Int32, [1], _1 }
+    assert_freed(*made)
+  end
+
+  def self.closure_over(value) = -> { value }
 
   on_each_device "a scope leaves the arrays of other fibers and threads alone" do
     source = Int32[1]

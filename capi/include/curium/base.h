@@ -13,7 +13,7 @@ extern "C" {
 #define CURIUM_API __attribute__((visibility("default")))
 
 /** Grows whenever a release adds to these headers. */
-#define CURIUM_ABI_VERSION 4
+#define CURIUM_ABI_VERSION 5
 
 /* Handles */
 
@@ -42,6 +42,7 @@ enum {
   CURIUM_ERROR_COMPILE = 12,   /**< code that does not compile or load */
   CURIUM_ERROR_FILE = 13,      /**< a file that cannot be read or written, or is damaged */
   CURIUM_ERROR_LINALG = 14,    /**< a singular or indefinite matrix, or a method that did not converge */
+  CURIUM_ERROR_OPERATION = 15, /**< bounds that are out of order */
   CURIUM_ERROR_HANDLE = 100,   /**< a null or released handle, or one of another kind */
   CURIUM_ERROR_INTERNAL = 101, /**< a fault in the library */
 
@@ -106,12 +107,19 @@ CURIUM_API curium_status curium_device_parse(const char* name, curium_device* de
 /** How many GPUs are usable. */
 CURIUM_API curium_status curium_gpu_count(int32_t* count, curium_call* call);
 
+/** The usable GPU at a place from 0 up to their count. The ordinals skip any card that cannot be used. */
+CURIUM_API curium_status curium_gpu_at(int32_t place, curium_device* device, curium_call* call);
+
 /** If the machine has a GPU that cannot be used, the cause and the cure, which the caller passes to
  *  curium_string_free. Otherwise NULL. */
 CURIUM_API curium_status curium_gpu_problem(char** problem, curium_call* call);
 
 /** Waits for the work that has been started, on every device. */
 CURIUM_API curium_status curium_synchronize(curium_call* call);
+
+/** Waits likewise, and gives the memory that is kept for reuse back to the system. A GPU also does that on its own,
+ *  within three seconds of falling idle. */
+CURIUM_API curium_status curium_release_memory(curium_call* call);
 
 enum {
   CURIUM_COUNTER_LAUNCHES = 0,        /**< passes over data */
@@ -154,11 +162,19 @@ enum {
   CURIUM_VALUE_INTEGER = 1,
   CURIUM_VALUE_UNSIGNED = 2,
   CURIUM_VALUE_REAL = 3,
-  CURIUM_VALUE_COMPLEX = 4
+  CURIUM_VALUE_COMPLEX = 4,
+  /** An `array` that stands for a list of numbers, and so has no width either. */
+  CURIUM_VALUE_LIST = 5,
+  /** An integer of more than 64 bits. `parts[0]` is the nearest finite double, and `parts[1]` has the bits of an
+   * int64_t with what is left: past 2^62, any number with its sign and its low 62 bits. */
+  CURIUM_VALUE_BIG_INTEGER = 6,
+  /** An optional argument of curium_compute that is left out. */
+  CURIUM_VALUE_NONE = 7
 };
 
-/** An array or a number. A number has no width: beside an array it takes the array's type, if that
- *  is of its kind or a wider one. CURIUM_ERROR_RANGE says that it does not fit. */
+/** An array or a number. A number has no width: beside an array, the result has the array's type, if that is of the
+ *  number's kind or a wider one. CURIUM_ERROR_RANGE refuses an integer that would have to be wrapped from beyond the
+ * range of C's `int` or `long`. */
 typedef struct curium_value {
   int64_t kind; /**< a CURIUM_VALUE, which names the member of `as` */
   union {

@@ -43,7 +43,8 @@ CURIUM_API curium_deferral curium_defer_real(curium_array result, curium_op op, 
 CURIUM_API curium_deferral curium_defer_integer(curium_array result, curium_op op, curium_array first, int64_t second);
 
 /** For a number on the left of an operator: makes `result` name what curium_array_full would give for no axes, with the
- *  type and the device of `like`. If it declines, that function does the work. */
+ *  type and the device of `like`. It also declines a number that this type would wrap, truncate or round to
+ *  16 bits. If it declines, curium_apply takes the number itself. */
 CURIUM_API curium_deferral curium_defer_real_like(curium_array result, curium_array like, double number);
 
 /** The same for an integer. */

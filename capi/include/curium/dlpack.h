@@ -26,7 +26,7 @@ enum {
 };
 
 /** Exports the array, as curium_array_export does, in any layout that strides express. CURIUM_BIT goes as an 8-bit
- *  unsigned integer, in which the consumer must leave 0 or 1.
+ *  boolean.
  *
  *  On a GPU, the later work of the consumer's `stream` follows what has been started on the elements, and the host
  *  does not wait. What that stream has been given when the deleter is called precedes the next use of the memory.

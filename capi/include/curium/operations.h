@@ -101,10 +101,15 @@ enum {
 CURIUM_API curium_status curium_op_describe(curium_op op, const char** name, int32_t* arity, int32_t* is_math,
                                             curium_call* call);
 
-/** Applies an operation to operands that are broadcast together and promoted to one type. At least one
- *  must be an array. Errors: SHAPE, TYPE, RANGE, ZERO_DIVISION. */
+/** Applies an operation to operands that are broadcast together. At least one must be an array. The result has their
+ *  promoted type. An operand that this cannot hold keeps its value all the same: comparisons go by value, an integer
+ *  result is the exact one wrapped, and a 16-bit float is rounded once. Errors: SHAPE, TYPE, RANGE, ZERO_DIVISION. */
 CURIUM_API curium_status curium_apply(curium_op op, const curium_value* operands, int32_t count, curium_array* result,
                                       curium_call* call);
+
+/** As curium_apply, with `dtype` in place of the promoted type. */
+CURIUM_API curium_status curium_apply_as(curium_op op, const curium_value* operands, int32_t count, curium_dtype dtype,
+                                         curium_array* result, curium_call* call);
 
 /** As curium_apply, but if the result has the type and shape of `target` it is written there, and
  *  `result` is set to 0. */
@@ -124,15 +129,23 @@ enum {
   CURIUM_REDUCE_ARGMAX = 6,
   CURIUM_REDUCE_ALL = 7,
   CURIUM_REDUCE_ANY = 8,
-  CURIUM_REDUCE_KAHAN_SUM = 9 /**< of floats or complex numbers, keeping what each addition rounds away */
+  CURIUM_REDUCE_KAHAN_SUM = 9, /**< of floats or complex numbers, keeping what each addition rounds away */
+  CURIUM_REDUCE_VAR =
+      10, /**< divides by n - 1, and gives the type of a float or of a complex part, else CURIUM_DFLOAT */
+  CURIUM_REDUCE_STDDEV = 11, /**< likewise */
+  CURIUM_REDUCE_RMS = 12,    /**< the root of the mean square, in that type too */
+  CURIUM_REDUCE_PTP = 13     /**< the greatest less the least */
 };
 
 enum {
   CURIUM_KEEPDIMS = 1, /**< leave the reduced axes in the result, with length 1 */
-  CURIUM_NAN = 2       /**< sums, products and means skip NaN; the extremes stop skipping it */
+  CURIUM_NAN = 2,      /**< the extremes and PTP stop skipping NaN, and the others skip it */
+  /** A result with no axes is about to be read as a number, and so is not narrowed: that of a 16-bit float is
+   *  CURIUM_DFLOAT, and the PTP of integers is CURIUM_UINT64. */
+  CURIUM_AS_NUMBER = 4
 };
 
-/** Reduces `count` axes, or all of them if that is 0. `flags` has CURIUM_KEEPDIMS and CURIUM_NAN bits.
+/** Reduces `count` axes, or all of them if that is 0. `flags` has the bits above.
  *  Errors: DIMENSION, TYPE; SHAPE for an empty array, but for the SUM, ALL and ANY of CURIUM_BIT. */
 CURIUM_API curium_status curium_reduce(curium_reduction reduction, curium_array array, const int64_t* axes,
                                        int32_t count, int32_t flags, curium_array* result, curium_call* call);
@@ -157,7 +170,7 @@ CURIUM_API curium_status curium_scan(curium_reduction reduction, curium_array ar
                                      int32_t flags, curium_array* result, curium_call* call);
 
 /** The middle element, or the mean of the middle two, in the array's type. It skips NaN, unless `flags`
- *  has CURIUM_NAN; CURIUM_KEEPDIMS is as in curium_reduce. Errors: SHAPE for an empty array. */
+ *  has CURIUM_NAN; the other flags are as in curium_reduce. Errors: SHAPE for an empty array. */
 CURIUM_API curium_status curium_median(curium_array array, const int64_t* axes, int32_t count, int32_t flags,
                                        curium_array* result, curium_call* call);
 

@@ -67,6 +67,10 @@ CURIUM_API curium_status curium_array_copy_from(curium_array target, curium_arra
  *  From now on, operations on them run at once. Errors: ARGUMENT unless it is contiguous. */
 CURIUM_API curium_status curium_array_export(curium_array array, void** address, curium_call* call);
 
+/** Exports the array, and keeps its memory until `lease` is released, even if the array is freed.
+ *  Errors: ARGUMENT for a view through an index array. */
+CURIUM_API curium_status curium_array_lease(curium_array array, curium_handle* lease, curium_call* call);
+
 #ifdef __cplusplus
 }
 #endif

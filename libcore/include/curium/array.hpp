@@ -121,12 +121,22 @@ class Operand {
   template <std::convertible_to<Scalar> T>
   Operand(T number) : value_(Scalar(number)) {}
 
+  /// An array that stands for a list of numbers. Like a number, it raises the kind of a result but not its width.
+  static Operand list(Array numbers) {
+    Operand operand(std::move(numbers));
+    operand.is_list_ = true;
+    return operand;
+  }
+
+  bool is_list() const { return is_list_; }
+
   /// Exactly one of these is not null.
   const Array* array() const { return std::get_if<Array>(&value_); }
   const Scalar* scalar() const { return std::get_if<Scalar>(&value_); }
 
  private:
   std::variant<Array, Scalar> value_;
+  bool is_list_ = false;
 };
 
 }  // namespace curium

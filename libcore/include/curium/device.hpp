@@ -13,7 +13,9 @@ class Device {
   static Device cpu() { return Device(-1); }
 
   /// Throws DeviceError, with the cause, if there is no such GPU.
-  static Device cuda(int index = 0);
+  static Device cuda(int index);
+  /// The first usable GPU.
+  static Device cuda();
 
   /// Reads "cpu", "cuda" or "cuda:N".
   static Device parse(std::string_view name);
@@ -45,5 +47,9 @@ std::optional<std::string> gpu_problem();
 
 /// Waits for the work that has been started, on every device.
 void synchronize();
+
+/// Waits likewise, and gives the memory that is kept for reuse back to the system. A GPU also does that on its own,
+/// within three seconds of falling idle.
+void release_memory();
 
 }  // namespace curium

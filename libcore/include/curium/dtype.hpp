@@ -32,6 +32,7 @@ inline constexpr int dtype_count = static_cast<int>(DType::DComplex) + 1;
 constexpr bool is_integer(DType type) { return type >= DType::Int8 && type <= DType::UInt64; }
 constexpr bool is_unsigned(DType type) { return type >= DType::UInt8 && type <= DType::UInt64; }
 constexpr bool is_float(DType type) { return type >= DType::HFloat && type <= DType::DFloat; }
+constexpr bool is_half(DType type) { return type == DType::HFloat || type == DType::BFloat; }
 constexpr bool is_complex(DType type) { return type >= DType::SComplex; }
 
 /// The bytes that one element takes.

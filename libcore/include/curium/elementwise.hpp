@@ -2,6 +2,7 @@
 
 #include <array>
 #include <concepts>
+#include <optional>
 #include <span>
 
 #include "curium/array.hpp"
@@ -9,13 +10,21 @@
 
 namespace curium {
 
-/// Applies an operation to operands that are broadcast together and promoted to one type.
-/// At least one of them must be an array.
-Array apply_op(Op op, std::span<const Operand> operands);
+/// Applies an operation to operands that are broadcast together. At least one of them must be an array.
+///
+/// The result has their promoted type, or `dtype` if that is given. An operand that this type cannot hold keeps its
+/// value all the same: comparisons go by value, an integer result is the exact one wrapped, and an HFloat or BFloat
+/// result is rounded once.
+Array apply_op(Op op, std::span<const Operand> operands, std::optional<DType> dtype = std::nullopt);
 
 /// As `apply_op`, but if the result has the type and shape of `target` it is written there, and
 /// `target` is returned.
 Array apply_op_inplace(Op op, std::span<const Operand> operands, const Array& target);
+
+/// The elements, limited by value. NaN stays NaN, and a bound that is NaN is no limit. The result has the array's type,
+/// but is DFloat if that is an integer type and a bound may have a fraction.
+/// Throws OperationError if a lower bound is above its upper one; bounds that are arrays wait for that check.
+Array clip(const Array& array, const std::optional<Operand>& least, const std::optional<Operand>& most);
 
 namespace detail {
 

@@ -22,6 +22,7 @@ enum class ErrorKind : std::uint8_t {
   Compile,
   File,
   Linalg,
+  Operation,
 };
 
 /// The base of every error that the library throws. A call that throws leaves every array as it was.
@@ -51,9 +52,10 @@ using CastError = ErrorOf<ErrorKind::Cast>;                  ///< complex to rea
 using ZeroDivisionError = ErrorOf<ErrorKind::ZeroDivision>;  ///< an integer divisor of zero
 using UnallocatedError = ErrorOf<ErrorKind::Unallocated>;    ///< an array never written, or freed
 using OutOfMemoryError = ErrorOf<ErrorKind::OutOfMemory>;
-using DeviceError = ErrorOf<ErrorKind::Device>;    ///< a missing, failed or mismatched device
-using CompileError = ErrorOf<ErrorKind::Compile>;  ///< code that does not compile or load
-using FileError = ErrorOf<ErrorKind::File>;        ///< a file that cannot be read or written, or is damaged
-using LinalgError = ErrorOf<ErrorKind::Linalg>;    ///< a singular or indefinite matrix, or no convergence
+using DeviceError = ErrorOf<ErrorKind::Device>;        ///< a missing, failed or mismatched device
+using CompileError = ErrorOf<ErrorKind::Compile>;      ///< code that does not compile or load
+using FileError = ErrorOf<ErrorKind::File>;            ///< a file that cannot be read or written, or is damaged
+using LinalgError = ErrorOf<ErrorKind::Linalg>;        ///< a singular or indefinite matrix, or no convergence
+using OperationError = ErrorOf<ErrorKind::Operation>;  ///< bounds that are out of order
 
 }  // namespace curium

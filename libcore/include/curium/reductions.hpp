@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -9,9 +10,24 @@
 namespace curium {
 
 /// The numbers are those of the C ABI.
-enum class Reduction : std::uint8_t { Sum, Prod, Mean, Min, Max, ArgMin, ArgMax, All, Any, KahanSum };
+enum class Reduction : std::uint8_t {
+  Sum,
+  Prod,
+  Mean,
+  Min,
+  Max,
+  ArgMin,
+  ArgMax,
+  All,
+  Any,
+  KahanSum,
+  Var,
+  Stddev,
+  Rms,
+  Ptp
+};
 
-inline constexpr int reduction_count = static_cast<int>(Reduction::KahanSum) + 1;
+inline constexpr int reduction_count = static_cast<int>(Reduction::Ptp) + 1;
 
 std::string_view to_string(Reduction reduction);
 
@@ -20,8 +36,11 @@ struct ReduceOptions {
   Dims axes = {};
   /// Leaves the reduced axes in the result, with length 1.
   bool keepdims = false;
-  /// As in Numo: sums, Prod and Mean then skip NaN, and Min, Max, ArgMin and ArgMax stop skipping it.
+  /// As in Numo: Min, Max, ArgMin, ArgMax and Ptp then stop skipping NaN, and the others skip it.
   bool nan = false;
+  /// A result with no axes is about to be read as a number, and so is not narrowed: that of HFloat or BFloat is DFloat,
+  /// and the Ptp of integers is UInt64.
+  bool as_number = false;
 };
 
 /// Sum and Prod widen integers to 64 bits, and Mean turns them into DFloat. ArgMin and ArgMax give
@@ -41,5 +60,30 @@ inline Array argmin(const Array& a, const ReduceOptions& how = {}) { return redu
 inline Array argmax(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::ArgMax, a, how); }
 inline Array all_of(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::All, a, how); }
 inline Array any_of(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::Any, a, how); }
+
+// These three give the type of a float's or a complex number's parts, or else DFloat. Like `mean`, they neither
+// overflow nor cancel where the result fits its type.
+
+/// The sample variance, which divides by n - 1.
+inline Array var(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::Var, a, how); }
+inline Array stddev(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::Stddev, a, how); }
+/// The root of the mean square.
+inline Array rms(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::Rms, a, how); }
+
+/// The greatest less the least, in the array's type.
+inline Array ptp(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::Ptp, a, how); }
+
+struct CovOptions {
+  /// What is taken from the number of observations, to divide by: 0 or 1.
+  int ddof = 1;
+  /// How often each observation was made.
+  std::optional<Array> fweights = std::nullopt;
+  /// How much each observation counts.
+  std::optional<Array> aweights = std::nullopt;
+};
+
+/// The covariance of the rows of a matrix, or the variance of a vector. Weights are checked, which waits for the
+/// device.
+Array cov(const Array& rows, const CovOptions& options = {});
 
 }  // namespace curium

@@ -3,6 +3,7 @@
 #include <complex>
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <type_traits>
 #include <variant>
 
@@ -23,10 +24,21 @@ class Scalar {
   template <std::floating_point T>
   Scalar(std::complex<T> value) : value_(std::complex<double>(value)) {}
 
+  /// An integer of more than 64 bits, as the nearest finite double and what is left. A remainder past 2^62 may be
+  /// given as any number with its sign and its low 62 bits.
+  static Scalar big_integer(double nearest, std::int64_t remainder) {
+    Scalar number(nearest);
+    number.remainder_ = remainder;
+    return number;
+  }
+
+  /// For a big integer, the nearest double.
   const Value& value() const { return value_; }
+  /// Set for a big integer alone.
+  std::optional<std::int64_t> remainder() const { return remainder_; }
 
   bool is_complex() const { return std::holds_alternative<std::complex<double>>(value_); }
-  bool is_integer() const { return !is_complex() && !std::holds_alternative<double>(value_); }
+  bool is_integer() const { return !is_complex() && (remainder_ || !std::holds_alternative<double>(value_)); }
 
   /// Converts as `static_cast` does. A complex number gives its real part to a real type.
   template <class T>
@@ -47,6 +59,7 @@ class Scalar {
   }
 
   Value value_;
+  std::optional<std::int64_t> remainder_;
 };
 
 }  // namespace curium

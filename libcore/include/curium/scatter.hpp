@@ -15,8 +15,8 @@ inline Array at(const Array& array, std::initializer_list<Index> indices) {
   return at(array, std::span(indices.begin(), indices.size()));
 }
 
-/// Adds `values`, broadcast and cast, to `target[indices]`. An element that is selected several times
-/// gets every one of its values, in an order that repeats on one device.
+/// Adds `values`, broadcast, to `target[indices]`. An element that is selected several times gets every one of its
+/// values, as accurately as from `sum`, and is converted to its type once. The result repeats on one device.
 void scatter_add(const Array& target, std::span<const Index> indices, const Operand& values);
 
 inline void scatter_add(const Array& target, std::initializer_list<Index> indices, const Operand& values) {

@@ -20,6 +20,9 @@ void* export_data(const Array& array);
 template <class T>
 T* export_data(const Array& array);
 
+/// Exports the array, and keeps its memory for as long as the result lasts, even if the array is freed.
+std::shared_ptr<void> lease_data(const Array& array);
+
 /// Elements that two libraries share, as DLPack describes them.
 struct SharedElements {
   void* first;  ///< the address on the device of the element whose indices are all 0; null if there is none

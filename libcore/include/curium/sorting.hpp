@@ -28,7 +28,7 @@ Array percentile(const Array& array, double percent, const ReduceOptions& option
 enum class Side : std::uint8_t { Left, Right };
 
 /// For each of `values`, the position at which it would be inserted in `sorted`, which has one axis.
-/// Arrays of two types are compared as DFloat, unless both hold integers.
+/// They are compared as by `less`, and so by value.
 Array searchsorted(const Array& sorted, const Operand& values, Side side = Side::Left);
 
 /// Which parts of a Unique to compute, beside its values.

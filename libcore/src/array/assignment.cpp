@@ -11,6 +11,7 @@
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
 #include "graph/evaluate.hpp"
+#include "ops/promotion.hpp"
 #include "support/message.hpp"
 
 namespace curium {
@@ -118,12 +119,19 @@ void scatter_add(const Array& target, std::span<const Index> indices, const Oper
   const Entry entry(engine_of(target));
   const Array selected = target[indices];
   check_source("scatter_add", selected, values);
+  if (selected.size() == 0) return;
   if (!selected.impl().offsets_may_repeat) {
-    selected += array_of(source_node(selected, values));
-  } else if (selected.size() > 0) {
-    selected.evaluate();  // unlike a store, it needs the elements that are there
-    scatter(selected, {offsets_of(selected), source_node(selected, values), Collision::Add});
+    selected += values;
+    return;
   }
+
+  // Floats are added in double precision, and converted once.
+  const DType common = values.array() != nullptr ? promote(target.dtype(), values.array()->dtype())
+                                                 : promote(target.dtype(), *values.scalar());
+  const DType wide = is_inexact(common) ? promote(target.dtype(), DType::DFloat) : target.dtype();
+  const NodePtr addends = cast_node(window_as(values, wide, selected.shape(), engine_of(target)), wide);
+  selected.evaluate();  // unlike a store, it needs the elements that are there
+  scatter(selected, {offsets_of(selected), addends, Collision::Add});
 }
 
 }  // namespace curium

@@ -9,6 +9,8 @@
 #include "curium/shaping.hpp"
 #include "curium/sorting.hpp"
 #include "graph/build.hpp"
+#include "graph/evaluate.hpp"
+#include "graph/plan.hpp"
 #include "ops/promotion.hpp"
 #include "runtime/engine.hpp"
 
@@ -17,10 +19,14 @@ namespace {
 
 using Collision = Scatter::Collision;
 
+/// A table of sums for all of a target pays if there is an addend for every so many of its elements.
+constexpr std::int64_t most_elements_per_addend = 16;
+
 /// The CPU writes in order. A GPU does not, which only integer atomics are indifferent to.
-bool runs_as_it_is(Collision collision, const Node& target) {
-  if (collision == Collision::Harmless || target.engine.device().is_cpu()) return true;
-  return collision == Collision::Add && is_integer(target.dtype) && size_of(target.dtype) >= 4;
+bool runs_as_it_is(const Scattering& scattering, const Node& target) {
+  const bool is_in_order = target.engine.device().is_cpu();
+  if (scattering.collision != Collision::Add) return scattering.collision == Collision::Harmless || is_in_order;
+  return is_integer(scattering.values->dtype) && (is_in_order || size_of(target.dtype) >= 4);
 }
 
 Array take(const NodePtr& source, const Array& positions) {
@@ -57,10 +63,39 @@ class Runs {
   Array places_;
 };
 
+/// `initial` with the addends added in order, and with what each addition rounds away.
+Array compensated_sums(const Array& initial, const Window& offsets, const Array& addends) {
+  const NodePtr sums = stored_copy(window_of(make_complex(initial, 0)));
+  Plan plan(window_of(make_complex(addends, 0)));
+  plan.scatter_by(offsets, Collision::AddCompensated);
+  plan.write(sums->block, {});
+  const Array pairs = array_of(sums);
+  const Array sum = real(pairs);
+  const Array lost = imag(pairs);
+  return where(is_finite(sum) & (lost != 0), sum + lost, sum);
+}
+
+/// A write of every element of the target, with its floats added.
+Scattering add_in_table(const Scattering& scattering, const NodePtr& target) {
+  const Array addends = array_of(scattering.values);
+  const Array initial = array_of(cast_node({target, Layout::contiguous({target->size()})}, addends.dtype()));
+  const auto sums = [&](const Array& from, const Array& terms) {
+    return compensated_sums(from, scattering.offsets, terms);
+  };
+  const Array totals = is_complex(addends.dtype())
+                           ? make_complex(sums(real(initial), real(addends)), sums(imag(initial), imag(addends)))
+                           : sums(initial, addends);
+  Window places = positions(target->engine, Layout::contiguous(totals.shape()));
+  return {std::move(places), cast_node(window_of(totals), target->dtype), Collision::Harmless};
+}
+
 }  // namespace
 
 Scattering resolve_collisions(Scattering scattering, const NodePtr& target) {
-  if (runs_as_it_is(scattering.collision, *target)) return scattering;
+  if (runs_as_it_is(scattering, *target)) return scattering;
+  if (target->engine.device().is_cpu() && is_inexact(target->dtype) &&
+      target->size() <= most_elements_per_addend * scattering.values->size())
+    return add_in_table(scattering, target);
 
   const Array unsorted = array_of(cast_node(std::move(scattering.offsets), index_type(target->size())));
   const Array order = argsort(flatten(unsorted));

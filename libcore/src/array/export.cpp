@@ -79,6 +79,8 @@ void* export_data(const Array& array) {
   return loan.data();
 }
 
+std::shared_ptr<void> lease_data(const Array& array) { return export_elements(array, std::nullopt).owner; }
+
 void* detail::export_data_as(const Array& array, DType dtype) {
   if (array.dtype() != dtype) fail<TypeError>("cannot take the address of {} elements as {}", array.dtype(), dtype);
   return export_data(array);

@@ -73,7 +73,7 @@ Array import_elements(SharedElements elements) {
   Engine& engine = Engine::of(elements.device);
   const Entry entry(engine);
   const auto node = std::make_shared<Node>(engine, Node::Kind::Stored, dtype, Dims{layout.span().end});
-  node->store(Block(engine, base, std::move(elements.owner)));
+  node->store(Block(engine, base, node->bytes(), std::move(elements.owner)));
   return Array(std::make_shared<View>(
       View{.storage = Storage::holding(node), .layout = std::move(layout), .is_read_only = is_read_only}));
 }

@@ -21,6 +21,10 @@ Array checked_positions(const Array& index, std::size_t axis, const Dims& shape)
     fail<IndexError>("a mask of {} elements does not fit axis {} of shape {}", index.size(), axis, shape);
   }
 
+  // A cast would take NaN for position 0.
+  if (is_float(index.dtype()) && any_of(~is_finite(index)).item<bool>())
+    fail<IndexError>("an index for axis {} of shape {} is NaN or infinite", axis, shape);
+
   // A cast for each use, since one that the check had computed would be stored.
   const auto positions = [&] { return index.cast(DType::Int64); };
   // The cast makes the upper half of UInt64 negative, where it must not count from the end.

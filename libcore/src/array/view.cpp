@@ -92,7 +92,7 @@ std::int64_t position_of(const Array& array) {
 
   // One read computes its own offset. A second is taken for a loop, which is better served by all of them.
   const NodePtr& offsets = view.offsets->node();
-  const Element offset = offsets->is_stored() || offsets->computations > 0
+  const Element offset = offsets->is_stored() || offsets->computations++ > 0
                              ? view.offsets->element(view.layout.offset)
                              : HostPages().read(*stored_copy(offsets_of(array)), 0);
   return to_scalar(offset, DType::Int64).as<std::int64_t>();

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -48,6 +49,9 @@ class Backend {
   /// The memory is reused after the work that `queue` has so far.
   virtual void deallocate(std::byte* data, std::int64_t bytes, Queue& queue) noexcept = 0;
 
+  /// Gives the memory that is kept for reuse back to the system. It may wait for the device.
+  virtual void release_memory() = 0;
+
   virtual std::shared_ptr<Queue> make_queue() = 0;
   /// The caller keeps the queue alive while it is in use.
   virtual void use(Queue& queue) = 0;
@@ -64,7 +68,7 @@ class Backend {
 
   // The first call of each opens its library. They throw DeviceError, with the cure, if that is missing,
   // or if the device has no such thing.
-  virtual Blas& blas() = 0;
+  virtual Blas& blas(DType dtype) = 0;  ///< for integers, of a GPU alone
   virtual Lapack& lapack() = 0;
   virtual Fourier& fourier() = 0;
   virtual RandomEngines& random_engines() = 0;
@@ -74,9 +78,10 @@ class Backend {
 std::unique_ptr<Backend> make_cpu_backend();
 
 struct GpuSurvey {
-  int usable = 0;
-  bool present = false;  ///< the machine has a GPU, usable or not
-  std::string obstacle;  ///< why none is usable, and the cure
+  std::vector<int> usable = {};              ///< their ordinals, in order
+  std::map<int, std::string> unusable = {};  ///< by ordinal, why not, and the cure
+  bool present = false;                      ///< the machine has a GPU, usable or not
+  std::string obstacle;                      ///< if none is usable: why, and the cure
 };
 
 /// Whether NVIDIA's kernel module has found a GPU.

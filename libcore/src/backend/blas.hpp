@@ -38,10 +38,9 @@ class Blas {
  public:
   virtual ~Blas() = default;
 
-  /// The type in which it multiplies matrices of a float or complex type.
+  /// The type in which it multiplies matrices of that one.
   virtual DType working_type(DType dtype) const = 0;
 
-  /// A GPU's also takes integers, which wrap.
   virtual void gemm(const Gemm& product) = 0;
 };
 

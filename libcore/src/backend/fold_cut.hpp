@@ -45,7 +45,8 @@ inline bool is_exact(Reducer reducer, DType dtype) {
 
 /// At most, and with its padding.
 inline std::int64_t state_bytes(Reducer reducer, DType dtype) {
-  const bool is_pair = finds_position(reducer) || reducer == Reducer::CompensatedSum || is_complex(dtype);
+  const bool is_pair = finds_position(reducer) || reducer == Reducer::CompensatedSum || reducer == Reducer::Moments ||
+                       is_complex(dtype) || (reducer == Reducer::Mean && bytes_of(1, dtype) == 8);
   return is_pair ? max_state_bytes : max_state_bytes / 2;
 }
 

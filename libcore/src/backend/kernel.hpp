@@ -91,7 +91,10 @@ struct Scatter {
   enum class Collision : std::uint8_t {
     Harmless,  ///< none do, or they are equal
     LastWins,  ///< for the CPU alone
-    Add,       ///< every result is added to the output; on a GPU, for integers of 32 and 64 bits alone
+    Add,       ///< integers are added to the output; on a GPU, those of 32 and 64 bits alone
+    /// For the CPU alone. The output's elements and the results are DComplex, each a sum and what that has rounded
+    /// away.
+    AddCompensated,
   };
 
   std::size_t positions;  ///< the step that gives them

@@ -26,6 +26,10 @@ struct Matrices {
   }
 };
 
+/// What must be readable after a matrix whose columns are that long. LAPACK hands a row to gemv as a vector, and the
+/// complex kernels of OpenBLAS 0.3.21 read one step past its end.
+constexpr std::int64_t spare_elements(DType dtype, std::int64_t rows) { return is_complex(dtype) ? rows + 1 : 0; }
+
 /// The scratch memory of one routine.
 class Workspace {
  public:
@@ -56,6 +60,9 @@ class Lapack {
 
   /// Overwrites `b` with the `x` of `a x = b`.
   virtual void trsm(linalg::Triangle triangle, const BlasMatrices& a, const Matrices& b, Workspace work) = 0;
+
+  /// Whether geqrf, gesvd, syevd and geev keep their accuracy for a matrix of tiny or huge elements.
+  virtual bool scales_its_input() const = 0;
 
   virtual bool has_hetrf() const = 0;
   /// On the lower triangle; hetrf if `hermitian`.

@@ -51,6 +51,8 @@ class PinnedMemory {
   /// It does not wait. The memory is reused once every marker is reached.
   virtual void deallocate(std::byte* data, std::int64_t bytes,
                           std::vector<std::shared_ptr<const Marker>> last_uses) noexcept = 0;
+  /// Unpins what is kept for reuse, which waits for every GPU.
+  virtual void release() = 0;
   /// Throws DeviceError in a forked child, where the memory is not mapped.
   virtual void check_mapped() const = 0;
 };

@@ -25,20 +25,6 @@ bool is_gathered(const Edge& edge) {
   return edge.consumer->kind == Node::Kind::Gather && !edge.consumer->is_fusible(edge);
 }
 
-/// The source, and the nodes under it that nothing else refers to and that it reads element for element.
-std::vector<const Node*> private_nodes(const Node& source) {
-  std::vector<const Node*> nodes{&source};
-  for (std::size_t next = 0; next < nodes.size(); ++next) {
-    for (const Edge& edge : nodes[next]->operands) {
-      const bool is_elementwise = edge.node->kind == Node::Kind::Apply || edge.node->kind == Node::Kind::Cast;
-      if (is_elementwise && edge.node.use_count() == 1 && edge.layout == Layout::contiguous(edge.node->shape)) {
-        nodes.push_back(edge.node.get());
-      }
-    }
-  }
-  return nodes;
-}
-
 std::vector<Edge*> endangered_readers(const Destination& destination, const std::vector<const Node*>& writers) {
   Node& node = *destination.node;
   if (destination.offsets) return node.readers.overlapping({0, node.size()});
@@ -116,6 +102,19 @@ NodePtr move_to_fresh_block(const NodePtr& old, const std::vector<Layout>& untou
 }
 
 }  // namespace
+
+std::vector<const Node*> private_nodes(const Node& source) {
+  std::vector<const Node*> nodes{&source};
+  for (std::size_t next = 0; next < nodes.size(); ++next) {
+    for (const Edge& edge : nodes[next]->operands) {
+      const bool is_elementwise = edge.node->kind == Node::Kind::Apply || edge.node->kind == Node::Kind::Cast;
+      if (is_elementwise && edge.node.use_count() == 1 && edge.layout == Layout::contiguous(edge.node->shape)) {
+        nodes.push_back(edge.node.get());
+      }
+    }
+  }
+  return nodes;
+}
 
 NodePtr write_through_barrier(const Destination& destination, const NodePtr& source) {
   const std::vector<const Node*> writers = private_nodes(*source);  // before the plan refers to them too

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "graph/node.hpp"
 
@@ -14,6 +15,9 @@ struct Destination {
   std::optional<Window> offsets;  ///< the position of each element, if strides cannot give it
   Scatter::Collision collision = Scatter::Collision::Harmless;
 };
+
+/// The source, and the nodes under it that nothing else refers to and that it reads element for element.
+std::vector<const Node*> private_nodes(const Node& source);
 
 /// Writes `source`, a new node that nothing else refers to, and returns the node that now holds the
 /// array's elements: the destination's own, or a fresh one if that was cheaper than saving what its

@@ -29,10 +29,14 @@ NodePtr connect(NodePtr node, std::span<Window> operands) {
 
 }  // namespace
 
-NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape, PinnedMemory* pinned) {
+NodePtr stored_node(Engine& engine, DType dtype, const Dims& shape, Block block) {
   NodePtr node = make_node(engine, Node::Kind::Stored, dtype, shape);
-  node->store(Block(engine, node->bytes(), pinned));
+  node->store(std::move(block));
   return node;
+}
+
+NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape, PinnedMemory* pinned) {
+  return stored_node(engine, dtype, shape, Block(engine, bytes_of(product(shape), dtype), pinned));
 }
 
 NodePtr constant_node(Engine& engine, const Element& value, DType dtype, const Dims& shape) {

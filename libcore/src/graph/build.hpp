@@ -8,6 +8,8 @@
 
 namespace curium::detail {
 
+NodePtr stored_node(Engine& engine, DType dtype, const Dims& shape, Block block);
+
 /// A stored node whose elements are not yet set.
 NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape, PinnedMemory* pinned = nullptr);
 

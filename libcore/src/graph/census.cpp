@@ -11,7 +11,7 @@ void count_block(const Node& node, Census& census) {
   ++census.blocks;
   census.pinned_bytes += node.bytes();
   census.largest_block_bytes = std::max(census.largest_block_bytes, node.bytes());
-  if (!node.owned) census.orphaned_bytes += node.bytes();
+  if (!node.owned) census.orphans.push_back(&node);
 }
 
 }  // namespace

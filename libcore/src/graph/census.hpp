@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "graph/node.hpp"
 
@@ -12,7 +13,7 @@ struct Census {
   int blocks = 0;
   std::int64_t pinned_bytes = 0;
   std::int64_t largest_block_bytes = 0;
-  std::int64_t orphaned_bytes = 0;  ///< of blocks that are no array's storage any more
+  std::vector<const Node*> orphans;  ///< the stored nodes that are no array's storage any more
 };
 
 Census take_census(const Node& root);

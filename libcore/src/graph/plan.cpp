@@ -14,6 +14,8 @@ namespace {
 /// A broadcast repeats at most this many cheap values.
 constexpr int max_repeated_values = 12;
 
+constexpr std::int64_t max_glance_size = 4096;
+
 /// For an access whose positions do not follow from the point.
 Dims no_strides(const Dims& shape) { return Dims::filled(shape.size(), 0); }
 
@@ -74,7 +76,10 @@ void Plan::map(const Snippet& snippet) {
 void Plan::run() {
   collapse_axes(kernel_);
   engine_.run(kernel_);
-  for (const Visit& visit : visits_) ++visit.node->computations;
+  for (const Visit& visit : visits_) {
+    // A glance at a large array, as by `inspect`, is no sign that all of it will be wanted.
+    if (visit.node->size() < least_tuned_size || visit.layout.size() > max_glance_size) ++visit.node->computations;
+  }
 }
 
 std::uint16_t Plan::trace(const NodePtr& node, const Layout& layout) {

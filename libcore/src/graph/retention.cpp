@@ -1,10 +1,13 @@
 #include "graph/retention.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "curium/error.hpp"
+#include "graph/barrier.hpp"
 #include "graph/census.hpp"
 #include "graph/evaluate.hpp"
+#include "graph/plan.hpp"
 #include "runtime/engine.hpp"
 #include "support/environment.hpp"
 
@@ -142,10 +145,38 @@ bool hoards(const Node& node, std::int64_t pinned_bytes) {
   return pinned_bytes > std::max(node.bytes() + excess, least_hoard_bytes);
 }
 
+/// A block that the node alone reads, element for element, and that no array has any more.
+Node* spent_operand(const Node& node) {
+  if (node.kind != Node::Kind::Apply && node.kind != Node::Kind::Cast) return nullptr;
+  for (const Node* reader : private_nodes(node)) {
+    for (const Edge& edge : reader->operands) {
+      Node& operand = *edge.node;
+      if (operand.is_stored() && edge.node.use_count() == 1 && !operand.block.must_stay() &&
+          operand.dtype == node.dtype && operand.size() == node.size() && edge.layout == Layout::contiguous(node.shape))
+        return &operand;
+    }
+  }
+  return nullptr;
+}
+
+/// It may be for want of room that the node is stored, so it takes over an operand's block where it can.
+void store_hoarder(Node& node) {
+  if (spent_operand(node) == nullptr || node.footprint.reduction_levels > 0) return store_if_room(node);
+  try {
+    const Window result = whole(node.shared_from_this());
+    static_cast<void>(Plan(result));  // which stores what cannot be fused, and so may let go of operands
+    Node* const spent = spent_operand(node);
+    if (spent == nullptr) return evaluate(node);
+    Plan(result).write(spent->block, result.layout);
+    node.store(std::move(spent->block));
+  } catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch): it can go on being fused
+  }
+}
+
 }  // namespace
 
 bool is_eager() {
-  static const bool eager = environment("CURIUM_EAGER").value_or("0") != "0";
+  static const bool eager = environment_switch("CURIUM_EAGER");
   return eager;
 }
 
@@ -166,12 +197,27 @@ void settle(Node& node) {
     node.footprint = sum_footprints(node);
   }
   node.built_at_read = node.engine.host_reads;
-  if (hoards(node, std::max(node.footprint.pinned_bytes, node.footprint.largest_bytes))) node.engine.hoarders.add(node);
+  const std::int64_t most_pinned = std::max(node.footprint.pinned_bytes, node.footprint.largest_bytes);
+  if (most_pinned > std::max(node.bytes(), least_hoard_bytes)) node.engine.hoarders.add(node);
 }
 
 void release_hoarded_blocks(Engine& engine) {
-  engine.hoarders.each([](Node& node) {
-    if (node.owned && hoards(node, take_census(node).orphaned_bytes)) store_if_room(node);
+  // Once memory is short, any saving counts. Storing one of the readers of a block saves only its share of that.
+  const bool is_short = engine.budget().is_half_full();
+  std::unordered_map<const Node*, std::int64_t> readers;
+  engine.hoarders.each([&](const Node& node) {
+    if (!is_short || !node.owned) return;
+    for (const Node* orphan : take_census(node).orphans) ++readers[orphan];
+  });
+  engine.hoarders.each([&](Node& node) {
+    if (!node.owned) return;
+    std::int64_t pinned = 0;
+    std::int64_t share = 0;
+    for (const Node* orphan : take_census(node).orphans) {
+      pinned += orphan->bytes();
+      if (is_short) share += orphan->bytes() / std::max<std::int64_t>(readers[orphan], 1);
+    }
+    if (hoards(node, pinned) || share > node.bytes()) store_hoarder(node);
   });
 }
 

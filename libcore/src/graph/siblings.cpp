@@ -1,6 +1,7 @@
 #include "graph/siblings.hpp"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -24,7 +25,7 @@ constexpr int max_joint_values = 80;
 /// Finds the pending reductions that must be stored, and that stand on no other.
 class Survey {
  public:
-  explicit Survey(std::span<const NodePtr> wanted) : wanted_(wanted) {}
+  explicit Survey(std::span<const NodePtr> wanted) : wanted_(wanted.begin(), wanted.end()) {}
 
   /// Returns whether the node is a pending reduction, or stands on one.
   bool visit(const NodePtr& node) {
@@ -32,8 +33,7 @@ class Survey {
     if (const auto found = seen_.find(node.get()); found != seen_.end()) return found->second;
     const bool reduces = node->kind == Node::Kind::Reduce;
     const bool waits = visit_operands(*node);
-    if (reduces && !waits && (!may_nest(*node) || std::ranges::find(wanted_, node) != wanted_.end()))
-      ready.push_back(node);
+    if (reduces && !waits && (!may_nest(*node) || wanted_.contains(node))) ready.push_back(node);
     return seen_[node.get()] = reduces || waits;
   }
 
@@ -46,23 +46,25 @@ class Survey {
   std::vector<NodePtr> ready;
 
  private:
-  std::span<const NodePtr> wanted_;
+  std::unordered_set<NodePtr> wanted_;
   std::unordered_map<const Node*, bool> seen_;
 };
 
-using Sources = std::unordered_set<const Node*>;
+/// In the order in which they are met, so that the same families form each time.
+using Sources = std::vector<const Node*>;
 
 void collect_sources(const Node& node, Sources& sources) {
   for (const Edge& edge : node.operands) {
-    if (edge.node->kind != Node::Kind::Constant && sources.insert(edge.node.get()).second)
-      collect_sources(*edge.node, sources);
+    if (edge.node->kind == Node::Kind::Constant || std::ranges::count(sources, edge.node.get()) > 0) continue;
+    sources.push_back(edge.node.get());
+    collect_sources(*edge.node, sources);
   }
 }
 
 /// The reductions of one pass.
 class Family {
  public:
-  /// Takes the reduction in, if it is the first or can share the pass.
+  /// Takes the reduction in, if it is the first or can share the pass. It has a source in common with a member.
   bool adopt(const NodePtr& reduction) {
     const DType dtype = reduction->operands[0].node->dtype;
     const std::int64_t lanes = is_exact(reduction->fold.reducer, dtype) ? lanes_ : lanes_of(dtype);
@@ -70,7 +72,7 @@ class Family {
     const int values = values_ + reduction->footprint.values;
     const bool fits = (lanes_ == 0 || lanes == lanes_) && states <= max_joint_state_bytes &&
                       states * lanes <= max_pack_state_bytes && values <= max_joint_values;
-    if (!members_.empty() && !(fits && has_shape_of(*reduction) && shares_a_source_with(*reduction))) return false;
+    if (!members_.empty() && !(fits && has_shape_of(*reduction))) return false;
     members_.push_back(reduction);
     lanes_ = lanes;
     state_bytes_ = states;
@@ -110,14 +112,6 @@ class Family {
     return is_exact(reduction.fold.reducer, dtype) || spans_rows(members_.front()->fold) == spans_rows(reduction.fold);
   }
 
-  bool shares_a_source_with(const Node& reduction) const {
-    Sources ours;
-    Sources theirs;
-    for (const NodePtr& member : members_) collect_sources(*member, ours);
-    collect_sources(reduction, theirs);
-    return std::ranges::any_of(theirs, [&](const Node* source) { return ours.contains(source); });
-  }
-
   std::vector<NodePtr> members_;
   std::int64_t lanes_ = 0;  ///< that the members who round need, if there are any
   std::int64_t state_bytes_ = 0;
@@ -126,10 +120,23 @@ class Family {
 
 /// Returns whether there were any. Those that stood on them may then be ready.
 bool store_in_families(const std::vector<NodePtr>& reductions) {
+  // Of a source that many reductions read, only the latest families are asked, which keeps the time linear.
+  constexpr std::ptrdiff_t most_asked = 8;
   std::vector<Family> families;
+  std::unordered_map<const Node*, std::vector<std::size_t>> by_source;
   for (const NodePtr& reduction : reductions) {
-    if (std::ranges::none_of(families, [&](Family& family) { return family.adopt(reduction); }))
-      families.emplace_back().adopt(reduction);
+    Sources sources;
+    collect_sources(*reduction, sources);
+    std::set<std::size_t> candidates;
+    for (const Node* source : sources) {
+      const std::vector<std::size_t>& readers = by_source[source];
+      candidates.insert(readers.end() - std::min(std::ssize(readers), most_asked), readers.end());
+    }
+    const auto home =
+        std::ranges::find_if(candidates, [&](std::size_t index) { return families[index].adopt(reduction); });
+    const std::size_t index = home != candidates.end() ? *home : families.size();
+    if (index == families.size()) families.emplace_back().adopt(reduction);
+    for (const Node* source : sources) by_source[source].push_back(index);
   }
   for (const Family& family : families) family.store();
   return !families.empty();

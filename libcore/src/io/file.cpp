@@ -44,6 +44,11 @@ void InputFile::read(std::span<std::byte> destination) {
 ReplacementFile::ReplacementFile(const std::filesystem::path& path) {
   std::error_code error;
   target_ = std::filesystem::weakly_canonical(path, error);
+  // That leaves a link whose file is yet to be made.
+  for (std::error_code missing; !error && std::filesystem::is_symlink(target_, missing);) {
+    const std::filesystem::path next = target_.parent_path() / std::filesystem::read_symlink(target_, error);
+    if (!error) target_ = std::filesystem::weakly_canonical(next, error);
+  }
   if (error) throw FileError(error.message());
 
   struct stat old = {};

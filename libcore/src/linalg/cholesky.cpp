@@ -7,6 +7,7 @@
 
 #include "linalg/matrices.hpp"
 #include "linalg/matrix_product.hpp"
+#include "linalg/scaling.hpp"
 
 namespace curium::detail {
 
@@ -66,7 +67,10 @@ Array solve_with_factor(const Task& task, const Array& factor, Triangle triangle
 
 Array solve_triangular(const Array& a, const Array& b, Triangle triangle) {
   const Task task("solve_triangular", a, Form::Square);
-  const Array x = substitute(task, a, triangle, task.right_side(a, b), lapack_type(a, b));
+  const Array sides = task.right_side(a, b);
+  const DType dtype = lapack_type(a, b);
+  const Scaling scaling = Scaling::for_substitution(a.cast(dtype));
+  const Array x = scaling.apply_to_rows(substitute(task, scaling.apply(a), triangle, sides, dtype));
   task.require_nonsingular(a);
   return solution(x, b.rank() == 1);
 }

@@ -17,6 +17,7 @@
 #include "graph/entry.hpp"
 #include "linalg/matrices.hpp"
 #include "linalg/matrix_product.hpp"
+#include "ops/exactness.hpp"
 #include "support/message.hpp"
 
 namespace curium {
@@ -66,6 +67,10 @@ Array product_of(std::string_view operation, const Array& a, const Array& b, Pre
   if (dtype == DType::Bit) {
     fail<TypeError>("{} is not defined for Bit; cast one operand to a type of numbers", operation);
   }
+
+  // A half type would round, or overflow on, the other operand's integers.
+  if (is_half(dtype) && !(holds(dtype, a.dtype()) && holds(dtype, b.dtype())))
+    return product_of(operation, a.cast(DType::SFloat), b, precision, broadcasts_summed_axis).cast(dtype);
 
   const Array left = as_left_matrices(a);
   const Array right = as_right_matrices(b);

@@ -9,6 +9,7 @@
 #include "curium/elementwise.hpp"
 #include "linalg/cholesky.hpp"
 #include "linalg/matrices.hpp"
+#include "linalg/scaling.hpp"
 #include "ops/promotion.hpp"
 
 namespace curium::linalg {
@@ -36,7 +37,8 @@ Array unpack_vectors(const Array& packed, const Array& values) {
 Eig general_eigen(const Task& task, const Array& a, bool left, bool right) {
   const DType dtype = lapack_type(a);
   const std::int64_t n = rows_of(a);
-  const ColumnMajor matrix(a, dtype);
+  const Scaling scaling = Scaling::for_squares(task, a.cast(dtype), {-2, -1});
+  const ColumnMajor matrix(scaling.apply(a), dtype);
   const ColumnMajor left_vectors(task, {}, n, left ? n : 0, dtype);
   const ColumnMajor right_vectors(task, {}, n, right ? n : 0, dtype);
   const Array values = task.allocate({n}, complex_type(dtype));
@@ -50,7 +52,7 @@ Eig general_eigen(const Task& task, const Array& a, bool left, bool right) {
   const auto unpack_if = [&](bool wanted, const ColumnMajor& vectors) {
     return wanted ? std::optional(unpack_vectors(vectors.array(), values)) : std::nullopt;
   };
-  return {values, unpack_if(left, left_vectors), unpack_if(right, right_vectors)};
+  return {scaling.undo_for_vectors(values), unpack_if(left, left_vectors), unpack_if(right, right_vectors)};
 }
 
 /// For each of `wanted`, the position of the nearest of `found` that no earlier one has taken.
@@ -75,7 +77,8 @@ Array left_vectors_for(const Task& task, const Array& a, const Array& values) {
 /// Every eigenvalue of a stack of whole Hermitian matrices. The vectors mean nothing unless they are wanted.
 Eigh standard_eigen(const Task& task, const Array& a, bool wants_vectors) {
   const std::int64_t n = rows_of(a);
-  const ColumnMajor matrix(a, a.dtype());
+  const Scaling scaling = Scaling::for_squares(task, a, {-2, -1});
+  const ColumnMajor matrix(scaling.apply(a), a.dtype());
   const Array values = task.allocate(stacked(batch_of(a), {n}), real_type(a.dtype()));
   if (matrix.empty()) return {values, matrix.array()};
   task.require_finite(matrix.array());
@@ -85,7 +88,7 @@ Eigh standard_eigen(const Task& task, const Array& a, bool wants_vectors) {
              address_of(values) + bytes_of(i * n, values.dtype()), address_of<std::int32_t>(info) + i);
   }
   task.require_convergence(info);
-  return {values, matrix.array()};
+  return {scaling.undo_for_vectors(values), matrix.array()};
 }
 
 Eigh hermitian_eigen(std::string_view operation, const Array& a, const EighOptions& options, bool wants_vectors) {

@@ -7,10 +7,13 @@
 #include <utility>
 #include <vector>
 
+#include "curium/arranging.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
+#include "curium/reductions.hpp"
 #include "curium/shaping.hpp"
 #include "linalg/matrices.hpp"
+#include "linalg/scaling.hpp"
 #include "linalg/task.hpp"
 
 namespace curium::linalg {
@@ -53,19 +56,22 @@ Pivot choose_pivot(const Array& remainder) {
   return {other_diagonal >= threshold * other_largest ? 1 : 2, row};
 }
 
-/// The `x` of `x block = below`, for a Hermitian block of one or two rows.
+Array mirrored(const Array& a, Triangle triangle, bool hermitian) {
+  return hermitian ? hermitian_from(a, triangle) : triangle_of(a, triangle, transposed(a));
+}
+
+/// The `x` of `x block = below`, for a block of one or two rows.
 Array multipliers(const Array& block, const Array& below) {
-  const Array first = real(block[{0, 0}]);
-  if (rows_of(block) == 1) return where(first == 0, 0, below / first);
+  if (rows_of(block) == 1) return where(block == 0, 0, below / block);
   // The corner is the largest element, so dividing by it keeps the determinant in range.
   const Array scale = abs(block[{1, 0}]);
   const Array scaled = block / scale;
-  const Array adjugate = where(heights_in(block) == 0, real(scaled[{reversed, reversed}]), -scaled);
-  return dot(below, adjugate / (scale * ((first / scale) * real(scaled[{1, 1}]) - 1)));
+  const Array adjugate = where(heights_in(block) == 0, scaled[{reversed, reversed}], -scaled);
+  return dot(below / scale, adjugate / (scaled[{0, 0}] * scaled[{1, 1}] - scaled[{0, 1}] * scaled[{1, 0}]));
 }
 
-/// What hetrf does, in array operations, for a device whose LAPACK lacks it. Only two columns a step go to the host.
-Packed factorise_by_steps(Array remainder) {
+/// What sytrf and hetrf do, in array operations and with no reciprocal. Only two columns a step go to the host.
+Packed factorise_by_steps(Array remainder, bool hermitian) {
   const std::int64_t n = rows_of(remainder);
   Packed packed{zeros({n, n}, remainder.dtype(), remainder.device()), {}};
   for (std::int32_t done = 0; done < n;) {
@@ -85,7 +91,9 @@ Packed factorise_by_steps(Array remainder) {
       const Array below = take_columns(lower_rows, 0, size);
       const Array factors = multipliers(block, below).evaluate();
       take_rows(target, size, left).assign(factors);
-      remainder = hermitian_from(take_columns(lower_rows, size, left) - dot(factors, adjoint(below)), Triangle::Lower);
+      remainder =
+          mirrored(take_columns(lower_rows, size, left) - dot(factors, hermitian ? adjoint(below) : transposed(below)),
+                   Triangle::Lower, hermitian);
       remainder.evaluate();
     }
     packed.pivots.insert(packed.pivots.end(), size, (size == 1 ? 1 : -1) * (done + row + 1));
@@ -97,14 +105,12 @@ Packed factorise_by_steps(Array remainder) {
 Packed factorise(const Task& task, const Array& a, bool hermitian) {
   const ColumnMajor matrix(a, a.dtype());
   task.require_finite(matrix.array());
-  if (hermitian && !task.lapack().has_hetrf()) return factorise_by_steps(matrix.array());
+  if (hermitian && !task.lapack().has_hetrf()) return factorise_by_steps(matrix.array(), hermitian);
   const Array pivots = task.allocate({rows_of(a)}, DType::Int32);
   task.run("sytrf", &Lapack::sytrf, hermitian, matrix.matrices(), address_of<std::int32_t>(pivots));
+  const Array is_unsafe = any_of(is_unsafe_pivot(diagonal(matrix.array()))) | any_of(~is_finite(matrix.array()));
+  if (is_unsafe.item<bool>()) return factorise_by_steps(a.evaluate(), hermitian);
   return {matrix.array(), pivots.to_vector<std::int32_t>()};
-}
-
-Array mirrored(const Array& a, Triangle triangle, bool hermitian) {
-  return hermitian ? hermitian_from(a, triangle) : triangle_of(a, triangle, transposed(a));
 }
 
 /// Each packed column has had only the exchanges up to its own, so each is gathered through another order.

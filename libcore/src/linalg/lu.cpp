@@ -12,6 +12,9 @@
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/reductions.hpp"
+#include "curium/selection.hpp"
+#include "curium/shaping.hpp"
+#include "linalg/careful_lu.hpp"
 #include "linalg/matrices.hpp"
 #include "ops/promotion.hpp"
 
@@ -43,16 +46,10 @@ Array find_spoiled(const ColumnMajor& matrices) {
 }
 
 /// The diagonal of `u`, negated where rows were exchanged, so that its product is the determinant.
-Array signed_pivots(const Elimination& elimination) {
-  const Array values = diagonal(elimination.factors());
+Array signed_pivots(const Array& factors, const Array& exchanges) {
+  const Array values = diagonal(factors);
   const Array unmoved = seq({columns_of(values)}, 1, 1, DType::Int32, values.device());
-  return where(elimination.pivots() == unmoved, values, -values);
-}
-
-linalg::LogDeterminant log_product(const Array& pivots) {
-  const ReduceOptions along{.axes = {-1}};
-  const Array signs = is_complex(pivots.dtype()) ? pivots / abs(pivots) : where(is_nan(pivots), pivots, sign(pivots));
-  return {where(any_of(pivots == 0, along), 0, prod(signs, along)), sum(log(abs(pivots)), along)};
+  return where(exchanges == unmoved, values, -values);
 }
 
 /// For each row of a matrix, the row of `l u` that equals it.
@@ -71,18 +68,63 @@ Elimination::Elimination(const Task& task, const Array& a, DType dtype)
       lu_(a, dtype),
       is_spoiled_(find_spoiled(lu_)),
       pivots_(task.allocate(stacked(batch_of(a), {std::min(rows_of(a), columns_of(a))}), DType::Int32)) {
-  if (!lu_.empty()) task.run("getrf", &Lapack::getrf, lu_.matrices(), address_of<std::int32_t>(pivots_));
+  if (lu_.empty()) return;
+  task.run("getrf", &Lapack::getrf, lu_.matrices(), address_of<std::int32_t>(pivots_));
+  const Array is_unsafe = any_of(is_unsafe_pivot(as_row(diagonal(lu_.array()))) & ~is_spoiled_, {.axes = {-2, -1}});
+  if (any_of(is_unsafe).item<bool>()) eliminate_again(a.cast(dtype), nonzero(is_unsafe).to_vector<std::int64_t>());
 }
 
 Elimination::Elimination(const Task& task, const linalg::LuFactors& factors, DType dtype)
-    : task_(task), lu_(factors.lu, dtype), is_spoiled_(find_spoiled(lu_)), pivots_(checked_pivots(task, factors)) {}
+    : task_(task), lu_(factors.lu, dtype), is_spoiled_(find_spoiled(lu_)), pivots_(checked_pivots(task, factors)) {
+  scale_pivots();
+}
+
+void Elimination::eliminate_again(const Array& a, const std::vector<std::int64_t>& matrices) {
+  const auto one_of = [](const Array& stack, std::int64_t index, const Dims& shape) {
+    return reshape(stack, stacked({-1}, shape))[{index, rest}];
+  };
+  const Dims shape{rows_of(a), columns_of(a)};
+  scaling_ = Scaling::for_elimination(a);
+  const Array scaled = scaling_.apply(a).evaluate();
+  const Array factors = triangle_of(scaling_.apply(lu_.array()), linalg::Triangle::Upper, lu_.array()).evaluate();
+  for (const std::int64_t index : matrices) {
+    const auto [lu, pivots] = eliminate_carefully(task_, one_of(scaled, index, shape));
+    one_of(factors, index, shape).assign(lu);
+    one_of(pivots_, index, {columns_of(pivots_)}).assign(array(pivots, {std::ssize(pivots)}, a.device()));
+  }
+  lu_ = ColumnMajor(factors, a.dtype());
+  if (rows_of(a) == columns_of(a)) scale_pivots();
+}
+
+void Elimination::scale_pivots() {
+  const Array lu = lu_.array();
+  const Scaling further = Scaling::for_substitution(lu);
+  if (further.is_none()) return;
+  lu_ = ColumnMajor(triangle_of(further.apply(lu), linalg::Triangle::Upper, lu), lu.dtype());
+  scaling_ = scaling_ * further;
+}
+
+Array Elimination::factors() const {
+  const Array lu = lu_.array();
+  return unless_spoiled(scaling_.is_none() ? lu : triangle_of(scaling_.undo(lu), linalg::Triangle::Upper, lu));
+}
+
+linalg::LogDeterminant Elimination::log_determinant() const {
+  const ReduceOptions along{.axes = {-1}};
+  const Array values = signed_pivots(unless_spoiled(lu_.array()), pivots_);
+  const Array signs = is_complex(values.dtype()) ? values / abs(values) : where(is_nan(values), values, sign(values));
+  const Array logarithm = sum(log(abs(values)), along);
+  return {where(any_of(values == 0, along), 0, prod(signs, along)),
+          scaling_.is_none() ? logarithm : logarithm - scaling_.logarithm()};
+}
 
 Array Elimination::unless_spoiled(const Array& result) const {
   return where(is_spoiled_, std::numeric_limits<double>::quiet_NaN(), result);
 }
 
 Array Elimination::solve_unchecked(const Array& b, linalg::Transform transform) const {
-  const ColumnMajor x(b, lu_.array().dtype());
+  const bool is_transposed = transform != linalg::Transform::None;
+  const ColumnMajor x(is_transposed ? scaling_.apply_to_rows(b) : b, lu_.array().dtype());
   if (x.empty()) return x.array();
   const Matrices lu = lu_.matrices();
   Matrices sides = x.matrices();
@@ -93,7 +135,7 @@ Array Elimination::solve_unchecked(const Array& b, linalg::Transform transform) 
     part.count = lu.count;
     task_.run("getrs", &Lapack::getrs, transform, lu, address_of<std::int32_t>(pivots_), part);
   }
-  return unless_spoiled(x.array());
+  return unless_spoiled(is_transposed ? x.array() : scaling_.apply_to_rows(x.array()));
 }
 
 Array Elimination::solve(const Array& b, linalg::Transform transform) const {
@@ -142,10 +184,10 @@ Array det(const Array& a) {
   const Task task("det", a, Form::SquareStack);
   const Elimination elimination(task, a, lapack_type(a));
   if (a.size() == 0) return ones(batch_of(a), lapack_type(a), a.device());
-  const Array pivots = signed_pivots(elimination);
+  const Array pivots = signed_pivots(elimination.factors(), elimination.pivots());
   // The plain product is the more accurate, unless on the way it overflows, or loses digits among the subnormals.
   const Array plain = prod(pivots, {.axes = {-1}});
-  const auto [signs, log_magnitudes] = log_product(pivots);
+  const auto [signs, log_magnitudes] = elimination.log_determinant();
   const Array from_logs = signs * exp(log_magnitudes);
   const Array log_error = sum(abs(log(abs(pivots))) + 1, {.axes = {-1}}) * (8 * epsilon_of(log_magnitudes.dtype()));
   const Array strays = abs(plain - from_logs) > abs(from_logs) * log_error;
@@ -157,7 +199,7 @@ LogDeterminant slogdet(const Array& a) {
   const DType dtype = lapack_type(a);
   const Elimination elimination(task, a, dtype);
   if (a.size() == 0) return {ones(batch_of(a), dtype, a.device()), zeros(batch_of(a), real_type(dtype), a.device())};
-  return log_product(signed_pivots(elimination));
+  return elimination.log_determinant();
 }
 
 Lu lu(const Array& a, bool permute_l) {

@@ -133,7 +133,7 @@ BlasOperand::BlasOperand(const Array& array, DType dtype, const Dims& batch) {
 Array matrix_product(const Array& a, const Array& b, DType dtype, const Dims& batch, const Dims& shape,
                      Precision precision) {
   Engine& engine = engine_of(a);
-  Blas& blas = engine.backend().blas();
+  Blas& blas = engine.backend().blas(dtype);
   const DType working = blas.working_type(dtype);
   const BlasOperand left(a.cast(dtype), working, batch);
   const BlasOperand right(b.cast(dtype), working, batch);

@@ -2,6 +2,7 @@
 
 #include "curium/arranging.hpp"
 #include "linalg/matrices.hpp"
+#include "linalg/scaling.hpp"
 #include "linalg/task.hpp"
 
 namespace curium::linalg {
@@ -28,13 +29,14 @@ Qr qr(const Array& a, QrMode mode) {
   const std::int64_t k = std::min(m, columns_of(a));
   if (mode == QrMode::Full) task.expect_square(m);
 
-  const ColumnMajor packed(a, lapack_type(a));
+  const Scaling scaling = Scaling::for_squares(task, a.cast(lapack_type(a)), {-2});
+  const ColumnMajor packed(scaling.apply(a), lapack_type(a));
   const Array scales = task.allocate({k}, lapack_type(a));
   if (k > 0) task.run("geqrf", &Lapack::geqrf, packed.matrices(), address_of(scales));
-  if (mode == QrMode::Raw) return {scales, packed.array().copy()};
+  if (mode == QrMode::Raw) return {scales, triangle_of(scaling.undo(packed.array()), Triangle::Upper, packed.array())};
 
   const std::int64_t inner = mode == QrMode::Economic ? k : m;
-  const Array r = triangle_of(take_rows(packed.array(), 0, inner), Triangle::Upper);
+  const Array r = triangle_of(scaling.undo(take_rows(packed.array(), 0, inner)), Triangle::Upper);
   if (mode == QrMode::OnlyR) return {std::nullopt, r};
   return {orthogonal_factor(task, packed.array(), scales, inner), r};
 }

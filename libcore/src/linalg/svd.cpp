@@ -9,6 +9,7 @@
 #include "curium/reductions.hpp"
 #include "curium/shaping.hpp"
 #include "linalg/matrices.hpp"
+#include "linalg/scaling.hpp"
 #include "linalg/task.hpp"
 #include "ops/promotion.hpp"
 
@@ -38,7 +39,8 @@ Factors decompose(const Task& task, const Array& a, DType dtype, SvdJob job,
   const Dims batch = batch_of(a);
   const std::int64_t right_count = job == SvdJob::OnlyValues ? 0 : n;
   const std::int64_t left_count = job == SvdJob::Full ? m : right_count;
-  const ColumnMajor matrix(a, dtype);
+  const Scaling scaling = Scaling::for_squares(task, a.cast(dtype), {-2, -1});
+  const ColumnMajor matrix(scaling.apply(a), dtype);
   const Array s = task.allocate(stacked(batch, {n}), real_type(dtype));
   if (matrix.empty()) {
     return {s, identity(stacked(batch, {m, left_count}), dtype, a.device()),
@@ -54,7 +56,7 @@ Factors decompose(const Task& task, const Array& a, DType dtype, SvdJob job,
              u.matrices()[i], vt.matrices()[i], address_of<std::int32_t>(info) + i);
   }
   task.require_convergence(info);
-  return {s, u.array(), vt.array()};
+  return {scaling.undo_for_vectors(s), u.array(), vt.array()};
 }
 
 void check_threshold(const Task& task, std::optional<double> threshold) {

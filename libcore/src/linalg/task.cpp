@@ -9,6 +9,7 @@
 #include "curium/selection.hpp"
 #include "graph/build.hpp"
 #include "graph/evaluate.hpp"
+#include "graph/plan.hpp"
 #include "linalg/matrices.hpp"
 
 namespace curium::detail {
@@ -23,6 +24,13 @@ constexpr std::int64_t matrices_per_call = 8;
 Engine& checked_engine(std::string_view operation, const Array& a, Form form) {
   check_form(operation, a, form);
   return engine_of(a);
+}
+
+/// Each of its rows is a column to LAPACK.
+NodePtr allocate_columns(Engine& engine, DType dtype, const Dims& shape) {
+  const std::int64_t size = checked_size(shape);
+  const std::int64_t spare = size > 0 ? spare_elements(dtype, shape.back()) : 0;
+  return stored_node(engine, dtype, shape, Block(engine, bytes_of(size + spare, dtype)));
 }
 
 /// The row-major position of the first 1, if there is one.
@@ -122,11 +130,13 @@ std::string matrix_name(const Array& a, std::int64_t index, std::string_view nam
 
 ColumnMajor::ColumnMajor(const Array& source, DType dtype) : columns_(transposed(source)) {
   const Window window = window_as(columns_, dtype);
-  columns_ = array_of(empty() ? allocate_node(engine_of(source), dtype, columns_.shape()) : stored_copy(window));
+  const NodePtr copy = allocate_columns(engine_of(source), dtype, columns_.shape());
+  if (!empty()) Plan(window).write(copy->block, Layout::contiguous(copy->shape));
+  columns_ = array_of(copy);
 }
 
 ColumnMajor::ColumnMajor(const Task& task, const Dims& batch, std::int64_t rows, std::int64_t columns, DType dtype)
-    : columns_(task.allocate(stacked(batch, {columns, rows}), dtype)) {}
+    : columns_(array_of(allocate_columns(task.engine(), dtype, stacked(batch, {columns, rows})))) {}
 
 Matrices ColumnMajor::matrices() const {
   return {columns_.dtype(), address_of(columns_), static_cast<int>(columns_of(columns_)),

@@ -33,6 +33,7 @@ class Task {
   Task(std::string_view operation, const Array& a, Form form);
 
   std::string_view operation() const { return operation_; }
+  Engine& engine() const { return engine_; }
   Lapack& lapack() const { return engine_.backend().lapack(); }
 
   /// Calls one of LAPACK's routines, with a Workspace after the arguments. A profile lists it under `name`.

@@ -48,9 +48,11 @@ Block::Block(Engine& engine, std::int64_t bytes, PinnedMemory* pinned) {
   memory_.reset(memory.release());
 }
 
-Block::Block(Engine& engine, std::byte* data, std::shared_ptr<void> owner)
-    : memory_(new Memory{engine, nullptr, 0, History(engine.timeline()), data,
-                         std::make_unique<ForeignOwner>(std::move(owner))}) {
+Block::Block(Engine& engine, std::byte* data, std::int64_t bytes, std::shared_ptr<void> owner) {
+  engine.budget().admit_foreign(bytes);
+  memory_.reset(new Memory{engine, nullptr, bytes, History(engine.timeline()), data,
+                           std::make_unique<ForeignOwner>(std::move(owner))});
+  engine.budget().foreign().add(bytes);
   mark_exported();
 }
 
@@ -79,8 +81,9 @@ void Block::Release::operator()(Memory* memory) const noexcept {
   const std::unique_ptr<Memory> owned(memory);
   auto& [engine, pinned, bytes, history, data, foreign] = *memory;
   if (data == &stand_in) return;
+  const bool is_foreign = foreign != nullptr;
   try {
-    if (foreign) {
+    if (is_foreign) {
       foreign.release()->release_after(engine.device().is_cpu() ? nullptr : &history);
     } else if (pinned != nullptr) {
       pinned->deallocate(data, bytes, history.ends_of_uses());
@@ -89,6 +92,7 @@ void Block::Release::operator()(Memory* memory) const noexcept {
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, it is gone anyway
   }
+  if (is_foreign) return engine.budget().foreign().remove(bytes);
   engine.budget().remove(bytes);
   // A call that is about to be repeated would otherwise count its allocation twice.
   if (std::uncaught_exceptions() > 0) counters().allocated_bytes -= bytes;

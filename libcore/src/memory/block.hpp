@@ -18,9 +18,9 @@ class Block {
   Block() = default;
   /// If there is `pinned` memory, the block comes from there, and the engine is the CPU's.
   Block(Engine& engine, std::int64_t bytes, PinnedMemory* pinned = nullptr);
-  /// Other code's memory, which counts against no budget and is exported from the start. `owner` is released after
+  /// Other code's memory, which counts against no limit and is exported from the start. `owner` is released after
   /// the block's last use.
-  Block(Engine& engine, std::byte* data, std::shared_ptr<void> owner);
+  Block(Engine& engine, std::byte* data, std::int64_t bytes, std::shared_ptr<void> owner);
 
   /// For reading; or, in the call that made the block, for anything. Null if it is empty.
   std::byte* data() const;

@@ -1,16 +1,12 @@
 #include "memory/budget.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
-#include <cmath>
-#include <string>
 #include <utility>
 
 #include "curium/error.hpp"
 #include "runtime/caller.hpp"
 #include "runtime/counters.hpp"
-#include "support/environment.hpp"
+#include "support/memory_limit.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail {
@@ -22,47 +18,42 @@ using Garbage = Cooperation::Garbage;
 constexpr std::int64_t least_host_headroom = std::int64_t{256} << 20;
 constexpr std::int64_t least_gpu_headroom = std::int64_t{1536} << 20;
 
+/// The heap seldom shrinks again, and it takes hundreds of operations on such blocks to fill this much of it.
+constexpr std::int64_t small_block_bytes = std::int64_t{1} << 17;
+constexpr std::int64_t least_small_headroom = std::int64_t{48} << 20;
+
 }  // namespace
 
-std::int64_t parse_memory_limit(std::string_view text) {
-  double amount = 0;
-  const auto [rest, status] = std::from_chars(text.data(), text.data() + text.size(), amount);
-  std::string unit;
-  for (const char letter : text.substr(rest - text.data())) {
-    if (letter != ' ') unit += static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-  }
-  for (const std::string prefix : {"", "K", "M", "G", "T"}) {
-    const bool matches = unit == prefix || unit == prefix + "B" || unit == prefix + "IB";
-    if (status == std::errc() && matches && amount >= 1 && amount < 0x1p62) return std::llround(amount);
-    amount *= 1024;
-  }
-  fail<ArgumentError>("CURIUM_MEMORY_LIMIT is \"{}\"; give a size such as 1073741824, 512M or 2G", text);
-}
+Budget::Budget(Device device, std::int64_t capacity)
+    : device_(device),
+      capacity_(within_memory_limit(capacity)),
+      limited_(capacity_ < capacity),
+      all_(device.is_cpu() ? least_host_headroom : std::min(least_gpu_headroom, capacity_ / 8), capacity_),
+      small_(least_small_headroom, capacity_),
+      foreign_(least_host_headroom, INT64_MAX) {}
 
-Budget::Budget(Device device, std::int64_t capacity) : device_(device), capacity_(capacity) {
-  if (const auto limit = environment("CURIUM_MEMORY_LIMIT")) {
-    capacity_ = std::min(capacity, parse_memory_limit(*limit));
-    limited_ = capacity_ < capacity;
-  }
-  minor_mark_ = full_mark_ = mark_above(0);
-}
-
-std::int64_t Budget::mark_above(std::int64_t bytes) const {
-  const std::int64_t least = device_.is_cpu() ? least_host_headroom : std::min(least_gpu_headroom, capacity_ / 8);
-  return bytes + std::min(std::max(bytes, least), (capacity_ - bytes) / 2);
+std::int64_t Budget::bytes_if_small(std::int64_t bytes) const {
+  return device_.is_cpu() && bytes < small_block_bytes ? bytes : 0;
 }
 
 void Budget::admit(std::int64_t bytes) {
-  const std::int64_t needed = live_ + bytes;
-  if (needed > capacity_) refuse(bytes);
+  if (all_.live() + bytes > capacity_) refuse(bytes);
   const Garbage garbage = caller().garbage;
   if (garbage == Garbage::Uncollected) {
-    if (needed > minor_mark_) throw Retry(Retry::After::Collecting);
+    if (all_.is_due(bytes) || small_.is_due(bytes_if_small(bytes))) throw Retry(Retry::After::Collecting);
     return;
   }
   if (garbage == Garbage::MinorCollected && has_grown()) throw Retry(Retry::After::Collecting);
-  minor_mark_ = mark_above(needed);
-  if (garbage == Garbage::FullyCollected) full_mark_ = minor_mark_;
+  all_.accept_allocation(bytes, garbage == Garbage::FullyCollected);
+  small_.accept_allocation(bytes_if_small(bytes), garbage == Garbage::FullyCollected);
+}
+
+void Budget::admit_foreign(std::int64_t bytes) {
+  const Garbage garbage = caller().garbage;
+  if (garbage == Garbage::Uncollected && !foreign_.is_due(bytes)) return;
+  if (garbage == Garbage::Uncollected || (garbage == Garbage::MinorCollected && foreign_.has_grown()))
+    throw Retry(Retry::After::Collecting);
+  foreign_.accept_allocation(bytes, garbage == Garbage::FullyCollected);
 }
 
 void Budget::refuse(std::int64_t bytes) const {
@@ -71,7 +62,7 @@ void Budget::refuse(std::int64_t bytes) const {
     throw Retry(Retry::After::Collecting);
   }
   fail<OutOfMemoryError>("out of memory on {}: cannot allocate {} bytes beside {} in use ({} {})", device_, bytes,
-                         live_, limited_ ? "CURIUM_MEMORY_LIMIT is" : "the device has", capacity_);
+                         all_.live(), limited_ ? "CURIUM_MEMORY_LIMIT is" : "the device has", capacity_);
 }
 
 void Budget::before_waiting() {
@@ -80,16 +71,16 @@ void Budget::before_waiting() {
 }
 
 void Budget::add(std::int64_t bytes) {
-  live_ += bytes;
-  is_nearly_due_ = live_ + bytes > minor_mark_;
+  all_.add(bytes);
+  small_.add(bytes_if_small(bytes));
+  is_nearly_due_ = all_.is_due(bytes);
   counters().count_allocation(bytes);
 }
 
 void Budget::remove(std::int64_t bytes) {
-  live_ -= bytes;
+  all_.remove(bytes);
+  small_.remove(bytes_if_small(bytes));
   counters().live_bytes -= bytes;
-  minor_mark_ = std::min(minor_mark_, mark_above(live_));
-  full_mark_ = std::min(full_mark_, mark_above(live_));
 }
 
 }  // namespace curium::detail

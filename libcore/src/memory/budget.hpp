@@ -1,16 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 #include "curium/device.hpp"
+#include "memory/collection_marks.hpp"
 
 namespace curium::detail {
 
 /// Counts one device's bytes, and decides when the caller should look for garbage.
-///
-/// Two marks follow the live data at a distance that grows with it. An allocation past the first asks
-/// for a minor collection. If the bytes that survive it are past the second, it asks for a full one.
 class Budget {
  public:
   /// CURIUM_MEMORY_LIMIT, if set, lowers the capacity.
@@ -30,25 +27,29 @@ class Budget {
   void add(std::int64_t bytes);
   void remove(std::int64_t bytes);
 
-  bool is_half_full() const { return live_ > capacity_ / 2; }
+  /// Other code's memory counts against no limit, but prompts collections as the device's own does.
+  void admit_foreign(std::int64_t bytes);
+  CollectionMarks& foreign() { return foreign_; }
 
-  /// Whether the live bytes have passed the second mark since `accept_growth`.
-  bool has_grown() const { return live_ > full_mark_; }
-  void accept_growth() { full_mark_ = mark_above(live_); }
+  bool is_half_full() const { return all_.live() > capacity_ / 2; }
+
+  /// Whether the live bytes have passed the mark for a full collection since `accept_growth`.
+  bool has_grown() const { return all_.has_grown() || small_.has_grown(); }
+  void accept_growth() {
+    all_.accept_growth();
+    small_.accept_growth();
+  }
 
  private:
-  std::int64_t mark_above(std::int64_t bytes) const;
+  std::int64_t bytes_if_small(std::int64_t bytes) const;
 
   Device device_;
   std::int64_t capacity_;
-  bool limited_ = false;
-  bool is_nearly_due_ = false;  ///< another allocation like the last would pass the first mark
-  std::int64_t live_ = 0;
-  std::int64_t minor_mark_ = 0;
-  std::int64_t full_mark_ = 0;
+  bool limited_;
+  bool is_nearly_due_ = false;  ///< another allocation like the last would ask for a collection
+  CollectionMarks all_;
+  CollectionMarks small_;  ///< of the blocks in the host's heap
+  CollectionMarks foreign_;
 };
-
-/// Reads a size such as "1073741824", "512M" or "1.5 GiB". The units are powers of 1024.
-std::int64_t parse_memory_limit(std::string_view text);
 
 }  // namespace curium::detail

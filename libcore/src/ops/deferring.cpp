@@ -9,6 +9,7 @@
 #include "curium/elementwise.hpp"
 #include "graph/build.hpp"
 #include "graph/retention.hpp"
+#include "ops/exactness.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {
@@ -71,6 +72,7 @@ std::optional<Deferred> try_to_defer(Reduction reduction, const Array& array, co
 }
 
 std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like) {
+  if (!is_element(number, like.dtype())) return std::nullopt;
   Engine& engine = engine_of(like);
   try {
     const Deferring deferring(engine);

@@ -1,9 +1,12 @@
 #include "ops/element_types.hpp"
 
+#include <bit>
+#include <cmath>
 #include <cstring>
 #include <variant>
 
 #include "curium/error.hpp"
+#include "ops/promotion.hpp"
 #include "support/message.hpp"
 
 namespace curium {
@@ -45,6 +48,13 @@ T convert_number(Number number, DType dtype) {
   }
 }
 
+/// A big integer as a double that rounds to a narrower type as the integer would: one that is odd if it is inexact.
+double round_to_odd(const Scalar& big, std::int64_t remainder) {
+  const auto nearest = big.as<double>();
+  const bool is_odd = (std::bit_cast<std::uint64_t>(nearest) & 1) != 0;
+  return remainder == 0 || is_odd ? nearest : std::nextafter(nearest, static_cast<double>(remainder) * HUGE_VAL);
+}
+
 }  // namespace
 
 std::size_t size_of(DType type) { return row(type).size; }
@@ -55,6 +65,11 @@ namespace detail {
 std::string_view element_type_name(DType dtype) { return row(dtype).element_name; }
 
 Element to_element(const Scalar& number, DType dtype) {
+  if (const auto remainder = number.remainder()) {
+    if (is_integer(dtype)) fail<RangeError>("an integer of more than 64 bits is out of range for {}", dtype);
+    return to_element(real_type(dtype) == DType::DFloat ? number.as<double>() : round_to_odd(number, *remainder),
+                      dtype);
+  }
   Element element;
   dispatch(dtype, [&]<DType Type>() {
     const auto value = std::visit([](auto x) { return convert_number<ElementOf<Type>>(x, Type); }, number.value());

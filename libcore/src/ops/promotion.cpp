@@ -29,8 +29,13 @@ DType promote(DType a, DType b) {
 }
 
 DType detail::promote(DType type, const Scalar& number) {
-  if (number.is_complex()) return complex_type(type);
-  return number.is_integer() || is_float(type) || is_complex(type) ? type : DType::DFloat;
+  if (number.is_integer()) return type;
+  return promote_by_kind(type, number.is_complex() ? DType::DComplex : DType::DFloat);
+}
+
+DType detail::promote_by_kind(DType type, DType listed) {
+  if (is_complex(listed)) return complex_type(type);
+  return is_float(listed) && !is_inexact(type) ? DType::DFloat : type;
 }
 
 }  // namespace curium

@@ -13,8 +13,11 @@
 #include "curium/error.hpp"
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
+#include "ops/exactness.hpp"
 #include "ops/fold_order.hpp"
+#include "ops/promotion.hpp"
 #include "ops/staged_fold.hpp"
+#include "ops/statistics.hpp"
 #include "support/message.hpp"
 
 namespace curium {
@@ -40,13 +43,18 @@ constexpr std::array<ReductionRule, reduction_count> rules{{
     {"all", Reducer::Min, Reducer::Min},
     {"any", Reducer::Max, Reducer::Max},
     {"kahan_sum", Reducer::CompensatedSum, Reducer::CompensatedSum},
+    {"var", Reducer::Moments, Reducer::Moments},
+    {"stddev", Reducer::Moments, Reducer::Moments},
+    {"rms", Reducer::Moments, Reducer::Moments},
+    {"ptp", Reducer::Max, Reducer::MaxOrNan},
 }};
 
 const ReductionRule& rule_for(Reduction reduction) { return rules.at(static_cast<std::size_t>(reduction)); }
 
 DType input_type(Reduction reduction, DType dtype) {
   if (reduction == Reduction::All || reduction == Reduction::Any) return DType::Bit;
-  return reduction == Reduction::Mean && !is_float(dtype) && !is_complex(dtype) ? DType::DFloat : dtype;
+  const bool is_averaged = reduction == Reduction::Mean && !is_inexact(dtype) && holds(DType::DFloat, dtype);
+  return is_averaged ? DType::DFloat : dtype;
 }
 
 /// Their sum is exact either way, and much quicker in integers, which is worth a second kernel for a large array.
@@ -62,41 +70,63 @@ Array reduce_nothing(Reduction reduction, const Array& array, const Dims& shape)
   fail<ShapeError>("{}: cannot reduce an empty array, of shape {}", reduction, array.shape());
 }
 
-Array reduce_skipping_nan(Reduction reduction, const Array& array, ReduceOptions options) {
+Array reduce_skipping_nan(Reduction reduction, const Array& array, ReduceOptions options, DType output) {
   options.nan = false;
   const Array missing = is_nan(array);
   if (reduction != Reduction::Mean) {
     return reduce(reduction, where(missing, reduction == Reduction::Prod ? 1 : 0, array), options);
   }
   const Array wide = where(missing, 0, array).cast(promote(array.dtype(), DType::DFloat));
-  return (sum(wide, options) / sum(~missing, options)).cast(array.dtype());
+  const Array count = sum(~missing, options).cast(DType::DFloat);
+  const Array plain = sum(wide, options) / count;
+  if (real_type(array.dtype()) != DType::DFloat) return plain.cast(output);
+  return where(is_finite(plain), plain, sum(wide * 0x1p-64, options) / count * 0x1p64);  // as Mean<double> does
+}
+
+/// The reducers of the two stages in which a GPU may reduce.
+std::pair<Reducer, Reducer> stages_of(Reducer reducer, DType input) {
+  if (reducer == Reducer::Moments) return {reducer, Reducer::Sum};
+  if (reducer == Reducer::Mean && size_of(real_type(input)) < 8) return {Reducer::Sum, Reducer::Sum};
+  return {reducer, reducer};
 }
 
 }  // namespace
 
 std::string_view to_string(Reduction reduction) { return rule_for(reduction).name; }
 
+Array detail::reduce_by(Reducer reducer, Window source, const AxisGroup& reduced, DType output, const Dims& shape) {
+  const auto [first, second] = stages_of(reducer, source.node->dtype);
+  const auto last = fold_first_stage(source, first, reduced);
+  if (!last) return array_of(fold_node(std::move(source), reducer, reduced, output, shape));
+  if (reducer != Reducer::Mean || second == Reducer::Mean)
+    return array_of(fold_node(last->source, second, last->reduced, output, shape));
+  const Array total = array_of(fold_node(last->source, second, last->reduced, last->source.node->dtype, shape));
+  return (total / reduced.length()).cast(output);
+}
+
 Array reduce(Reduction reduction, const Array& array, const ReduceOptions& options) {
   const AxisGroup reduced(to_string(reduction), array.shape(), options.axes);
   const Dims shape = reduced.reduced_shape(options.keepdims);
   const DType input = input_type(reduction, array.dtype());
-  const bool minds_nan = options.nan && (is_float(array.dtype()) || is_complex(array.dtype())) && input != DType::Bit;
+  const bool minds_nan = options.nan && is_inexact(input);
   const Reducer reducer = minds_nan ? rule_for(reduction).nan_reducer : rule_for(reduction).reducer;
-  const bool is_by_parts = reduction == Reduction::KahanSum && is_complex(input);
-  if (!accepts(reducer, input) && !is_by_parts) fail<TypeError>("{} is not defined for {}", reduction, input);
+  const bool is_by_parts = (reduction == Reduction::KahanSum && is_complex(input)) ||
+                           (reduction == Reduction::Mean && input == DType::DComplex);
+  if (!accepts(reducer, input) && !is_by_parts && reducer != Reducer::Moments)
+    fail<TypeError>("{} is not defined for {}", reduction, input);
   if (array.size() == 0) return reduce_nothing(reduction, array, shape);
 
   const Entry entry(engine_of(array));
-  if (minds_nan && reducer == rule_for(reduction).reducer) return reduce_skipping_nan(reduction, array, options);
+  if (reducer == Reducer::Moments) return spread(reduction, array, options);
+  if (reduction == Reduction::Ptp) return peak_to_peak(array, options);
+  const DType usual = result_type(reducer, input, reduced.length());
+  const DType output = accumulates(reducer) ? statistic_type(usual, shape, options) : usual;
+  if (minds_nan && reducer == rule_for(reduction).reducer && is_inexact(array.dtype()))
+    return reduce_skipping_nan(reduction, array, options, output);
   if (is_mean_of_small_integers(reduction, array)) return sum(array, options).cast(input) / reduced.length();
-  if (is_by_parts) return make_complex(kahan_sum(real(array), options), kahan_sum(imag(array), options));
-  Window source = window_as(array, input);
-  const DType output = result_type(reducer, input, reduced.length());
-  const auto last = fold_first_stage(source, reducer == Reducer::Mean ? Reducer::Sum : reducer, reduced);
-  if (!last) return array_of(fold_node(std::move(source), reducer, reduced, output, shape));
-  if (reducer != Reducer::Mean) return array_of(fold_node(last->source, reducer, last->reduced, output, shape));
-  const Array total = array_of(fold_node(last->source, Reducer::Sum, last->reduced, last->source.node->dtype, shape));
-  return (total / reduced.length()).cast(output);
+  if (is_by_parts)
+    return make_complex(reduce(reduction, real(array), options), reduce(reduction, imag(array), options));
+  return reduce_by(reducer, window_as(array, input), reduced, output, shape);
 }
 
 }  // namespace curium

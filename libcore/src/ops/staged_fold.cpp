@@ -47,7 +47,7 @@ std::vector<Run> runs_of(const Layout& layout, const AxisGroup& reduced) {
 }
 
 DType state_type(Reducer reducer, DType input, std::int64_t count) {
-  if (reducer != Reducer::Sum && reducer != Reducer::Product) return input;
+  if (reducer != Reducer::Sum && reducer != Reducer::Product) return result_type(reducer, input, count);
   const bool fits_int32 = !is_float(input) && size_of(input) <= 2 && count <= most_narrow_addends;
   if (reducer == Reducer::Sum && fits_int32) return DType::Int32;
   return is_float(input) || is_complex(input) ? promote(input, DType::DFloat) : result_type(reducer, input, 0);
@@ -111,7 +111,8 @@ std::optional<LastStage> fold_rows_apart(const Window& source, Reducer reducer, 
 std::optional<LastStage> fold_first_stage(const Window& source, Reducer reducer, const AxisGroup& reduced) {
   const Layout& layout = source.layout;
   if (layout.size() < least_tuned_size || source.node->engine.device().is_cpu() || finds_position(reducer) ||
-      reducer == Reducer::CompensatedSum || layout.rank() == max_rank)
+      reducer == Reducer::CompensatedSum || (reducer == Reducer::Mean && is_integer(source.node->dtype)) ||
+      layout.rank() == max_rank)
     return std::nullopt;
   const std::vector<Run> runs = runs_of(layout, reduced);
   if (runs.empty()) return std::nullopt;

@@ -108,12 +108,11 @@ Array histogram(const Array& array, const Array& edges, const std::optional<Arra
     fail<ShapeError>("histogram: weights of shape {} do not fit shape {}", weights->shape(), array.shape());
   }
   const Entry entry(engine_of(array));
-  check_edges(edges);
+  check_edges(edges.evaluate());  // which refuses too many before they are scanned
 
   // The first slot is for what lies below the bins, and the last for what lies above them or is NaN.
   const std::int64_t bins = edges.size() - 1;
-  const DType common = array.dtype() == edges.dtype() ? array.dtype() : DType::DFloat;
-  const Array is_on_last_edge = array.cast(common) == edges[{-1}].cast(common);
+  const Array is_on_last_edge = array == edges[{-1}];
   const Array slots = where(is_on_last_edge, bins, searchsorted(edges, array, Side::Right));
   return tally({bins + 2}, slots, weights, DType::Int64)[{Range{1, -2}}].copy();
 }

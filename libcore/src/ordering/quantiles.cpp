@@ -8,6 +8,7 @@
 #include "curium/shaping.hpp"
 #include "curium/sorting.hpp"
 #include "graph/entry.hpp"
+#include "ops/statistics.hpp"
 #include "ordering/sorted_rows.hpp"
 #include "support/message.hpp"
 
@@ -61,10 +62,8 @@ class Samples {
 
 /// The mean of two numbers, without the overflow of their sum. That of integers is truncated.
 Array midpoint(const Array& low, const Array& high) {
-  if (is_float(low.dtype())) {
-    const Array mean = low.cast(DType::DFloat) * 0.5 + high.cast(DType::DFloat) * 0.5;
-    return where(low == high, low, mean.cast(low.dtype()));
-  }
+  if (is_float(low.dtype()))
+    return where(low == high, low, low.cast(DType::DFloat) * 0.5 + high.cast(DType::DFloat) * 0.5);
   const Array differing = low ^ high;
   const Array rounded_down = (low & high) + (differing >> 1);
   return where(rounded_down < 0, rounded_down + (differing & 1), rounded_down);
@@ -76,7 +75,8 @@ Array median(const Array& array, const ReduceOptions& options) {
   const Entry entry(engine_of(array));
   const Samples samples("median", array, options);
   const Array last = samples.last_rank();
-  return samples.finish(midpoint(samples.at(last >> 1), samples.at((last + 1) >> 1)));
+  const Array middle = midpoint(samples.at(last >> 1), samples.at((last + 1) >> 1));
+  return samples.finish(middle.cast(statistic_type(array.dtype(), middle.shape(), options)));
 }
 
 Array percentile(const Array& array, double percent, const ReduceOptions& options) {
@@ -84,14 +84,17 @@ Array percentile(const Array& array, double percent, const ReduceOptions& option
   if (!is_in_range) fail<ArgumentError>("percentile: {} is out of range; give a number from 0 to 100", percent);
   const Entry entry(engine_of(array));
   const Samples samples("percentile", array, options);
-  const Array rank = samples.last_rank() * (percent / 100);
+  // A rank that is whole but for rounding must not reach for its neighbour, which may be infinite.
+  const Array rough_rank = samples.last_rank() * percent / 100;
+  const Array rank = where(nearly_equal(rough_rank, rint(rough_rank)), rint(rough_rank), rough_rank);
   const Array low = samples.at(floor(rank).cast(DType::Int64)).cast(DType::DFloat);
   const Array high = samples.at(ceil(rank).cast(DType::Int64)).cast(DType::DFloat);
   const Array share = fraction(rank);
   const Array gap = high - low;
   const Array inside = where(is_finite(gap), low + share * gap, low * (1 - share) + high * share);
   const Array between = where(low == high, low, inside);
-  return samples.finish(between.cast(is_float(array.dtype()) ? array.dtype() : DType::DFloat));
+  return samples.finish(
+      between.cast(is_float(array.dtype()) ? statistic_type(array.dtype(), between.shape(), options) : DType::DFloat));
 }
 
 }  // namespace curium

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "array/dense.hpp"
 #include "backend/algorithms.hpp"
 #include "curium/creation.hpp"
@@ -6,6 +8,8 @@
 #include "curium/sorting.hpp"
 #include "graph/build.hpp"
 #include "graph/entry.hpp"
+#include "ops/comparison.hpp"
+#include "ops/exactness.hpp"
 #include "ordering/sorted_rows.hpp"
 #include "support/message.hpp"
 
@@ -14,15 +18,6 @@ namespace curium {
 using namespace detail;
 
 namespace {
-
-/// A number takes the type of floats, as it does in a comparison. Beside integers it keeps its value.
-Array as_array(const Operand& values, const Array& sorted) {
-  if (values.array() != nullptr) return *values.array();
-  const Scalar& number = *values.scalar();
-  DType dtype = promote(sorted.dtype(), number);
-  if (is_integer(dtype)) dtype = number.as<double>() < 0 ? DType::Int64 : DType::UInt64;
-  return full({}, number, dtype, sorted.device());
-}
 
 /// The two have one type, and neither is empty.
 Array search(const Array& sorted, const Array& values, Side side) {
@@ -36,13 +31,25 @@ Array search(const Array& sorted, const Array& values, Side side) {
   return array_of(positions);
 }
 
-/// No type holds both Int64 and UInt64, so the values take the elements' type, and those that it cannot
-/// hold go to one end.
-Array search_integers(const Array& sorted, const Array& values, Side side) {
-  const Array converted = values.cast(sorted.dtype());
-  const Array fits = (converted.cast(values.dtype()) == values) & ((converted < 0) == (values < 0));
-  const Array positions = search(sorted, converted, side);
-  return where(fits, positions, where(values < 0, 0, sorted.size()).cast(positions.dtype()));
+/// With no element between a number and its neighbour, it goes right after or right before those that equal that.
+Array search_for_number(const Array& sorted, const Scalar& number, Side side) {
+  if (std::isnan(number.as<double>()) && is_integer(sorted.dtype()))
+    return full({}, sorted.size(), index_type(sorted.size()), sorted.device());
+  const auto [element, side_of_it] = neighbour_of(number, sorted.dtype());
+  if (side_of_it != 0) side = side_of_it > 0 ? Side::Right : Side::Left;
+  return search(sorted, full({}, element, sorted.dtype(), sorted.device()), side);
+}
+
+/// Likewise for each value, unless the elements' type holds them all.
+Array search_by_value(const Array& sorted, const Array& values, Side side) {
+  if (holds(sorted.dtype(), values.dtype())) return search(sorted, values.cast(sorted.dtype()), side);
+  if (const auto common = exact_common_type(sorted.dtype(), values.dtype()))
+    return search(sorted.cast(*common), values.cast(*common), side);
+  const Array neighbours = neighbours_in(sorted.dtype(), values);
+  const Array goes_after = side == Side::Right ? values >= neighbours : values > neighbours;
+  const Array positions =
+      where(goes_after, search(sorted, neighbours, Side::Right), search(sorted, neighbours, Side::Left));
+  return is_float(values.dtype()) ? where(is_nan(values), sorted.size(), positions) : positions;
 }
 
 }  // namespace
@@ -51,16 +58,15 @@ Array searchsorted(const Array& sorted, const Operand& values, Side side) {
   check_ordered("searchsorted", sorted.dtype());
   if (sorted.rank() != 1)
     fail<DimensionError>("searchsorted: the sorted array has shape {}, not one axis", sorted.shape());
-  const Array sought = as_array(values, sorted);
-  check_ordered("searchsorted", sought.dtype());
-  check_same_device("searchsorted", sorted, sought);
-  if (sorted.size() == 0 || sought.size() == 0)
-    return zeros(sought.shape(), index_type(sorted.size()), sorted.device());
+  const Array* const array = values.array();
+  check_ordered("searchsorted", array != nullptr ? array->dtype() : promote(sorted.dtype(), *values.scalar()));
+  if (array != nullptr) check_same_device("searchsorted", sorted, *array);
+  if (sorted.size() == 0 || (array != nullptr && array->size() == 0))
+    return zeros(array != nullptr ? array->shape() : Dims(), index_type(sorted.size()), sorted.device());
 
   const Entry entry(engine_of(sorted));
-  if (sorted.dtype() == sought.dtype()) return search(sorted, sought, side);
-  if (is_integer(sorted.dtype()) && is_integer(sought.dtype())) return search_integers(sorted, sought, side);
-  return search(sorted.cast(DType::DFloat), sought.cast(DType::DFloat), side);
+  if (array == nullptr) return search_for_number(sorted, *values.scalar(), side);
+  return search_by_value(sorted, as_compared_with(values, sorted.dtype()), side);
 }
 
 }  // namespace curium

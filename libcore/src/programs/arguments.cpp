@@ -7,6 +7,7 @@
 
 #include "curium/error.hpp"
 #include "ops/element_types.hpp"
+#include "ops/exactness.hpp"
 #include "support/joined.hpp"
 #include "support/message.hpp"
 
@@ -21,7 +22,7 @@ std::string text_of(const Program::Argument& argument) {
   const Scalar& number = *argument->scalar();
   const auto parts = number.as<std::complex<double>>();
   if (number.is_complex()) return message("{}{:+}i", parts.real(), parts.imag());
-  if (!number.is_integer()) return message("{}", parts.real());
+  if (!number.is_integer() || number.remainder()) return message("{}", parts.real());
   return parts.real() < 0 ? message("{}", number.as<std::int64_t>()) : message("{}", number.as<std::uint64_t>());
 }
 
@@ -92,7 +93,8 @@ class Match {
 
   std::int64_t local_bytes() const {
     if (number_ == nullptr || !number_->is_integer()) refuse<TypeError>("its number of bytes");
-    if (number_->as<std::int64_t>() <= 0) refuse<RangeError>("a positive number of bytes");
+    if (!holds(DType::Int64, *number_) || number_->as<std::int64_t>() <= 0)
+      refuse<RangeError>("a positive number of bytes");
     return number_->as<std::int64_t>();
   }
 
@@ -145,7 +147,7 @@ class Match {
     const std::size_t bits = dtype == DType::Bit ? 1 : 8 * size_of(dtype) - (is_unsigned(dtype) ? 0 : 1);
     const std::uint64_t greatest = UINT64_MAX >> (64 - bits);
     const std::int64_t least = dtype == DType::Bit || is_unsigned(dtype) ? 0 : -static_cast<std::int64_t>(greatest) - 1;
-    const auto value = number_->as<long double>();  // which holds any 64-bit integer
+    const auto value = exact_value(*number_);
     if (!number_->is_integer() && std::trunc(value) != value) refuse<TypeError>("a whole number");
     if (value < least || value > greatest) refuse<RangeError>(message("{} to {}", least, greatest));
   }

@@ -7,6 +7,7 @@
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "ops/element_types.hpp"
+#include "ops/exactness.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail {
@@ -16,12 +17,6 @@ constexpr std::uint64_t low_half = 0xFFFF'FFFF;
 
 int bits_in(DType dtype) { return 8 * static_cast<int>(size_of(dtype)); }
 
-int significand_bits(DType dtype) {
-  if (dtype == DType::DFloat) return 53;
-  if (dtype == DType::SFloat) return 24;
-  return dtype == DType::HFloat ? 11 : 8;
-}
-
 bool fits(double number, DType dtype) {
   return std::isfinite(to_scalar(to_element(number, dtype), dtype).as<double>());
 }
@@ -30,7 +25,7 @@ DType word_for(DType dtype) { return dtype == DType::DFloat ? DType::UInt64 : DT
 
 /// Multiples of the type's precision in [0, 1), as SFloat or DFloat.
 Array fractions(Draw& draw, DType dtype) {
-  const int kept = significand_bits(dtype);
+  const int kept = digits_of(dtype);
   const Array bits = draw.bits(word_for(dtype)) >> (bits_in(word_for(dtype)) - kept);
   return bits.cast(promote(dtype, DType::SFloat)) * std::ldexp(1.0, -kept);
 }
@@ -105,8 +100,8 @@ Array uniform_integers(std::string_view operation, Draw& draw, const Scalar& low
   if (!low.is_integer() || (high && !high->is_integer())) {
     fail<TypeError>("{}: the bounds for {} must be integers", operation, dtype);
   }
-  const auto first = low.as<long double>();
-  const long double end = high ? high->as<long double>() : end_of(dtype);
+  const auto first = exact_value(low);
+  const long double end = high ? exact_value(*high) : end_of(dtype);
   if (end <= first) fail<ArgumentError>("{}: high ({:.0f}) must be larger than low ({:.0f})", operation, end, first);
   if (first < (is_unsigned(dtype) ? 0 : -end_of(dtype)) || end > end_of(dtype)) {
     fail<RangeError>("{}: {:.0f}...{:.0f} does not fit {}", operation, first, end, dtype);

@@ -1,10 +1,12 @@
 #include "curium/device.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <mutex>
 
 #include "backend/backend.hpp"
 #include "curium/error.hpp"
+#include "runtime/caller.hpp"
 #include "runtime/engine.hpp"
 #include "support/environment.hpp"
 #include "support/message.hpp"
@@ -16,12 +18,13 @@ using detail::survey_gpus;
 
 Device Device::cuda(int index) {
   const detail::GpuSurvey& gpus = survey_gpus();
-  if (gpus.usable == 0) fail<DeviceError>("there is no device cuda:{}: {}", index, gpus.obstacle);
-  if (index < 0 || index >= gpus.usable) {
-    fail<DeviceError>("there is no device cuda:{}: the last GPU is cuda:{}", index, gpus.usable - 1);
-  }
-  return Device(index);
+  if (std::ranges::binary_search(gpus.usable, index)) return Device(index);
+  if (gpus.usable.empty()) fail<DeviceError>("there is no device cuda:{}: {}", index, gpus.obstacle);
+  if (gpus.unusable.contains(index)) fail<DeviceError>("cannot use cuda:{}: {}", index, gpus.unusable.at(index));
+  fail<DeviceError>("there is no device cuda:{}: the last GPU is cuda:{}", index, gpus.usable.back());
 }
+
+Device Device::cuda() { return cuda(survey_gpus().usable.empty() ? 0 : survey_gpus().usable.front()); }
 
 Device Device::parse(std::string_view name) {
   if (name == "cpu") return cpu();
@@ -40,7 +43,7 @@ std::string to_string(Device device) { return device.is_cpu() ? "cpu" : detail::
 Device default_device() {
   static const Device device = [] {
     const auto name = detail::environment("CURIUM_DEVICE");
-    if (!name) return survey_gpus().usable > 0 ? Device::cuda() : Device::cpu();
+    if (!name) return survey_gpus().usable.empty() ? Device::cpu() : Device::cuda();
     try {
       return Device::parse(*name);
     } catch (const DeviceError& error) {
@@ -52,13 +55,13 @@ Device default_device() {
 
 std::vector<Device> devices() {
   std::vector<Device> found{Device::cpu()};
-  for (int index = 0; index < survey_gpus().usable; ++index) found.push_back(Device::cuda(index));
+  for (const int index : survey_gpus().usable) found.push_back(Device::cuda(index));
   return found;
 }
 
 std::optional<std::string> gpu_problem() {
   const detail::GpuSurvey& gpus = survey_gpus();
-  if (gpus.present && gpus.usable == 0) return gpus.obstacle;
+  if (gpus.present && gpus.usable.empty()) return gpus.obstacle;
   return std::nullopt;
 }
 
@@ -66,6 +69,14 @@ void synchronize() {
   for (detail::Engine* engine : detail::Engine::started()) {
     const std::lock_guard held(engine->lock());
     engine->synchronize();
+  }
+}
+
+void release_memory() {
+  detail::before_blocking();
+  for (detail::Engine* engine : detail::Engine::started()) {
+    const std::lock_guard held(engine->lock());
+    engine->backend().release_memory();
   }
 }
 

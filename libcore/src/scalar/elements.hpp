@@ -124,6 +124,10 @@ template <class From>
 float round_to_odd(From x) {
   if constexpr (same<From, float> || sizeof(From) <= 2) {
     return static_cast<float>(x);
+  } else if constexpr (Integer<From> && sizeof(From) == 8) {
+    // A double would round it first. Where it is that large, its low bits need only be seen as not all 0.
+    const bool is_large = x > From{1} << 53 || (Signed<From> && x < static_cast<From>(-(i64{1} << 53)));
+    return round_to_odd(static_cast<double>(is_large && (x & 0xFFF) != 0 ? (x & ~From{0xFFF}) | 0x800 : x));
   } else {
     const auto exact = static_cast<double>(x);
     const auto nearest = static_cast<float>(exact);

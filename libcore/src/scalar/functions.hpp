@@ -101,7 +101,7 @@ T power(T base, T exponent) {
 template <Integer T>
 T power(T base, T exponent) {
   if constexpr (Signed<T>) {
-    if (exponent < 0) return 0;
+    if (exponent < 0 && base != 1 && base != -1) return 0;
   }
   return power_by_squaring(base, static_cast<u64>(exponent));
 }
@@ -209,7 +209,8 @@ bool nearly_equal(T a, T b) {
   } else {
     using Part = decltype(abs(a));
     constexpr Part epsilon = same<Part, float> ? 0x1p-23 : 0x1p-52;
-    return abs(subtract(a, b)) <= (abs(a) + abs(b)) * epsilon * 2;
+    const Part distance = abs(subtract(a, b));
+    return distance < infinity<Part>() && distance <= abs(a) * (2 * epsilon) + abs(b) * (2 * epsilon);
   }
 }
 

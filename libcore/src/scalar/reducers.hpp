@@ -44,6 +44,50 @@ struct Mean : Sum<T> {
   static State finish(State total, i64 count) { return divide(total, convert<State>(count)); }
 };
 
+/// Doubles have no wider type, so a second, scaled sum stands in where the first overflows.
+template <>
+struct Mean<double> {
+  struct State {
+    double sum;
+    double scaled_sum;
+  };
+
+  static State identity() { return {0, 0}; }
+  static State lift(double x, i64 /*position*/) { return {x, x * 0x1p-64}; }
+  static State merge(State a, State b) { return {a.sum + b.sum, a.scaled_sum + b.scaled_sum}; }
+  static double finish(State total, i64 count) {
+    const bool overflows = !is_finite(total.sum);
+    return (overflows ? total.scaled_sum : total.sum) / static_cast<double>(count) * (overflows ? 0x1p64 : 1);
+  }
+};
+
+/// A double would round each element, so the sum is kept in 128 bits.
+template <OneOf<i64, u64> T>
+struct Mean<T> {
+  struct State {
+    u64 low;
+    i64 high;
+  };
+
+  static State identity() { return {0, 0}; }
+  static State lift(T x, i64 /*position*/) { return {static_cast<u64>(x), Signed<T> ? static_cast<i64>(x) >> 63 : 0}; }
+  static State merge(State a, State b) {
+    const u64 low = a.low + b.low;
+    return {low, a.high + b.high + (low < a.low ? 1 : 0)};
+  }
+  static double finish(State total, i64 count) {
+    const auto low = static_cast<i64>(total.low);  // signed, so that a small negative sum does not cancel
+    const i64 high = total.high + (low < 0 ? 1 : 0);
+    return (static_cast<double>(high) * 0x1p64 + static_cast<double>(low)) / static_cast<double>(count);
+  }
+};
+
+/// The sum of the elements and the sum of their squares, as the parts of a complex number.
+template <class T>
+struct Moments : Sum<c64> {
+  static State lift(T x, i64 /*position*/) { return {x, static_cast<double>(x) * x}; }
+};
+
 /// Carries what each addition rounds away, which Knuth's two-sum finds exactly.
 template <class T>
 struct CompensatedSum {

@@ -8,6 +8,7 @@
 #include "curium/error.hpp"
 #include "curium/snippets.hpp"
 #include "ops/element_types.hpp"
+#include "ops/exactness.hpp"
 #include "ops/promotion.hpp"
 #include "support/message.hpp"
 
@@ -143,9 +144,8 @@ void Signature::check_number(const Snippet::Argument& parameter, const Scalar& n
     fail<TypeError>("{}: {} is {}, which cannot hold a {} number", name_, parameter.name, dtype,
                     number.is_complex() ? "complex" : "real");
   }
-  const auto value = number.as<long double>();
-  if (to_scalar(to_element(number, dtype), dtype).as<long double>() == value) return;
-  fail<RangeError>("{}: {} is {}, which cannot hold {:.0f}", name_, parameter.name, dtype, value);
+  if (holds(dtype, number)) return;
+  fail<RangeError>("{}: {} is {}, which cannot hold {:.0f}", name_, parameter.name, dtype, exact_value(number));
 }
 
 }  // namespace curium::detail

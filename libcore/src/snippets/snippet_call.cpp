@@ -22,7 +22,7 @@ Engine& checked_for_snippets(Engine& engine, std::string_view name) {
   if (!engine.device().is_cpu()) return engine;
   const GpuSurvey& gpus = survey_gpus();
   fail<DeviceError>("{} is CUDA C++, which runs on a GPU, not on the CPU: {}", name,
-                    gpus.usable > 0 ? R"(move its arrays with to("cuda"))" : gpus.obstacle);
+                    gpus.usable.empty() ? gpus.obstacle : R"(move its arrays with to("cuda"))");
 }
 
 }  // namespace

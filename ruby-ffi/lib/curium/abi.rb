@@ -19,7 +19,7 @@ module Curium
     ERRORS = {
       1 => ArgumentError, 2 => NArray::ShapeError, 3 => NArray::DimensionError, 4 => IndexError, 5 => RangeError,
       6 => TypeError, 7 => NArray::CastError, 8 => ZeroDivisionError, 9 => UnallocatedError, 10 => OutOfMemoryError,
-      11 => DeviceError, 12 => CompileError, 13 => FileError, 14 => LinalgError
+      11 => DeviceError, 12 => CompileError, 13 => FileError, 14 => LinalgError, 15 => NArray::OperationError
     }.freeze
     RETRY_COLLECT = 200
     RETRY_BLOCKING = 201
@@ -37,12 +37,14 @@ module Curium
 
     KEEPDIMS = 1
     NAN = 2
+    AS_NUMBER = 4
 
     # In the order of their numbers.
     COUNTERS = %i[launches compiles live_bytes peak_bytes allocated_bytes copied_bytes].freeze
-    REDUCTIONS = %i[sum prod mean min max argmin argmax all any kahan_sum].freeze
+    REDUCTIONS = %i[sum prod mean min max argmin argmax all any kahan_sum var stddev rms ptp].freeze
+    COMPOSITES = %i[clip linspace cov].freeze
 
-    ABI_VERSION = 4
+    ABI_VERSION = 5
     LIBRARY = CLibrary.find(ABI_VERSION)
 
     # @return [Module] a module with every function

@@ -17,7 +17,7 @@ module Curium
 
     def initialize
       @members = {} # the ids of each batch
-      @release = proc { |key| Interrupts.in_finalizer { release(key) } }
+      @release = proc { |key| Finalizers.run { release(key) } }
       @released = FFI::MemoryPointer.new(:uint64, SIZE) # one will do, since Ruby runs one finalizer at a time
       @current = NONE
       @limit = LEAST_LIMIT
@@ -30,7 +30,7 @@ module Curium
     def start
       thin_out if @members.size > @limit
       batch = Batch.new
-      ObjectSpace.define_finalizer(batch, @release)
+      Finalizers.define(batch, @release)
       ids = @members[key_of(batch)] = []
       Call.open { |call| call.reserve(ids, SIZE) }
       @current = [batch, ids.dup]

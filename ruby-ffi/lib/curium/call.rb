@@ -11,7 +11,7 @@ module Curium
   class Call
     include Protocol
 
-    MAX_VALUES = 4
+    MAX_VALUES = 8
     MAX_INTEGERS = 48
     INFO_SIZE = 16 + (8 * ABI::MAX_RANK)
     IDLE = [] # rubocop:disable Style/MutableConstant -- the GVL makes pop and push atomic
@@ -69,6 +69,12 @@ module Curium
 
     # Calls a function whose one result is a new array, and gives that to the current scope.
     def array(function, *arguments) = Scope.adopt(own(function, arguments) { owner_for(_1) }, self).to_narray
+
+    # Computes one of the library's composite functions. +nil+ leaves an argument out.
+    def compute(name, *arguments)
+      list = values(arguments.map { _1.nil? ? Values::ABSENT : _1 })
+      array(:curium_compute, ABI::COMPOSITES.index(name), list, arguments.size)
+    end
 
     # Calls a function whose last parameters are its results, which are new arrays.
     # @param wanted [Array<Boolean>] for each result, whether to ask for it

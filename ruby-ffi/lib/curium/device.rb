@@ -42,8 +42,8 @@ module Curium
 
     # @return [Array<Device>] the CPU, then every usable GPU
     def devices
-      gpus = Call.open { |call| call.int32(:curium_gpu_count) }
-      (ABI::CPU...gpus).map { Devices.at(_1) }
+      gpus = Call.open { |call| Array.new(call.int32(:curium_gpu_count)) { call.int32(:curium_gpu_at, _1) } }
+      [ABI::CPU, *gpus].map { Devices.at(_1) }
     end
 
     # Makes a device the current one for this fiber, during the block.

@@ -17,6 +17,16 @@ module Curium
     # @return [nil]
     def synchronize = Call.open { |call| call.invoke(:curium_synchronize) }
 
+    # Collects garbage, waits for every device, and gives the memory that is kept for reuse back to the system. A GPU
+    # gives back what has been freed on its own, within three seconds of falling idle.
+    # @return [nil]
+    def release_memory
+      BATCHES.collect(full: true)
+      Waiting.for_finalizers
+      Call.open { |call| call.invoke(:curium_release_memory) }
+      nil
+    end
+
     # The process's counters, summed over every device.
     # @return [Hash{Symbol => Integer}] +:launches+, +:compiles+, +:live_bytes+, +:peak_bytes+,
     #   +:allocated_bytes+ and +:copied_bytes+

@@ -46,7 +46,7 @@ module Curium
       def transform(kind, rank, array, axes, lengths)
         name = rank == 1 ? kind : [kind, rank || :n].join.to_sym
         id = id_of(name, array)
-        axes &&= axes.is_a?(Range) ? array.__send__(:axis_list, name, [axes]) : [*axes]
+        axes &&= (axes in Range | Enumerator) ? array.__send__(:axis_list, name, [axes]) : [*axes]
         check_rank(name, array, axes, rank) if rank
         raise ArgumentError, "#{name}: axes: names no axis" if axes&.empty?
 

@@ -4,6 +4,10 @@ module Curium
   # How an array holds its curium_array: by the id, and by a Handle or a Batch that keeps it from being released.
   # Ruby keeps those three variables inside the object, so the others are set only where they are needed.
   module Holding
+    # All that the gem sets in an array.
+    OWN_VARIABLES = %i[@handle_id @handle_batch @handle @viewed @inplace @replaced @byte_swapped].freeze
+    private_constant :OWN_VARIABLES
+
     # A frozen array could not let go of its batch later.
     def freeze
       leave_handle_batch
@@ -13,6 +17,10 @@ module Curium
     private
 
     attr_reader :handle_id
+
+    def users_variables = (instance_variables - OWN_VARIABLES).to_h { [_1, instance_variable_get(_1)] }
+
+    def restore_variables(values) = values.except(*OWN_VARIABLES).each { instance_variable_set(*_1) }
 
     def id_unless_inplace = (@handle_id unless @inplace)
 

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "spans"
+
 module Curium
   # Numo's ways of writing indices, as a list of curium_index.
   module Indices
@@ -33,38 +35,53 @@ module Curium
         words
       end
 
+      # @return [Int64] a number, a list or an array of positions, none of which may be NaN or infinite
+      def positions(source, device)
+        if source.is_a?(NArray)
+          is_finite = !source.is_a?(Methods::Floats) || (~source.isfinite).none?
+          raise IndexError, "NaN and infinity are no positions" unless is_finite
+
+          return source.cast_to(Int64)
+        end
+        upload(source.is_a?(Array) ? source : [source], device)
+      end
+
       private
 
       # @return the index, or what stands for it
       def add(words, index, indexed)
         case index
-        when Range then add_range(words, index, 1)
-        when Integer, Float then words.push(AT, 0, index, 0, 0, 0)
+        when Range, Enumerator::ArithmeticSequence then add_range(words, index)
+        when Integer, Float then words.push(AT, 0, position(index), 0, 0, 0)
         when NArray then words.push(ARRAY, 0, 0, 0, 0, Handle.id_of(index))
-        when Enumerator::ArithmeticSequence then add_range(words, index, step_of(index))
-        when Array, Enumerator then return add(words, upload(index, indexed.device), indexed)
+        when Array then return add(words, upload(index, indexed.device), indexed)
+        when Enumerator then return add(words, Spans.of(index) || [index], indexed)
         else words.concat(NAMED.fetch(index) { raise IndexError, "#{Shown[index]} is not an index" })
         end
         index
       end
 
-      def upload(positions, device)
-        rows = positions.is_a?(Array) ? positions : [positions]
-        rows.grep(Float) { Values.int64(_1) } # a cast would take NaN for position 0
+      def position(number) = number.finite? ? number : raise(IndexError, "#{number} is no position")
+
+      def upload(rows, device)
+        check_list(rows) unless rows.all?(Integer)
         Nested.to_narray(rows, ElementType.of(Int64), device)
       end
 
-      def step_of(sequence)
-        return sequence.step if sequence.step.is_a?(Integer)
+      def check_list(rows)
+        items = Ragged.checked(rows).flatten
+        span = items.find { (_1 in Range | Enumerator) && Spans.depends_on_length?(_1) }
+        raise IndexError, "#{span.inspect} cannot be part of a list of positions; give it on its own" if span
 
-        raise ArgumentError, "the step of #{sequence.inspect} is not an Integer"
+        leaves = Nested.leaves_of(items)
+        (leaves.grep(Float) + leaves.grep(Methods::Floats).flat_map { _1.flatten.to_a }).each { position(_1) }
       end
 
-      def add_range(words, range, step)
+      def add_range(words, range)
         first = range.begin
         last = range.end
         flags = (first ? 0 : NO_FIRST) | (last ? 0 : NO_LAST) | (range.exclude_end? ? EXCLUSIVE : 0)
-        words.push(RANGE, flags, first || 0, last || 0, step, 0)
+        words.push(RANGE, flags, first || 0, last || 0, Spans.step_of(range), 0)
       end
     end
   end

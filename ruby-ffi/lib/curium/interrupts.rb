@@ -21,15 +21,6 @@ module Curium
           fiber[key] = outer
         end
       end
-
-      # Runs the body of a finalizer, which must be safe to repeat. Ruby would drop a signal's exception there, so it
-      # is queued for when the finalizers are done.
-      def in_finalizer
-        yield
-      rescue Exception => e # rubocop:disable Lint/RescueException -- a handler may raise anything, or exit
-        yield
-        Thread.current.raise(e)
-      end
     end
   end
   private_constant :Interrupts

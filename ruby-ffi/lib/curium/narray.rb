@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "arguments"
 require_relative "element_type"
 require_relative "holding"
 require_relative "indices"
@@ -58,11 +59,11 @@ module Curium
 
     def as_own_view(handle) = handle.to_narray(frozen? ? self : @viewed || self)
 
-    # An argument as the library takes it. As in Numo, a Ruby Array gets this array's type.
+    # An argument as the library takes it.
     def as_operand(value)
       case value
       when NArray, Float then value
-      when Array then Nested.to_narray(value, element_type, device)
+      when Array then Nested.to_operand(value, element_type, device)
       when nil then raise TypeError, "nil is neither a number nor an array"
       else element_type.number_for(value)
       end

@@ -12,14 +12,23 @@ module Curium
         stacked = stack(Ragged.checked(rows), type, device) if first_array(rows)
         return stacked if stacked && [nil, stacked.shape].include?(shape)
 
-        upload(type, device) do |native|
-          pack_regular(rows, native, shape) || pack_any(Ragged.expand(Ragged.checked(rows)), native, shape)
-        end
+        packed = pack_regular(rows, type, shape) || pack_any(Ragged.expand(Ragged.checked(rows)), type, shape)
+        upload(*packed, type, device)
+      end
+
+      # The rows as an operand beside an array of a type, in which every number keeps its value.
+      # @return [NArray, Values::List]
+      def to_operand(rows, type, device)
+        leaves = leaves_of(rows)
+        is_plain = leaves.grep(NArray).all?(type.array_class) && type.takes?(leaves.grep(Numeric))
+        return to_narray(rows, type, device) if is_plain
+
+        Values::List.new(to_narray(rows, ElementType.of(class_beside(type, leaves)), device))
       end
 
       # @param elements [Array] one number for each element, in row-major order
       def from_elements(elements, shape, type, device)
-        upload(type, device) { |native| [shape, native.pack(elements.map { element(_1, native) })] }
+        upload(shape, type.pack(elements.map { element(_1, type) }), type, device)
       end
 
       # @return [NArray, nil] the first of the rows' leaves, if that is an array
@@ -32,23 +41,31 @@ module Curium
 
       # The class that NArray.cast picks for the elements.
       def class_of(rows)
-        leaves = Ragged.checked(rows).flatten
-        return class_of_numbers(leaves) if leaves.all?(Numeric)
-
-        leaves = leaves.flat_map { Ragged.elements_of(_1) }
+        leaves = leaves_of(rows)
         classes = leaves.grep(NArray).map(&:class).uniq
-        numbers = leaves.grep_v(NArray)
+        numbers = classes.empty? ? leaves : leaves.grep_v(NArray)
         classes << class_of_numbers(numbers) if classes.empty? || !numbers.empty?
         classes.reduce(:upcast)
       end
 
+      # @return [Array] the numbers and arrays in the rows
+      def leaves_of(rows)
+        leaves = Ragged.checked(rows).flatten
+        leaves.all?(Numeric) ? leaves : leaves.flat_map { Ragged.elements_of(_1) }
+      end
+
       private
 
-      # The block packs the elements as a type that ffi can write, and gives their shape and memory.
-      def upload(type, device)
-        native = type.native? ? type : ElementType.of(DFloat)
-        shape, memory = yield native
-        Transfer.upload(memory, shape, native, device).cast_to(type.array_class)
+      def upload(shape, memory, type, device)
+        Transfer.upload(memory, shape, type.carrier, device).cast_to(type.array_class)
+      end
+
+      # Floats take +nil+, and Integers of any size.
+      def class_beside(type, leaves)
+        natural = class_of(leaves)
+        return natural unless type.inexact? && natural < Methods::Integers
+
+        leaves.none?(nil) && ElementType.of(natural).takes?(leaves.grep(Numeric)) ? natural : DFloat
       end
 
       # Rows of one shape, joined without leaving the device. Else nil.
@@ -66,7 +83,8 @@ module Curium
         return numbers.empty? ? Int32 : Bit if numeric.empty?
         return DFloat unless numeric.all?(Integer)
 
-        numeric.minmax.all? { _1.bit_length < 32 } ? Int32 : Int64
+        extremes = numeric.minmax
+        [Int32, Int64, UInt64].find { ElementType.of(_1).takes?(extremes) } || Int64
       end
 
       # The common case, with no Ruby code run per element: equal rows of plain numbers. Else nil.

@@ -35,19 +35,26 @@ module Curium
     # Whether NMath has it.
     def math? = @math
 
+    def comparison? = @name.match?(/\A(not_)?equal|\Aless|\Agreater/)
+
     # As in Numo, the result goes into the first operand marked +inplace+, if it fits there.
     # @param operands [Array<NArray, Numeric>] at least one is an array
     def apply(operands)
       target = operands.find { _1.is_a?(NArray) && _1.inplace? }
-      result = Call.open do |call|
-        next apply_inplace(call, operands, target) if target
+      Call.open do |call|
+        next apply_inplace(call, operands, target) || target if target
 
         call.array(:curium_apply, @number, call.values(operands), operands.size)
       end
-      return target unless result
+    end
 
-      # In Numo, every axis of an empty result has length 0.
-      Handle.of(result).flag?(ABI::ARRAY_EMPTY) ? result.reshape([0] * result.ndim) : result
+    # Applies it with a result of that type, whatever those of the operands are.
+    def apply_for(type, arguments)
+      deferred = defer(arguments.first, arguments.drop(1)) if needs_no_cast?(type, arguments.first, arguments.drop(1))
+      deferred || Call.open do |call|
+        operands = Operation.beside(arguments) { operands_from(arguments) }
+        call.array(:curium_apply_as, @number, call.values(operands), operands.size, ElementType.of(type).number)
+      end
     end
 
     # Applies it to any mix of arrays, Ruby Arrays and numbers, which are cast as NArray.cast would.
@@ -55,11 +62,11 @@ module Curium
       apply(arguments.all?(NArray) ? arguments : Operation.beside(arguments) { operands_from(arguments) })
     end
 
-    # Applies it to arguments that are all cast to one type.
+    # Applies it to arguments that are cast to a float or complex type.
     def apply_as(type, arguments)
       first, *others = arguments
       deferred = defer(first, others) if needs_no_cast?(type, first, others)
-      deferred || apply(Operation.beside(arguments) { arguments.map { type.cast(_1) } })
+      deferred || apply(Operation.beside(arguments) { cast_arrays(type, arguments) })
     end
 
     private
@@ -80,6 +87,11 @@ module Curium
       target.__send__(:check_writable)
       handle = call.handle(:curium_apply_inplace, @number, call.values(operands), operands.size, Handle.id_of(target))
       Scope.adopt(handle, call).to_narray if handle
+    end
+
+    def cast_arrays(type, arguments)
+      has_array = !arguments.all?(Numeric)
+      arguments.map { has_array && _1.is_a?(Numeric) && _1.real? ? _1 : type.cast(_1) }
     end
 
     def operands_from(arguments)

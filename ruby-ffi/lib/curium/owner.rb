@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "finalizers"
+
 module Curium
   # For what holds ids, whose copies would name something else in another process.
   module Undumpable
@@ -19,8 +21,11 @@ module Curium
         @id = id
       end
 
-      def call(_object_id) = Interrupts.in_finalizer { ABI::Quick.curium_release(@id, nil) }
+      def call(_object_id) = Finalizers.run { ABI::Quick.curium_release(@id, nil) }
     end
+
+    # A finalizer that only refers to something.
+    Keeper = Struct.new(:kept) { def call(_object_id) = nil }
 
     attr_reader :id
 
@@ -31,7 +36,14 @@ module Curium
 
     private
 
-    def release_when_collected = ObjectSpace.define_finalizer(self, Release.new(@id))
+    # Ractor.make_shareable clones all that an object refers to. A copy releases nothing, and its finalizer keeps the
+    # original alive: an instance variable would be replaced in its turn.
+    def initialize_copy(original)
+      ObjectSpace.undefine_finalizer(self)
+      ObjectSpace.define_finalizer(self, Keeper.new(original))
+    end
+
+    def release_when_collected = Finalizers.define(self, Release.new(@id))
   end
   private_constant :Owner
 end

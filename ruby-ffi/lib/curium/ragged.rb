@@ -29,11 +29,11 @@ module Curium
         known[rows] ||= [length_of(rows), *widest(rows.grep(Array).map { extent(_1, depth + 1, known) })]
       end
 
-      # The elements in row-major order. An element where a row should be starts that row.
+      # The elements in row-major order. An element where a row should be starts that row, and +nil+ is an empty one.
       def pad(rows, shape)
         return [rows.is_a?(Array) ? rows.flatten.fetch(0, 0) : rows] if shape.empty?
 
-        rows = [rows] unless rows.is_a?(Array)
+        rows = [rows].compact unless rows.is_a?(Array)
         inner = shape.drop(1)
         Array.new(shape.first) { pad(rows.fetch(_1, 0), inner) }.flatten(1)
       end

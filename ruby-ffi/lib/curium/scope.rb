@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "results"
+require_relative "reach"
 
 # Freeing arrays without waiting for the garbage collector.
 module Curium
@@ -16,19 +16,31 @@ module Curium
         handle
       end
 
+      # A block that ends in +break+, +return+ or +throw+ gives its value where this cannot see it. Its arrays are then
+      # left to the garbage collector.
       def run(scope, call, &)
-        result = Interrupts.with_fiber_variable(:curium_scope, scope, &)
-        Results.arrays_in(result).each { call.invoke(:curium_scope_spare, scope, Handle.id_of(_1), current || 0) }
+        begin
+          result = Interrupts.with_fiber_variable(:curium_scope, scope, &)
+        rescue Exception => e # rubocop:disable Lint/RescueException -- it goes on
+          free(scope, call, e)
+          raise
+        end
+        free(scope, call, result)
         result
-      ensure
+      end
+
+      private
+
+      def free(scope, call, value)
+        Reach.arrays_from(value).each { call.invoke(:curium_scope_spare, scope, Handle.id_of(_1), current || 0) }
         call.invoke(:curium_scope_free, scope)
       end
     end
   end
   private_constant :Scope
 
-  # Frees the arrays that this fiber makes in the block when it ends, in whatever way. Spared are those
-  # marked with NArray#keep, and those that the block's value reaches through Arrays, Hashes and views.
+  # Frees the arrays that this fiber makes in the block when it ends. Spared are those marked with NArray#keep, and
+  # those that the block's value, or the exception that it raises, refers to. +break+, +return+ and +throw+ spare all.
   # @return the block's value
   def self.scope(&block)
     Call.open { |call| call.borrow(:curium_scope_new) { |scope| Scope.run(scope, call, &block) } }

@@ -9,6 +9,16 @@ module Curium
     UNSIGNED = 2
     REAL = 3
     COMPLEX = 4
+    LIST = 5
+    BIG_INTEGER = 6
+    NONE = 7
+
+    # An array that stands for a Ruby Array, and so raises the kind of a result but not its width.
+    List = Struct.new(:array)
+
+    # An optional argument that is left out.
+    Absent = Class.new
+    ABSENT = Absent.new.freeze
 
     class << self
       # Writes a curium_value. The caller keeps an array alive until the call returns.
@@ -17,9 +27,7 @@ module Curium
         when NArray then memory.put_int64(offset, ARRAY).put_uint64(offset + 8, Handle.id_of(value))
         when Float then memory.put_int64(offset, REAL).put_double(offset + 8, value)
         when Integer then write_integer(memory, offset, value)
-        when Complex then memory.put_int64(offset, COMPLEX).put_array_of_double(offset + 8, value.rect.map(&:to_f))
-        when Numeric then write(memory, offset, value.to_f)
-        else raise TypeError, "#{Shown[value]} is neither a number nor an array"
+        else write_rare(memory, offset, value)
         end
       end
 
@@ -40,8 +48,8 @@ module Curium
       # @return the value
       def int64(value)
         return value if value.is_a?(Integer) && value.bit_length < 64
-        raise TypeError, "#{Shown[value]} is not an integer" unless value.is_a?(Numeric)
-        raise RangeError, "#{value} does not fit in 64 bits" if value.to_int.bit_length > 63
+        raise TypeError, "#{Shown[value]} is not an integer" unless value.is_a?(Numeric) && value.real?
+        raise RangeError, "#{value} does not fit in 64 bits" if !value.finite? || value.to_int.bit_length > 63
 
         value
       end
@@ -58,11 +66,24 @@ module Curium
 
       private
 
+      def write_rare(memory, offset, value)
+        case value
+        when Complex then memory.put_int64(offset, COMPLEX).put_array_of_double(offset + 8, value.rect.map(&:to_f))
+        when Numeric then write(memory, offset, value.to_f)
+        when List then write(memory, offset, value.array).put_int64(offset, LIST)
+        when ABSENT then memory.put_int64(offset, NONE)
+        else raise TypeError, "#{Shown[value]} is neither a number nor an array"
+        end
+      end
+
       def write_integer(memory, offset, value)
         return memory.put_int64(offset, INTEGER).put_int64(offset + 8, value) if value.bit_length < 64
-        raise RangeError, "#{value} does not fit in 64 bits" if value.negative? || value.bit_length > 64
+        return memory.put_int64(offset, UNSIGNED).put_uint64(offset + 8, value) if value.between?(0, (2**64) - 1)
 
-        memory.put_int64(offset, UNSIGNED).put_uint64(offset + 8, value)
+        nearest = value.clamp(-Float::MAX, Float::MAX).to_f
+        rest = value - nearest.to_i
+        rest = rest.remainder(2**62) + ((rest <=> 0) * (2**62)) if rest.abs > 2**62
+        memory.put_int64(offset, BIG_INTEGER).put_double(offset + 8, nearest).put_int64(offset + 16, rest)
       end
     end
   end

@@ -1,5 +1,6 @@
 #include "memory/budget.hpp"
 
+#include "support/memory_limit.hpp"
 #include "support/testing.hpp"
 
 namespace curium::testing {

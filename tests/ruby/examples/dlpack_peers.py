@@ -51,7 +51,7 @@ class Exchanges:
         except (BufferError, TypeError):
             self.skipTest("this release exports no booleans")
         back = self.peer.from_dlpack(curium.from_dlpack(array))
-        self.assertEqual((back.dtype, back.tolist()), (self.peer.uint8, [1, 0]))
+        self.assertEqual((back.dtype, back.tolist()), (array.dtype, [True, False]))
 
 
 class WithNumPy(Exchanges, unittest.TestCase):

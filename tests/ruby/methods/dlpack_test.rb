@@ -8,7 +8,7 @@ class DLPackTest < CuriumTest
   include DLPackTensors
   include SlowWork
 
-  CODES = { Bit => [1, 8], Int8 => [0, 8], Int16 => [0, 16], Int32 => [0, 32], Int64 => [0, 64], UInt8 => [1, 8],
+  CODES = { Bit => [6, 8], Int8 => [0, 8], Int16 => [0, 16], Int32 => [0, 32], Int64 => [0, 64], UInt8 => [1, 8],
             UInt16 => [1, 16], UInt32 => [1, 32], UInt64 => [1, 64], HFloat => [2, 16], BFloat => [4, 16],
             SFloat => [2, 32], DFloat => [2, 64], SComplex => [5, 64], DComplex => [5, 128] }.freeze
 
@@ -22,7 +22,7 @@ class DLPackTest < CuriumTest
       assert_equal [[2, 3], [3, 1], array.data_pointer], [managed.shape, managed.strides, managed.tensor[:data]]
       back = Curium.from_dlpack(managed, versioned:)
 
-      assert_array type == Bit ? UInt8 : type, array.to_a, back
+      assert_array type, array.to_a, back
       assert_equal [array.device, array.data_pointer], [back.device, back.data_pointer]
     end
   end

@@ -116,13 +116,13 @@ class DotTest < CuriumTest
     end
   end
 
-  on_each_device "types are promoted, integers wrap, and a Ruby operand takes the array's type" do
+  on_each_device "types are promoted, integers wrap, and a Ruby operand has no width" do
     assert_array DFloat, [[2.5]], Int32[[1, 2]].dot(DFloat[[0.5], [1]])
     assert_array SFloat, [3, 7], HFloat[[1, 2], [3, 4]].dot(BFloat[1, 1])
     assert_array DFloat, [1, 3], DFloat[[1, 2], [3, 4]].dot(Bit[1, 0])
     assert_array Int8, [52], Int8[[100, 2]].dot([3, 4])
     assert_equal (2**62) + 1, Int64[2**31, 1].dot([2**31, 1])
-    assert_equal 11, Int32[1, 2].dot([3.5, 4])
+    assert_equal 11.5, Int32[1, 2].dot([3.5, 4])
   end
 
   on_each_device "as in Numo, a number or a summed axis of length 1 is repeated" do

@@ -177,8 +177,8 @@ class ElementwiseTest < CuriumTest
     assert_array Int32, [2, 4], Int32[1, 2] * Int32.cast(2)
   end
 
-  on_each_device "an empty result takes no launch, and as in Numo every length of it is 0" do
-    assert_equal 0, growth { assert_equal [0, 0], (DFloat.zeros(0, 1) + DFloat[1, 2, 3]).evaluate.shape }[:launches]
+  on_each_device "an empty result takes no launch" do
+    assert_equal 0, growth { assert_equal [0, 3], (DFloat.zeros(0, 1) + DFloat[1, 2, 3]).evaluate.shape }[:launches]
   end
 
   on_each_device "a product is rounded before it is added to" do

@@ -3,8 +3,8 @@
 require_relative "../test_helper"
 
 class FormulasTest < CuriumTest
-  on_each_device "bounds that the type wraps are compared as wrapped" do
-    assert_error(NArray::OperationError, /lower bound/) { UInt8[1, 5, 200].clip(-1, 300) }
+  on_each_device "bounds that the type cannot hold keep their values" do
+    assert_array UInt8, [1, 5, 200], UInt8[1, 5, 200].clip(-1, 300)
   end
 
   on_each_device "maximum leaves an operand that is marked inplace" do
@@ -17,7 +17,7 @@ class FormulasTest < CuriumTest
   on_each_device "clip keeps the type and NaN" do
     REALS.each { assert_array _1, [2, 3, 4], _1[1, 3, 5].clip(2, 4) }
 
-    assert_array Int32, [1, 2], Int32[1, 5].clip(nil, 2.5)
+    assert_array Int32, [1, 2], Int32[1, 5].clip(nil, 2.0)
     assert_array DFloat, [NAN, 1, 5], DFloat[NAN, 0, 5].clip(1, NAN)
     assert_array DFloat, [[1, 2], [3, 3]], DFloat[[0], [9]].clip([1, 2], Int8[3])
     assert_empty DFloat.zeros(0, 3).clip(0, 1)
@@ -52,7 +52,7 @@ class FormulasTest < CuriumTest
     x = Int32[0, 2].evaluate.inplace!
 
     assert_equal 1, growth { x.poly(1, 2, 3).evaluate }[:launches]
-    assert_array Int32, [1, 17], x.poly(1, 2.5, 3)
+    assert_array DFloat, [1, 18], x.poly(1, 2.5, 3)
     assert_array Int32, [5, 5], x.poly(5)
     assert_array Int32, [0, 2], x.poly
   end

@@ -3,10 +3,10 @@
 require_relative "../test_helper"
 
 class JoiningTest < CuriumTest
-  on_each_device "NArray.concatenate promotes, and a type or a receiver casts" do
+  on_each_device "NArray.concatenate and a receiver promote, and a type casts" do
     assert_array SFloat, [1, 2, 0.5], NArray.concatenate([Int8[1, 2], SFloat[0.5]])
     assert_array Int8, [1, 2, 3], Int8.concatenate([DFloat[1.5], [2], 3])
-    assert_array Int8, [[1, 2], [3, 4]], Int8[[1, 2]].concatenate(DFloat[3.5, 4])
+    assert_array DFloat, [[1, 2], [3.5, 4]], Int8[[1, 2]].concatenate(DFloat[3.5, 4])
     assert_array Bit, [[1, 0, 1]], Bit[[1]].concatenate(Bit.zeros(1, 0), Bit[[0], [1]].transpose, axis: -1)
   end
 

@@ -48,12 +48,32 @@ class MarshalingTest < CuriumTest
   on_each_device "a damaged payload is refused before anything is allocated" do
     {
       3 => /must be \[format, shape, flags, bytes\]/, [1, [1], 0] => /must be/, [1, ["1"], 0, "ab"] => /must be/,
-      [2, [1], 0, "ab"] => /format is 2/, [1, [-1], 0, "ab"] => /negative/,
+      [3, [1], 0, "ab"] => /format is 3/, [2, [1], 0, "ab", { a: 1 }] => /must be/, [1, [-1], 0, "ab"] => /negative/,
       [1, [2**40], 0, "ab"] => /takes 2199023255552 bytes, but the String has 2/
     }.each do |payload, message|
       counts = growth { assert_error(ArgumentError, message) { Int16.allocate.marshal_load(payload) } }
 
       assert_equal 0, counts[:allocated_bytes]
     end
+  end
+
+  class Labelled < SFloat
+    attr_accessor :label, :weights
+  end
+
+  on_each_device "a subclass keeps its instance variables" do
+    array = Labelled.new(2).seq.tap { _1.label = "x" }.tap { _1.weights = [Int32[7], _1] }
+    loaded = Marshal.load(Marshal.dump(array))
+
+    assert_equal [Labelled, [0, 1], "x", Int32[7]], [loaded.class, loaded.to_a, loaded.label, loaded.weights.first]
+    assert_same loaded, loaded.weights.last
+    assert_equal([2, 1], [array, Labelled.new(2).seq].map { _1.marshal_dump.first })
+  end
+
+  on_each_device "a deep copy for a Ractor outlives its original", signatures: false do
+    copies = Array.new(20) { Ractor.make_shareable([DFloat[1, 2] + 1, DFloat[2, 9, 3][(0..).step(2)]], copy: true) }
+    3.times { GC.start }
+
+    assert_equal [[2, 3]], copies.flatten.map(&:to_a).uniq
   end
 end

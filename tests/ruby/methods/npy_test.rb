@@ -149,4 +149,14 @@ class NpyTest < CuriumTest
     assert_equal 0o600, @path.stat.mode & 0o777
     assert_array Int8, [1], Curium.load(@path)
   end
+
+  on_each_device "a link to a file that is yet to be made is written through" do
+    Dir.mktmpdir do |folder|
+      File.symlink("second", "#{folder}/first")
+      File.symlink("target.npy", "#{folder}/second")
+      Int32[1].save("#{folder}/first")
+
+      assert_equal [true, [1]], [File.symlink?("#{folder}/first"), Curium.load("#{folder}/target.npy").to_a]
+    end
+  end
 end

@@ -51,9 +51,4 @@ class ShapingTest < CuriumTest
     assert_equal [false, true], [matrix, matrix.transpose].map(&:fortran_contiguous?)
     assert_equal [true, false], [matrix.transpose.row_major?, matrix.transpose.column_major?]
   end
-
-  on_each_device "as in Numo, every axis of an empty result has length 0" do
-    assert_equal [0, 0], (DFloat.zeros(0, 3) + 1).shape
-    assert_equal [0, 3], DFloat.zeros(0, 3).dup.shape
-  end
 end

@@ -78,7 +78,7 @@ class ProgramArgumentsTest < ProgramTestCase
       [nil, x, y, 2] => [TypeError, /argument 1 is a null pointer/],
       [1i, x, y, 2] => [TypeError, /takes a real number/],
       [1e39, x, y, 2] => [RangeError, /1e\+39, but float takes nothing so large/],
-      [10**400, x, y, 2] => [RangeError, /does not fit/],
+      [10**400, x, y, 2] => [RangeError, /float takes nothing so large/],
       [2, x, y, 2**31] => [RangeError, /argument 4 is 2147483648, but int takes -2147483648 to 2147483647/],
       [2, x, y, 1.5] => [TypeError, /1.5, but int takes a whole number/],
       [2, x, y, NAN] => [TypeError, /whole number/],

@@ -38,6 +38,12 @@ class ArchitecturesTest < MockMachineTestCase
     assert_equal [75, supported], [supported.min, served]
   end
 
+  test "the data-centre cards need no PTX, which an older driver refuses" do
+    real_toolkit
+
+    assert_empty [80, 90, 100] - embedded_code.filter_map { |kind, target| target unless kind == PTX }
+  end
+
   private
 
   def supported = CUDA::NVRTC.nvrtcGetSupportedArchs

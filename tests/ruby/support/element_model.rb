@@ -47,8 +47,10 @@ module ElementModel
   def round(number, digits, least, greatest)
     return number.to_f if number.zero? || !number.finite?
 
-    unit = 2r**([Math.frexp(number).last, least].max - digits)
-    size = (number.abs.to_r / unit).round(half: :even) * unit
+    exact = number.abs.to_r
+    exponent = exact.numerator.bit_length - exact.denominator.bit_length
+    unit = 2r**([exact >= 2r**exponent ? exponent + 1 : exponent, least].max - digits)
+    size = (exact / unit).round(half: :even) * unit
     (size < 2**greatest ? size.to_f : Float::INFINITY) * (number <=> 0)
   end
 end

@@ -1,4 +1,3 @@
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -14,6 +13,7 @@
 #include "curium/error.hpp"
 #include "profiler/work.hpp"
 #include "runtime/caller.hpp"
+#include "support/memory_limit.hpp"
 
 namespace curium::detail {
 namespace {
@@ -34,12 +34,13 @@ std::int64_t cost_of_a_point(const Kernel& kernel) {
 
 class CpuBackend final : public Backend {
  public:
-  std::int64_t capacity() const override { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE); }
+  std::int64_t capacity() const override { return capacity_; }
 
   std::byte* allocate(std::int64_t bytes) override { return pool_.allocate(bytes); }
   void deallocate(std::byte* data, std::int64_t bytes, Queue& /*queue*/) noexcept override {
     pool_.deallocate(data, bytes);
   }
+  void release_memory() override { pool_.release(); }
 
   std::shared_ptr<Queue> make_queue() override { return std::make_shared<cpu::HostQueue>(); }
   void use(Queue& /*queue*/) override {}
@@ -68,7 +69,7 @@ class CpuBackend final : public Backend {
 
   void synchronize() override {}
 
-  Blas& blas() override { return opened(blas_, "OpenBLAS", cpu::open_openblas); }
+  Blas& blas(DType /*dtype*/) override { return opened(blas_, "OpenBLAS", cpu::open_openblas); }
   Lapack& lapack() override { return opened(lapack_, "LAPACK", cpu::open_lapack); }
   Fourier& fourier() override {
     return opened(fourier_, "FFTW", [&] { return cpu::open_fftw(team_.pool()); });
@@ -81,7 +82,8 @@ class CpuBackend final : public Backend {
   Programs& programs() override { throw DeviceError("CUDA kernels run on a GPU, not on the CPU"); }
 
  private:
-  cpu::HostPool pool_;
+  std::int64_t capacity_ = host_memory_bytes();
+  cpu::HostPool pool_{within_memory_limit(capacity_)};
   cpu::Team team_;
   std::unique_ptr<Algorithms> algorithms_ = cpu::make_algorithms(team_);
   std::unique_ptr<Blas> blas_;

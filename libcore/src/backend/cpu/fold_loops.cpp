@@ -22,15 +22,51 @@ void fold_across(typename R::State* states, const T* values, std::int64_t count,
   }
 }
 
+/// The states of the lanes, side by side.
+template <class State>
+struct Lanes {
+  State get(std::int64_t lane) const { return states[lane]; }
+  void set(std::int64_t lane, State state) { states[lane] = state; }
+
+  std::array<State, lanes> states;
+};
+
+/// Where a state is two words, each word has vectors of its own.
+template <class State>
+  requires(sizeof(State) == 2 * sizeof(double))
+struct Lanes<State> {
+  static auto first_of(State state) {
+    const auto [first, second] = state;
+    return first;
+  }
+  static auto second_of(State state) {
+    const auto [first, second] = state;
+    return second;
+  }
+
+  State get(std::int64_t lane) const { return {firsts[lane], seconds[lane]}; }
+  void set(std::int64_t lane, State state) {
+    firsts[lane] = first_of(state);
+    seconds[lane] = second_of(state);
+  }
+
+  std::array<decltype(first_of({})), lanes> firsts;
+  std::array<decltype(second_of({})), lanes> seconds;
+};
+
 template <class R, class T>
 typename R::State fold_in_lanes(const T* row, std::int64_t length, std::int64_t position) {
   typename R::State state = R::identity();
   std::int64_t i = 0;
   if (length >= 2 * lanes) {
-    std::array<typename R::State, lanes> partial;
-    partial.fill(state);
-    for (; i + lanes <= length; i += lanes) fold_across<R>(partial.data(), row + i, lanes, position + i, 1);
-    for (const auto& lane : partial) state = R::merge(state, lane);
+    Lanes<typename R::State> partial;
+    for (std::int64_t lane = 0; lane < lanes; ++lane) partial.set(lane, state);
+    for (; i + lanes <= length; i += lanes) {
+#pragma omp simd
+      for (std::int64_t lane = 0; lane < lanes; ++lane)
+        partial.set(lane, R::merge(partial.get(lane), R::lift(scalar::widen(row[i + lane]), position + i + lane)));
+    }
+    for (std::int64_t lane = 0; lane < lanes; ++lane) state = R::merge(state, partial.get(lane));
   }
   for (; i < length; ++i) state = R::merge(state, R::lift(scalar::widen(row[i]), position + i));
   return state;
@@ -82,17 +118,19 @@ struct Loops {
                    as_states(states), R::merge);
   }
 
-  static void finish(std::byte* output, const std::byte* states, std::int64_t count, std::int64_t reduced_size) {
+  static void finish(std::byte* output, DType dtype, const std::byte* states, std::int64_t count,
+                     std::int64_t reduced_size) {
     const auto write = [&]<class Result>(Result* results) {
       for (std::int64_t i = 0; i < count; ++i) {
         results[i] = scalar::convert<Result>(R::finish(reinterpret_cast<const State*>(states)[i], reduced_size));
       }
     };
-    constexpr DType of_few = result_type(Name, Type, 1);
-    if (result_type(Name, Type, reduced_size) == of_few) {
-      write(reinterpret_cast<ElementOf<of_few>*>(output));
+    constexpr DType usual = result_type(Name, Type, 1);
+    constexpr DType wide = is_half(Type) && accumulates(Name) ? DType::DFloat : result_type(Name, Type, INT64_MAX);
+    if (dtype == usual) {
+      write(reinterpret_cast<ElementOf<usual>*>(output));
     } else {
-      write(reinterpret_cast<ElementOf<result_type(Name, Type, INT64_MAX)>*>(output));
+      write(reinterpret_cast<ElementOf<wide>*>(output));
     }
   }
 

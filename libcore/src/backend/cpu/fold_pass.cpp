@@ -72,7 +72,7 @@ void run_tiles(const Kernel& kernel, const Tiling& tiling, const FoldLoops& loop
     std::byte* const states = interpreter.spare();
     fold_chunk(tiling, loops, interpreter, outputs, chunk, states);
     if (partials == nullptr) {
-      loops.finish(output.base + bytes_of(first, output.dtype), states, outputs.count, tiling.reduced);
+      loops.finish(output.base + bytes_of(first, output.dtype), output.dtype, states, outputs.count, tiling.reduced);
     } else {
       std::copy_n(states, outputs.count * loops.state_size, partials + chunk * layer_bytes + first * loops.state_size);
     }
@@ -84,7 +84,7 @@ void run_tiles(const Kernel& kernel, const Tiling& tiling, const FoldLoops& loop
       loops.merge(partials + chunk * layer_bytes, partials + (chunk + distance) * layer_bytes, tiling.outputs);
     }
   }
-  loops.finish(output.base, partials, tiling.outputs, tiling.reduced);
+  loops.finish(output.base, output.dtype, partials, tiling.outputs, tiling.reduced);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "backend/cpu/host_pool.hpp"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -32,25 +33,32 @@ std::byte* map(std::int64_t bytes) {
 }  // namespace
 
 std::byte* HostPool::allocate(std::int64_t bytes) {
-  if (bytes < least_mapped_bytes) return small_.allocate(bytes);
-  const std::int64_t size = size_class(bytes);
-  std::byte* data = take_spare(size);
-  if (data == nullptr) {
-    trim_to(std::max(spare_allowance, spare_bytes_ - size));  // so that spare blocks of other sizes do not pile up
-    data = map(size);
-  }
+  const bool is_small = bytes < least_mapped_bytes;
+  const std::int64_t size = is_small ? bytes : size_class(bytes);
+  used_bytes_ += size;
+  std::byte* data = is_small ? small_.allocate(size) : take_spare(size);
+  // Spare blocks of other sizes must not pile up.
+  trim_to(data != nullptr ? spare_bytes_ : std::max(spare_allowance, spare_bytes_ - size));
+  if (data == nullptr && !is_small) data = map(size);
   if (data == nullptr) {
     trim_to(0);
-    data = map(size);
+    data = is_small ? small_.allocate(size) : map(size);
   }
-  if (data != nullptr) used_bytes_ += size;
+  if (data == nullptr) used_bytes_ -= size;
   return data;
 }
 
+void HostPool::release() {
+  trim_to(0);
+  small_.free_idle();
+  malloc_trim(0);
+}
+
 void HostPool::deallocate(std::byte* data, std::int64_t bytes) noexcept {
-  if (bytes < least_mapped_bytes) return small_.deallocate(data, bytes);
-  const std::int64_t size = size_class(bytes);
+  const bool is_small = bytes < least_mapped_bytes;
+  const std::int64_t size = is_small ? bytes : size_class(bytes);
   used_bytes_ -= size;
+  if (is_small) return small_.deallocate(data, size);
   try {
     spare_.push_back({data, size});
     spare_bytes_ += size;
@@ -70,6 +78,8 @@ std::byte* HostPool::take_spare(std::int64_t bytes) {
 }
 
 void HostPool::trim_to(std::int64_t bytes) {
+  // The rest of the process needs some of what the limit leaves.
+  bytes = std::min(bytes, std::max<std::int64_t>(limit_ - used_bytes_, 0) / 2);
   for (; spare_bytes_ > bytes; spare_.pop_front()) {
     munmap(spare_.front().data, spare_.front().bytes);
     spare_bytes_ -= spare_.front().bytes;

@@ -12,9 +12,14 @@ namespace curium::detail::cpu {
 /// than most kernels do.
 class HostPool {
  public:
+  /// What is in use and what is kept take no more than `limit` together.
+  explicit HostPool(std::int64_t limit) : limit_(limit), small_(limit / 16) {}
+
   /// Null if there is no room.
   std::byte* allocate(std::int64_t bytes);
   void deallocate(std::byte* data, std::int64_t bytes) noexcept;
+  /// Gives back all that is kept.
+  void release();
 
  private:
   struct Mapping {
@@ -25,6 +30,7 @@ class HostPool {
   std::byte* take_spare(std::int64_t bytes);
   void trim_to(std::int64_t bytes);
 
+  std::int64_t limit_;
   SmallBlocks small_;
   std::deque<Mapping> spare_;  ///< oldest first
   std::int64_t spare_bytes_ = 0;

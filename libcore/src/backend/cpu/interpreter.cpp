@@ -115,7 +115,7 @@ void Interpreter::scatter(const Scatter& scatter, std::int64_t count) const {
   const Strided& output = program_.output();
   const std::byte* const results = values_[program_.kernel().result];
   const std::int64_t first = first_integer(scatter.positions);
-  if (scatter.collision == Scatter::Collision::Add) {
+  if (scatter.collision == Scatter::Collision::Add || scatter.collision == Scatter::Collision::AddCompensated) {
     output.scatter_add(values_[scatter.positions], count, results);
   } else if (uses_slopes_ && program_.is_consecutive(scatter.positions) && first >= 0) {
     std::copy_n(results, bytes_of(count, program_.kernel().result_type()), output.element_at(first));

@@ -50,14 +50,15 @@ int checked_length(double length) {
                    INT32_MAX);
 }
 
-/// Calls `run(array, length)` once to ask for the best length of a work array, and again with such an array.
+/// Calls `run(array, length)` once to ask for the best length of a work array for `a`, and again with such an array.
 template <class Run>
-void with_work_array(DType dtype, Workspace& work, Run run) {
+void with_work_array(const Matrices& a, Workspace& work, Run run) {
+  const DType dtype = a.dtype;
   Element best = to_element(0, dtype);
   run(&best, -1);
   // In single precision the answer may have been rounded down.
   const int length = checked_length(std::ceil(to_scalar(best, dtype).as<double>() * (1 + 0x1p-22)));
-  run(work.take(bytes_of(length, dtype)), length);
+  run(work.take(bytes_of(length + spare_elements(dtype, std::max(a.rows, a.columns)), dtype)), length);
 }
 
 std::byte* take_reals(Workspace& work, DType dtype, std::int64_t count) {
@@ -124,20 +125,21 @@ class OpenBlasLapack final : public Lapack {
                           b.columns, &one, a.data, static_cast<int>(a.leading), b.data, b.rows);
   }
 
+  bool scales_its_input() const override { return true; }
+
   bool has_hetrf() const override { return true; }
 
   void sytrf(bool hermitian, const Matrices& a, std::int32_t* pivots, Workspace work) override {
     const Routine factor = find(a.dtype, hermitian ? "hetrf" : "sytrf");
     int info = 0;
-    with_work_array(a.dtype, work, [&](void* array, int length) {
-      factor('L', a.rows, a.data, a.rows, pivots, array, length, &info);
-    });
+    with_work_array(
+        a, work, [&](void* array, int length) { factor('L', a.rows, a.data, a.rows, pivots, array, length, &info); });
   }
 
   void geqrf(const Matrices& a, std::byte* scales, Workspace work) override {
     const Routine factor = find(a.dtype, "geqrf");
     int info = 0;
-    with_work_array(a.dtype, work, [&](void* array, int length) {
+    with_work_array(a, work, [&](void* array, int length) {
       factor(a.rows, a.columns, a.data, a.rows, scales, array, length, &info);
     });
   }
@@ -145,7 +147,7 @@ class OpenBlasLapack final : public Lapack {
   void orgqr(const Matrices& a, int reflectors, const std::byte* scales, Workspace work) override {
     const Routine expand = find(a.dtype, is_complex(a.dtype) ? "ungqr" : "orgqr");
     int info = 0;
-    with_work_array(a.dtype, work, [&](void* array, int length) {
+    with_work_array(a, work, [&](void* array, int length) {
       expand(a.rows, a.columns, reflectors, a.data, a.rows, scales, array, length, &info);
     });
   }
@@ -158,7 +160,7 @@ class OpenBlasLapack final : public Lapack {
     const char vectors_job = u.columns == m ? 'A' : 'S';
     const char job = wants_vectors ? vectors_job : 'N';
     const auto run = [&](std::string_view name, auto jobs, auto... other_arrays) {
-      with_work_array(a.dtype, work, [&](void* array, int length) {
+      with_work_array(a, work, [&](void* array, int length) {
         std::apply(find(a.dtype, name), std::tuple_cat(jobs, std::tuple(m, n, a.data, m, values, u.data, m, vt.data, n,
                                                                         array, length, other_arrays..., info)));
       });
@@ -184,7 +186,7 @@ class OpenBlasLapack final : public Lapack {
     const int integers = 3 + (5 * n);
     int* const integer_array = work.take<int>(integers);
     std::byte* const real_array = is_complex(a.dtype) ? take_reals(work, a.dtype, reals) : nullptr;
-    with_work_array(a.dtype, work, [&](void* array, int length) {
+    with_work_array(a, work, [&](void* array, int length) {
       if (is_complex(a.dtype)) {
         find(a.dtype, "heevd")(job, 'L', n, a.data, n, values, array, length, real_array, reals, integer_array,
                                integers, info);
@@ -202,7 +204,7 @@ class OpenBlasLapack final : public Lapack {
     const int n = a.rows;
     std::byte* const reals = take_reals(work, a.dtype, std::int64_t{2} * n);
     if (is_complex(a.dtype)) {
-      return with_work_array(a.dtype, work, [&](void* array, int length) {
+      return with_work_array(a, work, [&](void* array, int length) {
         solve(job_for(left), job_for(right), n, a.data, n, values, left.data, n, right.data, n, array, length, reals,
               info);
       });
@@ -211,7 +213,7 @@ class OpenBlasLapack final : public Lapack {
     // The real routine gives all the real parts, and then all the imaginary ones.
     const std::size_t size = size_of(a.dtype);
     std::byte* const imaginaries = reals + (n * size);
-    with_work_array(a.dtype, work, [&](void* array, int length) {
+    with_work_array(a, work, [&](void* array, int length) {
       solve(job_for(left), job_for(right), n, a.data, n, reals, imaginaries, left.data, n, right.data, n, array, length,
             info);
     });

@@ -35,7 +35,8 @@ struct FoldLoops {
   Accumulate fold_rows;     ///< each row into a state of its own
   Accumulate fold_columns;  ///< each column into a state of its own
   void (*merge)(std::byte* states, const std::byte* others, std::int64_t count);
-  void (*finish)(std::byte* output, const std::byte* states, std::int64_t count, std::int64_t reduced_size);
+  void (*finish)(std::byte* output, DType dtype, const std::byte* states, std::int64_t count,
+                 std::int64_t reduced_size);
 };
 
 FoldLoops fold_loops(Reducer reducer, DType dtype);

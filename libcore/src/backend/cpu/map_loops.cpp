@@ -1,3 +1,4 @@
+#include <cstring>
 #include <utility>
 
 #include "backend/cpu/loops.hpp"
@@ -24,6 +25,48 @@ struct Function;
 struct Identity {
   static auto of(auto operand) { return operand; }
 };
+
+// A complex product or quotient has a branch for infinities, which would keep its loop from being vectorised. These
+// have none, and give NaN in its place.
+
+template <scalar::AnyComplex T>
+T quickly(Function<Op::Multiply> /*function*/, T a, T b) {
+  return scalar::textbook_product(a, b);
+}
+template <scalar::AnyComplex T>
+T quickly(Function<Op::Square> /*function*/, T z) {
+  return scalar::textbook_product(z, z);
+}
+template <scalar::AnyComplex T>
+T quickly(Function<Op::Divide> /*function*/, T a, T b) {
+  return scalar::quick_quotient(a, b);
+}
+template <scalar::AnyComplex T>
+T quickly(Function<Op::Reciprocal> /*function*/, T z) {
+  return scalar::quick_quotient(T{1, 0}, z);
+}
+
+template <class F, class Result, class... Operands>
+  requires requires(Operands... operands) { quickly(F(), operands...); }
+void map_elements(Result* output, std::int64_t count, const Operands*... inputs) {
+  for (std::int64_t first = 0; first < count; first += group_size) {
+    std::array<decltype(Result().re), 2 * group_size> parts;
+#pragma omp simd
+    for (std::int64_t i = 0; i < group_size; ++i) {
+      const Result result = quickly(F(), Result{inputs[first + i].re, inputs[first + i].im}...);
+      parts[2 * i] = result.re;
+      parts[(2 * i) + 1] = result.im;
+    }
+    int nans = 0;
+#pragma omp simd reduction(+ : nans)
+    for (std::int64_t i = 0; i < 2 * group_size; ++i) nans += parts[i] != parts[i] ? 1 : 0;
+    if (nans == 0) {
+      std::memcpy(output + first, parts.data(), sizeof parts);
+    } else {
+      for (std::int64_t i = first; i < first + group_size; ++i) output[i] = F::of(inputs[i]...);
+    }
+  }
+}
 
 template <class F, class Result, class... Operands>
 void map_elements(Result* output, std::int64_t count, const Operands*... inputs) {

@@ -2,13 +2,20 @@
 
 #include "backend/cpu/openblas.hpp"
 
+#include <sys/mman.h>
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <complex>
+#include <cstdlib>
+#include <thread>
 #include <type_traits>
+#include <vector>
 
 #include "profiler/probe.hpp"
 #include "runtime/caller.hpp"
 #include "runtime/engine.hpp"
+#include "support/environment.hpp"
 #include "support/required_library.hpp"
 #include "support/shared_library.hpp"
 
@@ -75,6 +82,13 @@ class Routines {
   /// `y = matrix x`, for a matrix of `rows` by `columns`.
   void apply(bool is_transposed, int rows, int columns, const T* matrix, int leading, const T* x, int step,
              T* y) const {
+    // The complex kernels of 0.3.21 read one step past the end of `x`.
+    std::vector<T> padded(std::is_floating_point_v<T> ? 0 : columns + 1);
+    if (!padded.empty()) {
+      for (std::int64_t i = 0; i < columns; ++i) padded[i] = x[i * step];
+      x = padded.data();
+      step = 1;
+    }
     // Some releases scale `y` by a beta of 0, which would keep a NaN that the memory happened to hold.
     std::fill_n(y, rows, zero);
     gemv_(Order::RowMajor, transpose_if(is_transposed), is_transposed ? columns : rows, is_transposed ? rows : columns,
@@ -111,13 +125,52 @@ class OpenBlas final : public Blas {
   Routines<std::complex<double>> dcomplex_;
 };
 
+bool is_limited(int resource) {
+  rlimit limit{};
+  return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+/// The most that OpenBLAS will start.
+std::int64_t thread_count() {
+  const std::int64_t processors = std::min<std::int64_t>(std::thread::hardware_concurrency(), 64);
+  for (const char* name : {"OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS"}) {
+    const std::int64_t wanted = std::atoi(environment(name).value_or("").c_str());
+    if (wanted > 0) return std::min(wanted, processors);
+  }
+  return processors;
+}
+
+/// OpenBLAS maps a buffer for each thread, and tries for ever if that fails.
+void check_room_for_buffers() {
+  constexpr std::int64_t library_bytes = std::int64_t{64} << 20;
+  constexpr std::int64_t thread_bytes = std::int64_t{128 + 16} << 20;  // with its stack
+  const std::int64_t bytes = library_bytes + (thread_count() * thread_bytes);
+  void* const room = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (room == MAP_FAILED) {
+    fail<OutOfMemoryError>(
+        "OpenBLAS needs {} bytes of address space for {} threads, which the process's limit does not leave; "
+        "raise it (ulimit -v), or lower OPENBLAS_NUM_THREADS",
+        bytes, thread_count());
+  }
+  munmap(room, bytes);
+}
+
+SharedLibrary load_openblas() {
+  const bool may_lack_room = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
+  if (may_lack_room) check_room_for_buffers();
+  SharedLibrary library = required_library(soname, "install OpenBLAS (on Debian and Ubuntu, libopenblas0-pthread)");
+  // The caller's buffer is mapped at its first use, and then kept. By then arrays may have taken the room.
+  if (may_lack_room) library.find<void(void*)>("blas_memory_free")(library.find<void*(int)>("blas_memory_alloc")(0));
+  // OpenBLAS stops its threads before a fork, which must not happen in the middle of a product.
+  Engine::guard_forks();
+  return library;
+}
+
 }  // namespace
 
 SharedLibrary openblas_library() {
   before_blocking();
-  SharedLibrary library = required_library(soname, "install OpenBLAS (on Debian and Ubuntu, libopenblas0-pthread)");
-  // OpenBLAS stops its threads before a fork, which must not happen in the middle of a product.
-  Engine::guard_forks();
+  static const SharedLibrary library = load_openblas();
   return library;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -10,7 +11,8 @@ namespace curium::detail::cpu {
 /// then take longer over each than a kernel does.
 class SmallBlocks {
  public:
-  SmallBlocks() = default;
+  explicit SmallBlocks(std::int64_t max_idle_bytes)
+      : max_idle_bytes_(std::min(max_idle_bytes, std::int64_t{64} << 20)) {}
   ~SmallBlocks() { free_idle(); }
   SmallBlocks(const SmallBlocks&) = delete;
   SmallBlocks& operator=(const SmallBlocks&) = delete;
@@ -18,6 +20,7 @@ class SmallBlocks {
   /// Null if there is no room.
   std::byte* allocate(std::int64_t bytes);
   void deallocate(std::byte* data, std::int64_t bytes) noexcept;
+  void free_idle() noexcept;
 
  private:
   struct Idle {
@@ -28,8 +31,10 @@ class SmallBlocks {
   static constexpr std::int64_t alignment = 64;
   static constexpr std::int64_t most_kept_units = (std::int64_t{16} << 10) / alignment;
 
-  void free_idle() noexcept;
+  static std::byte* take_from_heap(std::int64_t bytes);
+  static void give_to_heap(void* block);
 
+  std::int64_t max_idle_bytes_;
   std::array<Idle*, most_kept_units + 1> idle_{};  ///< by size, in units of the alignment
   std::int64_t idle_bytes_ = 0;
 };

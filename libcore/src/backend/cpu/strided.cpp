@@ -10,6 +10,7 @@
 #include "backend/cpu/loops.hpp"
 #include "scalar/functions.hpp"
 #include "scalar/philox.hpp"
+#include "scalar/reducers.hpp"
 
 namespace curium::detail::cpu {
 namespace {
@@ -245,16 +246,16 @@ void Strided::scatter(const std::byte* offsets, std::int64_t count, const std::b
 
 void Strided::scatter_add(const std::byte* offsets, std::int64_t count, const std::byte* buffer) const {
   const auto* const positions = reinterpret_cast<const std::int64_t*>(offsets);
-  dispatch(dtype_, [&]<DType Type>() {
-    if constexpr (accepts(rule_of(Op::Add).domain, Type)) {
-      using T = ElementOf<Type>;
-      for (std::int64_t i = 0; i < count; ++i) {
-        if (positions[i] < 0) continue;
-        T& total = reinterpret_cast<T*>(base_)[positions[i]];
-        total =
-            scalar::convert<T>(scalar::add(scalar::widen(total), scalar::widen(reinterpret_cast<const T*>(buffer)[i])));
-      }
+  const auto add_each = [&]<class T>(T (*add)(T, T)) {
+    for (std::int64_t i = 0; i < count; ++i) {
+      if (positions[i] < 0) continue;
+      T& total = reinterpret_cast<T*>(base_)[positions[i]];
+      total = add(total, reinterpret_cast<const T*>(buffer)[i]);
     }
+  };
+  dispatch(dtype_, [&]<DType Type>() {
+    if constexpr (is_integer(Type)) add_each.template operator()<ElementOf<Type>>(scalar::add);
+    if constexpr (Type == DType::DComplex) add_each(scalar::CompensatedSum<double>::merge);
   });
 }
 

@@ -14,7 +14,7 @@ struct Vectorized<Function> {
 #ifdef __x86_64__
   [[gnu::flatten, gnu::target("avx2,f16c")]] static void avx2(Parameters... arguments) { Function(arguments...); }
 
-  static auto best() { return __builtin_cpu_supports("avx2") ? avx2 : baseline; }
+  static auto best() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("f16c") ? avx2 : baseline; }
 #else
   static auto best() { return baseline; }
 #endif

@@ -1,6 +1,6 @@
 #include "backend/cuda/cublas.hpp"
 
-#include "backend/cuda/integer_product.hpp"
+#include "backend/cuda/device_pool.hpp"
 #include "ops/element_types.hpp"
 #include "ops/promotion.hpp"
 #include "profiler/probe.hpp"
@@ -27,7 +27,7 @@ class ProductWorkspace {
   ProductWorkspace(DevicePool& pool, CUstream stream) : pool_(pool), stream_(stream), data_(pool.allocate(bytes)) {
     if (data_ == nullptr) fail<OutOfMemoryError>("cannot multiply matrices: the GPU has no {} bytes to work in", bytes);
   }
-  ~ProductWorkspace() { pool_.deallocate(data_, stream_); }
+  ~ProductWorkspace() { pool_.recycle(data_, bytes, stream_); }
   ProductWorkspace(const ProductWorkspace&) = delete;
   ProductWorkspace& operator=(const ProductWorkspace&) = delete;
 
@@ -50,8 +50,6 @@ class Cublas final : public Blas {
   /// cuBLAS is column-major, so it sees each matrix transposed, and is asked for `c' = b' a'`.
   void gemm(const Gemm& product) override {
     const auto& [dtype, m, n, k, count, a, b, c, allows_tf32] = product;
-    if (is_integer(dtype)) return multiply_integers(product, routines_);
-
     const ProductWorkspace workspace(pool_, context_.stream());
     const PassProbe probe(context_.device(), "gemm");
     const DType sum_type = promote(dtype, DType::SFloat);
@@ -80,7 +78,6 @@ class Cublas final : public Blas {
 
   const Context& context_;
   DevicePool& pool_;
-  Routines routines_{context_};
   CublasHandle handle_{context_};
   Functions functions_{handle_.library()};
 };

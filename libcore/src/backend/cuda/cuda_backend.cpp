@@ -10,12 +10,14 @@
 #include "backend/cuda/device_marker.hpp"
 #include "backend/cuda/device_pool.hpp"
 #include "backend/cuda/device_queue.hpp"
+#include "backend/cuda/integer_product.hpp"
 #include "backend/cuda/launcher.hpp"
 #include "backend/cuda/programs.hpp"
 #include "backend/opened.hpp"
 #include "profiler/work.hpp"
 #include "runtime/caller.hpp"
 #include "support/lazy.hpp"
+#include "support/memory_limit.hpp"
 
 namespace curium::detail {
 namespace {
@@ -36,6 +38,12 @@ class CudaBackend final : public Backend {
 
   void deallocate(std::byte* data, std::int64_t bytes, Queue& queue) noexcept override {
     pool_.recycle(data, bytes, static_cast<DeviceQueue&>(queue).stream());
+  }
+
+  void release_memory() override {
+    if (is_forked_child()) return;
+    pool_.release();
+    pinned_memory()->release();
   }
 
   std::shared_ptr<Queue> make_queue() override {
@@ -95,7 +103,9 @@ class CudaBackend final : public Backend {
     std::make_shared<DeviceMarker>(context_)->wait();
   }
 
-  Blas& blas() override { return opened(blas_, "cuBLAS", open_cublas, context_, &pool_); }
+  Blas& blas(DType dtype) override {
+    return is_integer(dtype) ? integer_blas_ : opened(blas_, "cuBLAS", open_cublas, context_, &pool_);
+  }
   Lapack& lapack() override { return opened(lapack_, "cuSOLVER", open_cusolver, context_); }
   Fourier& fourier() override { return opened(fourier_, "cuFFT", open_cufft, context_); }
   RandomEngines& random_engines() override { return opened(random_engines_, "cuRAND", open_curand, context_); }
@@ -105,11 +115,12 @@ class CudaBackend final : public Backend {
 
  private:
   Context context_;
-  DevicePool pool_{context_};
+  DevicePool pool_{context_, within_memory_limit(capacity())};
   Launcher launcher_{context_};
   DeviceQueue* queue_ = nullptr;
   std::int64_t queues_made_ = 0;
   std::unique_ptr<Algorithms> algorithms_ = make_algorithms(context_);
+  IntegerBlas integer_blas_{context_};
   std::unique_ptr<Blas> blas_;
   std::unique_ptr<Lapack> lapack_;
   std::unique_ptr<Fourier> fourier_;

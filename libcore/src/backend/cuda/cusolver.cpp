@@ -176,6 +176,8 @@ class Cusolver final : public Lapack {
                  elements(a.data), a.leading, elements(b.data), b.rows);
   }
 
+  bool scales_its_input() const override { return false; }
+
   bool has_hetrf() const override { return false; }
 
   void sytrf(bool /*hermitian*/, const Matrices& a, std::int32_t* pivots, Workspace work) override {

@@ -1,7 +1,8 @@
 #include "backend/cuda/device_pool.hpp"
 
-#include <limits>
+#include <algorithm>
 #include <new>
+#include <utility>
 
 #include "runtime/caller.hpp"
 #include "support/integers.hpp"
@@ -9,8 +10,8 @@
 namespace curium::detail::cuda {
 namespace {
 
-constexpr std::int64_t max_recycled_bytes = std::int64_t{16} << 10;
-constexpr std::int64_t max_idle_bytes = std::int64_t{128} << 20;
+/// Less than this is not worth giving back.
+constexpr std::int64_t least_trimmed_bytes = std::int64_t{64} << 20;
 
 /// What the driver takes for a block.
 std::int64_t footprint_of(std::int64_t bytes) { return round_up(bytes, 512); }
@@ -31,17 +32,16 @@ class RelaxedCapture {
 
 }  // namespace
 
-DevicePool::DevicePool(const Context& context) : context_(context) {
-  CUmemPoolProps properties{};
-  properties.allocType = CU_MEM_ALLOCATION_TYPE_PINNED;
-  properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, context.device()};
-  CUmemoryPool pool = nullptr;
-  check(context.bind().cuMemPoolCreate(&pool, &properties), "create a memory pool");
-  pool_.reset(pool);
+DevicePool::DevicePool(const Context& context, std::int64_t limit) : context_(context) {
+  // Without a pool of the driver's, blocks of every size are kept here.
+  const bool is_pooled = has_memory_pools(context);
+  allocator_ = is_pooled ? make_stream_ordered_allocator(context, limit) : make_plain_allocator(context);
+  max_idle_bytes_ = is_pooled ? std::min(std::int64_t{128} << 20, limit / 8) : limit / 8;
+  max_recycled_bytes_ = is_pooled ? std::int64_t{16} << 10 : max_idle_bytes_;
 
-  // By default the pool would hand its memory back at every synchronisation.
-  cuuint64_t retained = std::numeric_limits<cuuint64_t>::max();
-  check(driver().cuMemPoolSetAttribute(pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &retained), "create a memory pool");
+  CUevent event = nullptr;
+  check(context.bind().cuEventCreate(&event, CU_EVENT_DISABLE_TIMING), "create an event");
+  last_free_.reset(event);
 }
 
 std::byte* DevicePool::allocate(std::int64_t bytes) {
@@ -53,36 +53,56 @@ std::byte* DevicePool::allocate(std::int64_t bytes) {
     return data;
   }
 
-  const Driver& functions = context_.bind();
-  CUdeviceptr address = 0;
-  // A kernel may read the whole aligned 16 bytes around an element.
-  const auto attempt = [&] {
-    return functions.cuMemAllocFromPoolAsync(&address, round_up(bytes, 16), pool_.get(), context_.stream());
-  };
-  CUresult result = attempt();
-  if (result == CUDA_ERROR_OUT_OF_MEMORY) {
-    before_blocking();
-    free_idle_blocks();
-    check(functions.cuCtxSynchronize(), "finish the GPU's work");
-    check(functions.cuMemPoolTrimTo(pool_.get(), 0), "trim the memory pool");
-    result = attempt();
-  }
-  if (result == CUDA_ERROR_OUT_OF_MEMORY) return nullptr;
-  check(result, "allocate GPU memory");
-  return as_pointer(address);
+  idle_timer_.touch();
+  const std::int64_t padded = round_up(bytes, 16);  // a kernel may read the whole aligned 16 bytes around an element
+  if (std::byte* const data = allocator_->allocate(padded)) return data;
+  release();
+  return allocator_->allocate(padded);
+}
+
+void DevicePool::release() {
+  before_blocking();
+  free_idle_blocks();
+  check(context_.bind().cuCtxSynchronize(), "finish the GPU's work");
+  allocator_->trim();
 }
 
 void DevicePool::deallocate(std::byte* data, CUstream stream) noexcept {
   try {
     const RelaxedCapture relaxed;
-    context_.bind().cuMemFreeAsync(device_address(data), stream);
-  } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, it is gone anyway
+    allocator_->deallocate(data, stream);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, it is gone anyway
   }
 }
 
+/// The driver gives back only what the host has seen to be free, so an event follows the frees.
+void DevicePool::note_freed(std::int64_t bytes, CUstream stream) noexcept {
+  freed_bytes_ += bytes;
+  if (freed_bytes_ < least_trimmed_bytes) return;
+  freed_bytes_ = 0;
+  try {
+    if (context_.bind().cuEventRecord(last_free_.get(), stream) == CUDA_SUCCESS) idle_timer_.arm();
+  } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): likewise
+  }
+}
+
+bool DevicePool::trim_if_done() noexcept {
+  try {
+    const RelaxedCapture relaxed;
+    if (context_.bind().cuEventQuery(last_free_.get()) == CUDA_ERROR_NOT_READY) return false;
+    check(driver().cuEventSynchronize(last_free_.get()), "finish the GPU's work");
+    allocator_->trim();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next call that uses the GPU reports it
+  }
+  return true;
+}
+
 void DevicePool::recycle(std::byte* data, std::int64_t bytes, CUstream stream) noexcept {
-  if (bytes > max_recycled_bytes || stream != recycling_stream_) return deallocate(data, stream);
-  if (idle_bytes_ >= max_idle_bytes) free_idle_blocks();  // they may be of sizes that are no longer asked for
+  if (bytes > max_recycled_bytes_ || stream != recycling_stream_) {
+    deallocate(data, stream);
+    return note_freed(bytes, stream);
+  }
+  if (idle_bytes_ + bytes > max_idle_bytes_) free_idle_blocks();  // they may be of sizes that are no longer asked for
   try {
     idle_[bytes].push_back(data);
     idle_bytes_ += footprint_of(bytes);
@@ -96,7 +116,7 @@ void DevicePool::free_idle_blocks() noexcept {
     for (std::byte* const data : blocks) deallocate(data, recycling_stream_);
   }
   idle_.clear();
-  idle_bytes_ = 0;
+  note_freed(std::exchange(idle_bytes_, 0), recycling_stream_);
 }
 
 }  // namespace curium::detail::cuda

@@ -32,7 +32,9 @@ struct Driver {
   CURIUM_IMPORT(cuInit);
   CURIUM_IMPORT(cuLaunchKernel);
   CURIUM_IMPORT(cuLaunchKernelEx);
+  CURIUM_IMPORT(cuMemAlloc);
   CURIUM_IMPORT(cuMemAllocFromPoolAsync);
+  CURIUM_IMPORT(cuMemFree);
   CURIUM_IMPORT(cuMemFreeAsync);
   CURIUM_IMPORT(cuMemFreeHost);
   CURIUM_IMPORT(cuMemHostAlloc);

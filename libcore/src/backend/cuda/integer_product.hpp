@@ -15,7 +15,19 @@ inline Routine product_routine(DType dtype) {
   return {"product", "ProductPass", message("multiply_tiles<u{}, u{}>", bits, std::max<std::size_t>(bits, 32))};
 }
 
-inline void multiply_integers(const Gemm& product, Routines& routines) {
+/// Multiplies integers, which cuBLAS does not. They wrap.
+class IntegerBlas final : public Blas {
+ public:
+  explicit IntegerBlas(const Context& context) : routines_(context) {}
+
+  DType working_type(DType dtype) const override { return dtype; }
+  void gemm(const Gemm& product) override;
+
+ private:
+  Routines routines_;
+};
+
+inline void IntegerBlas::gemm(const Gemm& product) {
   const auto& [dtype, m, n, k, count, a, b, c, allows_tf32] = product;
   const auto lines = [](const BlasMatrices& factor, std::int64_t line_count, bool terms_adjoin) {
     return device::ProductLines{factor.data, line_count, terms_adjoin ? factor.leading : 1,
@@ -25,8 +37,8 @@ inline void multiply_integers(const Gemm& product, Routines& routines) {
       lines(a, m, !a.is_transposed), lines(b, n, b.is_transposed), k, c.data, c.leading, c.stride};
   const std::int64_t blocks = count * pass.rows.tiles() * pass.columns.tiles();
   const std::int64_t elements = count * ((m * k) + (k * n) + (m * n));
-  routines.launch(product_routine(dtype), blocks * device::block_threads, &pass,
-                  elements * static_cast<std::int64_t>(size_of(dtype)));
+  routines_.launch(product_routine(dtype), blocks * device::block_threads, &pass,
+                   elements * static_cast<std::int64_t>(size_of(dtype)));
 }
 
 }  // namespace curium::detail::cuda

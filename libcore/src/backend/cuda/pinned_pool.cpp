@@ -11,13 +11,12 @@
 #include "curium/device.hpp"
 #include "runtime/caller.hpp"
 #include "support/integers.hpp"
+#include "support/memory_limit.hpp"
 
 namespace curium::detail {
 namespace {
 
 using namespace cuda;
-
-constexpr std::int64_t max_spare_bytes = std::int64_t{1} << 30;
 
 /// Rounds up by an eighth at most, so that nearby sizes share blocks.
 std::int64_t size_class(std::int64_t bytes) {
@@ -44,6 +43,7 @@ class PinnedPool final : public PinnedMemory {
     spare_bytes_ += spares_.back().bytes;
   }
 
+  void release() override { trim_to(0); }
   void check_mapped() const override { driver(); }
 
  private:
@@ -56,7 +56,7 @@ class PinnedPool final : public PinnedMemory {
   std::byte* find_block(std::int64_t bytes) {
     if (std::byte* const spare = take_spare(bytes)) return spare;
     before_blocking();
-    trim_to(max_spare_bytes);
+    trim_to(max_spare_bytes_);
     if (std::byte* const fresh = pin(bytes)) return fresh;
     trim_to(0);
     return pin(bytes);
@@ -96,17 +96,19 @@ class PinnedPool final : public PinnedMemory {
     }
   }
 
-  Context context_{std::max(default_device().index(), 0)};  ///< any would do; this one is the likeliest to be started
+  // Any would do; this one is the likeliest to be started.
+  Context context_{(default_device().is_cpu() ? Device::cuda() : default_device()).index()};
   std::mutex mutex_;
   std::list<Spare> spares_;
   std::list<Spare> blank_entries_;  ///< one for each block in use, so that its release needs no memory
   std::int64_t spare_bytes_ = 0;
+  const std::int64_t max_spare_bytes_ = std::min(std::int64_t{1} << 30, within_memory_limit(host_memory_bytes()) / 4);
 };
 
 }  // namespace
 
 PinnedMemory* pinned_memory() {
-  static PinnedMemory* const pool = survey_gpus().usable > 0 ? new PinnedPool : nullptr;
+  static PinnedMemory* const pool = survey_gpus().usable.empty() ? nullptr : new PinnedPool;
   return pool;
 }
 

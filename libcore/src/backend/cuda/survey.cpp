@@ -21,11 +21,17 @@ void find_usable_gpus(GpuSurvey& survey) {
 
   int count = 0;
   cuda::check(driver.cuDeviceGetCount(&count), "count the GPUs");
-  for (; survey.usable < count; ++survey.usable) {
-    CUdevice device = 0;
-    cuda::check(driver.cuDeviceGet(&device, survey.usable), "query the GPU");
-    cuda::check_compiler(cuda::architecture_of(device));
+  for (int index = 0; index < count; ++index) {
+    try {
+      CUdevice device = 0;
+      cuda::check(driver.cuDeviceGet(&device, index), "query the GPU");
+      cuda::check_compiler(cuda::architecture_of(device));
+      survey.usable.push_back(index);
+    } catch (const Error& error) {
+      survey.unusable[index] = error.what();
+    }
   }
+  if (survey.usable.empty()) throw DeviceError(count > 0 ? survey.unusable[0] : "the NVIDIA driver sees no GPU");
 }
 
 }  // namespace

@@ -4,6 +4,7 @@ module Curium
   ABI.declare(
     curium_op_describe: %i[int32 pointer pointer pointer],
     curium_apply: %i[int32 pointer int32 pointer],
+    curium_apply_as: %i[int32 pointer int32 int32 pointer],
     curium_apply_inplace: %i[int32 pointer int32 uint64 pointer],
     curium_reduce: %i[int32 uint64 pointer int32 int32 pointer],
     curium_sort: %i[uint64 pointer int32 pointer],

@@ -13,6 +13,7 @@ module Curium
     curium_array_pin: %i[uint64 pointer],
     curium_array_is_pinned: %i[uint64 pointer],
     curium_array_copy_from: %i[uint64 uint64],
-    curium_array_export: %i[uint64 pointer]
+    curium_array_export: %i[uint64 pointer],
+    curium_array_lease: %i[uint64 pointer]
   )
 end

@@ -47,7 +47,7 @@ module Curium
         array.__send__(:check_writable) if writable
         check_written(array) if writable == false
         @arrays << array
-        array.data_pointer
+        array.__send__(:borrowed_pointer)
       end
 
       def constant(name) = @library.constant(name) || raise(ArgumentError, "there is no constant #{name}")

@@ -10,6 +10,8 @@ module Curium
     # @param axis [Integer, Array<Integer>, nil] one axis for vectors, two for matrices, or nil for all
     # @return [Float, NArray]
     def norm(a, ord = nil, axis: nil, keepdims: false)
+      a, = Core.cast(:norm, [a])
+      axis = a.__send__(:axes_in, :norm, axis) if axis in Range | Enumerator
       axes = [*(axis.is_a?(NArray) ? axis.to_a : axis)].flatten.map { Options.integer(:norm, :axis, _1) }
       raise ArgumentError, "norm: axis is empty; give one axis, two, or nil" if axis && axes.empty?
 

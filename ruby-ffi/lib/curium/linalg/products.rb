@@ -7,11 +7,13 @@ module Curium
 
     # As NArray#dot.
     # @return [NArray, Numeric] a number for two vectors
-    def dot(a, b) = Core.array(:dot, [a, b], Methods::Dot.precision).extract
+    def dot(a, b) = Core.array(:dot, Methods::Dot.factors(*Core.cast(:dot, [a, b])), Methods::Dot.precision).extract
 
     # The product of two matrices, or of two stacks that broadcast. Unlike +dot+, it never broadcasts the summed axis.
     # @return [NArray, Numeric] a number for two vectors
-    def matmul(a, b) = Core.array(:matmul, [a, b], Methods::Dot.precision).extract
+    def matmul(a, b)
+      Core.array(:matmul, Methods::Dot.factors(*Core.cast(:matmul, [a, b])), Methods::Dot.precision).extract
+    end
 
     # Lets a GPU round the SFloat and SComplex factors of +dot+ and +matmul+ to 11 significant bits, and use its tensor
     # cores, in this fiber and during the block.

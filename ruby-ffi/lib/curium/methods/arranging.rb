@@ -29,6 +29,7 @@ module Curium
       def roll(shift, along = nil, axis: along)
         return flat_view.roll(shift, axis: 0).reshape(shape) if axis.nil?
 
+        axis = axes_in(:roll, axis) if axis in Range | Enumerator
         roll_moves(shift, axis).reduce(self) do |array, (places, number)|
           Call.open { |call| call.array(:curium_roll, Handle.id_of(array), places, number) }
         end

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "../left_number"
+
 module Curium
   module Methods
     # An array as another type, or as Ruby's own objects.
@@ -36,7 +38,8 @@ module Curium
         type = self.class.upcast(number.is_a?(Numeric) && !(number in Integer | Complex) ? Float : number.class)
         raise TypeError, "#{number.class} cannot be combined with #{self.class}" unless type
 
-        Transfer.upload_number(number, ElementType.of(type), device)
+        type = ElementType.of(type)
+        type.takes?([number]) ? Transfer.upload_number(number, type, device) : LeftNumber.new(number)
       end
 
       # What Ruby calls after {#coerce}, where a Complex is divided by an array.
@@ -49,7 +52,7 @@ module Curium
       end
 
       def nest_elements(elements)
-        return empty_rows(shape) if empty?
+        return empty_rows(shape.tap { Ragged.check_size(_1.take_while(&:positive?)) }) if empty?
 
         shape.drop(1).reverse.reduce(elements) { |rows, length| rows.each_slice(length).to_a }
       end

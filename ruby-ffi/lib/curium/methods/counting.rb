@@ -17,7 +17,7 @@ module Curium
           edges = bins.is_a?(Integer) ? even_edges(bins, range) : NArray.cast(bins)
           weights = as_weights(weights)
           from_numbers = bins.is_a?(Integer) ? range : !bins.is_a?(NArray)
-          limits = from_numbers && is_a?(Floats) ? self.class.cast(edges) : edges # as in a comparison
+          limits = from_numbers && is_a?(Floats) && edges.is_a?(DFloat) ? rounded_edges(edges) : edges
           ids = [handle_id, Handle.id_of(limits), weights_id(weights)]
           [Call.open { |call| call.array(:curium_histogram, *ids) }, edges]
         end
@@ -28,10 +28,19 @@ module Curium
       def even_edges(bins, range)
         raise ArgumentError, "histogram: there must be at least one bin, not #{bins}" unless bins.positive?
 
-        low, high = histogram_span(range)
-        edges = DFloat.new(bins + 1).seq(low, (high - low) / bins)
-        edges[-1] = high
-        edges
+        DFloat.linspace(*histogram_span(range), bins + 1)
+      end
+
+      # An edge such as 0.3, which a Float only approximates, names the element that it rounds to, as in a comparison.
+      # One such as 1024.5 keeps its value, and so does one whose rounding would reshape a bin.
+      def rounded_edges(edges)
+        return edges unless edges.ndim == 1 && edges.size > 1
+
+        widths = edges.diff.pad(1, mode: :edge)
+        rounded = edges.cast_to(self.class)
+        is_approximate = (NMath.frexp(edges).first * (2**40)).modf.first.ne(0)
+        is_near = (rounded - edges).abs * 16 < DFloat.minimum(widths[1..], widths[...-1])
+        Curium.where(is_approximate & is_near, rounded, edges)
       end
 
       def histogram_span(range)
@@ -41,7 +50,14 @@ module Curium
           raise ArgumentError, "histogram: #{range.inspect} is no finite, ascending range; give one as range:"
         end
 
-        low == high ? [low - 0.5, high + 0.5] : [low.to_f, high.to_f]
+        low == high ? floats_around(low.to_r - 0.5r, high.to_r + 0.5r) : floats_around(low, high)
+      end
+
+      # An Integer may lie outside the Float nearest to it.
+      def floats_around(low, high)
+        below = low.to_f
+        above = high.to_f
+        [below.to_r > low.to_r ? below.prev_float : below, above.to_r < high.to_r ? above.next_float : above]
       end
 
       def as_weights(weights)

@@ -15,6 +15,7 @@ module Curium
         when NArray then source.cast_to(self)
         when Array, Numeric then equal?(NArray) ? array_type(source).cast(source) : cast_numbers(source)
         when Range, Enumerator then cast([source])
+        when nil then raise TypeError, "nil is neither a number nor an array"
         else
           return cast(source.to_a) if source.respond_to?(:to_a)
 
@@ -43,7 +44,10 @@ module Curium
       end
 
       # @return [Class, nil] the type in which this one is combined with another, or with a Ruby class
-      def upcast(other) = self::UPCAST[other] || (upcast(other.superclass) if other.is_a?(Class) && other < NArray)
+      def upcast(other)
+        listed = ElementType.of(self).array_class::UPCAST[other]
+        listed || (upcast(other.superclass) if other.is_a?(Class) && other < NArray)
+      end
 
       def zeros(*shape) = new(*shape).fill(0)
 
@@ -58,13 +62,15 @@ module Curium
         new(shape.one? ? shape * 2 : shape).eye
       end
 
-      # @return [NArray] evenly spaced numbers, from +first+ to +last+
-      def linspace(first, last, count = 100) = new(count).seq(first, even_spacing(first, last, count))
+      # @return [NArray] evenly spaced numbers, from exactly +first+ to exactly +last+
+      def linspace(first, last, count = 100) = new_of_own_class(evenly_spaced(:linspace, first, last, count, self))
 
       # @return [NArray] +base+ to evenly spaced powers, from +first+ to +last+
       def logspace(first, last, count = nil, base = nil)
-        count ||= 50
-        new(count).logseq(first, even_spacing(first, last, count), base)
+        raise TypeError, "logspace is not defined for #{self}" unless ElementType.of(self).inexact?
+
+        exponents = evenly_spaced(:logspace, first, last, count || 50, upcast(DFloat))
+        new_of_own_class(Operation[:power].apply([Arguments.number(:logspace, "the base", base || 10), exponents]))
       end
 
       private
@@ -75,7 +81,13 @@ module Curium
         Nested.to_narray(source, ElementType.of(self), Nested.first_array(source)&.device || Curium.device)
       end
 
-      def even_spacing(first, last, count) = count > 1 ? (last - first) / (count - 1.0) : 0
+      def evenly_spaced(method, first, last, count, type)
+        ends = [Arguments.number(method, "the first value", first), Arguments.number(method, "the last value", last)]
+        count = Values.int64(Arguments.integer(method, "the count", count))
+        Call.open { |call| call.compute(:linspace, *ends, count, ElementType.of(type).number, Curium.device.index) }
+      end
+
+      def new_of_own_class(values) = values.instance_of?(self) ? values : new(values.shape).store(values)
     end
 
     # Making an array with the type, the shape and the device of another.

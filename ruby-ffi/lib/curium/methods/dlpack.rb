@@ -56,7 +56,7 @@ module Curium
     module DLPack
       # Exports the array as {Sharing#data_pointer} does, in any layout that strides express. Hand the result to one
       # consumer: the elements last until that calls the tensor's deleter, even if the array is freed.
-      # +Bit+ goes as +UInt8+, and a frozen array as read-only.
+      # +Bit+ goes as booleans, and a frozen array as read-only.
       # @param stream [Stream, FFI::Pointer, Integer, nil] the consumer's CUstream, whose later work follows what has
       #   been started on the array; nil for CUDA's legacy default stream, and -1 for none
       # @param versioned [Boolean] false for the older +DLManagedTensor+, which cannot be read-only

@@ -28,7 +28,7 @@ module Curium
         module_eval <<~RUBY, __FILE__, __LINE__ + 1
           def #{method}(other)                                                                  # def +(other)
             deferred = Deferring.binary(#{operation.number}, @handle_id, other) unless @inplace #   ...
-            deferred || Operation[:#{operation.name}].apply([self, as_operand(other)])          #   ... Operation[:add]
+            deferred || apply_binary(Operation[:#{operation.name}], other)                      #   ... Operation[:add]
           end
         RUBY
       end
@@ -41,12 +41,30 @@ module Curium
       operations equal: :eq, not_equal: :ne
 
       # Whether the shapes and all the elements are equal. +eq+ compares element by element.
-      # As in Numo, a Ruby Array or a number is first cast to this array's type.
       def ==(other)
         return false unless other.is_a?(Numeric) ? ndim.zero? : (other in NArray | Array)
+        return false unless shape == NArray.array_shape(other)
 
-        other = as_companion(other) unless other.is_a?(NArray)
-        shape == other.shape && (empty? || view.eq(other.view).all?)
+        empty? || view.eq(other.is_a?(NArray) ? other.view : other).all?
+      end
+
+      private
+
+      def apply_binary(operation, other)
+        operand = as_operand(other)
+        result = operation.apply([self, operand])
+        operand.is_a?(Values::List) && operation.comparison? ? with_listed_integers(result, operation, other) : result
+      end
+
+      # Among Floats, a list's Integers have become doubles. They are compared again, as they are.
+      def with_listed_integers(result, operation, list)
+        leaves = Nested.leaves_of(list)
+        return result unless leaves.any?(Float) && leaves.any?(Integer) && leaves.all?(Numeric)
+
+        rows = Ragged.pad(Ragged.expand(list), lengths = Nested.shape_of(list))
+        is_integer, integers = rows.map { _1.is_a?(Integer) ? [1, _1] : [0, 0] }.transpose
+                                   .map { as_companion(_1, NArray).reshape(lengths) }
+        Curium.where(is_integer, operation.apply([view, integers]), result)
       end
     end
 
@@ -71,10 +89,10 @@ module Curium
       operations bit_and: :&, bit_or: :|, bit_xor: :^, bit_not: :~
     end
 
-    # The operations of Bit, which as in Numo casts an array of any other type to its own.
+    # The logic of Bit, which as in Numo casts an array of any other type to its own.
     module BitLogic
-      %i[& | ^ eq ne].each do |name|
-        define_method(name) { |other| super(other.is_a?(NArray) ? other.cast_to(Bit) : other) }
+      %i[& | ^].each do |name|
+        define_method(name) { |other| super((other in NArray | Array) ? on_own_device { Bit.cast(other) } : other) }
       end
     end
 
@@ -103,20 +121,14 @@ module Curium
       operations real: :real, imag: :imag, arg: %i[arg angle]
     end
 
-    # The class methods of the integer and float types. They pass over NaN, unless +nan+ is set.
+    # The class methods of the integer and float types. They pick by value, and pass over NaN unless +nan+ is set.
+    # As in Numo, they write into no operand that is marked +inplace+.
     module Extremes
       # @return [NArray] the lesser of each pair of elements
-      def minimum(left, right, nan: false) = pairwise_extreme(nan ? :minimum_or_nan : :minimum, left, right)
+      def minimum(left, right, nan: false) = Operation[nan ? :minimum_or_nan : :minimum].apply_for(self, [left, right])
 
       # @return [NArray] the greater of each pair of elements
-      def maximum(left, right, nan: false) = pairwise_extreme(nan ? :maximum_or_nan : :maximum, left, right)
-
-      private
-
-      # As in Numo, it does not write into an operand that is marked +inplace+.
-      def pairwise_extreme(name, *pair)
-        Operation[name].apply_as(self, pair.map { _1.is_a?(NArray) && _1.inplace? ? _1.view : _1 })
-      end
+      def maximum(left, right, nan: false) = Operation[nan ? :maximum_or_nan : :maximum].apply_for(self, [left, right])
     end
 
     NArray.include(Elementwise)

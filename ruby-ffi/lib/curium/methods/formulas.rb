@@ -4,17 +4,18 @@ module Curium
   module Methods
     # The formulas that Numo gives every array, though only numbers can compute them.
     module Formulas
-      def deg2rad = self * (Math::PI / 180)
-      def rad2deg = self * (180 / Math::PI)
+      def deg2rad = check_numbers(:deg2rad) * (Math::PI / 180)
+      def rad2deg = check_numbers(:rad2deg) * (180 / Math::PI)
 
       # The differences between neighbours on an axis, taken +order+ times.
       def diff(order = 1, axis: -1)
+        check_numbers(:diff)
+        order = Arguments.integer(:diff, "the order", order)
         axis = axis_argument(:diff, axis)
         unless order.between?(0, shape[axis] - 1)
           raise NArray::ShapeError, "diff: order #{order} does not fit axis #{axis} of shape #{shape}"
         end
         return copy if order.zero?
-        return unmarked_self + 0 if empty?
 
         order.times.reduce(self) { |values, _| values[*index_along(axis, 1..)] - values[*index_along(axis, ...-1)] }
       end
@@ -22,30 +23,36 @@ module Curium
 
     # The formulas of every type but Bit.
     module Polynomials
-      # <tt>c0 + c1 * x + c2 * x**2 + ...</tt> by Horner's rule, in this type.
+      # <tt>c0 + c1 * x + c2 * x**2 + ...</tt> by Horner's rule, in this type unless a coefficient is of a wider kind.
       # @param coefficients [Array<Numeric, NArray, Array>] from the constant term up
       def poly(*coefficients)
-        *lower, highest = coefficients.map { as_companion(_1) }
-        return (highest ? Curium.where(on_own_device { Bit.ones(shape) }, highest, 0) : copy).extract if lower.empty?
+        return copy.extract if coefficients.empty?
 
-        x = unmarked_self
-        lower.reverse.reduce(highest) { |sum, coefficient| (x * sum) + coefficient }.extract
+        factors = coefficients.map { as_factor(_1).first }
+        type = factors.map { type_beside(_1) }.reduce(:upcast)
+        wide = type <= Inexact ? [type, SFloat, *factors.map(&:class)].reduce(:upcast) : type
+        narrowed_result(polynomial_of(factors.map { _1.cast_to(wide) }, as_companion(self, wide)), type)
+      end
+
+      private
+
+      def polynomial_of((*lower, highest), x)
+        return Curium.where(on_own_device { Bit.ones(shape) }, highest, 0) if lower.empty?
+
+        lower.reverse.reduce(highest) { |sum, coefficient| (x * sum) + coefficient }
       end
     end
 
     # The formulas of the integer and float types.
     module RealFormulas
-      # Limits the elements. NaN stays NaN, and a bound that is +nil+ or NaN is no limit.
+      # Limits the elements, by value. NaN stays NaN, and a bound that is +nil+ or NaN is no limit. Integers become
+      # DFloat if a bound may have a fraction.
       # @raise [NArray::OperationError] if a lower bound is above its upper one
       def clip(least, most)
         raise ArgumentError, "clip: both bounds are nil" unless least || most
 
-        return unmarked_self + 0 if empty?
-
-        check_bounds(least, most)
-        limits = { "<": least, ">": most }.select { |_, bound| bound }.transform_values { as_bound(_1) }
-        clipped = limits.reduce(unmarked_self) { |x, (past, bound)| Curium.where(x.public_send(past, bound), bound, x) }
-        deliver_result(clipped)
+        bounds = [least, most].map { _1 ? as_operand(_1) : nil }
+        deliver_result(Call.open { |call| call.compute(:clip, self, *bounds) })
       end
 
       # @return [Array(NArray, NArray)] <tt>self / other</tt>, which as in Numo a float does not round, and
@@ -57,25 +64,6 @@ module Curium
 
       # As in Numo, a real array has the same values.
       def im = inplace? ? self : copy
-
-      private
-
-      # Floats give a number their type by themselves, which is quicker than a cast.
-      def as_bound(bound) = (bound in Float | Integer) && is_a?(Floats) ? as_operand(bound) : as_companion(bound)
-
-      # Numbers are compared here, so that only arrays wait for the device.
-      def check_bounds(least, most)
-        return if !least || !most || in_order?(least, most)
-        return unless (as_companion(least) > as_companion(most)).any?
-
-        raise NArray::OperationError, "clip: a lower bound is greater than the upper one"
-      end
-
-      # An integer type wraps a bound that it cannot hold, which may reverse the two.
-      def in_order?(*bounds)
-        bounds.all?(Numeric) && bounds.first <= bounds.last &&
-          (is_a?(Floats) || bounds.all? { _1.between?(self.class::MIN, self.class::MAX) })
-      end
     end
 
     # The formulas of the float types.

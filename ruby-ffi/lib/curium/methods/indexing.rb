@@ -35,7 +35,7 @@ module Curium
 
       # As {#[]}, but an Integer leaves its axis, with length 1.
       # @return [NArray] a view
-      def slice(*indices) = view_at(indices.map { _1.is_a?(Numeric) ? _1.to_int.._1.to_int : _1 })
+      def slice(*indices) = view_at(indices.map { _1.is_a?(Numeric) && _1.finite? ? _1.to_int.._1.to_int : _1 })
 
       # The points whose coordinates the indices give, one array or Range for each axis.
       # @example
@@ -95,7 +95,7 @@ module Curium
       # @return [self]
       def scatter_add(*indices, values)
         check_writable
-        values = values.is_a?(Array) ? as_operand(values) : element_type.number_for(values)
+        values = as_operand(values)
         indices = [:rest] if indices.empty?
         words = Indices.resolve!(indices, self)
         Call.open { _1.invoke(:curium_scatter_add, handle_id, _1.integers(words), indices.size, _1.values([values])) }

@@ -24,7 +24,9 @@ module Curium
 
       # @param pattern [String, nil] for String#%, or else the elements look as in +inspect+
       # @return [Array] the elements as Strings, in nested Arrays
-      def format_to_a(pattern = nil) = nest_elements(each.map { pattern ? pattern % _1 : element_text(_1) })
+      def format_to_a(pattern = nil)
+        nest_elements(each.map { pattern ? Kernel.format(pattern, _1) : element_text(_1) })
+      end
 
       # Numo's gives an RObject, which Curium lacks.
       alias format format_to_a
@@ -35,26 +37,34 @@ module Curium
         count = size / shape.last
         limit = NArray.inspect_rows
         shown = limit&.positive? ? [limit, count].min : count
-        lines = Array.new(shown) { row_text(row_position(_1)) }
+        lines = first_rows(shown).each_with_index.map { |row, number| row_text(row_position(number), row) }
         (shown < count ? [*lines, " ..."] : lines).join(", \n")
+      end
+
+      # A copy of just these is computed, so a pending array stays pending.
+      def first_rows(count)
+        limit = NArray.inspect_cols
+        width = limit&.positive? ? [shape.last, limit].min : shape.last
+        leading = (ndim - 2).downto(0).map { [shape[_1], count.fdiv(shape[(_1 + 1)...-1].reduce(1, :*)).ceil].min }
+        self[*leading.reverse.map { 0..._1 }, 0...width].reshape(nil, width).to_a.first(count)
       end
 
       def row_position(row)
         shape[...-1].reverse.map { |length| (row % length).tap { row /= length } }.reverse
       end
 
-      def row_text(position)
+      def row_text(position, row)
         opened = 1 + position.reverse.take_while(&:zero?).size
         closed = 1 + position.zip(shape).reverse.take_while { |at, length| at == length - 1 }.size
-        "#{('[' * opened).rjust(ndim)}#{fitting_texts(position).join(', ')}#{']' * closed}"
+        "#{('[' * opened).rjust(ndim)}#{fitting_texts(row).join(', ')}#{']' * closed}"
       end
 
-      def fitting_texts(position)
+      def fitting_texts(row)
+        texts = row.map { element_text(_1) }
         limit = NArray.inspect_cols
-        return self[*position, true].to_a.map { element_text(_1) } unless limit&.positive?
+        return texts unless limit&.positive?
 
         room = limit - 3 - (2 * ndim)
-        texts = self[*position, 0...[shape.last, limit].min].to_a.map { element_text(_1) }
         fitting = texts.take_while do |text|
           room -= text.size + 2
           room >= 0

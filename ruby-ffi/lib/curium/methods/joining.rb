@@ -8,7 +8,7 @@ module Curium
       # Joins along an axis. A part with fewer axes than another gains leading ones.
       # @return [NArray]
       def concatenate(parts, axis: 0)
-        arrays = arrays_to_join(parts.map { _1.is_a?(Numeric) ? [_1] : _1 })
+        arrays = arrays_to_join(Arguments.list(:concatenate, "the parts", parts).map { _1.is_a?(Numeric) ? [_1] : _1 })
         rank = arrays.map(&:ndim).max || 0
         unless axis.is_a?(Integer) && axis.between?(-rank, rank - 1)
           raise ArgumentError, "concatenate: axis #{axis.inspect} is out of range for #{rank}-d arrays"
@@ -20,25 +20,26 @@ module Curium
       end
 
       # Joins along the first axis. A vector is a row.
-      def vstack(parts) = stack_lifted(parts, 0, %i[new new], %i[new all])
+      def vstack(parts) = stack_lifted(:vstack, parts, 0, %i[new new], %i[new all])
 
       # Joins along the second axis, or end to end if all are vectors.
       def hstack(parts)
-        arrays = arrays_to_join(parts)
+        arrays = arrays_to_join(Arguments.list(:hstack, "the parts", parts))
         concatenate(arrays, axis: arrays.any? { _1.ndim > 1 } ? 1 : 0)
       end
 
       # Joins along the second axis. A vector is a column.
-      def column_stack(parts) = stack_lifted(parts, 1, %i[new new], %i[all new])
+      def column_stack(parts) = stack_lifted(:column_stack, parts, 1, %i[new new], %i[all new])
 
       # Joins along the third axis. A matrix is a layer, and a vector a layer of one row.
-      def dstack(parts) = stack_lifted(parts, 2, %i[new new new], %i[new all new], %i[all all new])
+      def dstack(parts) = stack_lifted(:dstack, parts, 2, %i[new new new], %i[new all new], %i[all all new])
 
       private
 
       # @param lifts [Array<Array<Symbol>>] the indices that give a part of 0, 1, ... axes enough of them
-      def stack_lifted(parts, axis, *lifts)
-        concatenate(arrays_to_join(parts).map { _1.ndim < lifts.size ? _1[*lifts[_1.ndim]] : _1 }, axis:)
+      def stack_lifted(method, parts, axis, *lifts)
+        arrays = arrays_to_join(Arguments.list(method, "the parts", parts))
+        concatenate(arrays.map { _1.ndim < lifts.size ? _1[*lifts[_1.ndim]] : _1 }, axis:)
       end
 
       def arrays_to_join(parts)
@@ -52,7 +53,8 @@ module Curium
       end
     end
 
-    # Adding parts to an array and taking parts out. The result is a new array of the same type.
+    # Adding parts to an array and taking parts out. The result is a new array of the same type, unless a part
+    # needs a wider one.
     module Joining
       # @param parts [Array<NArray, Array, Numeric>] what follows this array along the axis
       def concatenate(*parts, axis: 0)
@@ -61,12 +63,12 @@ module Curium
           raise NArray::ShapeError, "concatenate: shape #{deeper.shape} has more axes than #{shape}"
         end
 
-        self.class.concatenate([self, *parts], axis:)
+        type_joining(parts).concatenate([self, *parts], axis:)
       end
 
       # With no axis, both are flattened.
       def append(other, axis: nil)
-        other = as_companion(other)
+        other = as_companion(other, type_joining([other]))
         return flat_view.concatenate(other.flatten) unless axis
         return concatenate(other, axis:) if other.ndim == ndim
 
@@ -84,7 +86,7 @@ module Curium
       # Puts values before one position on an axis, or one before each of several. With no axis, the array and
       # the values are flattened.
       def insert(positions, values, axis: nil)
-        values = on_own_device { self.class.asarray(values) }
+        values = on_own_device { type_joining([values]).asarray(values) }
         return flat_view.insert(positions, values.flatten, axis: 0) unless axis
 
         axis = axis_number(:insert, axis)
@@ -95,19 +97,30 @@ module Curium
 
       private
 
+      # No part loses its fraction or its imaginary part, and no array of integers its high bits.
+      def type_joining(parts)
+        types = Nested.leaves_of(parts).map(&:class).uniq.map do |kind|
+          next self.class.upcast(kind <= Complexes || kind == Complex ? Complex : Integer) if is_a?(Inexact)
+
+          self.class.upcast(kind == Rational ? Float : kind) || self.class
+        end
+        widest = types.reduce(self.class, :upcast)
+        is_a?(widest) ? self.class : widest
+      end
+
       def places_other_than(index, length)
         on_own_device { Bit.ones(length) }.tap { _1[index] = 0 }.where
       end
 
       # Each insertion moves the later ones up by one.
       def places_of_insertions(positions, count)
-        positions = as_companion(positions, Int64).flatten
+        positions = Indices.positions(positions, device).flatten
         positions + (positions.size == 1 ? on_own_device { Int64.new(count).seq } : positions.argsort.argsort)
       end
 
       def interleave_with(values, places, axis)
         lengths = shape.tap { _1[axis] += places.size }
-        on_own_device { self.class.new(lengths) }.tap do |result|
+        on_own_device { type_joining([values]).new(lengths) }.tap do |result|
           result[*index_along(axis, places_other_than(places, lengths[axis]))] = self
           result[*index_along(axis, places)] = values
         end
@@ -116,6 +129,9 @@ module Curium
 
     # Cutting an array into views.
     module Splitting
+      MOST_PARTS = 2**24
+      private_constant :MOST_PARTS
+
       # @param cuts [Integer, Array<Integer>, NArray] how many parts, of which the first may be longer by one;
       #   or the positions to cut before
       # @return [Array<NArray>]
@@ -139,6 +155,7 @@ module Curium
         case cuts
         when Integer
           raise ArgumentError, "split: cannot make #{cuts} parts" if cuts < 0
+          raise ArgumentError, "split: #{cuts} parts are too many; the limit is #{MOST_PARTS}" if cuts > MOST_PARTS
 
           least, longer = length.divmod(cuts)
           (1...cuts).map { (_1 * least) + [_1, longer].min }

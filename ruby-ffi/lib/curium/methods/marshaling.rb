@@ -4,34 +4,43 @@ require_relative "../packing"
 
 module Curium
   module Methods
-    # Marshal, with Numo's payload. The device is not in it: an array is loaded onto the current one.
+    # Marshal, with Numo's payload, or a longer one where there are instance variables of the user's. The device is not
+    # in it: an array is loaded onto the current one.
     module Marshaling
-      FORMAT = 1
+      PLAIN = 1
+      WITH_VARIABLES = 2
       BYTE_SWAPPED = 1
-      private_constant :FORMAT, :BYTE_SWAPPED
+      private_constant :PLAIN, :WITH_VARIABLES, :BYTE_SWAPPED
 
-      # @return [Array(Integer, Array<Integer>, Integer, String)] the format, the shape, flags and the elements
-      def marshal_dump = [FORMAT, shape, byte_swapped? ? BYTE_SWAPPED : 0, to_binary]
+      # @return [Array] the format, the shape, flags and the elements; and in format 2, a Hash of instance variables
+      def marshal_dump
+        variables = users_variables
+        payload = [shape, byte_swapped? ? BYTE_SWAPPED : 0, to_binary]
+        variables.empty? ? [PLAIN, *payload] : [WITH_VARIABLES, *payload, variables]
+      end
 
       # Becomes the array that {#marshal_dump} described, in the host's byte order.
       # @raise [ArgumentError] if the payload is damaged
       # @return [self]
       def marshal_load(payload)
         check_payload(payload)
-        _, lengths, flags, bytes = payload
+        _, lengths, flags, bytes, variables = payload
         loaded = Packing.unpack(:marshal_load, bytes, 0, lengths, ElementType.of(self.class))
+        restore_variables(variables) if variables
         attach_handle(Handle.of(flags.anybits?(BYTE_SWAPPED) ? loaded.swap_byte : loaded), nil).mark_swapped(false)
       end
 
       private
 
       def check_payload(payload)
-        unless (payload in [Integer, Array, Integer, String]) && payload[1].all?(Integer)
-          raise ArgumentError, "marshal_load: the payload of a #{self.class} must be [format, shape, flags, bytes]"
+        if (payload in [Integer => number, *]) && !(number in PLAIN | WITH_VARIABLES)
+          raise ArgumentError, "marshal_load: the payload's format is #{number}, and only 1 and 2 are known"
         end
-        return if payload.first == FORMAT
 
-        raise ArgumentError, "marshal_load: the payload's format is #{payload.first}, and only #{FORMAT} is known"
+        is_whole = (payload in [PLAIN, Array, Integer, String] | [WITH_VARIABLES, Array, Integer, String, Hash])
+        return if is_whole && payload[1].all?(Integer) && payload.fetch(4, {}).keys.all?(/\A@[^@]/)
+
+        raise ArgumentError, "marshal_load: the payload of a #{self.class} must be [format, shape, flags, bytes]"
       end
     end
 

@@ -40,6 +40,7 @@ module Curium
 
       # @return [NArray] matrices of zeros, with the last axis on a diagonal
       def diag(offset = 0)
+        offset = Arguments.integer(:diag, "the offset", offset)
         *leading, length = ndim.zero? ? [1] : shape
         side = length + offset.abs
         on_own_device { self.class.zeros(*leading, side, side) }.tap { _1.diagonal(offset).store(self) unless empty? }

@@ -7,6 +7,7 @@ module Curium
       # @param axis [Integer, nil] the axis that becomes two, or else the last; the others are broadcast
       # @return [NArray] <tt>self[i] * other[j]</tt> at <tt>[i, j]</tt>
       def outer(other, axis: nil)
+        check_numbers(:outer)
         other = as_companion(other, NArray)
         return expand_dims(-1) * (other.ndim.zero? ? other : other.expand_dims(-2)) if axis.nil?
 
@@ -19,6 +20,7 @@ module Curium
 
       # @return [NArray] the Kronecker product: a block of <tt>self[i, j] * other</tt> for each element
       def kron(other)
+        check_numbers(:kron)
         other = as_companion(other, NArray)
         rank = [ndim, other.ndim].max
         blocks, block = [shape, other.shape].map { ([1] * (rank - _1.size)) + _1 }
@@ -27,7 +29,7 @@ module Curium
       end
 
       # @return [Numeric, NArray] +mulsum+ along one axis
-      def inner(other, axis: -1) = mulsum(other, axis:)
+      def inner(other, axis: -1) = check_numbers(:inner).mulsum(other, axis:)
     end
 
     NArray.include(Pairing)

@@ -24,7 +24,8 @@ module Curium
         bounds = [element_type.complex? ? Complex(1, 1) : 1] if bounds.empty? && element_type.inexact?
         raise ArgumentError, "rand takes high, or low and high, not #{bounds}" unless bounds.size.between?(1, 2)
 
-        bounds = bounds.map { _1.is_a?(Float) ? _1.to_i : _1 } unless element_type.inexact?
+        is_whole = !element_type.inexact?
+        bounds = bounds.map { is_whole && _1.is_a?(Float) ? Arguments.integer(:rand, "a bound", _1) : _1 }
         store_generated(:rand, :curium_array_uniform, [0, *bounds].last(2))
       end
     end

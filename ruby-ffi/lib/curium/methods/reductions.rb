@@ -19,6 +19,10 @@ module Curium
       extend ReductionMethods
       reductions :mean
 
+      # The sample variance, which divides by n - 1; its square root; and the root of the mean square. They give
+      # the type of a float's or a complex number's parts, or else DFloat.
+      reductions :var, :stddev, :rms
+
       private
 
       def reduce_named(name, axes, axis: nil, keepdims: false, nan: false)
@@ -41,18 +45,28 @@ module Curium
         Call.open { |call| call.array(:curium_reduce, *arguments) }
       end
 
-      def reduce_flags(keepdims, nan) = (keepdims ? ABI::KEEPDIMS : 0) | (nan ? ABI::NAN : 0)
+      def reduce_flags(keepdims, nan) = (keepdims ? ABI::KEEPDIMS : 0) | (nan ? ABI::NAN : 0) | ABI::AS_NUMBER
 
       def axis_list(name, axes)
         return axes.map { axis_number(name, _1) } if axes.all?(Integer)
 
-        axes.flatten.flat_map { _1.is_a?(Range) ? axes_in(name, _1) : axis_number(name, _1) }
+        axes.flatten.flat_map { (_1 in Range | Enumerator) ? axes_in(name, _1) : axis_number(name, _1) }
       end
 
-      def axes_in(name, range)
-        axis_number(name, range.begin || 0)
-        axis_number(name, range.end) unless range.end.nil? || (range.exclude_end? && range.end == ndim)
-        Array(0...ndim)[range]
+      def axes_in(name, enumerator)
+        span = Spans.of(enumerator)
+        axes = span ? axes_spanned(name, span) : axis_list(name, enumerator.first(ABI::MAX_RANK + 1))
+        axes.empty? ? raise(ArgumentError, "#{name}: #{enumerator.inspect} names no axis") : axes
+      end
+
+      def axes_spanned(name, span)
+        step = Spans.step_of(span)
+        start, stop = step > 0 ? [0, -1] : [-1, 0]
+        first = axis_number(name, span.begin || start)
+        return Array(first.step(ndim - 1, step)) if span.exclude_end? && span.end == ndim
+
+        last = axis_number(name, span.end || stop)
+        Array(first.step(last, step)) - (span.end && span.exclude_end? ? [last] : [])
       rescue NArray::DimensionError => e
         raise RangeError, e.message, cause: nil # as in Numo
       end
@@ -67,7 +81,7 @@ module Curium
     # The reductions of the integer and float types. They skip NaN, unless +nan+ is set.
     module Extrema
       extend ReductionMethods
-      reductions :min, :max, :argmin, :argmax
+      reductions :min, :max, :argmin, :argmax, :ptp
     end
 
     # The reductions of the float and complex types.

@@ -13,7 +13,7 @@ module Curium
       def searchsorted(values, side: :left)
         after_equal = %i[left right].index(side) or
           raise ArgumentError, "searchsorted: side is #{side.inspect}, not :left or :right"
-        values = as_comparable(values)
+        values = as_operand(values)
         Call.open { |call| call.array(:curium_searchsorted, handle_id, call.values([values]), after_equal) }.extract
       end
 
@@ -28,15 +28,6 @@ module Curium
         wanted = [true, return_index, return_inverse, return_counts]
         results = Call.open { |call| call.arrays(:curium_unique, handle_id, wanted:) }.compact
         results.one? ? results.first : results
-      end
-
-      private
-
-      # A Ruby Array takes the type of floats, as in a comparison. Beside integers it keeps its values.
-      def as_comparable(values)
-        return as_operand(values) if element_type.inexact? || !values.is_a?(Array)
-
-        Curium.with_device(device) { NArray.cast(values) }
       end
     end
 

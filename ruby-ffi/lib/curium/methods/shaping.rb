@@ -8,7 +8,7 @@ module Curium
       #   As in Numo, fewer than all rearrange the first axes, or the last if they are negative.
       # @return [NArray] a view
       def transpose(*axes)
-        axes = axes.flatten
+        axes = axes.flatten.flat_map { (_1 in Range | Enumerator) ? axes_in(:transpose, _1) : _1 }
         axes = completed_order(axes) if axes.size.between?(1, ndim - 1)
         view_from(:curium_array_transpose, Values.pack(axes), axes.size)
       rescue NArray::DimensionError => e
@@ -59,6 +59,10 @@ module Curium
       # @param turns [Integer] quarter turns, from the first of the axes towards the second
       # @return [NArray] a view
       def rot90(turns = 1, axes = [0, 1])
+        turns = Arguments.integer(:rot90, "the number of turns", turns)
+        axes = axis_list(:rot90, [axes])
+        raise ArgumentError, "rot90: #{axes} is not a pair of different axes" unless axes.size == 2 && axes.uniq == axes
+
         return (turns % 4).zero? ? view : reverse(axes) if turns.even?
 
         swapaxes(*axes).reverse(axes[turns % 4 / 2])
@@ -81,12 +85,12 @@ module Curium
 
       def completed_order(axes)
         others = Array(0...ndim - axes.size)
-        axes.all? { _1 < 0 } ? others + axes : axes + others.map { _1 + axes.size }
+        axes.all? { Values.int64(_1) < 0 } ? others + axes : axes + others.map { _1 + axes.size }
       end
 
       def reshaped_view(lengths)
         lengths = lengths.flatten
-        if lengths.grep(Numeric).any?(&:negative?)
+        if lengths.grep(Numeric).any? { Values.int64(_1).negative? }
           raise ArgumentError, "reshape: shape #{lengths} has a negative length"
         end
 

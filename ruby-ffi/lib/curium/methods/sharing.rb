@@ -7,10 +7,11 @@ module Curium
       # Exports a contiguous array: its elements stay at one address until it is freed or collected, and operations
       # on them run at once from now on. +dup+ gives an ordinary array. One that was never written gets zeros.
       # @return [FFI::Pointer] the address on the array's device, for use in the order of the current stream; it keeps
-      #   the array from being collected
+      #   the array from being collected, and its memory even if the array is freed
       def data_pointer
-        pointer = Call.open { |call| call.pointer(:curium_array_export, handle_id) }
-        pointer.tap { _1.instance_variable_set(:@array, self) }
+        pointer = borrowed_pointer
+        pointer.instance_variable_set(:@lease, Call.open { |call| call.object(:curium_array_lease, handle_id) })
+        pointer
       end
 
       # A GPU copies to and from pinned memory on its own, while the host and other streams go on. Whatever uses the
@@ -29,6 +30,14 @@ module Curium
         check_writable
         Call.open { |call| call.invoke(:curium_array_copy_from, handle_id, Handle.id_of(source)) }
         self
+      end
+
+      private
+
+      # For one call, during which the array is not freed.
+      def borrowed_pointer
+        pointer = Call.open { |call| call.pointer(:curium_array_export, handle_id) }
+        pointer.tap { _1.instance_variable_set(:@array, self) }
       end
     end
 

@@ -51,8 +51,7 @@ module Curium
 
       def quantile_named(name, arguments, axes, axis: nil, keepdims: false, nan: false)
         axes = chosen_axes(name, axes, axis)
-        flags = (keepdims ? ABI::KEEPDIMS : 0) | (nan ? ABI::NAN : 0)
-        arguments += [Values.pack(axes), axes.size, flags]
+        arguments += [Values.pack(axes), axes.size, reduce_flags(keepdims, nan)]
         Call.open { |call| call.array(:"curium_#{name}", handle_id, *arguments) }.extract
       end
 

@@ -2,41 +2,6 @@
 
 module Curium
   module Methods
-    # Measures of spread, for every type. They take axes and options as +sum+ does, and give the type of a float's
-    # or a complex number's parts, or else DFloat.
-    module Spread
-      # The sample variance, which divides by n - 1. It takes the mean first, so a large one costs no accuracy.
-      def var(*axes, **options) = spread_result(unrounded_variance(axes, **options))
-
-      # The square root of {#var}.
-      def stddev(*axes, **options) = spread_result(NMath.sqrt(unrounded_variance(axes, **options)))
-
-      # The root of the mean square.
-      def rms(*axes, **options)
-        spread_result(NMath.sqrt(reduction_of(squared_magnitudes(widened_self), :mean, axes, **options)))
-      end
-
-      private
-
-      def unrounded_variance(axes, axis: nil, keepdims: false, nan: false)
-        values = widened_self
-        squares = squared_magnitudes(values - reduction_of(values, :mean, axes, axis:, keepdims: true, nan:))
-        squares = Curium.where(values.isnan, 0, squares) if nan
-        total = reduction_of(squares, :sum, axes, axis:, keepdims:)
-        count = nan ? reduction_of(~values.isnan, :sum, axes, axis:, keepdims:) : size / total.size
-        total / (nan ? Int64.maximum(count - 1, 0) : count - 1)
-      end
-
-      # The elements in a type that holds their squares.
-      def widened_self = element_type.inexact? && element_type.byte_size > 2 ? unmarked_self : cast_to(DFloat)
-
-      def squared_magnitudes(values) = values.is_a?(Complexes) ? values.real.square + values.imag.square : values.square
-
-      def spread_result(values) = (is_a?(Floats) ? values.cast_to(self.class) : values).extract
-
-      def reduction_of(array, ...) = array.__send__(:reduce_to_array, ...)
-    end
-
     # What follows from the extremes of the integer and float types. They take axes and options as +max+ does.
     module Ranges
       # @return [Array(Numeric, Numeric), Array(NArray, NArray)]
@@ -44,11 +9,6 @@ module Curium
         extremes = %i[min max].map { reduce_to_array(_1, axes, **options) }
         Curium.evaluate(*extremes) if extremes.first.ndim.zero?
         extremes.map(&:extract)
-      end
-
-      # The greatest less the least, in this type.
-      def ptp(*axes, **options)
-        (reduce_to_array(:max, axes, **options) - reduce_to_array(:min, axes, **options)).extract
       end
 
       # The row-major position of the least in the whole array, even along an axis. +argmin+ counts along the axis.
@@ -86,16 +46,17 @@ module Curium
       # With <tt>nan: true</tt> it skips each pair that has a NaN.
       # @return [Numeric, NArray]
       def mulsum(other, *axes, nan: false, **options)
-        type = self.class.upcast(other.class) or raise TypeError, "mulsum: cannot multiply by #{other.class}"
-        wide = [HFloat, BFloat].include?(type) ? SFloat : type
-        left, right = [self, as_companion(other, type)].map { as_companion(_1, wide) }
+        raise TypeError, "mulsum: cannot multiply by #{other.class}" unless other in NArray | Array | Numeric
+
+        other, type = as_factor(other)
+        wide = type <= Inexact ? type.upcast(SFloat).upcast(other.class) : type
+        left, right = [self, other].map { as_companion(_1, wide) }
         products = left * right
         products = Curium.where(left.isnan | right.isnan, 0, products) if nan && products.is_a?(Inexact)
-        reduction_of(products, :sum, axes, **options).cast_to(type).extract
+        narrowed_result(products.__send__(:reduce_to_array, :sum, axes, **options), type)
       end
     end
 
-    NArray.include(Spread)
     Reals.include(Ranges)
     Numbers.include(ProductSums)
   end

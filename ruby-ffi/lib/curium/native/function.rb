@@ -31,7 +31,7 @@ module Curium
       def call(values)
         check_values(values)
         message = FFI::MemoryPointer.new(MESSAGE_BYTES)
-        arguments = values.map { _1.is_a?(NArray) ? _1.data_pointer : _1 }
+        arguments = values.map { _1.is_a?(NArray) ? _1.__send__(:borrowed_pointer) : _1 }
         result = @function.call(@device.index, message, *arguments)
         problem = message.get_string(0).force_encoding(Encoding::UTF_8).scrub
         raise problem.start_with?("it threw") ? Error : DeviceError, "#{name} failed: #{problem}" unless problem.empty?

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "../exact_arithmetic"
+
 class RandomProgram
   # The Writer's random operands, each as the code for it.
   module Choices
@@ -7,6 +9,7 @@ class RandomProgram
                HFloat BFloat SFloat SFloat SFloat DFloat DFloat DFloat SComplex DComplex].freeze
     NUMBERS = %w[1 2 3 (-2) 7 0.5 (-1.25) 3.7].freeze
     EDGES = %w[0 (-1) (-0.0) 127 300 (2**31) (2**63) (-2**63) 1e30 Float::NAN Float::INFINITY 1.5r (1+2i)].freeze
+    LIMITS = ExactArithmetic.edge_numbers.select(&:finite?).map { "(#{_1})" }.freeze
     CHANGING = ["i", "(i + 2)", "(i - 2)", "(i * 0.5)", "(i * 100)", "[2, 3, 0.5, 2**40][i % 4]"].freeze
 
     private
@@ -14,7 +17,7 @@ class RandomProgram
     def pick(choices) = choices.sample(random: @random)
     def chance?(odds) = @random.rand(odds).zero?
     def type = pick(chance?(5) ? TYPES : @types)
-    def number = pick((CHANGING if @loop && chance?(2)) || (chance?(10) ? EDGES : NUMBERS))
+    def number = pick((CHANGING if @loop && chance?(2)) || (chance?(5) ? pick([EDGES, LIMITS]) : NUMBERS))
     def list(items) = items.join(", ")
 
     # The variables that hold arrays.
@@ -57,7 +60,11 @@ class RandomProgram
       chance?(4) ? "(#{last}..#{first}).step(-1)" : "#{first}..#{last}"
     end
 
-    def operand(shape) = chance?(3) ? number : partner(shape)
+    def operand(shape)
+      return "[#{list(Array.new(shape.last) { number })}]" if shape.last&.between?(1, 8) && chance?(12)
+
+      chance?(3) ? number : partner(shape)
+    end
 
     # An index that keeps its axis.
     def index(length)

@@ -3,8 +3,8 @@
 class RandomProgram
   # The Writer's actions that make arrays element by element, or by moving elements.
   module Computations
-    WEIGHTS = { create: 4, unary: 5, binary: 14, formula: 8, reflected: 3, function: 3, choose: 3, cast: 3,
-                take_view: 10, broadcast: 1, arrange: 4, join: 2, convert: 1, transform: 1 }.freeze
+    WEIGHTS = { create: 4, create_edges: 3, unary: 5, binary: 14, formula: 8, reflected: 3, function: 3, choose: 3,
+                cast: 3, take_view: 10, broadcast: 1, arrange: 4, join: 2, convert: 1, transform: 1 }.freeze
 
     UNARY = %i[-@ ~ square sign floor ceil round trunc rint conj real imag isnan isinf isfinite dup reciprocal].freeze
     BINARY = %i[+ + + - - * * * / % & | ^ << >> < <= > >= eq ne].freeze
@@ -22,6 +22,14 @@ class RandomProgram
       compute(chance?(3) ? code : "#{code}.evaluate")
     end
 
+    def create_edges
+      shape = any_shape
+      name = pick(Choices::TYPES)
+      edges = ExactArithmetic.edge_elements(Curium.const_get(name)).select(&:finite?).sample(11, random: @random)
+      places = "Int32.new(#{shape.reduce(1, :*)}).seq % #{edges.size}"
+      compute("#{name}[#{list(edges)}][#{places}].reshape(#{shape})")
+    end
+
     def unary
       with_array do |name, array|
         names = UNARY.select { array.respond_to?(_1) }
@@ -32,7 +40,10 @@ class RandomProgram
 
     def binary
       with_array do |name, array|
-        next compute("#{name} ** #{pick([2, 3])}") if array.respond_to?(:**) && chance?(15)
+        if array.respond_to?(:**) && chance?(15)
+          exponent = pick(array.respond_to?(:<<) ? [2, 3, -3, 129, 300] : [2, 3])
+          next compute("#{name} ** #{exponent}")
+        end
 
         compute("#{name}.#{pick(BINARY.select { array.respond_to?(_1) })}(#{operand(array.shape)})")
       end
@@ -49,7 +60,13 @@ class RandomProgram
       end
     end
 
-    def reflected = with_array(:+) { |name, _| compute("#{number} #{pick(%w[+ - * /])} #{name}") }
+    def reflected
+      with_array(:+) do |name, array|
+        left = number
+        operators = array.respond_to?(:<) && !left.end_with?("i)") ? %w[+ - * / % < >=] : %w[+ - * /]
+        compute("#{left} #{pick(operators)} #{name}")
+      end
+    end
 
     def function
       with_array(@portable ? :% : :+) { |name, _| compute("NMath.#{@portable ? :sqrt : pick(FUNCTIONS)}(#{name})") }

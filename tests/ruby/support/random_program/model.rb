@@ -1,11 +1,12 @@
 # frozen_string_literal: true
 
 require_relative "machine"
-require_relative "../element_model"
+require_relative "../exact_arithmetic"
 
 class RandomProgram
   # An array whose elements, views, writes and lifetime are kept in plain Ruby. The library sees each call alone, on
-  # fresh contiguous copies, so nothing is pending, shared or overlapping there.
+  # fresh contiguous copies, so nothing is pending, shared or overlapping there. What it gives for an operator is held
+  # to exact arithmetic.
   class Model
     Storage = Struct.new(:cells, :freed, :kept)
 
@@ -22,15 +23,26 @@ class RandomProgram
     end
 
     class << self
+      def before_writes(operand) = operand.is_a?(Curium::NArray) && operand.inplace? ? operand.dup : operand
+
       # Makes a call on copies of the models in it.
       def call(receiver, name, arguments, options)
         copies = {}.compare_by_identity
         subject, *rest = real([receiver, *arguments], copies)
+        operands = [subject, *rest].map { before_writes(_1) } if exact?(name, subject, rest)
         result = subject.public_send(name, *rest, **options)
+        ExactArithmetic.check(name, *operands, result) if operands && !result.empty?
         copies.each do |copy, model|
           model.write(copy) if copy.equal?(result) && (model.inplace? || WRITES.include?(name))
         end
         modelled(result, copies)
+      end
+
+      # The oracle knows real numbers, and of Bit only comparisons.
+      def exact?(name, subject, rest)
+        ExactArithmetic::OPERATORS.include?(name) && rest.one? &&
+          (ExactArithmetic::COMPARISONS.key?(name) || !subject.is_a?(Curium::Bit)) &&
+          [subject, rest].flatten.all? { (_1 in Integer | Float | Curium::NArray) && !_1.respond_to?(:set_imag) }
       end
 
       def real(value, copies = {}.compare_by_identity)
@@ -109,8 +121,11 @@ class RandomProgram
       raise FrozenError if @read_only
 
       target = view_at(indices)
-      terms = Model.elements_of(type.zeros(target.shape).store(Model.real(values)))
-      target.positions.zip(terms) { |at, term| cells[at] = ElementModel.convert(type, cells[at] + term) }
+      addends = Model.real(values)
+      has_fractions = addends.is_a?(Float) || addends.respond_to?(:isnan) || type.method_defined?(:isnan)
+      terms = Model.elements_of((has_fractions ? type.upcast(Curium::DFloat) : type).zeros(target.shape).store(addends))
+      sums = target.positions.zip(terms).group_by(&:first).transform_values { _1.sum(&:last) }
+      sums.each { |at, sum| cells[at] = ElementModel.convert(type, cells[at] + sum) }
       self
     end
 
@@ -128,6 +143,9 @@ class RandomProgram
       array.inplace! if @inplace
       @read_only ? array.freeze : array
     end
+
+    # A number on the left stays one, for the oracle.
+    def coerce(number) = [Proxy.new(number), self]
 
     def dup = Model.call(self, :dup, [], {})
     def ==(other) = Model.call(self, :==, [other], {})
@@ -153,14 +171,23 @@ class RandomProgram
       def scope
         outer = Thread.current[:model_scope]
         made = Thread.current[:model_scope] = []
+        finished = false
         yield.tap do |value|
-          spared = [value].flatten.flat_map { _1.is_a?(Hash) ? _1.values : [_1] }.grep(Model).map(&:storage)
+          finished = true
+          spared = storages_in(value)
           made.reject! { |storage| spared.any? { _1.equal?(storage) } && (outer || []).push(storage) }
         end
+      rescue StandardError
+        finished = true
+        raise
       ensure
         Thread.current[:model_scope] = outer
-        made.each { _1.freed = true unless _1.kept || _1.cells.empty? }
+        made.each { _1.freed = true unless _1.kept || _1.cells.empty? } if finished
       end
+
+      private
+
+      def storages_in(value) = [value].flatten.flat_map { _1.is_a?(Hash) ? _1.values : [_1] }.grep(Model).map(&:storage)
     end
 
     [:NArray, :NMath, *::Curium::NArray.subclasses.filter_map { _1.name&.delete_prefix("Curium::") }].each do |name|
