@@ -70,6 +70,13 @@ Array reduce_nothing(Reduction reduction, const Array& array, const Dims& shape)
   fail<ShapeError>("{}: cannot reduce an empty array, of shape {}", reduction, array.shape());
 }
 
+/// As the reducer Mean<double> does it: where the sum overflows, a scaled one stands in.
+Array mean_from_sums(const Array& wide, const Operand& count, const ReduceOptions& options) {
+  const auto divided = [&](const Array& total) { return apply_op(Op::Divide, std::array<Operand, 2>{total, count}); };
+  const Array plain = divided(sum(wide, options));
+  return where(is_finite(plain), plain, divided(sum(wide * 0x1p-64, options)) * 0x1p64);
+}
+
 Array reduce_skipping_nan(Reduction reduction, const Array& array, ReduceOptions options, DType output) {
   options.nan = false;
   const Array missing = is_nan(array);
@@ -78,9 +85,8 @@ Array reduce_skipping_nan(Reduction reduction, const Array& array, ReduceOptions
   }
   const Array wide = where(missing, 0, array).cast(promote(array.dtype(), DType::DFloat));
   const Array count = sum(~missing, options).cast(DType::DFloat);
-  const Array plain = sum(wide, options) / count;
-  if (real_type(array.dtype()) != DType::DFloat) return plain.cast(output);
-  return where(is_finite(plain), plain, sum(wide * 0x1p-64, options) / count * 0x1p64);  // as Mean<double> does
+  if (real_type(array.dtype()) == DType::DFloat) return mean_from_sums(wide, count, options);
+  return (sum(wide, options) / count).cast(output);
 }
 
 /// The reducers of the two stages in which a GPU may reduce.
@@ -110,9 +116,9 @@ Array reduce(Reduction reduction, const Array& array, const ReduceOptions& optio
   const DType input = input_type(reduction, array.dtype());
   const bool minds_nan = options.nan && is_inexact(input);
   const Reducer reducer = minds_nan ? rule_for(reduction).nan_reducer : rule_for(reduction).reducer;
-  const bool is_by_parts = (reduction == Reduction::KahanSum && is_complex(input)) ||
-                           (reduction == Reduction::Mean && input == DType::DComplex);
-  if (!accepts(reducer, input) && !is_by_parts && reducer != Reducer::Moments)
+  const bool is_by_parts = reduction == Reduction::KahanSum && is_complex(input);
+  const bool is_from_sums = reduction == Reduction::Mean && input == DType::DComplex;
+  if (!accepts(reducer, input) && !is_by_parts && !is_from_sums && reducer != Reducer::Moments)
     fail<TypeError>("{} is not defined for {}", reduction, input);
   if (array.size() == 0) return reduce_nothing(reduction, array, shape);
 
@@ -124,6 +130,7 @@ Array reduce(Reduction reduction, const Array& array, const ReduceOptions& optio
   if (minds_nan && reducer == rule_for(reduction).reducer && is_inexact(array.dtype()))
     return reduce_skipping_nan(reduction, array, options, output);
   if (is_mean_of_small_integers(reduction, array)) return sum(array, options).cast(input) / reduced.length();
+  if (is_from_sums) return mean_from_sums(array, reduced.length(), options);
   if (is_by_parts)
     return make_complex(reduce(reduction, real(array), options), reduce(reduction, imag(array), options));
   return reduce_by(reducer, window_as(array, input), reduced, output, shape);
