@@ -20,13 +20,13 @@ target_link_libraries(curium_core PRIVATE $<BUILD_INTERFACE:curium_internal> Thr
 set_source_files_properties(src/support/version.cpp PROPERTIES COMPILE_DEFINITIONS CURIUM_VERSION="${PROJECT_VERSION}")
 
 # errno and floating-point traps are never looked at, and would keep the loops from being vectorised.
-file(GLOB cpu_loops CONFIGURE_DEPENDS src/backend/cpu/*_loops.cpp)
+file(GLOB cpu_loops CONFIGURE_DEPENDS src/backend/cpu/kernels/*.cpp)
 set_source_files_properties(${cpu_loops} PROPERTIES COMPILE_OPTIONS "-fopenmp-simd;-fno-math-errno;-fno-trapping-math")
 
 if(CURIUM_HAS_CUDA)
   include(${PROJECT_SOURCE_DIR}/cmake/EmbedHeaders.cmake)
   target_include_directories(curium_internal SYSTEM INTERFACE ${CURIUM_CUDA_INCLUDE_DIR} ${CURIUM_XXHASH_INCLUDE_DIR})
-  file(GLOB device_headers CONFIGURE_DEPENDS src/scalar/* src/backend/cuda/device/*)
+  file(GLOB device_headers CONFIGURE_DEPENDS src/scalar/* src/backend/cuda/kernels/*)
   curium_embed_headers(curium_core ${CMAKE_CURRENT_SOURCE_DIR}/src ${device_headers})
 endif()
 

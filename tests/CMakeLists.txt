@@ -43,9 +43,9 @@ target_link_libraries(core_tests PRIVATE "$<FILTER:$<TARGET_OBJECTS:curium_capi>
                       curium_internal GTest::gmock_main)
 add_dependencies(core_tests curium_capi)
 
-# Calls of the allocators that core/memory/allocation_faults.cpp names go there first.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS core/memory/allocation_faults.cpp)
-file(STRINGS core/memory/allocation_faults.cpp allocators REGEX "^CURIUM_WRAP")
+# Calls of the allocators that core/runtime/allocation_faults.cpp names go there first.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS core/runtime/allocation_faults.cpp)
+file(STRINGS core/runtime/allocation_faults.cpp allocators REGEX "^CURIUM_WRAP")
 list(TRANSFORM allocators REPLACE "^[^\"]*\"([^\"]*)\".*" "LINKER:--wrap=\\1")
 target_link_options(core_tests PRIVATE ${allocators})
 

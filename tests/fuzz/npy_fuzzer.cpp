@@ -10,7 +10,7 @@
 
 #include "curium/curium.hpp"
 #include "curium/npy.hpp"
-#include "io/npy_header.hpp"
+#include "ops/io/npy_header.hpp"
 
 namespace {
 

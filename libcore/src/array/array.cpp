@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "array/shape.hpp"
 #include "array/view.hpp"
 #include "graph/build.hpp"
-#include "graph/entry.hpp"
+#include "graph/engine_guard.hpp"
 #include "graph/evaluate.hpp"
 #include "graph/siblings.hpp"
+#include "types/shape.hpp"
 
 namespace curium {
 

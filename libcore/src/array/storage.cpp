@@ -4,7 +4,7 @@
 
 #include "curium/error.hpp"
 #include "graph/evaluate.hpp"
-#include "graph/retention.hpp"
+#include "graph/materialization.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {

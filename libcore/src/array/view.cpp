@@ -4,7 +4,7 @@
 
 #include "curium/error.hpp"
 #include "graph/build.hpp"
-#include "graph/entry.hpp"
+#include "graph/engine_guard.hpp"
 #include "graph/evaluate.hpp"
 #include "support/message.hpp"
 

@@ -4,10 +4,10 @@
 #include <memory>
 #include <string_view>
 
-#include "array/layout.hpp"
 #include "array/storage.hpp"
 #include "curium/array.hpp"
 #include "graph/node.hpp"
+#include "types/layout.hpp"
 
 namespace curium::detail {
 

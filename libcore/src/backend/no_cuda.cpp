@@ -1,8 +1,8 @@
 // Stands in for backend/cuda in a build without the CUDA toolkit.
 
-#include "backend/backend.hpp"
-#include "backend/tracer.hpp"
 #include "curium/error.hpp"
+#include "device/backend.hpp"
+#include "device/tracer.hpp"
 
 namespace curium::detail {
 

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "curium/error.hpp"
+#include "device/counters.hpp"
 #include "graph/build.hpp"
 #include "graph/evaluate.hpp"
 #include "graph/plan.hpp"
-#include "runtime/counters.hpp"
 
 namespace curium::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "graph/evaluate.hpp"
-#include "graph/retention.hpp"
+#include "graph/materialization.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {

@@ -2,7 +2,7 @@
 
 #include "curium/cooperation.hpp"
 #include "graph/build.hpp"
-#include "graph/goal.hpp"
+#include "graph/compile_ahead.hpp"
 #include "graph/plan.hpp"
 #include "graph/siblings.hpp"
 #include "runtime/engine.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backend/fold_cut.hpp"
+#include "ir/reduction_split.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {

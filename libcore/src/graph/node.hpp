@@ -6,12 +6,12 @@
 #include <span>
 #include <utility>
 
-#include "array/layout.hpp"
-#include "backend/kernel.hpp"
 #include "graph/readers.hpp"
-#include "memory/block.hpp"
+#include "ir/kernel.hpp"
+#include "runtime/buffer.hpp"
 #include "support/member_list.hpp"
 #include "support/recycler.hpp"
+#include "types/layout.hpp"
 
 namespace curium::detail {
 

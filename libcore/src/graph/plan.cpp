@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "backend/loop_nest.hpp"
 #include "graph/evaluate.hpp"
+#include "ir/loop_nest.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {

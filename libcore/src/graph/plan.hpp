@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "backend/kernel.hpp"
 #include "graph/nesting.hpp"
 #include "graph/node.hpp"
+#include "ir/kernel.hpp"
 
 namespace curium::detail {
 

@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "array/layout.hpp"
+#include "types/layout.hpp"
 
 namespace curium::detail {
 

@@ -7,11 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "backend/fold_cut.hpp"
+#include "graph/compile_ahead.hpp"
 #include "graph/evaluate.hpp"
-#include "graph/goal.hpp"
 #include "graph/nesting.hpp"
 #include "graph/plan.hpp"
+#include "ir/reduction_split.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {

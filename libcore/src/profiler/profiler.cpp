@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "backend/tracer.hpp"
 #include "curium/error.hpp"
+#include "device/caller.hpp"
+#include "device/tracer.hpp"
 #include "profiler/recording.hpp"
-#include "runtime/caller.hpp"
 #include "runtime/engine.hpp"
 #include "support/message.hpp"
 

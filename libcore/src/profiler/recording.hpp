@@ -10,10 +10,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "backend/queue.hpp"
-#include "backend/tracer.hpp"
 #include "curium/profiler.hpp"
-#include "profiler/probe.hpp"
+#include "device/probe.hpp"
+#include "device/stream.hpp"
+#include "device/tracer.hpp"
 
 namespace curium::detail {
 

@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "backend/backend.hpp"
 #include "curium/device.hpp"
-#include "memory/budget.hpp"
-#include "runtime/counters.hpp"
+#include "device/backend.hpp"
+#include "device/counters.hpp"
+#include "runtime/budget.hpp"
 #include "runtime/graph_lock.hpp"
 #include "runtime/timeline.hpp"
 #include "support/member_list.hpp"

@@ -1,7 +1,7 @@
 #include "runtime/graph_lock.hpp"
 
-#include "memory/foreign_owner.hpp"
-#include "runtime/caller.hpp"
+#include "device/caller.hpp"
+#include "runtime/foreign_owner.hpp"
 
 namespace curium::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "curium/error.hpp"
-#include "runtime/caller.hpp"
+#include "device/caller.hpp"
 #include "runtime/engine.hpp"
 #include "support/message.hpp"
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <utility>
 
-#include "backend/backend.hpp"
-#include "backend/queue.hpp"
+#include "device/backend.hpp"
+#include "device/stream.hpp"
 
 namespace curium::detail {
 

@@ -1,4 +1,4 @@
-// What each pass of backend/algorithms.hpp reads and writes. The GPU's kernels take these as they are.
+// What each pass of device/algorithms.hpp reads and writes. The GPU's kernels take these as they are.
 #pragma once
 
 #include "scalar/elements.hpp"

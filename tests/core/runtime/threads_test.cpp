@@ -3,7 +3,7 @@
 #include <mutex>
 #include <numeric>
 
-#include "backend/cpu/thread_pool.hpp"
+#include "backend/cpu/runtime/thread_pool.hpp"
 #include "curium/generator.hpp"
 #include "curium/profiler.hpp"
 #include "on_threads.hpp"

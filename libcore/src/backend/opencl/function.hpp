@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "backend/opencl/runtime.hpp"
-#include "backend/programs.hpp"
+#include "device/programs.hpp"
 
 namespace curium::detail::opencl {
 

@@ -10,8 +10,8 @@
 
 #include "backend/opencl/function.hpp"
 #include "backend/opencl/runtime.hpp"
-#include "backend/programs.hpp"
-#include "profiler/probe.hpp"
+#include "device/probe.hpp"
+#include "device/programs.hpp"
 #include "support/own_stack.hpp"
 
 namespace curium::detail {

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "backend/cpu/interpreter/workers.hpp"
+#include "device/algorithms.hpp"
+
+namespace curium::detail::cpu {
+
+std::unique_ptr<Algorithms> make_algorithms(Team& team);
+
+}  // namespace curium::detail::cpu

@@ -1,0 +1,39 @@
+#include "backend/cpu/interpreter/affine_step.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "scalar/functions.hpp"
+
+namespace curium::detail::cpu {
+namespace {
+
+std::optional<std::int64_t> constant_of(const Kernel& kernel, std::size_t step) {
+  if (kernel.steps[step].kind != Step::Kind::Constant) return std::nullopt;
+  return std::bit_cast<std::array<std::int64_t, 2>>(kernel.constants[kernel.steps[step].slot]).front();
+}
+
+/// Of an operation on two Int64s with these slopes.
+Slope slope_of_arithmetic(const Kernel& kernel, const Step& step, std::int64_t left, std::int64_t right) {
+  if (step.op == Op::Add) return scalar::add(left, right);
+  if (step.op == Op::Subtract) return scalar::subtract(left, right);
+  if (step.op != Op::Multiply) return std::nullopt;
+  if (const auto factor = constant_of(kernel, step.inputs[0])) return scalar::multiply(*factor, right);
+  if (const auto factor = constant_of(kernel, step.inputs[1])) return scalar::multiply(left, *factor);
+  return std::nullopt;
+}
+
+}  // namespace
+
+Slope slope_of(const Kernel& kernel, const Step& step, const std::array<Slope, max_arity>& inputs) {
+  if (step.kind == Step::Kind::Position) return kernel.accesses[step.slot].strides.back();
+  if (step.is_read_in_packs()) return kernel.accesses[step.slot].strides.back() == 0 ? Slope(0) : std::nullopt;
+  const auto used = std::span(inputs).first(step.used_inputs().size());
+  if (std::ranges::all_of(used, [](Slope input) { return input == 0; })) return 0;
+  const Slope left = inputs[0];
+  const Slope right = inputs[1];
+  if (step.kind != Step::Kind::Apply || !left || !right) return std::nullopt;
+  return slope_of_arithmetic(kernel, step, *left, *right);
+}
+
+}  // namespace curium::detail::cpu

@@ -1,0 +1,182 @@
+#include "backend/cpu/interpreter/interpreter.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+namespace curium::detail::cpu {
+namespace {
+
+constexpr std::int64_t cache_line = 64;
+
+std::int64_t register_length(const Kernel& kernel) {
+  return round_up(std::min(kernel.size(), stretch_size), group_size);
+}
+
+}  // namespace
+
+std::byte* Scratch::reserve(std::int64_t bytes) {
+  lines_.resize(std::max<std::size_t>(lines_.size(), divide_up(bytes, cache_line)));
+  return lines_.data()->bytes.data();
+}
+
+Program::Program(const Kernel& kernel) : kernel_(kernel), instructions_(kernel.steps.size()) {
+  const std::int64_t length = register_length(kernel);
+  accesses_.reserve(kernel.accesses.size());
+  for (const Access& access : kernel.accesses) accesses_.emplace_back(access, kernel.shape);
+  for (std::size_t i = 0; i < kernel.steps.size(); ++i) {
+    const Step& step = kernel.steps[i];
+    // The extra line keeps registers from falling on the same cache sets.
+    register_bytes_ = std::max(register_bytes_, round_up(bytes_of(length, step.dtype), cache_line) + cache_line);
+    if (step.kind != Step::Kind::Apply && step.kind != Step::Kind::Cast) continue;
+    const DType operands = kernel.steps[step.used_inputs().back()].dtype;
+    instructions_[i].loop =
+        step.kind == Step::Kind::Apply ? op_loop(step.op, operands) : cast_loop(operands, step.dtype);
+  }
+  if (kernel.shape.back() >= least_sloped_row) find_slopes();
+  assign_registers();
+}
+
+void Program::find_slopes() {
+  const auto spread = [&](std::size_t step) { instructions_[step].is_spread = true; };
+  for (std::size_t i = 0; i < kernel_.steps.size(); ++i) {
+    const Step& step = kernel_.steps[i];
+    std::array<Slope, max_arity> inputs;
+    std::ranges::transform(step.used_inputs(), inputs.begin(), [&](auto input) { return instructions_[input].slope; });
+    instructions_[i].slope = slope_of(kernel_, step, inputs);
+    if (instructions_[i].slope) {
+      has_slopes_ |= step.kind != Step::Kind::Constant;
+    } else if (step.kind == Step::Kind::Gather && is_consecutive(step.inputs[0])) {
+      moves_rows_ = true;
+    } else {
+      std::ranges::for_each(step.used_inputs(), spread);
+    }
+  }
+  spread(kernel_.result);
+  if (!kernel_.scatter) return;
+  spread(kernel_.scatter->positions);
+  moves_rows_ |= is_consecutive(kernel_.scatter->positions);
+}
+
+void Program::assign_registers() {
+  constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
+  const std::vector<Step>& steps = kernel_.steps;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    for (const std::size_t input : steps[i].used_inputs()) instructions_[input].last_use = i;
+  }
+  instructions_[kernel_.result].last_use = never;
+  if (kernel_.scatter) instructions_[kernel_.scatter->positions].last_use = never;
+
+  // The steps whose registers are free are a list, linked through `last_use`.
+  std::size_t free = never;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    // A constant is filled in once, so it shares its register with nothing.
+    const bool is_constant = steps[i].kind == Step::Kind::Constant;
+    if (is_constant) instructions_[i].last_use = never;
+    if (is_constant || free == never) {
+      instructions_[i].register_index = register_count_++;
+    } else {
+      instructions_[i].register_index = instructions_[free].register_index;
+      free = instructions_[free].last_use;
+    }
+    for (const std::size_t input : steps[i].used_inputs()) {
+      if (instructions_[input].last_use == i) instructions_[input].last_use = std::exchange(free, input);
+    }
+  }
+}
+
+Interpreter::Interpreter(const Program& program, Scratch& scratch, std::int64_t spare_bytes)
+    : program_(program),
+      registers_(scratch.reserve(program.register_count_ * program.register_bytes_ + spare_bytes)),
+      values_(program.instructions_.size()) {
+  const Kernel& kernel = program.kernel();
+  for (std::size_t i = 0; i < kernel.steps.size(); ++i) {
+    const Step& step = kernel.steps[i];
+    if (step.kind == Step::Kind::Constant)
+      fill(register_of(i), register_length(kernel), kernel.constants[step.slot].bytes.data(), step.dtype);
+  }
+}
+
+const std::byte* Interpreter::run(Stretch stretch, std::byte* destination) {
+  const std::size_t result = program_.kernel().result;
+  const std::int64_t row_size = program_.kernel().shape.back();
+  uses_slopes_ = program_.has_slopes_ && stretch.first % row_size + stretch.count <= row_size;
+  for (std::size_t i = 0; i < values_.size(); ++i) {
+    const Program::Instruction& instruction = program_.instructions_[i];
+    if (instruction.is_supplied) continue;
+    values_[i] = uses_slopes_ && instruction.slope ? run_by_slope(i, *instruction.slope, stretch)
+                                                   : run_step(i, stretch, i == result ? destination : nullptr);
+  }
+  return values_[result];
+}
+
+void Interpreter::scatter(const Scatter& scatter, std::int64_t count) const {
+  const Strided& output = program_.output();
+  const std::byte* const results = values_[program_.kernel().result];
+  const std::int64_t first = first_integer(scatter.positions);
+  if (scatter.collision == Scatter::Collision::Add || scatter.collision == Scatter::Collision::AddCompensated) {
+    output.scatter_add(values_[scatter.positions], count, results);
+  } else if (uses_slopes_ && program_.is_consecutive(scatter.positions) && first >= 0) {
+    std::copy_n(results, bytes_of(count, program_.kernel().result_type()), output.element_at(first));
+  } else {
+    output.scatter(values_[scatter.positions], count, results);
+  }
+}
+
+const std::byte* Interpreter::run_by_slope(std::size_t index, std::int64_t slope, Stretch stretch) {
+  const Step& step = program_.kernel().steps[index];
+  std::byte* const values = register_of(index);
+  if (step.kind == Step::Kind::Constant) return values;
+  run_step(index, {stretch.first, 1}, nullptr);
+  if (!program_.instructions_[index].is_spread) return values;
+  if (slope == 0) {
+    fill(values, stretch.count, values, step.dtype);
+  } else {
+    auto* const counts = reinterpret_cast<std::int64_t*>(values);
+    write_counts(counts, *counts, slope, stretch.count);
+  }
+  return values;
+}
+
+const std::byte* Interpreter::run_step(std::size_t index, Stretch stretch, std::byte* destination) {
+  const Step& step = program_.kernel().steps[index];
+
+  // Loops run on to the end of a group, which only a register has room for.
+  const bool is_whole_groups = stretch.count % group_size == 0;
+  std::byte* const output = destination != nullptr && is_whole_groups ? destination : register_of(index);
+  switch (step.kind) {
+    case Step::Kind::Fold:  // planned for a GPU alone
+    case Step::Kind::Constant: return register_of(index);
+    case Step::Kind::Position: program_.accesses_[step.slot].load_positions(stretch, output); break;
+    case Step::Kind::Random:
+      program_.accesses_[step.slot].load_random(stretch, program_.kernel().constants[step.stream], output);
+      break;
+    case Step::Kind::Gather: {
+      const Strided& access = program_.accesses_[step.slot];
+      if (uses_slopes_ && program_.is_consecutive(step.inputs[0])) {
+        const std::byte* const in_place = access.element_at(first_integer(step.inputs[0]));
+        if (is_whole_groups) return in_place;
+        std::copy_n(in_place, bytes_of(stretch.count, step.dtype), output);
+      } else {
+        access.gather(values_[step.inputs[0]], stretch.count, output);
+      }
+      break;
+    }
+    case Step::Kind::Load: {
+      const Strided& access = program_.accesses_[step.slot];
+      if (const std::byte* in_place = is_whole_groups ? access.dense(stretch) : nullptr) return in_place;
+      access.load(stretch, output);
+      break;
+    }
+    case Step::Kind::Cast:
+    case Step::Kind::Apply: {
+      const std::array inputs{values_[step.inputs[0]], values_[step.inputs[1]], values_[step.inputs[2]]};
+      program_.instructions_[index].loop(output, inputs.data(), divide_up(stretch.count, group_size));
+      break;
+    }
+  }
+  return output;
+}
+
+}  // namespace curium::detail::cpu

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "device/lapack.hpp"
+
+namespace curium::detail::cpu {
+
+/// Throws DeviceError, with the package to install, if OpenBLAS is missing.
+std::unique_ptr<Lapack> open_lapack();
+
+}  // namespace curium::detail::cpu

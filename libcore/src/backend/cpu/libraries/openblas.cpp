@@ -1,0 +1,179 @@
+// OpenBLAS, through the CBLAS interface. That is declared here, so that building needs no BLAS.
+
+#include "backend/cpu/libraries/openblas.hpp"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <complex>
+#include <cstdlib>
+#include <thread>
+#include <type_traits>
+#include <vector>
+
+#include "device/caller.hpp"
+#include "device/probe.hpp"
+#include "runtime/engine.hpp"
+#include "support/environment.hpp"
+#include "support/required_library.hpp"
+#include "support/shared_library.hpp"
+
+namespace curium::detail::cpu {
+namespace {
+
+constexpr const char* soname = "libopenblas.so.0";
+
+/// Multiplications: about a millisecond's work, if memory is what limits it.
+constexpr double long_product = 1 << 22;
+
+enum class Order : int { RowMajor = 101 };
+enum class Transpose : int { No = 111, Yes = 112 };
+
+Transpose transpose_if(bool condition) { return condition ? Transpose::Yes : Transpose::No; }
+
+/// The routines for one element type.
+template <class T>
+class Routines {
+ public:
+  /// `prefix` is BLAS's letter for the type.
+  Routines(const SharedLibrary& library, char prefix)
+      : gemm_(library.find<GemmFunction>(message("cblas_{}gemm", prefix).c_str())),
+        gemv_(library.find<GemvFunction>(message("cblas_{}gemv", prefix).c_str())) {}
+
+  void multiply(const Gemm& product) const {
+    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32] = product;
+    for (std::int64_t i = 0; i < count; ++i) {
+      // gemm would first copy the whole matrix into panels, which for one vector costs more than the product.
+      if (n == 1) {
+        apply(a.is_transposed, m, k, at(a, i), a.leading, at(b, i), b.is_transposed ? 1 : b.leading, at(c, i));
+      } else if (m == 1) {
+        apply(!b.is_transposed, n, k, at(b, i), b.leading, at(a, i), a.is_transposed ? a.leading : 1, at(c, i));
+      } else {
+        gemm_(Order::RowMajor, transpose_if(a.is_transposed), transpose_if(b.is_transposed), m, n, k, factor(one),
+              at(a, i), a.leading, at(b, i), b.leading, factor(zero), at(c, i), c.leading);
+      }
+    }
+  }
+
+ private:
+  /// CBLAS takes real factors by value, and complex ones by address.
+  using Factor = std::conditional_t<std::is_floating_point_v<T>, T, const T*>;
+  using GemmFunction = void(Order, Transpose, Transpose, int m, int n, int k, Factor alpha, const T* a, int lda,
+                            const T* b, int ldb, Factor beta, T* c, int ldc);
+  using GemvFunction = void(Order, Transpose, int m, int n, Factor alpha, const T* a, int lda, const T* x, int incx,
+                            Factor beta, T* y, int incy);
+
+  static constexpr T zero = 0;
+  static constexpr T one = 1;
+
+  static Factor factor(const T& value) {
+    if constexpr (std::is_pointer_v<Factor>) {
+      return &value;
+    } else {
+      return value;
+    }
+  }
+
+  static T* at(const BlasMatrices& batch, std::int64_t index) {
+    return reinterpret_cast<T*>(batch.data) + (index * batch.stride);
+  }
+
+  /// `y = matrix x`, for a matrix of `rows` by `columns`.
+  void apply(bool is_transposed, int rows, int columns, const T* matrix, int leading, const T* x, int step,
+             T* y) const {
+    // The complex kernels of 0.3.21 read one step past the end of `x`.
+    std::vector<T> padded(std::is_floating_point_v<T> ? 0 : columns + 1);
+    if (!padded.empty()) {
+      for (std::int64_t i = 0; i < columns; ++i) padded[i] = x[i * step];
+      x = padded.data();
+      step = 1;
+    }
+    // Some releases scale `y` by a beta of 0, which would keep a NaN that the memory happened to hold.
+    std::fill_n(y, rows, zero);
+    gemv_(Order::RowMajor, transpose_if(is_transposed), is_transposed ? columns : rows, is_transposed ? rows : columns,
+          factor(one), matrix, leading, x, step, factor(one), y, 1);
+  }
+
+  GemmFunction* gemm_;
+  GemvFunction* gemv_;
+};
+
+class OpenBlas final : public Blas {
+ public:
+  explicit OpenBlas(const SharedLibrary& library)
+      : sfloat_(library, 's'), dfloat_(library, 'd'), scomplex_(library, 'c'), dcomplex_(library, 'z') {}
+
+  DType working_type(DType dtype) const override { return promote(dtype, DType::SFloat); }
+
+  void gemm(const Gemm& product) override {
+    if (static_cast<double>(product.count * product.m * product.n) * product.k > long_product) before_blocking();
+    const PassProbe probe(Device::cpu(), "gemm");
+    ++counters().launches;
+    switch (product.dtype) {
+      case DType::SFloat: return sfloat_.multiply(product);
+      case DType::DFloat: return dfloat_.multiply(product);
+      case DType::SComplex: return scomplex_.multiply(product);
+      default: return dcomplex_.multiply(product);
+    }
+  }
+
+ private:
+  Routines<float> sfloat_;
+  Routines<double> dfloat_;
+  Routines<std::complex<float>> scomplex_;
+  Routines<std::complex<double>> dcomplex_;
+};
+
+bool is_limited(int resource) {
+  rlimit limit{};
+  return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+/// The most that OpenBLAS will start.
+std::int64_t thread_count() {
+  const std::int64_t processors = std::min<std::int64_t>(std::thread::hardware_concurrency(), 64);
+  for (const char* name : {"OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS"}) {
+    const std::int64_t wanted = std::atoi(environment(name).value_or("").c_str());
+    if (wanted > 0) return std::min(wanted, processors);
+  }
+  return processors;
+}
+
+/// OpenBLAS maps a buffer for each thread, and tries for ever if that fails.
+void check_room_for_buffers() {
+  constexpr std::int64_t library_bytes = std::int64_t{64} << 20;
+  constexpr std::int64_t thread_bytes = std::int64_t{128 + 16} << 20;  // with its stack
+  const std::int64_t bytes = library_bytes + (thread_count() * thread_bytes);
+  void* const room = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (room == MAP_FAILED) {
+    fail<OutOfMemoryError>(
+        "OpenBLAS needs {} bytes of address space for {} threads, which the process's limit does not leave; "
+        "raise it (ulimit -v), or lower OPENBLAS_NUM_THREADS",
+        bytes, thread_count());
+  }
+  munmap(room, bytes);
+}
+
+SharedLibrary load_openblas() {
+  const bool may_lack_room = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
+  if (may_lack_room) check_room_for_buffers();
+  SharedLibrary library = required_library(soname, "install OpenBLAS (on Debian and Ubuntu, libopenblas0-pthread)");
+  // The caller's buffer is mapped at its first use, and then kept. By then arrays may have taken the room.
+  if (may_lack_room) library.find<void(void*)>("blas_memory_free")(library.find<void*(int)>("blas_memory_alloc")(0));
+  // OpenBLAS stops its threads before a fork, which must not happen in the middle of a product.
+  Engine::guard_forks();
+  return library;
+}
+
+}  // namespace
+
+SharedLibrary openblas_library() {
+  before_blocking();
+  static const SharedLibrary library = load_openblas();
+  return library;
+}
+
+std::unique_ptr<Blas> open_openblas() { return std::make_unique<OpenBlas>(openblas_library()); }
+
+}  // namespace curium::detail::cpu

@@ -1,0 +1,67 @@
+#include "backend/cuda/algorithms/algorithms.hpp"
+
+#include "backend/cuda/algorithms/count.hpp"
+#include "backend/cuda/algorithms/merge_sort.hpp"
+#include "backend/cuda/algorithms/radix_sort.hpp"
+#include "backend/cuda/algorithms/scan.hpp"
+#include "backend/cuda/algorithms/search.hpp"
+#include "backend/cuda/kernels/arguments.hpp"
+#include "device/work.hpp"
+
+namespace curium::detail::cuda {
+namespace {
+
+/// One row of this length fills the GPU, and merging it would take more passes than it has digits.
+constexpr std::int64_t long_row = std::int64_t{1} << 21;
+
+class CudaAlgorithms final : public Algorithms {
+ public:
+  explicit CudaAlgorithms(const Context& context)
+      : context_(context), routines_(context), radix_sorter_(context, routines_) {}
+
+  std::int64_t chunk_length(const Lines& lines) const override { return scan_chunk_length(lines); }
+  std::int64_t link_bytes(DType dtype, const Lines& lines) const override { return scan_link_bytes(dtype, lines); }
+
+  void scan(Reducer reducer, DType dtype, const ScanPass& pass) override {
+    if (pass.links == nullptr) return run_scan(reducer, dtype, pass, routines_);
+    const auto links = device_address(static_cast<std::byte*>(pass.links));
+    check(context_.bind().cuMemsetD8Async(links, 0, link_bytes(dtype, pass.lines), context_.stream()),
+          "clear GPU memory");
+    run_linked_scan(reducer, dtype, pass, routines_);
+  }
+
+  void select(DType position_type, const SelectPass& pass) override { run_select(position_type, pass, routines_); }
+
+  void search(DType dtype, DType position_type, const SearchPass& pass) override {
+    routines_.launch(search_routine(dtype, position_type), pass.size, &pass, bytes_moved(dtype, position_type, pass));
+  }
+
+  void count(DType dtype, const CountPass& pass) override {
+    routines_.launch(count_routine(dtype), pass.chunks() * device::block_threads, &pass, bytes_moved(dtype, pass));
+  }
+
+  std::int64_t scratch_bytes(const Sort& job) override {
+    return job.length >= long_row ? radix_sorter_.scratch_bytes(job) : merge_scratch_bytes(job);
+  }
+
+  void sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) override {
+    if (job.length >= long_row) {
+      radix_sorter_.sort(job, source, results, scratch);
+    } else {
+      merge_sort(job, source, results, scratch, routines_);
+    }
+  }
+
+ private:
+  const Context& context_;
+  Routines routines_;
+  RadixSorter radix_sorter_;
+};
+
+}  // namespace
+
+std::unique_ptr<Algorithms> make_algorithms(const Context& context) {
+  return std::make_unique<CudaAlgorithms>(context);
+}
+
+}  // namespace curium::detail::cuda

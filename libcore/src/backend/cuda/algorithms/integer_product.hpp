@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+
+#include "backend/cuda/kernels/arguments.hpp"
+#include "backend/cuda/kernels/product_pass.hpp"
+#include "backend/cuda/runtime/builtin_kernels.hpp"
+#include "device/blas.hpp"
+#include "support/message.hpp"
+
+namespace curium::detail::cuda {
+
+inline Routine product_routine(DType dtype) {
+  const std::size_t bits = 8 * size_of(dtype);
+  return {"product", "ProductPass", message("multiply_tiles<u{}, u{}>", bits, std::max<std::size_t>(bits, 32))};
+}
+
+/// Multiplies integers, which cuBLAS does not. They wrap.
+class IntegerBlas final : public Blas {
+ public:
+  explicit IntegerBlas(const Context& context) : routines_(context) {}
+
+  DType working_type(DType dtype) const override { return dtype; }
+  void gemm(const Gemm& product) override;
+
+ private:
+  Routines routines_;
+};
+
+inline void IntegerBlas::gemm(const Gemm& product) {
+  const auto& [dtype, m, n, k, count, a, b, c, allows_tf32] = product;
+  const auto lines = [](const BlasMatrices& factor, std::int64_t line_count, bool terms_adjoin) {
+    return device::ProductLines{factor.data, line_count, terms_adjoin ? factor.leading : 1,
+                                terms_adjoin ? 1 : factor.leading, factor.stride};
+  };
+  const device::ProductPass pass{
+      lines(a, m, !a.is_transposed), lines(b, n, b.is_transposed), k, c.data, c.leading, c.stride};
+  const std::int64_t blocks = count * pass.rows.tiles() * pass.columns.tiles();
+  const std::int64_t elements = count * ((m * k) + (k * n) + (m * n));
+  routines_.launch(product_routine(dtype), blocks * device::block_threads, &pass,
+                   elements * static_cast<std::int64_t>(size_of(dtype)));
+}
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,87 @@
+#include "backend/cuda/algorithms/merge_sort.hpp"
+
+#include <array>
+#include <bit>
+
+#include "backend/cuda/algorithms/carver.hpp"
+#include "backend/cuda/kernels/sort_passes.hpp"
+#include "types/element_types.hpp"
+
+namespace curium::detail::cuda {
+namespace {
+
+/// How many elements a thread holds. Each is one more than a power of two, so that a row of such a length
+/// wastes little, and a tile of wide keys is smaller, so that it fits in shared memory.
+int items_per_thread(const Sort& job) {
+  if (job.length <= 5) return 5;
+  return job.length <= 9 || size_of(job.dtype) > 4 ? 9 : 17;
+}
+
+std::int64_t tile_size(const Sort& job) { return std::int64_t{device::block_threads} * items_per_thread(job); }
+
+int merges_of(const Sort& job) {
+  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>((job.length - 1) / tile_size(job))));
+}
+
+/// The passes write to the two of each in turn, and the last one to number 0.
+struct Buffers {
+  std::array<std::byte*, 2> elements{};
+  std::array<std::byte*, 2> positions{};
+};
+
+Buffers carve(const Sort& job, std::byte* results, Carver& scratch) {
+  const std::int64_t size = job.rows * job.length;
+  const int merges = merges_of(job);
+  Buffers buffers;
+  if (merges > 0) buffers.elements[1] = scratch.take(bytes_of(size, job.dtype));
+  if (!job.position_type) {
+    buffers.elements[0] = results;
+    return buffers;
+  }
+  buffers.positions[0] = results;
+  if (merges > 0) buffers.positions[1] = scratch.take(bytes_of(size, DType::Int32));
+  if (merges > 1) buffers.elements[0] = scratch.take(bytes_of(size, job.dtype));
+  return buffers;
+}
+
+std::int64_t bytes_moved(const Sort& job, const device::MergePass& pass) {
+  const std::int64_t size = job.rows * job.length;
+  const auto bytes_at = [size](const void* data, DType dtype) { return data != nullptr ? bytes_of(size, dtype) : 0; };
+  return bytes_at(pass.source, job.dtype) + bytes_at(pass.elements, job.dtype) +
+         bytes_at(pass.source_positions, DType::Int32) + bytes_at(pass.positions, DType::Int32);
+}
+
+}  // namespace
+
+Routine merge_routine(std::string_view step, const Sort& job) {
+  return {"merge_sort", "MergePass",
+          message("{}<{}, {}, {}>", step, element_type_name(job.dtype), job.position_type.has_value(),
+                  items_per_thread(job))};
+}
+
+std::int64_t merge_scratch_bytes(const Sort& job) {
+  Carver scratch(nullptr);
+  carve(job, nullptr, scratch);
+  return scratch.taken();
+}
+
+void merge_sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch, Routines& routines) {
+  Carver carver(scratch);
+  const Buffers buffers = carve(job, results, carver);
+  const int items = items_per_thread(job);
+  device::MergePass pass{source, nullptr, nullptr, nullptr, job.rows, static_cast<int>(job.length), 1};
+  const std::int64_t tiles = divide_up(job.rows, pass.rows_per_tile(items)) * pass.tiles_per_row(items);
+
+  for (int merges_left = merges_of(job); merges_left >= 0; --merges_left) {
+    const bool is_first = pass.run == 1;
+    pass.elements = job.position_type && merges_left == 0 ? nullptr : buffers.elements.at(merges_left % 2);
+    pass.positions = reinterpret_cast<std::int32_t*>(buffers.positions.at(merges_left % 2));
+    routines.launch(merge_routine(is_first ? "sort_tiles" : "merge_tiles", job), tiles * device::block_threads, &pass,
+                    bytes_moved(job, pass));
+    pass.source = pass.elements;
+    pass.source_positions = pass.positions;
+    pass.run = is_first ? static_cast<int>(tile_size(job)) : 2 * pass.run;
+  }
+}
+
+}  // namespace curium::detail::cuda

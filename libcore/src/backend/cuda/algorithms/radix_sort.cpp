@@ -1,0 +1,80 @@
+#include "backend/cuda/algorithms/radix_sort.hpp"
+
+#include "backend/cuda/kernels/sort_passes.hpp"
+#include "device/caller.hpp"
+#include "device/counters.hpp"
+#include "device/probe.hpp"
+#include "types/element_types.hpp"
+
+namespace curium::detail::cuda {
+namespace {
+
+DType key_type(const Sort& job) {
+  return size_of(job.dtype) > 4 || job.position_type == DType::Int64 ? DType::UInt64 : DType::UInt32;
+}
+
+}  // namespace
+
+Routine to_keys_routine(const Sort& job) {
+  return {"keys", "KeyPass",
+          message("to_keys<{}, {}, {}>", element_type_name(job.dtype), element_type_name(key_type(job)),
+                  job.position_type ? element_type_name(*job.position_type) : "void")};
+}
+
+Routine from_keys_routine(const Sort& job) {
+  return {"keys", "KeyPass",
+          message("from_keys<{}, {}>", element_type_name(job.dtype), element_type_name(key_type(job)))};
+}
+
+std::int64_t RadixSorter::scratch_bytes(const Sort& job) {
+  Carver scratch(nullptr);
+  carve(job, scratch);
+  return scratch.taken();
+}
+
+void RadixSorter::sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) {
+  Carver carver(scratch);
+  const CubSort buffers = carve(job, carver);
+  const std::int64_t threads = divide_up(job.length, device::spread_elements);
+  const std::int64_t coding_bytes = bytes_of(job.length, job.dtype) + (job.length * buffers.key_bytes);
+  for (std::int64_t row = 0; row < job.rows; ++row) {
+    std::byte* const row_results = results + bytes_of(row * job.length, job.position_type.value_or(job.dtype));
+    const device::KeyPass encoding{source + bytes_of(row * job.length, job.dtype), buffers.keys, row_results,
+                                   job.length};
+    routines_.launch(to_keys_routine(job), threads, &encoding, coding_bytes + (job.length * buffers.position_bytes));
+
+    CubSort sort = buffers;
+    sort.positions = row_results;
+    {
+      const PassProbe probe(context_.device(), "radix sort");
+      start(sort);
+    }
+    ++counters().launches;
+    if (job.position_type) continue;
+
+    const device::KeyPass decoding{sort.keys, row_results, nullptr, job.length};
+    routines_.launch(from_keys_routine(job), threads, &decoding, coding_bytes);
+  }
+}
+
+CubSort RadixSorter::carve(const Sort& job, Carver& scratch) {
+  CubSort sort{.key_bytes = static_cast<int>(size_of(key_type(job))),
+               .key_bits = static_cast<int>(8 * size_of(job.dtype)),
+               .position_bytes = job.position_type ? static_cast<int>(size_of(*job.position_type)) : 0,
+               .length = job.length};
+  start(sort);
+  sort.keys = scratch.take(job.length * sort.key_bytes);
+  sort.spare_keys = scratch.take(job.length * sort.key_bytes);
+  sort.spare_positions = scratch.take(job.length * sort.position_bytes);
+  sort.workspace = scratch.take(static_cast<std::int64_t>(sort.workspace_bytes));
+  return sort;
+}
+
+void RadixSorter::start(CubSort& sort) {
+  if (!is_loaded_) before_blocking();
+  context_.bind();
+  if (const char* problem = start_cub_sort(sort, context_.stream())) fail<DeviceError>("cannot sort: {}", problem);
+  is_loaded_ = true;
+}
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "backend/cuda/algorithms/carver.hpp"
+#include "backend/cuda/algorithms/cub_sort.hpp"
+#include "backend/cuda/runtime/builtin_kernels.hpp"
+#include "device/algorithms.hpp"
+
+namespace curium::detail::cuda {
+
+Routine to_keys_routine(const Sort& job);
+Routine from_keys_routine(const Sort& job);
+
+/// Sorts long rows with CUB, one after another.
+class RadixSorter {
+ public:
+  RadixSorter(const Context& context, Routines& routines) : context_(context), routines_(routines) {}
+
+  std::int64_t scratch_bytes(const Sort& job);
+  void sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch);
+
+ private:
+  CubSort carve(const Sort& job, Carver& scratch);
+  void start(CubSort& sort);
+
+  const Context& context_;
+  Routines& routines_;
+  bool is_loaded_ = false;  ///< CUB's kernels, which the driver may first have to compile from PTX
+};
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,68 @@
+#include "backend/cuda/algorithms/scan.hpp"
+
+#include <algorithm>
+
+#include "backend/cuda/kernels/scan_shape.hpp"
+#include "device/work.hpp"
+#include "support/integers.hpp"
+#include "types/element_types.hpp"
+
+namespace curium::detail::cuda {
+namespace {
+
+/// How lines are cut where they are too few to fill the GPU.
+struct Cutting {
+  std::int64_t enough_lines;
+  std::int64_t wanted_chunks;
+  std::int64_t unit;  ///< a chunk is a multiple of this
+};
+
+constexpr Cutting warp_per_chunk{.enough_lines = 1 << 12, .wanted_chunks = 1 << 16, .unit = 1024};
+constexpr Cutting thread_per_chunk{.enough_lines = 1 << 16, .wanted_chunks = 1 << 19, .unit = 32};
+
+}  // namespace
+
+Routine scan_routine(Reducer reducer, DType dtype, bool along_rows) {
+  return {"scan", "ScanPass",
+          message("scan_{}<{}, {}>", along_rows ? "rows" : "columns", reducer, element_type_name(dtype))};
+}
+
+Routine linked_scan_routine(Reducer reducer, DType dtype) {
+  return {"single_pass_scan", "ScanPass", message("scan_linked<{}, {}>", reducer, element_type_name(dtype))};
+}
+
+Routine select_routine(DType position_type) {
+  return {"select", "SelectPass", message("select<{}>", element_type_name(position_type))};
+}
+
+std::int64_t scan_chunk_length(const Lines& lines) {
+  const Cutting& cutting = lines.inner == 1 ? warp_per_chunk : thread_per_chunk;
+  if (lines.outer * lines.inner >= cutting.enough_lines) return lines.length;
+  return std::min(lines.length, round_up(divide_up(lines.size(), cutting.wanted_chunks), cutting.unit));
+}
+
+void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, Routines& routines) {
+  const bool along_rows = pass.lines.inner == 1;
+  const std::int64_t threads_per_chunk = along_rows ? device::scan_team(pass.chunk, bytes_of(1, dtype)) : 1;
+  routines.launch(scan_routine(reducer, dtype, along_rows),
+                  pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, &pass,
+                  bytes_moved(dtype, pass));
+}
+
+std::int64_t scan_link_bytes(DType dtype, const Lines& lines) {
+  const device::Links links(lines.length, bytes_of(1, dtype));
+  if (lines.inner > 1 || links.tiles == 1) return 0;
+  return (1 + lines.outer * links.per_line()) * device::link_bytes(is_complex(dtype) ? 16 : 8);
+}
+
+void run_linked_scan(Reducer reducer, DType dtype, const ScanPass& pass, Routines& routines) {
+  const device::Links links(pass.lines.length, bytes_of(1, dtype));
+  routines.launch(linked_scan_routine(reducer, dtype), pass.lines.outer * links.tiles * device::block_threads, &pass,
+                  bytes_moved(dtype, pass));
+}
+
+void run_select(DType position_type, const SelectPass& pass, Routines& routines) {
+  routines.launch(select_routine(position_type), pass.chunks() * device::widest_team, &pass, bytes_moved(pass));
+}
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "backend/cuda/runtime/builtin_kernels.hpp"
+#include "types/element_types.hpp"
+
+namespace curium::detail::cuda {
+
+/// It takes a thread for each value.
+inline Routine search_routine(DType dtype, DType position_type) {
+  return {"search", "SearchPass",
+          message("search<{}, {}>", element_type_name(dtype), element_type_name(position_type))};
+}
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,243 @@
+#include "backend/cuda/codegen/codegen.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "backend/cuda/codegen/load_source.hpp"
+#include "backend/cuda/codegen/snippet_source.hpp"
+#include "backend/cuda/codegen/wordwise_source.hpp"
+#include "ir/loop_nest.hpp"
+#include "support/message.hpp"
+
+namespace curium::detail::cuda {
+namespace {
+
+constexpr std::string_view source_pattern = R"({}{}
+namespace curium::device {{
+
+struct Nest {{
+  using Index = {};
+  static constexpr int rank = {}, outer_rank = {};
+  using Arguments = device::Arguments<rank, {}, {}>;
+  struct Row {{{} }};
+}};
+{}
+extern "C" __global__ void __launch_bounds__({}) {}(const __grid_constant__ Nest::Arguments in) {{
+  wait_for_earlier_kernel();
+  {}<Body>(in);
+}}
+
+}}
+)";
+
+/// The kernel's own results are one Body, and what each inner fold reduces is another.
+constexpr std::string_view body_pattern = R"(
+struct {} : Nest {{
+  using Result = {};
+  static constexpr int lanes = {}, lane_axis = {}, pack_axes = {}, batch = {};
+  static constexpr Tail tail = Tail::{};
+  static constexpr Batches batches = Batches::{};
+{}
+  template <int Lanes>
+  static __forceinline__ Pack<Result, Lanes> at(const Arguments& in, const Point<Index, rank>& point, const Row& row = {{}}) {{
+{}    Pack<Result, Lanes> results;
+    auto here = point;
+#pragma unroll
+    for (int i = 0; i < Lanes; ++i, advance<{}>(here, in.axes)) {{
+{}      results.lane[i] = {};
+    }}
+{}    return results;
+  }}
+}};
+)";
+
+constexpr std::string_view stage_pattern = R"(  static constexpr int tile_axis = {}, tile_rows = {}, tile_columns = {};
+  static constexpr bool goes_down_first = {};
+
+  static __forceinline__ void stage(const Arguments& in, const Point<Index, rank>& corner) {{
+{}  }}
+)";
+
+constexpr std::string_view write_pattern = R"(  using Reducer = {};
+  using BlockReducer = {};
+
+  template <int Lanes>
+  static __forceinline__ void write(const Arguments& in, Index output, const Reducer::State (&states)[Lanes]) {{
+{}  }}
+)";
+
+constexpr std::string_view output_pattern = R"(    Pack<{0}, Lanes> output{1};
+#pragma unroll
+    for (int i = 0; i < Lanes; ++i) output{1}.lane[i] = convert<{0}>({2}::finish({3}, in.extent.reduced));
+    store_pack(element<{0}>(in.accesses[{1}], output), output{1});
+)";
+
+std::string expression(const Kernel& kernel, const Step& step) {
+  const std::string_view type = element_type_name(step.dtype);
+  std::string inputs;
+  for (const std::uint16_t input : step.used_inputs())
+    inputs += message("{}widen(v{})", inputs.empty() ? "" : ", ", input);
+  switch (step.kind) {
+    case Step::Kind::Load:
+    case Step::Kind::Random: return message("pack{}.lane[i]", step.slot);
+    case Step::Kind::Position: return message("position(in.accesses[{}], here)", step.slot);
+    case Step::Kind::Constant: return message("constant<{}>(in.constants[{}])", type, step.slot);
+    case Step::Kind::Gather: return message("element<{}>(in.accesses[{}], {})", type, step.slot, inputs);
+    case Step::Kind::Cast: return message("convert<{}>({})", type, inputs);
+    case Step::Kind::Fold: return message(kernel.row_rank ? "row.fold{}" : "fold{}.lane[i]", step.slot);
+    case Step::Kind::Apply: break;
+  }
+  return message("convert<{}>(scalar::{}({}))", type, step.op, inputs);
+}
+
+std::string body_source(std::string_view name, const Kernel& kernel, const Schedule& schedule,
+                        const std::vector<std::uint16_t>& steps, std::string_view traits, const Ending& ending) {
+  constexpr std::array tail_names{"None", "Overlapped", "Singly"};
+  constexpr std::array batches_names{"Any", "Even", "One"};
+  const WordwiseSource wordwise = wordwise_source(kernel, schedule, steps);
+  std::string inputs = load_statements(kernel, schedule, steps) + wordwise.statements;
+  std::string values;
+  for (const std::uint16_t index : steps) {
+    const Step& step = kernel.steps[index];
+    if (step.kind == Step::Kind::Fold && kernel.fold)
+      inputs += message("    const auto fold{0} = fold_alone<Inner{0}, Body, Lanes>(in, point);\n", step.slot);
+    values += message("      const {} v{} = {};\n", element_type_name(step.dtype), index,
+                      wordwise.has_step[index] ? message("whole{}.lane[i]", index) : expression(kernel, step));
+  }
+  return message(body_pattern, name, ending.result_type, schedule.lanes, schedule.lane_axis, schedule.pack_axes,
+                 schedule.batch, tail_names.at(static_cast<std::size_t>(schedule.tail)),
+                 batches_names.at(static_cast<std::size_t>(schedule.batches)), traits, inputs + ending.before_lanes,
+                 name, values + ending.for_each_lane, ending.result, ending.after_lanes);
+}
+
+Ending ending_at(const Kernel& kernel, std::size_t step) {
+  return {std::string(element_type_name(kernel.steps[step].dtype)), message("v{}", step)};
+}
+
+Ending ending_of(const Kernel& kernel) {
+  if (kernel.snippet != nullptr) return cuda::ending_of(*kernel.snippet, kernel.fold.has_value());
+  Ending plain = ending_at(kernel, kernel.result);
+  for (const SiblingFold& sibling : kernel.siblings) {
+    const Ending first = ending_at(kernel, sibling.result);
+    plain = {message("Both<{}, {}>", first.result_type, plain.result_type),
+             message("{{{}, {}}}", first.result, plain.result)};
+  }
+  if (!kernel.scatter) return plain;
+  return {message("Scattered<{}, {}>", plain.result_type, kernel.scatter->collision == Scatter::Collision::Add),
+          message("{{{}, v{}}}", plain.result, kernel.scatter->positions)};
+}
+
+std::string reducer_type(const Kernel& kernel, Reducer reducer, std::size_t folded) {
+  return message("{}<Widened<{}>>", reducer, element_type_name(kernel.steps[folded].dtype));
+}
+
+/// A fold's reducers, and how its states become outputs. Each sibling is put before the list so far.
+std::string fold_traits(const Kernel& kernel, const Fold& fold, const Schedule& schedule) {
+  std::string writes;
+  const auto write = [&](std::string_view reducer, std::size_t access, std::string_view state) {
+    writes += message(output_pattern, element_type_name(kernel.accesses[access].dtype), access, reducer, state);
+  };
+  const auto state_at = [&](std::size_t depth) {
+    std::string state = "states[i]";
+    for (std::size_t level = depth; level < kernel.siblings.size(); ++level) state += ".rest";
+    return state;
+  };
+  std::string reducers =
+      kernel.snippet != nullptr ? "::user::Reducer" : reducer_type(kernel, fold.reducer, kernel.result);
+  write(reducers, 0, state_at(0));
+  for (std::size_t depth = 0; const SiblingFold& sibling : kernel.siblings) {
+    const std::string reducer = reducer_type(kernel, sibling.reducer, sibling.result);
+    write(reducer, sibling.output, state_at(++depth) + ".first");
+    reducers = message("Together<{}, {}>", reducer, reducers);
+  }
+  return message(write_pattern, reducers, schedule.narrow_states ? "Narrow<Reducer>" : "Reducer", writes);
+}
+
+/// The parts of the source that the inner folds add.
+struct InnerSource {
+  std::string row_members;
+  std::string bodies;
+  std::string row_statements;
+};
+
+InnerSource inner_source(const Kernel& kernel, const Schedule& schedule) {
+  InnerSource source;
+  for (const Step& step : kernel.steps) {
+    if (step.kind != Step::Kind::Fold) continue;
+    const InnerFold& inner = kernel.inner_folds[step.slot];
+    const Schedule& own = schedule.inner[step.slot];
+    const std::string_view type = element_type_name(step.dtype);
+    std::string traits =
+        message("  using Reducer = {};\n  using Output = {};\n  static constexpr int length_constant = {};\n",
+                reducer_type(kernel, inner.fold.reducer, step.inputs[0]), type, inner.length_constant);
+    if (kernel.row_rank) {
+      source.row_members += message(" {} fold{};", type, step.slot);
+      source.row_statements += message("    row.fold{0} = fold_together<Inner{0}>(in, point, row);\n", step.slot);
+    } else {
+      traits += message("  static constexpr int sharers = {};\n", own.sharers);
+    }
+    source.bodies += body_source(message("Inner{}", step.slot), kernel, own, steps_for(kernel, step.inputs[0]), traits,
+                                 ending_at(kernel, step.inputs[0]));
+  }
+  return source;
+}
+
+/// The parts of the source that differ between a map, a map over rows and a fold.
+struct Skeleton {
+  std::string_view header;
+  std::string_view function;
+  std::string traits;
+};
+
+Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const InnerSource& inner) {
+  if (kernel.row_rank) {
+    return {"inner_reductions", "map_rows",
+            message("  static constexpr int kept_rank = {};\n\n"
+                    "  static __forceinline__ void fold_row(const Arguments& in, const Point<Index, rank>& point, Row& "
+                    "row) {{\n{}  }}\n",
+                    *kernel.row_rank, inner.row_statements)};
+  }
+  if (const Tile& tile = schedule.tile; tile.is_used())
+    return {"map_tiles", "map_tiles",
+            message(stage_pattern, tile.axis, tile.rows, tile.columns, tile.goes_down_first,
+                    stage_statements(kernel, schedule))};
+  if (!kernel.fold) {
+    return {"map", schedule.lanes > 1 ? "map_packs" : "map_spread",
+            message("  static constexpr int line_axis = {};\n", schedule.line_axis)};
+  }
+  const std::string_view header = kernel.fold->reduced_axis_is_fastest ? "reduce_rows" : "reduce_columns";
+  return {header, schedule.has_short_columns ? "fold_short_columns" : header,
+          message("  static constexpr int kept_rank = {}, rows_per_thread = {};\n"
+                  "  static constexpr bool merges_chunks = {};\n{}",
+                  kernel.fold->kept_rank, schedule.rows_per_thread, schedule.merges_chunks,
+                  fold_traits(kernel, *kernel.fold, schedule))};
+}
+
+std::string launch_bounds(const Schedule& schedule) {
+  const std::int64_t threads = schedule.block_x * schedule.block_y;
+  return schedule.resident_threads > 0 ? message("{}, {}", threads, schedule.resident_threads / threads)
+                                       : message("{}", threads);
+}
+
+std::string include(std::string_view header) { return message("#include \"backend/cuda/kernels/{}.cuh\"\n", header); }
+
+}  // namespace
+
+std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
+  const Ending ending = ending_of(kernel);
+  const InnerSource inner = inner_source(kernel, schedule);
+  const Skeleton skeleton = skeleton_for(kernel, schedule, inner);
+  const bool folds_alone = kernel.fold && !kernel.inner_folds.empty();
+  const bool uses_words =
+      std::ranges::any_of(kernel.steps, [&](const Step& step) { return has_wordwise_function(kernel, step); });
+  const std::string includes = include("dependent_launch") + include(skeleton.header) +
+                               (folds_alone ? include("inner_reductions") : "") +
+                               (uses_words ? include("wordwise") : "");
+  return message(source_pattern, includes, ending.definitions, schedule.wide_index ? "i64" : "i32", kernel.shape.size(),
+                 kernel.outer_rank(), kernel.accesses.size(), kernel.constants.size(), inner.row_members,
+                 inner.bodies + body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),
+                 launch_bounds(schedule), kernel_name, skeleton.function);
+}
+
+}  // namespace curium::detail::cuda

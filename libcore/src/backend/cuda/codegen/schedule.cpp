@@ -1,0 +1,86 @@
+#include "backend/cuda/codegen/schedule.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "backend/cuda/codegen/load_pattern.hpp"
+#include "backend/cuda/codegen/map_schedule.hpp"
+#include "backend/cuda/codegen/reduce_schedule.hpp"
+#include "ir/loop_nest.hpp"
+#include "ir/snippet.hpp"
+
+namespace curium::detail::cuda {
+namespace {
+
+bool needs_wide_index(const Kernel& kernel) {
+  const Dims reach = reach_of(kernel);
+  const auto reaches_far = [&](const Access& access) {
+    std::int64_t span = 1;
+    for (std::size_t axis = 0; axis < reach.size(); ++axis) span += std::abs(access.strides[axis]) * (reach[axis] - 1);
+    return span > max_narrow_index;
+  };
+  return std::max(kernel.kept_size(), kernel.reduced_size()) > max_narrow_index ||
+         std::ranges::any_of(kernel.accesses, reaches_far);
+}
+
+}  // namespace
+
+Schedule schedule_for(const Kernel& kernel) {
+  Schedule schedule{.wide_index = needs_wide_index(kernel)};
+  for (const Step& step : kernel.steps) {
+    if (step.kind == Step::Kind::Fold) schedule.inner.push_back(schedule_inner_fold(kernel, step));
+  }
+  if (kernel.fold) {
+    schedule_fold(kernel, *kernel.fold, schedule);
+  } else if (kernel.row_rank) {
+    schedule_rows(kernel, schedule);
+  } else {
+    schedule_map(kernel, schedule);
+  }
+  return schedule;
+}
+
+void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key) {
+  const auto add = [&](auto... fields) {
+    const std::array words{static_cast<std::uint16_t>(fields)...};
+    key.append(reinterpret_cast<const char*>(words.data()), sizeof words);
+  };
+  const auto add_reading = [&](const Reading& reading) {
+    add(reading.walk, reading.breaks, reading.still_axes, reading.depth);
+  };
+  key.clear();
+  add(kernel.shape.size(), kernel.steps.size(), kernel.output().dtype, kernel.result, kernel.scatter.has_value(),
+      kernel.fold.has_value(), schedule.wide_index, schedule.lanes, schedule.pack_axes, schedule.tail, schedule.batch,
+      schedule.batches, schedule.resident_threads, schedule.tile.axis, schedule.tile.rows, schedule.tile.columns,
+      schedule.tile.goes_down_first, schedule.line_axis, schedule.block_x * schedule.block_y);
+  if (kernel.scatter) add(kernel.scatter->positions, kernel.scatter->collision);
+  if (kernel.fold) {
+    add(kernel.fold->reducer, kernel.fold->kept_rank, kernel.fold->reduced_axis_is_fastest, schedule.rows_per_thread,
+        schedule.narrow_states, schedule.merges_chunks, schedule.has_short_columns, kernel.siblings.size());
+  }
+  for (const SiblingFold& sibling : kernel.siblings)
+    add(sibling.reducer, sibling.result, sibling.output, kernel.accesses[sibling.output].dtype);
+  for (const Step& step : kernel.steps) {
+    add(step.kind, step.dtype, step.op, step.slot);
+    for (const std::uint16_t input : step.used_inputs()) add(input);
+    if (!step.is_read_in_packs()) continue;
+    add_reading(reading_of(kernel, schedule, step.slot));
+    for (const Schedule& inner : schedule.inner) add_reading(reading_of(kernel, inner, step.slot));
+  }
+  for (std::size_t index = 0; index < schedule.inner.size(); ++index) {
+    const Schedule& inner = schedule.inner[index];
+    add(kernel.inner_folds[index].fold.reducer, kernel.inner_folds[index].length_constant, inner.lanes, inner.tail,
+        inner.batch, inner.batches, kernel.row_rank ? *kernel.row_rank : inner.sharers);
+  }
+  if (const Snippet* const snippet = kernel.snippet) {
+    const auto add_text = [&](auto... texts) { ((key += texts, key += '\0'), ...); };
+    add_text(snippet->name, snippet->preamble, snippet->body, snippet->state_type, snippet->identity, snippet->merge,
+             snippet->finish);
+    for (const Snippet::Argument& argument : snippet->arguments) {
+      add_text(argument.name);
+      add(argument.placeholder, argument.dtype, argument.role, argument.value, argument.access);
+    }
+  }
+}
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "ir/snippet.hpp"
+
+namespace curium::detail::cuda {
+
+/// The parts of a generated kernel that make its results from its steps' values.
+struct Ending {
+  std::string result_type;
+  std::string result;
+  std::string definitions = {};   ///< at file scope
+  std::string before_lanes = {};  ///< statements of Body::at
+  std::string for_each_lane = {};
+  std::string after_lanes = {};
+};
+
+/// It stands on device/snippet.cuh, and defines `user::at`, and for a fold, `user::Reducer`.
+Ending ending_of(const Snippet& snippet, bool folds);
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,22 @@
+// The steps of a body that are computed a word of narrow elements at a time, before the loop over its lanes.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "backend/cuda/codegen/schedule.hpp"
+
+namespace curium::detail::cuda {
+
+/// Whether device/wordwise.cuh has the step's operation, for the type of its inputs.
+bool has_wordwise_function(const Kernel& kernel, const Step& step);
+
+struct WordwiseSource {
+  std::vector<bool> has_step;  ///< if so, its values are the pack `whole<step>`
+  std::string statements;
+};
+
+WordwiseSource wordwise_source(const Kernel& kernel, const Schedule& schedule, const std::vector<std::uint16_t>& steps);
+
+}  // namespace curium::detail::cuda

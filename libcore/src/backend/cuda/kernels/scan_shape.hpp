@@ -1,0 +1,37 @@
+// How the threads of a scan share a row, for the host that counts them and for the kernel.
+#pragma once
+
+#include "backend/cuda/kernels/arguments.hpp"
+
+namespace curium::device {
+
+/// What a thread takes from a row at each step.
+inline constexpr int scan_step_bytes = 16;
+
+/// A warp.
+inline constexpr int widest_team = 32;
+
+/// How many neighbouring threads share a chunk: the power of two that takes it in one step, if a warp can.
+constexpr int scan_team(scalar::i64 chunk, scalar::i64 element_bytes) {
+  int team = 1;
+  while (team < widest_team && scalar::i64{team} * scan_step_bytes < chunk * element_bytes) team *= 2;
+  return team;
+}
+
+/// The steps that each thread of a linked scan takes.
+inline constexpr int tile_steps = 8;
+inline constexpr int tile_bytes = block_threads * tile_steps * scan_step_bytes;
+
+/// A link is a state that one block leaves for others, with a flag beside each of its 32-bit words.
+constexpr int link_bytes(int state_bytes) { return 2 * state_bytes; }
+
+/// A line of a linked scan has a link for each tile, and then one for each group of `block_threads` tiles.
+struct Links {
+  i64 tiles;
+
+  constexpr Links(i64 length, i64 element_bytes) : tiles((length * element_bytes + tile_bytes - 1) / tile_bytes) {}
+
+  constexpr i64 per_line() const { return tiles + tiles / block_threads; }
+};
+
+}  // namespace curium::device

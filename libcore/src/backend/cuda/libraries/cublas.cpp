@@ -1,0 +1,117 @@
+#include "backend/cuda/libraries/cublas.hpp"
+
+#include "backend/cuda/runtime/device_pool.hpp"
+#include "device/caller.hpp"
+#include "device/counters.hpp"
+#include "device/probe.hpp"
+#include "types/element_types.hpp"
+#include "types/promotion.hpp"
+
+namespace curium::detail::cuda {
+namespace {
+
+/// No TF32 unless a call asks for it, and no partial sum rounded to a half type.
+constexpr unsigned math_mode = CUBLAS_DEFAULT_MATH | CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+
+cublasOperation_t operation(const BlasMatrices& matrices) { return matrices.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N; }
+
+cublasComputeType_t compute_type(DType dtype, bool allows_tf32) {
+  if (real_type(dtype) == DType::DFloat) return CUBLAS_COMPUTE_64F;
+  return allows_tf32 && real_type(dtype) == DType::SFloat ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
+}
+
+/// Memory for one product. Streams that share cuBLAS's own get whichever algorithm it has room for at the time, so
+/// their results would not repeat.
+class ProductWorkspace {
+ public:
+  ProductWorkspace(DevicePool& pool, CUstream stream) : pool_(pool), stream_(stream), data_(pool.allocate(bytes)) {
+    if (data_ == nullptr) fail<OutOfMemoryError>("cannot multiply matrices: the GPU has no {} bytes to work in", bytes);
+  }
+  ~ProductWorkspace() { pool_.recycle(data_, bytes, stream_); }
+  ProductWorkspace(const ProductWorkspace&) = delete;
+  ProductWorkspace& operator=(const ProductWorkspace&) = delete;
+
+  std::span<std::byte> memory() const { return {data_, bytes}; }
+
+ private:
+  static constexpr std::int64_t bytes = std::int64_t{32} << 20;  // what NVIDIA recommends from sm_90 on
+
+  DevicePool& pool_;
+  CUstream stream_;
+  std::byte* data_;
+};
+
+class Cublas final : public Blas {
+ public:
+  Cublas(const Context& context, DevicePool& pool) : context_(context), pool_(pool) {}
+
+  DType working_type(DType dtype) const override { return dtype; }
+
+  /// cuBLAS is column-major, so it sees each matrix transposed, and is asked for `c' = b' a'`.
+  void gemm(const Gemm& product) override {
+    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32] = product;
+    const ProductWorkspace workspace(pool_, context_.stream());
+    const PassProbe probe(context_.device(), "gemm");
+    const DType sum_type = promote(dtype, DType::SFloat);
+    const Element one = to_element(1, sum_type);
+    const Element zero = to_element(0, sum_type);
+    const cudaDataType type = data_type(dtype);
+    const cublasComputeType_t compute = compute_type(dtype, allows_tf32);
+    if (count == 1) {
+      handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmEx_64, operation(b), operation(a),
+                        n, m, k, &one, b.data, type, b.leading, a.data, type, a.leading, &zero, c.data, type, c.leading,
+                        compute, CUBLAS_GEMM_DEFAULT);
+    } else {
+      handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmStridedBatchedEx_64, operation(b),
+                        operation(a), n, m, k, &one, b.data, type, b.leading, b.stride, a.data, type, a.leading,
+                        a.stride, &zero, c.data, type, c.leading, c.stride, count, compute, CUBLAS_GEMM_DEFAULT);
+    }
+    ++counters().launches;
+  }
+
+ private:
+  struct Functions {
+    SharedLibrary library;
+    CURIUM_IMPORT(cublasGemmEx_64);
+    CURIUM_IMPORT(cublasGemmStridedBatchedEx_64);
+  };
+
+  const Context& context_;
+  DevicePool& pool_;
+  CublasHandle handle_{context_};
+  Functions functions_{handle_.library()};
+};
+
+}  // namespace
+
+cudaDataType data_type(DType dtype) {
+  switch (dtype) {
+    case DType::HFloat: return CUDA_R_16F;
+    case DType::BFloat: return CUDA_R_16BF;
+    case DType::SFloat: return CUDA_R_32F;
+    case DType::DFloat: return CUDA_R_64F;
+    case DType::SComplex: return CUDA_C_32F;
+    default: return CUDA_C_64F;
+  }
+}
+
+CublasHandle::CublasHandle(const Context& context) : context_(context) {
+  context_.bind();
+  cublasHandle_t handle = nullptr;
+  check(functions_.cublasCreate(&handle), "start cuBLAS");
+  handle_.reset(handle);
+  check(functions_.cublasSetMathMode(handle, static_cast<cublasMath_t>(math_mode)), "start cuBLAS");
+}
+
+void CublasHandle::check(cublasStatus_t status, std::string_view action) const {
+  if (status == CUBLAS_STATUS_SUCCESS) return;
+  if (status == CUBLAS_STATUS_ALLOC_FAILED) fail<OutOfMemoryError>("cannot {}: the GPU is out of memory", action);
+  fail<DeviceError>("cannot {}: {}", action, functions_.cublasGetStatusString(status));
+}
+
+std::unique_ptr<Blas> open_cublas(const Context& context, DevicePool* pool) {
+  before_blocking();
+  return std::make_unique<Cublas>(context, *pool);
+}
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,40 @@
+#include "backend/cuda/runtime/context.hpp"
+
+#include <utility>
+
+#include "backend/cuda/runtime/cuda_event.hpp"
+#include "device/call_end.hpp"
+
+namespace curium::detail::cuda {
+namespace {
+
+/// The context that was current when the call began.
+thread_local CUcontext displaced = nullptr;
+
+void put_back() noexcept { driver().cuCtxSetCurrent(std::exchange(displaced, nullptr)); }
+
+}  // namespace
+
+Context::Primary::Primary(int index) {
+  check(driver().cuDeviceGet(&device, index), "open the GPU");
+  check(driver().cuDevicePrimaryCtxRetain(&context, device), "open the GPU");
+}
+
+const Driver& Context::bind() const {
+  const Driver& functions = driver();
+  CUcontext current = nullptr;
+  check(functions.cuCtxGetCurrent(&current), "select the GPU");
+  if (current == primary_.context) return functions;
+  // A finalizer may run between two of a user's own calls, which must not find their context changed.
+  if (current != nullptr && displaced == nullptr && run_at_end_of_call(put_back)) displaced = current;
+  check(functions.cuCtxSetCurrent(primary_.context), "select the GPU");
+  return functions;
+}
+
+void Context::wait() const {
+  const Driver& functions = bind();
+  wait_for(stream_, functions.cuStreamQuery, functions.cuStreamSynchronize,
+           [&] { return std::make_shared<DeviceMarker>(*this, stream_, Queue::Timing::Off)->shared(); });
+}
+
+}  // namespace curium::detail::cuda

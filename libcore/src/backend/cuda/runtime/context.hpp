@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+
+#include "backend/cuda/runtime/driver.hpp"
+
+namespace curium::detail::cuda {
+
+inline CUdeviceptr device_address(const std::byte* data) { return reinterpret_cast<CUdeviceptr>(data); }
+inline std::byte* as_pointer(CUdeviceptr address) {
+  return reinterpret_cast<std::byte*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+template <auto Driver::* Destroy>
+struct Destroyer {
+  void operator()(auto* handle) const {
+    if (!is_forked_child()) (driver().*Destroy)(handle);
+  }
+};
+
+/// Owns a driver object, such as `Owned<CUstream, &Driver::cuStreamDestroy>`.
+template <class Handle, auto Driver::* Destroy>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
+
+/// One GPU's primary context, which other CUDA libraries in the process share, and the stream that is in use.
+class Context {
+ public:
+  explicit Context(int index) : primary_(index) {}
+
+  /// Makes the context current on this thread, and returns the driver.
+  const Driver& bind() const;
+
+  CUdevice device() const { return primary_.device; }
+
+  /// It may differ from one call to the next, so give it to a library's handle each time.
+  CUstream stream() const { return stream_; }
+  void use(CUstream stream) { stream_ = stream; }
+
+  /// Waits for the stream.
+  void wait() const;
+
+ private:
+  struct Primary {
+    explicit Primary(int index);
+    ~Primary() { driver().cuDevicePrimaryCtxRelease(device); }
+    Primary(const Primary&) = delete;
+    Primary& operator=(const Primary&) = delete;
+
+    CUdevice device = 0;
+    CUcontext context = nullptr;
+  };
+
+  Primary primary_;
+  CUstream stream_ = nullptr;
+};
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,138 @@
+#include <algorithm>
+
+#include "backend/cuda/algorithms/algorithms.hpp"
+#include "backend/cuda/algorithms/integer_product.hpp"
+#include "backend/cuda/libraries/cublas.hpp"
+#include "backend/cuda/libraries/cufft.hpp"
+#include "backend/cuda/libraries/curand.hpp"
+#include "backend/cuda/libraries/cusolver.hpp"
+#include "backend/cuda/programs/programs.hpp"
+#include "backend/cuda/runtime/context.hpp"
+#include "backend/cuda/runtime/cuda_event.hpp"
+#include "backend/cuda/runtime/cuda_stream.hpp"
+#include "backend/cuda/runtime/device_pool.hpp"
+#include "backend/cuda/runtime/launcher.hpp"
+#include "device/backend.hpp"
+#include "device/caller.hpp"
+#include "device/opened.hpp"
+#include "device/work.hpp"
+#include "support/lazy.hpp"
+#include "support/memory_limit.hpp"
+
+namespace curium::detail {
+namespace {
+
+using namespace cuda;
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(int index) : context_(index) {}
+
+  std::int64_t capacity() const override {
+    std::size_t bytes = 0;
+    check(driver().cuDeviceTotalMem(&bytes, context_.device()), "query the GPU");
+    return static_cast<std::int64_t>(bytes);
+  }
+
+  std::byte* allocate(std::int64_t bytes) override { return pool_.allocate(bytes); }
+
+  void deallocate(std::byte* data, std::int64_t bytes, Queue& queue) noexcept override {
+    pool_.recycle(data, bytes, static_cast<DeviceQueue&>(queue).stream());
+  }
+
+  void release_memory() override {
+    if (is_forked_child()) return;
+    pool_.release();
+    pinned_memory()->release();
+  }
+
+  std::shared_ptr<Queue> make_queue() override {
+    // Each may come to hold some megabytes that no budget counts.
+    constexpr std::int64_t queues_per_collection = 64;
+    if ((queues_made_ + 1) % queues_per_collection == 0 && caller().garbage == Cooperation::Garbage::Uncollected) {
+      throw Retry(Retry::After::Collecting);
+    }
+    auto queue = std::make_shared<DeviceQueue>(context_, pool_);
+    if (++queues_made_ == 1) pool_.recycle_in(queue->stream());  // the default one
+    return queue;
+  }
+
+  void use(Queue& queue) override {
+    queue_ = &static_cast<DeviceQueue&>(queue);
+    context_.use(queue_->stream());
+  }
+
+  void upload(std::byte* destination, std::span<const std::byte> source) override {
+    if (source.size() > long_copy_bytes) before_blocking();
+    const Driver& functions = context_.bind();
+    {
+      const PassProbe probe(context_.device(), [&] { return copy_work("host", "device", std::ssize(source)); });
+      check(functions.cuMemcpyHtoDAsync(device_address(destination), source.data(), source.size(), context_.stream()),
+            "copy to the GPU");
+    }
+
+    // The driver has staged pageable memory by now, but reads pinned memory when the copy's turn comes.
+    if (memory_type_of(source.data()) == 0) return;
+    const HostProbe probe(HostProbe::Kind::Wait, "wait for an upload");
+    check(functions.cuStreamSynchronize(context_.stream()), "copy to the GPU");
+  }
+
+  /// A short copy goes through pinned memory, so that only `wait` waits.
+  void download(std::span<std::byte> destination, const std::byte* source) override {
+    const bool is_long = destination.size() > long_copy_bytes;
+    if (is_long) before_blocking();
+    std::byte* const landing = is_long ? destination.data() : queue_->staging();
+    const HostProbe waiting(HostProbe::Kind::Wait, "wait for a result");
+    {
+      const PassProbe probe(context_.device(), [&] { return copy_work("device", "host", std::ssize(destination)); });
+      check(context_.bind().cuMemcpyDtoHAsync(landing, device_address(source), destination.size(), context_.stream()),
+            "copy from the GPU");
+    }
+    context_.wait();
+    if (!is_long) std::copy_n(landing, destination.size(), destination.data());
+  }
+
+  void run(const Kernel& kernel, const Forecast* forecast) override { launcher_.launch(kernel, forecast, *queue_); }
+
+  Algorithms& algorithms() override { return *algorithms_; }
+
+  void synchronize() override {
+    if (is_forked_child()) return;
+    const HostProbe probe(HostProbe::Kind::Wait, "synchronize");
+    if (queues_made_ == 1) return context_.wait();
+    std::make_shared<DeviceMarker>(context_)->wait();
+  }
+
+  Blas& blas(DType dtype) override {
+    return is_integer(dtype) ? integer_blas_ : opened(blas_, "cuBLAS", open_cublas, context_, &pool_);
+  }
+  Lapack& lapack() override { return opened(lapack_, "cuSOLVER", open_cusolver, context_); }
+  Fourier& fourier() override { return opened(fourier_, "cuFFT", open_cufft, context_); }
+  RandomEngines& random_engines() override { return opened(random_engines_, "cuRAND", open_curand, context_); }
+  Programs& programs() override {
+    return made_once(programs_, [&] { return make_programs(context_); });
+  }
+
+ private:
+  Context context_;
+  DevicePool pool_{context_, within_memory_limit(capacity())};
+  Launcher launcher_{context_};
+  DeviceQueue* queue_ = nullptr;
+  std::int64_t queues_made_ = 0;
+  std::unique_ptr<Algorithms> algorithms_ = make_algorithms(context_);
+  IntegerBlas integer_blas_{context_};
+  std::unique_ptr<Blas> blas_;
+  std::unique_ptr<Lapack> lapack_;
+  std::unique_ptr<Fourier> fourier_;
+  std::unique_ptr<RandomEngines> random_engines_;
+  std::unique_ptr<Programs> programs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cuda_backend(int index) {
+  before_blocking();
+  return std::make_unique<CudaBackend>(index);
+}
+
+}  // namespace curium::detail

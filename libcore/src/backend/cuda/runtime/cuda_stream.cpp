@@ -1,0 +1,85 @@
+#include "backend/cuda/runtime/cuda_stream.hpp"
+
+#include "backend/cuda/runtime/cuda_event.hpp"
+#include "backend/cuda/runtime/launcher.hpp"
+#include "curium/error.hpp"
+#include "device/backend.hpp"
+#include "device/work.hpp"
+#include "support/message.hpp"
+
+namespace curium::detail::cuda {
+namespace {
+
+std::string_view place_of(const std::byte* address) {
+  return memory_type_of(address) == CU_MEMORYTYPE_DEVICE ? "device" : "host";
+}
+
+}  // namespace
+
+unsigned memory_type_of(const std::byte* address) {
+  CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+  unsigned type = 0;
+  void* answer = &type;
+  check(driver().cuPointerGetAttributes(1, &attribute, &answer, device_address(address)), "look up an address");
+  return type;
+}
+
+DeviceQueue::DeviceQueue(const Context& context, DevicePool& pool) : context_(context), pool_(pool) {
+  // The flag orders it with the legacy default stream, where other libraries' work goes unless they are told otherwise.
+  CUstream stream = nullptr;
+  check(context.bind().cuStreamCreate(&stream, CU_STREAM_DEFAULT), "create a stream");
+  stream_.reset(stream);
+}
+
+DeviceQueue::~DeviceQueue() {
+  if (workspace_ != nullptr) pool_.deallocate(workspace_, stream());
+  try {
+    if (staging_ != nullptr) pinned_memory()->deallocate(staging_, long_copy_bytes, {mark(Timing::Off)});
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, it is gone anyway
+  }
+}
+
+std::shared_ptr<const Marker> DeviceQueue::mark(Timing timing) {
+  return std::make_shared<DeviceMarker>(context_, stream(), timing);
+}
+
+void DeviceQueue::follow(const Marker& marker) {
+  const auto* const on_gpu = dynamic_cast<const DeviceMarker*>(&marker);
+  if (on_gpu == nullptr) return;  // the CPU's is always reached
+  check(context_.bind().cuStreamWaitEvent(stream(), on_gpu->event(), 0), "order two streams");
+}
+
+void DeviceQueue::follow_device() { follow(DeviceMarker(context_)); }
+
+void DeviceQueue::lead(void* stream) {
+  const DeviceMarker marker(context_, this->stream(), Timing::Off);
+  check(driver().cuStreamWaitEvent(static_cast<CUstream>(stream), marker.event(), 0), "order two streams");
+}
+
+std::shared_ptr<const Marker> DeviceQueue::copy(std::byte* destination, const std::byte* source, std::int64_t bytes) {
+  const auto end = std::make_shared<DeviceMarker>(context_, stream(), Timing::Off);
+  const Driver& functions = context_.bind();
+  const PassProbe probe(context_.device(), [&] { return copy_work(place_of(source), place_of(destination), bytes); });
+  check(functions.cuMemcpyAsync(device_address(destination), device_address(source), bytes, stream()),
+        "copy between the host and the GPU");
+  end->move_to_end_of(stream());
+  return end;
+}
+
+std::byte* DeviceQueue::workspace() {
+  if (workspace_ != nullptr) return workspace_;
+  workspace_ = pool_.allocate(Launcher::workspace_bytes);
+  if (workspace_ == nullptr)
+    fail<OutOfMemoryError>("cannot reduce on the GPU: it has no {} bytes free", Launcher::workspace_bytes);
+  check(driver().cuMemsetD8Async(device_address(workspace_), 0, Launcher::arrival_bytes, stream()), "clear GPU memory");
+  return workspace_;
+}
+
+std::byte* DeviceQueue::staging() {
+  if (staging_ == nullptr) staging_ = pinned_memory()->allocate(long_copy_bytes);
+  if (staging_ == nullptr)
+    fail<OutOfMemoryError>("cannot copy from the GPU: the host cannot pin {} bytes", long_copy_bytes);
+  return staging_;
+}
+
+}  // namespace curium::detail::cuda

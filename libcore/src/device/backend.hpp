@@ -1,0 +1,97 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ir/kernel.hpp"
+
+namespace curium::detail {
+
+class Algorithms;
+class Blas;
+class Fourier;
+class Lapack;
+class PinnedMemory;
+class Programs;
+class Queue;
+class RandomEngines;
+
+/// A copy of more than this counts as blocking.
+inline constexpr std::size_t long_copy_bytes = std::size_t{1} << 20;
+
+/// Lets a back end that must compile a kernel compile those that will follow it at the same time.
+class Forecast {
+ public:
+  virtual ~Forecast() = default;
+
+  /// Those that have yet to start, in order. They are not to be run: their addresses are stand-ins.
+  virtual std::vector<Kernel> kernels() const = 0;
+};
+
+/// What a device must do. Calls come one at a time, and their work goes to the queue that is in use.
+/// A call that may take long runs `before_blocking` ahead of its first write.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// The bytes of memory that the device has.
+  virtual std::int64_t capacity() const = 0;
+
+  /// Null if there is no room, even after giving up cached memory. Aligned to 16 bytes.
+  virtual std::byte* allocate(std::int64_t bytes) = 0;
+  /// The memory is reused after the work that `queue` has so far.
+  virtual void deallocate(std::byte* data, std::int64_t bytes, Queue& queue) noexcept = 0;
+
+  /// Gives the memory that is kept for reuse back to the system. It may wait for the device.
+  virtual void release_memory() = 0;
+
+  virtual std::shared_ptr<Queue> make_queue() = 0;
+  /// The caller keeps the queue alive while it is in use.
+  virtual void use(Queue& queue) = 0;
+
+  /// The host's buffer is free for reuse once these return.
+  virtual void upload(std::byte* destination, std::span<const std::byte> source) = 0;
+  virtual void download(std::span<std::byte> destination, const std::byte* source) = 0;
+
+  /// The forecast may be null.
+  virtual void run(const Kernel& kernel, const Forecast* forecast) = 0;
+  virtual Algorithms& algorithms() = 0;
+  /// Waits for every queue.
+  virtual void synchronize() = 0;
+
+  // The first call of each opens its library. They throw DeviceError, with the cure, if that is missing,
+  // or if the device has no such thing.
+  virtual Blas& blas(DType dtype) = 0;  ///< for integers, of a GPU alone
+  virtual Lapack& lapack() = 0;
+  virtual Fourier& fourier() = 0;
+  virtual RandomEngines& random_engines() = 0;
+  virtual Programs& programs() = 0;
+};
+
+std::unique_ptr<Backend> make_cpu_backend();
+
+struct GpuSurvey {
+  std::vector<int> usable = {};              ///< their ordinals, in order
+  std::map<int, std::string> unusable = {};  ///< by ordinal, why not, and the cure
+  bool present = false;                      ///< the machine has a GPU, usable or not
+  std::string obstacle;                      ///< if none is usable: why, and the cure
+};
+
+/// Whether NVIDIA's kernel module has found a GPU.
+inline bool machine_has_gpu() { return access("/dev/nvidiactl", F_OK) == 0; }
+
+/// The first call starts CUDA.
+const GpuSurvey& survey_gpus();
+std::unique_ptr<Backend> make_cuda_backend(int index);
+
+/// Null if no GPU is usable.
+PinnedMemory* pinned_memory();
+
+}  // namespace curium::detail

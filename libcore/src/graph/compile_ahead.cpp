@@ -1,0 +1,70 @@
+#include "graph/compile_ahead.hpp"
+
+#include <memory>
+#include <unordered_map>
+
+#include "graph/siblings.hpp"
+#include "runtime/engine.hpp"
+#include "support/own_stack.hpp"
+
+namespace curium::detail {
+namespace {
+
+/// Copies pending nodes, which evaluating would change. The copies share the stored ones.
+class Copier {
+ public:
+  NodePtr copy_of(const NodePtr& node) {
+    if (node->is_stored()) return node;
+    if (const auto found = copies_.find(node.get()); found != copies_.end()) return found->second;
+    std::vector<Window> operands;
+    operands.reserve(node->operands.size());
+    for (const Edge& edge : node->operands) operands.push_back({copy_of(edge.node), edge.layout});
+    const auto copy = std::make_shared<Node>(node->engine, node->kind, node->dtype, node->shape);
+    copy->op = node->op;
+    copy->constant = node->constant;
+    copy->fold = node->fold;
+    copy->footprint = node->footprint;
+    copy->set_operands(operands);
+    return copies_[node.get()] = copy;
+  }
+
+ private:
+  std::unordered_map<const Node*, NodePtr> copies_;
+};
+
+class Rehearsal {
+ public:
+  Rehearsal(Engine& engine, std::vector<Kernel>& kernels) : engine_(engine) { engine_.rehearsed = &kernels; }
+  ~Rehearsal() { engine_.rehearsed = nullptr; }
+  Rehearsal(const Rehearsal&) = delete;
+  Rehearsal& operator=(const Rehearsal&) = delete;
+
+ private:
+  Engine& engine_;
+};
+
+}  // namespace
+
+Goal::Goal(Engine& engine, std::span<const NodePtr> nodes) : engine_(engine), nodes_(nodes) {
+  if (engine_.forecast == nullptr) engine_.forecast = this;
+}
+
+Goal::~Goal() {
+  if (engine_.forecast == this) engine_.forecast = nullptr;
+}
+
+std::vector<Kernel> Goal::kernels() const {
+  // The planner may already be as deep in the stack as it ever goes.
+  return on_own_stack([this] {
+    Copier copier;
+    std::vector<NodePtr> copies;
+    copies.reserve(nodes_.size());
+    for (const NodePtr& node : nodes_) copies.push_back(copier.copy_of(node));
+    std::vector<Kernel> kernels;
+    const Rehearsal rehearsal(engine_, kernels);
+    evaluate_together(copies);
+    return kernels;
+  });
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "device/backend.hpp"
+#include "graph/node.hpp"
+
+namespace curium::detail {
+
+/// Held while nodes of one engine are evaluated. The outermost is that engine's forecast.
+class Goal final : public Forecast {
+ public:
+  Goal(Engine& engine, std::span<const NodePtr> nodes);
+  ~Goal() override;
+  Goal(const Goal&) = delete;
+  Goal& operator=(const Goal&) = delete;
+
+  /// Rehearses what is left of the evaluation, on a copy of the graph.
+  std::vector<Kernel> kernels() const override;
+
+ private:
+  Engine& engine_;
+  std::span<const NodePtr> nodes_;
+};
+
+}  // namespace curium::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <mutex>
+
+#include "device/caller.hpp"
+#include "graph/materialization.hpp"
+#include "runtime/engine.hpp"
+
+namespace curium::detail {
+
+/// Held while a public call works on a device's graph, in the caller's stream. Declare it before any node or
+/// window, which must not outlive it.
+class Entry {
+ public:
+  explicit Entry(Engine& engine) : held_(engine.lock()) {
+    if (!engine.lock().is_outermost()) return;
+    const Stream* const stream = callers_stream();
+    Timeline& timeline = engine.timeline();
+    timeline.switch_to(stream != nullptr && stream->device() == engine.device() ? stream->queue()
+                                                                                : timeline.default_queue());
+    const Cooperation::Garbage garbage = caller().garbage;
+    if (garbage == Cooperation::Garbage::FullyCollected ||
+        (garbage == Cooperation::Garbage::None && engine.budget().has_grown())) {
+      release_hoarded_blocks(engine);
+      engine.budget().accept_growth();
+    } else if (garbage == Cooperation::Garbage::MinorCollected && engine.budget().is_half_full()) {
+      release_hoarded_blocks(engine);  // by the next full collection there may be no room to store them
+    }
+  }
+
+ private:
+  std::lock_guard<GraphLock> held_;
+};
+
+}  // namespace curium::detail

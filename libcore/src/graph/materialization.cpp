@@ -1,0 +1,224 @@
+#include "graph/materialization.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "curium/error.hpp"
+#include "graph/barrier.hpp"
+#include "graph/evaluate.hpp"
+#include "graph/exact_cost.hpp"
+#include "graph/plan.hpp"
+#include "runtime/engine.hpp"
+#include "support/environment.hpp"
+
+namespace curium::detail {
+namespace {
+
+constexpr int max_values = 80;
+constexpr int max_reduction_levels = 2;
+constexpr int join_search_depth = 4;
+
+/// Beside its largest block, an expression of more blocks than this may pin a share of the device.
+constexpr int few_blocks = 4;
+constexpr std::int64_t pinned_share = 8;
+
+/// An array that is larger than its sources is stored unasked only after so many uses, and up to this share of the
+/// device.
+constexpr int grid_computations = 3;
+constexpr std::int64_t grid_share = 64;
+
+/// Below this, the nodes themselves take about as much as they pin.
+constexpr std::int64_t least_hoard_bytes = std::int64_t{1} << 12;
+
+bool is_slice(const Edge& edge) { return edge.layout.distinct_size() < edge.node->size(); }
+
+int reads_spanned_through(const Node& operand) {
+  if (!operand.is_expression()) return 0;
+  return operand.footprint.reads_spanned + (operand.built_at_read != operand.engine.host_reads ? 1 : 0);
+}
+
+void store_if_room(Node& node) {
+  try {
+    evaluate(node);
+  } catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch): it can go on being fused
+  }
+}
+
+/// Whether a costly function of broadcasts is read, for the most part, yet again.
+bool is_grid_in_a_loop(const Edge& edge) {
+  const Node& grid = *edge.node;
+  return grid.computations >= grid_computations && grid.footprint.costly_in_full &&
+         2 * edge.layout.distinct_size() > grid.size() && grid.bytes() <= grid.engine.budget().capacity() / grid_share;
+}
+
+bool should_store(const Edge& edge) {
+  const Node& operand = *edge.node;
+  if (!operand.is_expression()) return false;
+  const Footprint& footprint = operand.footprint;
+  if (footprint.expands) return is_grid_in_a_loop(edge);
+
+  // Slices of slices multiply: two steps of a stencil would compute the first at every neighbour.
+  if (footprint.slices_pending && is_slice(edge)) return true;
+  // A variable that a loop carries from one iteration to the next.
+  if (reads_spanned_through(operand) >= 2) return true;
+  // Computed once and wanted again.
+  return operand.computations > 0 && (footprint.costly || operand.bytes() <= footprint.pinned_bytes);
+}
+
+/// The planner would store these anyway; doing it now lets a loop without host reads settle.
+void store_reductions_under(const Node& node) {
+  for (const Edge& edge : node.operands) {
+    Node& operand = *edge.node;
+    if (operand.footprint.reduction_levels == 0) continue;
+    if (operand.kind == Node::Kind::Reduce) {
+      evaluate(operand);
+    } else {
+      store_reductions_under(operand);
+      operand.footprint.reduction_levels = 0;
+    }
+  }
+}
+
+Footprint sum_footprints(const Node& node) {
+  const bool reduces = node.kind == Node::Kind::Reduce;
+  const bool is_costly =
+      node.kind == Node::Kind::Gather || (node.kind == Node::Kind::Apply && rule_of(node.op).cost == Cost::Costly);
+  Footprint sum{.costly = is_costly, .costly_in_full = is_costly, .expands = !reduces};
+  for (const Edge& edge : node.operands) {
+    const Footprint& part = edge.node->footprint;
+    sum.values += part.values;
+    sum.pinned_bytes += part.pinned_bytes;
+    sum.largest_bytes = std::max({sum.largest_bytes, part.largest_bytes, edge.node->bytes()});
+    sum.reduction_levels = std::max(sum.reduction_levels, part.reduction_levels + (reduces ? 1 : 0));
+    sum.reads_spanned = std::max(sum.reads_spanned, reads_spanned_through(*edge.node));
+    if (!node.is_fusible(edge)) continue;
+    sum.costly |= part.costly;
+    sum.costly_in_full |= part.costly_in_full && !edge.layout.repeats();
+    sum.expands &= part.expands || edge.layout.repeats();
+    sum.slices_pending |= part.slices_pending || (edge.node->is_expression() && is_slice(edge));
+  }
+  return sum;
+}
+
+/// Corrects the footprint if it seems too large.
+bool is_too_large(Node& node) {
+  Footprint& footprint = node.footprint;
+  const std::int64_t pinned_limit = node.engine.budget().capacity() / pinned_share;
+  if (footprint.values <= max_values && footprint.pinned_bytes <= pinned_limit) return false;
+  const Census census = take_census(node);
+  footprint.values = census.values;
+  footprint.pinned_bytes = census.pinned_bytes;
+  return census.values > max_values ||
+         (census.blocks > few_blocks && census.pinned_bytes - census.largest_block_bytes > pinned_limit);
+}
+
+/// The operand that stands on the most, or null if none is an expression.
+Node* heaviest_operand(const Node& node) {
+  Node* heaviest = nullptr;
+  for (const Edge& edge : node.operands) {
+    if (!edge.node->is_expression()) continue;
+    if (heaviest == nullptr || edge.node->footprint.values > heaviest->footprint.values) heaviest = edge.node.get();
+  }
+  return heaviest;
+}
+
+bool joins_expressions(const Node& node) {
+  return std::ranges::count_if(node.operands, [](const Edge& edge) { return edge.node->is_expression(); }) > 1;
+}
+
+/// Where to cut a graph that has grown too large: high, but if possible below a broadcast. A join near the
+/// top is likely a loop's variable, and cutting there gives the same kernels wherever the limit fell.
+Node* cut_point(const Node& node) {
+  Node* const top = heaviest_operand(node);
+  Node* near = top;
+  for (int depth = 0; near != nullptr && depth < join_search_depth; ++depth, near = heaviest_operand(*near)) {
+    if (joins_expressions(*near) && !near->footprint.expands) return near;
+  }
+  for (Node* cut = top; cut != nullptr; cut = heaviest_operand(*cut)) {
+    if (!cut->footprint.expands) return cut;
+  }
+  return top;
+}
+
+bool hoards(const Node& node, std::int64_t pinned_bytes) {
+  const std::int64_t excess = std::min(node.bytes(), node.engine.budget().capacity() / pinned_share);
+  return pinned_bytes > std::max(node.bytes() + excess, least_hoard_bytes);
+}
+
+/// A block that the node alone reads, element for element, and that no array has any more.
+Node* spent_operand(const Node& node) {
+  if (node.kind != Node::Kind::Apply && node.kind != Node::Kind::Cast) return nullptr;
+  for (const Node* reader : private_nodes(node)) {
+    for (const Edge& edge : reader->operands) {
+      Node& operand = *edge.node;
+      if (operand.is_stored() && edge.node.use_count() == 1 && !operand.block.must_stay() &&
+          operand.dtype == node.dtype && operand.size() == node.size() && edge.layout == Layout::contiguous(node.shape))
+        return &operand;
+    }
+  }
+  return nullptr;
+}
+
+/// It may be for want of room that the node is stored, so it takes over an operand's block where it can.
+void store_hoarder(Node& node) {
+  if (spent_operand(node) == nullptr || node.footprint.reduction_levels > 0) return store_if_room(node);
+  try {
+    const Window result = whole(node.shared_from_this());
+    static_cast<void>(Plan(result));  // which stores what cannot be fused, and so may let go of operands
+    Node* const spent = spent_operand(node);
+    if (spent == nullptr) return evaluate(node);
+    Plan(result).write(spent->block, result.layout);
+    node.store(std::move(spent->block));
+  } catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch): it can go on being fused
+  }
+}
+
+}  // namespace
+
+bool is_eager() {
+  static const bool eager = environment_switch("CURIUM_EAGER");
+  return eager;
+}
+
+void settle(Node& node) {
+  for (const Edge& edge : node.operands) {
+    if (is_eager() && edge.node->is_expression()) evaluate(*edge.node);
+    if (should_store(edge)) store_if_room(*edge.node);
+  }
+  node.footprint = sum_footprints(node);
+  if (node.footprint.reduction_levels > max_reduction_levels) {
+    store_reductions_under(node);
+    node.footprint = sum_footprints(node);
+  }
+  while (is_too_large(node)) {
+    Node* const cut = cut_point(node);
+    if (cut == nullptr) break;
+    evaluate(*cut);
+    node.footprint = sum_footprints(node);
+  }
+  node.built_at_read = node.engine.host_reads;
+  const std::int64_t most_pinned = std::max(node.footprint.pinned_bytes, node.footprint.largest_bytes);
+  if (most_pinned > std::max(node.bytes(), least_hoard_bytes)) node.engine.hoarders.add(node);
+}
+
+void release_hoarded_blocks(Engine& engine) {
+  // Once memory is short, any saving counts. Storing one of the readers of a block saves only its share of that.
+  const bool is_short = engine.budget().is_half_full();
+  std::unordered_map<const Node*, std::int64_t> readers;
+  engine.hoarders.each([&](const Node& node) {
+    if (!is_short || !node.owned) return;
+    for (const Node* orphan : take_census(node).orphans) ++readers[orphan];
+  });
+  engine.hoarders.each([&](Node& node) {
+    if (!node.owned) return;
+    std::int64_t pinned = 0;
+    std::int64_t share = 0;
+    for (const Node* orphan : take_census(node).orphans) {
+      pinned += orphan->bytes();
+      if (is_short) share += orphan->bytes() / std::max<std::int64_t>(readers[orphan], 1);
+    }
+    if (hoards(node, pinned) || share > node.bytes()) store_hoarder(node);
+  });
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,59 @@
+#include "ops/custom/borrowed_buffer.hpp"
+
+#include <utility>
+
+#include "device/caller.hpp"
+#include "graph/build.hpp"
+#include "graph/evaluate.hpp"
+
+namespace curium::detail {
+
+namespace {
+
+/// The usual state of an output in a loop, in which the barrier has nothing to do.
+bool is_stored_and_unread(const Array& array) {
+  const Storage& storage = *array.impl().storage;
+  if (array.impl().is_read_only || !storage.is_allocated()) return false;
+  Node& node = *storage.node();
+  return node.is_stored() && node.readers.overlapping({0, storage.size()}).empty();
+}
+
+void prepare_output(const Array& array) {
+  if (!is_stored_and_unread(array)) return open_for_writing(array);
+  array.impl().storage->pages.clear();
+}
+
+}  // namespace
+
+Loan::Loan(Array array, Access access, std::size_t alignment)
+    : array_(std::move(array)), access_(access), is_empty_(array_.size() == 0) {
+  if (is_empty_) return;
+  if (access == Access::ReadAndWrite) prepare_output(array_);
+  if (needs_copy(array_, alignment)) {
+    copy_ = stored_copy(window_of(array_));
+  } else if (access == Access::Read) {
+    evaluate(*array_.impl().storage->node());
+  }
+}
+
+bool Loan::needs_copy(const Array& array, std::size_t alignment) {
+  const std::int64_t offset = array.impl().layout.offset;
+  return !array.is_contiguous() || (offset != 0 && bytes_of(offset, array.dtype()) % alignment != 0);
+}
+
+std::byte* Loan::data() const {
+  if (is_empty_) return nullptr;
+  if (copy_) return copy_->block.data();
+  // Looked up only now, because a later loan of the same storage may have moved it.
+  const Block& block = array_.impl().storage->node()->block;
+  return (access_ == Access::Read ? block.data() : block.data_to_write()) +
+         bytes_of(array_.impl().layout.offset, array_.dtype());
+}
+
+void Loan::give_back() const {
+  if (!copy_ || access_ == Access::Read) return;
+  const PastRetrying launched;
+  write(array_, cast_node(whole(copy_), array_.dtype()));
+}
+
+}  // namespace curium::detail

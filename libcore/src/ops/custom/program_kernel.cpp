@@ -1,0 +1,173 @@
+// A call of a user's kernel: its arrays are lent to it, through the write barrier.
+#include <algorithm>
+#include <array>
+#include <memory_resource>
+#include <vector>
+
+#include "curium/creation.hpp"
+#include "curium/error.hpp"
+#include "curium/program.hpp"
+#include "curium/reductions.hpp"
+#include "curium/sharing.hpp"
+#include "device/probe.hpp"
+#include "device/programs.hpp"
+#include "graph/engine_guard.hpp"
+#include "ops/custom/arguments.hpp"
+#include "ops/custom/borrowed_buffer.hpp"
+#include "ops/custom/geometry.hpp"
+#include "support/message.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+namespace {
+
+/// An array that one argument or several name, and that is lent once, so that a kernel can work in place on a copy.
+struct Borrowed {
+  explicit Borrowed(const ArrayArgument& first) : array(first.array), position(first.position) {}
+
+  const Array* array;
+  std::size_t position;  ///< of the first argument that names it
+  bool is_written = false;
+  std::size_t alignment = 1;
+  std::optional<Array> staged;
+  std::optional<Loan> loan;
+
+  bool is(const Array& other) const {
+    if (array == &other) return true;
+    const View& own = array->impl();
+    return own.storage == other.impl().storage && own.offsets == other.impl().offsets &&
+           own.layout == other.impl().layout;
+  }
+};
+
+Borrowed& entry_for(std::pmr::vector<Borrowed>& borrowed, const ArrayArgument& argument) {
+  const auto found = std::ranges::find_if(borrowed, [&](const Borrowed& each) { return each.is(*argument.array); });
+  return found != borrowed.end() ? *found : borrowed.emplace_back(argument);
+}
+
+std::pmr::vector<Borrowed> distinct_arrays(const Function& function, const std::pmr::vector<ArrayArgument>& arrays) {
+  std::pmr::vector<Borrowed> borrowed(arrays.get_allocator());
+  borrowed.reserve(arrays.size());
+  for (const ArrayArgument& argument : arrays) {
+    Borrowed& entry = entry_for(borrowed, argument);
+    const Parameter& parameter = function.parameters[argument.position];
+    entry.is_written |= parameter.may_write();
+    entry.alignment = std::max(entry.alignment, parameter.alignment);
+  }
+  return borrowed;
+}
+
+/// For views of one storage whose spans overlap, it marks the elements of one and looks at those of the other.
+bool share_elements(const Array& a, const Array& b) {
+  if (a.size() == 0 || b.size() == 0) return false;
+  if (!a.impl().offsets && !b.impl().offsets) {
+    const Span first = a.impl().layout.span();
+    const Span second = b.impl().layout.span();
+    if (first.end <= second.begin || second.end <= first.begin) return false;
+  }
+  const Array marks = zeros({a.impl().storage->size()}, DType::Bit, a.device());
+  const auto marks_of = [&](const Array& array) {
+    auto view = std::make_shared<View>(array.impl());
+    view->storage = marks.impl().storage;
+    view->is_read_only = false;
+    return Array(std::move(view));
+  };
+  marks_of(a).assign(1);
+  return any_of(marks_of(b)).item<int>() != 0;
+}
+
+/// Copying one output back would undo what the kernel wrote to the other.
+void check_outputs_are_apart(const Function& function, std::span<const Borrowed> borrowed) {
+  const auto is_copied = [&](const Borrowed& each) {
+    return function.device.is_cpu() || Loan::needs_copy(*each.array, each.alignment);
+  };
+  for (const Borrowed& a : borrowed) {
+    for (const Borrowed& b : borrowed.subspan(&a + 1 - borrowed.data())) {
+      if (!a.is_written || !b.is_written || a.array->impl().storage != b.array->impl().storage) continue;
+      if (!(is_copied(a) || is_copied(b)) || !share_elements(*a.array, *b.array)) continue;
+      fail<ArgumentError>(
+          "{}: arguments {} and {} share elements, and the kernel may write to both through copies; "
+          "make one a pointer to const, or pass a copy of it",
+          signature_of(function), a.position + 1, b.position + 1);
+    }
+  }
+}
+
+void stage(Borrowed& borrowed) {
+  const Array& array = *borrowed.array;
+  if (array.device().is_cpu()) return;
+  if (borrowed.is_written) {
+    const Entry entry(engine_of(array));
+    open_for_writing(array);
+  }
+  borrowed.staged = array.to(Device::cpu());
+}
+
+void lend(std::span<Borrowed> borrowed) {
+  // Inputs come first: one that is pending on an output then needs no copy from the barrier.
+  for (const Loan::Access access : {Loan::Access::Read, Loan::Access::ReadAndWrite}) {
+    for (Borrowed& each : borrowed) {
+      if (each.is_written == (access == Loan::Access::ReadAndWrite))
+        each.loan.emplace(each.staged ? *each.staged : *each.array, access, each.alignment);
+    }
+  }
+}
+
+void run(Function& function, const Program::Launch& launch, std::span<Value> values) {
+  const PassProbe probe(function.device, function.name);
+  function.launch(launch, values);
+  ++counters().launches;
+}
+
+void give_back(std::span<const Borrowed> borrowed) {
+  for (const Borrowed& each : borrowed) {
+    if (each.loan) each.loan->give_back();
+    if (!each.staged || !each.is_written) continue;
+    const PastRetrying launched;
+    copy_from(*each.array, *each.staged);
+  }
+}
+
+}  // namespace
+
+Program::Kernel::Kernel(std::shared_ptr<Function> function)
+    : function_(std::move(function)), engine_(&Engine::of(function_->device)) {}
+
+std::string Program::Kernel::signature() const { return signature_of(*function_); }
+std::size_t Program::Kernel::parameter_count() const { return function_->parameters.size(); }
+
+bool Program::Kernel::may_write(std::size_t parameter) const {
+  if (parameter >= parameter_count()) fail<IndexError>("{} has no parameter {}", signature(), parameter);
+  return function_->parameters[parameter].may_write();
+}
+
+void Program::Kernel::call(std::span<const Argument> arguments, const Launch& launch) const {
+  Function& function = *function_;
+  const bool is_staged = function.device.is_cpu();
+  if (is_staged) before_blocking();
+  // The checks must cost much less than the launch, which takes three microseconds, so their lists are on the stack.
+  std::array<std::byte, 2048> stack;
+  std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
+  Arguments checked = check_arguments(function, arguments, memory);
+
+  const Entry entry(*engine_);
+  const Launch complete = complete_launch(function, launch, checked.arrays);
+  if (std::ranges::count(complete.grid, 0) > 0) return;
+
+  std::pmr::vector<Borrowed> borrowed = distinct_arrays(function, checked.arrays);
+  check_outputs_are_apart(function, borrowed);
+  if (is_staged) std::ranges::for_each(borrowed, stage);
+  lend(borrowed);
+  for (const ArrayArgument& argument : checked.arrays) {
+    Value& value = checked.values[argument.position];
+    value.address =
+        entry_for(borrowed, argument).loan->data();  // NOLINT(bugprone-unchecked-optional-access): all are lent
+    if (is_staged) value.extent = bytes_of(argument.array->size(), argument.array->dtype());
+  }
+  run(function, complete, checked.values);
+  give_back(borrowed);
+}
+
+}  // namespace curium

@@ -1,0 +1,58 @@
+#include <array>
+#include <cmath>
+
+#include "array/view.hpp"
+#include "curium/elementwise.hpp"
+#include "curium/error.hpp"
+#include "curium/reductions.hpp"
+#include "graph/engine_guard.hpp"
+#include "ops/elementwise/mixed_operands.hpp"
+#include "support/message.hpp"
+#include "types/exactness.hpp"
+#include "types/promotion.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+namespace {
+
+bool may_have_fraction(const std::optional<Operand>& bound) {
+  if (!bound) return false;
+  if (bound->array() != nullptr) return is_float(bound->array()->dtype());
+  const auto number = bound->scalar()->as<double>();
+  return std::isfinite(number) && number != std::trunc(number);
+}
+
+/// Numbers are compared here, so that only arrays wait for the device.
+bool is_above(const Operand& least, const Operand& most) {
+  if (least.scalar() != nullptr && most.scalar() != nullptr)
+    return exact_value(*least.scalar()) > exact_value(*most.scalar());
+  return any_of(apply_op(Op::Greater, std::array{least, most})).item<bool>();
+}
+
+/// `past` is Less or Greater.
+Array limited(const Array& values, const Array& array, Op past, const Operand& bound) {
+  const Array is_past = apply_op(past, std::array{Operand(array), bound});
+  const Scalar* const number = bound.scalar();
+  if (number == nullptr || is_float(values.dtype()) || holds(values.dtype(), *number))
+    return apply_op(Op::Where, std::array<Operand, 3>{is_past, bound, values}, values.dtype());
+  return where(is_past, cast_operand(bound, values.dtype(), array.device()), values);
+}
+
+}  // namespace
+
+Array clip(const Array& array, const std::optional<Operand>& least, const std::optional<Operand>& most) {
+  if (!is_integer(array.dtype()) && !is_float(array.dtype()))
+    fail<TypeError>("clip is not defined for {}", array.dtype());
+  if (!least && !most) throw ArgumentError("clip: there is neither a lower bound nor an upper one");
+  const Entry entry(engine_of(array));
+  if (least && most && array.size() > 0 && is_above(*least, *most))
+    throw OperationError("clip: a lower bound is greater than the upper one");
+  const bool gains_fractions = is_integer(array.dtype()) && (may_have_fraction(least) || may_have_fraction(most));
+  Array values = gains_fractions ? array.cast(DType::DFloat) : array;
+  if (least) values = limited(values, array, Op::Less, *least);
+  return most ? limited(values, array, Op::Greater, *most) : values;
+}
+
+}  // namespace curium

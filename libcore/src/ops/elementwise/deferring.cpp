@@ -1,0 +1,85 @@
+#include "curium/deferring.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "array/view.hpp"
+#include "curium/cooperation.hpp"
+#include "curium/elementwise.hpp"
+#include "graph/build.hpp"
+#include "graph/materialization.hpp"
+#include "ops/shape/axis_group.hpp"
+#include "runtime/engine.hpp"
+#include "types/exactness.hpp"
+
+namespace curium::detail {
+namespace {
+
+constexpr std::int64_t max_small_bytes = std::int64_t{16} << 10;
+
+/// Holds an engine without entering a stream, and lets nothing be evaluated meanwhile.
+class Deferring {
+ public:
+  explicit Deferring(Engine& engine) : held_(engine.lock()), engine_(engine) { engine.only_defers = true; }
+  ~Deferring() { engine_.only_defers = false; }
+  Deferring(const Deferring&) = delete;
+  Deferring& operator=(const Deferring&) = delete;
+
+ private:
+  CooperationGuard cooperation_{{Cooperation::Garbage::Uncollected, /*may_block=*/false}};
+  std::lock_guard<GraphLock> held_;
+  Engine& engine_;
+};
+
+/// The usual reasons for an operation to evaluate something. An exception would find them too, but takes microseconds.
+bool is_likely_to_launch(const Operand& operand, const Engine& engine) {
+  if (operand.array() == nullptr) return false;
+  if (&engine_of(*operand.array()) != &engine) return true;
+  const Node& node = *operand.array()->impl().storage->node();
+  if (!node.is_expression()) return node.block.is_exported();
+  return node.computations > 0 || node.built_at_read != engine.host_reads;
+}
+
+template <class Build>
+std::optional<Deferred> try_to_build(std::span<const Operand> operands, Build build) {
+  if (is_eager() || operands.empty() || operands.front().array() == nullptr) return std::nullopt;
+  Engine& engine = engine_of(*operands.front().array());
+  try {
+    const Deferring deferring(engine);
+    if (std::ranges::any_of(operands, [&](const Operand& operand) { return is_likely_to_launch(operand, engine); }))
+      return std::nullopt;
+    Array result = build();
+    const Node& node = *result.impl().storage->node();
+    const std::int64_t bytes = node.bytes();
+    if (bytes == 0) return std::nullopt;
+    return Deferred{std::move(result), std::max(bytes, node.footprint.largest_bytes) > max_small_bytes};
+  } catch (const Retry&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::optional<Deferred> try_to_defer(Op op, std::span<const Operand> operands) {
+  return try_to_build(operands, [&] { return apply_op(op, operands); });
+}
+
+std::optional<Deferred> try_to_defer(Reduction reduction, const Array& array, const ReduceOptions& options) {
+  if (array.size() == 0 || AxisGroup("reduce", array.shape(), options.axes).reduced_shape(options.keepdims).empty())
+    return std::nullopt;
+  const Operand operand = array;
+  return try_to_build({&operand, 1}, [&] { return reduce(reduction, array, options); });
+}
+
+std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like) {
+  if (!is_element(number, like.dtype())) return std::nullopt;
+  Engine& engine = engine_of(like);
+  try {
+    const Deferring deferring(engine);
+    return Deferred{array_of(constant_node(engine, to_element(number, like.dtype()), like.dtype(), {})), false};
+  } catch (const Retry&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace curium::detail

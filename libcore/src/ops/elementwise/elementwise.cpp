@@ -1,0 +1,186 @@
+// Checks an element-wise call, and builds its node.
+
+#include "curium/elementwise.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "array/view.hpp"
+#include "curium/error.hpp"
+#include "curium/reductions.hpp"
+#include "graph/build.hpp"
+#include "graph/engine_guard.hpp"
+#include "ops/elementwise/mixed_operands.hpp"
+#include "support/message.hpp"
+#include "types/op_rules.hpp"
+#include "types/shape.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+namespace {
+
+/// One call of an operation, with the type and shape that its operands are brought to.
+class Call {
+ public:
+  Call(Op op, std::span<const Operand> operands, std::optional<DType> dtype = std::nullopt)
+      : op_(op), operands_(operands), first_(first_array()), shape_(first_.shape()) {
+    for (const Operand& operand : operands) {
+      if (operand.array() == nullptr || operand.array() == &first_) continue;
+      check_same_device(name(), first_, *operand.array());
+      if (operand.array()->shape() != shape_) shape_ = broadcast_shapes(name(), shape_, operand.array()->shape());
+    }
+    dtype_ = dtype ? *dtype : common_type();
+    if (is_math(op) && is_integer(dtype_)) dtype_ = DType::DFloat;
+    if (!accepts(rule_of(op).domain, dtype_)) fail<TypeError>("{} is not defined for {}", name(), dtype_);
+  }
+
+  const Array& first() const { return first_; }
+  const Dims& shape() const { return shape_; }
+  DType result_type() const { return detail::result_type(op_, dtype_); }
+
+  /// Needs an Entry.
+  NodePtr build() const {
+    if (is_mixed()) {
+      if (const auto result = apply_to_mixed(op_, operands_, dtype_, first_.device())) return converted(*result);
+    }
+    if (op_ == Op::Divide || op_ == Op::Modulo || op_ == Op::Reciprocal) check_divisor(operands_.back());
+    if (op_ == Op::Power) {
+      check_base();
+      if (NodePtr product = small_power()) return product;
+    }
+    const auto apply = [&](auto... indices) {
+      std::array windows{window(indices)...};
+      return apply_node(op_, windows);
+    };
+    return operands_.size() == 1 ? apply(0) : operands_.size() == 2 ? apply(0, 1) : apply(0, 1, 2);
+  }
+
+ private:
+  std::string_view name() const { return to_string(op_); }
+
+  const Array& first_array() const {
+    if (operands_.size() != arity(op_)) {
+      fail<ArgumentError>("{} takes {} operands, not {}", name(), arity(op_), operands_.size());
+    }
+    for (const Operand& operand : operands_) {
+      if (operand.array() != nullptr) return *operand.array();
+    }
+    fail<ArgumentError>("{} needs an array among its operands", name());
+  }
+
+  /// Arrays decide the type; numbers only raise its kind. With no array, they count as in a Ruby Array.
+  DType common_type() const {
+    const auto values = operands_.subspan(is_mask(op_, 0) ? 1 : 0);
+    std::optional<DType> of_arrays;
+    DType of_numbers = DType::Int32;
+    for (const Operand& operand : values) {
+      if (operand.is_list()) {
+        of_numbers = curium::promote(of_numbers, operand.array()->dtype());
+      } else if (const Array* array = operand.array()) {
+        of_arrays = curium::promote(of_arrays.value_or(DType::Bit), array->dtype());
+      } else if (const double number = operand.scalar()->as<double>(); number > INT32_MAX || number < INT32_MIN) {
+        of_numbers = curium::promote(of_numbers, DType::Int64);
+      }
+    }
+    DType type = of_arrays.value_or(of_numbers);
+    for (const Operand& operand : values) {
+      if (operand.scalar() != nullptr) type = detail::promote(type, *operand.scalar());
+      if (operand.is_list()) type = promote_by_kind(type, operand.array()->dtype());
+    }
+    return type;
+  }
+
+  bool is_mixed() const {
+    return !std::ranges::all_of(operands_, [&](const Operand& operand) { return converts_safely(operand, dtype_); });
+  }
+
+  NodePtr converted(const Array& result) const {
+    Window values = window_of(result);
+    values.layout = values.layout.broadcast_to(shape_);
+    return cast_node(std::move(values), result_type());
+  }
+
+  Window window(std::size_t index) const {
+    return window_as(operands_[index], is_mask(op_, index) ? DType::Bit : dtype_, shape_, engine_of(first_));
+  }
+
+  /// The error belongs to this call, so an array of divisors is searched now, though that waits.
+  void check_divisor(const Operand& divisor) const {
+    if (!is_integer(dtype_) || product(shape_) == 0) return;
+    const Window values = window(operands_.size() - 1);
+    const bool has_zero = values.node->kind == Node::Kind::Constant
+                              ? values.node->constant.bytes == Element().bytes
+                              : any_of(divisor.array()->cast(dtype_) == 0).item<bool>();
+    if (has_zero) refuse_zero();
+  }
+
+  /// A negative power divides by its base.
+  void check_base() const {
+    if (!is_integer(dtype_) || is_unsigned(dtype_) || product(shape_) == 0) return;
+    const auto constant = [&](std::size_t index) -> std::optional<std::int64_t> {
+      const NodePtr node = window(index).node;
+      if (node->kind != Node::Kind::Constant) return std::nullopt;
+      return to_scalar(node->constant, dtype_).as<std::int64_t>();
+    };
+    if (constant(1).value_or(-1) >= 0 || constant(0).value_or(0) != 0) return;
+    const auto values = [&](std::size_t index) { return array_of(cast_node(window(index), dtype_)); };
+    if (any_of((values(0) == 0) & (values(1) < 0)).item<bool>()) refuse_zero();
+  }
+
+  [[noreturn]] void refuse_zero() const {
+    fail<ZeroDivisionError>("{}: divided by 0 in {} of shape {}", name(), dtype_, shape_);
+  }
+
+  /// `x ** 2` and its neighbours as products, `x ** -1` as a quotient, or null.
+  NodePtr small_power() const {
+    const Scalar* exponent = operands_[1].scalar();
+    if (exponent == nullptr || exponent->is_complex()) return nullptr;
+    const auto times = [](Window a, Window b) {
+      std::array factors{std::move(a), std::move(b)};
+      return apply_node(Op::Multiply, factors);
+    };
+    const auto squared = [](Window base) { return apply_node(Op::Square, {&base, 1}); };
+    const auto count = exponent->as<double>();
+    if (count == 2) return squared(window(0));
+    if (count == -1 && is_float(dtype_)) {
+      Window base = window(0);
+      return apply_node(Op::Reciprocal, {&base, 1});
+    }
+    if ((count == 3 || count == 4) && is_half(dtype_)) return converted(apply_op(op_, operands_, DType::SFloat));
+    if (count == 3 && exponent->is_integer()) return times(whole(squared(window(0))), window(0));
+    if (count == 4 && exponent->is_integer()) return squared(whole(squared(window(0))));
+    return nullptr;
+  }
+
+  Op op_;
+  std::span<const Operand> operands_;
+  const Array& first_;
+  Dims shape_;
+  DType dtype_ = DType::Bit;
+};
+
+}  // namespace
+
+Array apply_op(Op op, std::span<const Operand> operands, std::optional<DType> dtype) {
+  const Call call(op, operands, dtype);
+  const Entry entry(engine_of(call.first()));
+  return array_of(call.build());
+}
+
+Array apply_op_inplace(Op op, std::span<const Operand> operands, const Array& target) {
+  const Call call(op, operands);
+  check_same_device(to_string(op), call.first(), target);
+  const Entry entry(engine_of(target));
+  if (call.result_type() != target.dtype() || call.shape() != target.shape()) return array_of(call.build());
+  write(target, call.build());
+  return target;
+}
+
+const Array& detail::update(Op op, const Array& target, const Operand& operand) {
+  const Array result = apply_op_inplace(op, std::array{Operand(target), operand}, target);
+  return result.is(target) ? target : target.assign(result);
+}
+
+}  // namespace curium

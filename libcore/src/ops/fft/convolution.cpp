@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <bit>
+#include <functional>
+
+#include "array/view.hpp"
+#include "curium/elementwise.hpp"
+#include "curium/error.hpp"
+#include "curium/fft.hpp"
+#include "graph/engine_guard.hpp"
+#include "ops/fft/passes.hpp"
+#include "support/message.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+namespace {
+
+/// The least even length, of at least `needed`, with no prime factor above 5. Those are the quickest to transform,
+/// and since they are few, they share plans.
+std::int64_t quick_length(std::int64_t needed) {
+  auto best = static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(needed));
+  for (std::int64_t fives = 2; fives < best; fives *= 5) {
+    for (std::int64_t factor = fives; factor < best; factor *= 3) {
+      best = std::min<std::int64_t>(best, factor * std::bit_ceil<std::uint64_t>(divide_up(needed, factor)));
+    }
+  }
+  return best;
+}
+
+void check_operands(const Array& a, const Array& b, ConvolutionMode mode) {
+  check_signal("fftconvolve", a);
+  check_signal("fftconvolve", b);
+  check_same_device("fftconvolve", a, b);
+  if (a.rank() != b.rank()) {
+    fail<ArgumentError>("fftconvolve: shapes {} and {} have different numbers of axes", a.shape(), b.shape());
+  }
+  if (mode == ConvolutionMode::Valid && !std::ranges::equal(a.shape(), b.shape(), std::less_equal()) &&
+      !std::ranges::equal(a.shape(), b.shape(), std::greater_equal())) {
+    fail<ArgumentError>("fftconvolve: neither of shapes {} and {} fits within the other", a.shape(), b.shape());
+  }
+}
+
+/// The part of the full convolution that the mode takes along one axis.
+Span wanted(std::int64_t a, std::int64_t b, ConvolutionMode mode) {
+  switch (mode) {
+    case ConvolutionMode::Full: break;
+    case ConvolutionMode::Same: return {(b - 1) / 2, (b - 1) / 2 + a};
+    case ConvolutionMode::Valid: return {std::min(a, b) - 1, std::max(a, b)};
+  }
+  return {0, a + b - 1};
+}
+
+/// It wraps around at `lengths` along the options' axes, and broadcasts along the others.
+Array circular_convolution(const Array& a, const Array& b, const FftOptions& options) {
+  if (options.axes.empty()) return a * b;
+  if (is_complex(a.dtype())) return ifft(fft(a, options) * fft(b, options), options);
+  return irfft(rfft(a, options) * rfft(b, options), options);
+}
+
+}  // namespace
+
+Array fftconvolve(const Array& a, const Array& b, ConvolutionMode mode) {
+  check_operands(a, b, mode);
+  const DType common = promote(a.dtype(), b.dtype());
+  const DType dtype = is_complex(common) ? common : real_type(complex_type(common));
+
+  // Along an axis where one has a single element, convolving is multiplying.
+  FftOptions options;
+  Dims padded;
+  for (std::size_t axis = 0; axis < a.rank(); ++axis) {
+    padded.push_back(a.shape()[axis] + b.shape()[axis] - 1);
+    if (std::min(a.shape()[axis], b.shape()[axis]) == 1) continue;
+    padded.back() = quick_length(padded.back());
+    options.axes.push_back(static_cast<std::int64_t>(axis));
+    options.lengths.push_back(padded.back());
+  }
+
+  const Entry entry(engine_of(a));
+  if (!options.axes.empty()) expect_spectra(a, 3, padded, dtype);
+  const Array whole = circular_convolution(a.cast(dtype), b.cast(dtype), options);
+  Layout part = whole.impl().layout;
+  for (std::size_t axis = 0; axis < a.rank(); ++axis) {
+    const auto [begin, end] = wanted(a.shape()[axis], b.shape()[axis], mode);
+    part.offset += begin * part.strides[axis];
+    part.shape[axis] = end - begin;
+  }
+  return with_layout(whole, part).copy();
+}
+
+}  // namespace curium

@@ -1,0 +1,105 @@
+#include "ops/fft/passes.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+
+#include "array/view.hpp"
+#include "curium/arranging.hpp"
+#include "curium/error.hpp"
+#include "curium/shaping.hpp"
+#include "device/probe.hpp"
+#include "graph/build.hpp"
+#include "graph/evaluate.hpp"
+#include "runtime/engine.hpp"
+#include "support/message.hpp"
+#include "types/shape.hpp"
+
+namespace curium::detail {
+namespace {
+
+/// The array's axes, with the transformed ones first or last.
+Dims axis_order(std::size_t rank, std::span<const std::int64_t> axes, bool are_first) {
+  Dims order = are_first ? Dims(axes) : Dims();
+  for (std::int64_t axis = 0; axis < static_cast<std::int64_t>(rank); ++axis) {
+    if (std::ranges::find(axes, axis) == axes.end()) order.push_back(axis);
+  }
+  if (!are_first) std::ranges::copy(axes, std::back_inserter(order));
+  return order;
+}
+
+std::string_view name_of(FourierBatch::Kind kind) {
+  constexpr std::array<std::string_view, 4> names{"fft", "ifft", "rfft", "irfft"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+Dims inverse_of(const Dims& order) {
+  Dims inverse = order;
+  for (std::size_t i = 0; i < order.size(); ++i) inverse[order[i]] = static_cast<std::int64_t>(i);
+  return inverse;
+}
+
+/// The elements where they lie, if a back end can take them there and will leave them alone; else a copy.
+Window dense_input(const Array& input, bool is_overwritten) {
+  Window window = window_of(input);
+  const bool is_usable = !is_overwritten && window.layout.is_contiguous() &&
+                         bytes_of(window.layout.offset, input.dtype()) % fourier_alignment == 0 &&
+                         (window.node->is_stored() || window.node->size() == input.size());
+  if (!is_usable) return whole(stored_copy(window));
+  evaluate(*window.node);
+  return window;
+}
+
+}  // namespace
+
+Array fourier_pass(FourierBatch::Kind kind, const Array& input, std::span<const std::int64_t> axes,
+                   const Dims& lengths) {
+  // A batch may come before its signals or between their elements; any other array is rearranged.
+  const auto lies_in = [&](const Dims& order) { return input.impl().layout.permuted(order).is_contiguous(); };
+  const Dims batch_first = axis_order(input.rank(), axes, false);
+  const Dims batch_last = axis_order(input.rank(), axes, true);
+  const bool is_interleaved = !lies_in(batch_first) && lies_in(batch_last);
+  const Dims& order = is_interleaved ? batch_last : batch_first;
+
+  FourierBatch batch{kind, complex_type(input.dtype()), lengths, 1, is_interleaved};
+  batch.count = input.size() / product(batch.input_lengths());
+  const Array arranged = transpose(input, order);
+  Dims shape = arranged.shape();
+  shape[(is_interleaved ? axes.size() : shape.size()) - 1] = batch.output_lengths().back();
+
+  Engine& engine = engine_of(input);
+  Fourier& fourier = engine.backend().fourier();
+  const NodePtr output = allocate_node(engine, batch.output_type(), shape);
+  const Window source = dense_input(arranged, kind == FourierBatch::Kind::ToReal);
+  const Block scratch(engine, fourier.scratch_bytes(batch));
+  std::byte* const elements = source.node->block.data() + bytes_of(source.layout.offset, input.dtype());
+  const PassProbe probe(engine.device().index(), [&] {
+    return Work{message("{} {}", name_of(kind), lengths), bytes_of(input.size(), input.dtype()) + output->bytes()};
+  });
+  fourier.transform(batch, elements, output->block.data(), scratch.data());
+  ++counters().launches;
+  return std::ranges::is_sorted(order) ? array_of(output) : transpose(array_of(output), inverse_of(order));
+}
+
+Array resized(const Array& array, const Dims& shape) {
+  if (array.shape() == shape) return array;
+  Layout kept = array.impl().layout;
+  Dims added = shape;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    kept.shape[axis] = std::min(kept.shape[axis], shape[axis]);
+    added[axis] -= kept.shape[axis];
+  }
+  const Array part = with_layout(array, kept);
+  return kept.shape == shape ? part : pad(part, Dims::filled(shape.size(), 0), added);
+}
+
+void expect_spectra(const Array& input, int count, const Dims& shape, DType dtype) {
+  engine_of(input).budget().admit(count * bytes_of(checked_size(shape), dtype));
+}
+
+void check_signal(std::string_view operation, const Array& array) {
+  if (array.rank() == 0) fail<ArgumentError>("{}: the array has no axis to transform", operation);
+  if (array.size() == 0) fail<ArgumentError>("{}: the array is empty, of shape {}", operation, array.shape());
+}
+
+}  // namespace curium::detail

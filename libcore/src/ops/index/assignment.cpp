@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <utility>
+
+#include "array/view.hpp"
+#include "curium/elementwise.hpp"
+#include "curium/error.hpp"
+#include "curium/scatter.hpp"
+#include "graph/barrier.hpp"
+#include "graph/build.hpp"
+#include "graph/engine_guard.hpp"
+#include "graph/evaluate.hpp"
+#include "ops/index/collisions.hpp"
+#include "support/message.hpp"
+#include "types/promotion.hpp"
+#include "types/shape.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+namespace {
+
+using Collision = Scatter::Collision;
+
+bool has_memory(const Storage& storage) { return storage.is_allocated() && storage.node()->is_stored(); }
+
+/// The stored node that a write goes to. Where a new array has not been written, it reads as zeros.
+NodePtr node_to_write(const Storage& storage, bool replaces_all) {
+  if (replaces_all && !has_memory(storage)) {
+    return allocate_node(storage.engine(), storage.dtype(), {storage.size()});
+  }
+  NodePtr node = storage.is_allocated() || storage.was_freed()
+                     ? storage.node()
+                     : constant_node(storage.engine(), {}, storage.dtype(), {storage.size()});
+  evaluate(*node);
+  return node;
+}
+
+void check_writable(const Array& target) {
+  if (!target.impl().is_read_only) return;
+  throw ArgumentError("cannot write through a broadcast view, or to memory that was imported read-only; copy it first");
+}
+
+void check_source(std::string_view operation, const Array& target, const Operand& source) {
+  const Array* const array = source.array();
+  if (array == nullptr) return;
+  check_same_device(operation, target, *array);
+  if (!fills(array->shape(), target.shape())) {
+    fail<ShapeError>("{}: shape {} does not broadcast to {}", operation, array->shape(), target.shape());
+  }
+}
+
+NodePtr source_node(const Array& target, const Operand& source) {
+  return cast_node(window_as(source, target.dtype(), target.shape(), engine_of(target)), target.dtype());
+}
+
+void scatter(const Array& target, Scattering scattering) {
+  Storage& storage = *target.impl().storage;
+  const NodePtr node = node_to_write(storage, false);
+  scattering = resolve_collisions(std::move(scattering), node);
+  storage.bind(write_through_barrier({node, {}, scattering.offsets, scattering.collision}, scattering.values));
+}
+
+/// Keeps the host's copy of the neighbours, which a loop over elements is about to read.
+void write_element(const Array& target, const Scalar& number) {
+  Storage& storage = *target.impl().storage;
+  const Element value = to_element(number, target.dtype());
+  const std::int64_t position = position_of(target);
+  HostPages pages = std::exchange(storage.pages, {});
+  write(target, source_node(target, number));
+  pages.update(*storage.node(), position, value);
+  storage.pages = std::move(pages);
+}
+
+}  // namespace
+
+void detail::write(const Array& target, const NodePtr& source) {
+  check_writable(target);
+  if (target.size() == 0) return;
+  const View& view = target.impl();
+  Storage& storage = *view.storage;
+  const bool replaces_all = target.size() == storage.size();
+
+  if (view.offsets) {
+    const auto is_uniform = [](const Edge& operand) { return operand.layout.distinct_size() == 1; };
+    const bool may_differ = view.offsets_may_repeat && !std::ranges::all_of(source->operands, is_uniform);
+    scatter(target, {offsets_of(target), source, may_differ ? Collision::LastWins : Collision::Harmless});
+  } else if (replaces_all && !has_memory(storage) && target.is_contiguous()) {
+    // With no memory to write to, the expression itself becomes the array, and fuses with what follows.
+    storage.bind(source);
+  } else {
+    storage.bind(write_through_barrier({node_to_write(storage, replaces_all), view.layout, std::nullopt}, source));
+  }
+}
+
+void detail::open_for_writing(const Array& target) {
+  check_writable(target);
+  if (target.size() == 0) return;
+  const View& view = target.impl();
+  Storage& storage = *view.storage;
+  const Layout reach = view.offsets ? Layout::contiguous({storage.size()}) : view.layout;
+  storage.bind(open_for_writing({node_to_write(storage, false), reach, std::nullopt}));
+}
+
+const Array& Array::assign(const Operand& source) const {
+  check_source("store", *this, source);
+  const Entry entry(engine_of(*this));
+  if (size() == 1 && source.scalar() != nullptr) {
+    write_element(*this, *source.scalar());
+  } else {
+    write(*this, source_node(*this, source));
+  }
+  return *this;
+}
+
+void scatter_add(const Array& target, std::span<const Index> indices, const Operand& values) {
+  if (target.dtype() == DType::Bit) throw TypeError("scatter_add is not defined for Bit");
+  check_writable(target);
+  const Entry entry(engine_of(target));
+  const Array selected = target[indices];
+  check_source("scatter_add", selected, values);
+  if (selected.size() == 0) return;
+  if (!selected.impl().offsets_may_repeat) {
+    selected += values;
+    return;
+  }
+
+  // Floats are added in double precision, and converted once.
+  const DType common = values.array() != nullptr ? promote(target.dtype(), values.array()->dtype())
+                                                 : promote(target.dtype(), *values.scalar());
+  const DType wide = is_inexact(common) ? promote(target.dtype(), DType::DFloat) : target.dtype();
+  const NodePtr addends = cast_node(window_as(values, wide, selected.shape(), engine_of(target)), wide);
+  selected.evaluate();  // unlike a store, it needs the elements that are there
+  scatter(selected, {offsets_of(selected), addends, Collision::Add});
+}
+
+}  // namespace curium

@@ -1,0 +1,112 @@
+#include "ops/index/collisions.hpp"
+
+#include <utility>
+
+#include "array/view.hpp"
+#include "curium/creation.hpp"
+#include "curium/elementwise.hpp"
+#include "curium/reductions.hpp"
+#include "curium/shaping.hpp"
+#include "curium/sorting.hpp"
+#include "graph/build.hpp"
+#include "graph/evaluate.hpp"
+#include "graph/plan.hpp"
+#include "runtime/engine.hpp"
+#include "types/promotion.hpp"
+
+namespace curium::detail {
+namespace {
+
+using Collision = Scatter::Collision;
+
+/// A table of sums for all of a target pays if there is an addend for every so many of its elements.
+constexpr std::int64_t most_elements_per_addend = 16;
+
+/// The CPU writes in order. A GPU does not, which only integer atomics are indifferent to.
+bool runs_as_it_is(const Scattering& scattering, const Node& target) {
+  const bool is_in_order = target.engine.device().is_cpu();
+  if (scattering.collision != Collision::Add) return scattering.collision == Collision::Harmless || is_in_order;
+  return is_integer(scattering.values->dtype) && (is_in_order || size_of(target.dtype) >= 4);
+}
+
+Array take(const NodePtr& source, const Array& positions) {
+  return array_of(gather_node(window_as(positions, DType::Int64), source));
+}
+
+/// Writes sorted by position, so that those that collide form a run, in their original order.
+class Runs {
+ public:
+  explicit Runs(const Array& positions)
+      : positions_(positions), places_(seq(positions.shape(), 0, 1, DType::Int64, positions.device())) {}
+
+  /// Whether each write has another of its run `distance` places on.
+  Array continue_for(std::int64_t distance) const {
+    const Array neighbours = places_ + distance;
+    return (neighbours >= 0) & (neighbours < places_.size()) & (shifted(positions_, distance) == positions_);
+  }
+
+  /// Running totals within each run, by doubling, which fixes the order of the additions.
+  Array totals(Array values) const {
+    for (std::int64_t distance = 1; any_of(continue_for(-distance)).item<bool>(); distance *= 2) {
+      values = where(continue_for(-distance), values + shifted(values, -distance), values).evaluate();
+    }
+    return values;
+  }
+
+ private:
+  /// `array` is a whole one. Past its ends it repeats them.
+  Array shifted(const Array& array, std::int64_t distance) const {
+    return take(window_of(array).node, minimum(maximum(places_ + distance, 0), places_.size() - 1));
+  }
+
+  Array positions_;
+  Array places_;
+};
+
+/// `initial` with the addends added in order, and with what each addition rounds away.
+Array compensated_sums(const Array& initial, const Window& offsets, const Array& addends) {
+  const NodePtr sums = stored_copy(window_of(make_complex(initial, 0)));
+  Plan plan(window_of(make_complex(addends, 0)));
+  plan.scatter_by(offsets, Collision::AddCompensated);
+  plan.write(sums->block, {});
+  const Array pairs = array_of(sums);
+  const Array sum = real(pairs);
+  const Array lost = imag(pairs);
+  return where(is_finite(sum) & (lost != 0), sum + lost, sum);
+}
+
+/// A write of every element of the target, with its floats added.
+Scattering add_in_table(const Scattering& scattering, const NodePtr& target) {
+  const Array addends = array_of(scattering.values);
+  const Array initial = array_of(cast_node({target, Layout::contiguous({target->size()})}, addends.dtype()));
+  const auto sums = [&](const Array& from, const Array& terms) {
+    return compensated_sums(from, scattering.offsets, terms);
+  };
+  const Array totals = is_complex(addends.dtype())
+                           ? make_complex(sums(real(initial), real(addends)), sums(imag(initial), imag(addends)))
+                           : sums(initial, addends);
+  Window places = positions(target->engine, Layout::contiguous(totals.shape()));
+  return {std::move(places), cast_node(window_of(totals), target->dtype), Collision::Harmless};
+}
+
+}  // namespace
+
+Scattering resolve_collisions(Scattering scattering, const NodePtr& target) {
+  if (runs_as_it_is(scattering, *target)) return scattering;
+  if (target->engine.device().is_cpu() && is_inexact(target->dtype) &&
+      target->size() <= most_elements_per_addend * scattering.values->size())
+    return add_in_table(scattering, target);
+
+  const Array unsorted = array_of(cast_node(std::move(scattering.offsets), index_type(target->size())));
+  const Array order = argsort(flatten(unsorted));
+  const Array positions = take(window_of(unsorted).node, order).evaluate();
+  const Runs runs(positions);
+  Array values = take(scattering.values, order);
+  if (scattering.collision == Collision::Add) values = take(target, positions) + runs.totals(values);
+
+  // Only the last of each run is written.
+  return {window_as(where(runs.continue_for(1), -1, positions), DType::Int64),
+          cast_node(window_of(values), target->dtype), Collision::Harmless};
+}
+
+}  // namespace curium::detail

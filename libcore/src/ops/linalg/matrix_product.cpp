@@ -1,0 +1,160 @@
+// Turns strided, broadcast stacks of matrices into as few BLAS calls as it can, with as few copies.
+// Every choice follows from the callers' views, never from what happens to be stored, so results repeat.
+
+#include "ops/linalg/matrix_product.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "array/view.hpp"
+#include "device/blas.hpp"
+#include "device/caller.hpp"
+#include "graph/build.hpp"
+#include "graph/evaluate.hpp"
+#include "runtime/engine.hpp"
+
+namespace curium::detail {
+namespace {
+
+/// More calls than this count as blocking, however small each is.
+constexpr std::int64_t many_calls = 16;
+
+/// The leading dimension, if BLAS can walk `lines` lines of `length` elements at these strides.
+std::optional<std::int64_t> leading_dimension(std::int64_t lines, std::int64_t line_stride, std::int64_t length,
+                                              std::int64_t stride) {
+  const std::int64_t leading = lines == 1 ? length : line_stride;
+  if ((length > 1 && stride != 1) || leading < length || leading > max_blas_length) return std::nullopt;
+  return leading;
+}
+
+/// How BLAS would take a layout's last two axes, if it can take the layout. The address is left null.
+std::optional<BlasMatrices> blas_form(const Layout& layout) {
+  const auto& [shape, strides, offset] = layout;
+  const std::size_t row = layout.rank() - 2;
+  const std::size_t column = row + 1;
+  for (std::size_t axis = 0; axis < row; ++axis) {
+    if (shape[axis] > 1 && strides[axis] < 0) return std::nullopt;
+  }
+  if (const auto leading = leading_dimension(shape[row], strides[row], shape[column], strides[column])) {
+    return BlasMatrices{nullptr, *leading, false};
+  }
+  if (const auto leading = leading_dimension(shape[column], strides[column], shape[row], strides[row])) {
+    return BlasMatrices{nullptr, *leading, true};
+  }
+  return std::nullopt;
+}
+
+/// An axis of the batch, with its stride in each operand and in the result.
+struct BatchAxis {
+  std::int64_t length = 1;
+  std::int64_t a = 0;
+  std::int64_t b = 0;
+  std::int64_t c = 0;
+};
+
+/// The axes that are longer than 1, from the innermost, with those merged that can be walked as one.
+std::vector<BatchAxis> batch_axes(const Dims& batch, const BlasOperand& a, const BlasOperand& b,
+                                  std::int64_t matrix_size) {
+  std::vector<BatchAxis> axes;
+  const auto continues = [&](const BatchAxis& outer) {
+    return !axes.empty() && outer.a == axes.back().a * axes.back().length &&
+           outer.b == axes.back().b * axes.back().length;
+  };
+  std::int64_t result_stride = matrix_size;
+  for (std::size_t axis = batch.size(); axis-- > 0; result_stride *= batch[axis]) {
+    const BatchAxis next{batch[axis], a.strides[axis], b.strides[axis], result_stride};
+    if (next.length == 1) continue;
+    if (continues(next)) {
+      axes.back().length *= next.length;
+    } else {
+      axes.push_back(next);
+    }
+  }
+  return axes;
+}
+
+/// Matrices that lie one below another and meet the same `b` are one tall matrix, which is faster.
+void absorb_into_rows(Gemm& product, std::vector<BatchAxis>& axes) {
+  if (axes.empty() || product.a.is_transposed) return;
+  const BatchAxis inner = axes.front();
+  if (inner.b != 0 || inner.a != product.m * product.a.leading || product.m * inner.length > max_blas_length) return;
+  product.m *= inner.length;
+  axes.erase(axes.begin());
+}
+
+/// Leaves the longest axis to BLAS, as its strided batch.
+void absorb_into_batch(Gemm& product, std::vector<BatchAxis>& axes) {
+  if (axes.empty()) return;
+  const auto longest = std::ranges::max_element(axes, {}, &BatchAxis::length);
+  product.count = longest->length;
+  product.a.stride = longest->a;
+  product.b.stride = longest->b;
+  product.c.stride = longest->c;
+  axes.erase(longest);
+}
+
+/// Runs the product at each point of the axes.
+void run_over(const std::vector<BatchAxis>& axes, const Gemm& first, Blas& blas) {
+  std::int64_t calls = 1;
+  for (const BatchAxis& axis : axes) calls *= axis.length;
+  if (calls > many_calls) before_blocking();
+  for (std::int64_t call = 0; call < calls; ++call) {
+    Gemm product = first;
+    std::int64_t rest = call;
+    for (const BatchAxis& axis : axes) {
+      const std::int64_t position = rest % axis.length;
+      rest /= axis.length;
+      product.a.data += bytes_of(position * axis.a, first.dtype);
+      product.b.data += bytes_of(position * axis.b, first.dtype);
+      product.c.data += bytes_of(position * axis.c, first.dtype);
+    }
+    blas.gemm(product);
+  }
+}
+
+}  // namespace
+
+BlasOperand::BlasOperand(const Array& array, DType dtype, const Dims& batch) {
+  Window window = window_as(array, dtype);
+  std::optional<BlasMatrices> form = blas_form(window.layout);
+  if (!form) window = whole(stored_copy(window));
+  evaluate(*window.node);
+  first = form ? *form : BlasMatrices{nullptr, array.shape().back()};
+  first.data = window.node->block.data() + bytes_of(window.layout.offset, dtype);
+
+  Dims shape = batch;
+  shape.push_back(array.shape()[array.rank() - 2]);
+  shape.push_back(array.shape().back());
+  strides = window.layout.broadcast_to(shape).strides;
+  node = std::move(window.node);
+}
+
+Array matrix_product(const Array& a, const Array& b, DType dtype, const Dims& batch, const Dims& shape,
+                     Precision precision) {
+  Engine& engine = engine_of(a);
+  Blas& blas = engine.backend().blas(dtype);
+  const DType working = blas.working_type(dtype);
+  const BlasOperand left(a.cast(dtype), working, batch);
+  const BlasOperand right(b.cast(dtype), working, batch);
+  const NodePtr result = allocate_node(engine, working, shape);
+
+  const std::int64_t m = a.shape()[a.rank() - 2];
+  const std::int64_t n = b.shape().back();
+  Gemm product{working,
+               m,
+               n,
+               a.shape().back(),
+               1,
+               left.first,
+               right.first,
+               {result->block.data(), n},
+               precision == Precision::TF32};
+  std::vector<BatchAxis> axes = batch_axes(batch, left, right, m * n);
+  absorb_into_rows(product, axes);
+  absorb_into_batch(product, axes);
+  run_over(axes, product, blas);
+  return array_of(result).cast(dtype);
+}
+
+}  // namespace curium::detail

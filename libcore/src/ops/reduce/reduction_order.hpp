@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <utility>
+
+#include "graph/build.hpp"
+#include "ir/kernel.hpp"
+#include "ops/shape/axis_group.hpp"
+#include "types/layout.hpp"
+
+namespace curium::detail {
+
+struct FoldOrder {
+  Fold fold;
+  Dims axes;  ///< the kept ones first
+};
+
+/// Settles the order of summation from the caller's view alone.
+inline FoldOrder order_fold(const Layout& layout, Reducer reducer, const AxisGroup& reduced) {
+  Dims order;
+  for (std::int64_t axis = 0; axis < std::ssize(layout.shape); ++axis) {
+    if (!reduced.contains(axis)) order.push_back(axis);
+  }
+  Fold fold{reducer, order.size(), true};
+  for (const std::int64_t axis : layout.axes_by_stride()) {
+    if (reduced.contains(axis)) order.push_back(axis);
+    if (layout.shape[axis] > 1 && layout.strides[axis] != 0) fold.reduced_axis_is_fastest = reduced.contains(axis);
+  }
+  if (finds_position(reducer)) std::sort(order.begin() + fold.kept_rank, order.end());
+  if (!fold.reduced_axis_is_fastest) {
+    Dims by_rows = order;
+    std::rotate(by_rows.begin(), by_rows.begin() + fold.kept_rank, by_rows.end());
+    fold.rows_adjoin = layout.permuted(by_rows).is_contiguous();
+  }
+  return {fold, order};
+}
+
+inline NodePtr fold_node(Window source, Reducer reducer, const AxisGroup& reduced, DType dtype, const Dims& shape) {
+  const auto [fold, axes] = order_fold(source.layout, reducer, reduced);
+  source.layout = source.layout.permuted(axes);
+  return reduce_node(std::move(source), fold, dtype, shape);
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,106 @@
+#include "ops/reduce/statistics.hpp"
+
+#include <optional>
+
+#include "array/view.hpp"
+#include "curium/creation.hpp"
+#include "curium/elementwise.hpp"
+#include "curium/shaping.hpp"
+#include "types/exactness.hpp"
+#include "types/promotion.hpp"
+
+namespace curium::detail {
+namespace {
+
+/// The sums of squares behind a variance or a root mean square. They are in double precision, and of scaled elements.
+class Squares {
+ public:
+  Squares(Reduction statistic, const Array& array, const ReduceOptions& options)
+      : group_(to_string(statistic), array.shape(), options.axes),
+        along_{.axes = options.axes, .keepdims = true},
+        shape_(group_.reduced_shape(options.keepdims)),
+        is_centred_(statistic != Reduction::Rms),
+        missing_(options.nan && is_inexact(array.dtype()) ? std::optional(is_nan(array)) : std::nullopt),
+        count_(missing_ ? sum(~*missing_, {options.axes, options.keepdims}).cast(DType::DFloat)
+                        : full({}, group_.length(), DType::DFloat, array.device())) {}
+
+  const Dims& shape() const { return shape_; }
+
+  /// Of real elements, or of one part of complex ones.
+  Array mean_of(const Array& values) const {
+    if (!is_centred_) return imag(moments_of(values)) / count_;
+    // The mean is rounded, so the deviations do not quite add up to 0. Their sum says what that adds to the squares.
+    const Array moments = moments_of(values - centre_of(values));
+    return maximum_or_nan(imag(moments) - square(real(moments)) / count_, 0) / maximum(count_ - 1, 0);
+  }
+
+ private:
+  Array centre_of(const Array& values) const {
+    if (!missing_) return mean(values, along_);
+    const Array total = sum(where(*missing_, 0, values).cast(DType::DFloat), along_);
+    return (total / sum(~*missing_, along_)).cast(values.dtype());
+  }
+
+  Array moments_of(const Array& values) const {
+    const Array present = missing_ ? where(*missing_, 0, values) : values;
+    return reduce_by(Reducer::Moments, window_of(present), group_, DType::DComplex, shape_);
+  }
+
+  AxisGroup group_;
+  ReduceOptions along_;
+  Dims shape_;
+  bool is_centred_;
+  std::optional<Array> missing_;
+  Array count_;
+};
+
+}  // namespace
+
+Array unit_scale(const Array& array, const Dims& axes) {
+  constexpr int widest_shift = 1000;
+  const Array magnitudes = is_complex(array.dtype()) ? maximum(abs(real(array)), abs(imag(array))) : abs(array);
+  const Array exponents = exponent(max(magnitudes, {.axes = axes, .keepdims = true}));
+  return ldexp(1.0, -minimum(maximum(exponents, -widest_shift), widest_shift));
+}
+
+Array shifted_to_floats(const Array& array, const Dims& axes) {
+  if (is_inexact(array.dtype())) return array;
+  if (holds(DType::DFloat, array.dtype())) return array.cast(DType::DFloat);
+  return (array - min(array, {.axes = axes, .keepdims = true})).cast(DType::UInt64).cast(DType::DFloat);
+}
+
+Array spread(Reduction statistic, const Array& array, const ReduceOptions& options) {
+  const Squares squares(statistic, array, options);
+  const bool is_centred = statistic != Reduction::Rms;
+  const DType usual = is_inexact(array.dtype()) ? real_type(array.dtype()) : DType::DFloat;
+  const Array floats = is_centred ? shifted_to_floats(array, options.axes) : array;
+  const Array values = floats.cast(promote(floats.dtype(), is_inexact(array.dtype()) ? DType::SFloat : DType::DFloat));
+
+  // Doubles are scaled so that their squares fit, and singles, which are squared as doubles, so that their differences
+  // do.
+  std::optional<Array> scale;
+  if (real_type(array.dtype()) == DType::DFloat) {
+    scale = unit_scale(values, options.axes);
+  } else if (is_centred && real_type(values.dtype()) == DType::SFloat) {
+    scale = full({}, 0.5, DType::SFloat, array.device());
+  }
+  const auto mean_square = [&](const Array& part) { return squares.mean_of(scale ? part * *scale : part); };
+  Array result =
+      is_complex(values.dtype()) ? mean_square(real(values)) + mean_square(imag(values)) : mean_square(values);
+  if (statistic != Reduction::Var) result = sqrt(result);
+  if (scale) {
+    const Array factor = scale->rank() == 0 ? *scale : reshape(*scale, squares.shape());
+    result = statistic == Reduction::Var ? result / factor / factor : result / factor;
+  }
+  return result.cast(statistic_type(usual, squares.shape(), options));
+}
+
+Array peak_to_peak(const Array& array, const ReduceOptions& options) {
+  const Array greatest = max(array, options);
+  const Array least = min(array, options);
+  const bool is_whole_number = options.as_number && greatest.rank() == 0 && !is_float(array.dtype());
+  const DType dtype = is_whole_number ? DType::UInt64 : statistic_type(array.dtype(), greatest.shape(), options);
+  return greatest.cast(dtype) - least.cast(dtype);
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,142 @@
+// The arrangements that make a new array.
+
+#include <algorithm>
+
+#include "array/view.hpp"
+#include "curium/arranging.hpp"
+#include "curium/creation.hpp"
+#include "curium/elementwise.hpp"
+#include "curium/error.hpp"
+#include "graph/build.hpp"
+#include "graph/engine_guard.hpp"
+#include "support/message.hpp"
+#include "types/shape.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+namespace {
+
+/// Writes `part` into a new array, with its first element at the position `corner`.
+void place(const Array& part, const Array& target, const Dims& corner) {
+  Layout layout = target.impl().layout;
+  layout.shape = part.shape();
+  for (std::size_t axis = 0; axis < layout.rank(); ++axis) layout.offset += corner[axis] * layout.strides[axis];
+  with_layout(target, layout).assign(part);
+}
+
+/// The positions that a layout maps its elements to. Needs an Entry.
+Array positions_of(Engine& engine, const Layout& layout) {
+  return array_of(cast_node(positions(engine, layout), DType::Int64));
+}
+
+/// 0, 1, 2, ... along one of the array's axes, to be broadcast over the others. Needs an Entry.
+Array coordinates(const Array& array, std::size_t axis, std::int64_t count) {
+  Dims shape = Dims::filled(array.rank(), 1);
+  shape[axis] = count;
+  return positions_of(engine_of(array), Layout::contiguous(shape));
+}
+
+std::int64_t floor_modulo(std::int64_t value, std::int64_t period) { return (value % period + period) % period; }
+
+/// The coordinate that each element of a padded axis is taken from.
+Array pad_origins(const Array& array, std::size_t axis, std::int64_t before, std::int64_t count, PadMode mode) {
+  const std::int64_t length = array.shape()[axis];
+  if (mode == PadMode::Edge || length == 1) {
+    return minimum(maximum(coordinates(array, axis, count) - before, 0), length - 1);
+  }
+  const auto phases = [&](std::int64_t period) {
+    return (coordinates(array, axis, count) + floor_modulo(-before, period)) % period;
+  };
+  if (mode == PadMode::Wrap) return phases(length);
+
+  // A period walks up the axis and down again. Reflect visits each end once, and Symmetric twice.
+  const std::int64_t period = mode == PadMode::Reflect ? 2 * length - 2 : 2 * length;
+  const Array phase = phases(period);
+  return minimum(phase, (mode == PadMode::Reflect ? period : period - 1) - phase);
+}
+
+Dims padded_shape(const Dims& shape, const Dims& before, const Dims& after) {
+  if (before.size() != shape.size() || after.size() != shape.size()) {
+    fail<ArgumentError>("pad: widths {} and {} do not have one for each axis of shape {}", before, after, shape);
+  }
+  Dims padded = shape;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (std::min(before[axis], after[axis]) < 0) {
+      fail<ArgumentError>("pad: one of the widths {} and {} is negative", before, after);
+    }
+    padded[axis] += checked_size({before[axis]}) + checked_size({after[axis]});
+  }
+  checked_size(padded);
+  return padded;
+}
+
+}  // namespace
+
+Array concatenate(std::span<const Array> arrays, std::int64_t axis) {
+  if (arrays.empty()) throw ArgumentError("concatenate needs at least one array");
+  const Array& first = arrays.front();
+  const std::size_t joined = checked_axis("concatenate", axis, first.rank());
+  DType dtype = first.dtype();
+  Dims shape = first.shape();
+  for (const Array& array : arrays.subspan(1)) {
+    check_same_device("concatenate", first, array);
+    Dims lengths = array.shape();
+    if (lengths.size() == shape.size()) lengths[joined] = shape[joined];
+    if (lengths != shape) {
+      fail<ShapeError>("concatenate: shapes {} and {} differ in more than axis {}", first.shape(), array.shape(), axis);
+    }
+    dtype = promote(dtype, array.dtype());
+    shape[joined] += array.shape()[joined];
+    checked_size(shape);
+  }
+
+  const Entry entry(engine_of(first));
+  Array result = array_of(allocate_node(engine_of(first), dtype, shape));
+  Dims corner = Dims::filled(shape.size(), 0);
+  for (const Array& array : arrays) {
+    place(array, result, corner);
+    corner[joined] += array.shape()[joined];
+  }
+  return result;
+}
+
+Array roll(const Array& array, std::int64_t shift, std::int64_t axis) {
+  const std::size_t rolled = checked_axis("roll", axis, array.rank());
+  if (array.size() == 0) return array.copy();
+  const std::int64_t length = array.shape()[rolled];
+  const std::int64_t places = floor_modulo(shift, length);
+  if (places == 0) return array.copy();
+
+  const Entry entry(engine_of(array));
+  const Window source = window_of(array);
+  const std::int64_t stride = source.layout.strides[rolled];
+  const Array moves = where(coordinates(array, rolled, length) < places, (length - places) * stride, -places * stride);
+  return array_of(gather_node(window_of(positions_of(engine_of(array), source.layout) + moves), source.node));
+}
+
+Array pad(const Array& array, const Dims& before, const Dims& after, PadMode mode, Scalar value) {
+  const Dims shape = padded_shape(array.shape(), before, after);
+  const Entry entry(engine_of(array));
+  if (mode == PadMode::Constant || product(shape) == 0) {
+    Array result = full(shape, mode == PadMode::Constant ? value : 0, array.dtype(), array.device());
+    place(array, result, before);
+    return result;
+  }
+
+  if (array.size() == 0) fail<ShapeError>("pad: shape {} has no element to repeat", array.shape());
+  const Window source = window_of(array);
+  Layout unpadded{shape, source.layout.strides, source.layout.offset};
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] != array.shape()[axis]) unpadded.strides[axis] = 0;
+  }
+  Array offsets = positions_of(engine_of(array), unpadded);
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] == array.shape()[axis]) continue;
+    offsets = offsets + pad_origins(array, axis, before[axis], shape[axis], mode) * source.layout.strides[axis];
+  }
+  return array_of(gather_node(window_of(offsets), source.node));
+}
+
+}  // namespace curium

@@ -1,0 +1,83 @@
+#include "support/file.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+#include <system_error>
+
+#include "curium/error.hpp"
+#include "support/message.hpp"
+
+namespace curium::detail {
+namespace {
+
+void check(bool succeeded) {
+  if (!succeeded) throw FileError(std::generic_category().message(errno));
+}
+
+/// A pipe has no size to hold a header against, and a device must not be renamed over.
+void check_regular(const struct stat& status) {
+  if (S_ISDIR(status.st_mode)) throw FileError("it is a directory");
+  if (!S_ISREG(status.st_mode)) throw FileError("it is not a regular file");
+}
+
+}  // namespace
+
+InputFile::InputFile(const std::filesystem::path& path) {
+  struct stat status = {};
+  check(stat(path.c_str(), &status) == 0);
+  check_regular(status);  // before opening, which would wait for a pipe's writer
+  stream_.reset(std::fopen(path.c_str(), "rbe"));
+  check(stream_ != nullptr && fstat(fileno(stream_.get()), &status) == 0);
+  remaining_ = status.st_size;
+}
+
+void InputFile::read(std::span<std::byte> destination) {
+  const std::size_t count = std::fread(destination.data(), 1, destination.size(), stream_.get());
+  check(std::ferror(stream_.get()) == 0);
+  if (count < destination.size()) throw FileError("it is truncated");
+  remaining_ -= std::ssize(destination);
+}
+
+ReplacementFile::ReplacementFile(const std::filesystem::path& path) {
+  std::error_code error;
+  target_ = std::filesystem::weakly_canonical(path, error);
+  // That leaves a link whose file is yet to be made.
+  for (std::error_code missing; !error && std::filesystem::is_symlink(target_, missing);) {
+    const std::filesystem::path next = target_.parent_path() / std::filesystem::read_symlink(target_, error);
+    if (!error) target_ = std::filesystem::weakly_canonical(next, error);
+  }
+  if (error) throw FileError(error.message());
+
+  struct stat old = {};
+  const bool replaces = stat(target_.c_str(), &old) == 0;
+  if (replaces) {
+    check_regular(old);
+    check(access(target_.c_str(), W_OK) == 0);  // which a rename would not ask
+  }
+
+  std::random_device random;
+  draft_ = target_.parent_path() / message(".curium-{:08x}{:08x}.tmp", random(), random());
+  stream_.reset(std::fopen(draft_.c_str(), "wbxe"));
+  check(stream_ != nullptr);
+  if (replaces) fchmod(fileno(stream_.get()), old.st_mode & ACCESSPERMS);  // some file systems have no modes
+}
+
+ReplacementFile::~ReplacementFile() {
+  if (!draft_.empty()) unlink(draft_.c_str());
+}
+
+void ReplacementFile::write(std::span<const std::byte> bytes) {
+  // Flushed, so that a child forked meanwhile has nothing to write again when it exits.
+  check(std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) == bytes.size() && std::fflush(stream_.get()) == 0);
+}
+
+void ReplacementFile::commit() {
+  check(fsync(fileno(stream_.get())) == 0);
+  check(std::rename(draft_.c_str(), target_.c_str()) == 0);
+  draft_.clear();
+}
+
+}  // namespace curium::detail
