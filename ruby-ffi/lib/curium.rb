@@ -1,16 +1,16 @@
 # frozen_string_literal: true
 
 require_relative "curium/errors"
-require_relative "curium/shown"
-require_relative "curium/interrupts"
-require_relative "curium/abi"
-require_relative "curium/call"
-require_relative "curium/handle"
-require_relative "curium/device"
-require_relative "curium/results"
-require_relative "curium/scope"
-require_relative "curium/evaluation"
-require_relative "curium/measuring"
+require_relative "curium/conversion/shown"
+require_relative "curium/binding/interrupts"
+require_relative "curium/binding/abi"
+require_relative "curium/binding/call"
+require_relative "curium/binding/handle"
+require_relative "curium/runtime/device"
+require_relative "curium/runtime/results"
+require_relative "curium/runtime/scope"
+require_relative "curium/runtime/evaluation"
+require_relative "curium/profiling/measuring"
 require_relative "curium/narray"
 require_relative "curium/types"
 require_relative "curium/nmath"
@@ -23,7 +23,8 @@ module Curium
   VERSION = ABI::Quick.curium_version.freeze
 
   {
-    CUDA: "cuda", ElementwiseKernel: "elementwise_kernel", Event: "event", FFT: "fft", Linalg: "linalg",
-    Native: "native", Program: "program", Random: "random", ReductionKernel: "reduction_kernel", Stream: "stream"
+    CUDA: "cuda", FFT: "fft", Linalg: "linalg", Native: "native", Program: "program", Random: "random",
+    ElementwiseKernel: "snippets/elementwise_kernel", ReductionKernel: "snippets/reduction_kernel",
+    Event: "runtime/event", Stream: "runtime/stream"
   }.each { |name, file| autoload name, File.join(__dir__, "curium", file) }
 end

@@ -1,12 +1,12 @@
 # frozen_string_literal: true
 
-require_relative "arguments"
-require_relative "element_type"
-require_relative "holding"
-require_relative "indices"
-require_relative "nested"
-require_relative "operation"
-require_relative "transfer"
+require_relative "conversion/arguments"
+require_relative "conversion/element_type"
+require_relative "binding/holding"
+require_relative "conversion/indices"
+require_relative "conversion/nested"
+require_relative "binding/operation"
+require_relative "conversion/transfer"
 
 module Curium
   # An n-dimensional array on one device, with the interface of Numo::NArray. Its subclasses, such as

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "../left_number"
+require_relative "../conversion/left_number"
 
 module Curium
   module Methods

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "../text_table"
+require_relative "../conversion/text_table"
 
 module Curium
   module Methods
