@@ -13,4 +13,4 @@ set_target_properties(curium_capi PROPERTIES
   SOVERSION 1 # for good, since the ABI only grows
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-curium_precompile(curium_capi any curium/curium.hpp)
+curium_compile_by_folder(curium_capi)

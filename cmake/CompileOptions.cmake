@@ -10,5 +10,5 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>")
 # Each operation rounds on its own, so that fusing changes no result.
 add_compile_options($<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off>)
 
-include(${CMAKE_CURRENT_LIST_DIR}/Precompile.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/BuildTime.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Sanitizers.cmake)

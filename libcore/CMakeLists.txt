@@ -31,3 +31,8 @@ if(CURIUM_HAS_CUDA)
 endif()
 
 curium_precompile(curium_core curium/curium.hpp)
+curium_compile_by_folder(curium_core)
+
+# The tests make allocations fail through the linker, which sees only calls between units.
+set_source_files_properties(src/backend/cpu/runtime/host_pool.cpp src/backend/cuda/runtime/device_pool.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -18,7 +18,7 @@ namespace {
 
 constexpr unsigned index_bits = 32;
 
-/// What these take fits the first cache.
+/// What these take fits the L1 cache.
 constexpr std::size_t most_released_together = 16;
 
 /// Keeps handles within the small integers of Ruby and other languages.

@@ -1,4 +1,4 @@
-// Ordering and running totals.
+// Ordering and cumulative sums.
 
 #include "curium/counting.hpp"
 #include "curium/scans.hpp"

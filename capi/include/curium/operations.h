@@ -130,8 +130,8 @@ enum {
   CURIUM_REDUCE_ALL = 7,
   CURIUM_REDUCE_ANY = 8,
   CURIUM_REDUCE_KAHAN_SUM = 9, /**< of floats or complex numbers, keeping what each addition rounds away */
-  CURIUM_REDUCE_VAR =
-      10, /**< divides by n - 1, and gives the type of a float or of a complex part, else CURIUM_DFLOAT */
+  /** divides by n - 1, and gives the type of a float or of a complex part, else CURIUM_DFLOAT */
+  CURIUM_REDUCE_VAR = 10,
   CURIUM_REDUCE_STDDEV = 11, /**< likewise */
   CURIUM_REDUCE_RMS = 12,    /**< the root of the mean square, in that type too */
   CURIUM_REDUCE_PTP = 13     /**< the greatest less the least */

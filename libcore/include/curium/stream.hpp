@@ -9,15 +9,15 @@
 namespace curium {
 
 namespace detail {
-class Marker;
-class Queue;
+class BackendEvent;
+class BackendStream;
 }  // namespace detail
 
 /// A point in a stream's work. Copies share it.
 class Event {
  public:
   /// For the library's own use; others get events from Stream::record.
-  Event(Device device, std::shared_ptr<const detail::Marker> marker) : device_(device), marker_(std::move(marker)) {}
+  Event(Device device, std::shared_ptr<const detail::BackendEvent> event) : device_(device), event_(std::move(event)) {}
 
   Device device() const { return device_; }
 
@@ -32,7 +32,7 @@ class Event {
   friend class Stream;
 
   Device device_;
-  std::shared_ptr<const detail::Marker> marker_;
+  std::shared_ptr<const detail::BackendEvent> event_;
 };
 
 /// Work goes to the stream that is current when it is evaluated. An array may be used and released on any stream
@@ -57,13 +57,13 @@ class Stream {
   void wait(const Event& event) const;
   void synchronize() const { record().synchronize(); }
 
-  const std::shared_ptr<detail::Queue>& queue() const { return queue_; }
+  const std::shared_ptr<detail::BackendStream>& impl() const { return stream_; }
 
  private:
-  Stream(Device device, std::shared_ptr<detail::Queue> queue) : device_(device), queue_(std::move(queue)) {}
+  Stream(Device device, std::shared_ptr<detail::BackendStream> stream) : device_(device), stream_(std::move(stream)) {}
 
   Device device_;
-  std::shared_ptr<detail::Queue> queue_;
+  std::shared_ptr<detail::BackendStream> stream_;
 };
 
 /// Sends this thread's work on the stream's device to the stream, during its lifetime.

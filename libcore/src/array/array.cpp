@@ -18,7 +18,7 @@ Array::Array(const Dims& shape, DType dtype, Device device) {
   Engine& engine = Engine::of(device);
   view_ = std::make_shared<View>(View{std::make_shared<Storage>(engine, dtype, count), Layout::contiguous(shape)});
   if (count > 0) return;
-  const Entry entry(engine);
+  const EngineGuard guard(engine);
   view_->storage->bind(allocate_node(engine, dtype, shape));
 }
 
@@ -32,7 +32,7 @@ bool Array::may_repeat() const { return view_->offsets_may_repeat; }
 bool Array::is_allocated() const { return view_->storage->is_allocated(); }
 
 const Array& Array::evaluate() const {
-  const Entry entry(engine_of(*this));
+  const EngineGuard guard(engine_of(*this));
   detail::evaluate(*view_->storage->node());
   return *this;
 }
@@ -44,21 +44,21 @@ void Array::free() const {
 }
 
 Array Array::copy() const {
-  const Entry entry(engine_of(*this));
-  return array_of(cast_node(window_of(*this), dtype()));
+  const EngineGuard guard(engine_of(*this));
+  return array_of(cast_node(node_view(*this), dtype()));
 }
 
 Array Array::cast(DType dtype) const {
   if (dtype == this->dtype()) return *this;
-  const Entry entry(engine_of(*this));
-  return array_of(window_as(*this, dtype).node);
+  const EngineGuard guard(engine_of(*this));
+  return array_of(node_view_as(*this, dtype).node);
 }
 
 void evaluate_all(std::span<const Array> arrays) {
   std::vector<Array> left(arrays.begin(), arrays.end());
   while (!left.empty()) {
     Engine& engine = engine_of(left.front());
-    const Entry entry(engine);
+    const EngineGuard guard(engine);
     std::vector<NodePtr> nodes;
     std::vector<Array> elsewhere;
     for (const Array& array : left) {

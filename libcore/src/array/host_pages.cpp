@@ -19,9 +19,9 @@ Element HostPages::read(const Node& node, std::int64_t position) {
   Element element;
   const std::span<std::byte> bytes = std::span(element.bytes).first(size_of(node.dtype));
   const std::int64_t first_byte = bytes_of(position, node.dtype);
-  // Other code may change an exported block between two reads.
-  if (node.engine.device().is_cpu() || node.block.is_exported()) {
-    node.engine.download(bytes, node.block.data() + first_byte);
+  // Other code may change an exported buffer between two reads.
+  if (node.engine.device().is_cpu() || node.buffer.is_exported()) {
+    node.engine.download(bytes, node.buffer.data() + first_byte);
     return element;
   }
 
@@ -29,7 +29,7 @@ Element HostPages::read(const Node& node, std::int64_t position) {
   auto page = pages_.find(number);
   if (page == pages_.end()) {
     std::vector<std::byte> copy(std::min(page_bytes, node.bytes() - number * page_bytes));
-    node.engine.download(copy, node.block.data() + number * page_bytes);
+    node.engine.download(copy, node.buffer.data() + number * page_bytes);
     if (pages_.size() == max_pages) clear();
     page = pages_.emplace(number, std::move(copy)).first;
   }

@@ -31,7 +31,7 @@ void release_together(std::span<std::optional<Array>> arrays) noexcept {
   each_node([](const Node& node) { prefetch_shared(&node); });
   each_node([](const Node& node) {
     prefetch(node.operands.data(), node.operands.size() * sizeof(Edge));
-    node.block.prefetch();
+    node.buffer.prefetch();
   });
   for (std::optional<Array>& array : arrays) array.reset();
 }

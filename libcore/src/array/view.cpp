@@ -30,17 +30,17 @@ const Layout* reshaped_layout(const View& view) {
 
 /// The uses in one expression share a copy, which would otherwise be stored for each. While it is pending and reads
 /// the same node it is up to date, because a write would have redirected it.
-NodePtr shared_copy(const Window& source, Node& offsets) {
+NodePtr shared_copy(const NodeView& source, Node& offsets) {
   NodePtr copy = offsets.strided_copy.lock();
   if (copy && copy->is_expression() && copy->operands.front().node == source.node) return copy;
   offsets.strided_copy = copy = cast_node(source, source.node->dtype);
   return copy;
 }
 
-Window broadcast_window(const Array& array, DType dtype, const Dims& shape) {
-  Window window = window_as(array, dtype);
-  if (window.layout.shape != shape) window.layout = window.layout.broadcast_to(shape);
-  return window;
+NodeView broadcast_view(const Array& array, DType dtype, const Dims& shape) {
+  NodeView elements = node_view_as(array, dtype);
+  if (elements.layout.shape != shape) elements.layout = elements.layout.broadcast_to(shape);
+  return elements;
 }
 
 }  // namespace
@@ -66,7 +66,7 @@ Array read_only(const Array& array) {
 
 Array pick(const Array& array, const Layout& picked) {
   if (auto layout = compose(picked, array.impl().layout)) return with_layout(array, std::move(*layout));
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   return derive(array, [&](View& view) {
     view.offsets = Storage::holding(cast_node(offsets_of(array), DType::Int64));
     view.layout = picked;
@@ -81,9 +81,9 @@ Array with_positions(const Array& array, NodePtr positions, bool may_repeat) {
   });
 }
 
-Window offsets_of(const Array& array) {
+NodeView offsets_of(const Array& array) {
   const View& view = array.impl();
-  return view.offsets ? Window{view.offsets->node(), view.layout} : positions(engine_of(array), view.layout);
+  return view.offsets ? NodeView{view.offsets->node(), view.layout} : positions(engine_of(array), view.layout);
 }
 
 std::int64_t position_of(const Array& array) {
@@ -98,7 +98,7 @@ std::int64_t position_of(const Array& array) {
   return to_scalar(offset, DType::Int64).as<std::int64_t>();
 }
 
-Window window_of(const Array& array) {
+NodeView node_view(const Array& array) {
   const View& view = array.impl();
   if (!view.offsets) return {view.storage->node(), view.layout};
   if (const Layout* const strided = reshaped_layout(view))
@@ -106,18 +106,18 @@ Window window_of(const Array& array) {
   return whole(gather_node(offsets_of(array), view.storage->node()));
 }
 
-Window window_as(const Array& array, DType dtype) {
-  if (array.dtype() == dtype) return window_of(array);
+NodeView node_view_as(const Array& array, DType dtype) {
+  if (array.dtype() == dtype) return node_view(array);
   if (is_complex(array.dtype()) && !is_complex(dtype)) {
     fail<CastError>("cannot cast {} to {}; take its real part, or its abs, first", array.dtype(), dtype);
   }
-  return whole(cast_node(window_of(array), dtype));
+  return whole(cast_node(node_view(array), dtype));
 }
 
-Window window_as(const Operand& operand, DType dtype, const Dims& shape, Engine& engine) {
+NodeView node_view_as(const Operand& operand, DType dtype, const Dims& shape, Engine& engine) {
   if (const Scalar* const number = operand.scalar())
     return {constant_node(engine, to_element(*number, dtype), dtype, {}), Layout::still(shape)};
-  return broadcast_window(*operand.array(), dtype, shape);
+  return broadcast_view(*operand.array(), dtype, shape);
 }
 
 }  // namespace curium::detail

@@ -1,4 +1,4 @@
-// What an Array is inside, and the ways between arrays and the graph. The functions need an Entry.
+// What an Array is inside, and the ways between arrays and the graph. The functions need an EngineGuard.
 #pragma once
 
 #include <memory>
@@ -30,32 +30,32 @@ void check_same_device(std::string_view operation, const Array& a, const Array& 
 /// A new array whose storage is a new node.
 Array array_of(NodePtr node);
 
-/// A view of the same storage under another layout. It needs no Entry.
+/// A view of the same storage under another layout. It needs no EngineGuard.
 Array with_layout(const Array& array, Layout layout);
 
-/// A view that refuses writes, as do those taken from it. It needs no Entry.
+/// A view that refuses writes, as do those taken from it. It needs no EngineGuard.
 Array read_only(const Array& array);
 
-/// The view that `picked` takes from the array's elements in row-major order. It needs no Entry.
+/// The view that `picked` takes from the array's elements in row-major order. It needs no EngineGuard.
 Array pick(const Array& array, const Layout& picked);
 
 /// A view of the elements at `positions`, a new Int64 node, in what the array's layout refers to.
 Array with_positions(const Array& array, NodePtr positions, bool may_repeat);
 
 /// Where each of the array's elements lies in its storage.
-Window offsets_of(const Array& array);
+NodeView offsets_of(const Array& array);
 
 /// Where the one element of an array lies in its storage.
 std::int64_t position_of(const Array& array);
 
 /// The array's elements as they are now.
-Window window_of(const Array& array);
+NodeView node_view(const Array& array);
 
 /// The elements converted to `dtype`. Throws CastError from complex to real.
-Window window_as(const Array& array, DType dtype);
+NodeView node_view_as(const Array& array, DType dtype);
 
 /// An operand converted to `dtype` and broadcast to `shape`.
-Window window_as(const Operand& operand, DType dtype, const Dims& shape, Engine& engine);
+NodeView node_view_as(const Operand& operand, DType dtype, const Dims& shape, Engine& engine);
 
 /// Writes a new node, of the target's type and shape, over the target's elements.
 void write(const Array& target, const NodePtr& source);

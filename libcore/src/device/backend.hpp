@@ -20,22 +20,22 @@ class Fourier;
 class Lapack;
 class PinnedMemory;
 class Programs;
-class Queue;
+class BackendStream;
 class RandomEngines;
 
 /// A copy of more than this counts as blocking.
 inline constexpr std::size_t long_copy_bytes = std::size_t{1} << 20;
 
 /// Lets a back end that must compile a kernel compile those that will follow it at the same time.
-class Forecast {
+class UpcomingKernels {
  public:
-  virtual ~Forecast() = default;
+  virtual ~UpcomingKernels() = default;
 
   /// Those that have yet to start, in order. They are not to be run: their addresses are stand-ins.
   virtual std::vector<Kernel> kernels() const = 0;
 };
 
-/// What a device must do. Calls come one at a time, and their work goes to the queue that is in use.
+/// What a device must do. Calls come one at a time, and their work goes to the stream that is in use.
 /// A call that may take long runs `before_blocking` ahead of its first write.
 class Backend {
  public:
@@ -46,24 +46,24 @@ class Backend {
 
   /// Null if there is no room, even after giving up cached memory. Aligned to 16 bytes.
   virtual std::byte* allocate(std::int64_t bytes) = 0;
-  /// The memory is reused after the work that `queue` has so far.
-  virtual void deallocate(std::byte* data, std::int64_t bytes, Queue& queue) noexcept = 0;
+  /// The memory is reused after the work that `stream` has so far.
+  virtual void deallocate(std::byte* data, std::int64_t bytes, BackendStream& stream) noexcept = 0;
 
   /// Gives the memory that is kept for reuse back to the system. It may wait for the device.
   virtual void release_memory() = 0;
 
-  virtual std::shared_ptr<Queue> make_queue() = 0;
-  /// The caller keeps the queue alive while it is in use.
-  virtual void use(Queue& queue) = 0;
+  virtual std::shared_ptr<BackendStream> make_stream() = 0;
+  /// The caller keeps the stream alive while it is in use.
+  virtual void use(BackendStream& stream) = 0;
 
   /// The host's buffer is free for reuse once these return.
   virtual void upload(std::byte* destination, std::span<const std::byte> source) = 0;
   virtual void download(std::span<std::byte> destination, const std::byte* source) = 0;
 
   /// The forecast may be null.
-  virtual void run(const Kernel& kernel, const Forecast* forecast) = 0;
+  virtual void run(const Kernel& kernel, const UpcomingKernels* upcoming) = 0;
   virtual Algorithms& algorithms() = 0;
-  /// Waits for every queue.
+  /// Waits for every stream.
   virtual void synchronize() = 0;
 
   // The first call of each opens its library. They throw DeviceError, with the cure, if that is missing,

@@ -37,12 +37,12 @@ class Workspace {
 
   template <class T = std::byte>
   T* take(std::int64_t count) {
-    return reinterpret_cast<T*>(blocks_.emplace_back(engine_, count * static_cast<std::int64_t>(sizeof(T))).data());
+    return reinterpret_cast<T*>(buffers_.emplace_back(engine_, count * static_cast<std::int64_t>(sizeof(T))).data());
   }
 
  private:
   Engine& engine_;
-  std::vector<Block> blocks_;
+  std::vector<Buffer> buffers_;
 };
 
 /// A device's LAPACK, for SFloat, DFloat and the complex types. Each routine does what its namesake does, and takes

@@ -15,8 +15,8 @@ struct PassProbe::State {
   int device;
   Work work;
   int exceptions = std::uncaught_exceptions();
-  Queue* queue = nullptr;  ///< set if events time the pass
-  std::shared_ptr<const Marker> start_marker = nullptr;
+  BackendStream* stream = nullptr;  ///< set if events time the pass
+  std::shared_ptr<const BackendEvent> start_event = nullptr;
   std::int64_t start = host_time();
 };
 
@@ -25,8 +25,8 @@ void PassProbe::begin(int device, Work work) {
   if (!recording || probing().pass != nullptr) return;
   auto state = std::make_unique<State>(State{std::move(recording), device, std::move(work)});
   if (device >= 0 && !state->recording->is_traced()) {
-    state->queue = &Engine::of(Device::cuda(device)).timeline().queue();
-    state->start_marker = state->queue->mark(Queue::Timing::On);
+    state->stream = &Engine::of(Device::cuda(device)).timeline().stream();
+    state->start_event = state->stream->mark(BackendStream::Timing::On);
   }
   probing().pass = &state->work;
   state_.reset(state.release());
@@ -34,12 +34,12 @@ void PassProbe::begin(int device, Work work) {
 
 void PassProbe::End::operator()(State* state) const noexcept {
   const std::unique_ptr<State> owned(state);
-  auto& [recording, device, work, exceptions, queue, start_marker, start] = *state;
+  auto& [recording, device, work, exceptions, stream, start_event, start] = *state;
   probing().pass = nullptr;
   if (std::uncaught_exceptions() > exceptions || (device >= 0 && recording->is_traced())) return;
   try {
-    auto end_marker = queue != nullptr ? queue->mark(Queue::Timing::On) : nullptr;
-    recording->add_pass(device, work, {start, host_time()}, queue, {std::move(start_marker), std::move(end_marker)});
+    auto end_event = stream != nullptr ? stream->mark(BackendStream::Timing::On) : nullptr;
+    recording->add_pass(device, work, {start, host_time()}, stream, {std::move(start_event), std::move(end_event)});
   } catch (const std::exception&) {
     recording->add_dropped(1);
   }

@@ -18,7 +18,7 @@ constexpr DType word_type(RandomEngine engine) {
 inline constexpr std::int64_t max_fill_words = std::int64_t{1} << 28;
 
 /// An engine's state, in device memory. It is used and destroyed under the device's lock, and the caller orders
-/// the queues that use it.
+/// the streams that use it.
 class WordSource {
  public:
   virtual ~WordSource() = default;

@@ -8,36 +8,37 @@
 
 namespace curium::detail {
 
-/// A point in a queue's work.
-class Marker {
+/// A point in a stream's work.
+class BackendEvent {
  public:
-  virtual ~Marker() = default;
+  virtual ~BackendEvent() = default;
 
   virtual bool is_reached() const = 0;
   /// A caller that must not block waits only briefly before it is told to retry.
   virtual void wait() const = 0;
   /// Both are timed, reached, and of one device.
-  virtual double seconds_since(const Marker& start) const = 0;
+  virtual double seconds_since(const BackendEvent& start) const = 0;
 };
 
 /// Work that takes effect in the order in which it was started.
-class Queue {
+class BackendStream {
  public:
-  /// Timed markers cost the device more.
+  /// Timed events cost the device more.
   enum class Timing : std::uint8_t { Off, On };
 
-  virtual ~Queue() = default;
+  virtual ~BackendStream() = default;
 
-  virtual std::shared_ptr<const Marker> mark(Timing timing) = 0;
-  /// Holds later work back until the marker, which may be of any device, is reached.
-  virtual void follow(const Marker& marker) = 0;
+  virtual std::shared_ptr<const BackendEvent> mark(Timing timing) = 0;
+  /// Holds later work back until the event, which may be of any device, is reached.
+  virtual void follow(const BackendEvent& event) = 0;
   /// Holds later work back until all that any code has started on the device so far is done.
   virtual void follow_device() = 0;
-  /// Holds the later work of other code's stream, given by its native handle, back until this queue's is done.
-  virtual void lead(void* stream) = 0;
+  /// Holds the later work of other code's stream, given by its native handle, back until this stream's is done.
+  virtual void lead(void* other) = 0;
   /// Starts a copy between the device's memory and pinned memory, and marks its end. Once it has started, nothing
   /// fails for want of memory.
-  virtual std::shared_ptr<const Marker> copy(std::byte* destination, const std::byte* source, std::int64_t bytes) = 0;
+  virtual std::shared_ptr<const BackendEvent> copy(std::byte* destination, const std::byte* source,
+                                                   std::int64_t bytes) = 0;
   virtual void* native_handle() const = 0;
 };
 
@@ -48,9 +49,9 @@ class PinnedMemory {
 
   /// Null if there is no room.
   virtual std::byte* allocate(std::int64_t bytes) = 0;
-  /// It does not wait. The memory is reused once every marker is reached.
+  /// It does not wait. The memory is reused once every event is reached.
   virtual void deallocate(std::byte* data, std::int64_t bytes,
-                          std::vector<std::shared_ptr<const Marker>> last_uses) noexcept = 0;
+                          std::vector<std::shared_ptr<const BackendEvent>> last_uses) noexcept = 0;
   /// Unpins what is kept for reuse, which waits for every GPU.
   virtual void release() = 0;
   /// Throws DeviceError in a forked child, where the memory is not mapped.

@@ -12,7 +12,7 @@
 namespace curium::detail {
 namespace {
 
-/// The reads of one block.
+/// The reads of one buffer.
 struct Reads {
   std::int64_t bytes = 0;
   std::int64_t first = INT64_MAX;
@@ -39,7 +39,7 @@ struct Reads {
 /// A snippet is taken to write each of its outputs once, and to go once over each of its raw arrays.
 std::int64_t bytes_besides_steps(const Kernel& kernel) {
   if (kernel.snippet == nullptr)
-    return bytes_of(kernel.fold ? kernel.kept_size() : kernel.size(), kernel.output().dtype);
+    return bytes_of(kernel.reduction ? kernel.kept_size() : kernel.size(), kernel.output().dtype);
   std::int64_t bytes = 0;
   for (const Snippet::Argument& argument : kernel.snippet->arguments) {
     if (argument.is_raw()) {
@@ -60,17 +60,17 @@ bool loads_an_output(const Kernel& kernel, const Step& step) {
 
 std::int64_t bytes_moved(const Kernel& kernel) {
   std::int64_t bytes = bytes_besides_steps(kernel);
-  for (const SiblingFold& sibling : kernel.siblings)
+  for (const SiblingReduction& sibling : kernel.siblings)
     bytes += bytes_of(kernel.kept_size(), kernel.accesses[sibling.output].dtype);
-  std::map<const std::byte*, Reads> blocks;
+  std::map<const std::byte*, Reads> buffers;
   const Dims reach = reach_of(kernel);
   for (const Step& step : kernel.steps) {
     if (step.kind == Step::Kind::Gather) bytes += bytes_of(kernel.size(), step.dtype);
     if (step.kind != Step::Kind::Load || loads_an_output(kernel, step)) continue;
     const Access& access = kernel.accesses[step.slot];
-    blocks[access.base].add(access, reach);
+    buffers[access.base].add(access, reach);
   }
-  for (const auto& [base, reads] : blocks) bytes += reads.distinct_bytes();
+  for (const auto& [base, reads] : buffers) bytes += reads.distinct_bytes();
   return bytes;
 }
 

@@ -50,7 +50,7 @@ void copy_out(Edge& edge) {
   for (std::size_t axis = 0; axis < distinct.rank(); ++axis) {
     if (distinct.strides[axis] == 0) distinct.shape[axis] = 1;
   }
-  Window copy = whole(stored_copy({edge.node, distinct}));
+  NodeView copy = whole(stored_copy({edge.node, distinct}));
   copy.layout = copy.layout.broadcast_to(edge.layout.shape);
   counters().copied_bytes += copy.node->bytes();
   edge.redirect(std::move(copy));
@@ -80,9 +80,9 @@ std::vector<Layout> untouched_by(const Destination& destination) {
 
 /// A fresh node with those parts of the old one, or null if saving the readers is cheaper, or is all that there
 /// may be room for.
-NodePtr move_to_fresh_block(const NodePtr& old, const std::vector<Layout>& untouched,
-                            const std::vector<Edge*>& readers) {
-  if (old->block.must_stay()) return nullptr;
+NodePtr move_to_fresh_buffer(const NodePtr& old, const std::vector<Layout>& untouched,
+                             const std::vector<Edge*>& readers) {
+  if (old->buffer.must_stay()) return nullptr;
   std::int64_t gain = 0;
   for (const Edge* edge : readers) gain += cost_of_saving(*edge);
   for (const Layout& part : untouched) gain -= launch_cost + bytes_of(part.size(), old->dtype);
@@ -95,7 +95,7 @@ NodePtr move_to_fresh_block(const NodePtr& old, const std::vector<Layout>& untou
     return nullptr;
   }
   for (const Layout& part : untouched) {
-    Plan({old, part}).write(fresh->block, part);
+    Plan({old, part}).write(fresh->buffer, part);
     counters().copied_bytes += bytes_of(part.size(), old->dtype);
   }
   return fresh;
@@ -122,13 +122,13 @@ NodePtr write_through_barrier(const Destination& destination, const NodePtr& sou
   const std::vector<Edge*> readers = endangered_readers(destination, writers);
 
   if (readers.empty()) {
-    plan.write(destination.node->block, destination.layout);
-  } else if (NodePtr fresh = move_to_fresh_block(destination.node, untouched_by(destination), readers)) {
-    plan.write(fresh->block, destination.layout);
+    plan.write(destination.node->buffer, destination.layout);
+  } else if (NodePtr fresh = move_to_fresh_buffer(destination.node, untouched_by(destination), readers)) {
+    plan.write(fresh->buffer, destination.layout);
     return fresh;
   } else {
     save_readers(readers);
-    plan_write(destination, source).write(destination.node->block, destination.layout);
+    plan_write(destination, source).write(destination.node->buffer, destination.layout);
   }
   return destination.node;
 }
@@ -136,7 +136,7 @@ NodePtr write_through_barrier(const Destination& destination, const NodePtr& sou
 NodePtr open_for_writing(const Destination& destination) {
   const std::vector<Edge*> readers = endangered_readers(destination, {});
   if (readers.empty()) return destination.node;
-  if (NodePtr fresh = move_to_fresh_block(destination.node, all_of(*destination.node), readers)) return fresh;
+  if (NodePtr fresh = move_to_fresh_buffer(destination.node, all_of(*destination.node), readers)) return fresh;
   save_readers(readers);
   return destination.node;
 }

@@ -11,8 +11,8 @@ namespace curium::detail {
 /// The elements of a stored node that a write replaces.
 struct Destination {
   NodePtr node;
-  Layout layout;                  ///< unused if there are offsets
-  std::optional<Window> offsets;  ///< the position of each element, if strides cannot give it
+  Layout layout;                    ///< unused if there are offsets
+  std::optional<NodeView> offsets;  ///< the position of each element, if strides cannot give it
   Scatter::Collision collision = Scatter::Collision::Harmless;
 };
 

@@ -17,36 +17,36 @@ NodePtr make_node(Engine& engine, Node::Kind kind, DType dtype, const Dims& shap
   return node;
 }
 
-NodePtr connect(NodePtr node, std::span<Window> operands) {
+NodePtr connect(NodePtr node, std::span<NodeView> operands) {
   if (node->is_stored()) return node;
   node->set_operands(operands);
-  settle(*node);
-  // Other code's writes pass no barrier, so nothing may be left to read an exported block later.
-  const auto is_exported = [](const Edge& operand) { return operand.node->block.is_exported(); };
+  apply_fusion_limits(*node);
+  // Other code's writes pass no barrier, so nothing may be left to read an exported buffer later.
+  const auto is_exported = [](const Edge& operand) { return operand.node->buffer.is_exported(); };
   if (std::ranges::any_of(node->operands, is_exported)) evaluate(*node);
   return node;
 }
 
 }  // namespace
 
-NodePtr stored_node(Engine& engine, DType dtype, const Dims& shape, Block block) {
+NodePtr stored_node(Engine& engine, DType dtype, const Dims& shape, Buffer buffer) {
   NodePtr node = make_node(engine, Node::Kind::Stored, dtype, shape);
-  node->store(std::move(block));
+  node->store(std::move(buffer));
   return node;
 }
 
 NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape, PinnedMemory* pinned) {
-  return stored_node(engine, dtype, shape, Block(engine, bytes_of(product(shape), dtype), pinned));
+  return stored_node(engine, dtype, shape, Buffer(engine, bytes_of(product(shape), dtype), pinned));
 }
 
 NodePtr constant_node(Engine& engine, const Element& value, DType dtype, const Dims& shape) {
   NodePtr node = make_node(engine, Node::Kind::Constant, dtype, shape);
   node->constant = value;
-  node->footprint.values = 0;
+  node->cost.values = 0;
   return node;
 }
 
-Window positions(Engine& engine, const Layout& layout) {
+NodeView positions(Engine& engine, const Layout& layout) {
   const std::int64_t end = layout.size() == 0 ? 0 : layout.span().end;
   return {make_node(engine, Node::Kind::Position, DType::Int64, {end}), layout};
 }
@@ -54,31 +54,31 @@ Window positions(Engine& engine, const Layout& layout) {
 NodePtr random_node(Engine& engine, scalar::RandomStream stream, DType dtype, const Dims& shape) {
   NodePtr node = make_node(engine, Node::Kind::Random, dtype, shape);
   node->constant = std::bit_cast<Element>(stream);
-  node->footprint.costly = true;
+  node->cost.costly = true;
   return node;
 }
 
-NodePtr cast_node(Window source, DType dtype) {
+NodePtr cast_node(NodeView source, DType dtype) {
   NodePtr node = make_node(source.node->engine, Node::Kind::Cast, dtype, source.layout.shape);
   return connect(std::move(node), {&source, 1});
 }
 
-NodePtr apply_node(Op op, std::span<Window> operands) {
-  const Window& last = operands.back();
+NodePtr apply_node(Op op, std::span<NodeView> operands) {
+  const NodeView& last = operands.back();
   NodePtr node = make_node(last.node->engine, Node::Kind::Apply, result_type(op, last.node->dtype), last.layout.shape);
   node->op = op;
   return connect(std::move(node), operands);
 }
 
-NodePtr gather_node(Window offsets, NodePtr source) {
+NodePtr gather_node(NodeView offsets, NodePtr source) {
   NodePtr node = make_node(source->engine, Node::Kind::Gather, source->dtype, offsets.layout.shape);
   std::array operands{std::move(offsets), whole(std::move(source))};
   return connect(std::move(node), operands);
 }
 
-NodePtr reduce_node(Window source, const Fold& fold, DType dtype, const Dims& shape) {
+NodePtr reduce_node(NodeView source, const ReduceSpec& reduction, DType dtype, const Dims& shape) {
   NodePtr node = make_node(source.node->engine, Node::Kind::Reduce, dtype, shape);
-  node->fold = fold;
+  node->reduction = reduction;
   return connect(std::move(node), {&source, 1});
 }
 

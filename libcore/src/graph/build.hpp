@@ -8,7 +8,7 @@
 
 namespace curium::detail {
 
-NodePtr stored_node(Engine& engine, DType dtype, const Dims& shape, Block block);
+NodePtr stored_node(Engine& engine, DType dtype, const Dims& shape, Buffer buffer);
 
 /// A stored node whose elements are not yet set.
 NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape, PinnedMemory* pinned = nullptr);
@@ -16,20 +16,20 @@ NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape, PinnedMemo
 NodePtr constant_node(Engine& engine, const Element& value, DType dtype, const Dims& shape);
 
 /// The positions that a layout maps its elements to, as Int64.
-Window positions(Engine& engine, const Layout& layout);
+NodeView positions(Engine& engine, const Layout& layout);
 
 /// `dtype` is UInt32 or UInt64.
 NodePtr random_node(Engine& engine, scalar::RandomStream stream, DType dtype, const Dims& shape);
 
-NodePtr cast_node(Window source, DType dtype);
+NodePtr cast_node(NodeView source, DType dtype);
 
 /// The operands have one shape and are taken.
-NodePtr apply_node(Op op, std::span<Window> operands);
+NodePtr apply_node(Op op, std::span<NodeView> operands);
 
 /// Every one of `offsets`, which are Int64, is a position in `source`.
-NodePtr gather_node(Window offsets, NodePtr source);
+NodePtr gather_node(NodeView offsets, NodePtr source);
 
 /// `source` has the kept axes first. `shape` may differ from theirs by axes of length 1.
-NodePtr reduce_node(Window source, const Fold& fold, DType dtype, const Dims& shape);
+NodePtr reduce_node(NodeView source, const ReduceSpec& reduction, DType dtype, const Dims& shape);
 
 }  // namespace curium::detail

@@ -16,14 +16,14 @@ class Copier {
   NodePtr copy_of(const NodePtr& node) {
     if (node->is_stored()) return node;
     if (const auto found = copies_.find(node.get()); found != copies_.end()) return found->second;
-    std::vector<Window> operands;
+    std::vector<NodeView> operands;
     operands.reserve(node->operands.size());
     for (const Edge& edge : node->operands) operands.push_back({copy_of(edge.node), edge.layout});
     const auto copy = std::make_shared<Node>(node->engine, node->kind, node->dtype, node->shape);
     copy->op = node->op;
     copy->constant = node->constant;
-    copy->fold = node->fold;
-    copy->footprint = node->footprint;
+    copy->reduction = node->reduction;
+    copy->cost = node->cost;
     copy->set_operands(operands);
     return copies_[node.get()] = copy;
   }
@@ -32,12 +32,12 @@ class Copier {
   std::unordered_map<const Node*, NodePtr> copies_;
 };
 
-class Rehearsal {
+class DryRun {
  public:
-  Rehearsal(Engine& engine, std::vector<Kernel>& kernels) : engine_(engine) { engine_.rehearsed = &kernels; }
-  ~Rehearsal() { engine_.rehearsed = nullptr; }
-  Rehearsal(const Rehearsal&) = delete;
-  Rehearsal& operator=(const Rehearsal&) = delete;
+  DryRun(Engine& engine, std::vector<Kernel>& kernels) : engine_(engine) { engine_.dry_run_kernels = &kernels; }
+  ~DryRun() { engine_.dry_run_kernels = nullptr; }
+  DryRun(const DryRun&) = delete;
+  DryRun& operator=(const DryRun&) = delete;
 
  private:
   Engine& engine_;
@@ -45,15 +45,15 @@ class Rehearsal {
 
 }  // namespace
 
-Goal::Goal(Engine& engine, std::span<const NodePtr> nodes) : engine_(engine), nodes_(nodes) {
-  if (engine_.forecast == nullptr) engine_.forecast = this;
+CompileAhead::CompileAhead(Engine& engine, std::span<const NodePtr> nodes) : engine_(engine), nodes_(nodes) {
+  if (engine_.upcoming == nullptr) engine_.upcoming = this;
 }
 
-Goal::~Goal() {
-  if (engine_.forecast == this) engine_.forecast = nullptr;
+CompileAhead::~CompileAhead() {
+  if (engine_.upcoming == this) engine_.upcoming = nullptr;
 }
 
-std::vector<Kernel> Goal::kernels() const {
+std::vector<Kernel> CompileAhead::kernels() const {
   // The planner may already be as deep in the stack as it ever goes.
   return on_own_stack([this] {
     Copier copier;
@@ -61,7 +61,7 @@ std::vector<Kernel> Goal::kernels() const {
     copies.reserve(nodes_.size());
     for (const NodePtr& node : nodes_) copies.push_back(copier.copy_of(node));
     std::vector<Kernel> kernels;
-    const Rehearsal rehearsal(engine_, kernels);
+    const DryRun dry_run(engine_, kernels);
     evaluate_together(copies);
     return kernels;
   });

@@ -9,14 +9,14 @@
 namespace curium::detail {
 
 /// Held while nodes of one engine are evaluated. The outermost is that engine's forecast.
-class Goal final : public Forecast {
+class CompileAhead final : public UpcomingKernels {
  public:
-  Goal(Engine& engine, std::span<const NodePtr> nodes);
-  ~Goal() override;
-  Goal(const Goal&) = delete;
-  Goal& operator=(const Goal&) = delete;
+  CompileAhead(Engine& engine, std::span<const NodePtr> nodes);
+  ~CompileAhead() override;
+  CompileAhead(const CompileAhead&) = delete;
+  CompileAhead& operator=(const CompileAhead&) = delete;
 
-  /// Rehearses what is left of the evaluation, on a copy of the graph.
+  /// Dry-runs what is left of the evaluation, on a copy of the graph.
   std::vector<Kernel> kernels() const override;
 
  private:

@@ -9,22 +9,22 @@
 namespace curium::detail {
 
 /// Held while a public call works on a device's graph, in the caller's stream. Declare it before any node or
-/// window, which must not outlive it.
-class Entry {
+/// view, which must not outlive it.
+class EngineGuard {
  public:
-  explicit Entry(Engine& engine) : held_(engine.lock()) {
+  explicit EngineGuard(Engine& engine) : held_(engine.lock()) {
     if (!engine.lock().is_outermost()) return;
     const Stream* const stream = callers_stream();
     Timeline& timeline = engine.timeline();
-    timeline.switch_to(stream != nullptr && stream->device() == engine.device() ? stream->queue()
-                                                                                : timeline.default_queue());
+    timeline.switch_to(stream != nullptr && stream->device() == engine.device() ? stream->impl()
+                                                                                : timeline.default_stream());
     const Cooperation::Garbage garbage = caller().garbage;
     if (garbage == Cooperation::Garbage::FullyCollected ||
         (garbage == Cooperation::Garbage::None && engine.budget().has_grown())) {
-      release_hoarded_blocks(engine);
+      release_retained_buffers(engine);
       engine.budget().accept_growth();
     } else if (garbage == Cooperation::Garbage::MinorCollected && engine.budget().is_half_full()) {
-      release_hoarded_blocks(engine);  // by the next full collection there may be no room to store them
+      release_retained_buffers(engine);  // by the next full collection there may be no room to store them
     }
   }
 

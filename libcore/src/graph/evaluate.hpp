@@ -7,7 +7,7 @@ namespace curium::detail {
 /// Starts the kernels that compute a node, and stores it. If that throws, the node stays pending.
 void evaluate(Node& node);
 
-/// A new stored node with the window's elements, in row-major order.
-NodePtr stored_copy(const Window& source);
+/// A new stored node with the view's elements, in row-major order.
+NodePtr stored_copy(const NodeView& source);
 
 }  // namespace curium::detail

@@ -7,17 +7,17 @@
 namespace curium::detail {
 namespace {
 
-void count_block(const Node& node, Census& census) {
-  ++census.blocks;
-  census.pinned_bytes += node.bytes();
-  census.largest_block_bytes = std::max(census.largest_block_bytes, node.bytes());
-  if (!node.owned) census.orphans.push_back(&node);
+void count_buffer(const Node& node, ExactCost& exact) {
+  ++exact.buffers;
+  exact.retained_bytes += node.bytes();
+  exact.largest_buffer_bytes = std::max(exact.largest_buffer_bytes, node.bytes());
+  if (!node.owned) exact.orphans.push_back(&node);
 }
 
 }  // namespace
 
-Census take_census(const Node& root) {
-  Census census;
+ExactCost exact_cost(const Node& root) {
+  ExactCost exact;
   std::vector<std::pair<const Node*, Layout>> seen{{&root, Layout::contiguous(root.shape)}};
   for (std::size_t next = 0; next < seen.size(); ++next) {
     const Node& node = *seen[next].first;
@@ -30,12 +30,12 @@ Census take_census(const Node& root) {
       if (std::ranges::any_of(seen, [&](const auto& pair) { return is_operand(pair) && pair.second == layout; })) {
         continue;
       }
-      if (operand->is_stored() && std::ranges::none_of(seen, is_operand)) count_block(*operand, census);
+      if (operand->is_stored() && std::ranges::none_of(seen, is_operand)) count_buffer(*operand, exact);
       seen.emplace_back(operand, layout);
     }
   }
-  census.values = static_cast<int>(seen.size());
-  return census;
+  exact.values = static_cast<int>(seen.size());
+  return exact;
 }
 
 }  // namespace curium::detail

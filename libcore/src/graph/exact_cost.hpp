@@ -8,14 +8,14 @@
 namespace curium::detail {
 
 /// What a node stands on now, exactly: shared nodes count once.
-struct Census {
-  int values = 0;  ///< as in Footprint
-  int blocks = 0;
-  std::int64_t pinned_bytes = 0;
-  std::int64_t largest_block_bytes = 0;
+struct ExactCost {
+  int values = 0;  ///< as in CostEstimate
+  int buffers = 0;
+  std::int64_t retained_bytes = 0;
+  std::int64_t largest_buffer_bytes = 0;
   std::vector<const Node*> orphans;  ///< the stored nodes that are no array's storage any more
 };
 
-Census take_census(const Node& root);
+ExactCost exact_cost(const Node& root);
 
 }  // namespace curium::detail

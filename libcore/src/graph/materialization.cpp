@@ -18,23 +18,23 @@ constexpr int max_values = 80;
 constexpr int max_reduction_levels = 2;
 constexpr int join_search_depth = 4;
 
-/// Beside its largest block, an expression of more blocks than this may pin a share of the device.
-constexpr int few_blocks = 4;
-constexpr std::int64_t pinned_share = 8;
+/// Beside its largest buffer, an expression of more buffers than this may retain a share of the device.
+constexpr int few_buffers = 4;
+constexpr std::int64_t retained_share = 8;
 
 /// An array that is larger than its sources is stored unasked only after so many uses, and up to this share of the
 /// device.
 constexpr int grid_computations = 3;
 constexpr std::int64_t grid_share = 64;
 
-/// Below this, the nodes themselves take about as much as they pin.
-constexpr std::int64_t least_hoard_bytes = std::int64_t{1} << 12;
+/// Below this, the nodes themselves take about as much as they retain.
+constexpr std::int64_t least_retained_bytes = std::int64_t{1} << 12;
 
 bool is_slice(const Edge& edge) { return edge.layout.distinct_size() < edge.node->size(); }
 
 int reads_spanned_through(const Node& operand) {
   if (!operand.is_expression()) return 0;
-  return operand.footprint.reads_spanned + (operand.built_at_read != operand.engine.host_reads ? 1 : 0);
+  return operand.cost.reads_spanned + (operand.built_at_read != operand.engine.host_reads ? 1 : 0);
 }
 
 void store_if_room(Node& node) {
@@ -47,47 +47,47 @@ void store_if_room(Node& node) {
 /// Whether a costly function of broadcasts is read, for the most part, yet again.
 bool is_grid_in_a_loop(const Edge& edge) {
   const Node& grid = *edge.node;
-  return grid.computations >= grid_computations && grid.footprint.costly_in_full &&
+  return grid.computations >= grid_computations && grid.cost.costly_in_full &&
          2 * edge.layout.distinct_size() > grid.size() && grid.bytes() <= grid.engine.budget().capacity() / grid_share;
 }
 
 bool should_store(const Edge& edge) {
   const Node& operand = *edge.node;
   if (!operand.is_expression()) return false;
-  const Footprint& footprint = operand.footprint;
-  if (footprint.expands) return is_grid_in_a_loop(edge);
+  const CostEstimate& cost = operand.cost;
+  if (cost.expands) return is_grid_in_a_loop(edge);
 
   // Slices of slices multiply: two steps of a stencil would compute the first at every neighbour.
-  if (footprint.slices_pending && is_slice(edge)) return true;
+  if (cost.slices_pending && is_slice(edge)) return true;
   // A variable that a loop carries from one iteration to the next.
   if (reads_spanned_through(operand) >= 2) return true;
   // Computed once and wanted again.
-  return operand.computations > 0 && (footprint.costly || operand.bytes() <= footprint.pinned_bytes);
+  return operand.computations > 0 && (cost.costly || operand.bytes() <= cost.retained_bytes);
 }
 
 /// The planner would store these anyway; doing it now lets a loop without host reads settle.
 void store_reductions_under(const Node& node) {
   for (const Edge& edge : node.operands) {
     Node& operand = *edge.node;
-    if (operand.footprint.reduction_levels == 0) continue;
+    if (operand.cost.reduction_levels == 0) continue;
     if (operand.kind == Node::Kind::Reduce) {
       evaluate(operand);
     } else {
       store_reductions_under(operand);
-      operand.footprint.reduction_levels = 0;
+      operand.cost.reduction_levels = 0;
     }
   }
 }
 
-Footprint sum_footprints(const Node& node) {
+CostEstimate estimate_cost(const Node& node) {
   const bool reduces = node.kind == Node::Kind::Reduce;
   const bool is_costly =
       node.kind == Node::Kind::Gather || (node.kind == Node::Kind::Apply && rule_of(node.op).cost == Cost::Costly);
-  Footprint sum{.costly = is_costly, .costly_in_full = is_costly, .expands = !reduces};
+  CostEstimate sum{.costly = is_costly, .costly_in_full = is_costly, .expands = !reduces};
   for (const Edge& edge : node.operands) {
-    const Footprint& part = edge.node->footprint;
+    const CostEstimate& part = edge.node->cost;
     sum.values += part.values;
-    sum.pinned_bytes += part.pinned_bytes;
+    sum.retained_bytes += part.retained_bytes;
     sum.largest_bytes = std::max({sum.largest_bytes, part.largest_bytes, edge.node->bytes()});
     sum.reduction_levels = std::max(sum.reduction_levels, part.reduction_levels + (reduces ? 1 : 0));
     sum.reads_spanned = std::max(sum.reads_spanned, reads_spanned_through(*edge.node));
@@ -100,16 +100,16 @@ Footprint sum_footprints(const Node& node) {
   return sum;
 }
 
-/// Corrects the footprint if it seems too large.
+/// Corrects the cost estimate if it seems too large.
 bool is_too_large(Node& node) {
-  Footprint& footprint = node.footprint;
-  const std::int64_t pinned_limit = node.engine.budget().capacity() / pinned_share;
-  if (footprint.values <= max_values && footprint.pinned_bytes <= pinned_limit) return false;
-  const Census census = take_census(node);
-  footprint.values = census.values;
-  footprint.pinned_bytes = census.pinned_bytes;
-  return census.values > max_values ||
-         (census.blocks > few_blocks && census.pinned_bytes - census.largest_block_bytes > pinned_limit);
+  CostEstimate& cost = node.cost;
+  const std::int64_t retained_limit = node.engine.budget().capacity() / retained_share;
+  if (cost.values <= max_values && cost.retained_bytes <= retained_limit) return false;
+  const ExactCost exact = exact_cost(node);
+  cost.values = exact.values;
+  cost.retained_bytes = exact.retained_bytes;
+  return exact.values > max_values ||
+         (exact.buffers > few_buffers && exact.retained_bytes - exact.largest_buffer_bytes > retained_limit);
 }
 
 /// The operand that stands on the most, or null if none is an expression.
@@ -117,7 +117,7 @@ Node* heaviest_operand(const Node& node) {
   Node* heaviest = nullptr;
   for (const Edge& edge : node.operands) {
     if (!edge.node->is_expression()) continue;
-    if (heaviest == nullptr || edge.node->footprint.values > heaviest->footprint.values) heaviest = edge.node.get();
+    if (heaviest == nullptr || edge.node->cost.values > heaviest->cost.values) heaviest = edge.node.get();
   }
   return heaviest;
 }
@@ -132,26 +132,26 @@ Node* cut_point(const Node& node) {
   Node* const top = heaviest_operand(node);
   Node* near = top;
   for (int depth = 0; near != nullptr && depth < join_search_depth; ++depth, near = heaviest_operand(*near)) {
-    if (joins_expressions(*near) && !near->footprint.expands) return near;
+    if (joins_expressions(*near) && !near->cost.expands) return near;
   }
   for (Node* cut = top; cut != nullptr; cut = heaviest_operand(*cut)) {
-    if (!cut->footprint.expands) return cut;
+    if (!cut->cost.expands) return cut;
   }
   return top;
 }
 
-bool hoards(const Node& node, std::int64_t pinned_bytes) {
-  const std::int64_t excess = std::min(node.bytes(), node.engine.budget().capacity() / pinned_share);
-  return pinned_bytes > std::max(node.bytes() + excess, least_hoard_bytes);
+bool retains_too_much(const Node& node, std::int64_t retained_bytes) {
+  const std::int64_t excess = std::min(node.bytes(), node.engine.budget().capacity() / retained_share);
+  return retained_bytes > std::max(node.bytes() + excess, least_retained_bytes);
 }
 
-/// A block that the node alone reads, element for element, and that no array has any more.
+/// A buffer that the node alone reads, element for element, and that no array has any more.
 Node* spent_operand(const Node& node) {
   if (node.kind != Node::Kind::Apply && node.kind != Node::Kind::Cast) return nullptr;
   for (const Node* reader : private_nodes(node)) {
     for (const Edge& edge : reader->operands) {
       Node& operand = *edge.node;
-      if (operand.is_stored() && edge.node.use_count() == 1 && !operand.block.must_stay() &&
+      if (operand.is_stored() && edge.node.use_count() == 1 && !operand.buffer.must_stay() &&
           operand.dtype == node.dtype && operand.size() == node.size() && edge.layout == Layout::contiguous(node.shape))
         return &operand;
     }
@@ -159,16 +159,16 @@ Node* spent_operand(const Node& node) {
   return nullptr;
 }
 
-/// It may be for want of room that the node is stored, so it takes over an operand's block where it can.
-void store_hoarder(Node& node) {
-  if (spent_operand(node) == nullptr || node.footprint.reduction_levels > 0) return store_if_room(node);
+/// It may be for want of room that the node is stored, so it takes over an operand's buffer where it can.
+void store_retaining_node(Node& node) {
+  if (spent_operand(node) == nullptr || node.cost.reduction_levels > 0) return store_if_room(node);
   try {
-    const Window result = whole(node.shared_from_this());
+    const NodeView result = whole(node.shared_from_this());
     static_cast<void>(Plan(result));  // which stores what cannot be fused, and so may let go of operands
     Node* const spent = spent_operand(node);
     if (spent == nullptr) return evaluate(node);
-    Plan(result).write(spent->block, result.layout);
-    node.store(std::move(spent->block));
+    Plan(result).write(spent->buffer, result.layout);
+    node.store(std::move(spent->buffer));
   } catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch): it can go on being fused
   }
 }
@@ -180,44 +180,44 @@ bool is_eager() {
   return eager;
 }
 
-void settle(Node& node) {
+void apply_fusion_limits(Node& node) {
   for (const Edge& edge : node.operands) {
     if (is_eager() && edge.node->is_expression()) evaluate(*edge.node);
     if (should_store(edge)) store_if_room(*edge.node);
   }
-  node.footprint = sum_footprints(node);
-  if (node.footprint.reduction_levels > max_reduction_levels) {
+  node.cost = estimate_cost(node);
+  if (node.cost.reduction_levels > max_reduction_levels) {
     store_reductions_under(node);
-    node.footprint = sum_footprints(node);
+    node.cost = estimate_cost(node);
   }
   while (is_too_large(node)) {
     Node* const cut = cut_point(node);
     if (cut == nullptr) break;
     evaluate(*cut);
-    node.footprint = sum_footprints(node);
+    node.cost = estimate_cost(node);
   }
   node.built_at_read = node.engine.host_reads;
-  const std::int64_t most_pinned = std::max(node.footprint.pinned_bytes, node.footprint.largest_bytes);
-  if (most_pinned > std::max(node.bytes(), least_hoard_bytes)) node.engine.hoarders.add(node);
+  const std::int64_t most_retained = std::max(node.cost.retained_bytes, node.cost.largest_bytes);
+  if (most_retained > std::max(node.bytes(), least_retained_bytes)) node.engine.retaining_nodes.add(node);
 }
 
-void release_hoarded_blocks(Engine& engine) {
-  // Once memory is short, any saving counts. Storing one of the readers of a block saves only its share of that.
+void release_retained_buffers(Engine& engine) {
+  // Once memory is short, any saving counts. Storing one of the readers of a buffer saves only its share of that.
   const bool is_short = engine.budget().is_half_full();
   std::unordered_map<const Node*, std::int64_t> readers;
-  engine.hoarders.each([&](const Node& node) {
+  engine.retaining_nodes.each([&](const Node& node) {
     if (!is_short || !node.owned) return;
-    for (const Node* orphan : take_census(node).orphans) ++readers[orphan];
+    for (const Node* orphan : exact_cost(node).orphans) ++readers[orphan];
   });
-  engine.hoarders.each([&](Node& node) {
+  engine.retaining_nodes.each([&](Node& node) {
     if (!node.owned) return;
-    std::int64_t pinned = 0;
+    std::int64_t retained = 0;
     std::int64_t share = 0;
-    for (const Node* orphan : take_census(node).orphans) {
-      pinned += orphan->bytes();
+    for (const Node* orphan : exact_cost(node).orphans) {
+      retained += orphan->bytes();
       if (is_short) share += orphan->bytes() / std::max<std::int64_t>(readers[orphan], 1);
     }
-    if (hoards(node, pinned) || share > node.bytes()) store_hoarder(node);
+    if (retains_too_much(node, retained) || share > node.bytes()) store_retaining_node(node);
   });
 }
 

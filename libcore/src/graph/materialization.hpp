@@ -11,12 +11,12 @@ namespace curium::detail {
 /// Whether CURIUM_EAGER asks for every node to be evaluated alone.
 bool is_eager();
 
-/// Stores those operands of a new node that should not be fused into it, and sets its footprint.
+/// Stores those operands of a new node that should not be fused into it, and sets its cost estimate.
 /// This is what bounds the size of a kernel and the depth of the graph.
-void settle(Node& node);
+void apply_fusion_limits(Node& node);
 
-/// Stores the arrays that alone keep much larger blocks alive. It is for just after a collection, when they
+/// Stores the arrays that alone keep much larger buffers alive. It is for just after a collection, when they
 /// are likely to be in use.
-void release_hoarded_blocks(Engine& engine);
+void release_retained_buffers(Engine& engine);
 
 }  // namespace curium::detail

@@ -9,46 +9,47 @@ namespace curium::detail {
 namespace {
 
 /// Each is another pass over its row, with its own copy of the code that it reduces.
-constexpr int max_folds = 8;
+constexpr int max_reductions = 8;
 
-/// A thread that folds alone keeps a state for each thread that it stands in for.
+/// A thread that reduces alone keeps a state for each thread that it stands in for.
 constexpr std::int64_t max_stand_ins = 4;
 
-FoldCut cut_of(const Node& reduction) {
-  return cut_fold(reduction.size(), reduced_length(reduction), reduction.fold,
-                  lanes_of(reduction.operands[0].node->dtype));
+ReductionSplit split_of(const Node& reducing) {
+  return split_reduction(reducing.size(), reduced_length(reducing), reducing.reduction,
+                         vector_width_of(reducing.operands[0].node->dtype));
 }
 
-/// The stride of the operand's one reduced axis, if it has no other, and the fold is one chunk, of a pack at least.
-std::optional<std::int64_t> inner_stride(const Node& reduction) {
-  const Layout& operand = reduction.operands[0].layout;
-  const std::int64_t length = reduced_length(reduction);
-  const FoldCut cut = cut_of(reduction);
-  if (length == 1 || cut.chunks > 1 || (reduction.fold.reduced_axis_is_fastest && length < cut.lanes))
+/// The stride of the operand's one reduced axis, if it has no other, and the reduction is one chunk, of a vector at
+/// least.
+std::optional<std::int64_t> inner_stride(const Node& reducing) {
+  const Layout& operand = reducing.operands[0].layout;
+  const std::int64_t length = reduced_length(reducing);
+  const ReductionSplit split = split_of(reducing);
+  if (length == 1 || split.chunks > 1 || (reducing.reduction.reduced_axis_is_fastest && length < split.vector_width))
     return std::nullopt;
-  for (std::size_t axis = reduction.fold.kept_rank; axis < operand.rank(); ++axis) {
+  for (std::size_t axis = reducing.reduction.kept_rank; axis < operand.rank(); ++axis) {
     if (operand.shape[axis] == length) return operand.strides[axis];
   }
   return std::nullopt;
 }
 
-bool folds_rows(const Node& reduction) { return reduction.fold.reduced_axis_is_fastest && inner_stride(reduction); }
+bool reduces_rows(const Node& reducing) { return reducing.reduction.reduced_axis_is_fastest && inner_stride(reducing); }
 
-bool folds_alone(const Node& reduction) {
-  return reduction.operands[0].node->footprint.expands && inner_stride(reduction) &&
-         cut_of(reduction).sharers <= max_stand_ins;
+bool reduces_alone(const Node& reducing) {
+  return reducing.operands[0].node->cost.expands && inner_stride(reducing) &&
+         split_of(reducing).threads_per_output <= max_stand_ins;
 }
 
-Layout kept_part(const Node& reduction) {
-  const auto& [shape, strides, offset] = reduction.operands[0].layout;
-  const std::size_t rank = reduction.fold.kept_rank;
+Layout kept_part(const Node& reducing) {
+  const auto& [shape, strides, offset] = reducing.operands[0].layout;
+  const std::size_t rank = reducing.reduction.kept_rank;
   return {Dims(std::span(shape.begin(), rank)), Dims(std::span(strides.begin(), rank)), offset};
 }
 
 /// Whether each of the layout's axes runs along one of the kept ones. What is under the reduction can then be fused
 /// wherever it could have been in a kernel of its own.
-bool keeps_axes(const Node& reduction, const Layout& layout) {
-  Layout padded{kept_part(reduction).shape, {}};
+bool keeps_axes(const Node& reducing, const Layout& layout) {
+  Layout padded{kept_part(reducing).shape, {}};
   padded.strides = Dims::filled(padded.rank(), 2);
   for (std::size_t axis = padded.rank(); axis-- > 1;)
     padded.strides[axis - 1] = padded.strides[axis] * padded.shape[axis] + (padded.shape[axis] > 1 ? 1 : 0);
@@ -66,55 +67,55 @@ std::size_t rank_of_rows(const Layout& layout) {
 const Node* reduction_beneath(const Node& node, std::int64_t outputs) {
   if (node.kind == Node::Kind::Reduce) return node.size() == outputs ? &node : nullptr;
   // One path is followed, since the graph may share nodes many times over.
-  const auto operand = std::ranges::find_if(node.operands, [&](const Edge& edge) {
-    return node.is_fusible(edge) && edge.node->footprint.reduction_levels > 0;
-  });
+  const auto operand = std::ranges::find_if(
+      node.operands, [&](const Edge& edge) { return node.is_fusible(edge) && edge.node->cost.reduction_levels > 0; });
   return operand != node.operands.end() ? reduction_beneath(*operand->node, outputs) : nullptr;
 }
 
 }  // namespace
 
-std::int64_t reduced_length(const Node& reduction) { return reduction.operands[0].layout.size() / reduction.size(); }
+std::int64_t reduced_length(const Node& reducing) { return reducing.operands[0].layout.size() / reducing.size(); }
 
-bool may_nest(const Node& reduction) { return folds_rows(reduction) || folds_alone(reduction); }
+bool may_nest(const Node& reducing) { return reduces_rows(reducing) || reduces_alone(reducing); }
 
 Nesting::Mode Nesting::mode_for(const Node& node) {
-  if (node.engine.device().is_cpu() || node.footprint.reduction_levels == 0) return Mode::None;
+  if (node.engine.device().is_cpu() || node.cost.reduction_levels == 0) return Mode::None;
   if (node.kind != Node::Kind::Reduce) return Mode::PerRow;
-  if (node.footprint.reduction_levels == 1) return Mode::None;
-  // A variance is a map over its rows, with two folds for each.
+  if (node.cost.reduction_levels == 1) return Mode::None;
+  // A variance is a map over its rows, with two reductions for each.
   const Node* const earlier = reduction_beneath(*node.operands[0].node, node.size());
-  return earlier != nullptr && folds_rows(*earlier) && folds_rows(node) ? Mode::PerRow : Mode::PerPoint;
+  return earlier != nullptr && reduces_rows(*earlier) && reduces_rows(node) ? Mode::PerRow : Mode::PerPoint;
 }
 
 bool Nesting::has_row_beneath(const Node& node, const Layout& layout) const {
-  const Node* const reduction = mode_ == Mode::PerRow ? reduction_beneath(node, node.size()) : nullptr;
-  return reduction != nullptr && admits(*reduction, layout);
+  const Node* const reducing = mode_ == Mode::PerRow ? reduction_beneath(node, node.size()) : nullptr;
+  return reducing != nullptr && admits(*reducing, layout);
 }
 
-bool Nesting::admits(const Node& reduction, const Layout& layout) const {
-  if (mode_ == Mode::None || folds_ == max_folds || !inner_stride(reduction) || !keeps_axes(reduction, layout))
+bool Nesting::admits(const Node& reducing, const Layout& layout) const {
+  if (mode_ == Mode::None || reductions_ == max_reductions || !inner_stride(reducing) || !keeps_axes(reducing, layout))
     return false;
-  if (mode_ == Mode::PerPoint) return folds_alone(reduction) && !layout.repeats();
+  if (mode_ == Mode::PerPoint) return reduces_alone(reducing) && !layout.repeats();
   const std::size_t rank = rank_of_rows(layout);
   const std::int64_t rows = product({layout.shape.begin(), rank});
-  const bool is_like_the_others = !row_rank_ || (rank == row_rank_ && cut_of(reduction).sharers == sharers_);
-  // A row that is much longer than the fold would be left to too few threads.
-  return folds_rows(reduction) && is_like_the_others && rows == layout.distinct_size() &&
-         layout.size() / rows <= 2 * reduced_length(reduction);
+  const bool is_like_the_others =
+      !row_rank_ || (rank == row_rank_ && split_of(reducing).threads_per_output == threads_per_output_);
+  // A row that is much longer than the reduction would be left to too few threads.
+  return reduces_rows(reducing) && is_like_the_others && rows == layout.distinct_size() &&
+         layout.size() / rows <= 2 * reduced_length(reducing);
 }
 
-std::optional<Layout> Nesting::admit(const Node& reduction, const Layout& layout) {
-  std::optional<Layout> operand = admits(reduction, layout) ? compose(layout, kept_part(reduction)) : std::nullopt;
+std::optional<Layout> Nesting::admit(const Node& reducing, const Layout& layout) {
+  std::optional<Layout> operand = admits(reducing, layout) ? compose(layout, kept_part(reducing)) : std::nullopt;
   if (!operand) return std::nullopt;
-  ++folds_;
+  ++reductions_;
   if (mode_ == Mode::PerRow) {
     row_rank_ = rank_of_rows(layout);
-    sharers_ = cut_of(reduction).sharers;
+    threads_per_output_ = split_of(reducing).threads_per_output;
     std::fill(operand->shape.begin() + *row_rank_, operand->shape.end(), 1);
   }
-  operand->shape.back() = reduced_length(reduction);
-  operand->strides.back() = inner_stride(reduction).value_or(0);
+  operand->shape.back() = reduced_length(reducing);
+  operand->strides.back() = inner_stride(reducing).value_or(0);
   return operand;
 }
 

@@ -16,7 +16,7 @@ class Nesting {
   enum class Mode : std::uint8_t {
     None,
     PerRow,    ///< for a map: the threads of a row reduce it together, as a softmax needs
-    PerPoint,  ///< for a fold: a thread runs a short reduction at each point, in place of a large table
+    PerPoint,  ///< for a reduction: a thread runs a short reduction at each point, in place of a large table
   };
 
   /// The mode for a kernel that evaluates the node.
@@ -31,21 +31,21 @@ class Nesting {
   bool has_row_beneath(const Node& node, const Layout& layout) const;
 
   /// If the kernel is to compute the reduction, the layout of its operand, with its length on the inner axis.
-  std::optional<Layout> admit(const Node& reduction, const Layout& layout);
+  std::optional<Layout> admit(const Node& reducing, const Layout& layout);
 
  private:
-  bool admits(const Node& reduction, const Layout& layout) const;
+  bool admits(const Node& reducing, const Layout& layout) const;
 
   Mode mode_;
-  int folds_ = 0;
+  int reductions_ = 0;
   std::optional<std::size_t> row_rank_;
-  std::int64_t sharers_ = 0;
+  std::int64_t threads_per_output_ = 0;
 };
 
 /// As many as each of a reduction's outputs takes.
-std::int64_t reduced_length(const Node& reduction);
+std::int64_t reduced_length(const Node& reducing);
 
 /// Whether there are kernels that would compute the reduction for themselves.
-bool may_nest(const Node& reduction);
+bool may_nest(const Node& reducing);
 
 }  // namespace curium::detail

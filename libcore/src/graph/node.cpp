@@ -4,27 +4,27 @@
 
 namespace curium::detail {
 
-void Edge::redirect(Window copy) {
+void Edge::redirect(NodeView copy) {
   node->readers.remove(*this);
-  static_cast<Window&>(*this) = std::move(copy);
+  static_cast<NodeView&>(*this) = std::move(copy);
 }
 
 Node::Node(Engine& owner, Kind initial_kind, DType element_type, const Dims& lengths)
     : engine(owner), kind(initial_kind), dtype(element_type), shape(lengths), size_(product(lengths)) {}
 
-void Node::set_operands(std::span<Window> windows) {
-  operands.reserve(windows.size());  // readers point at the edges, which therefore never move
-  for (Window& window : windows) {
-    Edge& edge = operands.emplace_back(std::move(window), this);
+void Node::set_operands(std::span<NodeView> views) {
+  operands.reserve(views.size());  // readers point at the edges, which therefore never move
+  for (NodeView& view : views) {
+    Edge& edge = operands.emplace_back(std::move(view), this);
     if (edge.node->owned) edge.node->readers.add(edge);
   }
 }
 
-void Node::store(Block values) {
-  block = std::move(values);
+void Node::store(Buffer values) {
+  buffer = std::move(values);
   kind = Kind::Stored;
-  leave_list();  // of hoarders
-  footprint = {.pinned_bytes = bytes()};
+  leave_list();  // of retaining nodes
+  cost = {.retained_bytes = bytes()};
   drop_operands();
 }
 

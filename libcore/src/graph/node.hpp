@@ -19,27 +19,27 @@ struct Node;
 using NodePtr = std::shared_ptr<Node>;
 
 /// Some of a node's elements, as an n-d array.
-struct Window {
+struct NodeView {
   NodePtr node;
   Layout layout;
 };
 
-/// A window that is an operand of a pending node. The write barrier may point it at a copy.
-struct Edge : Window {
-  Edge(Window&& operand, Node* reader) : Window(std::move(operand)), consumer(reader) {}
+/// A view that is an operand of a pending node. The write barrier may point it at a copy.
+struct Edge : NodeView {
+  Edge(NodeView&& operand, Node* reader) : NodeView(std::move(operand)), consumer(reader) {}
 
   Node* consumer;
   Readers::Place place = {};
 
-  void redirect(Window copy);
+  void redirect(NodeView copy);
 };
 
 /// What a pending node stands on. It is summed up from its operands as the node is built, so it
 /// overstates what they share and whatever has been stored since.
-struct Footprint {
-  int values = 1;                  ///< (node, layout) pairs that its kernels compute or load
-  std::int64_t pinned_bytes = 0;   ///< of the blocks that it keeps alive
-  std::int64_t largest_bytes = 0;  ///< of any node beneath it, which it would pin if that were stored
+struct CostEstimate {
+  int values = 1;                   ///< (node, layout) pairs that its kernels compute or load
+  std::int64_t retained_bytes = 0;  ///< of the buffers that it keeps alive
+  std::int64_t largest_bytes = 0;   ///< of any node beneath it, which it would pin if that were stored
   int reduction_levels = 0;
   int reads_spanned = 0;        ///< how often the host read results between one node of a chain and the next
   bool costly = false;          ///< its kernel would run a costly operation
@@ -48,7 +48,7 @@ struct Footprint {
   bool slices_pending = false;
 };
 
-/// A flat array of values, row-major over `shape`: stored in a block, or still an expression.
+/// A flat array of values, row-major over `shape`: stored in a buffer, or still an expression.
 /// A pending node's values never change. A stored one's do, through the write barrier alone.
 struct Node : std::enable_shared_from_this<Node>, ListMember {
   enum class Kind : std::uint8_t {
@@ -59,7 +59,7 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
     Cast,      ///< operand 0 as `dtype`, which makes it a copy if that is the same
     Apply,     ///< `op` of the operands
     Gather,    ///< the elements of operand 1's node at the positions that operand 0 gives
-    Reduce,    ///< `fold` of operand 0
+    Reduce,    ///< `reduction` of operand 0
   };
 
   Node(Engine& owner, Kind initial_kind, DType element_type, const Dims& lengths);
@@ -77,9 +77,9 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   std::int64_t size() const { return size_; }
   std::int64_t bytes() const { return bytes_of(size_, dtype); }
 
-  /// Called once. It takes the windows.
-  void set_operands(std::span<Window> windows);
-  void store(Block values);
+  /// Called once. It takes the views.
+  void set_operands(std::span<NodeView> views);
+  void store(Buffer values);
 
   Engine& engine;
   Kind kind;
@@ -89,13 +89,13 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   std::int64_t computations = 0;  ///< how often kernels have computed it on the way to something else
   const Dims shape;
   Element constant;
-  Fold fold = {};
+  ReduceSpec reduction = {};
   RecycledVector<Edge> operands;
-  Block block;
+  Buffer buffer;
   Readers readers;
-  Footprint footprint;
+  CostEstimate cost;
   std::weak_ptr<Node>
-      strided_copy;                 ///< if it is a view's offsets, the latest copy that `window_of` made in their place
+      strided_copy;                 ///< if it is a view's offsets, the latest copy that `node_view` made in their place
   std::uint64_t built_at_read = 0;  ///< the engine's `host_reads` then
 
  private:
@@ -104,7 +104,7 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   std::int64_t size_;
 };
 
-inline Window whole(NodePtr node) {
+inline NodeView whole(NodePtr node) {
   const Dims& shape = node->shape;
   return {std::move(node), Layout::contiguous(shape)};
 }

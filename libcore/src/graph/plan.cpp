@@ -26,8 +26,8 @@ Plan::Plan(Engine& engine, const Dims& shape) : engine_(engine) {
   kernel_.accesses.push_back({nullptr, DType::Int64, 0, no_strides(shape)});
 }
 
-Plan::Plan(const Window& source, Nesting::Mode nesting) : engine_(source.node->engine), nesting_(nesting) {
-  const auto values = static_cast<std::size_t>(source.node->footprint.values) + 1;
+Plan::Plan(const NodeView& source, Nesting::Mode nesting) : engine_(source.node->engine), nesting_(nesting) {
+  const auto values = static_cast<std::size_t>(source.node->cost.values) + 1;
   visits_.reserve(2 * values);  // with a constant for each
   kernel_.steps.reserve(2 * values);
   kernel_.accesses.reserve(values);
@@ -35,15 +35,15 @@ Plan::Plan(const Window& source, Nesting::Mode nesting) : engine_(source.node->e
   if (nesting != Nesting::Mode::None) layout.add_axis(1, 0);
   kernel_.shape = layout.shape;
   kernel_.accesses.push_back({nullptr, source.node->dtype, 0, no_strides(kernel_.shape)});
-  kernel_.result = trace(source.node, layout);
+  kernel_.result = lower(source.node, layout);
   kernel_.row_rank = nesting_.row_rank();
 }
 
-void Plan::scatter_by(const Window& offsets, Scatter::Collision collision) {
-  kernel_.scatter = Scatter{trace(offsets.node, offsets.layout), collision};
+void Plan::scatter_by(const NodeView& offsets, Scatter::Collision collision) {
+  kernel_.scatter = Scatter{lower(offsets.node, offsets.layout), collision};
 }
 
-void Plan::write(const Block& target, const Layout& layout) {
+void Plan::write(const Buffer& target, const Layout& layout) {
   Access& output = kernel_.accesses.front();
   output.base = target.data_to_write();
   if (!kernel_.scatter) {
@@ -54,12 +54,12 @@ void Plan::write(const Block& target, const Layout& layout) {
   run();
 }
 
-void Plan::add_sibling(Reducer reducer, std::uint16_t value, const Block& output, DType dtype) {
+void Plan::add_sibling(Reducer reducer, std::uint16_t value, const Buffer& output, DType dtype) {
   kernel_.siblings.push_back({reducer, value, add_memory(output.data(), dtype, no_strides(kernel_.shape))});
 }
 
-void Plan::reduce(const Fold& fold, const Block& output, DType dtype, const Snippet* snippet) {
-  kernel_.fold = fold;
+void Plan::reduce(const ReduceSpec& reduction, const Buffer& output, DType dtype, const Snippet* snippet) {
+  kernel_.reduction = reduction;
   kernel_.snippet = snippet;
   kernel_.accesses.front().base = output.data();
   kernel_.accesses.front().dtype = dtype;
@@ -82,16 +82,16 @@ void Plan::run() {
   }
 }
 
-std::uint16_t Plan::trace(const NodePtr& node, const Layout& layout) {
+std::uint16_t Plan::lower(const NodePtr& node, const Layout& layout) {
   for (const Visit& visit : visits_) {
     if (visit.node == node && visit.layout == layout) return visit.step;
   }
-  const std::uint16_t step = trace_new(*node, layout);
+  const std::uint16_t step = lower_new(*node, layout);
   visits_.push_back({node, layout, step});
   return step;
 }
 
-std::uint16_t Plan::trace_new(Node& node, const Layout& layout) {
+std::uint16_t Plan::lower_new(Node& node, const Layout& layout) {
   switch (node.kind) {
     case Node::Kind::Stored:
       return add_step({.kind = Step::Kind::Load, .dtype = node.dtype, .slot = add_access(node, layout)});
@@ -105,49 +105,50 @@ std::uint16_t Plan::trace_new(Node& node, const Layout& layout) {
     case Node::Kind::Constant:
       return add_step({.kind = Step::Kind::Constant, .dtype = node.dtype, .slot = add_constant(node.constant)});
     case Node::Kind::Reduce:
-      if (const auto step = trace_reduction(node, layout)) return *step;
+      if (const auto step = lower_reduction(node, layout)) return *step;
       evaluate(node);
-      return trace_new(node, layout);
-    default: return trace_expression(node, layout);
+      return lower_new(node, layout);
+    default: return lower_expression(node, layout);
   }
 }
 
-bool Plan::is_inside_fold(const Layout& layout) const {
+bool Plan::is_inside_reduction(const Layout& layout) const {
   return nesting_.mode() != Nesting::Mode::None && layout.shape.back() > 1;
 }
 
 /// The layout must not move along the inner axis.
-Layout Plan::outside_fold(const Layout& layout) const {
+Layout Plan::outside_reduction(const Layout& layout) const {
   Layout outside = layout;
   outside.shape.back() = 1;
   return outside.broadcast_to(kernel_.shape);
 }
 
-std::optional<std::uint16_t> Plan::trace_reduction(Node& node, const Layout& layout) {
-  if (is_inside_fold(layout)) {
-    // One fold may use another of the same row, which is done by then.
+std::optional<std::uint16_t> Plan::lower_reduction(Node& node, const Layout& layout) {
+  if (is_inside_reduction(layout)) {
+    // One reduction may use another of the same row, which is done by then.
     if (nesting_.mode() != Nesting::Mode::PerRow || layout.strides.back() != 0) return std::nullopt;
-    return trace(node.shared_from_this(), outside_fold(layout));
+    return lower(node.shared_from_this(), outside_reduction(layout));
   }
   const std::optional<Layout> operand = nesting_.admit(node, layout);
   if (!operand) return std::nullopt;
-  const InnerFold fold{node.fold, node.size(), reduced_length(node),
-                       add_constant(to_element(reduced_length(node), DType::Int64))};
-  const std::uint16_t input = trace(node.operands[0].node, *operand);
-  kernel_.inner_folds.push_back(fold);
-  return add_step({.kind = Step::Kind::Fold,
+  const InnerReduction reduction{node.reduction, node.size(), reduced_length(node),
+                                 add_constant(to_element(reduced_length(node), DType::Int64))};
+  const std::uint16_t input = lower(node.operands[0].node, *operand);
+  kernel_.inner_reductions.push_back(reduction);
+  return add_step({.kind = Step::Kind::Reduce,
                    .dtype = node.dtype,
-                   .slot = static_cast<std::uint16_t>(kernel_.inner_folds.size() - 1),
+                   .slot = static_cast<std::uint16_t>(kernel_.inner_reductions.size() - 1),
                    .inputs = {input}});
 }
 
 bool Plan::is_worth_fusing(const Node& node, const Layout& layout) const {
-  if (!layout.repeats() || (!node.footprint.costly && node.footprint.values <= max_repeated_values)) return true;
-  if (nesting_.mode() != Nesting::Mode::PerRow || (is_inside_fold(layout) && layout.strides.back() != 0)) return false;
-  return nesting_.has_row_beneath(node, outside_fold(layout));
+  if (!layout.repeats() || (!node.cost.costly && node.cost.values <= max_repeated_values)) return true;
+  if (nesting_.mode() != Nesting::Mode::PerRow || (is_inside_reduction(layout) && layout.strides.back() != 0))
+    return false;
+  return nesting_.has_row_beneath(node, outside_reduction(layout));
 }
 
-std::uint16_t Plan::trace_expression(Node& node, const Layout& layout) {
+std::uint16_t Plan::lower_expression(Node& node, const Layout& layout) {
   std::array<Layout, max_arity> layouts;
   const std::size_t count = node.kind == Node::Kind::Apply ? node.operands.size() : 1;
   bool fuses = is_worth_fusing(node, layout);
@@ -158,11 +159,11 @@ std::uint16_t Plan::trace_expression(Node& node, const Layout& layout) {
   }
   if (!fuses) {
     evaluate(node);
-    return trace_new(node, layout);
+    return lower_new(node, layout);
   }
 
   Step step{.kind = Step::Kind::Apply, .dtype = node.dtype, .op = node.op};
-  for (std::size_t i = 0; i < count; ++i) step.inputs.at(i) = trace(node.operands[i].node, layouts.at(i));
+  for (std::size_t i = 0; i < count; ++i) step.inputs.at(i) = lower(node.operands[i].node, layouts.at(i));
   if (node.kind == Node::Kind::Cast) {
     if (node.operands[0].node->dtype == node.dtype) return step.inputs[0];
     step.kind = Step::Kind::Cast;
@@ -177,8 +178,8 @@ std::uint16_t Plan::trace_expression(Node& node, const Layout& layout) {
 }
 
 std::uint16_t Plan::add_access(const Node& node, const Layout& layout) {
-  const bool is_padded = !node.block.is_exported();  // as other code's memory is from the start
-  kernel_.accesses.push_back({node.block.data(), node.dtype, layout.offset, layout.strides, is_padded});
+  const bool is_padded = !node.buffer.is_exported();  // as other code's memory is from the start
+  kernel_.accesses.push_back({node.buffer.data(), node.dtype, layout.offset, layout.strides, is_padded});
   return static_cast<std::uint16_t>(kernel_.accesses.size() - 1);
 }
 

@@ -10,32 +10,32 @@
 
 namespace curium::detail {
 
-/// One kernel that computes a window of a node. Making the plan stores whatever under the node
+/// One kernel that computes a view of a node. Making the plan stores whatever under the node
 /// cannot be fused into that kernel. A plan runs once.
 class Plan {
  public:
-  /// A plan that nests reductions must be run by `reduce`, or by `write` to a new block with a contiguous layout.
-  explicit Plan(const Window& source, Nesting::Mode nesting = Nesting::Mode::None);
+  /// A plan that nests reductions must be run by `reduce`, or by `write` to a new buffer with a contiguous layout.
+  explicit Plan(const NodeView& source, Nesting::Mode nesting = Nesting::Mode::None);
 
   /// As it stands so far.
   const Kernel& kernel() const { return kernel_; }
 
   /// Sends each value to the position that `offsets` gives it, in place of a layout's.
-  void scatter_by(const Window& offsets, Scatter::Collision collision);
+  void scatter_by(const NodeView& offsets, Scatter::Collision collision);
 
   /// Writes the values to `target`, as `layout` arranges them unless they are scattered.
-  void write(const Block& target, const Layout& layout);
+  void write(const Buffer& target, const Layout& layout);
 
-  /// Makes `reduce` also fold a value, from `add_value`, into `output`. For a GPU alone.
-  void add_sibling(Reducer reducer, std::uint16_t value, const Block& output, DType dtype);
+  /// Makes `reduce` also reduce a value, from `add_value`, into `output`. For a GPU alone.
+  void add_sibling(Reducer reducer, std::uint16_t value, const Buffer& output, DType dtype);
 
-  /// Folds the values into `output`.
-  void reduce(const Fold& fold, const Block& output, DType dtype, const Snippet* snippet = nullptr);
+  /// Reduces the values into `output`.
+  void reduce(const ReduceSpec& reduction, const Buffer& output, DType dtype, const Snippet* snippet = nullptr);
 
   // A user's snippet has any number of inputs and outputs. These add them, and give their places in the kernel.
 
   Plan(Engine& engine, const Dims& shape);
-  std::uint16_t add_value(const Window& window) { return trace(window.node, window.layout); }
+  std::uint16_t add_value(const NodeView& view) { return lower(view.node, view.layout); }
   std::uint16_t add_memory(std::byte* first, DType dtype, const Dims& strides);
   std::uint16_t add_load(std::uint16_t access);
   std::uint16_t add_constant(const Element& value);
@@ -48,13 +48,13 @@ class Plan {
     std::uint16_t step;
   };
 
-  std::uint16_t trace(const NodePtr& node, const Layout& layout);
-  std::uint16_t trace_new(Node& node, const Layout& layout);
-  std::uint16_t trace_expression(Node& node, const Layout& layout);
-  std::optional<std::uint16_t> trace_reduction(Node& node, const Layout& layout);
+  std::uint16_t lower(const NodePtr& node, const Layout& layout);
+  std::uint16_t lower_new(Node& node, const Layout& layout);
+  std::uint16_t lower_expression(Node& node, const Layout& layout);
+  std::optional<std::uint16_t> lower_reduction(Node& node, const Layout& layout);
   bool is_worth_fusing(const Node& node, const Layout& layout) const;
-  bool is_inside_fold(const Layout& layout) const;
-  Layout outside_fold(const Layout& layout) const;
+  bool is_inside_reduction(const Layout& layout) const;
+  Layout outside_reduction(const Layout& layout) const;
   std::uint16_t add_access(const Node& node, const Layout& layout);
   std::uint16_t add_step(const Step& step);
   void run();
@@ -63,7 +63,7 @@ class Plan {
   Nesting nesting_;
   Kernel kernel_;
 
-  // These also keep alive the blocks that the kernel reads.
+  // These also keep alive the buffers that the kernel reads.
   std::vector<Visit> visits_;
   std::vector<NodePtr> gathered_;
 };

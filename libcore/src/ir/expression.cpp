@@ -77,7 +77,7 @@ class Writer {
   explicit Writer(const Kernel& kernel) : kernel_(kernel) {
     std::vector<int> uses(kernel.steps.size());
     ++uses[kernel.result];
-    for (const SiblingFold& sibling : kernel.siblings) ++uses[sibling.result];
+    for (const SiblingReduction& sibling : kernel.siblings) ++uses[sibling.result];
     if (kernel.scatter) ++uses[kernel.scatter->positions];
     for (const Step& step : kernel.steps) {
       for (const std::uint16_t input : step.used_inputs()) ++uses[input];
@@ -93,15 +93,16 @@ class Writer {
   std::string text() const { return statement() + definitions_; }
 
  private:
-  std::string folded(Reducer reducer, std::size_t step) const {
+  std::string reduced_step(Reducer reducer, std::size_t step) const {
     return call(name_of(reducer, kernel_.steps[step].dtype), terms_[step].text);
   }
 
   std::string statement() const {
-    if (kernel_.fold) {
-      std::string folds = folded(kernel_.fold->reducer, kernel_.result);
-      for (const SiblingFold& sibling : kernel_.siblings) folds += ", " + folded(sibling.reducer, sibling.result);
-      return folds;
+    if (kernel_.reduction) {
+      std::string reductions = reduced_step(kernel_.reduction->reducer, kernel_.result);
+      for (const SiblingReduction& sibling : kernel_.siblings)
+        reductions += ", " + reduced_step(sibling.reducer, sibling.result);
+      return reductions;
     }
     const std::string& value = terms_[kernel_.result].text;
     if (kernel_.scatter) {
@@ -143,7 +144,8 @@ class Writer {
       case Step::Kind::Constant: return constant(step);
       case Step::Kind::Gather: return {next_array() + "[" + input() + "]"};
       case Step::Kind::Cast: return {input() == "i" ? input() : call(to_string(step.dtype), input())};
-      case Step::Kind::Fold: return {folded(kernel_.inner_folds[step.slot].fold.reducer, step.inputs[0])};
+      case Step::Kind::Reduce:
+        return {reduced_step(kernel_.inner_reductions[step.slot].reduction.reducer, step.inputs[0])};
       case Step::Kind::Apply: break;
     }
     return applied(step);

@@ -41,7 +41,7 @@ struct Step {
     Gather,    ///< the element of access `slot`'s base at the position that input 0 gives
     Cast,      ///< input 0, converted
     Apply,     ///< `op` of the inputs
-    Fold,      ///< inner fold `slot` of input 0
+    Reduce,    ///< inner reduction `slot` of input 0
   };
 
   Kind kind;
@@ -51,17 +51,17 @@ struct Step {
   std::uint16_t stream = 0;
   std::array<std::uint16_t, max_arity> inputs = {};  ///< earlier steps
 
-  bool is_read_in_packs() const { return kind == Kind::Load || kind == Kind::Random; }
+  bool is_read_in_vectors() const { return kind == Kind::Load || kind == Kind::Random; }
 
   std::span<const std::uint16_t> used_inputs() const {
     if (kind == Kind::Apply) return {inputs.data(), rule_of(op).arity};
-    return {inputs.data(), kind == Kind::Gather || kind == Kind::Cast || kind == Kind::Fold ? 1U : 0U};
+    return {inputs.data(), kind == Kind::Gather || kind == Kind::Cast || kind == Kind::Reduce ? 1U : 0U};
   }
 };
 
 /// Reduces the trailing axes of a loop nest. With the nest's lengths, this is all that may decide the
 /// order of summation: the accesses can differ with the timing of the caller's garbage collector.
-struct Fold {
+struct ReduceSpec {
   Reducer reducer;
   std::size_t kept_rank;
   bool reduced_axis_is_fastest;  ///< in the memory of the view that is reduced
@@ -70,18 +70,18 @@ struct Fold {
 
 /// A reduction that a GPU computes inside another's kernel, in the very order that it would have alone.
 ///
-/// Such a kernel's loop nest ends in an inner axis of length 1, along which each inner fold runs its own length.
-struct InnerFold {
-  Fold fold;
+/// Such a kernel's loop nest ends in an inner axis of length 1, along which each inner reduction runs its own length.
+struct InnerReduction {
+  ReduceSpec reduction;
   std::int64_t outputs;  ///< that it would have alone
   std::int64_t length;
   std::uint16_t length_constant;
 };
 
-/// A further fold that a GPU makes in the pass of a kernel's own, in the very order that it would have alone.
-struct SiblingFold {
+/// A further reduction that a GPU makes in the pass of a kernel's own, in the very order that it would have alone.
+struct SiblingReduction {
   Reducer reducer;
-  std::uint16_t result;  ///< the step that it folds
+  std::uint16_t result;  ///< the step that it reduces
   std::uint16_t output;  ///< an access
 };
 
@@ -108,24 +108,24 @@ struct Kernel {
   std::vector<Access> accesses;  ///< the first is the output
   std::vector<Element> constants;
   std::vector<Step> steps;
-  std::size_t result = 0;  ///< the step that is written or folded
+  std::size_t result = 0;  ///< the step that is written or reduced
 
   /// If set, the output is contiguous and has an element per point of the kept axes.
-  std::optional<Fold> fold;
-  std::vector<SiblingFold> siblings;
+  std::optional<ReduceSpec> reduction;
+  std::vector<SiblingReduction> siblings;
 
   std::optional<Scatter> scatter;
-  std::vector<InnerFold> inner_folds;
-  /// If set, the leading axes that tell the rows apart. Each inner fold then has one value for a whole row.
+  std::vector<InnerReduction> inner_reductions;
+  /// If set, the leading axes that tell the rows apart. Each inner reduction then has one value for a whole row.
   std::optional<std::size_t> row_rank;
-  /// If set, it is a user's code that makes the results from the steps, and that folds them. For a GPU alone.
+  /// If set, it is a user's code that makes the results from the steps, and that reduces them. For a GPU alone.
   const Snippet* snippet = nullptr;
 
   const Access& output() const { return accesses.front(); }
   DType result_type() const { return steps[result].dtype; }
   std::int64_t size() const { return product(shape); }
-  std::size_t outer_rank() const { return shape.size() - (inner_folds.empty() ? 0 : 1); }
-  std::size_t kept_rank() const { return fold ? fold->kept_rank : row_rank.value_or(outer_rank()); }
+  std::size_t outer_rank() const { return shape.size() - (inner_reductions.empty() ? 0 : 1); }
+  std::size_t kept_rank() const { return reduction ? reduction->kept_rank : row_rank.value_or(outer_rank()); }
   std::int64_t kept_size() const { return product({shape.begin(), kept_rank()}); }
   std::int64_t reduced_size() const { return size() / kept_size(); }
 };

@@ -48,15 +48,15 @@ void reorder_axes(Kernel& kernel, const Dims& axes) {
 }
 
 void collapse_axes(Kernel& kernel) {
-  if (kernel.shape.size() == 1 && kernel.shape[0] > 1 && !kernel.fold && !kernel.row_rank) return;
+  if (kernel.shape.size() == 1 && kernel.shape[0] > 1 && !kernel.reduction && !kernel.row_rank) return;
   Collapsed nest;
   const std::size_t kept_rank = kernel.kept_rank();
   nest.append(kernel, 0, kept_rank);
-  if (kernel.fold || kernel.row_rank) {
-    (kernel.fold ? kernel.fold->kept_rank : *kernel.row_rank) = nest.shape.size();
+  if (kernel.reduction || kernel.row_rank) {
+    (kernel.reduction ? kernel.reduction->kept_rank : *kernel.row_rank) = nest.shape.size();
     nest.append(kernel, kept_rank, kernel.outer_rank());
   }
-  if (!kernel.inner_folds.empty()) {
+  if (!kernel.inner_reductions.empty()) {
     nest.shape.push_back(1);
     nest.stride_axes.push_back(static_cast<std::int64_t>(kernel.outer_rank()));
   }
@@ -66,7 +66,7 @@ void collapse_axes(Kernel& kernel) {
 
 Dims reach_of(const Kernel& kernel) {
   Dims reach = kernel.shape;
-  for (const InnerFold& inner : kernel.inner_folds) reach.back() = std::max(reach.back(), inner.length);
+  for (const InnerReduction& inner : kernel.inner_reductions) reach.back() = std::max(reach.back(), inner.length);
   return reach;
 }
 
@@ -77,7 +77,7 @@ std::vector<std::uint16_t> steps_for(const Kernel& kernel, std::size_t result) {
   for (std::size_t index = result + 1; index-- > 0;) {
     if (!is_needed[index]) continue;
     needed.push_back(static_cast<std::uint16_t>(index));
-    if (kernel.steps[index].kind == Step::Kind::Fold) continue;
+    if (kernel.steps[index].kind == Step::Kind::Reduce) continue;
     for (const std::uint16_t input : kernel.steps[index].used_inputs()) is_needed[input] = true;
   }
   std::ranges::reverse(needed);
@@ -85,7 +85,7 @@ std::vector<std::uint16_t> steps_for(const Kernel& kernel, std::size_t result) {
 }
 
 std::vector<std::uint16_t> own_steps(const Kernel& kernel) {
-  if (!kernel.inner_folds.empty()) return steps_for(kernel, kernel.result);
+  if (!kernel.inner_reductions.empty()) return steps_for(kernel, kernel.result);
   std::vector<std::uint16_t> steps(kernel.steps.size());
   std::iota(steps.begin(), steps.end(), 0);
   return steps;

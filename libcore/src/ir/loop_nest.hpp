@@ -9,13 +9,13 @@ namespace curium::detail {
 void reorder_axes(Kernel& kernel, const Dims& axes);
 
 /// Merges neighbouring axes that every access walks as one, without changing the order of points.
-/// One axis remains at least, and of a fold or of rows, one on each side. An inner axis stays.
+/// One axis remains at least, and of a reduction or of rows, one on each side. An inner axis stays.
 void collapse_axes(Kernel& kernel);
 
-/// The loop nest, with an inner axis as long as its longest fold.
+/// The loop nest, with an inner axis as long as its longest reduction.
 Dims reach_of(const Kernel& kernel);
 
-/// The steps that a point must compute for that one, in order. What an inner fold reduces is not among them.
+/// The steps that a point must compute for that one, in order. What an inner reduction reduces is not among them.
 std::vector<std::uint16_t> steps_for(const Kernel& kernel, std::size_t result);
 
 /// Likewise, for all the kernel's results.

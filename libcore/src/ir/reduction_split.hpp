@@ -1,4 +1,4 @@
-// How a GPU shares a fold out among its threads, which is its order of summation.
+// How a GPU shares a reduction out among its threads, which is its order of summation.
 #pragma once
 
 #include <cstdint>
@@ -10,33 +10,35 @@
 
 namespace curium::detail {
 
-inline constexpr std::int64_t pack_bytes = 16;
+inline constexpr std::int64_t vector_bytes = 16;
 
-/// A fold is cut into chunks until it has at most this many blocks. It is no function of the GPU's size.
-inline constexpr std::int64_t fold_blocks = 1024;
-inline constexpr std::int64_t fold_block_threads = 256;
+/// A reduction is cut into chunks until it has at most this many blocks. It is no function of the GPU's size.
+inline constexpr std::int64_t reduction_blocks = 1024;
+inline constexpr std::int64_t reduction_block_threads = 256;
 
-/// The most outputs that one block has, where a fold is cut into chunks.
+/// The most outputs that one block has, where a reduction is cut into chunks.
 inline constexpr std::int64_t max_tile_outputs = 256;
 
-/// What the states of a pack's lanes may take together. A block then has no more for its outputs than
+/// What the states of a vector's components may take together. A block then has no more for its outputs than
 /// `max_tile_outputs` of the largest state would take.
-inline constexpr std::int64_t max_pack_state_bytes = 128;
+inline constexpr std::int64_t max_vector_state_bytes = 128;
 
-struct FoldCut {
-  std::int64_t lanes;       ///< elements in a pack, which lies along whichever of the two is faster in memory
-  std::int64_t sharers;     ///< how many ways a block splits an output's packs, or its rows, by taking them in turn
+struct ReductionSplit {
+  std::int64_t vector_width;  ///< elements in a vector, which lies along whichever of the two is faster in memory
+  std::int64_t
+      threads_per_output;   ///< how many ways a block splits an output's vectors, or its rows, by taking them in turn
   std::int64_t width;       ///< outputs of a block
   std::int64_t chunks = 1;  ///< blocks that share those
   std::int64_t chunk = 0;   ///< reduced points of each
-  bool spans_rows = false;  ///< a pack of outputs may go on into the next reduced point's
+  bool spans_rows = false;  ///< a vector of outputs may go on into the next reduced point's
 };
 
-/// Unless any order will do, `most_lanes` must be `lanes_of` the type that is folded.
-FoldCut cut_fold(std::int64_t outputs, std::int64_t reduced, const Fold& fold, std::int64_t most_lanes);
+/// Unless any order will do, `max_vector_width` must be `vector_width_of` the type that is reduced.
+ReductionSplit split_reduction(std::int64_t outputs, std::int64_t reduced, const ReduceSpec& reduction,
+                               std::int64_t max_vector_width);
 
-/// In a full pack.
-inline std::int64_t lanes_of(DType dtype) { return pack_bytes / bytes_of(1, dtype); }
+/// In a full vector.
+inline std::int64_t vector_width_of(DType dtype) { return vector_bytes / bytes_of(1, dtype); }
 
 /// Whether every order gives the same bits. Not even the least of floats does, since 0 and -0 are equal.
 inline bool is_exact(Reducer reducer, DType dtype) {

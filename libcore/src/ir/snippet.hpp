@@ -32,10 +32,10 @@ struct Snippet {
 
   std::string_view name = {};
   std::string_view preamble = {};
-  /// Statements that set the outputs; or of a fold, the expression for an element's state.
+  /// Statements that set the outputs; or of a reduction, the expression for an element's state.
   std::string_view body = {};
 
-  // Of a fold alone, whose last argument is its one output.
+  // Of a reduction alone, whose last argument is its one output.
   std::string_view state_type = {};  ///< if empty, the output's
   std::string_view identity = {};
   std::string_view merge = {};

@@ -51,12 +51,13 @@ std::int64_t nanoseconds(double seconds) { return std::llround(seconds * 1e9); }
 
 /// An event whose time the host knows.
 struct Anchor {
-  explicit Anchor(int gpu) : marker(Engine::of(Device::cuda(gpu)).timeline().default_queue()->mark(Queue::Timing::On)) {
-    marker->wait();
+  explicit Anchor(int gpu)
+      : event(Engine::of(Device::cuda(gpu)).timeline().default_stream()->mark(BackendStream::Timing::On)) {
+    event->wait();
     time = host_time();
   }
 
-  std::shared_ptr<const Marker> marker;
+  std::shared_ptr<const BackendEvent> event;
   std::int64_t time;
 };
 
@@ -124,14 +125,14 @@ void Recording::release() {
   if (place().holder.get() == this) place().holder.reset();
 }
 
-void Recording::add_pass(int device, const Work& work, Interval call, const Queue* queue, Markers markers) {
+void Recording::add_pass(int device, const Work& work, Interval call, const BackendStream* stream, Events events) {
   const auto held = lock();
   if (state_ != State::Open || !has_room(work_.size())) return;
   Activity pass = described(&work);
   pass.device = device;
-  (queue != nullptr ? pass.launch : pass.time) = call;
-  if (queue != nullptr) pass.stream = streams_.try_emplace(queue, streams_.size() + 1).first->second;
-  work_.push_back({.markers = std::move(markers), .activity = pass});
+  (stream != nullptr ? pass.launch : pass.time) = call;
+  if (stream != nullptr) pass.stream = streams_.try_emplace(stream, streams_.size() + 1).first->second;
+  work_.push_back({.events = std::move(events), .activity = pass});
 }
 
 std::int64_t Recording::begin_span(Activity::Kind kind, std::string_view name) {
@@ -211,7 +212,7 @@ std::int64_t Recording::add_span(Activity::Kind kind, std::string_view name, Int
 /// Gives each traced activity what only the host knew.
 void Recording::join_launches() {
   std::ranges::sort(launches_, {}, &Launch::correlation);
-  for (auto& [correlation, markers, activity] : work_) {
+  for (auto& [correlation, events, activity] : work_) {
     if (correlation == 0) continue;
     const auto launch = std::ranges::lower_bound(launches_, correlation, {}, &Launch::correlation);
     const bool is_known = launch != launches_.end() && launch->correlation == correlation;
@@ -230,22 +231,22 @@ void Recording::join_launches() {
   }
 }
 
-void Recording::read_markers() {
+void Recording::read_events() {
   std::map<int, Anchor> anchors;
-  for (auto& [correlation, markers, activity] : work_) {
-    if (!markers.start) continue;
-    markers.end->wait();  // another thread may have started it after the last wait
+  for (auto& [correlation, events, activity] : work_) {
+    if (!events.start) continue;
+    events.end->wait();  // another thread may have started it after the last wait
     const Anchor& anchor = anchors.try_emplace(activity.device, activity.device).first->second;
     // The anchor's time is read a little late, so a start is good to some microseconds. A length is exact.
-    const std::int64_t start = anchor.time - nanoseconds(anchor.marker->seconds_since(*markers.start));
-    activity.time = {start, start + nanoseconds(markers.end->seconds_since(*markers.start))};
+    const std::int64_t start = anchor.time - nanoseconds(anchor.event->seconds_since(*events.start));
+    activity.time = {start, start + nanoseconds(events.end->seconds_since(*events.start))};
   }
 }
 
 Profile Recording::take() {
   release();
   join_launches();
-  read_markers();
+  read_events();
 
   Profile profile{.note = {},
                   .duration = time_.end - time_.start,

@@ -42,13 +42,13 @@ class Recording final : public TraceSink {
   bool is_inherited() const;
 
   /// The events around a GPU's pass.
-  struct Markers {
-    std::shared_ptr<const Marker> start;
-    std::shared_ptr<const Marker> end;
+  struct Events {
+    std::shared_ptr<const BackendEvent> start;
+    std::shared_ptr<const BackendEvent> end;
   };
 
   /// A pass that is not traced. `call` is the time of the host's call, which for the CPU is that of the pass.
-  void add_pass(int device, const Work& work, Interval call, const Queue* queue, Markers markers);
+  void add_pass(int device, const Work& work, Interval call, const BackendStream* stream, Events events);
 
   /// A span of the host's, which lasts until `end_span` or the end of the profile.
   /// Returns its number, or -1 if it was not kept.
@@ -71,7 +71,7 @@ class Recording final : public TraceSink {
 
   struct Pending {
     std::uint32_t correlation = 0;
-    Markers markers = {};
+    Events events = {};
     Activity activity;
   };
 
@@ -87,7 +87,7 @@ class Recording final : public TraceSink {
 
   // These need the recording to be out of every thread's reach.
   void join_launches();
-  void read_markers();
+  void read_events();
 
   enum class State : std::uint8_t { Reserved, Open, Closed, Taken };
 
@@ -100,7 +100,7 @@ class Recording final : public TraceSink {
   std::int64_t dropped_ = 0;
 
   std::unordered_map<std::string, std::uint32_t, NameHash, std::equal_to<>> names_{{"", 0}};
-  std::map<const Queue*, std::int64_t> streams_;
+  std::map<const BackendStream*, std::int64_t> streams_;
   std::map<std::int64_t, std::int64_t> interrupted_waits_;  ///< each thread's span
   std::vector<Launch> launches_;
   std::vector<Pending> work_;

@@ -18,8 +18,8 @@ using Garbage = Cooperation::Garbage;
 constexpr std::int64_t least_host_headroom = std::int64_t{256} << 20;
 constexpr std::int64_t least_gpu_headroom = std::int64_t{1536} << 20;
 
-/// The heap seldom shrinks again, and it takes hundreds of operations on such blocks to fill this much of it.
-constexpr std::int64_t small_block_bytes = std::int64_t{1} << 17;
+/// The heap seldom shrinks again, and it takes hundreds of operations on such buffers to fill this much of it.
+constexpr std::int64_t small_buffer_bytes = std::int64_t{1} << 17;
 constexpr std::int64_t least_small_headroom = std::int64_t{48} << 20;
 
 }  // namespace
@@ -33,7 +33,7 @@ Budget::Budget(Device device, std::int64_t capacity)
       foreign_(least_host_headroom, INT64_MAX) {}
 
 std::int64_t Budget::bytes_if_small(std::int64_t bytes) const {
-  return device_.is_cpu() && bytes < small_block_bytes ? bytes : 0;
+  return device_.is_cpu() && bytes < small_buffer_bytes ? bytes : 0;
 }
 
 void Budget::admit(std::int64_t bytes) {

@@ -48,7 +48,7 @@ class Budget {
   bool limited_;
   bool is_nearly_due_ = false;  ///< another allocation like the last would ask for a collection
   CollectionMarks all_;
-  CollectionMarks small_;  ///< of the blocks in the host's heap
+  CollectionMarks small_;  ///< of the buffers in the host's heap
   CollectionMarks foreign_;
 };
 

@@ -12,12 +12,12 @@
 namespace curium::detail {
 namespace {
 
-/// The address of every block of a rehearsal.
+/// The address of every buffer of a dry run.
 alignas(Element) std::byte stand_in;
 
 }  // namespace
 
-struct Block::Memory {
+struct Buffer::Memory {
   Engine& engine;
   PinnedMemory* pinned;
   std::int64_t bytes;
@@ -34,9 +34,9 @@ struct Block::Memory {
   }
 };
 
-Block::Block(Engine& engine, std::int64_t bytes, PinnedMemory* pinned) {
+Buffer::Buffer(Engine& engine, std::int64_t bytes, PinnedMemory* pinned) {
   if (bytes == 0) return;
-  if (engine.rehearsed != nullptr) {
+  if (engine.dry_run_kernels != nullptr) {
     memory_.reset(new Memory{engine, nullptr, 0, History(engine.timeline()), &stand_in});
     return;
   }
@@ -48,7 +48,7 @@ Block::Block(Engine& engine, std::int64_t bytes, PinnedMemory* pinned) {
   memory_.reset(memory.release());
 }
 
-Block::Block(Engine& engine, std::byte* data, std::int64_t bytes, std::shared_ptr<void> owner) {
+Buffer::Buffer(Engine& engine, std::byte* data, std::int64_t bytes, std::shared_ptr<void> owner) {
   engine.budget().admit_foreign(bytes);
   memory_.reset(new Memory{engine, nullptr, bytes, History(engine.timeline()), data,
                            std::make_unique<ForeignOwner>(std::move(owner))});
@@ -56,28 +56,28 @@ Block::Block(Engine& engine, std::byte* data, std::int64_t bytes, std::shared_pt
   mark_exported();
 }
 
-std::byte* Block::data() const { return memory_ ? data_for(memory_->engine) : nullptr; }
-std::byte* Block::data_to_write() const { return memory_ ? data_to_write_for(memory_->engine) : nullptr; }
+std::byte* Buffer::data() const { return memory_ ? data_for(memory_->engine) : nullptr; }
+std::byte* Buffer::data_to_write() const { return memory_ ? data_to_write_for(memory_->engine) : nullptr; }
 
-std::byte* Block::data_for(Engine& gpu) const {
+std::byte* Buffer::data_for(Engine& gpu) const {
   memory_->history.before_read(gpu.timeline());
   return memory_->mapped_data();
 }
 
-std::byte* Block::data_to_write_for(Engine& gpu) const {
+std::byte* Buffer::data_to_write_for(Engine& gpu) const {
   memory_->history.before_write(gpu.timeline());
   return memory_->mapped_data();
 }
 
-void Block::prefetch() const {
+void Buffer::prefetch() const {
   if (memory_) detail::prefetch(memory_.get(), sizeof(Memory));
 }
 
-bool Block::is_pinned() const { return memory_ && memory_->pinned != nullptr; }
-bool Block::is_exported() const { return memory_ && memory_->history.is_exported; }
-void Block::mark_exported() { memory_->history.is_exported = true; }
+bool Buffer::is_pinned() const { return memory_ && memory_->pinned != nullptr; }
+bool Buffer::is_exported() const { return memory_ && memory_->history.is_exported; }
+void Buffer::mark_exported() { memory_->history.is_exported = true; }
 
-void Block::Release::operator()(Memory* memory) const noexcept {
+void Buffer::Release::operator()(Memory* memory) const noexcept {
   const std::unique_ptr<Memory> owned(memory);
   auto& [engine, pinned, bytes, history, data, foreign] = *memory;
   if (data == &stand_in) return;

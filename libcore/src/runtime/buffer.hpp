@@ -11,22 +11,22 @@ class PinnedMemory;
 
 /// Device memory that counts against its engine's budget. Made, used and destroyed under the engine's lock.
 ///
-/// Asking for its address orders the current stream after the block's earlier uses on others, so ask anew in
+/// Asking for its address orders the current stream after the buffer's earlier uses on others, so ask anew in
 /// each call.
-class Block {
+class Buffer {
  public:
-  Block() = default;
-  /// If there is `pinned` memory, the block comes from there, and the engine is the CPU's.
-  Block(Engine& engine, std::int64_t bytes, PinnedMemory* pinned = nullptr);
+  Buffer() = default;
+  /// If there is `pinned` memory, the buffer comes from there, and the engine is the CPU's.
+  Buffer(Engine& engine, std::int64_t bytes, PinnedMemory* pinned = nullptr);
   /// Other code's memory, which counts against no limit and is exported from the start. `owner` is released after
-  /// the block's last use.
-  Block(Engine& engine, std::byte* data, std::int64_t bytes, std::shared_ptr<void> owner);
+  /// the buffer's last use.
+  Buffer(Engine& engine, std::byte* data, std::int64_t bytes, std::shared_ptr<void> owner);
 
-  /// For reading; or, in the call that made the block, for anything. Null if it is empty.
+  /// For reading; or, in the call that made the buffer, for anything. Null if it is empty.
   std::byte* data() const;
   std::byte* data_to_write() const;
 
-  /// As those, for a copy that a GPU makes from or to a pinned block.
+  /// As those, for a copy that a GPU makes from or to a pinned buffer.
   std::byte* data_for(Engine& gpu) const;
   std::byte* data_to_write_for(Engine& gpu) const;
 
@@ -37,7 +37,7 @@ class Block {
   bool is_exported() const;
   void mark_exported();
 
-  /// Whether an array must keep this very block when it is written to.
+  /// Whether an array must keep this very buffer when it is written to.
   bool must_stay() const { return is_pinned() || is_exported(); }
 
  private:

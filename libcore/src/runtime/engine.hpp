@@ -39,8 +39,8 @@ class Engine {
   Timeline& timeline() { return timeline_; }
 
   void run(const Kernel& kernel) {
-    if (rehearsed != nullptr) return rehearsed->push_back(kernel);
-    backend_->run(kernel, forecast);
+    if (dry_run_kernels != nullptr) return dry_run_kernels->push_back(kernel);
+    backend_->run(kernel, upcoming);
     ++counters().launches;
     if (observer) observer(kernel);
   }
@@ -60,10 +60,10 @@ class Engine {
   std::function<void(const Kernel&)> observer;
 
   /// Set during an evaluation.
-  const Forecast* forecast = nullptr;
+  const UpcomingKernels* upcoming = nullptr;
 
-  /// While it is set, kernels go there and do not run, and new blocks are stand-ins with no memory.
-  std::vector<Kernel>* rehearsed = nullptr;
+  /// While it is set, kernels go there and do not run, and new buffers are stand-ins with no memory.
+  std::vector<Kernel>* dry_run_kernels = nullptr;
 
   /// How often the host has read results. A loop's iterations are told apart by it.
   std::uint64_t host_reads = 0;
@@ -72,7 +72,7 @@ class Engine {
   bool only_defers = false;
 
   /// Pending nodes that keep much more memory alive than they would take themselves.
-  MemberList<Node> hoarders;
+  MemberList<Node> retaining_nodes;
 
  private:
   Device device_;

@@ -6,7 +6,7 @@
 namespace curium::detail {
 
 class History;
-class Marker;
+class BackendEvent;
 
 /// What keeps other code's memory alive. Releasing it runs that code, which may reuse the memory at once, take an
 /// interpreter's lock or call this library. So it waits in a list until the device is done and no lock is held.
@@ -26,7 +26,7 @@ class ForeignOwner {
   void release_or_enlist() noexcept;
 
   std::shared_ptr<void> owner_;
-  std::shared_ptr<const Marker> last_use_;
+  std::shared_ptr<const BackendEvent> last_use_;
   ForeignOwner* next_ = nullptr;
 };
 

@@ -7,11 +7,11 @@ namespace curium::detail {
 void History::before_read(const Timeline& timeline) {
   if (is_exported) return before_write(timeline);
   if (timeline.is_now(reads_.empty() ? write_ : reads_.back())) return;
-  Queue& queue = timeline.queue();
-  const auto own = std::ranges::find(reads_, &queue, [](const StretchPtr& read) { return read->queue.get(); });
+  BackendStream& stream = timeline.stream();
+  const auto own = std::ranges::find(reads_, &stream, [](const EpochPtr& read) { return read->stream.get(); });
   if (own == reads_.end()) {
-    order(queue, *write_);
-    std::erase_if(reads_, [](const StretchPtr& read) { return read->end && read->end->is_reached(); });
+    order(stream, *write_);
+    std::erase_if(reads_, [](const EpochPtr& read) { return read->end && read->end->is_reached(); });
   } else {
     reads_.erase(own);
   }
@@ -21,35 +21,35 @@ void History::before_read(const Timeline& timeline) {
 void History::before_write(const Timeline& timeline) {
   if (reads_.empty()) {
     if (timeline.is_now(write_)) return;
-    order(timeline.queue(), *write_);
+    order(timeline.stream(), *write_);
   }
-  for (const StretchPtr& read : reads_) order(timeline.queue(), *read);
+  for (const EpochPtr& read : reads_) order(timeline.stream(), *read);
   reads_.clear();
   write_ = timeline.now();
 }
 
-Queue& History::gather_uses() {
-  Queue& latest = *(reads_.empty() ? write_ : reads_.back())->queue;
-  for (const StretchPtr& read : reads_) order(latest, *read);
+BackendStream& History::gather_uses() {
+  BackendStream& latest = *(reads_.empty() ? write_ : reads_.back())->stream;
+  for (const EpochPtr& read : reads_) order(latest, *read);
   return latest;
 }
 
-std::vector<std::shared_ptr<const Marker>> History::ends_of_uses() const {
-  std::vector<std::shared_ptr<const Marker>> ends;
+std::vector<std::shared_ptr<const BackendEvent>> History::ends_of_uses() const {
+  std::vector<std::shared_ptr<const BackendEvent>> ends;
   if (write_->end) ends.push_back(write_->end);
-  for (const StretchPtr& read : reads_) {
+  for (const EpochPtr& read : reads_) {
     if (read->end) ends.push_back(read->end);
   }
   return ends;
 }
 
-/// A stretch of another queue that has no end yet is the CPU's, whose work is done.
-void History::order(Queue& queue, const Stretch& earlier) const {
-  if (earlier.queue.get() == &queue) return;
+/// An epoch of another stream that has no end yet is the CPU's, whose work is done.
+void History::order(BackendStream& stream, const Epoch& earlier) const {
+  if (earlier.stream.get() == &stream) return;
   if (is_exported) {
-    queue.follow(*earlier.queue->mark(Queue::Timing::Off));
+    stream.follow(*earlier.stream->mark(BackendStream::Timing::Off));
   } else if (earlier.end) {
-    queue.follow(*earlier.end);
+    stream.follow(*earlier.end);
   }
 }
 

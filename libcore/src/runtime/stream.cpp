@@ -11,9 +11,9 @@ namespace curium {
 
 using namespace detail;
 
-bool Event::is_done() const { return marker_->is_reached(); }
+bool Event::is_done() const { return event_->is_reached(); }
 
-void Event::synchronize() const { marker_->wait(); }
+void Event::synchronize() const { event_->wait(); }
 
 double Event::seconds_since(const Event& start) const {
   if (start.device_ != device_) {
@@ -22,26 +22,26 @@ double Event::seconds_since(const Event& start) const {
   }
   start.synchronize();
   synchronize();
-  return marker_->seconds_since(*start.marker_);
+  return event_->seconds_since(*start.event_);
 }
 
 Stream::Stream(Device device) : device_(device) {
   Engine& engine = Engine::of(device);
   const std::lock_guard held(engine.lock());
-  queue_ = engine.backend().make_queue();
+  stream_ = engine.backend().make_stream();
 }
 
-Stream Stream::default_of(Device device) { return {device, Engine::of(device).timeline().default_queue()}; }
+Stream Stream::default_of(Device device) { return {device, Engine::of(device).timeline().default_stream()}; }
 
 Stream Stream::current(Device device) {
   const Stream* const chosen = callers_stream();
   return chosen != nullptr && chosen->device_ == device ? *chosen : default_of(device);
 }
 
-void* Stream::native_handle() const { return queue_->native_handle(); }
+void* Stream::native_handle() const { return stream_->native_handle(); }
 
-Event Stream::record() const { return {device_, queue_->mark(Queue::Timing::On)}; }
+Event Stream::record() const { return {device_, stream_->mark(BackendStream::Timing::On)}; }
 
-void Stream::wait(const Event& event) const { queue_->follow(*event.marker_); }
+void Stream::wait(const Event& event) const { stream_->follow(*event.event_); }
 
 }  // namespace curium

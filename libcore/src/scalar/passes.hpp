@@ -14,7 +14,7 @@ struct Lines {
   i64 size() const { return outer * length * inner; }
 };
 
-/// Folds each chunk of each line. `totals` holds the reducer's States, in shape [outer, chunks, inner].
+/// Reduces each chunk of each line. `totals` holds the reducer's States, in shape [outer, chunks, inner].
 ///
 /// With no `results`, the pass writes each chunk's own total. Otherwise it writes the running results,
 /// and starts every chunk but a line's first from the total before it, which must by then be a running one.
@@ -52,7 +52,7 @@ struct SearchPass {
 
 /// Counts the integers of each chunk, which all name one of `bins`.
 struct CountPass {
-  /// As many counts as fit in a block's shared memory, or a core's first cache.
+  /// As many counts as fit in a block's shared memory, or a core's L1 cache.
   static constexpr int max_bins = 8192;
 
   const void* source;

@@ -1,4 +1,4 @@
-// How each reduction folds widened elements, on either device.
+// How each reduction combines widened elements, on either device.
 //
 // A reducer lifts an element and its position to a State, merges States, and finishes one into a
 // value. `merge` is commutative and, up to rounding, associative, so a back end picks the order.

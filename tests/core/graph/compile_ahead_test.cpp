@@ -12,7 +12,7 @@ namespace {
 
 using namespace detail;
 
-class Forecasts : public DeviceTest {
+class DryRuns : public DeviceTest {
  protected:
   static Array standardized(const Array& matrix) {
     const Array centred = matrix - mean(matrix, {{0}});
@@ -23,14 +23,14 @@ class Forecasts : public DeviceTest {
     return message("{} over {}, {} siblings", work_of(kernel).name, kernel.shape, kernel.siblings.size());
   }
 
-  static std::vector<std::string> forecast(const std::vector<Array>& arrays) {
+  static std::vector<std::string> upcoming(const std::vector<Array>& arrays) {
     Engine& engine = Engine::of(device());
-    const Entry entry(engine);
+    const EngineGuard guard(engine);
     std::vector<NodePtr> nodes;
     nodes.reserve(arrays.size());
     for (const Array& array : arrays) nodes.push_back(array.impl().storage->node());
     std::vector<std::string> summaries;
-    for (const Kernel& kernel : Goal(engine, nodes).kernels()) summaries.push_back(summary(kernel));
+    for (const Kernel& kernel : CompileAhead(engine, nodes).kernels()) summaries.push_back(summary(kernel));
     return summaries;
   }
 
@@ -41,23 +41,23 @@ class Forecasts : public DeviceTest {
     return summaries;
   }
 };
-INSTANTIATE_TEST_SUITE_P(On, Forecasts, ::testing::Values("cpu", "cuda"), [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(On, DryRuns, ::testing::Values("cpu", "cuda"), [](const auto& test) { return test.param; });
 
-TEST_P(Forecasts, AreTheKernelsThatFollow) {
+TEST_P(DryRuns, AreTheKernelsThatFollow) {
   const Array matrix = counting({64, 48});
   const std::vector arrays{standardized(matrix), min(matrix), max(matrix),
                            exp(matrix - max(matrix, {{1}})[{all, new_axis}]), ones({3}, DType::Int8, device())};
 
-  const std::vector<std::string> expected = forecast(arrays);
+  const std::vector<std::string> expected = upcoming(arrays);
   EXPECT_GE(expected.size(), 7U);
   EXPECT_EQ(launched(arrays), expected);
-  EXPECT_THAT(forecast(arrays), ::testing::IsEmpty());
+  EXPECT_THAT(upcoming(arrays), ::testing::IsEmpty());
 }
 
-TEST_P(Forecasts, LaunchAndAllocateNothing) {
+TEST_P(DryRuns, LaunchAndAllocateNothing) {
   const Array result = standardized(counting({2, 3}));
 
-  const Stats grown = growth([&] { EXPECT_EQ(forecast({result}).size(), 4U); });
+  const Stats grown = growth([&] { EXPECT_EQ(upcoming({result}).size(), 4U); });
   EXPECT_EQ(grown.launches, 0);
   EXPECT_EQ(grown.allocated_bytes, 0);
   EXPECT_EQ(grown.live_bytes, 0);

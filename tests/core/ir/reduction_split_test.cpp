@@ -16,23 +16,25 @@ std::vector<std::int64_t> lengths() {
 }
 
 /// What the kernels and their workspace take for granted.
-bool is_sound(const FoldCut& cut, std::int64_t outputs, std::int64_t reduced, bool along_rows) {
-  const bool covers = cut.chunks * cut.chunk >= reduced && (cut.chunks - 1) * cut.chunk < reduced;
-  const bool fits_block = along_rows || cut.sharers * cut.width <= fold_block_threads * cut.lanes;
-  const bool merges =
-      cut.width <= (along_rows ? 1 : max_tile_outputs) && divide_up(outputs, cut.width) * cut.chunks <= fold_blocks;
-  return covers && cut.sharers > 0 && fits_block && (cut.chunks == 1 || merges);
+bool is_sound(const ReductionSplit& split, std::int64_t outputs, std::int64_t reduced, bool along_rows) {
+  const bool covers = split.chunks * split.chunk >= reduced && (split.chunks - 1) * split.chunk < reduced;
+  const bool fits_block =
+      along_rows || split.threads_per_output * split.width <= reduction_block_threads * split.vector_width;
+  const bool merges = split.width <= (along_rows ? 1 : max_tile_outputs) &&
+                      divide_up(outputs, split.width) * split.chunks <= reduction_blocks;
+  return covers && split.threads_per_output > 0 && fits_block && (split.chunks == 1 || merges);
 }
 
-TEST(FoldCut, EveryCutCoversItsPointsAndFitsItsBlocks) {
+TEST(ReductionSplit, EverySplitCoversItsPointsAndFitsItsBlocks) {
   const std::vector<std::int64_t> all = lengths();
-  for (const Fold& fold :
-       {Fold{Reducer::Sum, 1, true}, Fold{Reducer::Sum, 1, false}, Fold{Reducer::Sum, 1, false, true}}) {
-    for (const std::int64_t lanes : {1, 2, 4, 8, 16}) {
+  for (const ReduceSpec& reduction : {ReduceSpec{Reducer::Sum, 1, true}, ReduceSpec{Reducer::Sum, 1, false},
+                                      ReduceSpec{Reducer::Sum, 1, false, true}}) {
+    for (const std::int64_t vector_width : {1, 2, 4, 8, 16}) {
       for (const std::int64_t outputs : all) {
         for (const std::int64_t reduced : all) {
-          ASSERT_TRUE(is_sound(cut_fold(outputs, reduced, fold, lanes), outputs, reduced, fold.reduced_axis_is_fastest))
-              << outputs << " outputs of " << reduced << " points, in packs of " << lanes;
+          ASSERT_TRUE(is_sound(split_reduction(outputs, reduced, reduction, vector_width), outputs, reduced,
+                               reduction.reduced_axis_is_fastest))
+              << outputs << " outputs of " << reduced << " points, in vectors of " << vector_width;
         }
       }
     }

@@ -10,7 +10,7 @@ namespace curium::testing {
 class AllocationFault {
  public:
   enum class Kind : std::uint8_t {
-    Device,  ///< a block for elements or scratch, on either device
+    Device,  ///< a buffer for elements or scratch, on either device
     Host,    ///< the library's own objects and strings
   };
   enum class Duration : std::uint8_t { Once, Lasting };

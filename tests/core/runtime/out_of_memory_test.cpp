@@ -28,7 +28,7 @@ class Tally : public ::testing::Environment {
  public:
   void TearDown() override {
     if (faults.empty()) return;
-    std::cout << "Allocations refused: " << faults[Kind::Device] << " of blocks and " << faults[Kind::Host]
+    std::cout << "Allocations refused: " << faults[Kind::Device] << " of buffers and " << faults[Kind::Host]
               << " of the host's\n";
   }
 
@@ -97,8 +97,8 @@ class OutOfMemory : public SampleTest {
 
   void refuse_each_allocation(Kind kind, Duration duration, FullHandleTable* table = nullptr) {
     for (std::int64_t survivors = 0; !HasFailure(); survivors += stride_of(kind)) {
-      SCOPED_TRACE((::testing::Message() << (kind == Kind::Host ? "the host's" : "block") << " allocation " << survivors
-                                         << (duration == Duration::Lasting ? " and all later ones" : "")));
+      SCOPED_TRACE((::testing::Message() << (kind == Kind::Host ? "the host's" : "buffer") << " allocation "
+                                         << survivors << (duration == Duration::Lasting ? " and all later ones" : "")));
       const std::int64_t live = live_bytes();
       const bool has_struck = try_once(kind, duration, survivors, table);
       if (table == nullptr) {

@@ -26,7 +26,7 @@ struct Arguments {
 std::string signature_of(const Function& function);
 
 /// Throws ArgumentError, TypeError, RangeError or DeviceError for one that does not fit. It may read an array that is
-/// passed by value, so no Entry may be held.
+/// passed by value, so no EngineGuard may be held.
 Arguments check_arguments(const Function& function, std::span<const Program::Argument> arguments,
                           std::pmr::memory_resource& memory);
 

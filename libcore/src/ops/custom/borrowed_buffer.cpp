@@ -25,32 +25,32 @@ void prepare_output(const Array& array) {
 
 }  // namespace
 
-Loan::Loan(Array array, Access access, std::size_t alignment)
+BorrowedBuffer::BorrowedBuffer(Array array, Access access, std::size_t alignment)
     : array_(std::move(array)), access_(access), is_empty_(array_.size() == 0) {
   if (is_empty_) return;
   if (access == Access::ReadAndWrite) prepare_output(array_);
   if (needs_copy(array_, alignment)) {
-    copy_ = stored_copy(window_of(array_));
+    copy_ = stored_copy(node_view(array_));
   } else if (access == Access::Read) {
     evaluate(*array_.impl().storage->node());
   }
 }
 
-bool Loan::needs_copy(const Array& array, std::size_t alignment) {
+bool BorrowedBuffer::needs_copy(const Array& array, std::size_t alignment) {
   const std::int64_t offset = array.impl().layout.offset;
   return !array.is_contiguous() || (offset != 0 && bytes_of(offset, array.dtype()) % alignment != 0);
 }
 
-std::byte* Loan::data() const {
+std::byte* BorrowedBuffer::data() const {
   if (is_empty_) return nullptr;
-  if (copy_) return copy_->block.data();
-  // Looked up only now, because a later loan of the same storage may have moved it.
-  const Block& block = array_.impl().storage->node()->block;
-  return (access_ == Access::Read ? block.data() : block.data_to_write()) +
+  if (copy_) return copy_->buffer.data();
+  // Looked up only now, because a later borrowed buffer of the same storage may have moved it.
+  const Buffer& buffer = array_.impl().storage->node()->buffer;
+  return (access_ == Access::Read ? buffer.data() : buffer.data_to_write()) +
          bytes_of(array_.impl().layout.offset, array_.dtype());
 }
 
-void Loan::give_back() const {
+void BorrowedBuffer::give_back() const {
   if (!copy_ || access_ == Access::Read) return;
   const PastRetrying launched;
   write(array_, cast_node(whole(copy_), array_.dtype()));

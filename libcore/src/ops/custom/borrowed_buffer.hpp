@@ -7,16 +7,16 @@
 
 namespace curium::detail {
 
-/// Lends an array's elements, side by side in device memory, to a user's kernel. It needs an Entry.
+/// Lends an array's elements, side by side in device memory, to a user's kernel. It needs an EngineGuard.
 ///
-/// Make every loan of a launch, then take their addresses, launch, and give each back. Until the launch, nothing
-/// visible has changed. A view that is not contiguous is copied in, and if it is writable, back.
-class Loan {
+/// Make every borrowed buffer of a launch, then take their addresses, launch, and give each back. Until the launch,
+/// nothing visible has changed. A view that is not contiguous is copied in, and if it is writable, back.
+class BorrowedBuffer {
  public:
   enum class Access : std::uint8_t { Read, ReadAndWrite };
 
   /// A view that starts at no multiple of `alignment` bytes is copied too.
-  Loan(Array array, Access access, std::size_t alignment = 1);
+  BorrowedBuffer(Array array, Access access, std::size_t alignment = 1);
 
   static bool needs_copy(const Array& array, std::size_t alignment);
 

@@ -24,15 +24,15 @@ using namespace detail;
 namespace {
 
 /// An array that one argument or several name, and that is lent once, so that a kernel can work in place on a copy.
-struct Borrowed {
-  explicit Borrowed(const ArrayArgument& first) : array(first.array), position(first.position) {}
+struct KernelArray {
+  explicit KernelArray(const ArrayArgument& first) : array(first.array), position(first.position) {}
 
   const Array* array;
   std::size_t position;  ///< of the first argument that names it
   bool is_written = false;
   std::size_t alignment = 1;
   std::optional<Array> staged;
-  std::optional<Loan> loan;
+  std::optional<BorrowedBuffer> borrowed;
 
   bool is(const Array& other) const {
     if (array == &other) return true;
@@ -42,21 +42,21 @@ struct Borrowed {
   }
 };
 
-Borrowed& entry_for(std::pmr::vector<Borrowed>& borrowed, const ArrayArgument& argument) {
-  const auto found = std::ranges::find_if(borrowed, [&](const Borrowed& each) { return each.is(*argument.array); });
-  return found != borrowed.end() ? *found : borrowed.emplace_back(argument);
+KernelArray& find_or_add(std::pmr::vector<KernelArray>& distinct, const ArrayArgument& argument) {
+  const auto found = std::ranges::find_if(distinct, [&](const KernelArray& each) { return each.is(*argument.array); });
+  return found != distinct.end() ? *found : distinct.emplace_back(argument);
 }
 
-std::pmr::vector<Borrowed> distinct_arrays(const Function& function, const std::pmr::vector<ArrayArgument>& arrays) {
-  std::pmr::vector<Borrowed> borrowed(arrays.get_allocator());
-  borrowed.reserve(arrays.size());
+std::pmr::vector<KernelArray> distinct_arrays(const Function& function, const std::pmr::vector<ArrayArgument>& arrays) {
+  std::pmr::vector<KernelArray> distinct(arrays.get_allocator());
+  distinct.reserve(arrays.size());
   for (const ArrayArgument& argument : arrays) {
-    Borrowed& entry = entry_for(borrowed, argument);
+    KernelArray& each = find_or_add(distinct, argument);
     const Parameter& parameter = function.parameters[argument.position];
-    entry.is_written |= parameter.may_write();
-    entry.alignment = std::max(entry.alignment, parameter.alignment);
+    each.is_written |= parameter.may_write();
+    each.alignment = std::max(each.alignment, parameter.alignment);
   }
-  return borrowed;
+  return distinct;
 }
 
 /// For views of one storage whose spans overlap, it marks the elements of one and looks at those of the other.
@@ -79,12 +79,12 @@ bool share_elements(const Array& a, const Array& b) {
 }
 
 /// Copying one output back would undo what the kernel wrote to the other.
-void check_outputs_are_apart(const Function& function, std::span<const Borrowed> borrowed) {
-  const auto is_copied = [&](const Borrowed& each) {
-    return function.device.is_cpu() || Loan::needs_copy(*each.array, each.alignment);
+void check_outputs_are_apart(const Function& function, std::span<const KernelArray> distinct) {
+  const auto is_copied = [&](const KernelArray& each) {
+    return function.device.is_cpu() || BorrowedBuffer::needs_copy(*each.array, each.alignment);
   };
-  for (const Borrowed& a : borrowed) {
-    for (const Borrowed& b : borrowed.subspan(&a + 1 - borrowed.data())) {
+  for (const KernelArray& a : distinct) {
+    for (const KernelArray& b : distinct.subspan(&a + 1 - distinct.data())) {
       if (!a.is_written || !b.is_written || a.array->impl().storage != b.array->impl().storage) continue;
       if (!(is_copied(a) || is_copied(b)) || !share_elements(*a.array, *b.array)) continue;
       fail<ArgumentError>(
@@ -95,22 +95,22 @@ void check_outputs_are_apart(const Function& function, std::span<const Borrowed>
   }
 }
 
-void stage(Borrowed& borrowed) {
-  const Array& array = *borrowed.array;
+void stage(KernelArray& distinct) {
+  const Array& array = *distinct.array;
   if (array.device().is_cpu()) return;
-  if (borrowed.is_written) {
-    const Entry entry(engine_of(array));
+  if (distinct.is_written) {
+    const EngineGuard guard(engine_of(array));
     open_for_writing(array);
   }
-  borrowed.staged = array.to(Device::cpu());
+  distinct.staged = array.to(Device::cpu());
 }
 
-void lend(std::span<Borrowed> borrowed) {
+void borrow_all(std::span<KernelArray> distinct) {
   // Inputs come first: one that is pending on an output then needs no copy from the barrier.
-  for (const Loan::Access access : {Loan::Access::Read, Loan::Access::ReadAndWrite}) {
-    for (Borrowed& each : borrowed) {
-      if (each.is_written == (access == Loan::Access::ReadAndWrite))
-        each.loan.emplace(each.staged ? *each.staged : *each.array, access, each.alignment);
+  for (const BorrowedBuffer::Access access : {BorrowedBuffer::Access::Read, BorrowedBuffer::Access::ReadAndWrite}) {
+    for (KernelArray& each : distinct) {
+      if (each.is_written == (access == BorrowedBuffer::Access::ReadAndWrite))
+        each.borrowed.emplace(each.staged ? *each.staged : *each.array, access, each.alignment);
     }
   }
 }
@@ -121,9 +121,9 @@ void run(Function& function, const Program::Launch& launch, std::span<Value> val
   ++counters().launches;
 }
 
-void give_back(std::span<const Borrowed> borrowed) {
-  for (const Borrowed& each : borrowed) {
-    if (each.loan) each.loan->give_back();
+void give_back(std::span<const KernelArray> distinct) {
+  for (const KernelArray& each : distinct) {
+    if (each.borrowed) each.borrowed->give_back();
     if (!each.staged || !each.is_written) continue;
     const PastRetrying launched;
     copy_from(*each.array, *each.staged);
@@ -152,22 +152,22 @@ void Program::Kernel::call(std::span<const Argument> arguments, const Launch& la
   std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
   Arguments checked = check_arguments(function, arguments, memory);
 
-  const Entry entry(*engine_);
+  const EngineGuard guard(*engine_);
   const Launch complete = complete_launch(function, launch, checked.arrays);
   if (std::ranges::count(complete.grid, 0) > 0) return;
 
-  std::pmr::vector<Borrowed> borrowed = distinct_arrays(function, checked.arrays);
-  check_outputs_are_apart(function, borrowed);
-  if (is_staged) std::ranges::for_each(borrowed, stage);
-  lend(borrowed);
+  std::pmr::vector<KernelArray> distinct = distinct_arrays(function, checked.arrays);
+  check_outputs_are_apart(function, distinct);
+  if (is_staged) std::ranges::for_each(distinct, stage);
+  borrow_all(distinct);
   for (const ArrayArgument& argument : checked.arrays) {
     Value& value = checked.values[argument.position];
     value.address =
-        entry_for(borrowed, argument).loan->data();  // NOLINT(bugprone-unchecked-optional-access): all are lent
+        find_or_add(distinct, argument).borrowed->data();  // NOLINT(bugprone-unchecked-optional-access): all are lent
     if (is_staged) value.extent = bytes_of(argument.array->size(), argument.array->dtype());
   }
   run(function, complete, checked.values);
-  give_back(borrowed);
+  give_back(distinct);
 }
 
 }  // namespace curium

@@ -46,7 +46,7 @@ std::optional<Dims> broadcast_arguments(const Snippet& snippet, std::span<const 
 
 SnippetCall::SnippetCall(Snippet snippet, std::span<const Operand> arguments, Engine& engine, const Dims& shape,
                          const Dims& order)
-    : entry_(checked_for_snippets(engine, snippet.name)),
+    : guard_(checked_for_snippets(engine, snippet.name)),
       engine_(engine),
       snippet_(std::move(snippet)),
       arguments_(arguments.begin(), arguments.end()),
@@ -58,14 +58,14 @@ SnippetCall::SnippetCall(Snippet snippet, std::span<const Operand> arguments, En
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     if (snippet_.arguments[index].is_output()) continue;
     take_input(index);
-    const std::optional<Window>& window = sources_[index].window;
-    if (!window || !window->node->is_expression()) continue;
-    values += window->node->footprint.values;
-    if (values > max_fused_values) evaluate(*window->node);
+    const std::optional<NodeView>& view = sources_[index].view;
+    if (!view || !view->node->is_expression()) continue;
+    values += view->node->cost.values;
+    if (values > max_fused_values) evaluate(*view->node);
   }
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     if (snippet_.arguments[index].is_output())
-      sources_[index].loan.emplace(*arguments[index].array(), Loan::Access::ReadAndWrite);
+      sources_[index].borrowed.emplace(*arguments[index].array(), BorrowedBuffer::Access::ReadAndWrite);
   }
 }
 
@@ -87,27 +87,27 @@ void SnippetCall::take_input(std::size_t index) {
   const Snippet::Argument& parameter = snippet_.arguments[index];
   const Operand input = apart_from_outputs(index);
   if (parameter.is_raw()) {
-    sources_[index].loan.emplace(input.array()->cast(parameter.dtype), Loan::Access::Read);
+    sources_[index].borrowed.emplace(input.array()->cast(parameter.dtype), BorrowedBuffer::Access::Read);
     return;
   }
-  Window window = window_as(input, parameter.dtype, shape_, engine_);
-  window.layout = window.layout.permuted(order_);
-  sources_[index].window = std::move(window);
+  NodeView view = node_view_as(input, parameter.dtype, shape_, engine_);
+  view.layout = view.layout.permuted(order_);
+  sources_[index].view = std::move(view);
 }
 
 void SnippetCall::add_arguments(Plan& plan, std::size_t given) {
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     Snippet::Argument& parameter = snippet_.arguments[index];
-    const auto& [window, loan] = sources_[index];
-    if (window) parameter.value = plan.add_value(*window);
-    if (!loan) continue;
+    const auto& [view, borrowed] = sources_[index];
+    if (view) parameter.value = plan.add_value(*view);
+    if (!borrowed) continue;
     if (parameter.is_raw()) {
-      parameter.access = plan.add_memory(loan->data(), parameter.dtype, Dims::filled(shape_.size(), 0));
+      parameter.access = plan.add_memory(borrowed->data(), parameter.dtype, Dims::filled(shape_.size(), 0));
       parameter.value = plan.add_constant(to_element(arguments_[index].array()->size(), DType::Int64));
     } else {
-      parameter.access = plan.add_memory(loan->data(), parameter.dtype, Layout::contiguous(shape_).strides);
+      parameter.access = plan.add_memory(borrowed->data(), parameter.dtype, Layout::contiguous(shape_).strides);
       parameter.value = index < given ? plan.add_load(parameter.access)
-                                      : plan.add_value(window_as(0, parameter.dtype, shape_, engine_));
+                                      : plan.add_value(node_view_as(0, parameter.dtype, shape_, engine_));
     }
   }
 }
@@ -121,23 +121,23 @@ std::vector<Array> SnippetCall::map() {
     made.push_back(snippet_.arguments[index].is_raw() ? zeros(shape_, dtype, engine_.device())
                                                       : array_of(allocate_node(engine_, dtype, shape_)));
     arguments_.emplace_back(made.back());
-    sources_.push_back({std::nullopt, Loan(made.back(), Loan::Access::ReadAndWrite)});
+    sources_.push_back({std::nullopt, BorrowedBuffer(made.back(), BorrowedBuffer::Access::ReadAndWrite)});
   }
   Plan plan(engine_, shape_);
   add_arguments(plan, given);
   plan.map(snippet_);
   for (const Source& source : sources_) {
-    if (source.loan) source.loan->give_back();
+    if (source.borrowed) source.borrowed->give_back();
   }
   return made;
 }
 
-Array SnippetCall::reduce(const Fold& fold, const Layout& positions, const Dims& result_shape) {
+Array SnippetCall::reduce(const ReduceSpec& reduction, const Layout& positions, const Dims& result_shape) {
   Plan plan(engine_, positions.shape);
   add_arguments(plan, arguments_.size());
   snippet_.positions = plan.add_memory(nullptr, DType::Int64, positions.strides);
   const NodePtr result = allocate_node(engine_, snippet_.arguments.back().dtype, result_shape);
-  plan.reduce(fold, result->block, result->dtype, &snippet_);
+  plan.reduce(reduction, result->buffer, result->dtype, &snippet_);
   return array_of(result);
 }
 

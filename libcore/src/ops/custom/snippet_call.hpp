@@ -29,12 +29,12 @@ class SnippetCall {
   std::vector<Array> map();
 
   /// `positions` gives each point's `i`.
-  Array reduce(const Fold& fold, const Layout& positions, const Dims& result_shape);
+  Array reduce(const ReduceSpec& reduction, const Layout& positions, const Dims& result_shape);
 
  private:
   struct Source {
-    std::optional<Window> window;
-    std::optional<Loan> loan;
+    std::optional<NodeView> view;
+    std::optional<BorrowedBuffer> borrowed;
   };
 
   Operand apart_from_outputs(std::size_t index) const;
@@ -42,7 +42,7 @@ class SnippetCall {
   /// The outputs past those that were `given` start as zeros.
   void add_arguments(Plan& plan, std::size_t given);
 
-  Entry entry_;
+  EngineGuard guard_;
   Engine& engine_;
   Snippet snippet_;
   std::vector<Operand> arguments_;

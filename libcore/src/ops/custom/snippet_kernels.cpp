@@ -40,7 +40,7 @@ Dims axes_in_order(std::size_t rank) {
   return axes;
 }
 
-/// The layout whose memory order the fold should follow: that of the largest input.
+/// The layout whose memory order the reduction should follow: that of the largest input.
 Layout leading_layout(const Snippet& snippet, std::span<const Operand> inputs, const Dims& shape) {
   const Array* largest = nullptr;
   for (std::size_t index = 0; index < inputs.size(); ++index) {
@@ -112,9 +112,9 @@ Array ReductionKernel::operator()(std::span<const Operand> inputs, const ReduceO
   const AxisGroup reduced(code.name, *shape, options.axes);
   if (checked_size(*shape) == 0) fail<ShapeError>("{}: cannot reduce an empty array, of shape {}", code.name, *shape);
 
-  const FoldOrder order = order_fold(leading_layout(snippet, inputs, *shape), Reducer::Sum, reduced);
+  const ReductionOrder order = order_reduction(leading_layout(snippet, inputs, *shape), Reducer::Sum, reduced);
   return SnippetCall(snippet, inputs, engine_of(*first_array(inputs)), *shape, order.axes)
-      .reduce(order.fold, positions_through(reduced, *shape).permuted(order.axes),
+      .reduce(order.reduction, positions_through(reduced, *shape).permuted(order.axes),
               reduced.reduced_shape(options.keepdims));
 }
 

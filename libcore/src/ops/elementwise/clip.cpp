@@ -46,7 +46,7 @@ Array clip(const Array& array, const std::optional<Operand>& least, const std::o
   if (!is_integer(array.dtype()) && !is_float(array.dtype()))
     fail<TypeError>("clip is not defined for {}", array.dtype());
   if (!least && !most) throw ArgumentError("clip: there is neither a lower bound nor an upper one");
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   if (least && most && array.size() > 0 && is_above(*least, *most))
     throw OperationError("clip: a lower bound is greater than the upper one");
   const bool gains_fractions = is_integer(array.dtype()) && (may_have_fraction(least) || may_have_fraction(most));

@@ -36,7 +36,7 @@ bool is_likely_to_launch(const Operand& operand, const Engine& engine) {
   if (operand.array() == nullptr) return false;
   if (&engine_of(*operand.array()) != &engine) return true;
   const Node& node = *operand.array()->impl().storage->node();
-  if (!node.is_expression()) return node.block.is_exported();
+  if (!node.is_expression()) return node.buffer.is_exported();
   return node.computations > 0 || node.built_at_read != engine.host_reads;
 }
 
@@ -52,7 +52,7 @@ std::optional<Deferred> try_to_build(std::span<const Operand> operands, Build bu
     const Node& node = *result.impl().storage->node();
     const std::int64_t bytes = node.bytes();
     if (bytes == 0) return std::nullopt;
-    return Deferred{std::move(result), std::max(bytes, node.footprint.largest_bytes) > max_small_bytes};
+    return Deferred{std::move(result), std::max(bytes, node.cost.largest_bytes) > max_small_bytes};
   } catch (const Retry&) {
     return std::nullopt;
   }

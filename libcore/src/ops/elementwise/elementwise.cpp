@@ -40,7 +40,7 @@ class Call {
   const Dims& shape() const { return shape_; }
   DType result_type() const { return detail::result_type(op_, dtype_); }
 
-  /// Needs an Entry.
+  /// Needs an EngineGuard.
   NodePtr build() const {
     if (is_mixed()) {
       if (const auto result = apply_to_mixed(op_, operands_, dtype_, first_.device())) return converted(*result);
@@ -51,8 +51,8 @@ class Call {
       if (NodePtr product = small_power()) return product;
     }
     const auto apply = [&](auto... indices) {
-      std::array windows{window(indices)...};
-      return apply_node(op_, windows);
+      std::array views{view(indices)...};
+      return apply_node(op_, views);
     };
     return operands_.size() == 1 ? apply(0) : operands_.size() == 2 ? apply(0, 1) : apply(0, 1, 2);
   }
@@ -97,19 +97,19 @@ class Call {
   }
 
   NodePtr converted(const Array& result) const {
-    Window values = window_of(result);
+    NodeView values = node_view(result);
     values.layout = values.layout.broadcast_to(shape_);
     return cast_node(std::move(values), result_type());
   }
 
-  Window window(std::size_t index) const {
-    return window_as(operands_[index], is_mask(op_, index) ? DType::Bit : dtype_, shape_, engine_of(first_));
+  NodeView view(std::size_t index) const {
+    return node_view_as(operands_[index], is_mask(op_, index) ? DType::Bit : dtype_, shape_, engine_of(first_));
   }
 
   /// The error belongs to this call, so an array of divisors is searched now, though that waits.
   void check_divisor(const Operand& divisor) const {
     if (!is_integer(dtype_) || product(shape_) == 0) return;
-    const Window values = window(operands_.size() - 1);
+    const NodeView values = view(operands_.size() - 1);
     const bool has_zero = values.node->kind == Node::Kind::Constant
                               ? values.node->constant.bytes == Element().bytes
                               : any_of(divisor.array()->cast(dtype_) == 0).item<bool>();
@@ -120,12 +120,12 @@ class Call {
   void check_base() const {
     if (!is_integer(dtype_) || is_unsigned(dtype_) || product(shape_) == 0) return;
     const auto constant = [&](std::size_t index) -> std::optional<std::int64_t> {
-      const NodePtr node = window(index).node;
+      const NodePtr node = view(index).node;
       if (node->kind != Node::Kind::Constant) return std::nullopt;
       return to_scalar(node->constant, dtype_).as<std::int64_t>();
     };
     if (constant(1).value_or(-1) >= 0 || constant(0).value_or(0) != 0) return;
-    const auto values = [&](std::size_t index) { return array_of(cast_node(window(index), dtype_)); };
+    const auto values = [&](std::size_t index) { return array_of(cast_node(view(index), dtype_)); };
     if (any_of((values(0) == 0) & (values(1) < 0)).item<bool>()) refuse_zero();
   }
 
@@ -137,20 +137,20 @@ class Call {
   NodePtr small_power() const {
     const Scalar* exponent = operands_[1].scalar();
     if (exponent == nullptr || exponent->is_complex()) return nullptr;
-    const auto times = [](Window a, Window b) {
+    const auto times = [](NodeView a, NodeView b) {
       std::array factors{std::move(a), std::move(b)};
       return apply_node(Op::Multiply, factors);
     };
-    const auto squared = [](Window base) { return apply_node(Op::Square, {&base, 1}); };
+    const auto squared = [](NodeView base) { return apply_node(Op::Square, {&base, 1}); };
     const auto count = exponent->as<double>();
-    if (count == 2) return squared(window(0));
+    if (count == 2) return squared(view(0));
     if (count == -1 && is_float(dtype_)) {
-      Window base = window(0);
+      NodeView base = view(0);
       return apply_node(Op::Reciprocal, {&base, 1});
     }
     if ((count == 3 || count == 4) && is_half(dtype_)) return converted(apply_op(op_, operands_, DType::SFloat));
-    if (count == 3 && exponent->is_integer()) return times(whole(squared(window(0))), window(0));
-    if (count == 4 && exponent->is_integer()) return squared(whole(squared(window(0))));
+    if (count == 3 && exponent->is_integer()) return times(whole(squared(view(0))), view(0));
+    if (count == 4 && exponent->is_integer()) return squared(whole(squared(view(0))));
     return nullptr;
   }
 
@@ -165,14 +165,14 @@ class Call {
 
 Array apply_op(Op op, std::span<const Operand> operands, std::optional<DType> dtype) {
   const Call call(op, operands, dtype);
-  const Entry entry(engine_of(call.first()));
+  const EngineGuard guard(engine_of(call.first()));
   return array_of(call.build());
 }
 
 Array apply_op_inplace(Op op, std::span<const Operand> operands, const Array& target) {
   const Call call(op, operands);
   check_same_device(to_string(op), call.first(), target);
-  const Entry entry(engine_of(target));
+  const EngineGuard guard(engine_of(target));
   if (call.result_type() != target.dtype() || call.shape() != target.shape()) return array_of(call.build());
   write(target, call.build());
   return target;

@@ -76,7 +76,7 @@ Array fftconvolve(const Array& a, const Array& b, ConvolutionMode mode) {
     options.lengths.push_back(padded.back());
   }
 
-  const Entry entry(engine_of(a));
+  const EngineGuard guard(engine_of(a));
   if (!options.axes.empty()) expect_spectra(a, 3, padded, dtype);
   const Array whole = circular_convolution(a.cast(dtype), b.cast(dtype), options);
   Layout part = whole.impl().layout;

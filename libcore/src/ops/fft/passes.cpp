@@ -40,14 +40,14 @@ Dims inverse_of(const Dims& order) {
 }
 
 /// The elements where they lie, if a back end can take them there and will leave them alone; else a copy.
-Window dense_input(const Array& input, bool is_overwritten) {
-  Window window = window_of(input);
-  const bool is_usable = !is_overwritten && window.layout.is_contiguous() &&
-                         bytes_of(window.layout.offset, input.dtype()) % fourier_alignment == 0 &&
-                         (window.node->is_stored() || window.node->size() == input.size());
-  if (!is_usable) return whole(stored_copy(window));
-  evaluate(*window.node);
-  return window;
+NodeView dense_input(const Array& input, bool is_overwritten) {
+  NodeView view = node_view(input);
+  const bool is_usable = !is_overwritten && view.layout.is_contiguous() &&
+                         bytes_of(view.layout.offset, input.dtype()) % fourier_alignment == 0 &&
+                         (view.node->is_stored() || view.node->size() == input.size());
+  if (!is_usable) return whole(stored_copy(view));
+  evaluate(*view.node);
+  return view;
 }
 
 }  // namespace
@@ -70,13 +70,13 @@ Array fourier_pass(FourierBatch::Kind kind, const Array& input, std::span<const 
   Engine& engine = engine_of(input);
   Fourier& fourier = engine.backend().fourier();
   const NodePtr output = allocate_node(engine, batch.output_type(), shape);
-  const Window source = dense_input(arranged, kind == FourierBatch::Kind::ToReal);
-  const Block scratch(engine, fourier.scratch_bytes(batch));
-  std::byte* const elements = source.node->block.data() + bytes_of(source.layout.offset, input.dtype());
+  const NodeView source = dense_input(arranged, kind == FourierBatch::Kind::ToReal);
+  const Buffer scratch(engine, fourier.scratch_bytes(batch));
+  std::byte* const elements = source.node->buffer.data() + bytes_of(source.layout.offset, input.dtype());
   const PassProbe probe(engine.device().index(), [&] {
     return Work{message("{} {}", name_of(kind), lengths), bytes_of(input.size(), input.dtype()) + output->bytes()};
   });
-  fourier.transform(batch, elements, output->block.data(), scratch.data());
+  fourier.transform(batch, elements, output->buffer.data(), scratch.data());
   ++counters().launches;
   return std::ranges::is_sorted(order) ? array_of(output) : transpose(array_of(output), inverse_of(order));
 }

@@ -1,4 +1,4 @@
-// Transforms along any axes of any array, as batches that a back end can take. The functions need an Entry.
+// Transforms along any axes of any array, as batches that a back end can take. The functions need an EngineGuard.
 #pragma once
 
 #include <cstdint>

@@ -51,7 +51,7 @@ void check_source(std::string_view operation, const Array& target, const Operand
 }
 
 NodePtr source_node(const Array& target, const Operand& source) {
-  return cast_node(window_as(source, target.dtype(), target.shape(), engine_of(target)), target.dtype());
+  return cast_node(node_view_as(source, target.dtype(), target.shape(), engine_of(target)), target.dtype());
 }
 
 void scatter(const Array& target, Scattering scattering) {
@@ -104,7 +104,7 @@ void detail::open_for_writing(const Array& target) {
 
 const Array& Array::assign(const Operand& source) const {
   check_source("store", *this, source);
-  const Entry entry(engine_of(*this));
+  const EngineGuard guard(engine_of(*this));
   if (size() == 1 && source.scalar() != nullptr) {
     write_element(*this, *source.scalar());
   } else {
@@ -116,7 +116,7 @@ const Array& Array::assign(const Operand& source) const {
 void scatter_add(const Array& target, std::span<const Index> indices, const Operand& values) {
   if (target.dtype() == DType::Bit) throw TypeError("scatter_add is not defined for Bit");
   check_writable(target);
-  const Entry entry(engine_of(target));
+  const EngineGuard guard(engine_of(target));
   const Array selected = target[indices];
   check_source("scatter_add", selected, values);
   if (selected.size() == 0) return;
@@ -129,7 +129,7 @@ void scatter_add(const Array& target, std::span<const Index> indices, const Oper
   const DType common = values.array() != nullptr ? promote(target.dtype(), values.array()->dtype())
                                                  : promote(target.dtype(), *values.scalar());
   const DType wide = is_inexact(common) ? promote(target.dtype(), DType::DFloat) : target.dtype();
-  const NodePtr addends = cast_node(window_as(values, wide, selected.shape(), engine_of(target)), wide);
+  const NodePtr addends = cast_node(node_view_as(values, wide, selected.shape(), engine_of(target)), wide);
   selected.evaluate();  // unlike a store, it needs the elements that are there
   scatter(selected, {offsets_of(selected), addends, Collision::Add});
 }

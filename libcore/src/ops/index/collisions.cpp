@@ -30,7 +30,7 @@ bool runs_as_it_is(const Scattering& scattering, const Node& target) {
 }
 
 Array take(const NodePtr& source, const Array& positions) {
-  return array_of(gather_node(window_as(positions, DType::Int64), source));
+  return array_of(gather_node(node_view_as(positions, DType::Int64), source));
 }
 
 /// Writes sorted by position, so that those that collide form a run, in their original order.
@@ -45,7 +45,7 @@ class Runs {
     return (neighbours >= 0) & (neighbours < places_.size()) & (shifted(positions_, distance) == positions_);
   }
 
-  /// Running totals within each run, by doubling, which fixes the order of the additions.
+  /// Cumulative sums within each run, by doubling, which fixes the order of the additions.
   Array totals(Array values) const {
     for (std::int64_t distance = 1; any_of(continue_for(-distance)).item<bool>(); distance *= 2) {
       values = where(continue_for(-distance), values + shifted(values, -distance), values).evaluate();
@@ -56,7 +56,7 @@ class Runs {
  private:
   /// `array` is a whole one. Past its ends it repeats them.
   Array shifted(const Array& array, std::int64_t distance) const {
-    return take(window_of(array).node, minimum(maximum(places_ + distance, 0), places_.size() - 1));
+    return take(node_view(array).node, minimum(maximum(places_ + distance, 0), places_.size() - 1));
   }
 
   Array positions_;
@@ -64,11 +64,11 @@ class Runs {
 };
 
 /// `initial` with the addends added in order, and with what each addition rounds away.
-Array compensated_sums(const Array& initial, const Window& offsets, const Array& addends) {
-  const NodePtr sums = stored_copy(window_of(make_complex(initial, 0)));
-  Plan plan(window_of(make_complex(addends, 0)));
+Array compensated_sums(const Array& initial, const NodeView& offsets, const Array& addends) {
+  const NodePtr sums = stored_copy(node_view(make_complex(initial, 0)));
+  Plan plan(node_view(make_complex(addends, 0)));
   plan.scatter_by(offsets, Collision::AddCompensated);
-  plan.write(sums->block, {});
+  plan.write(sums->buffer, {});
   const Array pairs = array_of(sums);
   const Array sum = real(pairs);
   const Array lost = imag(pairs);
@@ -85,8 +85,8 @@ Scattering add_in_table(const Scattering& scattering, const NodePtr& target) {
   const Array totals = is_complex(addends.dtype())
                            ? make_complex(sums(real(initial), real(addends)), sums(imag(initial), imag(addends)))
                            : sums(initial, addends);
-  Window places = positions(target->engine, Layout::contiguous(totals.shape()));
-  return {std::move(places), cast_node(window_of(totals), target->dtype), Collision::Harmless};
+  NodeView places = positions(target->engine, Layout::contiguous(totals.shape()));
+  return {std::move(places), cast_node(node_view(totals), target->dtype), Collision::Harmless};
 }
 
 }  // namespace
@@ -99,14 +99,14 @@ Scattering resolve_collisions(Scattering scattering, const NodePtr& target) {
 
   const Array unsorted = array_of(cast_node(std::move(scattering.offsets), index_type(target->size())));
   const Array order = argsort(flatten(unsorted));
-  const Array positions = take(window_of(unsorted).node, order).evaluate();
+  const Array positions = take(node_view(unsorted).node, order).evaluate();
   const Runs runs(positions);
   Array values = take(scattering.values, order);
   if (scattering.collision == Collision::Add) values = take(target, positions) + runs.totals(values);
 
   // Only the last of each run is written.
-  return {window_as(where(runs.continue_for(1), -1, positions), DType::Int64),
-          cast_node(window_of(values), target->dtype), Collision::Harmless};
+  return {node_view_as(where(runs.continue_for(1), -1, positions), DType::Int64),
+          cast_node(node_view(values), target->dtype), Collision::Harmless};
 }
 
 }  // namespace curium::detail

@@ -6,7 +6,7 @@ namespace curium::detail {
 
 /// Values, and the position in a node that each goes to.
 struct Scattering {
-  Window offsets;
+  NodeView offsets;
   NodePtr values;  ///< a new node, of the offsets' shape; floats to be added are in double precision
   Scatter::Collision collision;
 };

@@ -42,14 +42,14 @@ Array checked_positions(const Array& index, std::size_t axis, const Dims& shape)
 }
 
 Array look_up(const Array& array, const Layout& layout, std::span<const Lookup> lookups) {
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   Array offsets = array_of(cast_node(positions(engine_of(array), layout), DType::Int64));
   for (const Lookup& lookup : lookups) {
     Dims shape = Dims::filled(layout.rank(), 1);
     std::ranges::copy(lookup.positions.shape(), shape.begin() + lookup.first_axis);
     offsets = offsets + reshape(lookup.positions, shape) * lookup.stride;
   }
-  return with_positions(array, cast_node(window_of(offsets), DType::Int64),
+  return with_positions(array, cast_node(node_view(offsets), DType::Int64),
                         std::ranges::any_of(lookups, &Lookup::may_repeat));
 }
 

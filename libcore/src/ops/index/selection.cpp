@@ -15,10 +15,10 @@ namespace {
 
 Array select_nonzero(const Array& array, DType position_type) {
   Engine& engine = engine_of(array);
-  const Entry entry(engine);
+  const EngineGuard guard(engine);
   const Dense mask(array.dtype() == DType::Bit ? array : array != 0);
   const ScanPass counting = plan_scan(engine, mask.data(), {1, array.size(), 1});
-  const Block totals = running_totals(engine, Reducer::Sum, DType::Bit, counting);
+  const Buffer totals = running_totals(engine, Reducer::Sum, DType::Bit, counting);
   const auto* const counts = reinterpret_cast<const std::int64_t*>(totals.data());
 
   std::int64_t count = 0;
@@ -28,7 +28,7 @@ Array select_nonzero(const Array& array, DType position_type) {
   const NodePtr positions = allocate_node(engine, position_type, {count});
   if (count > 0) {
     engine.backend().algorithms().select(
-        position_type, {mask.data<scalar::Bit>(), counts, positions->block.data(), array.size(), counting.chunk});
+        position_type, {mask.data<scalar::Bit>(), counts, positions->buffer.data(), array.size(), counting.chunk});
   }
   return array_of(positions);
 }

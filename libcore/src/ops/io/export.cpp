@@ -20,14 +20,14 @@ namespace {
 const NodePtr& export_storage(const Array& array) {
   const std::shared_ptr<Storage>& storage = array.impl().storage;
   open_for_writing(Array(std::make_shared<View>(View{storage, Layout::contiguous({storage->size()})})));
-  storage->node()->block.mark_exported();
+  storage->node()->buffer.mark_exported();
   return storage->node();
 }
 
 /// Orders the current stream after every use of an exported node, and makes it the one that later uses follow.
-Queue& take_latest_use(const Node& node) {
-  node.block.data_to_write();
-  return node.engine.timeline().queue();
+BackendStream& take_latest_use(const Node& node) {
+  node.buffer.data_to_write();
+  return node.engine.timeline().stream();
 }
 
 /// Keeps an exported node's memory for other code.
@@ -73,10 +73,10 @@ void* export_data(const Array& array) {
                         array.shape());
   }
   if (array.size() == 0) return nullptr;
-  const Entry entry(engine_of(array));
-  const Loan loan(array, Loan::Access::ReadAndWrite);
+  const EngineGuard guard(engine_of(array));
+  const BorrowedBuffer borrowed(array, BorrowedBuffer::Access::ReadAndWrite);
   export_storage(array);
-  return loan.data();
+  return borrowed.data();
 }
 
 std::shared_ptr<void> lease_data(const Array& array) { return export_elements(array, std::nullopt).owner; }
@@ -95,10 +95,10 @@ SharedElements export_elements(const Array& array, std::optional<void*> stream) 
     fail<ArgumentError>("cannot share a view of shape {}, whose elements lie at no regular strides; copy it first",
                         array.shape());
   }
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   const NodePtr& node = export_storage(array);
   if (stream) take_latest_use(*node).lead(*stream);
-  shared.first = node->block.data() + bytes_of(view.layout.offset, array.dtype());
+  shared.first = node->buffer.data() + bytes_of(view.layout.offset, array.dtype());
   shared.owner = std::make_shared<Lease>(node, stream && !is_legacy_default(*stream));
   return shared;
 }

@@ -18,8 +18,8 @@ using namespace detail;
 
 namespace {
 
-/// A block starts on such a boundary, as CUDA's do. Nothing touches what lies between there and the elements.
-constexpr std::uintptr_t block_alignment = 256;
+/// A buffer starts on such a boundary, as CUDA's do. Nothing touches what lies between there and the elements.
+constexpr std::uintptr_t buffer_alignment = 256;
 
 /// In elements. It keeps the positions of all axes together far from overflow.
 constexpr std::int64_t max_reach = std::int64_t{1} << 50;
@@ -66,14 +66,14 @@ Array import_elements(SharedElements elements) {
 
   Layout layout = checked_layout(elements);
   const std::uintptr_t lowest = first + bytes_of(layout.span().begin, dtype);
-  layout.offset = static_cast<std::int64_t>(lowest % block_alignment / size_of(dtype)) - layout.span().begin;
+  layout.offset = static_cast<std::int64_t>(lowest % buffer_alignment / size_of(dtype)) - layout.span().begin;
   std::byte* const base = static_cast<std::byte*>(elements.first) - bytes_of(layout.offset, dtype);
   const bool is_read_only = elements.is_read_only || may_overlap(layout);
 
   Engine& engine = Engine::of(elements.device);
-  const Entry entry(engine);
+  const EngineGuard guard(engine);
   const auto node = std::make_shared<Node>(engine, Node::Kind::Stored, dtype, Dims{layout.span().end});
-  node->store(Block(engine, base, node->bytes(), std::move(elements.owner)));
+  node->store(Buffer(engine, base, node->bytes(), std::move(elements.owner)));
   return Array(std::make_shared<View>(
       View{.storage = Storage::holding(node), .layout = std::move(layout), .is_read_only = is_read_only}));
 }

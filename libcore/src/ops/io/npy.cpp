@@ -50,21 +50,21 @@ Array read_elements(InputFile& file, const NpyHeader& header, Device device) {
   Dims shape = header.shape;
   if (header.is_column_major) std::ranges::reverse(shape);
   Engine& engine = Engine::of(device);
-  const Entry entry(engine);
+  const EngineGuard guard(engine);
 
   // The cast from UInt8 turns any byte but 0 into 1.
   const NodePtr node = allocate_node(engine, header.dtype == DType::Bit ? DType::UInt8 : header.dtype, shape);
   in_pieces(node->bytes(), [&](std::int64_t offset, std::span<std::byte> piece) {
     file.read(piece);
     if (header.is_big_endian) reverse_words(piece, size_of(real_type(header.dtype)));
-    engine.backend().upload(node->block.data() + offset, piece);
+    engine.backend().upload(node->buffer.data() + offset, piece);
   });
   const Array elements = array_of(node).cast(header.dtype);
   return header.is_column_major ? transpose(elements).copy() : elements;
 }
 
 void write_elements(ReplacementFile& file, const Array& array) {
-  const Entry entry(engine_of(array));  // so that no write comes between two pieces
+  const EngineGuard guard(engine_of(array));  // so that no write comes between two pieces
   const Array flat = flatten(array.is_contiguous() ? array : array.copy());
   const std::int64_t width = bytes_of(1, array.dtype());
   in_pieces(array.size() * width, [&](std::int64_t offset, std::span<std::byte> piece) {

@@ -26,13 +26,13 @@ void check_byte_count(std::size_t given, const Dims& shape, DType dtype) {
 
 Array upload(std::span<const std::byte> bytes, const Dims& shape, DType dtype, Device device) {
   Engine& engine = Engine::of(device);
-  const Entry entry(engine);
+  const EngineGuard guard(engine);
   const NodePtr node = allocate_node(engine, dtype, shape);
-  if (!bytes.empty()) engine.backend().upload(node->block.data(), bytes);
+  if (!bytes.empty()) engine.backend().upload(node->buffer.data(), bytes);
   return array_of(node);
 }
 
-const Block& block_of(const Array& array) { return array.impl().storage->node()->block; }
+const Buffer& buffer_of(const Array& array) { return array.impl().storage->node()->buffer; }
 std::int64_t first_byte(const Array& array) { return bytes_of(array.impl().layout.offset, array.dtype()); }
 std::int64_t byte_count(const Array& array) { return bytes_of(array.size(), array.dtype()); }
 
@@ -40,25 +40,25 @@ std::int64_t byte_count(const Array& array) { return bytes_of(array.size(), arra
 bool is_direct(const Array& array) { return array.device().is_cpu() && array.is_contiguous() && is_pinned(array); }
 
 const std::byte* pinned_source(const Array& array, Engine& gpu) {
-  return block_of(array).data_for(gpu) + first_byte(array);
+  return buffer_of(array).data_for(gpu) + first_byte(array);
 }
 
 void start_upload(const Array& target, const Array& pinned) {
   Engine& gpu = engine_of(target);
-  const Entry entry(gpu);
-  std::byte* const destination = Loan(target, Loan::Access::ReadAndWrite).data();
+  const EngineGuard guard(gpu);
+  std::byte* const destination = BorrowedBuffer(target, BorrowedBuffer::Access::ReadAndWrite).data();
   gpu.timeline().copy(destination, pinned_source(pinned, gpu), byte_count(target));
 }
 
 void start_download(const Array& pinned, const Array& source) {
   Engine& gpu = engine_of(source);
-  const Entry entry(gpu);
+  const EngineGuard guard(gpu);
   const Dense elements(source);
   open_for_writing(pinned);
-  // The stretch so far is ended too, so that another stream can use the source while it is being copied.
+  // The epoch so far is ended too, so that another stream can use the source while it is being copied.
   gpu.timeline().cut();
   const std::byte* const from = elements.data();
-  gpu.timeline().copy(block_of(pinned).data_to_write_for(gpu) + first_byte(pinned), from, byte_count(source));
+  gpu.timeline().copy(buffer_of(pinned).data_to_write_for(gpu) + first_byte(pinned), from, byte_count(source));
 }
 
 }  // namespace
@@ -74,7 +74,7 @@ void Array::read(std::span<std::byte> destination) const {
   if (destination.empty()) return;
   host_read(device(), [&] {
     Engine& engine = engine_of(*this);
-    const Entry entry(engine);
+    const EngineGuard guard(engine);
     engine.download(destination, Dense(*this).bytes().data());
   });
 }
@@ -82,7 +82,7 @@ void Array::read(std::span<std::byte> destination) const {
 Scalar Array::item() const {
   if (size() != 1) fail<ShapeError>("an array of shape {} is not one number", shape());
   return host_read(device(), [&] {
-    const Entry entry(engine_of(*this));
+    const EngineGuard guard(engine_of(*this));
     return to_scalar(view_->storage->element(position_of(*this)), dtype());
   });
 }
@@ -93,24 +93,24 @@ Array Array::to(Device device) const {
   if (!device.is_cpu() && !this->device().is_cpu()) return to(Device::cpu()).to(device);
   // The CPU's lock comes before a GPU's, whichever way the elements go.
   Engine& host = Engine::of(Device::cpu());
-  const Entry entry(host);
+  const EngineGuard guard(host);
   if (is_direct(*this)) {
     Engine& gpu = Engine::of(device);
-    const Entry gpu_entry(gpu);
+    const EngineGuard gpu_guard(gpu);
     const NodePtr node = allocate_node(gpu, dtype(), shape());
-    gpu.timeline().copy(node->block.data(), pinned_source(*this, gpu), node->bytes());
+    gpu.timeline().copy(node->buffer.data(), pinned_source(*this, gpu), node->bytes());
     return array_of(node);
   }
   if (!device.is_cpu()) return upload(Dense(*this).bytes(), shape(), dtype(), device);
   const NodePtr node = allocate_node(host, dtype(), shape());
-  read({node->block.data(), static_cast<std::size_t>(node->bytes())});
+  read({node->buffer.data(), static_cast<std::size_t>(node->bytes())});
   return array_of(node);
 }
 
 Array pin(const Array& array) {
   Engine& host = Engine::of(Device::cpu());
   PinnedMemory* const memory = pinned_memory();
-  const Entry entry(host);
+  const EngineGuard guard(host);
   const NodePtr node = allocate_node(host, array.dtype(), array.shape(), memory);
   const Array pinned = array_of(node);
   copy_from(pinned, array);
@@ -118,12 +118,12 @@ Array pin(const Array& array) {
 }
 
 bool is_pinned(const Array& array) {
-  const Entry entry(engine_of(array));
-  return array.is_allocated() && block_of(array).is_pinned();
+  const EngineGuard guard(engine_of(array));
+  return array.is_allocated() && buffer_of(array).is_pinned();
 }
 
 void copy_from(const Array& target, const Array& source) {
-  const Entry entry(Engine::of(Device::cpu()));
+  const EngineGuard guard(Engine::of(Device::cpu()));
   const bool matches = target.dtype() == source.dtype() && target.shape() == source.shape() && target.size() > 0;
   if (matches && !source.device().is_cpu() && is_direct(target)) {
     start_download(target, source);

@@ -89,7 +89,7 @@ Array product_of(std::string_view operation, const Array& a, const Array& b, Pre
 
   // Inner and outer products read each element once either way, so fusing them saves passes.
   const bool is_thin = (m == 1 && n == 1) || k == 1 || right_k == 1;
-  const Entry entry(engine_of(a));
+  const EngineGuard guard(engine_of(a));
   const bool is_better_fused = is_integer(dtype) && !suits_tiles(a.device(), m, n, checked_size(shape));
   if (is_better_fused || is_thin || std::max({m, n, k}) > max_blas_length) {
     return multiply_and_sum(left, right, dtype, shape, b.rank() >= 2);

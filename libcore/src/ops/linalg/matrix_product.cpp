@@ -116,18 +116,18 @@ void run_over(const std::vector<BatchAxis>& axes, const Gemm& first, Blas& blas)
 }  // namespace
 
 BlasOperand::BlasOperand(const Array& array, DType dtype, const Dims& batch) {
-  Window window = window_as(array, dtype);
-  std::optional<BlasMatrices> form = blas_form(window.layout);
-  if (!form) window = whole(stored_copy(window));
-  evaluate(*window.node);
+  NodeView view = node_view_as(array, dtype);
+  std::optional<BlasMatrices> form = blas_form(view.layout);
+  if (!form) view = whole(stored_copy(view));
+  evaluate(*view.node);
   first = form ? *form : BlasMatrices{nullptr, array.shape().back()};
-  first.data = window.node->block.data() + bytes_of(window.layout.offset, dtype);
+  first.data = view.node->buffer.data() + bytes_of(view.layout.offset, dtype);
 
   Dims shape = batch;
   shape.push_back(array.shape()[array.rank() - 2]);
   shape.push_back(array.shape().back());
-  strides = window.layout.broadcast_to(shape).strides;
-  node = std::move(window.node);
+  strides = view.layout.broadcast_to(shape).strides;
+  node = std::move(view.node);
 }
 
 Array matrix_product(const Array& a, const Array& b, DType dtype, const Dims& batch, const Dims& shape,
@@ -148,7 +148,7 @@ Array matrix_product(const Array& a, const Array& b, DType dtype, const Dims& ba
                1,
                left.first,
                right.first,
-               {result->block.data(), n},
+               {result->buffer.data(), n},
                precision == Precision::TF32};
   std::vector<BatchAxis> axes = batch_axes(batch, left, right, m * n);
   absorb_into_rows(product, axes);

@@ -7,7 +7,7 @@
 
 namespace curium::detail {
 
-/// An operand in memory that BLAS can read: its own if possible, else a copy. It needs an Entry.
+/// An operand in memory that BLAS can read: its own if possible, else a copy. It needs an EngineGuard.
 struct BlasOperand {
   BlasOperand(const Array& array, DType dtype, const Dims& batch = {});
 
@@ -18,7 +18,7 @@ struct BlasOperand {
 
 /// The products of two stacks of matrices, by the device's BLAS, in a type that it takes. The stacks
 /// broadcast to `batch`; no length is 0, or of a matrix, past `max_blas_length`. The result is a new array
-/// whose `shape` is `batch` and the matrix axes, give or take axes of length 1. It needs an Entry.
+/// whose `shape` is `batch` and the matrix axes, give or take axes of length 1. It needs an EngineGuard.
 Array matrix_product(const Array& a, const Array& b, DType dtype, const Dims& batch, const Dims& shape,
                      Precision precision);
 

@@ -30,7 +30,7 @@ Engine& checked_engine(std::string_view operation, const Array& a, Form form) {
 NodePtr allocate_columns(Engine& engine, DType dtype, const Dims& shape) {
   const std::int64_t size = checked_size(shape);
   const std::int64_t spare = size > 0 ? spare_elements(dtype, shape.back()) : 0;
-  return stored_node(engine, dtype, shape, Block(engine, bytes_of(size + spare, dtype)));
+  return stored_node(engine, dtype, shape, Buffer(engine, bytes_of(size + spare, dtype)));
 }
 
 /// The row-major position of the first 1, if there is one.
@@ -56,7 +56,7 @@ void check_form(std::string_view operation, const Array& a, Form form) {
 }
 
 Task::Task(std::string_view operation, const Array& a, Form form)
-    : operation_(operation), engine_(checked_engine(operation, a, form)), entry_(engine_) {
+    : operation_(operation), engine_(checked_engine(operation, a, form)), guard_(engine_) {
   const double work = static_cast<double>(a.size()) * std::min(rows_of(a), columns_of(a));
   // On a GPU, even a small problem waits for all the work before it.
   if (work > long_work || !a.device().is_cpu()) before_blocking();
@@ -129,9 +129,9 @@ std::string matrix_name(const Array& a, std::int64_t index, std::string_view nam
 }
 
 ColumnMajor::ColumnMajor(const Array& source, DType dtype) : columns_(transposed(source)) {
-  const Window window = window_as(columns_, dtype);
+  const NodeView view = node_view_as(columns_, dtype);
   const NodePtr copy = allocate_columns(engine_of(source), dtype, columns_.shape());
-  if (!empty()) Plan(window).write(copy->block, Layout::contiguous(copy->shape));
+  if (!empty()) Plan(view).write(copy->buffer, Layout::contiguous(copy->shape));
   columns_ = array_of(copy);
 }
 

@@ -70,14 +70,14 @@ class Task {
  private:
   std::string_view operation_;
   Engine& engine_;
-  Entry entry_;
+  EngineGuard guard_;
   std::optional<PastRetrying> past_retrying_;
 };
 
 /// The memory of an array from `Task::allocate`.
 template <class T = std::byte>
 T* address_of(const Array& allocated) {
-  return reinterpret_cast<T*>(window_of(allocated).node->block.data());
+  return reinterpret_cast<T*>(node_view(allocated).node->buffer.data());
 }
 
 /// A stack of matrices in new memory, which LAPACK may overwrite.

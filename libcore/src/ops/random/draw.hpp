@@ -11,7 +11,7 @@ namespace curium::detail {
 
 class Draw;
 
-/// The bits that one engine gives for one seed, and how far they have been used. It needs an Entry.
+/// The bits that one engine gives for one seed, and how far they have been used. It needs an EngineGuard.
 class Sequence {
  public:
   virtual ~Sequence() = default;
@@ -32,7 +32,7 @@ class Sequence {
 class Draw {
  public:
   Draw(Sequence& sequence, const Dims& shape, Device device)
-      : sequence_(sequence), shape_(shape), engine_(Engine::of(device)), entry_(engine_) {
+      : sequence_(sequence), shape_(shape), engine_(Engine::of(device)), guard_(engine_) {
     checked_size(shape);
     sequence.begin(shape);
   }
@@ -58,7 +58,7 @@ class Draw {
   Sequence& sequence_;
   Dims shape_;
   Engine& engine_;
-  Entry entry_;
+  EngineGuard guard_;
   std::optional<PastRetrying> past_retrying_;
 };
 

@@ -64,7 +64,7 @@ Generator::Generator(const GeneratorOptions& options, Device device)
     : device_(device), sequence_(sequence_for(options, device)) {}
 
 std::uint64_t Generator::seed() const {
-  const Entry entry(Engine::of(device_));
+  const EngineGuard guard(Engine::of(device_));
   return sequence_->seed();
 }
 

@@ -20,7 +20,7 @@ namespace {
 /// child inherits it locked.
 class ProcessStream {
  public:
-  explicit ProcessStream(Device device) : entry_(Engine::of(device)), held_(mutex) {}
+  explicit ProcessStream(Device device) : guard_(Engine::of(device)), held_(mutex) {}
 
   std::unique_ptr<Sequence>& sequence() const {
     static auto& shared = *new auto(philox_sequence(std::nullopt));  // never destroyed: threads may draw during exit
@@ -30,7 +30,7 @@ class ProcessStream {
  private:
   static inline std::mutex mutex;
 
-  Entry entry_;
+  EngineGuard guard_;
   std::lock_guard<std::mutex> held_;
 };
 

@@ -86,14 +86,14 @@ class LibrarySequence : public Sequence {
     const std::int64_t count = node->bytes() / bytes_of(1, word());
     for (std::int64_t done = 0; done < count; done += max_fill_words) {
       draw.forbid_retry();
-      fill(node->block.data() + bytes_of(done, word()), std::min(count - done, max_fill_words));
+      fill(node->buffer.data() + bytes_of(done, word()), std::min(count - done, max_fill_words));
     }
     return array_of(node);
   }
 
  private:
   void fill(std::byte* destination, std::int64_t count) {
-    turn_->block.data_to_write();
+    turn_->buffer.data_to_write();
     const PassProbe probe(engine_.device().index(),
                           [&] { return Work{message("{}", kind_), bytes_of(count, word())}; });
     source_->fill(destination, count);
@@ -166,7 +166,7 @@ std::unique_ptr<Sequence> philox_sequence(std::optional<std::uint64_t> seed) {
 
 std::unique_ptr<Sequence> library_sequence(const GeneratorOptions& options, Device device) {
   Engine& engine = Engine::of(device);
-  const Entry entry(engine);
+  const EngineGuard guard(engine);
   if (is_quasirandom(options.engine)) return std::make_unique<SobolSequence>(engine, options);
   return std::make_unique<LibrarySequence>(engine, options);
 }

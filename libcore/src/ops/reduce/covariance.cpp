@@ -64,7 +64,7 @@ Array cov(const Array& rows, const CovOptions& options) {
   }
   if (!is_inexact(dtype)) dtype = DType::DFloat;
 
-  const Entry entry(engine_of(rows));
+  const EngineGuard guard(engine_of(rows));
   const auto [shares, divisor] = weights_of(rows, options);
   const Array floats = shifted_to_floats(rows, {-1});
   const Array values = floats.cast(promote(floats.dtype(), DType::DFloat));

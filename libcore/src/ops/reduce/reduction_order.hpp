@@ -10,35 +10,36 @@
 
 namespace curium::detail {
 
-struct FoldOrder {
-  Fold fold;
+struct ReductionOrder {
+  ReduceSpec reduction;
   Dims axes;  ///< the kept ones first
 };
 
 /// Settles the order of summation from the caller's view alone.
-inline FoldOrder order_fold(const Layout& layout, Reducer reducer, const AxisGroup& reduced) {
+inline ReductionOrder order_reduction(const Layout& layout, Reducer reducer, const AxisGroup& reduced) {
   Dims order;
   for (std::int64_t axis = 0; axis < std::ssize(layout.shape); ++axis) {
     if (!reduced.contains(axis)) order.push_back(axis);
   }
-  Fold fold{reducer, order.size(), true};
+  ReduceSpec reduction{reducer, order.size(), true};
   for (const std::int64_t axis : layout.axes_by_stride()) {
     if (reduced.contains(axis)) order.push_back(axis);
-    if (layout.shape[axis] > 1 && layout.strides[axis] != 0) fold.reduced_axis_is_fastest = reduced.contains(axis);
+    if (layout.shape[axis] > 1 && layout.strides[axis] != 0) reduction.reduced_axis_is_fastest = reduced.contains(axis);
   }
-  if (finds_position(reducer)) std::sort(order.begin() + fold.kept_rank, order.end());
-  if (!fold.reduced_axis_is_fastest) {
+  if (finds_position(reducer)) std::sort(order.begin() + reduction.kept_rank, order.end());
+  if (!reduction.reduced_axis_is_fastest) {
     Dims by_rows = order;
-    std::rotate(by_rows.begin(), by_rows.begin() + fold.kept_rank, by_rows.end());
-    fold.rows_adjoin = layout.permuted(by_rows).is_contiguous();
+    std::rotate(by_rows.begin(), by_rows.begin() + reduction.kept_rank, by_rows.end());
+    reduction.rows_adjoin = layout.permuted(by_rows).is_contiguous();
   }
-  return {fold, order};
+  return {reduction, order};
 }
 
-inline NodePtr fold_node(Window source, Reducer reducer, const AxisGroup& reduced, DType dtype, const Dims& shape) {
-  const auto [fold, axes] = order_fold(source.layout, reducer, reduced);
+inline NodePtr ordered_reduce_node(NodeView source, Reducer reducer, const AxisGroup& reduced, DType dtype,
+                                   const Dims& shape) {
+  const auto [reduction, axes] = order_reduction(source.layout, reducer, reduced);
   source.layout = source.layout.permuted(axes);
-  return reduce_node(std::move(source), fold, dtype, shape);
+  return reduce_node(std::move(source), reduction, dtype, shape);
 }
 
 }  // namespace curium::detail

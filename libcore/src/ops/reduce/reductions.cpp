@@ -100,13 +100,14 @@ std::pair<Reducer, Reducer> stages_of(Reducer reducer, DType input) {
 
 std::string_view to_string(Reduction reduction) { return rule_for(reduction).name; }
 
-Array detail::reduce_by(Reducer reducer, Window source, const AxisGroup& reduced, DType output, const Dims& shape) {
+Array detail::reduce_by(Reducer reducer, NodeView source, const AxisGroup& reduced, DType output, const Dims& shape) {
   const auto [first, second] = stages_of(reducer, source.node->dtype);
-  const auto last = fold_first_stage(source, first, reduced);
-  if (!last) return array_of(fold_node(std::move(source), reducer, reduced, output, shape));
+  const auto last = reduce_first_stage(source, first, reduced);
+  if (!last) return array_of(ordered_reduce_node(std::move(source), reducer, reduced, output, shape));
   if (reducer != Reducer::Mean || second == Reducer::Mean)
-    return array_of(fold_node(last->source, second, last->reduced, output, shape));
-  const Array total = array_of(fold_node(last->source, second, last->reduced, last->source.node->dtype, shape));
+    return array_of(ordered_reduce_node(last->source, second, last->reduced, output, shape));
+  const Array total =
+      array_of(ordered_reduce_node(last->source, second, last->reduced, last->source.node->dtype, shape));
   return (total / reduced.length()).cast(output);
 }
 
@@ -122,7 +123,7 @@ Array reduce(Reduction reduction, const Array& array, const ReduceOptions& optio
     fail<TypeError>("{} is not defined for {}", reduction, input);
   if (array.size() == 0) return reduce_nothing(reduction, array, shape);
 
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   if (reducer == Reducer::Moments) return spread(reduction, array, options);
   if (reduction == Reduction::Ptp) return peak_to_peak(array, options);
   const DType usual = result_type(reducer, input, reduced.length());
@@ -133,7 +134,7 @@ Array reduce(Reduction reduction, const Array& array, const ReduceOptions& optio
   if (is_from_sums) return mean_from_sums(array, reduced.length(), options);
   if (is_by_parts)
     return make_complex(reduce(reduction, real(array), options), reduce(reduction, imag(array), options));
-  return reduce_by(reducer, window_as(array, input), reduced, output, shape);
+  return reduce_by(reducer, node_view_as(array, input), reduced, output, shape);
 }
 
 }  // namespace curium

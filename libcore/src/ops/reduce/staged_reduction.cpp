@@ -53,8 +53,8 @@ DType state_type(Reducer reducer, DType input, std::int64_t count) {
   return is_float(input) || is_complex(input) ? promote(input, DType::DFloat) : result_type(reducer, input, 0);
 }
 
-/// Folds the reduced axes of the source but the `spared` ones.
-LastStage fold_all_but(Window source, Reducer reducer, const Dims& reduced, const Dims& spared) {
+/// Reduces the reduced axes of the source but the `spared` ones.
+LastStage reduce_all_but(NodeView source, Reducer reducer, const Dims& reduced, const Dims& spared) {
   Dims slower;
   for (const std::int64_t axis : reduced) {
     if (std::ranges::find(spared, axis) == spared.end()) slower.push_back(axis);
@@ -62,7 +62,7 @@ LastStage fold_all_but(Window source, Reducer reducer, const Dims& reduced, cons
   const AxisGroup group("reduce", source.layout.shape, slower);
   const DType dtype = state_type(reducer, source.node->dtype, group.length());
   const Dims shape = group.reduced_shape(/*keepdims=*/true);
-  return {whole(fold_node(std::move(source), reducer, group, dtype, shape)), {"reduce", shape, spared}};
+  return {whole(ordered_reduce_node(std::move(source), reducer, group, dtype, shape)), {"reduce", shape, spared}};
 }
 
 /// The layout with `axis` as two, of which the second has that length.
@@ -84,15 +84,16 @@ Dims members_of(const AxisGroup& group, const Layout& layout) {
 }
 
 /// The first stage keeps a part of one reduced axis, which lengthens the run of outputs.
-LastStage fold_all_but_part(const Window& source, Reducer reducer, Dims reduced, std::int64_t axis, std::int64_t part) {
+LastStage reduce_all_but_part(const NodeView& source, Reducer reducer, Dims reduced, std::int64_t axis,
+                              std::int64_t part) {
   for (std::int64_t& member : reduced) member += member > axis ? 1 : 0;
-  return fold_all_but({source.node, split(source.layout, axis, part)}, reducer, reduced, {axis + 1});
+  return reduce_all_but({source.node, split(source.layout, axis, part)}, reducer, reduced, {axis + 1});
 }
 
 /// Bytes that are read across the gaps between rows take longer to put together than to add. So the first stage has
 /// each row alone.
-std::optional<LastStage> fold_rows_apart(const Window& source, Reducer reducer, const AxisGroup& reduced,
-                                         const Run& fastest) {
+std::optional<LastStage> reduce_rows_apart(const NodeView& source, Reducer reducer, const AxisGroup& reduced,
+                                           const Run& fastest) {
   const Layout& layout = source.layout;
   if (reducer != Reducer::Sum || size_of(source.node->dtype) > 1 || !fastest.is_reduced || fastest.axes.size() < 2)
     return std::nullopt;
@@ -103,12 +104,12 @@ std::optional<LastStage> fold_rows_apart(const Window& source, Reducer reducer, 
   const Dims members = members_of(reduced, layout);
   Dims others;
   std::ranges::remove_copy(members, std::back_inserter(others), axis);
-  return fold_all_but(source, reducer, members, others);
+  return reduce_all_but(source, reducer, members, others);
 }
 
 }  // namespace
 
-std::optional<LastStage> fold_first_stage(const Window& source, Reducer reducer, const AxisGroup& reduced) {
+std::optional<LastStage> reduce_first_stage(const NodeView& source, Reducer reducer, const AxisGroup& reduced) {
   const Layout& layout = source.layout;
   if (layout.size() < least_tuned_size || source.node->engine.device().is_cpu() || finds_position(reducer) ||
       reducer == Reducer::CompensatedSum || (reducer == Reducer::Mean && is_integer(source.node->dtype)) ||
@@ -116,20 +117,20 @@ std::optional<LastStage> fold_first_stage(const Window& source, Reducer reducer,
     return std::nullopt;
   const std::vector<Run> runs = runs_of(layout, reduced);
   if (runs.empty()) return std::nullopt;
-  if (runs.size() < 3) return fold_rows_apart(source, reducer, reduced, runs.front());
+  if (runs.size() < 3) return reduce_rows_apart(source, reducer, reduced, runs.front());
 
   const Run& fastest = runs.front();
   const std::int64_t outputs = layout.size() / reduced.length();
   const std::int64_t most_spared = std::min(reduced.length() / least_shrinkage, most_partial_results / outputs);
   if (fastest.is_reduced) {
     if (fastest.length >= short_reduced_run || fastest.length > most_spared) return std::nullopt;
-    return fold_all_but(source, reducer, members_of(reduced, layout), fastest.axes);
+    return reduce_all_but(source, reducer, members_of(reduced, layout), fastest.axes);
   }
   const std::int64_t axis = runs[1].axes[0];
   const std::int64_t part = std::gcd(layout.shape[axis], std::min(power_of_two_below(most_spared), widest_part));
   if (bytes_of(fastest.length, source.node->dtype) >= short_kept_run_bytes || part < narrowest_part)
     return std::nullopt;
-  return fold_all_but_part(source, reducer, members_of(reduced, layout), axis, part);
+  return reduce_all_but_part(source, reducer, members_of(reduced, layout), axis, part);
 }
 
 }  // namespace curium::detail

@@ -43,7 +43,7 @@ class Squares {
 
   Array moments_of(const Array& values) const {
     const Array present = missing_ ? where(*missing_, 0, values) : values;
-    return reduce_by(Reducer::Moments, window_of(present), group_, DType::DComplex, shape_);
+    return reduce_by(Reducer::Moments, node_view(present), group_, DType::DComplex, shape_);
   }
 
   AxisGroup group_;

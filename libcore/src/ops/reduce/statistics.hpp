@@ -15,7 +15,7 @@ inline DType statistic_type(DType dtype, const Dims& shape, const ReduceOptions&
 }
 
 /// Builds a reduction whose arguments have been checked.
-Array reduce_by(Reducer reducer, Window source, const AxisGroup& reduced, DType output, const Dims& shape);
+Array reduce_by(Reducer reducer, NodeView source, const AxisGroup& reduced, DType output, const Dims& shape);
 
 /// Var, Stddev or Rms.
 Array spread(Reduction statistic, const Array& array, const ReduceOptions& options);

@@ -14,9 +14,9 @@ namespace {
 
 /// A copy of the array's bytes, read as elements of another type.
 Array reinterpret(const Array& array, DType dtype, const Dims& shape) {
-  const NodePtr copy = stored_copy(window_of(array));
+  const NodePtr copy = stored_copy(node_view(array));
   auto node = std::make_shared<Node>(copy->engine, Node::Kind::Stored, dtype, shape);
-  node->store(std::move(copy->block));
+  node->store(std::move(copy->buffer));
   return array_of(std::move(node));
 }
 
@@ -25,7 +25,7 @@ Array reinterpret(const Array& array, DType dtype, const Dims& shape) {
 Array swap_bytes(const Array& array) {
   const std::int64_t width = bytes_of(1, array.dtype());
   if (width == 1 || array.size() == 0) return array.copy();
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   const Array bytes = reinterpret(array, DType::UInt8, {array.size(), width});
   return reinterpret(bytes[{all, reversed}], array.dtype(), array.shape());
 }

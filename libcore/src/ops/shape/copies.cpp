@@ -26,12 +26,12 @@ void place(const Array& part, const Array& target, const Dims& corner) {
   with_layout(target, layout).assign(part);
 }
 
-/// The positions that a layout maps its elements to. Needs an Entry.
+/// The positions that a layout maps its elements to. Needs an EngineGuard.
 Array positions_of(Engine& engine, const Layout& layout) {
   return array_of(cast_node(positions(engine, layout), DType::Int64));
 }
 
-/// 0, 1, 2, ... along one of the array's axes, to be broadcast over the others. Needs an Entry.
+/// 0, 1, 2, ... along one of the array's axes, to be broadcast over the others. Needs an EngineGuard.
 Array coordinates(const Array& array, std::size_t axis, std::int64_t count) {
   Dims shape = Dims::filled(array.rank(), 1);
   shape[axis] = count;
@@ -92,7 +92,7 @@ Array concatenate(std::span<const Array> arrays, std::int64_t axis) {
     checked_size(shape);
   }
 
-  const Entry entry(engine_of(first));
+  const EngineGuard guard(engine_of(first));
   Array result = array_of(allocate_node(engine_of(first), dtype, shape));
   Dims corner = Dims::filled(shape.size(), 0);
   for (const Array& array : arrays) {
@@ -109,16 +109,16 @@ Array roll(const Array& array, std::int64_t shift, std::int64_t axis) {
   const std::int64_t places = floor_modulo(shift, length);
   if (places == 0) return array.copy();
 
-  const Entry entry(engine_of(array));
-  const Window source = window_of(array);
+  const EngineGuard guard(engine_of(array));
+  const NodeView source = node_view(array);
   const std::int64_t stride = source.layout.strides[rolled];
   const Array moves = where(coordinates(array, rolled, length) < places, (length - places) * stride, -places * stride);
-  return array_of(gather_node(window_of(positions_of(engine_of(array), source.layout) + moves), source.node));
+  return array_of(gather_node(node_view(positions_of(engine_of(array), source.layout) + moves), source.node));
 }
 
 Array pad(const Array& array, const Dims& before, const Dims& after, PadMode mode, Scalar value) {
   const Dims shape = padded_shape(array.shape(), before, after);
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   if (mode == PadMode::Constant || product(shape) == 0) {
     Array result = full(shape, mode == PadMode::Constant ? value : 0, array.dtype(), array.device());
     place(array, result, before);
@@ -126,7 +126,7 @@ Array pad(const Array& array, const Dims& before, const Dims& after, PadMode mod
   }
 
   if (array.size() == 0) fail<ShapeError>("pad: shape {} has no element to repeat", array.shape());
-  const Window source = window_of(array);
+  const NodeView source = node_view(array);
   Layout unpadded{shape, source.layout.strides, source.layout.offset};
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (shape[axis] != array.shape()[axis]) unpadded.strides[axis] = 0;
@@ -136,7 +136,7 @@ Array pad(const Array& array, const Dims& before, const Dims& after, PadMode mod
     if (shape[axis] == array.shape()[axis]) continue;
     offsets = offsets + pad_origins(array, axis, before[axis], shape[axis], mode) * source.layout.strides[axis];
   }
-  return array_of(gather_node(window_of(offsets), source.node));
+  return array_of(gather_node(node_view(offsets), source.node));
 }
 
 }  // namespace curium

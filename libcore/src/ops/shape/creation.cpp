@@ -18,7 +18,7 @@ using namespace detail;
 Array full(const Dims& shape, Scalar value, DType dtype, Device device) {
   checked_size(shape);
   Engine& engine = Engine::of(device);
-  const Entry entry(engine);
+  const EngineGuard guard(engine);
   return array_of(constant_node(engine, to_element(value, dtype), dtype, shape));
 }
 
@@ -52,7 +52,7 @@ Array linspace(Scalar first, Scalar last, std::int64_t count, DType dtype, Devic
   checked_size({count});
   if (dtype == DType::Bit) throw TypeError("linspace is not defined for Bit");
   if (count <= 1) return seq({count}, first, 0, dtype, device);
-  const Entry entry(Engine::of(device));
+  const EngineGuard guard(Engine::of(device));
   for (const DType wide : {DType::Int64, DType::UInt64}) {
     if (is_integer(dtype) && holds(wide, first) && holds(wide, last) && first.is_integer() && last.is_integer() &&
         count <= most_exact_steps)
@@ -68,7 +68,7 @@ Array linspace(Scalar first, Scalar last, std::int64_t count, DType dtype, Devic
 Array seq(const Dims& shape, Scalar first, Scalar step, DType dtype, Device device) {
   checked_size(shape);
   Engine& engine = Engine::of(device);
-  const Entry entry(engine);
+  const EngineGuard guard(engine);
 
   // The arithmetic is done in the widest type of its kind, and rounded once.
   DType wide = is_complex(dtype) ? DType::DComplex : DType::DFloat;

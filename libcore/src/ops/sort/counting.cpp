@@ -31,7 +31,7 @@ Array count_in_chunks(const Array& slots, std::int64_t bins) {
   CountPass pass{source.data(), nullptr, slots.size(), std::max(least_chunk, divide_up(slots.size(), most_chunks)),
                  bins};
   const NodePtr counts = allocate_node(engine, DType::UInt32, {pass.chunks(), bins});
-  pass.counts = reinterpret_cast<std::uint32_t*>(counts->block.data());
+  pass.counts = reinterpret_cast<std::uint32_t*>(counts->buffer.data());
   engine.backend().algorithms().count(slots.dtype(), pass);
   return sum(array_of(counts), {.axes = {0}}).evaluate();
 }
@@ -90,7 +90,7 @@ Array bincount(const Array& array, const std::optional<Array>& weights, std::int
   Dims shape = counted_shape(array, weights);
   const DType count_type = shape.back() <= UINT32_MAX ? DType::UInt32 : DType::UInt64;
 
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   Dims rows = shape;
   rows.back() = 1;
   shape.back() = std::max(bins_needed(array), least_length);
@@ -107,7 +107,7 @@ Array histogram(const Array& array, const Array& edges, const std::optional<Arra
   if (weights && weights->shape() != array.shape()) {
     fail<ShapeError>("histogram: weights of shape {} do not fit shape {}", weights->shape(), array.shape());
   }
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   check_edges(edges.evaluate());  // which refuses too many before they are scanned
 
   // The first slot is for what lies below the bins, and the last for what lies above them or is NaN.

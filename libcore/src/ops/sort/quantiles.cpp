@@ -18,7 +18,7 @@ using namespace detail;
 
 namespace {
 
-/// The sorted elements behind each element of a result. It needs an Entry.
+/// The sorted elements behind each element of a result. It needs an EngineGuard.
 class Samples {
  public:
   Samples(std::string_view operation, const Array& array, const ReduceOptions& options)
@@ -72,7 +72,7 @@ Array midpoint(const Array& low, const Array& high) {
 }  // namespace
 
 Array median(const Array& array, const ReduceOptions& options) {
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   const Samples samples("median", array, options);
   const Array last = samples.last_rank();
   const Array middle = midpoint(samples.at(last >> 1), samples.at((last + 1) >> 1));
@@ -82,7 +82,7 @@ Array median(const Array& array, const ReduceOptions& options) {
 Array percentile(const Array& array, double percent, const ReduceOptions& options) {
   const bool is_in_range = percent >= 0 && percent <= 100;
   if (!is_in_range) fail<ArgumentError>("percentile: {} is out of range; give a number from 0 to 100", percent);
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   const Samples samples("percentile", array, options);
   // A rank that is whole but for rounding must not reach for its neighbour, which may be infinite.
   const Array rough_rank = samples.last_rank() * percent / 100;

@@ -22,7 +22,7 @@ Array running(Reduction reduction, const Array& array, const Lines& lines) {
   const Dense source(array);
   const NodePtr results = allocate_node(engine, array.dtype(), array.shape());
   scan_lines(engine, reduction == Reduction::Sum ? Reducer::Sum : Reducer::Product, array.dtype(), source.data(),
-             results->block.data(), lines);
+             results->buffer.data(), lines);
   return array_of(results);
 }
 
@@ -47,7 +47,7 @@ Array scan(Reduction reduction, const Array& array, const ScanOptions& options) 
   const AxisGroup group(name, array.shape(), options.axes);
   if (array.size() == 0) return {array.shape(), array.dtype(), array.device()};
 
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   const auto run = options.nan && !is_integer(array.dtype()) ? running_without_nan : running;
   if (group.is_adjacent()) return run(reduction, array, group.lines());
   return group.from_rows(run(reduction, group.to_rows(array), {array.size() / group.length(), group.length(), 1}));

@@ -27,7 +27,7 @@ Array search(const Array& sorted, const Array& values, Side side) {
   const NodePtr positions = allocate_node(engine, index_type(sorted.size()), values.shape());
   engine.backend().algorithms().search(
       sorted.dtype(), positions->dtype,
-      {elements.data(), sorted.size(), sought.data(), positions->block.data(), values.size(), side == Side::Right});
+      {elements.data(), sorted.size(), sought.data(), positions->buffer.data(), values.size(), side == Side::Right});
   return array_of(positions);
 }
 
@@ -64,7 +64,7 @@ Array searchsorted(const Array& sorted, const Operand& values, Side side) {
   if (sorted.size() == 0 || (array != nullptr && array->size() == 0))
     return zeros(array != nullptr ? array->shape() : Dims(), index_type(sorted.size()), sorted.device());
 
-  const Entry entry(engine_of(sorted));
+  const EngineGuard guard(engine_of(sorted));
   if (array == nullptr) return search_for_number(sorted, *values.scalar(), side);
   return search_by_value(sorted, as_compared_with(values, sorted.dtype()), side);
 }

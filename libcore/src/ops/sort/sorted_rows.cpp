@@ -21,14 +21,14 @@ Array sort_rows(const Array& rows, std::int64_t length, std::optional<DType> pos
   Algorithms& algorithms = engine.backend().algorithms();
   const Sort job{rows.dtype(), position_type, rows.size() / length, length};
   const Dense source(rows);
-  const Block scratch(engine, algorithms.scratch_bytes(job));
+  const Buffer scratch(engine, algorithms.scratch_bytes(job));
   const NodePtr sorted = allocate_node(engine, result_type, rows.shape());
-  algorithms.sort(job, source.data(), sorted->block.data(), scratch.data());
+  algorithms.sort(job, source.data(), sorted->buffer.data(), scratch.data());
   return array_of(sorted);
 }
 
 Array elements_at(const Array& array, const Array& positions) {
-  return array_of(gather_node(window_as(positions, DType::Int64), window_of(array).node));
+  return array_of(gather_node(node_view_as(positions, DType::Int64), node_view(array).node));
 }
 
 }  // namespace curium::detail

@@ -1,4 +1,4 @@
-// What the operations that stand on a sort have in common. The last two need an Entry.
+// What the operations that stand on a sort have in common. The last two need an EngineGuard.
 #pragma once
 
 #include <optional>

@@ -12,14 +12,14 @@ using namespace detail;
 Array sort(const Array& array, const Dims& axes) {
   check_ordered("sort", array.dtype());
   const AxisGroup group("sort", array.shape(), axes);
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   return group.from_rows(sort_rows(group.to_rows(array), group.length()));
 }
 
 Array argsort(const Array& array, const Dims& axes) {
   check_ordered("argsort", array.dtype());
   const AxisGroup group("argsort", array.shape(), axes);
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
   return group.from_rows(sort_rows(group.to_rows(array), group.length(), index_type(group.length())));
 }
 

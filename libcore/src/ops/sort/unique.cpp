@@ -35,7 +35,7 @@ Array run_lengths(const Array& starts, std::int64_t size) {
 Unique unique(const Array& array, const UniqueOptions& options) {
   check_ordered("unique", array.dtype());
   if (array.size() > long_sort) before_blocking();
-  const Entry entry(engine_of(array));
+  const EngineGuard guard(engine_of(array));
 
   const Array elements = options.first_positions && array.is_view() ? array.copy() : array;
   const std::optional<Array> order = options.first_positions ? std::optional(argsort(elements)) : std::nullopt;

@@ -64,6 +64,8 @@ class CpuAlgorithms final : public Algorithms {
 
 }  // namespace
 
-std::unique_ptr<Algorithms> make_algorithms(Team& team) { return std::make_unique<CpuAlgorithms>(team.pool()); }
+std::unique_ptr<Algorithms> make_algorithms(Workers& workers) {
+  return std::make_unique<CpuAlgorithms>(workers.pool());
+}
 
 }  // namespace curium::detail::cpu

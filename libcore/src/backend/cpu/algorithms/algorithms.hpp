@@ -7,6 +7,6 @@
 
 namespace curium::detail::cpu {
 
-std::unique_ptr<Algorithms> make_algorithms(Team& team);
+std::unique_ptr<Algorithms> make_algorithms(Workers& workers);
 
 }  // namespace curium::detail::cpu

@@ -61,8 +61,8 @@ template <template <class> class Reducer>
 BandScan band_scan_for(DType dtype, const Lines& lines) {
   return dispatch(dtype, [&]<DType Type>() -> BandScan {
     using T = ElementOf<Type>;
-    using Fold = Reducer<scalar::Widened<T>>;
-    return lines.inner == 1 ? scan_band<Fold, T, 1> : scan_band<Fold, T, band_width>;
+    using Typed = Reducer<scalar::Widened<T>>;
+    return lines.inner == 1 ? scan_band<Typed, T, 1> : scan_band<Typed, T, band_width>;
   });
 }
 

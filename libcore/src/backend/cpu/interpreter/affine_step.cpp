@@ -14,7 +14,7 @@ std::optional<std::int64_t> constant_of(const Kernel& kernel, std::size_t step) 
 }
 
 /// Of an operation on two Int64s with these slopes.
-Slope slope_of_arithmetic(const Kernel& kernel, const Step& step, std::int64_t left, std::int64_t right) {
+AffineStep affine_step_of_arithmetic(const Kernel& kernel, const Step& step, std::int64_t left, std::int64_t right) {
   if (step.op == Op::Add) return scalar::add(left, right);
   if (step.op == Op::Subtract) return scalar::subtract(left, right);
   if (step.op != Op::Multiply) return std::nullopt;
@@ -25,15 +25,15 @@ Slope slope_of_arithmetic(const Kernel& kernel, const Step& step, std::int64_t l
 
 }  // namespace
 
-Slope slope_of(const Kernel& kernel, const Step& step, const std::array<Slope, max_arity>& inputs) {
+AffineStep affine_step_of(const Kernel& kernel, const Step& step, const std::array<AffineStep, max_arity>& inputs) {
   if (step.kind == Step::Kind::Position) return kernel.accesses[step.slot].strides.back();
-  if (step.is_read_in_packs()) return kernel.accesses[step.slot].strides.back() == 0 ? Slope(0) : std::nullopt;
+  if (step.is_read_in_vectors()) return kernel.accesses[step.slot].strides.back() == 0 ? AffineStep(0) : std::nullopt;
   const auto used = std::span(inputs).first(step.used_inputs().size());
-  if (std::ranges::all_of(used, [](Slope input) { return input == 0; })) return 0;
-  const Slope left = inputs[0];
-  const Slope right = inputs[1];
+  if (std::ranges::all_of(used, [](AffineStep input) { return input == 0; })) return 0;
+  const AffineStep left = inputs[0];
+  const AffineStep right = inputs[1];
   if (step.kind != Step::Kind::Apply || !left || !right) return std::nullopt;
-  return slope_of_arithmetic(kernel, step, *left, *right);
+  return affine_step_of_arithmetic(kernel, step, *left, *right);
 }
 
 }  // namespace curium::detail::cpu

@@ -11,8 +11,8 @@ namespace curium::detail::cpu {
 
 /// How much a step's value grows from each point to the next along the last axis, if it is always the same.
 /// It is 0 unless the values are Int64, and it wraps as they do.
-using Slope = std::optional<std::int64_t>;
+using AffineStep = std::optional<std::int64_t>;
 
-Slope slope_of(const Kernel& kernel, const Step& step, const std::array<Slope, max_arity>& inputs);
+AffineStep affine_step_of(const Kernel& kernel, const Step& step, const std::array<AffineStep, max_arity>& inputs);
 
 }  // namespace curium::detail::cpu

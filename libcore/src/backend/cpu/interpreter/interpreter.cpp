@@ -10,9 +10,7 @@ namespace {
 
 constexpr std::int64_t cache_line = 64;
 
-std::int64_t register_length(const Kernel& kernel) {
-  return round_up(std::min(kernel.size(), stretch_size), group_size);
-}
+std::int64_t register_length(const Kernel& kernel) { return round_up(std::min(kernel.size(), chunk_size), group_size); }
 
 }  // namespace
 
@@ -34,19 +32,20 @@ Program::Program(const Kernel& kernel) : kernel_(kernel), instructions_(kernel.s
     instructions_[i].loop =
         step.kind == Step::Kind::Apply ? op_loop(step.op, operands) : cast_loop(operands, step.dtype);
   }
-  if (kernel.shape.back() >= least_sloped_row) find_slopes();
+  if (kernel.shape.back() >= least_affine_row) find_affine_steps();
   assign_registers();
 }
 
-void Program::find_slopes() {
+void Program::find_affine_steps() {
   const auto spread = [&](std::size_t step) { instructions_[step].is_spread = true; };
   for (std::size_t i = 0; i < kernel_.steps.size(); ++i) {
     const Step& step = kernel_.steps[i];
-    std::array<Slope, max_arity> inputs;
-    std::ranges::transform(step.used_inputs(), inputs.begin(), [&](auto input) { return instructions_[input].slope; });
-    instructions_[i].slope = slope_of(kernel_, step, inputs);
-    if (instructions_[i].slope) {
-      has_slopes_ |= step.kind != Step::Kind::Constant;
+    std::array<AffineStep, max_arity> inputs;
+    std::ranges::transform(step.used_inputs(), inputs.begin(),
+                           [&](auto input) { return instructions_[input].affine_step; });
+    instructions_[i].affine_step = affine_step_of(kernel_, step, inputs);
+    if (instructions_[i].affine_step) {
+      has_affine_steps_ |= step.kind != Step::Kind::Constant;
     } else if (step.kind == Step::Kind::Gather && is_consecutive(step.inputs[0])) {
       moves_rows_ = true;
     } else {
@@ -98,15 +97,16 @@ Interpreter::Interpreter(const Program& program, Scratch& scratch, std::int64_t 
   }
 }
 
-const std::byte* Interpreter::run(Stretch stretch, std::byte* destination) {
+const std::byte* Interpreter::run(Chunk chunk, std::byte* destination) {
   const std::size_t result = program_.kernel().result;
   const std::int64_t row_size = program_.kernel().shape.back();
-  uses_slopes_ = program_.has_slopes_ && stretch.first % row_size + stretch.count <= row_size;
+  uses_affine_steps_ = program_.has_affine_steps_ && chunk.first % row_size + chunk.count <= row_size;
   for (std::size_t i = 0; i < values_.size(); ++i) {
     const Program::Instruction& instruction = program_.instructions_[i];
     if (instruction.is_supplied) continue;
-    values_[i] = uses_slopes_ && instruction.slope ? run_by_slope(i, *instruction.slope, stretch)
-                                                   : run_step(i, stretch, i == result ? destination : nullptr);
+    values_[i] = uses_affine_steps_ && instruction.affine_step
+                     ? run_affine(i, *instruction.affine_step, chunk)
+                     : run_step(i, chunk, i == result ? destination : nullptr);
   }
   return values_[result];
 }
@@ -117,62 +117,62 @@ void Interpreter::scatter(const Scatter& scatter, std::int64_t count) const {
   const std::int64_t first = first_integer(scatter.positions);
   if (scatter.collision == Scatter::Collision::Add || scatter.collision == Scatter::Collision::AddCompensated) {
     output.scatter_add(values_[scatter.positions], count, results);
-  } else if (uses_slopes_ && program_.is_consecutive(scatter.positions) && first >= 0) {
+  } else if (uses_affine_steps_ && program_.is_consecutive(scatter.positions) && first >= 0) {
     std::copy_n(results, bytes_of(count, program_.kernel().result_type()), output.element_at(first));
   } else {
     output.scatter(values_[scatter.positions], count, results);
   }
 }
 
-const std::byte* Interpreter::run_by_slope(std::size_t index, std::int64_t slope, Stretch stretch) {
+const std::byte* Interpreter::run_affine(std::size_t index, std::int64_t affine_step, Chunk chunk) {
   const Step& step = program_.kernel().steps[index];
   std::byte* const values = register_of(index);
   if (step.kind == Step::Kind::Constant) return values;
-  run_step(index, {stretch.first, 1}, nullptr);
+  run_step(index, {chunk.first, 1}, nullptr);
   if (!program_.instructions_[index].is_spread) return values;
-  if (slope == 0) {
-    fill(values, stretch.count, values, step.dtype);
+  if (affine_step == 0) {
+    fill(values, chunk.count, values, step.dtype);
   } else {
     auto* const counts = reinterpret_cast<std::int64_t*>(values);
-    write_counts(counts, *counts, slope, stretch.count);
+    write_counts(counts, *counts, affine_step, chunk.count);
   }
   return values;
 }
 
-const std::byte* Interpreter::run_step(std::size_t index, Stretch stretch, std::byte* destination) {
+const std::byte* Interpreter::run_step(std::size_t index, Chunk chunk, std::byte* destination) {
   const Step& step = program_.kernel().steps[index];
 
   // Loops run on to the end of a group, which only a register has room for.
-  const bool is_whole_groups = stretch.count % group_size == 0;
+  const bool is_whole_groups = chunk.count % group_size == 0;
   std::byte* const output = destination != nullptr && is_whole_groups ? destination : register_of(index);
   switch (step.kind) {
-    case Step::Kind::Fold:  // planned for a GPU alone
+    case Step::Kind::Reduce:  // planned for a GPU alone
     case Step::Kind::Constant: return register_of(index);
-    case Step::Kind::Position: program_.accesses_[step.slot].load_positions(stretch, output); break;
+    case Step::Kind::Position: program_.accesses_[step.slot].load_positions(chunk, output); break;
     case Step::Kind::Random:
-      program_.accesses_[step.slot].load_random(stretch, program_.kernel().constants[step.stream], output);
+      program_.accesses_[step.slot].load_random(chunk, program_.kernel().constants[step.stream], output);
       break;
     case Step::Kind::Gather: {
       const Strided& access = program_.accesses_[step.slot];
-      if (uses_slopes_ && program_.is_consecutive(step.inputs[0])) {
+      if (uses_affine_steps_ && program_.is_consecutive(step.inputs[0])) {
         const std::byte* const in_place = access.element_at(first_integer(step.inputs[0]));
         if (is_whole_groups) return in_place;
-        std::copy_n(in_place, bytes_of(stretch.count, step.dtype), output);
+        std::copy_n(in_place, bytes_of(chunk.count, step.dtype), output);
       } else {
-        access.gather(values_[step.inputs[0]], stretch.count, output);
+        access.gather(values_[step.inputs[0]], chunk.count, output);
       }
       break;
     }
     case Step::Kind::Load: {
       const Strided& access = program_.accesses_[step.slot];
-      if (const std::byte* in_place = is_whole_groups ? access.dense(stretch) : nullptr) return in_place;
-      access.load(stretch, output);
+      if (const std::byte* in_place = is_whole_groups ? access.dense(chunk) : nullptr) return in_place;
+      access.load(chunk, output);
       break;
     }
     case Step::Kind::Cast:
     case Step::Kind::Apply: {
       const std::array inputs{values_[step.inputs[0]], values_[step.inputs[1]], values_[step.inputs[2]]};
-      program_.instructions_[index].loop(output, inputs.data(), divide_up(stretch.count, group_size));
+      program_.instructions_[index].loop(output, inputs.data(), divide_up(chunk.count, group_size));
       break;
     }
   }

@@ -1,4 +1,4 @@
-// Runs a kernel's steps over a stretch of points at a time, so that its temporaries stay in cache.
+// Runs a kernel's steps over a chunk of points at a time, so that its temporaries stay in cache.
 #pragma once
 
 #include <array>
@@ -13,11 +13,11 @@
 
 namespace curium::detail::cpu {
 
-/// The most points in a stretch.
-inline constexpr std::int64_t stretch_size = 1024;
+/// The most points in a chunk.
+inline constexpr std::int64_t chunk_size = 1024;
 
-/// In a shorter row, a step takes longer to start than its slope would save.
-inline constexpr std::int64_t least_sloped_row = 128;
+/// In a shorter row, a step takes longer to start than its affine step would save.
+inline constexpr std::int64_t least_affine_row = 128;
 
 /// One thread's working memory, kept from kernel to kernel.
 class Scratch {
@@ -41,7 +41,7 @@ class Program {
   const Strided& output() const { return accesses_.front(); }
   const Strided& access(std::size_t slot) const { return accesses_[slot]; }
 
-  /// Whether it gathers or scatters rows that lie side by side, which is a copy in a stretch that is within one.
+  /// Whether it gathers or scatters rows that lie side by side, which is a copy in a chunk that is within one.
   bool moves_rows() const { return moves_rows_; }
 
   /// Leaves a step's values to `Interpreter::supply`.
@@ -54,23 +54,23 @@ class Program {
     MapLoop loop = nullptr;
     std::int64_t register_index = 0;
     std::size_t last_use = 0;  ///< for `assign_registers` alone
-    Slope slope;
-    bool is_spread = false;  ///< it has a slope, yet something reads more than its first value
+    AffineStep affine_step;
+    bool is_spread = false;  ///< it has an affine step, yet something reads more than its first value
     bool is_supplied = false;
   };
 
-  void find_slopes();
+  void find_affine_steps();
   void assign_registers();
 
   /// Whether the positions that a step gives follow one another along a row.
-  bool is_consecutive(std::size_t step) const { return instructions_[step].slope == 1; }
+  bool is_consecutive(std::size_t step) const { return instructions_[step].affine_step == 1; }
 
   const Kernel& kernel_;
   std::vector<Strided> accesses_;
   std::vector<Instruction> instructions_;
   std::int64_t register_count_ = 0;
   std::int64_t register_bytes_ = 0;
-  bool has_slopes_ = false;  ///< other than those of constants
+  bool has_affine_steps_ = false;  ///< other than those of constants
   bool moves_rows_ = false;
 };
 
@@ -82,7 +82,7 @@ class Interpreter {
 
   /// Computes every step, and returns the results as a dense buffer. That is `destination` if it is
   /// not null and the last loop could write there.
-  const std::byte* run(Stretch stretch, std::byte* destination = nullptr);
+  const std::byte* run(Chunk chunk, std::byte* destination = nullptr);
 
   /// Gives the values of a step that was left out, for the next run. Loops read them on to the end of a group.
   void supply(std::size_t step, const std::byte* values) { values_[step] = values; }
@@ -96,14 +96,14 @@ class Interpreter {
   std::byte* register_of(std::size_t step) const {
     return registers_ + program_.instructions_[step].register_index * program_.register_bytes_;
   }
-  const std::byte* run_step(std::size_t index, Stretch stretch, std::byte* destination);
-  const std::byte* run_by_slope(std::size_t index, std::int64_t slope, Stretch stretch);
+  const std::byte* run_step(std::size_t index, Chunk chunk, std::byte* destination);
+  const std::byte* run_affine(std::size_t index, std::int64_t affine_step, Chunk chunk);
   std::int64_t first_integer(std::size_t step) const { return *reinterpret_cast<const std::int64_t*>(values_[step]); }
 
   const Program& program_;
   std::byte* registers_;
   std::vector<const std::byte*> values_;
-  bool uses_slopes_ = false;  ///< in the last run
+  bool uses_affine_steps_ = false;  ///< in the last run
 };
 
 }  // namespace curium::detail::cpu

@@ -10,40 +10,40 @@
 namespace curium::detail::cpu {
 namespace {
 
-/// A tile stays in a core's second cache, and its lines are long enough for memory to stream.
+/// A tile stays in a core's L2 cache, and its lines are long enough for memory to stream.
 constexpr std::int64_t tile_height = 256;
 constexpr std::int64_t tile_size = 256 * tile_height;
 
-/// A stretch covers several shorter rows at once, and so reads down their columns anyway.
+/// A chunk covers several shorter rows at once, and so reads down their columns anyway.
 constexpr std::int64_t least_tiled_row = 128;
 
-void write_stretch(const Program& program, Interpreter& interpreter, Stretch stretch) {
+void write_chunk(const Program& program, Interpreter& interpreter, Chunk chunk) {
   if (const auto scatter = program.kernel().scatter) {
-    interpreter.run(stretch);
-    interpreter.scatter(*scatter, stretch.count);
+    interpreter.run(chunk);
+    interpreter.scatter(*scatter, chunk.count);
     return;
   }
-  std::byte* const destination = program.output().dense(stretch);
-  const std::byte* const results = interpreter.run(stretch, destination);
-  if (results != destination) program.output().store(stretch, results);
+  std::byte* const destination = program.output().dense(chunk);
+  const std::byte* const results = interpreter.run(chunk, destination);
+  if (results != destination) program.output().store(chunk, results);
 }
 
-/// Stretches stop at the ends of long rows, so that they can be read and written where they lie.
-void run_rows(const Kernel& kernel, Team& team) {
+/// Chunks stop at the ends of long rows, so that they can be read and written where they lie.
+void run_rows(const Kernel& kernel, Workers& workers) {
   const Program program(kernel);
-  const bool stops = program.moves_rows() || kernel.shape.back() >= stretch_size / 2;
+  const bool stops = program.moves_rows() || kernel.shape.back() >= chunk_size / 2;
   const std::int64_t row_size = stops ? kernel.shape.back() : kernel.size();
-  const std::int64_t per_row = divide_up(row_size, stretch_size);
-  const std::int64_t stretches = kernel.size() / row_size * per_row;
+  const std::int64_t per_row = divide_up(row_size, chunk_size);
+  const std::int64_t chunks = kernel.size() / row_size * per_row;
 
   // Where results may collide, one thread writes them all, in order.
   const bool in_order = kernel.scatter && kernel.scatter->collision != Scatter::Collision::Harmless;
-  team.run(program, stretches, in_order ? 0 : std::min(stretch_size, row_size), 0,
-           [&](Interpreter& interpreter, std::int64_t index) {
-             const std::int64_t column = index % per_row * stretch_size;
-             write_stretch(program, interpreter,
-                           {index / per_row * row_size + column, std::min(stretch_size, row_size - column)});
-           });
+  workers.run(program, chunks, in_order ? 0 : std::min(chunk_size, row_size), 0,
+              [&](Interpreter& interpreter, std::int64_t index) {
+                const std::int64_t column = index % per_row * chunk_size;
+                write_chunk(program, interpreter,
+                            {index / per_row * row_size + column, std::min(chunk_size, row_size - column)});
+              });
 }
 
 /// Whether its elements lie closer together along that axis than along the last.
@@ -77,7 +77,7 @@ class TiledPass {
         rows_(kernel.shape[row_axis_]),
         columns_(kernel.shape.back()),
         height_(std::min(rows_, tile_height)),
-        width_(std::min(round_up(tile_size / height_, group_size), stretch_size)) {
+        width_(std::min(round_up(tile_size / height_, group_size), chunk_size)) {
     for (std::size_t step = 0; step < kernel.steps.size(); ++step) {
       if (!is_transposed(kernel, kernel.steps[step], row_axis_)) continue;
       program_.leave_out(step);
@@ -86,12 +86,12 @@ class TiledPass {
     }
   }
 
-  void run(Team& team) const {
+  void run(Workers& workers) const {
     const std::int64_t across = divide_up(columns_, width_);
     const std::int64_t down = divide_up(rows_, height_);
     const std::int64_t tiles = program_.kernel().size() / (rows_ * columns_) * down * across;
     const std::int64_t size = height_ * std::min(width_, columns_);
-    team.run(program_, tiles, size, spare_bytes_, [&](Interpreter& interpreter, std::int64_t index) {
+    workers.run(program_, tiles, size, spare_bytes_, [&](Interpreter& interpreter, std::int64_t index) {
       const std::int64_t matrix = index / across / down;
       const std::int64_t row = index / across % down * height_;
       const std::int64_t column = index % across * width_;
@@ -119,7 +119,7 @@ class TiledPass {
     for (std::int64_t row = 0; row < tile.rows; ++row) {
       for (const auto& [step, offset] : copies_)
         interpreter.supply(step, interpreter.spare() + offset + bytes_of(row * pitch(), kernel.steps[step].dtype));
-      write_stretch(program_, interpreter, {tile.first + row * columns_, tile.columns});
+      write_chunk(program_, interpreter, {tile.first + row * columns_, tile.columns});
     }
   }
 
@@ -143,12 +143,12 @@ Kernel with_axis_last_but_one(Kernel kernel, std::size_t axis) {
 
 }  // namespace
 
-void run_map(const Kernel& kernel, Team& team) {
+void run_map(const Kernel& kernel, Workers& workers) {
   if (const auto axis = transposed_axis(kernel)) {
     const Kernel reordered = with_axis_last_but_one(kernel, *axis);
-    TiledPass(reordered).run(team);
+    TiledPass(reordered).run(workers);
   } else {
-    run_rows(kernel, team);
+    run_rows(kernel, workers);
   }
 }
 

@@ -1,4 +1,4 @@
-// Cuts a kernel's loop nest into stretches, and shares them out.
+// Cuts a kernel's loop nest into chunks, and shares them out.
 #pragma once
 
 #include "backend/cpu/interpreter/workers.hpp"
@@ -6,7 +6,7 @@
 
 namespace curium::detail::cpu {
 
-void run_map(const Kernel& kernel, Team& team);
-void run_fold(const Kernel& kernel, const Fold& fold, Team& team);
+void run_map(const Kernel& kernel, Workers& workers);
+void run_reduction(const Kernel& kernel, const ReduceSpec& reduction, Workers& workers);
 
 }  // namespace curium::detail::cpu

@@ -108,23 +108,23 @@ Strided::Strided(const Access& access, const Dims& shape)
   if (layout_.rank() == 0) layout_.add_axis(1, 1);
 }
 
-/// Calls `visit(patch)` for each of the fewest patches that make up the stretch.
+/// Calls `visit(patch)` for each of the fewest patches that make up the chunk.
 template <class Visitor>
-void Strided::each_patch(Stretch stretch, Visitor visit) const {
+void Strided::each_patch(Chunk chunk, Visitor visit) const {
   const std::size_t last = layout_.rank() - 1;
   const std::int64_t* const shape = layout_.shape.begin();
   const std::int64_t* const strides = layout_.strides.begin();
   std::array<std::int64_t, max_rank> point;  // NOLINT(*-member-init): set as far as the rank
   std::int64_t row = layout_.offset;
-  std::int64_t rest = stretch.first;
+  std::int64_t rest = chunk.first;
   for (std::size_t axis = last + 1; axis-- > 0;) {
     point[axis] = axis == 0 ? rest : rest % shape[axis];
     if (axis > 0) rest /= shape[axis];
     if (axis < last) row += point[axis] * strides[axis];
   }
 
-  for (std::int64_t done = 0, column = point[last]; done < stretch.count; column = 0) {
-    const std::int64_t left = stretch.count - done;
+  for (std::int64_t done = 0, column = point[last]; done < chunk.count; column = 0) {
+    const std::int64_t left = chunk.count - done;
     Patch patch{done, row + column * strides[last], 1, std::min(shape[last] - column, left), 0, strides[last]};
     if (column == 0 && left >= 2 * shape[last]) {
       patch.rows = std::min(left / shape[last], shape[last - 1] - point[last - 1]);
@@ -145,8 +145,8 @@ void Strided::each_patch(Stretch stretch, Visitor visit) const {
 
 /// Calls `visit(done, position, count)` for each run along the last axis.
 template <class Visitor>
-void Strided::each_run(Stretch stretch, Visitor visit) const {
-  each_patch(stretch, [&](const Patch& patch) {
+void Strided::each_run(Chunk chunk, Visitor visit) const {
+  each_patch(chunk, [&](const Patch& patch) {
     for (std::int64_t i = 0; i < patch.rows; ++i)
       visit(patch.done + i * patch.columns, patch.position + i * patch.row_stride, patch.columns);
   });
@@ -159,18 +159,18 @@ std::int64_t Strided::position_of(std::int64_t point) const {
   return position + point * layout_.strides[0];
 }
 
-std::byte* Strided::dense(Stretch stretch) const {
+std::byte* Strided::dense(Chunk chunk) const {
   const std::int64_t length = layout_.shape.back();
-  if (layout_.strides.back() != 1 || (layout_.rank() > 1 && stretch.first % length + stretch.count > length))
+  if (layout_.strides.back() != 1 || (layout_.rank() > 1 && chunk.first % length + chunk.count > length))
     return nullptr;
-  return element_at(position_of(stretch.first));
+  return element_at(position_of(chunk.first));
 }
 
-void Strided::load(Stretch stretch, std::byte* buffer) const {
+void Strided::load(Chunk chunk, std::byte* buffer) const {
   with_word(element_size_, [&]<class Word>() {
     const auto* const elements = reinterpret_cast<const Word*>(base_);
     auto* const words = reinterpret_cast<Word*>(buffer);
-    each_patch(stretch, [&](Patch patch) {
+    each_patch(chunk, [&](Patch patch) {
       const std::int64_t row_bytes = patch.columns * element_size_;
       const std::int64_t copies = patch.row_stride == 0 ? std::exchange(patch.rows, 1) : 1;
       each_line(patch, [=](auto done, auto step, auto position, auto stride, auto count) {
@@ -195,11 +195,11 @@ void Strided::load_tile(Tile tile, std::int64_t row_stride, std::byte* buffer, s
   });
 }
 
-void Strided::store(Stretch stretch, const std::byte* buffer) const {
+void Strided::store(Chunk chunk, const std::byte* buffer) const {
   with_word(element_size_, [&]<class Word>() {
     auto* const elements = reinterpret_cast<Word*>(base_);
     const auto* const words = reinterpret_cast<const Word*>(buffer);
-    each_patch(stretch, [&](const Patch& patch) {
+    each_patch(chunk, [&](const Patch& patch) {
       each_line(patch, [=](auto done, auto step, auto position, auto stride, auto count) {
         copy_run(elements + position, stride, words + done, step, count);
       });
@@ -207,17 +207,17 @@ void Strided::store(Stretch stretch, const std::byte* buffer) const {
   });
 }
 
-void Strided::load_positions(Stretch stretch, std::byte* buffer) const {
+void Strided::load_positions(Chunk chunk, std::byte* buffer) const {
   const std::int64_t stride = layout_.strides.back();
-  each_run(stretch, [=](std::int64_t done, std::int64_t position, std::int64_t count) {
+  each_run(chunk, [=](std::int64_t done, std::int64_t position, std::int64_t count) {
     write_counts(reinterpret_cast<std::int64_t*>(buffer) + done, position, stride, count);
   });
 }
 
-void Strided::load_random(Stretch stretch, const Element& stream, std::byte* buffer) const {
+void Strided::load_random(Chunk chunk, const Element& stream, std::byte* buffer) const {
   const std::int64_t stride = layout_.strides.back();
   const auto source = std::bit_cast<scalar::RandomStream>(stream);
-  each_run(stretch, [&](std::int64_t done, std::int64_t position, std::int64_t count) {
+  each_run(chunk, [&](std::int64_t done, std::int64_t position, std::int64_t count) {
     if (dtype_ == DType::UInt32) {
       random_run(reinterpret_cast<scalar::u32*>(buffer) + done, source, position, stride, count);
     } else {

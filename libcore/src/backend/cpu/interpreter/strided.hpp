@@ -1,4 +1,4 @@
-// Moves a stretch of a loop nest's points between strided memory and a dense buffer.
+// Moves a chunk of a loop nest's points between strided memory and a dense buffer.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@
 namespace curium::detail::cpu {
 
 /// `count` points of a loop nest from `first` on, in row-major order.
-struct Stretch {
+struct Chunk {
   std::int64_t first;
   std::int64_t count;
 };
@@ -27,15 +27,15 @@ class Strided {
  public:
   Strided(const Access& access, const Dims& shape);
 
-  /// The stretch's elements if they lie side by side, else null.
-  std::byte* dense(Stretch stretch) const;
+  /// The chunk's elements if they lie side by side, else null.
+  std::byte* dense(Chunk chunk) const;
 
-  void load(Stretch stretch, std::byte* buffer) const;
+  void load(Chunk chunk, std::byte* buffer) const;
   /// Reads down the columns. The buffer's rows are `pitch` elements apart.
   void load_tile(Tile tile, std::int64_t row_stride, std::byte* buffer, std::int64_t pitch) const;
-  void store(Stretch stretch, const std::byte* buffer) const;
-  void load_positions(Stretch stretch, std::byte* buffer) const;
-  void load_random(Stretch stretch, const Element& stream, std::byte* buffer) const;
+  void store(Chunk chunk, const std::byte* buffer) const;
+  void load_positions(Chunk chunk, std::byte* buffer) const;
+  void load_random(Chunk chunk, const Element& stream, std::byte* buffer) const;
 
   /// Wherever that position lies, in or out of the layout.
   std::byte* element_at(std::int64_t position) const { return base_ + position * element_size_; }
@@ -48,9 +48,9 @@ class Strided {
  private:
   std::int64_t position_of(std::int64_t point) const;
   template <class Visitor>
-  void each_patch(Stretch stretch, Visitor visit) const;
+  void each_patch(Chunk chunk, Visitor visit) const;
   template <class Visitor>
-  void each_run(Stretch stretch, Visitor visit) const;
+  void each_run(Chunk chunk, Visitor visit) const;
 
   std::byte* base_;
   DType dtype_;

@@ -10,10 +10,10 @@
 namespace curium::detail::cpu {
 
 /// About how many points a thread takes at once.
-inline constexpr std::int64_t task_size = 64 * stretch_size;
+inline constexpr std::int64_t task_size = 64 * chunk_size;
 
 /// The threads and their working memory.
-class Team {
+class Workers {
  public:
   /// Calls `work(interpreter, unit)` for each of `units`, of about `unit_size` points; if that is 0,
   /// in order on this thread. Everything is allocated before the first call.

@@ -26,19 +26,19 @@ void write_random_blocks(std::byte* output, scalar::RandomStream stream, std::in
 
 /// A reducer's loops. `values` is a dense matrix, and `position` is that of its first element along
 /// the reduced axes.
-struct FoldLoops {
+struct ReduceLoops {
   using Accumulate = void (*)(std::byte* states, const std::byte* values, std::int64_t rows, std::int64_t columns,
                               std::int64_t position);
 
   std::int64_t state_size;
   void (*reset)(std::byte* states, std::int64_t count);
-  Accumulate fold_rows;     ///< each row into a state of its own
-  Accumulate fold_columns;  ///< each column into a state of its own
+  Accumulate reduce_rows;     ///< each row into a state of its own
+  Accumulate reduce_columns;  ///< each column into a state of its own
   void (*merge)(std::byte* states, const std::byte* others, std::int64_t count);
   void (*finish)(std::byte* output, DType dtype, const std::byte* states, std::int64_t count,
                  std::int64_t reduced_size);
 };
 
-FoldLoops fold_loops(Reducer reducer, DType dtype);
+ReduceLoops reduce_loops(Reducer reducer, DType dtype);
 
 }  // namespace curium::detail::cpu

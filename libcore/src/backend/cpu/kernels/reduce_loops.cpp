@@ -9,13 +9,13 @@
 namespace curium::detail::cpu {
 namespace {
 
-/// A long row is folded into this many states in turn, whatever the instruction set, so that the
+/// A long row is reduced into this many states in turn, whatever the instruction set, so that the
 /// order of summation is the same on every machine.
 constexpr std::int64_t lanes = 16;
 
 template <class R, class T>
-void fold_across(typename R::State* states, const T* values, std::int64_t count, std::int64_t position,
-                 std::int64_t step) {
+void reduce_across(typename R::State* states, const T* values, std::int64_t count, std::int64_t position,
+                   std::int64_t step) {
 #pragma omp simd
   for (std::int64_t i = 0; i < count; ++i) {
     states[i] = R::merge(states[i], R::lift(scalar::widen(values[i]), position + i * step));
@@ -55,7 +55,7 @@ struct Lanes<State> {
 };
 
 template <class R, class T>
-typename R::State fold_in_lanes(const T* row, std::int64_t length, std::int64_t position) {
+typename R::State reduce_in_lanes(const T* row, std::int64_t length, std::int64_t position) {
   typename R::State state = R::identity();
   std::int64_t i = 0;
   if (length >= 2 * lanes) {
@@ -82,34 +82,35 @@ struct Loops {
   static State* as_states(std::byte* bytes) { return reinterpret_cast<State*>(bytes); }
 
   /// The extreme is found first, since a loop that carries its position too is not vectorised.
-  static State fold_row(const T* row, std::int64_t length, std::int64_t position)
+  static State reduce_row(const T* row, std::int64_t length, std::int64_t position)
     requires requires { typename R::Order; }
   {
     using Order = typename R::Order;
-    const auto extreme = fold_in_lanes<Order>(row, length, position);
+    const auto extreme = reduce_in_lanes<Order>(row, length, position);
     const T* const first =
         std::find_if(row, row + length, [=](T x) { return !Order::beats(extreme, scalar::widen(x)); });
     return R::lift(scalar::widen(*first), position + (first - row));
   }
 
-  static State fold_row(const T* row, std::int64_t length, std::int64_t position) {
-    return fold_in_lanes<R>(row, length, position);
+  static State reduce_row(const T* row, std::int64_t length, std::int64_t position) {
+    return reduce_in_lanes<R>(row, length, position);
   }
 
   static void reset(std::byte* states, std::int64_t count) { std::fill_n(as_states(states), count, R::identity()); }
 
-  static void fold_rows(std::byte* states, const std::byte* values, std::int64_t rows, std::int64_t columns,
-                        std::int64_t position) {
+  static void reduce_rows(std::byte* states, const std::byte* values, std::int64_t rows, std::int64_t columns,
+                          std::int64_t position) {
     for (std::int64_t row = 0; row < rows; ++row) {
       State& state = as_states(states)[row];
-      state = R::merge(state, fold_row(reinterpret_cast<const T*>(values) + row * columns, columns, position));
+      state = R::merge(state, reduce_row(reinterpret_cast<const T*>(values) + row * columns, columns, position));
     }
   }
 
-  static void fold_columns(std::byte* states, const std::byte* values, std::int64_t rows, std::int64_t columns,
-                           std::int64_t position) {
+  static void reduce_columns(std::byte* states, const std::byte* values, std::int64_t rows, std::int64_t columns,
+                             std::int64_t position) {
     for (std::int64_t row = 0; row < rows; ++row) {
-      fold_across<R>(as_states(states), reinterpret_cast<const T*>(values) + row * columns, columns, position + row, 0);
+      reduce_across<R>(as_states(states), reinterpret_cast<const T*>(values) + row * columns, columns, position + row,
+                       0);
     }
   }
 
@@ -134,14 +135,14 @@ struct Loops {
     }
   }
 
-  static FoldLoops all() {
-    return {sizeof(State), reset, Vectorized<fold_rows>::best(), Vectorized<fold_columns>::best(), merge, finish};
+  static ReduceLoops all() {
+    return {sizeof(State), reset, Vectorized<reduce_rows>::best(), Vectorized<reduce_columns>::best(), merge, finish};
   }
 };
 
 template <template <class> class Rule, Reducer Name>
-FoldLoops loops_for(DType dtype) {
-  return dispatch(dtype, []<DType Type>() -> FoldLoops {
+ReduceLoops loops_for(DType dtype) {
+  return dispatch(dtype, []<DType Type>() -> ReduceLoops {
     if constexpr (accepts(Name, Type)) return Loops<Rule, Name, Type>::all();
     return {};
   });
@@ -149,7 +150,7 @@ FoldLoops loops_for(DType dtype) {
 
 }  // namespace
 
-FoldLoops fold_loops(Reducer reducer, DType dtype) {
+ReduceLoops reduce_loops(Reducer reducer, DType dtype) {
 #define CURIUM_FINDER(Name, condition) loops_for<scalar::Name, Reducer::Name>,
   static constexpr std::array finders{CURIUM_REDUCERS(CURIUM_FINDER)};
 #undef CURIUM_FINDER

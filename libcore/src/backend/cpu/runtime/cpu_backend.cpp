@@ -37,13 +37,13 @@ class CpuBackend final : public Backend {
   std::int64_t capacity() const override { return capacity_; }
 
   std::byte* allocate(std::int64_t bytes) override { return pool_.allocate(bytes); }
-  void deallocate(std::byte* data, std::int64_t bytes, Queue& /*queue*/) noexcept override {
+  void deallocate(std::byte* data, std::int64_t bytes, BackendStream& /*stream*/) noexcept override {
     pool_.deallocate(data, bytes);
   }
   void release_memory() override { pool_.release(); }
 
-  std::shared_ptr<Queue> make_queue() override { return std::make_shared<cpu::HostQueue>(); }
-  void use(Queue& /*queue*/) override {}
+  std::shared_ptr<BackendStream> make_stream() override { return std::make_shared<cpu::HostStream>(); }
+  void use(BackendStream& /*stream*/) override {}
 
   void upload(std::byte* destination, std::span<const std::byte> source) override {
     if (source.size() > long_copy_bytes) before_blocking();
@@ -55,13 +55,13 @@ class CpuBackend final : public Backend {
     upload(destination.data(), {source, destination.size()});
   }
 
-  void run(const Kernel& kernel, const Forecast* /*forecast*/) override {
+  void run(const Kernel& kernel, const UpcomingKernels* /*upcoming*/) override {
     if (kernel.size() * cost_of_a_point(kernel) > long_pass) before_blocking();
     const PassProbe probe(Device::cpu().index(), [&] { return work_of(kernel); });
-    if (kernel.fold) {
-      cpu::run_fold(kernel, *kernel.fold, team_);
+    if (kernel.reduction) {
+      cpu::run_reduction(kernel, *kernel.reduction, workers_);
     } else {
-      cpu::run_map(kernel, team_);
+      cpu::run_map(kernel, workers_);
     }
   }
 
@@ -72,7 +72,7 @@ class CpuBackend final : public Backend {
   Blas& blas(DType /*dtype*/) override { return opened(blas_, "OpenBLAS", cpu::open_openblas); }
   Lapack& lapack() override { return opened(lapack_, "LAPACK", cpu::open_lapack); }
   Fourier& fourier() override {
-    return opened(fourier_, "FFTW", [&] { return cpu::open_fftw(team_.pool()); });
+    return opened(fourier_, "FFTW", [&] { return cpu::open_fftw(workers_.pool()); });
   }
 
   RandomEngines& random_engines() override {
@@ -84,8 +84,8 @@ class CpuBackend final : public Backend {
  private:
   std::int64_t capacity_ = host_memory_bytes();
   cpu::HostPool pool_{within_memory_limit(capacity_)};
-  cpu::Team team_;
-  std::unique_ptr<Algorithms> algorithms_ = cpu::make_algorithms(team_);
+  cpu::Workers workers_;
+  std::unique_ptr<Algorithms> algorithms_ = cpu::make_algorithms(workers_);
   std::unique_ptr<Blas> blas_;
   std::unique_ptr<Lapack> lapack_;
   std::unique_ptr<Fourier> fourier_;

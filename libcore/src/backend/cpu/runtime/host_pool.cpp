@@ -15,10 +15,10 @@ namespace {
 
 constexpr std::int64_t least_mapped_bytes = std::int64_t{1} << 17;
 
-/// Spare blocks may take this much, or thrice as much as those in use: one collection in a loop frees up to that.
+/// Spare buffers may take this much, or thrice as much as those in use: one collection in a loop frees up to that.
 constexpr std::int64_t spare_allowance = std::int64_t{512} << 20;
 
-/// Eight sizes to each doubling, so that similar requests share blocks.
+/// Eight sizes to each doubling, so that similar requests share buffers.
 std::int64_t size_class(std::int64_t bytes) {
   return round_up(bytes, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(bytes)) / 8));
 }
@@ -37,7 +37,7 @@ std::byte* HostPool::allocate(std::int64_t bytes) {
   const std::int64_t size = is_small ? bytes : size_class(bytes);
   used_bytes_ += size;
   std::byte* data = is_small ? small_.allocate(size) : take_spare(size);
-  // Spare blocks of other sizes must not pile up.
+  // Spare buffers of other sizes must not pile up.
   trim_to(data != nullptr ? spare_bytes_ : std::max(spare_allowance, spare_bytes_ - size));
   if (data == nullptr && !is_small) data = map(size);
   if (data == nullptr) {

@@ -8,7 +8,7 @@
 
 namespace curium::detail::cpu {
 
-/// Host memory for arrays. Large blocks are kept for reuse, because touching fresh pages costs more
+/// Host memory for arrays. Large buffers are kept for reuse, because touching fresh pages costs more
 /// than most kernels do.
 class HostPool {
  public:
@@ -31,7 +31,7 @@ class HostPool {
   void trim_to(std::int64_t bytes);
 
   std::int64_t limit_;
-  SmallBlocks small_;
+  SmallBuffers small_;
   std::deque<Mapping> spare_;  ///< oldest first
   std::int64_t spare_bytes_ = 0;
   std::int64_t used_bytes_ = 0;

@@ -8,29 +8,30 @@
 
 namespace curium::detail::cpu {
 
-/// The CPU's work is done when its call returns, so a marker is just the time.
-class HostMarker final : public Marker {
+/// The CPU's work is done when its call returns, so an event is just the time.
+class HostEvent final : public BackendEvent {
  public:
   bool is_reached() const override { return true; }
   void wait() const override {}
 
-  double seconds_since(const Marker& start) const override {
-    return std::chrono::duration<double>(time_ - static_cast<const HostMarker&>(start).time_).count();
+  double seconds_since(const BackendEvent& start) const override {
+    return std::chrono::duration<double>(time_ - static_cast<const HostEvent&>(start).time_).count();
   }
 
  private:
   std::chrono::steady_clock::time_point time_ = std::chrono::steady_clock::now();
 };
 
-class HostQueue final : public Queue {
+class HostStream final : public BackendStream {
  public:
-  std::shared_ptr<const Marker> mark(Timing /*timing*/) override { return std::make_shared<HostMarker>(); }
-  void follow(const Marker& marker) override { marker.wait(); }
+  std::shared_ptr<const BackendEvent> mark(Timing /*timing*/) override { return std::make_shared<HostEvent>(); }
+  void follow(const BackendEvent& event) override { event.wait(); }
   void follow_device() override {}
-  void lead(void* /*stream*/) override {}
+  void lead(void* /*other*/) override {}
   void* native_handle() const override { return nullptr; }
 
-  std::shared_ptr<const Marker> copy(std::byte* destination, const std::byte* source, std::int64_t bytes) override {
+  std::shared_ptr<const BackendEvent> copy(std::byte* destination, const std::byte* source,
+                                           std::int64_t bytes) override {
     auto end = mark(Timing::Off);
     std::copy_n(source, bytes, destination);
     return end;

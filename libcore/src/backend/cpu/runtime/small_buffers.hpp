@@ -7,15 +7,15 @@
 
 namespace curium::detail::cpu {
 
-/// Blocks from the heap. The smallest are kept for reuse, because a collector frees thousands at once, and malloc would
-/// then take longer over each than a kernel does.
-class SmallBlocks {
+/// Buffers from the heap. The smallest are kept for reuse, because a collector frees thousands at once, and malloc
+/// would then take longer over each than a kernel does.
+class SmallBuffers {
  public:
-  explicit SmallBlocks(std::int64_t max_idle_bytes)
+  explicit SmallBuffers(std::int64_t max_idle_bytes)
       : max_idle_bytes_(std::min(max_idle_bytes, std::int64_t{64} << 20)) {}
-  ~SmallBlocks() { free_idle(); }
-  SmallBlocks(const SmallBlocks&) = delete;
-  SmallBlocks& operator=(const SmallBlocks&) = delete;
+  ~SmallBuffers() { free_idle(); }
+  SmallBuffers(const SmallBuffers&) = delete;
+  SmallBuffers& operator=(const SmallBuffers&) = delete;
 
   /// Null if there is no room.
   std::byte* allocate(std::int64_t bytes);
@@ -27,12 +27,12 @@ class SmallBlocks {
     Idle* next;
   };
 
-  /// The same for every block, because BLAS may order its sums by an operand's alignment.
+  /// The same for every buffer, because BLAS may order its sums by an operand's alignment.
   static constexpr std::int64_t alignment = 64;
   static constexpr std::int64_t most_kept_units = (std::int64_t{16} << 10) / alignment;
 
   static std::byte* take_from_heap(std::int64_t bytes);
-  static void give_to_heap(void* block);
+  static void give_to_heap(void* buffer);
 
   std::int64_t max_idle_bytes_;
   std::array<Idle*, most_kept_units + 1> idle_{};  ///< by size, in units of the alignment

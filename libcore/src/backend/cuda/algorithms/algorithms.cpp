@@ -17,27 +17,27 @@ constexpr std::int64_t long_row = std::int64_t{1} << 21;
 class CudaAlgorithms final : public Algorithms {
  public:
   explicit CudaAlgorithms(const Context& context)
-      : context_(context), routines_(context), radix_sorter_(context, routines_) {}
+      : context_(context), builtins_(context), radix_sorter_(context, builtins_) {}
 
   std::int64_t chunk_length(const Lines& lines) const override { return scan_chunk_length(lines); }
   std::int64_t link_bytes(DType dtype, const Lines& lines) const override { return scan_link_bytes(dtype, lines); }
 
   void scan(Reducer reducer, DType dtype, const ScanPass& pass) override {
-    if (pass.links == nullptr) return run_scan(reducer, dtype, pass, routines_);
+    if (pass.links == nullptr) return run_scan(reducer, dtype, pass, builtins_);
     const auto links = device_address(static_cast<std::byte*>(pass.links));
     check(context_.bind().cuMemsetD8Async(links, 0, link_bytes(dtype, pass.lines), context_.stream()),
           "clear GPU memory");
-    run_linked_scan(reducer, dtype, pass, routines_);
+    run_single_pass_scan(reducer, dtype, pass, builtins_);
   }
 
-  void select(DType position_type, const SelectPass& pass) override { run_select(position_type, pass, routines_); }
+  void select(DType position_type, const SelectPass& pass) override { run_select(position_type, pass, builtins_); }
 
   void search(DType dtype, DType position_type, const SearchPass& pass) override {
-    routines_.launch(search_routine(dtype, position_type), pass.size, &pass, bytes_moved(dtype, position_type, pass));
+    builtins_.launch(search_kernel(dtype, position_type), pass.size, &pass, bytes_moved(dtype, position_type, pass));
   }
 
   void count(DType dtype, const CountPass& pass) override {
-    routines_.launch(count_routine(dtype), pass.chunks() * device::block_threads, &pass, bytes_moved(dtype, pass));
+    builtins_.launch(count_kernel(dtype), pass.chunks() * device::block_threads, &pass, bytes_moved(dtype, pass));
   }
 
   std::int64_t scratch_bytes(const Sort& job) override {
@@ -48,13 +48,13 @@ class CudaAlgorithms final : public Algorithms {
     if (job.length >= long_row) {
       radix_sorter_.sort(job, source, results, scratch);
     } else {
-      merge_sort(job, source, results, scratch, routines_);
+      merge_sort(job, source, results, scratch, builtins_);
     }
   }
 
  private:
   const Context& context_;
-  Routines routines_;
+  BuiltinKernels builtins_;
   RadixSorter radix_sorter_;
 };
 

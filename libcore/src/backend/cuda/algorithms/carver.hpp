@@ -7,13 +7,13 @@
 
 namespace curium::detail::cuda {
 
-/// Cuts one block of scratch memory into aligned buffers. With no block, it only measures them.
+/// Cuts one buffer of scratch memory into aligned buffers. With no buffer, it only measures them.
 class Carver {
  public:
-  explicit Carver(std::byte* block) : block_(block) {}
+  explicit Carver(std::byte* buffer) : buffer_(buffer) {}
 
   std::byte* take(std::int64_t bytes) {
-    std::byte* const buffer = block_ != nullptr ? block_ + taken_ : nullptr;
+    std::byte* const buffer = buffer_ != nullptr ? buffer_ + taken_ : nullptr;
     taken_ += round_up(bytes, alignment);
     return buffer;
   }
@@ -23,7 +23,7 @@ class Carver {
  private:
   static constexpr std::int64_t alignment = 256;
 
-  std::byte* block_;
+  std::byte* buffer_;
   std::int64_t taken_ = 0;
 };
 

@@ -6,7 +6,7 @@
 namespace curium::detail::cuda {
 
 /// It takes a block for each chunk.
-inline Routine count_routine(DType dtype) {
+inline BuiltinKernel count_kernel(DType dtype) {
   return {"count", "CountPass", message("count<{}>", element_type_name(dtype))};
 }
 

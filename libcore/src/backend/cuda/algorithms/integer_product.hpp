@@ -10,7 +10,7 @@
 
 namespace curium::detail::cuda {
 
-inline Routine product_routine(DType dtype) {
+inline BuiltinKernel product_kernel(DType dtype) {
   const std::size_t bits = 8 * size_of(dtype);
   return {"product", "ProductPass", message("multiply_tiles<u{}, u{}>", bits, std::max<std::size_t>(bits, 32))};
 }
@@ -18,13 +18,13 @@ inline Routine product_routine(DType dtype) {
 /// Multiplies integers, which cuBLAS does not. They wrap.
 class IntegerBlas final : public Blas {
  public:
-  explicit IntegerBlas(const Context& context) : routines_(context) {}
+  explicit IntegerBlas(const Context& context) : builtins_(context) {}
 
   DType working_type(DType dtype) const override { return dtype; }
   void gemm(const Gemm& product) override;
 
  private:
-  Routines routines_;
+  BuiltinKernels builtins_;
 };
 
 inline void IntegerBlas::gemm(const Gemm& product) {
@@ -37,7 +37,7 @@ inline void IntegerBlas::gemm(const Gemm& product) {
       lines(a, m, !a.is_transposed), lines(b, n, b.is_transposed), k, c.data, c.leading, c.stride};
   const std::int64_t blocks = count * pass.rows.tiles() * pass.columns.tiles();
   const std::int64_t elements = count * ((m * k) + (k * n) + (m * n));
-  routines_.launch(product_routine(dtype), blocks * device::block_threads, &pass,
+  builtins_.launch(product_kernel(dtype), blocks * device::block_threads, &pass,
                    elements * static_cast<std::int64_t>(size_of(dtype)));
 }
 

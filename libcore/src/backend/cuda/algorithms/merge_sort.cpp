@@ -44,7 +44,7 @@ Buffers carve(const Sort& job, std::byte* results, Carver& scratch) {
   return buffers;
 }
 
-std::int64_t bytes_moved(const Sort& job, const device::MergePass& pass) {
+std::int64_t merged_bytes(const Sort& job, const device::MergePass& pass) {
   const std::int64_t size = job.rows * job.length;
   const auto bytes_at = [size](const void* data, DType dtype) { return data != nullptr ? bytes_of(size, dtype) : 0; };
   return bytes_at(pass.source, job.dtype) + bytes_at(pass.elements, job.dtype) +
@@ -53,7 +53,7 @@ std::int64_t bytes_moved(const Sort& job, const device::MergePass& pass) {
 
 }  // namespace
 
-Routine merge_routine(std::string_view step, const Sort& job) {
+BuiltinKernel merge_kernel(std::string_view step, const Sort& job) {
   return {"merge_sort", "MergePass",
           message("{}<{}, {}, {}>", step, element_type_name(job.dtype), job.position_type.has_value(),
                   items_per_thread(job))};
@@ -65,7 +65,8 @@ std::int64_t merge_scratch_bytes(const Sort& job) {
   return scratch.taken();
 }
 
-void merge_sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch, Routines& routines) {
+void merge_sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch,
+                BuiltinKernels& builtins) {
   Carver carver(scratch);
   const Buffers buffers = carve(job, results, carver);
   const int items = items_per_thread(job);
@@ -76,8 +77,8 @@ void merge_sort(const Sort& job, const std::byte* source, std::byte* results, st
     const bool is_first = pass.run == 1;
     pass.elements = job.position_type && merges_left == 0 ? nullptr : buffers.elements.at(merges_left % 2);
     pass.positions = reinterpret_cast<std::int32_t*>(buffers.positions.at(merges_left % 2));
-    routines.launch(merge_routine(is_first ? "sort_tiles" : "merge_tiles", job), tiles * device::block_threads, &pass,
-                    bytes_moved(job, pass));
+    builtins.launch(merge_kernel(is_first ? "sort_tiles" : "merge_tiles", job), tiles * device::block_threads, &pass,
+                    merged_bytes(job, pass));
     pass.source = pass.elements;
     pass.source_positions = pass.positions;
     pass.run = is_first ? static_cast<int>(tile_size(job)) : 2 * pass.run;

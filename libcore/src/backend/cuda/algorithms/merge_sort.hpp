@@ -11,9 +11,10 @@
 namespace curium::detail::cuda {
 
 /// `step` is "sort_tiles" or "merge_tiles".
-Routine merge_routine(std::string_view step, const Sort& job);
+BuiltinKernel merge_kernel(std::string_view step, const Sort& job);
 
 std::int64_t merge_scratch_bytes(const Sort& job);
-void merge_sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch, Routines& routines);
+void merge_sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch,
+                BuiltinKernels& builtins);
 
 }  // namespace curium::detail::cuda

@@ -15,13 +15,13 @@ DType key_type(const Sort& job) {
 
 }  // namespace
 
-Routine to_keys_routine(const Sort& job) {
+BuiltinKernel to_keys_kernel(const Sort& job) {
   return {"keys", "KeyPass",
           message("to_keys<{}, {}, {}>", element_type_name(job.dtype), element_type_name(key_type(job)),
                   job.position_type ? element_type_name(*job.position_type) : "void")};
 }
 
-Routine from_keys_routine(const Sort& job) {
+BuiltinKernel from_keys_kernel(const Sort& job) {
   return {"keys", "KeyPass",
           message("from_keys<{}, {}>", element_type_name(job.dtype), element_type_name(key_type(job)))};
 }
@@ -41,7 +41,7 @@ void RadixSorter::sort(const Sort& job, const std::byte* source, std::byte* resu
     std::byte* const row_results = results + bytes_of(row * job.length, job.position_type.value_or(job.dtype));
     const device::KeyPass encoding{source + bytes_of(row * job.length, job.dtype), buffers.keys, row_results,
                                    job.length};
-    routines_.launch(to_keys_routine(job), threads, &encoding, coding_bytes + (job.length * buffers.position_bytes));
+    builtins_.launch(to_keys_kernel(job), threads, &encoding, coding_bytes + (job.length * buffers.position_bytes));
 
     CubSort sort = buffers;
     sort.positions = row_results;
@@ -53,7 +53,7 @@ void RadixSorter::sort(const Sort& job, const std::byte* source, std::byte* resu
     if (job.position_type) continue;
 
     const device::KeyPass decoding{sort.keys, row_results, nullptr, job.length};
-    routines_.launch(from_keys_routine(job), threads, &decoding, coding_bytes);
+    builtins_.launch(from_keys_kernel(job), threads, &decoding, coding_bytes);
   }
 }
 

@@ -10,13 +10,13 @@
 
 namespace curium::detail::cuda {
 
-Routine to_keys_routine(const Sort& job);
-Routine from_keys_routine(const Sort& job);
+BuiltinKernel to_keys_kernel(const Sort& job);
+BuiltinKernel from_keys_kernel(const Sort& job);
 
 /// Sorts long rows with CUB, one after another.
 class RadixSorter {
  public:
-  RadixSorter(const Context& context, Routines& routines) : context_(context), routines_(routines) {}
+  RadixSorter(const Context& context, BuiltinKernels& builtins) : context_(context), builtins_(builtins) {}
 
   std::int64_t scratch_bytes(const Sort& job);
   void sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch);
@@ -26,7 +26,7 @@ class RadixSorter {
   void start(CubSort& sort);
 
   const Context& context_;
-  Routines& routines_;
+  BuiltinKernels& builtins_;
   bool is_loaded_ = false;  ///< CUB's kernels, which the driver may first have to compile from PTX
 };
 

@@ -22,16 +22,16 @@ constexpr Cutting thread_per_chunk{.enough_lines = 1 << 16, .wanted_chunks = 1 <
 
 }  // namespace
 
-Routine scan_routine(Reducer reducer, DType dtype, bool along_rows) {
+BuiltinKernel scan_kernel(Reducer reducer, DType dtype, bool along_rows) {
   return {"scan", "ScanPass",
           message("scan_{}<{}, {}>", along_rows ? "rows" : "columns", reducer, element_type_name(dtype))};
 }
 
-Routine linked_scan_routine(Reducer reducer, DType dtype) {
-  return {"single_pass_scan", "ScanPass", message("scan_linked<{}, {}>", reducer, element_type_name(dtype))};
+BuiltinKernel single_pass_scan_kernel(Reducer reducer, DType dtype) {
+  return {"single_pass_scan", "ScanPass", message("scan_single_pass<{}, {}>", reducer, element_type_name(dtype))};
 }
 
-Routine select_routine(DType position_type) {
+BuiltinKernel select_kernel(DType position_type) {
   return {"select", "SelectPass", message("select<{}>", element_type_name(position_type))};
 }
 
@@ -41,10 +41,10 @@ std::int64_t scan_chunk_length(const Lines& lines) {
   return std::min(lines.length, round_up(divide_up(lines.size(), cutting.wanted_chunks), cutting.unit));
 }
 
-void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, Routines& routines) {
+void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels& builtins) {
   const bool along_rows = pass.lines.inner == 1;
-  const std::int64_t threads_per_chunk = along_rows ? device::scan_team(pass.chunk, bytes_of(1, dtype)) : 1;
-  routines.launch(scan_routine(reducer, dtype, along_rows),
+  const std::int64_t threads_per_chunk = along_rows ? device::scan_group_size(pass.chunk, bytes_of(1, dtype)) : 1;
+  builtins.launch(scan_kernel(reducer, dtype, along_rows),
                   pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, &pass,
                   bytes_moved(dtype, pass));
 }
@@ -55,14 +55,14 @@ std::int64_t scan_link_bytes(DType dtype, const Lines& lines) {
   return (1 + lines.outer * links.per_line()) * device::link_bytes(is_complex(dtype) ? 16 : 8);
 }
 
-void run_linked_scan(Reducer reducer, DType dtype, const ScanPass& pass, Routines& routines) {
+void run_single_pass_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels& builtins) {
   const device::Links links(pass.lines.length, bytes_of(1, dtype));
-  routines.launch(linked_scan_routine(reducer, dtype), pass.lines.outer * links.tiles * device::block_threads, &pass,
-                  bytes_moved(dtype, pass));
+  builtins.launch(single_pass_scan_kernel(reducer, dtype), pass.lines.outer * links.tiles * device::block_threads,
+                  &pass, bytes_moved(dtype, pass));
 }
 
-void run_select(DType position_type, const SelectPass& pass, Routines& routines) {
-  routines.launch(select_routine(position_type), pass.chunks() * device::widest_team, &pass, bytes_moved(pass));
+void run_select(DType position_type, const SelectPass& pass, BuiltinKernels& builtins) {
+  builtins.launch(select_kernel(position_type), pass.chunks() * device::max_group_size, &pass, bytes_moved(pass));
 }
 
 }  // namespace curium::detail::cuda

@@ -7,17 +7,17 @@
 
 namespace curium::detail::cuda {
 
-Routine scan_routine(Reducer reducer, DType dtype, bool along_rows);
-Routine linked_scan_routine(Reducer reducer, DType dtype);
-Routine select_routine(DType position_type);
+BuiltinKernel scan_kernel(Reducer reducer, DType dtype, bool along_rows);
+BuiltinKernel single_pass_scan_kernel(Reducer reducer, DType dtype);
+BuiltinKernel select_kernel(DType position_type);
 
 std::int64_t scan_chunk_length(const Lines& lines);
-void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, Routines& routines);
+void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels& builtins);
 
 /// As Algorithms::link_bytes. They must be zeros when the scan starts.
 std::int64_t scan_link_bytes(DType dtype, const Lines& lines);
-void run_linked_scan(Reducer reducer, DType dtype, const ScanPass& pass, Routines& routines);
+void run_single_pass_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels& builtins);
 
-void run_select(DType position_type, const SelectPass& pass, Routines& routines);
+void run_select(DType position_type, const SelectPass& pass, BuiltinKernels& builtins);
 
 }  // namespace curium::detail::cuda

@@ -31,21 +31,21 @@ extern "C" __global__ void __launch_bounds__({}) {}(const __grid_constant__ Nest
 }}
 )";
 
-/// The kernel's own results are one Body, and what each inner fold reduces is another.
+/// The kernel's own results are one Body, and what each inner reduction reduces is another.
 constexpr std::string_view body_pattern = R"(
 struct {} : Nest {{
   using Result = {};
-  static constexpr int lanes = {}, lane_axis = {}, pack_axes = {}, batch = {};
+  static constexpr int vector_width = {}, vector_axis = {}, carry_axes = {}, unroll_factor = {};
   static constexpr Tail tail = Tail::{};
-  static constexpr Batches batches = Batches::{};
+  static constexpr UnrollFit unroll_fit = UnrollFit::{};
 {}
-  template <int Lanes>
-  static __forceinline__ Pack<Result, Lanes> at(const Arguments& in, const Point<Index, rank>& point, const Row& row = {{}}) {{
-{}    Pack<Result, Lanes> results;
+  template <int VectorWidth>
+  static __forceinline__ Vector<Result, VectorWidth> at(const Arguments& in, const Point<Index, rank>& point, const Row& row = {{}}) {{
+{}    Vector<Result, VectorWidth> results;
     auto here = point;
 #pragma unroll
-    for (int i = 0; i < Lanes; ++i, advance<{}>(here, in.axes)) {{
-{}      results.lane[i] = {};
+    for (int i = 0; i < VectorWidth; ++i, advance<{}>(here, in.axes)) {{
+{}      results.component[i] = {};
     }}
 {}    return results;
   }}
@@ -62,15 +62,15 @@ constexpr std::string_view stage_pattern = R"(  static constexpr int tile_axis =
 constexpr std::string_view write_pattern = R"(  using Reducer = {};
   using BlockReducer = {};
 
-  template <int Lanes>
-  static __forceinline__ void write(const Arguments& in, Index output, const Reducer::State (&states)[Lanes]) {{
+  template <int VectorWidth>
+  static __forceinline__ void write(const Arguments& in, Index output, const Reducer::State (&states)[VectorWidth]) {{
 {}  }}
 )";
 
-constexpr std::string_view output_pattern = R"(    Pack<{0}, Lanes> output{1};
+constexpr std::string_view output_pattern = R"(    Vector<{0}, VectorWidth> output{1};
 #pragma unroll
-    for (int i = 0; i < Lanes; ++i) output{1}.lane[i] = convert<{0}>({2}::finish({3}, in.extent.reduced));
-    store_pack(element<{0}>(in.accesses[{1}], output), output{1});
+    for (int i = 0; i < VectorWidth; ++i) output{1}.component[i] = convert<{0}>({2}::finish({3}, in.extent.reduced));
+    store_vector(element<{0}>(in.accesses[{1}], output), output{1});
 )";
 
 std::string expression(const Kernel& kernel, const Step& step) {
@@ -80,12 +80,13 @@ std::string expression(const Kernel& kernel, const Step& step) {
     inputs += message("{}widen(v{})", inputs.empty() ? "" : ", ", input);
   switch (step.kind) {
     case Step::Kind::Load:
-    case Step::Kind::Random: return message("pack{}.lane[i]", step.slot);
+    case Step::Kind::Random: return message("vector{}.component[i]", step.slot);
     case Step::Kind::Position: return message("position(in.accesses[{}], here)", step.slot);
     case Step::Kind::Constant: return message("constant<{}>(in.constants[{}])", type, step.slot);
     case Step::Kind::Gather: return message("element<{}>(in.accesses[{}], {})", type, step.slot, inputs);
     case Step::Kind::Cast: return message("convert<{}>({})", type, inputs);
-    case Step::Kind::Fold: return message(kernel.row_rank ? "row.fold{}" : "fold{}.lane[i]", step.slot);
+    case Step::Kind::Reduce:
+      return message(kernel.row_rank ? "row.reduction{}" : "reduction{}.component[i]", step.slot);
     case Step::Kind::Apply: break;
   }
   return message("convert<{}>(scalar::{}({}))", type, step.op, inputs);
@@ -94,21 +95,23 @@ std::string expression(const Kernel& kernel, const Step& step) {
 std::string body_source(std::string_view name, const Kernel& kernel, const Schedule& schedule,
                         const std::vector<std::uint16_t>& steps, std::string_view traits, const Ending& ending) {
   constexpr std::array tail_names{"None", "Overlapped", "Singly"};
-  constexpr std::array batches_names{"Any", "Even", "One"};
+  constexpr std::array unroll_fit_names{"Any", "Even", "One"};
   const WordwiseSource wordwise = wordwise_source(kernel, schedule, steps);
   std::string inputs = load_statements(kernel, schedule, steps) + wordwise.statements;
   std::string values;
   for (const std::uint16_t index : steps) {
     const Step& step = kernel.steps[index];
-    if (step.kind == Step::Kind::Fold && kernel.fold)
-      inputs += message("    const auto fold{0} = fold_alone<Inner{0}, Body, Lanes>(in, point);\n", step.slot);
+    if (step.kind == Step::Kind::Reduce && kernel.reduction)
+      inputs +=
+          message("    const auto reduction{0} = reduce_alone<Inner{0}, Body, VectorWidth>(in, point);\n", step.slot);
     values += message("      const {} v{} = {};\n", element_type_name(step.dtype), index,
-                      wordwise.has_step[index] ? message("whole{}.lane[i]", index) : expression(kernel, step));
+                      wordwise.has_step[index] ? message("whole{}.component[i]", index) : expression(kernel, step));
   }
-  return message(body_pattern, name, ending.result_type, schedule.lanes, schedule.lane_axis, schedule.pack_axes,
-                 schedule.batch, tail_names.at(static_cast<std::size_t>(schedule.tail)),
-                 batches_names.at(static_cast<std::size_t>(schedule.batches)), traits, inputs + ending.before_lanes,
-                 name, values + ending.for_each_lane, ending.result, ending.after_lanes);
+  return message(body_pattern, name, ending.result_type, schedule.vector_width, schedule.vector_axis,
+                 schedule.carry_axes, schedule.unroll_factor, tail_names.at(static_cast<std::size_t>(schedule.tail)),
+                 unroll_fit_names.at(static_cast<std::size_t>(schedule.unroll_fit)), traits,
+                 inputs + ending.before_components, name, values + ending.for_each_component, ending.result,
+                 ending.after_components);
 }
 
 Ending ending_at(const Kernel& kernel, std::size_t step) {
@@ -116,9 +119,9 @@ Ending ending_at(const Kernel& kernel, std::size_t step) {
 }
 
 Ending ending_of(const Kernel& kernel) {
-  if (kernel.snippet != nullptr) return cuda::ending_of(*kernel.snippet, kernel.fold.has_value());
+  if (kernel.snippet != nullptr) return cuda::ending_of(*kernel.snippet, kernel.reduction.has_value());
   Ending plain = ending_at(kernel, kernel.result);
-  for (const SiblingFold& sibling : kernel.siblings) {
+  for (const SiblingReduction& sibling : kernel.siblings) {
     const Ending first = ending_at(kernel, sibling.result);
     plain = {message("Both<{}, {}>", first.result_type, plain.result_type),
              message("{{{}, {}}}", first.result, plain.result)};
@@ -128,12 +131,12 @@ Ending ending_of(const Kernel& kernel) {
           message("{{{}, v{}}}", plain.result, kernel.scatter->positions)};
 }
 
-std::string reducer_type(const Kernel& kernel, Reducer reducer, std::size_t folded) {
-  return message("{}<Widened<{}>>", reducer, element_type_name(kernel.steps[folded].dtype));
+std::string reducer_type(const Kernel& kernel, Reducer reducer, std::size_t reduced_step) {
+  return message("{}<Widened<{}>>", reducer, element_type_name(kernel.steps[reduced_step].dtype));
 }
 
-/// A fold's reducers, and how its states become outputs. Each sibling is put before the list so far.
-std::string fold_traits(const Kernel& kernel, const Fold& fold, const Schedule& schedule) {
+/// A reduction's reducers, and how its states become outputs. Each sibling is put before the list so far.
+std::string reduction_traits(const Kernel& kernel, const ReduceSpec& reduction, const Schedule& schedule) {
   std::string writes;
   const auto write = [&](std::string_view reducer, std::size_t access, std::string_view state) {
     writes += message(output_pattern, element_type_name(kernel.accesses[access].dtype), access, reducer, state);
@@ -144,9 +147,9 @@ std::string fold_traits(const Kernel& kernel, const Fold& fold, const Schedule& 
     return state;
   };
   std::string reducers =
-      kernel.snippet != nullptr ? "::user::Reducer" : reducer_type(kernel, fold.reducer, kernel.result);
+      kernel.snippet != nullptr ? "::user::Reducer" : reducer_type(kernel, reduction.reducer, kernel.result);
   write(reducers, 0, state_at(0));
-  for (std::size_t depth = 0; const SiblingFold& sibling : kernel.siblings) {
+  for (std::size_t depth = 0; const SiblingReduction& sibling : kernel.siblings) {
     const std::string reducer = reducer_type(kernel, sibling.reducer, sibling.result);
     write(reducer, sibling.output, state_at(++depth) + ".first");
     reducers = message("Together<{}, {}>", reducer, reducers);
@@ -154,7 +157,7 @@ std::string fold_traits(const Kernel& kernel, const Fold& fold, const Schedule& 
   return message(write_pattern, reducers, schedule.narrow_states ? "Narrow<Reducer>" : "Reducer", writes);
 }
 
-/// The parts of the source that the inner folds add.
+/// The parts of the source that the inner reductions add.
 struct InnerSource {
   std::string row_members;
   std::string bodies;
@@ -164,18 +167,19 @@ struct InnerSource {
 InnerSource inner_source(const Kernel& kernel, const Schedule& schedule) {
   InnerSource source;
   for (const Step& step : kernel.steps) {
-    if (step.kind != Step::Kind::Fold) continue;
-    const InnerFold& inner = kernel.inner_folds[step.slot];
+    if (step.kind != Step::Kind::Reduce) continue;
+    const InnerReduction& inner = kernel.inner_reductions[step.slot];
     const Schedule& own = schedule.inner[step.slot];
     const std::string_view type = element_type_name(step.dtype);
     std::string traits =
         message("  using Reducer = {};\n  using Output = {};\n  static constexpr int length_constant = {};\n",
-                reducer_type(kernel, inner.fold.reducer, step.inputs[0]), type, inner.length_constant);
+                reducer_type(kernel, inner.reduction.reducer, step.inputs[0]), type, inner.length_constant);
     if (kernel.row_rank) {
-      source.row_members += message(" {} fold{};", type, step.slot);
-      source.row_statements += message("    row.fold{0} = fold_together<Inner{0}>(in, point, row);\n", step.slot);
+      source.row_members += message(" {} reduction{};", type, step.slot);
+      source.row_statements +=
+          message("    row.reduction{0} = reduce_together<Inner{0}>(in, point, row);\n", step.slot);
     } else {
-      traits += message("  static constexpr int sharers = {};\n", own.sharers);
+      traits += message("  static constexpr int threads_per_output = {};\n", own.threads_per_output);
     }
     source.bodies += body_source(message("Inner{}", step.slot), kernel, own, steps_for(kernel, step.inputs[0]), traits,
                                  ending_at(kernel, step.inputs[0]));
@@ -183,7 +187,7 @@ InnerSource inner_source(const Kernel& kernel, const Schedule& schedule) {
   return source;
 }
 
-/// The parts of the source that differ between a map, a map over rows and a fold.
+/// The parts of the source that differ between a map, a map over rows and a reduction.
 struct Skeleton {
   std::string_view header;
   std::string_view function;
@@ -192,26 +196,27 @@ struct Skeleton {
 
 Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const InnerSource& inner) {
   if (kernel.row_rank) {
-    return {"inner_reductions", "map_rows",
-            message("  static constexpr int kept_rank = {};\n\n"
-                    "  static __forceinline__ void fold_row(const Arguments& in, const Point<Index, rank>& point, Row& "
-                    "row) {{\n{}  }}\n",
-                    *kernel.row_rank, inner.row_statements)};
+    return {
+        "inner_reductions", "map_rows",
+        message("  static constexpr int kept_rank = {};\n\n"
+                "  static __forceinline__ void reduce_row(const Arguments& in, const Point<Index, rank>& point, Row& "
+                "row) {{\n{}  }}\n",
+                *kernel.row_rank, inner.row_statements)};
   }
   if (const Tile& tile = schedule.tile; tile.is_used())
     return {"map_tiles", "map_tiles",
             message(stage_pattern, tile.axis, tile.rows, tile.columns, tile.goes_down_first,
                     stage_statements(kernel, schedule))};
-  if (!kernel.fold) {
-    return {"map", schedule.lanes > 1 ? "map_packs" : "map_spread",
+  if (!kernel.reduction) {
+    return {"map", schedule.vector_width > 1 ? "map_vectors" : "map_spread",
             message("  static constexpr int line_axis = {};\n", schedule.line_axis)};
   }
-  const std::string_view header = kernel.fold->reduced_axis_is_fastest ? "reduce_rows" : "reduce_columns";
-  return {header, schedule.has_short_columns ? "fold_short_columns" : header,
+  const std::string_view header = kernel.reduction->reduced_axis_is_fastest ? "reduce_rows" : "reduce_columns";
+  return {header, schedule.has_short_columns ? "reduce_short_columns" : header,
           message("  static constexpr int kept_rank = {}, rows_per_thread = {};\n"
                   "  static constexpr bool merges_chunks = {};\n{}",
-                  kernel.fold->kept_rank, schedule.rows_per_thread, schedule.merges_chunks,
-                  fold_traits(kernel, *kernel.fold, schedule))};
+                  kernel.reduction->kept_rank, schedule.rows_per_thread, schedule.merges_chunks,
+                  reduction_traits(kernel, *kernel.reduction, schedule))};
 }
 
 std::string launch_bounds(const Schedule& schedule) {
@@ -228,11 +233,11 @@ std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
   const Ending ending = ending_of(kernel);
   const InnerSource inner = inner_source(kernel, schedule);
   const Skeleton skeleton = skeleton_for(kernel, schedule, inner);
-  const bool folds_alone = kernel.fold && !kernel.inner_folds.empty();
+  const bool reduces_alone = kernel.reduction && !kernel.inner_reductions.empty();
   const bool uses_words =
       std::ranges::any_of(kernel.steps, [&](const Step& step) { return has_wordwise_function(kernel, step); });
   const std::string includes = include("dependent_launch") + include(skeleton.header) +
-                               (folds_alone ? include("inner_reductions") : "") +
+                               (reduces_alone ? include("inner_reductions") : "") +
                                (uses_words ? include("wordwise") : "");
   return message(source_pattern, includes, ending.definitions, schedule.wide_index ? "i64" : "i32", kernel.shape.size(),
                  kernel.outer_rank(), kernel.accesses.size(), kernel.constants.size(), inner.row_members,

@@ -9,7 +9,7 @@
 
 namespace curium::detail::cuda {
 
-/// They define `pack<slot>` for each of the steps that is read in packs, at `point`.
+/// They define `vector<slot>` for each of the steps that is read in vectors, at `point`.
 std::string load_statements(const Kernel& kernel, const Schedule& schedule, const std::vector<std::uint16_t>& steps);
 
 /// They fill the block's tiles, from `corner`.

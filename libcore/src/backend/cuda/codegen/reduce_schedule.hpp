@@ -4,11 +4,11 @@
 
 namespace curium::detail::cuda {
 
-Schedule schedule_inner_fold(const Kernel& kernel, const Step& step);
+Schedule schedule_inner_reduction(const Kernel& kernel, const Step& step);
 
-// These two need the inner folds' schedules.
+// These two need the inner reductions' schedules.
 
-void schedule_fold(const Kernel& kernel, const Fold& fold, Schedule& schedule);
+void schedule_reduction(const Kernel& kernel, const ReduceSpec& reduction, Schedule& schedule);
 
 /// For a map over rows that it reduces first.
 void schedule_rows(const Kernel& kernel, Schedule& schedule);

@@ -28,10 +28,10 @@ bool needs_wide_index(const Kernel& kernel) {
 Schedule schedule_for(const Kernel& kernel) {
   Schedule schedule{.wide_index = needs_wide_index(kernel)};
   for (const Step& step : kernel.steps) {
-    if (step.kind == Step::Kind::Fold) schedule.inner.push_back(schedule_inner_fold(kernel, step));
+    if (step.kind == Step::Kind::Reduce) schedule.inner.push_back(schedule_inner_reduction(kernel, step));
   }
-  if (kernel.fold) {
-    schedule_fold(kernel, *kernel.fold, schedule);
+  if (kernel.reduction) {
+    schedule_reduction(kernel, *kernel.reduction, schedule);
   } else if (kernel.row_rank) {
     schedule_rows(kernel, schedule);
   } else {
@@ -45,32 +45,32 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
     const std::array words{static_cast<std::uint16_t>(fields)...};
     key.append(reinterpret_cast<const char*>(words.data()), sizeof words);
   };
-  const auto add_reading = [&](const Reading& reading) {
-    add(reading.walk, reading.breaks, reading.still_axes, reading.depth);
-  };
+  const auto add_reading = [&](const LoadPlan& plan) { add(plan.pattern, plan.crossing, plan.still_axes, plan.depth); };
   key.clear();
   add(kernel.shape.size(), kernel.steps.size(), kernel.output().dtype, kernel.result, kernel.scatter.has_value(),
-      kernel.fold.has_value(), schedule.wide_index, schedule.lanes, schedule.pack_axes, schedule.tail, schedule.batch,
-      schedule.batches, schedule.resident_threads, schedule.tile.axis, schedule.tile.rows, schedule.tile.columns,
-      schedule.tile.goes_down_first, schedule.line_axis, schedule.block_x * schedule.block_y);
+      kernel.reduction.has_value(), schedule.wide_index, schedule.vector_width, schedule.carry_axes, schedule.tail,
+      schedule.unroll_factor, schedule.unroll_fit, schedule.resident_threads, schedule.tile.axis, schedule.tile.rows,
+      schedule.tile.columns, schedule.tile.goes_down_first, schedule.line_axis, schedule.block_x * schedule.block_y);
   if (kernel.scatter) add(kernel.scatter->positions, kernel.scatter->collision);
-  if (kernel.fold) {
-    add(kernel.fold->reducer, kernel.fold->kept_rank, kernel.fold->reduced_axis_is_fastest, schedule.rows_per_thread,
-        schedule.narrow_states, schedule.merges_chunks, schedule.has_short_columns, kernel.siblings.size());
+  if (kernel.reduction) {
+    add(kernel.reduction->reducer, kernel.reduction->kept_rank, kernel.reduction->reduced_axis_is_fastest,
+        schedule.rows_per_thread, schedule.narrow_states, schedule.merges_chunks, schedule.has_short_columns,
+        kernel.siblings.size());
   }
-  for (const SiblingFold& sibling : kernel.siblings)
+  for (const SiblingReduction& sibling : kernel.siblings)
     add(sibling.reducer, sibling.result, sibling.output, kernel.accesses[sibling.output].dtype);
   for (const Step& step : kernel.steps) {
     add(step.kind, step.dtype, step.op, step.slot);
     for (const std::uint16_t input : step.used_inputs()) add(input);
-    if (!step.is_read_in_packs()) continue;
-    add_reading(reading_of(kernel, schedule, step.slot));
-    for (const Schedule& inner : schedule.inner) add_reading(reading_of(kernel, inner, step.slot));
+    if (!step.is_read_in_vectors()) continue;
+    add_reading(plan_load(kernel, schedule, step.slot));
+    for (const Schedule& inner : schedule.inner) add_reading(plan_load(kernel, inner, step.slot));
   }
   for (std::size_t index = 0; index < schedule.inner.size(); ++index) {
     const Schedule& inner = schedule.inner[index];
-    add(kernel.inner_folds[index].fold.reducer, kernel.inner_folds[index].length_constant, inner.lanes, inner.tail,
-        inner.batch, inner.batches, kernel.row_rank ? *kernel.row_rank : inner.sharers);
+    add(kernel.inner_reductions[index].reduction.reducer, kernel.inner_reductions[index].length_constant,
+        inner.vector_width, inner.tail, inner.unroll_factor, inner.unroll_fit,
+        kernel.row_rank ? *kernel.row_rank : inner.threads_per_output);
   }
   if (const Snippet* const snippet = kernel.snippet) {
     const auto add_text = [&](auto... texts) { ((key += texts, key += '\0'), ...); };

@@ -11,16 +11,16 @@
 
 namespace curium::detail::cuda {
 
-using device::Batches;
 using device::Tail;
+using device::UnrollFit;
 
 /// Leaves a 32-bit index room to run past the end by a few blocks.
 inline constexpr std::int64_t max_narrow_index = std::int64_t{1} << 30;
 
 inline constexpr std::int64_t loads_in_flight = 4;
 
-/// A longer body is not repeated for a batch.
-inline constexpr std::size_t max_batched_steps = 16;
+/// A longer body is not repeated for an unrolled iteration.
+inline constexpr std::size_t max_unrolled_steps = 16;
 
 /// A block's part of a map that has transposed operands. Its columns lie along the last axis.
 struct Tile {
@@ -28,7 +28,7 @@ struct Tile {
   std::int64_t rows = 0;
   std::int64_t columns = 0;
   std::vector<std::uint16_t> staged = {};  ///< their accesses
-  bool is_flat = false;                    ///< it has whole rows, and packs run on from one to the next
+  bool is_flat = false;                    ///< it has whole rows, and vectors run on from one to the next
   /// Neighbouring blocks have tiles one below the other. Tiles share sectors with their neighbours on all sides, so
   /// blocks go the short way, which comes back to those while they are in the cache.
   bool goes_down_first = false;
@@ -39,21 +39,21 @@ struct Tile {
 struct Schedule {
   // These shape the source text.
   bool wide_index = false;
-  int lanes = 1;  ///< neighbouring points that a thread computes together
-  std::size_t lane_axis = 0;
-  std::size_t pack_axes = 1;  ///< that a pack may carry through, as device::advance does
+  int vector_width = 1;  ///< neighbouring points that a thread computes together
+  std::size_t vector_axis = 0;
+  std::size_t carry_axes = 1;  ///< that a vector may carry through, as device::advance does
   Tail tail = Tail::None;
-  int batch = 1;  ///< packs that a thread loads before it uses the first
-  Batches batches = Batches::Any;
+  int unroll_factor = 1;  ///< vectors that a thread loads before it uses the first
+  UnrollFit unroll_fit = UnrollFit::Any;
   int resident_threads = 0;  ///< if set, the assembler shares a multiprocessor's registers among so many
 
   // So do these, for a map.
   Tile tile = {};
   std::size_t line_axis = 0;  ///< the first of those whose points are shared out together
 
-  // And these, for a fold.
+  // And these, for a reduction.
   int rows_per_thread = 1;
-  bool has_short_columns = false;  ///< a thread has whole ones, and writes their outputs as a pack
+  bool has_short_columns = false;  ///< a thread has whole ones, and writes their outputs as a vector
   bool narrow_states = false;      ///< a block can use device::Narrow
   bool merges_chunks = false;      ///< the code for that takes a third of a compile
 
@@ -63,10 +63,10 @@ struct Schedule {
   std::int64_t tiles = 1;
   std::int64_t chunks = 1;
   std::int64_t chunk = 0;
-  std::int64_t sharers = 1;
+  std::int64_t threads_per_output = 1;
   std::int64_t width = 1;  ///< as in device::Extent
 
-  /// For each inner fold.
+  /// For each inner reduction.
   std::vector<Schedule> inner = {};
 };
 

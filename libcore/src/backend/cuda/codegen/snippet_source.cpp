@@ -27,7 +27,7 @@ constexpr std::string_view map_pattern = R"(__forceinline__ void at(const long i
 #line 1 "generated"
 )";
 
-constexpr std::string_view fold_pattern = R"(struct Reducer : Folding<{0}> {{
+constexpr std::string_view reduction_pattern = R"(struct Reducer : Reducing<{0}> {{
   static State identity() {{ return State({1}); }}
   static State merge(const State a, const State b) {{ return ({2}); }}
   static auto finish(const State a, const long _count) {{
@@ -68,14 +68,14 @@ std::string pass(const Argument& argument, Ending& ending) {
     return message(", {{in.accesses[{}].origin, constant<i64>(in.constants[{}])}}", argument.access, argument.value);
   if (argument.role == Role::Input) return message(", widen(v{})", argument.value);
   const std::string type = element_type(argument);
-  ending.before_lanes += message("    Pack<{}, Lanes> output{};\n", type, argument.access);
-  ending.after_lanes += message("    store(in.accesses[{0}], point, output{0});\n", argument.access);
-  return message(", snippet::Written(output{}.lane[i], v{}).get()", argument.access, argument.value);
+  ending.before_components += message("    Vector<{}, VectorWidth> output{};\n", type, argument.access);
+  ending.after_components += message("    store(in.accesses[{0}], point, output{0});\n", argument.access);
+  return message(", snippet::Written(output{}.component[i], v{}).get()", argument.access, argument.value);
 }
 
 }  // namespace
 
-Ending ending_of(const Snippet& snippet, bool folds) {
+Ending ending_of(const Snippet& snippet, bool reductions) {
   Ending ending;
   std::string aliases;
   std::string parameters;
@@ -83,22 +83,23 @@ Ending ending_of(const Snippet& snippet, bool folds) {
   for (const Argument& argument : snippet.arguments) {
     // C++ allows a typedef to be repeated.
     if (argument.placeholder != 0) aliases += message("typedef {} {};\n", seen_type(argument), argument.placeholder);
-    if (folds && argument.is_output()) continue;
+    if (reductions && argument.is_output()) continue;
     parameters += parameter(argument);
     call += pass(argument, ending);
   }
   call += ')';
   ending.definitions = message(opening_pattern, aliases, quoted(snippet, "preamble", snippet.preamble));
-  if (!folds) {
+  if (!reductions) {
     ending.definitions += message(map_pattern, parameters, quoted(snippet, "operation", snippet.body));
-    ending.for_each_lane = message("      {};\n", call);
+    ending.for_each_component = message("      {};\n", call);
     ending.result_type = "Nothing";
     ending.result = "{}";
     return ending;
   }
   const Argument& output = snippet.arguments.back();
   ending.definitions += message(
-      fold_pattern, snippet.state_type.empty() ? seen_type(output) : quoted(snippet, "reduce_type", snippet.state_type),
+      reduction_pattern,
+      snippet.state_type.empty() ? seen_type(output) : quoted(snippet, "reduce_type", snippet.state_type),
       quoted(snippet, "identity", snippet.identity), quoted(snippet, "reduce", snippet.merge), seen_type(output),
       output.name, quoted(snippet, "finish", snippet.finish), parameters, quoted(snippet, "map", snippet.body));
   ending.result_type = "::user::Reducer::Lifted";

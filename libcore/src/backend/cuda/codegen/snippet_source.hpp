@@ -10,13 +10,13 @@ namespace curium::detail::cuda {
 struct Ending {
   std::string result_type;
   std::string result;
-  std::string definitions = {};   ///< at file scope
-  std::string before_lanes = {};  ///< statements of Body::at
-  std::string for_each_lane = {};
-  std::string after_lanes = {};
+  std::string definitions = {};        ///< at file scope
+  std::string before_components = {};  ///< statements of Body::at
+  std::string for_each_component = {};
+  std::string after_components = {};
 };
 
-/// It stands on device/snippet.cuh, and defines `user::at`, and for a fold, `user::Reducer`.
-Ending ending_of(const Snippet& snippet, bool folds);
+/// It stands on device/snippet.cuh, and defines `user::at`, and for a reduction, `user::Reducer`.
+Ending ending_of(const Snippet& snippet, bool reductions);
 
 }  // namespace curium::detail::cuda

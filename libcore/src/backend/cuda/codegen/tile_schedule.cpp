@@ -11,7 +11,7 @@ namespace {
 
 using device::block_threads;
 
-/// Eight blocks then share a multiprocessor, and each of their threads has a pack at least.
+/// Eight blocks then share a multiprocessor, and each of their threads has a vector at least.
 constexpr std::int64_t most_staged_bytes = 16 << 10;
 constexpr std::size_t most_staged = 4;
 
@@ -40,7 +40,7 @@ std::int64_t most_points(const Kernel& kernel, const Tile& tile) {
 }
 
 /// One by one, narrow elements would keep too few bytes on their way.
-bool fills_by_packs(const Tile& tile, const Access& access) {
+bool fills_by_vectors(const Tile& tile, const Access& access) {
   return access.is_padded && access.strides[tile.axis] == 1 && size_of(access.dtype) <= 4;
 }
 
@@ -50,24 +50,24 @@ bool has_aligned_pairs(const Access& access) {
   return !is_odd(access.offset) && std::ranges::count_if(access.strides, is_odd) == 1;
 }
 
-/// Short rows that no pack divides would be mostly edges.
-bool try_to_flatten(const Kernel& kernel, std::int64_t lanes, Tile& tile) {
+/// Short rows that no vector divides would be mostly edges.
+bool try_to_flatten(const Kernel& kernel, std::int64_t vector_width, Tile& tile) {
   const Access& output = kernel.output();
   const std::size_t rank = kernel.shape.size();
   const std::int64_t length = kernel.shape.back();
-  if (kernel.size() < least_tuned_size || kernel.snippet != nullptr || kernel.scatter || lanes <= 2 ||
-      (length >= least_side && length % lanes == 0) || tile.axis != rank - 2 || output.strides[tile.axis] != length ||
-      output.strides.back() != 1)
+  if (kernel.size() < least_tuned_size || kernel.snippet != nullptr || kernel.scatter || vector_width <= 2 ||
+      (length >= least_side && length % vector_width == 0) || tile.axis != rank - 2 ||
+      output.strides[tile.axis] != length || output.strides.back() != 1)
     return false;
-  const auto is_aligned = [&](std::int64_t distance) { return distance % lanes == 0; };
+  const auto is_aligned = [&](std::int64_t distance) { return distance % vector_width == 0; };
   if (!is_aligned(output.offset) || !std::all_of(output.strides.begin(), output.strides.end() - 2, is_aligned))
     return false;
 
   const std::int64_t columns = power_of_two_above(length);
-  const std::int64_t rows = std::min(most_points(kernel, tile) / columns, block_threads * lanes);
+  const std::int64_t rows = std::min(most_points(kernel, tile) / columns, block_threads * vector_width);
   const auto suits = [&](std::uint16_t slot) {
     const Access& access = kernel.accesses[slot];
-    return fills_by_packs(tile, access) && bytes_of(rows, access.dtype) >= sector_bytes;
+    return fills_by_vectors(tile, access) && bytes_of(rows, access.dtype) >= sector_bytes;
   };
   if (2 * kernel.shape[tile.axis] < rows || !std::ranges::all_of(tile.staged, suits)) return false;
   tile.rows = rows;
@@ -91,7 +91,7 @@ void size_tile(const Kernel& kernel, const Schedule& schedule, Tile& tile) {
   // An unaligned row writes parts of two sectors, so those are made longer.
   const Access& output = kernel.output();
   const bool splits_sectors = bytes_of(output.strides[tile.axis], output.dtype) % sector_bytes != 0;
-  const bool is_aligned = schedule.lanes > 1 && !(splits_sectors && kernel.size() >= least_tuned_size);
+  const bool is_aligned = schedule.vector_width > 1 && !(splits_sectors && kernel.size() >= least_tuned_size);
   const std::int64_t square_side = std::int64_t{1} << std::countr_zero(static_cast<std::uint64_t>(points)) / 2;
   const std::int64_t rows = fitted(is_aligned ? square_side : square_side / 2, kernel.shape[tile.axis]);
   tile.columns = fitted(points / rows, kernel.shape.back());
@@ -105,7 +105,7 @@ void choose_tile(const Kernel& kernel, Schedule& schedule) {
     for (std::size_t axis = 0; step.kind == Step::Kind::Load && axis + 1 < kernel.shape.size(); ++axis) {
       if (!runs_along(kernel.accesses[step.slot], axis)) continue;
       Tile tile = tile_along(kernel, axis);
-      if (!try_to_flatten(kernel, schedule.lanes, tile) && !is_worth_tiling(kernel, axis)) continue;
+      if (!try_to_flatten(kernel, schedule.vector_width, tile) && !is_worth_tiling(kernel, axis)) continue;
       schedule.tile = std::move(tile);
       return;
     }
@@ -115,9 +115,10 @@ void choose_tile(const Kernel& kernel, Schedule& schedule) {
 void schedule_tiles(const Kernel& kernel, Schedule& schedule) {
   Tile& tile = schedule.tile;
   if (!tile.is_flat) size_tile(kernel, schedule, tile);
-  const std::int64_t packs = tile.rows * tile.columns / schedule.lanes / block_threads;
-  if (kernel.steps.size() <= max_batched_steps)
-    schedule.batch = static_cast<int>(std::clamp<std::int64_t>(packs, 1, std::min(tile.rows, loads_in_flight)));
+  const std::int64_t vectors = tile.rows * tile.columns / schedule.vector_width / block_threads;
+  if (kernel.steps.size() <= max_unrolled_steps)
+    schedule.unroll_factor =
+        static_cast<int>(std::clamp<std::int64_t>(vectors, 1, std::min(tile.rows, loads_in_flight)));
   Dims tiles = kernel.shape;
   tiles[tile.axis] = divide_up(tiles[tile.axis], tile.rows);
   tiles.back() = divide_up(tiles.back(), tile.columns);
@@ -127,8 +128,8 @@ void schedule_tiles(const Kernel& kernel, Schedule& schedule) {
 }
 
 int depth_of(const Tile& tile, const Access& access) {
-  if (!fills_by_packs(tile, access)) return 1;
-  const std::int64_t depth = std::min(tile.rows, lanes_of(access.dtype));
+  if (!fills_by_vectors(tile, access)) return 1;
+  const std::int64_t depth = std::min(tile.rows, vector_width_of(access.dtype));
   return bytes_of(depth, access.dtype) >= 4 || has_aligned_pairs(access) ? static_cast<int>(depth) : 1;
 }
 

@@ -8,7 +8,7 @@ namespace curium::detail::cuda {
 /// Sets the tile's axis, its operands and whether it is flat, if the kernel gains by one.
 void choose_tile(const Kernel& kernel, Schedule& schedule);
 
-/// Does the rest, once the packs are chosen.
+/// Does the rest, once the vectors are chosen.
 void schedule_tiles(const Kernel& kernel, Schedule& schedule);
 
 /// How many rows of the tile one load of a staged access fills.

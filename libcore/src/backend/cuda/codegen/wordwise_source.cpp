@@ -9,14 +9,14 @@ namespace curium::detail::cuda {
 namespace {
 
 constexpr std::string_view step_pattern = R"(    const auto words{0} = wordwise::apply<wordwise::{1}<{2}>>({3});
-    const auto whole{0} = lanes_in<{4}, Lanes>(words{0});
+    const auto whole{0} = vector_from<{4}, VectorWidth>(words{0});
 )";
 
 std::string words_of(const Kernel& kernel, std::uint16_t index) {
   const Step& step = kernel.steps[index];
   if (step.kind == Step::Kind::Apply) return message("words{}", index);
-  if (step.kind == Step::Kind::Load) return message("words_of(pack{})", step.slot);
-  return message("repeated<Lanes>(constant<{}>(in.constants[{}]))", element_type_name(step.dtype), step.slot);
+  if (step.kind == Step::Kind::Load) return message("words_of(vector{})", step.slot);
+  return message("repeated<VectorWidth>(constant<{}>(in.constants[{}]))", element_type_name(step.dtype), step.slot);
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ WordwiseSource wordwise_source(const Kernel& kernel, const Schedule& schedule,
   };
   for (const std::uint16_t index : steps) {
     const Step& step = kernel.steps[index];
-    if (!has_wordwise_function(kernel, step) || bytes_of(schedule.lanes, step.dtype) < 4 ||
+    if (!has_wordwise_function(kernel, step) || bytes_of(schedule.vector_width, step.dtype) < 4 ||
         !std::ranges::all_of(step.used_inputs(), comes_whole))
       continue;
     std::string operands;

@@ -1,4 +1,4 @@
-// The steps of a body that are computed a word of narrow elements at a time, before the loop over its lanes.
+// The steps of a body that are computed a word of narrow elements at a time, before the loop over its components.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ namespace curium::detail::cuda {
 bool has_wordwise_function(const Kernel& kernel, const Step& step);
 
 struct WordwiseSource {
-  std::vector<bool> has_step;  ///< if so, its values are the pack `whole<step>`
+  std::vector<bool> has_step;  ///< if so, its values are the vector `whole<step>`
   std::string statements;
 };
 

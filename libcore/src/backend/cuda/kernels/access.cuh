@@ -14,61 +14,64 @@ T& element(const Access<Rank>& access, i64 offset) {
   return *address;
 }
 
-constexpr bool is_shifted(Walk how) { return how == Walk::Shifted || how == Walk::FinelyShifted; }
+constexpr bool is_shifted(LoadPattern how) { return how == LoadPattern::Shifted || how == LoadPattern::FinelyShifted; }
 
-template <Walk How, class Index>
-Index lane_stride(Index stride) {
-  return How == Walk::Uniform ? 0 : is_shifted(How) ? 1 : stride;
+template <LoadPattern How, class Index>
+Index component_stride(Index stride) {
+  return How == LoadPattern::Uniform ? 0 : is_shifted(How) ? 1 : stride;
 }
 
-template <class T, int Lanes, Walk How, int LaneAxis, class Index, int Rank>
-Pack<T, Lanes> load(const Access<Rank>& access, const Point<Index, Rank>& point) {
+template <class T, int VectorWidth, LoadPattern How, int VectorAxis, class Index, int Rank>
+Vector<T, VectorWidth> load(const Access<Rank>& access, const Point<Index, Rank>& point) {
   const T* const first = &element<T>(access, distance(access, point));
-  constexpr bool shifts = Lanes > 2 && sizeof(T) <= 4;  // otherwise that takes as many loads as there are lanes
-  Pack<T, Lanes> pack;
-  if constexpr (How == Walk::Streamed && sizeof pack == sizeof(int4)) {
-    pack = __builtin_bit_cast(Pack<T, Lanes>, __ldcs(reinterpret_cast<const int4*>(first)));
-  } else if constexpr (How == Walk::Packed || How == Walk::Streamed) {
-    pack = load_pack<Lanes>(first);
+  constexpr bool shifts =
+      VectorWidth > 2 && sizeof(T) <= 4;  // otherwise that takes as many loads as there are components
+  Vector<T, VectorWidth> vector;
+  if constexpr (How == LoadPattern::Streamed && sizeof vector == sizeof(int4)) {
+    vector = __builtin_bit_cast(Vector<T, VectorWidth>, __ldcs(reinterpret_cast<const int4*>(first)));
+  } else if constexpr (How == LoadPattern::Vectorized || How == LoadPattern::Streamed) {
+    vector = load_vector<VectorWidth>(first);
   } else if constexpr (is_shifted(How) && shifts) {
-    constexpr int unit_bytes = How == Walk::Shifted ? 16 : 8;
-    pack = load_shifted<Lanes, unit_bytes>(first);
-  } else if constexpr (How == Walk::Reversed && shifts) {
-    const auto forwards = load_shifted<Lanes, 16>(first - (Lanes - 1));
+    constexpr int unit_bytes = How == LoadPattern::Shifted ? 16 : 8;
+    vector = load_shifted<VectorWidth, unit_bytes>(first);
+  } else if constexpr (How == LoadPattern::Reversed && shifts) {
+    const auto forwards = load_shifted<VectorWidth, 16>(first - (VectorWidth - 1));
 #pragma unroll
-    for (int i = 0; i < Lanes; ++i) pack.lane[i] = forwards.lane[Lanes - 1 - i];
+    for (int i = 0; i < VectorWidth; ++i) vector.component[i] = forwards.component[VectorWidth - 1 - i];
   } else {
 #pragma unroll
-    for (int i = 0; i < Lanes; ++i) pack.lane[i] = first[i * lane_stride<How, Index>(access.strides[LaneAxis])];
+    for (int i = 0; i < VectorWidth; ++i)
+      vector.component[i] = first[i * component_stride<How, Index>(access.strides[VectorAxis])];
   }
-  return pack;
+  return vector;
 }
 
-/// For a pack that carries once at most. That takes far fewer instructions than finding each lane's point would.
-template <class T, int Lanes, Walk How, class Body, u32 StillAxes, class Index, int Rank>
-Pack<T, Lanes> load_in_two(const Access<Rank>& access, const Point<Index, Rank>& point, const Axis (&axes)[Rank]) {
-  if constexpr (Lanes == 1) {
-    return load<T, 1, How, Body::lane_axis>(access, point);
+/// For a vector that carries once at most. That takes far fewer instructions than finding each component's point would.
+template <class T, int VectorWidth, LoadPattern How, class Body, u32 StillAxes, class Index, int Rank>
+Vector<T, VectorWidth> load_in_two(const Access<Rank>& access, const Point<Index, Rank>& point,
+                                   const Axis (&axes)[Rank]) {
+  if constexpr (VectorWidth == 1) {
+    return load<T, 1, How, Body::vector_axis>(access, point);
   } else {
-    const auto left = static_cast<Index>(axes[Body::lane_axis].length) - point.at[Body::lane_axis];
-    const int head_lanes = minimum<Index>(left, Lanes);
-    auto carried = moved<Body::lane_axis, Index>(point, left - 1);
+    const auto left = static_cast<Index>(axes[Body::vector_axis].length) - point.at[Body::vector_axis];
+    const int head_components = minimum<Index>(left, VectorWidth);
+    auto carried = moved<Body::vector_axis, Index>(point, left - 1);
     advance<Body>(carried, axes);
-    const Index stride = lane_stride<How, Index>(access.strides[Body::lane_axis]);
+    const Index stride = component_stride<How, Index>(access.strides[Body::vector_axis]);
     const Index head_offset = distance(access, anywhere_along<StillAxes>(point));
     const Index tail_offset = distance(access, anywhere_along<StillAxes>(carried)) - left * stride;
     const T* const head = &element<T>(access, head_offset);
-    const T* const tail = &element<T>(access, left < Lanes ? tail_offset : head_offset);
-    if constexpr (How == Walk::Uniform && sizeof(T) < 4) {
-      return blend<T, Lanes>(repeated<Lanes>(*head), repeated<Lanes>(*tail), head_lanes);
+    const T* const tail = &element<T>(access, left < VectorWidth ? tail_offset : head_offset);
+    if constexpr (How == LoadPattern::Uniform && sizeof(T) < 4) {
+      return blend<T, VectorWidth>(repeated<VectorWidth>(*head), repeated<VectorWidth>(*tail), head_components);
     } else if constexpr (is_shifted(How) && sizeof(T) < 4) {
-      return blend<T, Lanes>(load_part<Lanes>(head, 0, head_lanes), load_part<Lanes>(tail, head_lanes, Lanes),
-                             head_lanes);
+      return blend<T, VectorWidth>(load_part<VectorWidth>(head, 0, head_components),
+                                   load_part<VectorWidth>(tail, head_components, VectorWidth), head_components);
     } else {
-      Pack<T, Lanes> pack;
+      Vector<T, VectorWidth> vector;
 #pragma unroll
-      for (int i = 0; i < Lanes; ++i) pack.lane[i] = (i < head_lanes ? head : tail)[i * i64{stride}];
-      return pack;
+      for (int i = 0; i < VectorWidth; ++i) vector.component[i] = (i < head_components ? head : tail)[i * i64{stride}];
+      return vector;
     }
   }
 }
@@ -85,20 +88,22 @@ T constant(const Constant& words) {
   return value;
 }
 
-/// The lanes of an aligned pack share their Philox blocks.
-template <class T, int Lanes, Walk How, int LaneAxis, class Index, int Rank>
-Pack<T, Lanes> load_random(const Access<Rank>& access, const Point<Index, Rank>& point, const Constant& stream) {
+/// The components of an aligned vector share their Philox blocks.
+template <class T, int VectorWidth, LoadPattern How, int VectorAxis, class Index, int Rank>
+Vector<T, VectorWidth> load_random(const Access<Rank>& access, const Point<Index, Rank>& point,
+                                   const Constant& stream) {
   constexpr int per_block = RandomBlock::count<T>;
-  constexpr bool has_whole_blocks = How == Walk::Packed && Lanes >= per_block;
-  Pack<T, Lanes> pack;
+  constexpr bool has_whole_blocks = How == LoadPattern::Vectorized && VectorWidth >= per_block;
+  Vector<T, VectorWidth> vector;
   RandomBlock block;
 #pragma unroll
-  for (int i = 0; i < Lanes; ++i) {
-    const auto at = static_cast<u64>(position(access, point) + i * access.strides[LaneAxis]);
-    if (How != Walk::Packed || i % per_block == 0) block = philox(constant<RandomStream>(stream), at / per_block);
-    pack.lane[i] = block.element<T>(has_whole_blocks ? i % per_block : at % per_block);
+  for (int i = 0; i < VectorWidth; ++i) {
+    const auto at = static_cast<u64>(position(access, point) + i * access.strides[VectorAxis]);
+    if (How != LoadPattern::Vectorized || i % per_block == 0)
+      block = philox(constant<RandomStream>(stream), at / per_block);
+    vector.component[i] = block.element<T>(has_whole_blocks ? i % per_block : at % per_block);
   }
-  return pack;
+  return vector;
 }
 
 /// A result that says where it goes, and whether it is added to what is there.
@@ -108,14 +113,15 @@ struct Scattered {
   i64 offset;
 };
 
-template <class T, int Lanes, class Index, int Rank>
-void store(const Access<Rank>& output, const Point<Index, Rank>& point, const Pack<T, Lanes>& pack) {
-  store_pack(element<T>(output, distance(output, point)), pack);
+template <class T, int VectorWidth, class Index, int Rank>
+void store(const Access<Rank>& output, const Point<Index, Rank>& point, const Vector<T, VectorWidth>& vector) {
+  store_vector(element<T>(output, distance(output, point)), vector);
 }
 
 template <class T, bool Adds, class Index, int Rank>
-void store(const Access<Rank>& output, const Point<Index, Rank>& /*point*/, const Pack<Scattered<T, Adds>, 1>& pack) {
-  const auto [value, offset] = pack.lane[0];
+void store(const Access<Rank>& output, const Point<Index, Rank>& /*point*/,
+           const Vector<Scattered<T, Adds>, 1>& vector) {
+  const auto [value, offset] = vector.component[0];
   if (offset < 0) return;
   T& destination = element<T>(output, offset);
   if constexpr (!Adds) {
@@ -131,7 +137,8 @@ void store(const Access<Rank>& output, const Point<Index, Rank>& /*point*/, cons
 /// The result of a Body that writes its own outputs, and so must run just once at each point.
 struct Nothing {};
 
-template <int Lanes, class Index, int Rank>
-void store(const Access<Rank>& /*output*/, const Point<Index, Rank>& /*point*/, const Pack<Nothing, Lanes>& /*pack*/) {}
+template <int VectorWidth, class Index, int Rank>
+void store(const Access<Rank>& /*output*/, const Point<Index, Rank>& /*point*/,
+           const Vector<Nothing, VectorWidth>& /*vector*/) {}
 
 }  // namespace curium::device

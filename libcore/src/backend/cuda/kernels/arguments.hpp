@@ -10,7 +10,7 @@ using scalar::i64;
 
 /// From this architecture on, a generated kernel may be started before the one ahead of it in the stream has ended. It
 /// then waits for that itself.
-inline constexpr int least_early_architecture = 90;
+inline constexpr int least_dependent_launch_architecture = 90;
 
 inline constexpr int warp_threads = 32;
 inline constexpr int block_threads = 256;
@@ -21,9 +21,9 @@ inline constexpr int spread_elements = 4;
 /// Of a map's long lines, a block has parts of this many.
 inline constexpr int band_lines = 4;
 
-/// How an access moves from one lane of a pack to the next.
-enum class Walk : scalar::u8 {
-  Packed,         ///< by one element, from an address that is aligned to the pack
+/// How an access moves from one component of a vector to the next.
+enum class LoadPattern : scalar::u8 {
+  Vectorized,     ///< by one element, from an address that is aligned to the vector
   Streamed,       ///< likewise, over what will not be read again
   Shifted,        ///< by one element, from any address
   FinelyShifted,  ///< likewise, with more loads and less arithmetic
@@ -33,18 +33,18 @@ enum class Walk : scalar::u8 {
   Staged,  ///< through a tile in shared memory
 };
 
-/// What becomes of the points that are left over when whole packs have been taken.
+/// What becomes of the points that are left over when whole vectors have been taken.
 enum class Tail : scalar::u8 {
   None,
-  Overlapped,  ///< a last pack ends with them, and so repeats some of the one before
+  Overlapped,  ///< a last vector ends with them, and so repeats some of the one before
   Singly,
 };
 
-/// How a thread's packs of a row fall into batches.
-enum class Batches : scalar::u8 {
+/// How a thread's vectors of a row fall into unrolled iterations.
+enum class UnrollFit : scalar::u8 {
   Any,
   Even,  ///< none is left over
-  One,   ///< and the last of its packs may pass the row's end, in part or whole
+  One,   ///< and the last of its vectors may pass the row's end, in part or whole
 };
 
 /// An axis of the loop nest, with the constants that turn a 31-bit division by its length into
@@ -56,13 +56,13 @@ struct Axis {
 };
 
 struct Extent {
-  i64 kept;      ///< points of the kept axes, which of a map is all of them
-  i64 reduced;   ///< points of the reduced axes
-  i64 chunk;     ///< reduced points that one block folds
-  i64 sharers;   ///< how many ways a block of a fold splits the chunk
-  Axis width;    ///< of a fold, the outputs of a block; of a map, the blocks along a line
-  i64 partials;  ///< the address of a state for each chunk and output
-  i64 arrivals;  ///< the address of counts of finished blocks
+  i64 kept;                ///< points of the kept axes, which of a map is all of them
+  i64 reduced;             ///< points of the reduced axes
+  i64 chunk;               ///< reduced points that one block reduces
+  i64 threads_per_output;  ///< how many ways a block of a reduction splits the chunk
+  Axis width;              ///< of a reduction, the outputs of a block; of a map, the blocks along a line
+  i64 partials;            ///< the address of a state for each chunk and output
+  i64 arrivals;            ///< the address of counts of finished blocks
 };
 
 // NOLINTBEGIN(*-avoid-c-arrays): NVRTC has no std::array

@@ -18,27 +18,27 @@ void absorb(State& state, const T& element, Index position) {
   }
 }
 
-/// Takes in a pack's lanes from `first` on. Lane 0 is at `position`.
-template <class Reducer, class State, class T, int Lanes, class Index>
-void absorb_lanes(State& state, const Pack<T, Lanes>& pack, int first, Index position) {
-  if constexpr (requires { Reducer::absorb_lanes(state, pack, first); }) {
-    Reducer::absorb_lanes(state, pack, first);
+/// Takes in a vector's components from `first` on. Component 0 is at `position`.
+template <class Reducer, class State, class T, int VectorWidth, class Index>
+void absorb_components(State& state, const Vector<T, VectorWidth>& vector, int first, Index position) {
+  if constexpr (requires { Reducer::absorb_components(state, vector, first); }) {
+    Reducer::absorb_components(state, vector, first);
   } else {
 #pragma unroll
-    for (int i = 0; i < Lanes; ++i) {
-      if (i >= first) absorb<Reducer>(state, pack.lane[i], position + i);
+    for (int i = 0; i < VectorWidth; ++i) {
+      if (i >= first) absorb<Reducer>(state, vector.component[i], position + i);
     }
   }
 }
 
-/// Takes each lane into a state of its own. `position_of` gives a lane's position.
-template <class Reducer, class State, class T, int Lanes, class Position>
-void absorb_apart(State (&states)[Lanes], const Pack<T, Lanes>& pack, Position position_of) {
-  if constexpr (requires { Reducer::absorb_apart(states, pack); }) {
-    Reducer::absorb_apart(states, pack);
+/// Takes each component into a state of its own. `position_of` gives a component's position.
+template <class Reducer, class State, class T, int VectorWidth, class Position>
+void absorb_apart(State (&states)[VectorWidth], const Vector<T, VectorWidth>& vector, Position position_of) {
+  if constexpr (requires { Reducer::absorb_apart(states, vector); }) {
+    Reducer::absorb_apart(states, vector);
   } else {
 #pragma unroll
-    for (int i = 0; i < Lanes; ++i) absorb<Reducer>(states[i], pack.lane[i], position_of(i));
+    for (int i = 0; i < VectorWidth; ++i) absorb<Reducer>(states[i], vector.component[i], position_of(i));
   }
 }
 
@@ -55,19 +55,20 @@ struct Narrow<Sum<T>> {
   static State lift(T x, i64 /*position*/) { return x; }
   static State merge(State a, State b) { return a + b; }
 
-  template <class Byte, int Lanes>
-    requires(Lanes >= 4)
-  static void absorb_lanes(State& state, const Pack<Byte, Lanes>& pack, int first) {
+  template <class Byte, int VectorWidth>
+    requires(VectorWidth >= 4)
+  static void absorb_components(State& state, const Vector<Byte, VectorWidth>& vector, int first) {
 #pragma unroll
-    for (int word = 0; word < Lanes / 4; ++word)
-      add_bytes(state, words_of(pack).lane[word], __funnelshift_lc(0, 0x01010101, 8 * maximum(first - 4 * word, 0)));
+    for (int word = 0; word < VectorWidth / 4; ++word)
+      add_bytes(state, words_of(vector).component[word],
+                __funnelshift_lc(0, 0x01010101, 8 * maximum(first - 4 * word, 0)));
   }
 
-  template <class Byte, int Lanes>
-    requires(Lanes >= 4)
-  static void absorb_apart(State (&states)[Lanes], const Pack<Byte, Lanes>& pack) {
+  template <class Byte, int VectorWidth>
+    requires(VectorWidth >= 4)
+  static void absorb_apart(State (&states)[VectorWidth], const Vector<Byte, VectorWidth>& vector) {
 #pragma unroll
-    for (int i = 0; i < Lanes; ++i) add_bytes(states[i], words_of(pack).lane[i / 4], 1U << 8 * (i % 4));
+    for (int i = 0; i < VectorWidth; ++i) add_bytes(states[i], words_of(vector).component[i / 4], 1U << 8 * (i % 4));
   }
 
   static void add_bytes(State& state, u32 bytes, u32 weights) {
@@ -107,7 +108,7 @@ struct Narrow<ArgExtreme<T, Greatest, NanWins>> {
   }
 };
 
-/// The elements or the states of sibling folds, as a list.
+/// The elements or the states of sibling reductions, as a list.
 template <class First, class Rest>
 struct Both {
   First first;

@@ -6,7 +6,8 @@ namespace curium::device {
 
 /// Every thread of a generated kernel calls it before it touches memory.
 inline void wait_for_earlier_kernel() {
-  if constexpr (__CUDA_ARCH__ / 10 >= least_early_architecture) asm volatile("griddepcontrol.wait;" ::: "memory");
+  if constexpr (__CUDA_ARCH__ / 10 >= least_dependent_launch_architecture)
+    asm volatile("griddepcontrol.wait;" ::: "memory");
 }
 
 }  // namespace curium::device

@@ -33,19 +33,19 @@ struct OwnLine {
   bool exists = true;
 };
 
-/// Each thread takes one pack of a line, or one point of its edges.
+/// Each thread takes one vector of a line, or one point of its edges.
 template <class Body>
-void map_packs(const typename Body::Arguments& in) {
+void map_vectors(const typename Body::Arguments& in) {
   using Index = typename Body::Index;
   const OwnLine<Body> own(in);
   if (!own.exists) return;
   const Index slot = own.part * blockDim.x + threadIdx.x;
   const Line<Body> line(in, own.start, own.length);
-  if (slot < line.packs) {
+  if (slot < line.vectors) {
     const auto point = own.point_at(line.start_of(slot), in);
-    store(in.accesses[0], point, Body::template at<Body::lanes>(in, point));
+    store(in.accesses[0], point, Body::template at<Body::vector_width>(in, point));
   } else if constexpr (Body::tail == Tail::Singly) {
-    const Index index = line.edge_point(slot - line.packs);
+    const Index index = line.edge_point(slot - line.vectors);
     if (index >= own.length) return;
     const auto point = own.point_at(index, in);
     store(in.accesses[0], point, Body::template at<1>(in, point));
@@ -62,7 +62,7 @@ void map_spread(const typename Body::Arguments& in) {
   const Index first = own.part * (step * spread_elements) + threadIdx.x;
   if (!own.exists || first >= own.length) return;
   Point<Index, Body::rank> points[spread_elements];
-  Pack<typename Body::Result, 1> results[spread_elements];
+  Vector<typename Body::Result, 1> results[spread_elements];
 
   // With no branch and no store between them, all the loads are in flight at once.
 #pragma unroll

@@ -34,20 +34,21 @@ struct TileThreads {
 
 template <class Body, class Index, int Rank>
 void map_aligned_tile(const typename Body::Arguments& in, const Point<Index, Rank>& corner, int rows) {
-  const TileThreads<Body::tile_columns / Body::lanes> own;
+  const TileThreads<Body::tile_columns / Body::vector_width> own;
   const int columns = side_of_tile<Rank - 1>(in, corner, Body::tile_columns);
 #pragma unroll 1
-  for (int column = own.column * Body::lanes; column < columns; column += own.across * Body::lanes) {
+  for (int column = own.column * Body::vector_width; column < columns; column += own.across * Body::vector_width) {
     const auto point_at = [&](int row) {
       return moved<Body::tile_axis, Index>(moved<Rank - 1, Index>(corner, column), row);
     };
-    for_each_pack<Body::batch, int>(
-        own.row, rows - 1, own.down, [&](int row) { return Body::template at<Body::lanes>(in, point_at(row)); },
+    for_each_vector<Body::unroll_factor, int>(
+        own.row, rows - 1, own.down, [&](int row) { return Body::template at<Body::vector_width>(in, point_at(row)); },
         [&](const auto& results, int row) { store(in.accesses[0], point_at(row), results); });
   }
 }
 
-/// Each row has the packs that start in the tile and are aligned in the output, and those of its edges that lie there.
+/// Each row has the vectors that start in the tile and are aligned in the output, and those of its edges that lie
+/// there.
 template <class Body, class Index, int Rank>
 void map_skewed_tile(const typename Body::Arguments& in, const Point<Index, Rank>& corner, int rows) {
   const auto length = static_cast<Index>(in.axes[Rank - 1].length);
@@ -60,16 +61,17 @@ void map_skewed_tile(const typename Body::Arguments& in, const Point<Index, Rank
       map_row(start, Line<Body>(in, start, length), own);
     }
   };
-  for_each_row(TileThreads<Body::tile_columns / Body::lanes>(), [&](const auto& start, const auto& line, auto own) {
+  for_each_row(
+      TileThreads<Body::tile_columns / Body::vector_width>(), [&](const auto& start, const auto& line, auto own) {
 #pragma unroll 1
-    for (Index column = begin + line.start_of(own.column); column < minimum(end, length - Body::lanes + 1);
-         column += own.across * Body::lanes) {
-      const auto point = moved<Rank - 1>(start, column);
-      store(in.accesses[0], point, Body::template at<Body::lanes>(in, point));
-    }
-  });
-  if (begin > 0 && end + Body::lanes <= length) return;
-  for_each_row(TileThreads<Body::lanes>(), [&](const auto& start, const auto& line, auto own) {
+        for (Index column = begin + line.start_of(own.column); column < minimum(end, length - Body::vector_width + 1);
+             column += own.across * Body::vector_width) {
+          const auto point = moved<Rank - 1>(start, column);
+          store(in.accesses[0], point, Body::template at<Body::vector_width>(in, point));
+        }
+      });
+  if (begin > 0 && end + Body::vector_width <= length) return;
+  for_each_row(TileThreads<Body::vector_width>(), [&](const auto& start, const auto& line, auto own) {
 #pragma unroll 1
     for (Index column = line.edge_point(own.column), number = own.column; column < end;
          column = line.edge_point(number += own.across)) {
@@ -79,7 +81,7 @@ void map_skewed_tile(const typename Body::Arguments& in, const Point<Index, Rank
   });
 }
 
-/// The tile has whole rows, and its packs run on from one to the next.
+/// The tile has whole rows, and its vectors run on from one to the next.
 template <class Body, class Index, int Rank>
 void map_flat_tile(const typename Body::Arguments& in, const Point<Index, Rank>& corner, int rows) {
   const Axis& across = in.axes[Rank - 1];
@@ -88,11 +90,11 @@ void map_flat_tile(const typename Body::Arguments& in, const Point<Index, Rank>&
     return moved<Rank - 1, Index>(moved<Body::tile_axis, Index>(corner, row), index - row * across.length);
   };
   const int size = rows * across.length;
-  for_each_pack<1, int>(
-      threadIdx.x * Body::lanes, size - Body::lanes, block_threads * Body::lanes,
-      [&](int index) { return Body::template at<Body::lanes>(in, point_at(index)); },
+  for_each_vector<1, int>(
+      threadIdx.x * Body::vector_width, size - Body::vector_width, block_threads * Body::vector_width,
+      [&](int index) { return Body::template at<Body::vector_width>(in, point_at(index)); },
       [&](const auto& results, int index) { store(in.accesses[0], point_at(index), results); });
-  if (threadIdx.x >= size % Body::lanes) return;
+  if (threadIdx.x >= size % Body::vector_width) return;
   const auto point = point_at(size - 1 - threadIdx.x);
   store(in.accesses[0], point, Body::template at<1>(in, point));
 }

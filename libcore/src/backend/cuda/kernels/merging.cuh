@@ -35,9 +35,9 @@ struct alignas(unit_of((sizeof(State) + 3) / 4 * 4)) Words {
   /// From memory that another block has written.
   State uncached_state() const {
     if constexpr (count % 2 == 0) {
-      Pack<u64, count / 2> pairs;
+      Vector<u64, count / 2> pairs;
 #pragma unroll
-      for (int i = 0; i < count / 2; ++i) pairs.lane[i] = __ldcg(reinterpret_cast<const u64*>(word) + i);
+      for (int i = 0; i < count / 2; ++i) pairs.component[i] = __ldcg(reinterpret_cast<const u64*>(word) + i);
       return __builtin_bit_cast(Words, pairs).state();
     } else {
       return read([&](int i) { return __ldcg(&word[i]); });
@@ -87,10 +87,10 @@ void merge_slots(Words<State>* slots, int rows, int width) {
   }
 }
 
-/// The reduced points that this block folds.
+/// The reduced points that this block reduces.
 template <class Index>
-struct FoldChunk {
-  explicit FoldChunk(const Extent& extent)
+struct ReductionChunk {
+  explicit ReductionChunk(const Extent& extent)
       : begin(static_cast<Index>(blockIdx.y) * static_cast<Index>(extent.chunk)),
         end(begin + minimum<Index>(extent.chunk, extent.reduced - begin)) {}
 
@@ -114,11 +114,11 @@ inline bool arrives_last(u32* arrivals, int blocks) {
 /// states of wide tiles than all of them were over the input.
 template <class Reducer, class State>
 bool merge_chunks(State& state, const Axis& outputs, const Extent& extent) {
-  constexpr int batch = 8;
+  constexpr int unroll_factor = 8;
   constexpr int group_size = 32;
   __shared__ Words<State> slots[block_threads];
   const int width = outputs.length;
-  const int sharers = quotient(block_threads, outputs);
+  const int threads_per_output = quotient(block_threads, outputs);
   const int share = quotient(static_cast<int>(threadIdx.x), outputs);
   const int column = threadIdx.x - share * width;
   auto* const partials = reinterpret_cast<Words<State>*>(extent.partials) + blockIdx.x * gridDim.y * width + column;
@@ -126,7 +126,7 @@ bool merge_chunks(State& state, const Axis& outputs, const Extent& extent) {
 
   // A group's merge takes the place of its first member.
   for (int own = blockIdx.y, count = gridDim.y, spacing = width; count > 1;) {
-    const bool is_one_group = count <= 2 * batch * sharers;
+    const bool is_one_group = count <= 2 * unroll_factor * threads_per_output;
     const int group = is_one_group ? 0 : own / group_size;
     const int first = group * group_size;
     const int members = is_one_group ? count : minimum(group_size, count - first);
@@ -135,17 +135,17 @@ bool merge_chunks(State& state, const Axis& outputs, const Extent& extent) {
 
     state = Reducer::identity();
 #pragma unroll 1
-    for (int member = share; member < members; member += batch * sharers) {
+    for (int member = share; member < members; member += unroll_factor * threads_per_output) {
 #pragma unroll
-      for (int i = 0; i < batch; ++i) {
-        const int wanted = member + i * sharers;
+      for (int i = 0; i < unroll_factor; ++i) {
+        const int wanted = member + i * threads_per_output;
         const State merged =
             Reducer::merge(state, partials[(first + minimum(wanted, members - 1)) * spacing].uncached_state());
         state = wanted < members ? merged : state;
       }
     }
     slots[threadIdx.x] = Words<State>::of(state);
-    merge_slots<Reducer>(slots, minimum(sharers, members), width);
+    merge_slots<Reducer>(slots, minimum(threads_per_output, members), width);
     state = slots[column].state();
 
     own = group;

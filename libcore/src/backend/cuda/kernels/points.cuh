@@ -54,27 +54,28 @@ Point<Index, Rank> anywhere_along(Point<Index, Rank> point) {
   return point;
 }
 
-/// Moves to the next lane's point. A pack runs along `lane_axis`, and carries into the axes before it, and then into
-/// those from the last backwards, through `pack_axes` in all.
+/// Moves to the next component's point. A vector runs along `vector_axis`, and carries into the axes before it, and
+/// then into those from the last backwards, through `carry_axes` in all.
 template <class Body, class Index, int Rank>
 void advance(Point<Index, Rank>& point, const Axis (&axes)[Rank]) {
   bool carries = true;
 #pragma unroll
-  for (int back = 0; back < Body::pack_axes; ++back) {
-    const int axis = Body::lane_axis - back + (back > Body::lane_axis ? Body::outer_rank : 0);
+  for (int back = 0; back < Body::carry_axes; ++back) {
+    const int axis = Body::vector_axis - back + (back > Body::vector_axis ? Body::outer_rank : 0);
     point.at[axis] += carries ? 1 : 0;
-    carries = back + 1 < Body::pack_axes && point.at[axis] == static_cast<Index>(axes[axis].length);
+    carries = back + 1 < Body::carry_axes && point.at[axis] == static_cast<Index>(axes[axis].length);
     if (carries) point.at[axis] = 0;
   }
 }
 
-/// Whether the pack at the point ends before its axis does.
-template <class Body, int Lanes, class Index, int Rank>
+/// Whether the vector at the point ends before its axis does.
+template <class Body, int VectorWidth, class Index, int Rank>
 bool is_straight(const Point<Index, Rank>& point, const Axis (&axes)[Rank]) {
-  return Lanes == 1 || point.at[Body::lane_axis] + Lanes <= static_cast<Index>(axes[Body::lane_axis].length);
+  return VectorWidth == 1 ||
+         point.at[Body::vector_axis] + VectorWidth <= static_cast<Index>(axes[Body::vector_axis].length);
 }
 
-/// A run of a map's points, cut into the packs that are aligned in its output, and the edges before and after them.
+/// A run of a map's points, cut into the vectors that are aligned in its output, and the edges before and after them.
 template <class Body>
 struct Line {
   using Index = typename Body::Index;
@@ -83,17 +84,17 @@ struct Line {
     if constexpr (Body::tail == Tail::Singly) {
       const u32 first = static_cast<u32>(in.accesses[0].origin) / sizeof(typename Body::Result) +
                         static_cast<u32>(distance(in.accesses[0], start));
-      head = minimum<Index>(-first % Body::lanes, length);
+      head = minimum<Index>(-first % Body::vector_width, length);
     }
-    packs = static_cast<u64>(length - head) / Body::lanes;
+    vectors = static_cast<u64>(length - head) / Body::vector_width;
   }
 
-  Index start_of(Index pack) const { return head + pack * Body::lanes; }
+  Index start_of(Index vector) const { return head + vector * Body::vector_width; }
   /// Past the last of them, it is past the end.
-  Index edge_point(Index number) const { return number < head ? number : number + packs * Body::lanes; }
+  Index edge_point(Index number) const { return number < head ? number : number + vectors * Body::vector_width; }
 
   Index head = 0;
-  Index packs;
+  Index vectors;
 };
 
 }  // namespace curium::device

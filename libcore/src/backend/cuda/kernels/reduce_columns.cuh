@@ -1,8 +1,8 @@
 // The reduction kernel for outputs that are faster in memory than the reduced points.
 //
-// A block folds one chunk of the rows (blockIdx.y) for one tile of the columns (blockIdx.x). It sweeps down the chunk
-// with a patch of `sharers` rows by `width` columns, and keeps a state for each slot of the patch. A thread has a pack
-// of neighbouring slots, which may span rows if the columns are few.
+// A block reduces one chunk of the rows (blockIdx.y) for one tile of the columns (blockIdx.x). It sweeps down the chunk
+// with a patch of `threads_per_output` rows by `width` columns, and keeps a state for each slot of the patch. A thread
+// has a vector of neighbouring slots, which may span rows if the columns are few.
 #pragma once
 
 #include "backend/cuda/kernels/block_reducers.cuh"
@@ -11,33 +11,33 @@
 
 namespace curium::device {
 
-template <class Body, int Lanes, class Index>
+template <class Body, int VectorWidth, class Index>
 auto values_across(const typename Body::Arguments& in, Index column, Index row) {
   Point<Index, Body::rank> point = {};
   locate<0, Body::kept_rank>(point, column, in.axes);
   locate<Body::kept_rank, Body::outer_rank>(point, row, in.axes);
-  return Body::template at<Lanes>(in, point);
+  return Body::template at<VectorWidth>(in, point);
 }
 
 template <class Body>
-class ColumnFolder {
+class ColumnReducer {
   using Index = typename Body::Index;
   using Reducer = typename Body::BlockReducer;
   using State = typename Reducer::State;
   using Total = typename Body::Reducer::State;
 
-  static constexpr int lanes = Body::lanes;
-  static constexpr bool spans_rows = Body::pack_axes > Body::kept_rank;
+  static constexpr int vector_width = Body::vector_width;
+  static constexpr bool spans_rows = Body::carry_axes > Body::kept_rank;
 
  public:
-  explicit ColumnFolder(const typename Body::Arguments& in) : in_(in) {}
+  explicit ColumnReducer(const typename Body::Arguments& in) : in_(in) {}
 
   void run() const {
-    __shared__ alignas(16) Words<State> slots[block_threads * lanes];
-    const Index swept = spans_rows ? chunk_.end - (chunk_.end - chunk_.begin) % sharers_ : chunk_.end;
-    sweep(slots + threadIdx.x * lanes, swept);
+    __shared__ alignas(16) Words<State> slots[block_threads * vector_width];
+    const Index swept = spans_rows ? chunk_.end - (chunk_.end - chunk_.begin) % threads_per_output_ : chunk_.end;
+    sweep(slots + threadIdx.x * vector_width, swept);
     if constexpr (spans_rows) absorb_last_rows(slots, swept);
-    merge_slots<Reducer>(slots, sharers_, width_);
+    merge_slots<Reducer>(slots, threads_per_output_, width_);
 
     // Neighbouring threads now take neighbouring outputs, so the writes coalesce however wide those are. With chunks, a
     // thread has one at most.
@@ -56,85 +56,85 @@ class ColumnFolder {
   int row_of(int slot) const { return quotient(slot, in_.extent.width); }
 
   void sweep(Words<State>* own_slots, Index end) const {
-    const int slot = threadIdx.x * lanes;
+    const int slot = threadIdx.x * vector_width;
     const int share = row_of(slot);
     const Index due = first_column_ + (slot - share * width_);
-    const Index column = Body::tail == Tail::Overlapped ? minimum<Index>(due, columns_ - lanes) : due;
-    State states[lanes];
+    const Index column = Body::tail == Tail::Overlapped ? minimum<Index>(due, columns_ - vector_width) : due;
+    State states[vector_width];
 #pragma unroll
     for (State& state : states) state = Reducer::identity();
-    if (share < sharers_ && due < columns_) {
-      for_each_pack<Body::batch, Index>(
-          chunk_.begin + share, end - 1, sharers_,
-          [&](Index row) { return values_across<Body, lanes>(in_, column, row); },
+    if (share < threads_per_output_ && due < columns_) {
+      for_each_vector<Body::unroll_factor, Index>(
+          chunk_.begin + share, end - 1, threads_per_output_,
+          [&](Index row) { return values_across<Body, vector_width>(in_, column, row); },
           [&](const auto& values, Index row) {
             absorb_apart<Reducer>(states, values,
                                   [&](int i) { return spans_rows ? row + (row_of(slot + i) - share) : row; });
           });
     }
 #pragma unroll
-    for (int i = 0; i < lanes; ++i) own_slots[i] = Words<State>::of(states[i]);
+    for (int i = 0; i < vector_width; ++i) own_slots[i] = Words<State>::of(states[i]);
   }
 
-  /// Those that do not fill the patch, where a pack could run past the end.
+  /// Those that do not fill the patch, where a vector could run past the end.
   void absorb_last_rows(Words<State>* slots, Index first_row) const {
     __syncthreads();
 #pragma unroll 1
     for (int slot = threadIdx.x; slot < (chunk_.end - first_row) * width_; slot += block_threads) {
       const Index row = first_row + row_of(slot);
       State state = slots[slot].state();
-      absorb<Reducer>(state, values_across<Body, 1, Index>(in_, slot - row_of(slot) * width_, row).lane[0], row);
+      absorb<Reducer>(state, values_across<Body, 1, Index>(in_, slot - row_of(slot) * width_, row).component[0], row);
       slots[slot] = Words<State>::of(state);
     }
   }
 
   Total total_of(const Words<State>* slots, int output) const {
-    const int left_over = Body::tail == Tail::Overlapped ? columns_ % lanes : 0;
+    const int left_over = Body::tail == Tail::Overlapped ? columns_ % vector_width : 0;
     const bool is_left_over = left_over != 0 && first_column_ + output >= columns_ - left_over;
-    return static_cast<Total>(slots[is_left_over ? output + lanes - left_over : output].state());
+    return static_cast<Total>(slots[is_left_over ? output + vector_width - left_over : output].state());
   }
 
   const typename Body::Arguments& in_;
-  const FoldChunk<Index> chunk_{in_.extent};
-  const int sharers_ = in_.extent.sharers;
+  const ReductionChunk<Index> chunk_{in_.extent};
+  const int threads_per_output_ = in_.extent.threads_per_output;
   const int width_ = in_.extent.width.length;
   const Index columns_ = in_.extent.kept;
   const Index first_column_ = static_cast<Index>(blockIdx.x) * width_;
 };
 
 template <class Body>
-void fold_columns(const typename Body::Arguments& in) {
-  ColumnFolder<Body>(in).run();
+void reduce_columns(const typename Body::Arguments& in) {
+  ColumnReducer<Body>(in).run();
 }
 
-template <class Body, int Lanes, class Index>
-void fold_whole_columns(const typename Body::Arguments& in, Index column) {
+template <class Body, int VectorWidth, class Index>
+void reduce_whole_columns(const typename Body::Arguments& in, Index column) {
   using Reducer = typename Body::BlockReducer;
-  typename Reducer::State states[Lanes];
+  typename Reducer::State states[VectorWidth];
 #pragma unroll
   for (auto& state : states) state = Reducer::identity();
-  for_each_pack<Lanes == Body::lanes ? Body::batch : 1, Index>(
-      0, in.extent.reduced - 1, 1, [&](Index row) { return values_across<Body, Lanes>(in, column, row); },
+  for_each_vector<VectorWidth == Body::vector_width ? Body::unroll_factor : 1, Index>(
+      0, in.extent.reduced - 1, 1, [&](Index row) { return values_across<Body, VectorWidth>(in, column, row); },
       [&](const auto& values, Index row) { absorb_apart<Reducer>(states, values, [&](int) { return row; }); });
-  typename Body::Reducer::State totals[Lanes];
+  typename Body::Reducer::State totals[VectorWidth];
 #pragma unroll
-  for (int i = 0; i < Lanes; ++i) totals[i] = static_cast<typename Body::Reducer::State>(states[i]);
+  for (int i = 0; i < VectorWidth; ++i) totals[i] = static_cast<typename Body::Reducer::State>(states[i]);
   Body::write(in, column, totals);
 }
 
-/// For a few rows, where a trip through shared memory would take as long as the loads. Each thread has a pack of
+/// For a few rows, where a trip through shared memory would take as long as the loads. Each thread has a vector of
 /// columns, or one of those left over.
 template <class Body>
-void fold_short_columns(const typename Body::Arguments& in) {
+void reduce_short_columns(const typename Body::Arguments& in) {
   using Index = typename Body::Index;
   const auto columns = static_cast<Index>(in.extent.kept);
-  const Index packs = columns / Body::lanes;
+  const Index vectors = columns / Body::vector_width;
   const Index slot = static_cast<Index>(blockIdx.x) * block_threads + threadIdx.x;
-  if (slot < packs) {
-    fold_whole_columns<Body, Body::lanes>(in, slot * Body::lanes);
+  if (slot < vectors) {
+    reduce_whole_columns<Body, Body::vector_width>(in, slot * Body::vector_width);
   } else if constexpr (Body::tail == Tail::Singly) {
-    const Index column = packs * Body::lanes + (slot - packs);
-    if (column < columns) fold_whole_columns<Body, 1>(in, column);
+    const Index column = vectors * Body::vector_width + (slot - vectors);
+    if (column < columns) reduce_whole_columns<Body, 1>(in, column);
   }
 }
 

@@ -53,7 +53,7 @@ struct Chunk {
 };
 
 /// The threads of a warp that share a chunk.
-struct Team {
+struct ThreadGroup {
   int size;
   int member = threadIdx.x & (size - 1);
   u32 mask = (~0U >> (warp_threads - size)) << (threadIdx.x % warp_threads - member);
@@ -68,7 +68,7 @@ struct Team {
 
 /// Merges into `state` those of a run's elements that are there.
 template <class Reducer, class State, class T>
-State fold_run(State state, const Run<T>& run, i64 left) {
+State reduce_run(State state, const Run<T>& run, i64 left) {
 #pragma unroll
   for (int i = 0; i < Run<T>::length; ++i) {
     if (i < left) state = Reducer::merge(state, Reducer::lift(widen(run.element[i]), 0));
@@ -76,34 +76,34 @@ State fold_run(State state, const Run<T>& run, i64 left) {
   return state;
 }
 
-/// Takes the team's runs, which follow `carry`, and returns the state after them all. If it `replaces`, each element
-/// becomes the running result.
+/// Takes the thread group's runs, which follow `carry`, and returns the state after them all. If it `replaces`, each
+/// element becomes the running result.
 template <class Reducer, class State, class T>
-State scan_step(const Team& team, Run<T>& run, i64 left, State carry, bool replaces) {
-  State through_mine = fold_run<Reducer>(team.member == 0 ? carry : Reducer::identity(), run, left);
-  for (int distance = 1; distance < team.size; distance *= 2) {
-    const State earlier = team.of(team.member - distance, through_mine);
-    if (team.member >= distance) through_mine = Reducer::merge(earlier, through_mine);
+State scan_step(const ThreadGroup& threads, Run<T>& run, i64 left, State carry, bool replaces) {
+  State through_mine = reduce_run<Reducer>(threads.member == 0 ? carry : Reducer::identity(), run, left);
+  for (int distance = 1; distance < threads.size; distance *= 2) {
+    const State earlier = threads.of(threads.member - distance, through_mine);
+    if (threads.member >= distance) through_mine = Reducer::merge(earlier, through_mine);
   }
   if (replaces) {
-    const State before_mine = team.of(team.member - 1, through_mine);
-    State state = team.member == 0 ? carry : before_mine;
+    const State before_mine = threads.of(threads.member - 1, through_mine);
+    State state = threads.member == 0 ? carry : before_mine;
 #pragma unroll
     for (int i = 0; i < Run<T>::length; ++i) {
       state = Reducer::merge(state, Reducer::lift(widen(run.element[i]), 0));
       run.element[i] = convert<T>(state);
     }
   }
-  return team.of(-1, through_mine);
+  return threads.of(-1, through_mine);
 }
 
-/// Lines that are adjacent in memory. A team walks each chunk, every member with a Run at each step.
-template <template <class> class Fold, class T>
+/// Lines that are adjacent in memory. A thread group walks each chunk, every member with a Run at each step.
+template <template <class> class Rule, class T>
 void scan_rows(const ScanPass& pass) {
-  using Reducer = Fold<Widened<T>>;
+  using Reducer = Rule<Widened<T>>;
   using State = typename Reducer::State;
-  const Team team{scan_team(pass.chunk, sizeof(T))};
-  const i64 number = thread_number() >> (__ffs(team.size) - 1);
+  const ThreadGroup threads{scan_group_size(pass.chunk, sizeof(T))};
+  const i64 number = thread_number() >> (__ffs(threads.size) - 1);
   const Chunk chunk(pass, number);
   if (chunk.outer >= pass.lines.outer) return;
 
@@ -111,23 +111,23 @@ void scan_rows(const ScanPass& pass) {
   auto* const totals = static_cast<State*>(pass.totals);
   State carry = pass.results != nullptr && chunk.first > 0 ? totals[number - 1] : Reducer::identity();
 
-  for (i64 done = 0; done < chunk.length; done += team.size * Run<T>::length) {
-    const i64 at = done + team.member * Run<T>::length;
+  for (i64 done = 0; done < chunk.length; done += threads.size * Run<T>::length) {
+    const i64 at = done + threads.member * Run<T>::length;
     const i64 left = chunk.length - at;
     Run<T> run = Run<T>::read(static_cast<const T*>(pass.source) + start + at, left);
 
-    carry = scan_step<Reducer>(team, run, left, carry, pass.results != nullptr);
+    carry = scan_step<Reducer>(threads, run, left, carry, pass.results != nullptr);
     if (pass.results != nullptr) run.write(static_cast<T*>(pass.results) + start + at, left);
   }
-  if (pass.results == nullptr && team.member == 0) totals[number] = carry;
+  if (pass.results == nullptr && threads.member == 0) totals[number] = carry;
 }
 
 /// Lines that lie side by side. A thread walks each chunk, beside those of the neighbouring lines.
-template <template <class> class Fold, class T>
+template <template <class> class Rule, class T>
 void scan_columns(const ScanPass& pass) {
-  using Reducer = Fold<Widened<T>>;
+  using Reducer = Rule<Widened<T>>;
   using State = typename Reducer::State;
-  constexpr int batch = 8;  // loads in flight
+  constexpr int unroll_factor = 8;  // loads in flight
   const i64 stride = pass.lines.inner;
   const i64 number = thread_number();
   const Chunk chunk(pass, number / stride);
@@ -137,14 +137,15 @@ void scan_columns(const ScanPass& pass) {
   auto* const totals = static_cast<State*>(pass.totals);
   State state = pass.results != nullptr && chunk.first > 0 ? totals[number - stride] : Reducer::identity();
 
-  for (i64 done = 0; done < chunk.length; done += batch) {
+  for (i64 done = 0; done < chunk.length; done += unroll_factor) {
     const i64 at = start + done * stride;
     const i64 left = chunk.length - done;
-    T elements[batch];
+    T elements[unroll_factor];
 #pragma unroll
-    for (int i = 0; i < batch; ++i) elements[i] = i < left ? static_cast<const T*>(pass.source)[at + i * stride] : T{};
+    for (int i = 0; i < unroll_factor; ++i)
+      elements[i] = i < left ? static_cast<const T*>(pass.source)[at + i * stride] : T{};
 #pragma unroll
-    for (int i = 0; i < batch; ++i) {
+    for (int i = 0; i < unroll_factor; ++i) {
       if (i >= left) break;
       state = Reducer::merge(state, Reducer::lift(widen(elements[i]), 0));
       if (pass.results != nullptr) static_cast<T*>(pass.results)[at + i * stride] = convert<T>(state);

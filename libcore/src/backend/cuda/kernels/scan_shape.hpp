@@ -9,13 +9,13 @@ namespace curium::device {
 inline constexpr int scan_step_bytes = 16;
 
 /// A warp.
-inline constexpr int widest_team = 32;
+inline constexpr int max_group_size = 32;
 
 /// How many neighbouring threads share a chunk: the power of two that takes it in one step, if a warp can.
-constexpr int scan_team(scalar::i64 chunk, scalar::i64 element_bytes) {
-  int team = 1;
-  while (team < widest_team && scalar::i64{team} * scan_step_bytes < chunk * element_bytes) team *= 2;
-  return team;
+constexpr int scan_group_size(scalar::i64 chunk, scalar::i64 element_bytes) {
+  int threads = 1;
+  while (threads < max_group_size && scalar::i64{threads} * scan_step_bytes < chunk * element_bytes) threads *= 2;
+  return threads;
 }
 
 /// The steps that each thread of a linked scan takes.

@@ -36,7 +36,7 @@ template <class Reducer, int Use, class State>
 class BlockTotal {
  public:
   explicit BlockTotal(State state) {
-    const Team warp{warp_threads};
+    const ThreadGroup warp{warp_threads};
 #pragma unroll
     for (int distance = warp_threads / 2; distance > 0; distance /= 2)
       state = Reducer::merge(state, warp.of(warp.member + distance, state));
@@ -84,9 +84,9 @@ State link_tile(Link<State>* of_tiles, Link<State>* of_groups, u32 tile, State t
 }
 
 /// `pass.links` starts as zeros: a link's room for the count of tickets, and then each line's Links.
-template <template <class> class Fold, class T>
-void scan_linked(const ScanPass& pass) {
-  using Reducer = Fold<Widened<T>>;
+template <template <class> class Rule, class T>
+void scan_single_pass(const ScanPass& pass) {
+  using Reducer = Rule<Widened<T>>;
   using State = typename Reducer::State;
   static_assert(sizeof(Link<State>) == link_bytes(sizeof(State)));
   constexpr int step = warp_threads * Run<T>::length;
@@ -98,8 +98,8 @@ void scan_linked(const ScanPass& pass) {
   const i64 line = ticket / static_cast<u32>(links.tiles);
   const u32 tile = ticket % static_cast<u32>(links.tiles);
   const int warp = threadIdx.x / warp_threads;
-  const Team team{warp_threads};
-  const i64 first = i64{tile} * (tile_bytes / sizeof(T)) + warp * tile_steps * step + team.member * Run<T>::length;
+  const ThreadGroup threads{warp_threads};
+  const i64 first = i64{tile} * (tile_bytes / sizeof(T)) + warp * tile_steps * step + threads.member * Run<T>::length;
   const auto left = static_cast<int>(minimum(pass.lines.length - first, i64{tile_bytes}));
   const i64 start = line * pass.lines.length + first;
 
@@ -115,7 +115,7 @@ void scan_linked(const ScanPass& pass) {
     }
 #pragma unroll
     for (int i = 0; i < loads_in_flight; ++i) {
-      own = fold_run<Reducer>(own, runs[i], left - (done + i) * step);
+      own = reduce_run<Reducer>(own, runs[i], left - (done + i) * step);
       kept[done + i][threadIdx.x] = runs[i];
     }
   }
@@ -127,7 +127,7 @@ void scan_linked(const ScanPass& pass) {
 #pragma unroll 1
   for (int i = 0; i < tile_steps; ++i) {
     Run<T> run = kept[i][threadIdx.x];
-    carry = scan_step<Reducer>(team, run, left - i * step, carry, true);
+    carry = scan_step<Reducer>(threads, run, left - i * step, carry, true);
     run.write(static_cast<T*>(pass.results) + start + i * step, left - i * step);
   }
 }

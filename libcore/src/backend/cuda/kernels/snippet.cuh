@@ -144,11 +144,11 @@ struct Raw<const Element> : Raw<Element> {
 
 /// The part of a reducer that does not depend on the user's code.
 template <class T>
-struct Folding {
+struct Reducing {
   using State = T;
   static_assert(sizeof(State) <= 16, "reduce_type may take 16 bytes at most");
 
-  /// A state, padded to a size that a Pack can be aligned to.
+  /// A state, padded to a size that a Vector can be aligned to.
   struct alignas(16) Lifted {
     State state;
   };

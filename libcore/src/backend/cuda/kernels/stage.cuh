@@ -8,9 +8,9 @@ namespace curium::device {
 
 /// Whether the tile has whole rows, which adjoin as they do in the output.
 template <class Body>
-inline constexpr bool is_flat = Body::pack_axes > 1;
+inline constexpr bool is_flat = Body::carry_axes > 1;
 
-/// Whether each row's packs start where the output is aligned, so that its last may end after the tile.
+/// Whether each row's vectors start where the output is aligned, so that its last may end after the tile.
 template <class Body>
 inline constexpr bool is_skewed = Body::tail == Tail::Singly && !is_flat<Body>;
 
@@ -29,7 +29,7 @@ class Stage {
   static constexpr int size = sizeof(T);
   static constexpr int rows = Body::tile_rows;
   static constexpr int groups = rows / Depth;
-  static constexpr int columns = Body::tile_columns + (is_skewed<Body> ? Body::lanes : 0);
+  static constexpr int columns = Body::tile_columns + (is_skewed<Body> ? Body::vector_width : 0);
 
   // The padding of a group spreads a warp's writes over all the banks, and that of a row its reads.
   static constexpr int all_banks = 4 * warp_threads;
@@ -48,42 +48,42 @@ class Stage {
     const int rows_left = side_of_tile<Body::tile_axis>(in, corner, rows) - row;
     if (rows_left <= 0) return;
     const auto start = moved<Body::tile_axis, Index>(corner, row);
-    for_each_pack<(columns / step < most_loads ? columns / step : most_loads), int>(
+    for_each_vector<(columns / step < most_loads ? columns / step : most_loads), int>(
         threadIdx.x / groups, side_of_tile<last>(in, corner, columns) - 1, step,
-        [&](int column) -> Pack<T, Depth> {
+        [&](int column) -> Vector<T, Depth> {
           const T& first =
               element<T>(in.accesses[Slot], distance(in.accesses[Slot], moved<last, Index>(start, column)));
           if constexpr (Depth == 1 || Depth * size < 4) {
-            return load_pack<Depth>(&first);
+            return load_vector<Depth>(&first);
           } else {
-            return lanes_in<T, Depth>(load_part<Depth>(&first, 0, minimum(rows_left, Depth)));
+            return vector_from<T, Depth>(load_part<Depth>(&first, 0, minimum(rows_left, Depth)));
           }
         },
-        [&](const Pack<T, Depth>& values, int column) {
+        [&](const Vector<T, Depth>& values, int column) {
           int first = cell(in, row, column);
           if constexpr (is_flat<Body>) asm("" : "+r"(first));  // or the loop would keep a register for each row
 #pragma unroll
-          for (int i = 0; i < Depth; ++i) cells()[first + i * pitch(in)] = values.lane[i];
+          for (int i = 0; i < Depth; ++i) cells()[first + i * pitch(in)] = values.component[i];
         });
   }
 
-  template <int Lanes>
-  static Pack<T, Lanes> load(const Arguments& in, const Point<Index, Body::rank>& point) {
+  template <int VectorWidth>
+  static Vector<T, VectorWidth> load(const Arguments& in, const Point<Index, Body::rank>& point) {
     const T* const first =
         cells() + cell(in, point.at[Body::tile_axis] & (rows - 1), point.at[last] & (Body::tile_columns - 1));
-    if constexpr (size < 4 && size * Lanes >= 4) {
+    if constexpr (size < 4 && size * VectorWidth >= 4) {
       const u32 past = is_skewed<Body> ? point.at[last] * size & 3 : 0;
       const auto* const aligned = reinterpret_cast<const u32*>(first - past / size);
-      PackWords<T, Lanes> words;
+      VectorWords<T, VectorWidth> words;
 #pragma unroll
       for (int w = 0; w < sizeof words / 4; ++w)
-        words.lane[w] = is_skewed<Body> ? __funnelshift_r(aligned[w], aligned[w + 1], 8 * past) : aligned[w];
-      return lanes_in<T, Lanes>(words);
+        words.component[w] = is_skewed<Body> ? __funnelshift_r(aligned[w], aligned[w + 1], 8 * past) : aligned[w];
+      return vector_from<T, VectorWidth>(words);
     } else {
-      Pack<T, Lanes> pack;
+      Vector<T, VectorWidth> vector;
 #pragma unroll
-      for (int i = 0; i < Lanes; ++i) pack.lane[i] = first[i];
-      return pack;
+      for (int i = 0; i < VectorWidth; ++i) vector.component[i] = first[i];
+      return vector;
     }
   }
 

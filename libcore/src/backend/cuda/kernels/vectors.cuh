@@ -11,71 +11,72 @@ using namespace scalar;
 constexpr int unit_of(int bytes) { return bytes % 16 == 0 ? 16 : bytes & -bytes; }
 
 /// Neighbouring elements, aligned so that one instruction moves up to 16 bytes of them.
-template <class T, int Lanes>
-struct alignas(unit_of(sizeof(T) * Lanes)) Pack {
-  T lane[Lanes];
+template <class T, int VectorWidth>
+struct alignas(unit_of(sizeof(T) * VectorWidth)) Vector {
+  T component[VectorWidth];
 };
 
-/// The compiler takes about three instructions to get at each byte of a pack. As shifts of a word, it takes one.
-template <class T, int Lanes>
-inline constexpr bool moves_as_words = sizeof(T) == 1 && Lanes % 4 == 0;
+/// The compiler takes about three instructions to get at each byte of a vector. As shifts of a word, it takes one.
+template <class T, int VectorWidth>
+inline constexpr bool moves_as_words = sizeof(T) == 1 && VectorWidth % 4 == 0;
 
-/// The bytes of a pack of narrow elements, with zeros after those that do not fill a word.
-template <class T, int Lanes>
-using PackWords = Pack<u32, (sizeof(T) * Lanes + 3) / 4>;
+/// The bytes of a vector of narrow elements, with zeros after those that do not fill a word.
+template <class T, int VectorWidth>
+using VectorWords = Vector<u32, (sizeof(T) * VectorWidth + 3) / 4>;
 
-template <class T, int Lanes>
-PackWords<T, Lanes> words_of(const Pack<T, Lanes>& pack) {
-  if constexpr (sizeof(T) > 1 && Lanes > 1) {
-    return __builtin_bit_cast(PackWords<T, Lanes>, pack);
+template <class T, int VectorWidth>
+VectorWords<T, VectorWidth> words_of(const Vector<T, VectorWidth>& vector) {
+  if constexpr (sizeof(T) > 1 && VectorWidth > 1) {
+    return __builtin_bit_cast(VectorWords<T, VectorWidth>, vector);
   } else if constexpr (sizeof(T) > 1) {
-    return {static_cast<u16>(pack.lane[0])};
+    return {static_cast<u16>(vector.component[0])};
   } else {
-    PackWords<T, Lanes> words = {};
+    VectorWords<T, VectorWidth> words = {};
 #pragma unroll
-    for (int i = 0; i < Lanes; ++i) words.lane[i / 4] |= u32{static_cast<u8>(pack.lane[i])} << 8 * (i % 4);
+    for (int i = 0; i < VectorWidth; ++i)
+      words.component[i / 4] |= u32{static_cast<u8>(vector.component[i])} << 8 * (i % 4);
     return words;
   }
 }
 
-template <class T, int Lanes>
-Pack<T, Lanes> lanes_in(const PackWords<T, Lanes>& words) {
-  if constexpr (sizeof(T) > 1 && Lanes > 1) {
-    return __builtin_bit_cast(Pack<T, Lanes>, words);
+template <class T, int VectorWidth>
+Vector<T, VectorWidth> vector_from(const VectorWords<T, VectorWidth>& words) {
+  if constexpr (sizeof(T) > 1 && VectorWidth > 1) {
+    return __builtin_bit_cast(Vector<T, VectorWidth>, words);
   } else {
-    Pack<T, Lanes> pack;
+    Vector<T, VectorWidth> vector;
 #pragma unroll
-    for (int i = 0; i < Lanes; ++i) pack.lane[i] = static_cast<T>(words.lane[i / 4] >> 8 * (i % 4));
-    return pack;
+    for (int i = 0; i < VectorWidth; ++i) vector.component[i] = static_cast<T>(words.component[i / 4] >> 8 * (i % 4));
+    return vector;
   }
 }
 
-template <int Lanes, class T>
-Pack<T, Lanes> load_pack(const T* first) {
-  if constexpr (moves_as_words<T, Lanes>) {
-    const auto words = *reinterpret_cast<const Pack<u32, Lanes / 4>*>(first);  // a copy, to be one load
-    return lanes_in<T, Lanes>(words);
+template <int VectorWidth, class T>
+Vector<T, VectorWidth> load_vector(const T* first) {
+  if constexpr (moves_as_words<T, VectorWidth>) {
+    const auto words = *reinterpret_cast<const Vector<u32, VectorWidth / 4>*>(first);  // a copy, to be one load
+    return vector_from<T, VectorWidth>(words);
   } else {
-    return *reinterpret_cast<const Pack<T, Lanes>*>(first);
+    return *reinterpret_cast<const Vector<T, VectorWidth>*>(first);
   }
 }
 
-template <class T, int Lanes>
-void store_pack(T& first, const Pack<T, Lanes>& pack) {
-  if constexpr (moves_as_words<T, Lanes>) {
-    reinterpret_cast<Pack<u32, Lanes / 4>&>(first) = words_of(pack);
+template <class T, int VectorWidth>
+void store_vector(T& first, const Vector<T, VectorWidth>& vector) {
+  if constexpr (moves_as_words<T, VectorWidth>) {
+    reinterpret_cast<Vector<u32, VectorWidth / 4>&>(first) = words_of(vector);
   } else {
-    reinterpret_cast<Pack<T, Lanes>&>(first) = pack;
+    reinterpret_cast<Vector<T, VectorWidth>&>(first) = vector;
   }
 }
 
-/// The words of a pack that has one narrow value in every lane.
-template <int Lanes, class T>
-PackWords<T, Lanes> repeated(T value) {
-  const u32 word = __byte_perm(words_of<T, 1>({value}).lane[0], 0, sizeof(T) == 1 ? 0x0000 : 0x1010);
-  PackWords<T, Lanes> words;
+/// The words of a vector that has one narrow value in every component.
+template <int VectorWidth, class T>
+VectorWords<T, VectorWidth> repeated(T value) {
+  const u32 word = __byte_perm(words_of<T, 1>({value}).component[0], 0, sizeof(T) == 1 ? 0x0000 : 0x1010);
+  VectorWords<T, VectorWidth> words;
 #pragma unroll
-  for (u32& each : words.lane) each = word;
+  for (u32& each : words.component) each = word;
   return words;
 }
 

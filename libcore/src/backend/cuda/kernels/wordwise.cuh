@@ -90,7 +90,7 @@ u32 greater_equal(u32 a, u32 b) {
 template <auto Function, class Words, class... Others>
 Words apply(Words first, const Others&... others) {
 #pragma unroll
-  for (int w = 0; w < sizeof first / 4; ++w) first.lane[w] = Function(first.lane[w], others.lane[w]...);
+  for (int w = 0; w < sizeof first / 4; ++w) first.component[w] = Function(first.component[w], others.component[w]...);
   return first;
 }
 

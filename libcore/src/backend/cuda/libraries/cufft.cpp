@@ -16,7 +16,7 @@ namespace {
 /// A plan holds tables in device memory that no budget counts.
 constexpr std::size_t kept_plans = 16;
 
-struct Functions {
+struct CufftFunctions {
   SharedLibrary library;
   CURIUM_IMPORT(cufftCreate);
   CURIUM_IMPORT(cufftDestroy);
@@ -27,7 +27,7 @@ struct Functions {
   CURIUM_IMPORT(cufftXtExec);
 };
 
-void check(cufftResult status, const FourierBatch& batch) {
+void check_cufft(cufftResult status, const FourierBatch& batch) {
   if (status == CUFFT_SUCCESS) return;
   const std::string job = message("cannot transform {} signals of shape {}", batch.count, batch.lengths);
   if (status == CUFFT_ALLOC_FAILED) fail<OutOfMemoryError>("{}: the GPU is out of memory", job);
@@ -61,15 +61,15 @@ struct Side {
 /// It has no work area of its own, so any number of streams may run it at once.
 class Plan {
  public:
-  Plan(const Functions& functions, const FourierBatch& batch) : handle_(functions, batch) {
+  Plan(const CufftFunctions& functions, const FourierBatch& batch) : handle_(functions, batch) {
     std::vector<long long> lengths(batch.lengths.begin(), batch.lengths.end());
     Side in(batch, batch.input_lengths());
     Side out(batch, batch.output_lengths());
-    check(functions.cufftSetAutoAllocation(handle(), 0), batch);
-    check(functions.cufftMakePlanMany64(handle(), static_cast<int>(lengths.size()), lengths.data(), in.lengths.data(),
-                                        in.stride, in.distance, out.lengths.data(), out.stride, out.distance,
-                                        type_of(batch), batch.count, &scratch_bytes_),
-          batch);
+    check_cufft(functions.cufftSetAutoAllocation(handle(), 0), batch);
+    check_cufft(functions.cufftMakePlanMany64(handle(), static_cast<int>(lengths.size()), lengths.data(),
+                                              in.lengths.data(), in.stride, in.distance, out.lengths.data(), out.stride,
+                                              out.distance, type_of(batch), batch.count, &scratch_bytes_),
+                batch);
   }
 
   cufftHandle handle() const { return handle_.value; }
@@ -77,14 +77,14 @@ class Plan {
 
  private:
   struct Handle {
-    Handle(const Functions& functions, const FourierBatch& batch) : destroy(functions.cufftDestroy) {
-      check(functions.cufftCreate(&value), batch);
+    Handle(const CufftFunctions& functions, const FourierBatch& batch) : destroy(functions.cufftDestroy) {
+      check_cufft(functions.cufftCreate(&value), batch);
     }
     ~Handle() { destroy(value); }
     Handle(const Handle&) = delete;
     Handle& operator=(const Handle&) = delete;
 
-    decltype(Functions::cufftDestroy) destroy;
+    decltype(CufftFunctions::cufftDestroy) destroy;
     cufftHandle value = 0;
   };
 
@@ -101,9 +101,9 @@ class Cufft final : public Fourier {
   void transform(const FourierBatch& batch, std::byte* input, std::byte* output, std::byte* scratch) override {
     const cufftHandle plan = plan_for(batch).handle();
     context_.bind();
-    check(functions_.cufftSetStream(plan, context_.stream()), batch);
-    if (scratch != nullptr) check(functions_.cufftSetWorkArea(plan, scratch), batch);
-    check(functions_.cufftXtExec(plan, input, output, batch.sign()), batch);
+    check_cufft(functions_.cufftSetStream(plan, context_.stream()), batch);
+    if (scratch != nullptr) check_cufft(functions_.cufftSetWorkArea(plan, scratch), batch);
+    check_cufft(functions_.cufftXtExec(plan, input, output, batch.sign()), batch);
   }
 
  private:
@@ -118,7 +118,7 @@ class Cufft final : public Fourier {
   }
 
   const Context& context_;
-  Functions functions_{open_toolkit_library("libcufft.so.12")};
+  CufftFunctions functions_{open_toolkit_library("libcufft.so.12")};
   RecentCache<FourierBatch, std::unique_ptr<Plan>, kept_plans> plans_;
 };
 

@@ -52,7 +52,7 @@ const Cupti& cupti() {
   return instance;
 }
 
-void check(CUptiResult result) {
+void check_cupti(CUptiResult result) {
   if (result == CUPTI_SUCCESS) return;
   if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
     throw DeviceError("CUPTI is taken by another tool, such as Nsight or compute-sanitizer");
@@ -75,8 +75,8 @@ std::atomic<std::shared_ptr<const Destination>>& destination() {
 
 std::int64_t clock_offset() {
   std::uint64_t time = 0;
-  check(cupti().cuptiGetTimestamp(&time));  // the first call is slow
-  check(cupti().cuptiGetTimestamp(&time));
+  check_cupti(cupti().cuptiGetTimestamp(&time));  // the first call is slow
+  check_cupti(cupti().cuptiGetTimestamp(&time));
   return host_time() - static_cast<std::int64_t>(time);
 }
 
@@ -217,7 +217,7 @@ class CuptiTracer final : public Tracer {
   /// To subscribe is also how a tool claims CUPTI.
   CuptiTracer() {
     driver();  // refuses a forked child
-    check(cupti().cuptiSubscribe(&subscriber_, on_driver_call, nullptr));
+    check_cupti(cupti().cuptiSubscribe(&subscriber_, on_driver_call, nullptr));
   }
 
   CuptiTracer(const CuptiTracer&) = delete;
@@ -237,14 +237,14 @@ class CuptiTracer final : public Tracer {
       const char* name = nullptr;
       if (cupti().cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) != CUPTI_SUCCESS) continue;
       if (!is_launch(name) && !is_wait(name)) continue;
-      check(cupti().cuptiEnableCallback(1, subscriber_, CUPTI_CB_DOMAIN_DRIVER_API, id));
+      check_cupti(cupti().cuptiEnableCallback(1, subscriber_, CUPTI_CB_DOMAIN_DRIVER_API, id));
     }
-    check(cupti().cuptiActivityRegisterCallbacks(on_buffer_wanted, on_buffer_filled));
-    for (const CUpti_ActivityKind kind : traced_kinds) check(cupti().cuptiActivityEnable(kind));
+    check_cupti(cupti().cuptiActivityRegisterCallbacks(on_buffer_wanted, on_buffer_filled));
+    for (const CUpti_ActivityKind kind : traced_kinds) check_cupti(cupti().cuptiActivityEnable(kind));
   }
 
   void synchronize(std::span<const Device> gpus) override {
-    for (const Device gpu : gpus) cuda::check(Context(gpu.index()).bind().cuCtxSynchronize(), "finish the GPU's work");
+    for (const Device gpu : gpus) check(Context(gpu.index()).bind().cuCtxSynchronize(), "finish the GPU's work");
   }
 
   /// Until CUPTI is finalized, every launch stays a microsecond slower. That is safe at the end of a call into the

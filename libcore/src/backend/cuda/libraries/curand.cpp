@@ -14,7 +14,7 @@
 namespace curium::detail::cuda {
 namespace {
 
-struct Functions {
+struct CurandFunctions {
   SharedLibrary library;
   CURIUM_IMPORT(curandCreateGenerator);
   CURIUM_IMPORT(curandDestroyGenerator);
@@ -33,7 +33,7 @@ constexpr std::array<curandRngType_t, random_engine_count> generator_types{
     CURAND_RNG_QUASI_SCRAMBLED_SOBOL32, CURAND_RNG_QUASI_SOBOL64,  CURAND_RNG_QUASI_SCRAMBLED_SOBOL64};
 
 /// `action` completes "cannot ...".
-void check(curandStatus_t status, std::string_view action) {
+void check_curand(curandStatus_t status, std::string_view action) {
   if (status == CURAND_STATUS_SUCCESS) return;
   if (status == CURAND_STATUS_ALLOCATION_FAILED) fail<OutOfMemoryError>("cannot {}: the GPU is out of memory", action);
   fail<DeviceError>("cannot {}: cuRAND failed with status {}", action, static_cast<int>(status));
@@ -53,13 +53,14 @@ class Curand final : public RandomEngines {
     constexpr std::string_view action = "start a random engine";
     retired_.reserve(sources_ + 1);
     curandGenerator_t handle = nullptr;
-    check(functions_.curandCreateGenerator(&handle, generator_types.at(static_cast<std::size_t>(engine))), action);
+    check_curand(functions_.curandCreateGenerator(&handle, generator_types.at(static_cast<std::size_t>(engine))),
+                 action);
     auto source = std::make_unique<Source>(*this, handle, word_type(engine));
-    check(is_quasirandom(engine) ? functions_.curandSetQuasiRandomGeneratorDimensions(handle, dimensions)
-                                 : functions_.curandSetPseudoRandomGeneratorSeed(handle, seed),
-          action);
-    check(functions_.curandSetStream(handle, context_.stream()), action);
-    check(functions_.curandGenerateSeeds(handle), action);
+    check_curand(is_quasirandom(engine) ? functions_.curandSetQuasiRandomGeneratorDimensions(handle, dimensions)
+                                        : functions_.curandSetPseudoRandomGeneratorSeed(handle, seed),
+                 action);
+    check_curand(functions_.curandSetStream(handle, context_.stream()), action);
+    check_curand(functions_.curandGenerateSeeds(handle), action);
     return source;
   }
 
@@ -78,13 +79,13 @@ class Curand final : public RandomEngines {
 
     void fill(std::byte* words, std::int64_t count) override {
       constexpr std::string_view action = "draw random numbers";
-      const Functions& functions = owner_.functions_;
+      const CurandFunctions& functions = owner_.functions_;
       owner_.context_.bind();
-      check(functions.curandSetStream(handle_, owner_.context_.stream()), action);
-      check(word_ == DType::UInt64
-                ? functions.curandGenerateLongLong(handle_, reinterpret_cast<unsigned long long*>(words), count)
-                : functions.curandGenerate(handle_, reinterpret_cast<unsigned int*>(words), count),
-            action);
+      check_curand(functions.curandSetStream(handle_, owner_.context_.stream()), action);
+      check_curand(word_ == DType::UInt64
+                       ? functions.curandGenerateLongLong(handle_, reinterpret_cast<unsigned long long*>(words), count)
+                       : functions.curandGenerate(handle_, reinterpret_cast<unsigned int*>(words), count),
+                   action);
     }
 
    private:
@@ -94,7 +95,7 @@ class Curand final : public RandomEngines {
   };
 
   const Context& context_;
-  Functions functions_{open_toolkit_library("libcurand.so.10")};
+  CurandFunctions functions_{open_toolkit_library("libcurand.so.10")};
   /// Destroying a generator waits for the device, which a destructor must not, so the next `start` does it.
   std::vector<curandGenerator_t> retired_;
   std::size_t sources_ = 0;  ///< `retired_` has room for them all

@@ -66,14 +66,14 @@ class PlainAllocator final : public Allocator {
   }
 
   void trim() override {
-    std::vector<std::byte*> blocks;
+    std::vector<std::byte*> buffers;
     {
       const std::lock_guard held(mutex_);
-      blocks.swap(retired_);
+      buffers.swap(retired_);
     }
-    if (blocks.empty()) return;
+    if (buffers.empty()) return;
     check(context_.bind().cuCtxSynchronize(), "finish the GPU's work");
-    for (std::byte* const data : blocks) check(driver().cuMemFree(device_address(data)), "free GPU memory");
+    for (std::byte* const data : buffers) check(driver().cuMemFree(device_address(data)), "free GPU memory");
   }
 
  private:

@@ -11,7 +11,7 @@
 namespace curium::detail::cuda {
 
 /// One instance of a device function that takes one parameter.
-struct Routine {
+struct BuiltinKernel {
   std::string_view header;     ///< such as "scan"
   std::string_view parameter;  ///< its type, such as "ScanPass"
   std::string function;        ///< such as "scan_rows<Sum, f32>"
@@ -19,14 +19,14 @@ struct Routine {
   std::string source() const;
 };
 
-/// Starts routines, compiling each the first time that it is seen.
-class Routines {
+/// Starts built-in kernels, compiling each the first time that it is seen.
+class BuiltinKernels {
  public:
-  explicit Routines(const Context& context) : context_(context) {}
+  explicit BuiltinKernels(const Context& context) : context_(context) {}
 
-  /// Runs enough blocks of `block_threads` for `threads`. `argument` points to the routine's parameter.
+  /// Runs enough blocks of `block_threads` for `threads`. `argument` points to the built-in kernel's parameter.
   /// `bytes` is what it reads and writes, for a profile.
-  void launch(const Routine& routine, std::int64_t threads, const void* argument, std::int64_t bytes);
+  void launch(const BuiltinKernel& builtin, std::int64_t threads, const void* argument, std::int64_t bytes);
 
  private:
   const Context& context_;

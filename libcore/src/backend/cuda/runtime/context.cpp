@@ -34,7 +34,7 @@ const Driver& Context::bind() const {
 void Context::wait() const {
   const Driver& functions = bind();
   wait_for(stream_, functions.cuStreamQuery, functions.cuStreamSynchronize,
-           [&] { return std::make_shared<DeviceMarker>(*this, stream_, Queue::Timing::Off)->shared(); });
+           [&] { return std::make_shared<CudaEvent>(*this, stream_, BackendStream::Timing::Off)->shared(); });
 }
 
 }  // namespace curium::detail::cuda

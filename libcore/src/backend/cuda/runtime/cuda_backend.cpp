@@ -36,8 +36,8 @@ class CudaBackend final : public Backend {
 
   std::byte* allocate(std::int64_t bytes) override { return pool_.allocate(bytes); }
 
-  void deallocate(std::byte* data, std::int64_t bytes, Queue& queue) noexcept override {
-    pool_.recycle(data, bytes, static_cast<DeviceQueue&>(queue).stream());
+  void deallocate(std::byte* data, std::int64_t bytes, BackendStream& stream) noexcept override {
+    pool_.recycle(data, bytes, static_cast<CudaStream&>(stream).handle());
   }
 
   void release_memory() override {
@@ -46,20 +46,20 @@ class CudaBackend final : public Backend {
     pinned_memory()->release();
   }
 
-  std::shared_ptr<Queue> make_queue() override {
+  std::shared_ptr<BackendStream> make_stream() override {
     // Each may come to hold some megabytes that no budget counts.
-    constexpr std::int64_t queues_per_collection = 64;
-    if ((queues_made_ + 1) % queues_per_collection == 0 && caller().garbage == Cooperation::Garbage::Uncollected) {
+    constexpr std::int64_t streams_per_collection = 64;
+    if ((streams_made_ + 1) % streams_per_collection == 0 && caller().garbage == Cooperation::Garbage::Uncollected) {
       throw Retry(Retry::After::Collecting);
     }
-    auto queue = std::make_shared<DeviceQueue>(context_, pool_);
-    if (++queues_made_ == 1) pool_.recycle_in(queue->stream());  // the default one
-    return queue;
+    auto stream = std::make_shared<CudaStream>(context_, pool_);
+    if (++streams_made_ == 1) pool_.recycle_in(stream->handle());  // the default one
+    return stream;
   }
 
-  void use(Queue& queue) override {
-    queue_ = &static_cast<DeviceQueue&>(queue);
-    context_.use(queue_->stream());
+  void use(BackendStream& stream) override {
+    stream_ = &static_cast<CudaStream&>(stream);
+    context_.use(stream_->handle());
   }
 
   void upload(std::byte* destination, std::span<const std::byte> source) override {
@@ -81,7 +81,7 @@ class CudaBackend final : public Backend {
   void download(std::span<std::byte> destination, const std::byte* source) override {
     const bool is_long = destination.size() > long_copy_bytes;
     if (is_long) before_blocking();
-    std::byte* const landing = is_long ? destination.data() : queue_->staging();
+    std::byte* const landing = is_long ? destination.data() : stream_->staging();
     const HostProbe waiting(HostProbe::Kind::Wait, "wait for a result");
     {
       const PassProbe probe(context_.device(), [&] { return copy_work("device", "host", std::ssize(destination)); });
@@ -92,15 +92,17 @@ class CudaBackend final : public Backend {
     if (!is_long) std::copy_n(landing, destination.size(), destination.data());
   }
 
-  void run(const Kernel& kernel, const Forecast* forecast) override { launcher_.launch(kernel, forecast, *queue_); }
+  void run(const Kernel& kernel, const UpcomingKernels* upcoming) override {
+    launcher_.launch(kernel, upcoming, *stream_);
+  }
 
   Algorithms& algorithms() override { return *algorithms_; }
 
   void synchronize() override {
     if (is_forked_child()) return;
     const HostProbe probe(HostProbe::Kind::Wait, "synchronize");
-    if (queues_made_ == 1) return context_.wait();
-    std::make_shared<DeviceMarker>(context_)->wait();
+    if (streams_made_ == 1) return context_.wait();
+    std::make_shared<CudaEvent>(context_)->wait();
   }
 
   Blas& blas(DType dtype) override {
@@ -117,8 +119,8 @@ class CudaBackend final : public Backend {
   Context context_;
   DevicePool pool_{context_, within_memory_limit(capacity())};
   Launcher launcher_{context_};
-  DeviceQueue* queue_ = nullptr;
-  std::int64_t queues_made_ = 0;
+  CudaStream* stream_ = nullptr;
+  std::int64_t streams_made_ = 0;
   std::unique_ptr<Algorithms> algorithms_ = make_algorithms(context_);
   IntegerBlas integer_blas_{context_};
   std::unique_ptr<Blas> blas_;

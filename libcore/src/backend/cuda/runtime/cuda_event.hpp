@@ -9,48 +9,48 @@
 namespace curium::detail::cuda {
 
 /// A CUDA event. One that is waited for must be held by a shared_ptr.
-class DeviceMarker final : public Marker, public std::enable_shared_from_this<DeviceMarker> {
+class CudaEvent final : public BackendEvent, public std::enable_shared_from_this<CudaEvent> {
  public:
   /// Marks the work so far of one stream.
-  DeviceMarker(const Context& context, CUstream stream, Queue::Timing timing) : context_(context) {
+  CudaEvent(const Context& context, CUstream stream, BackendStream::Timing timing) : context_(context) {
     create(timing);
     move_to_end_of(stream);
   }
 
   /// Marks that of every stream, other libraries' too.
-  explicit DeviceMarker(const Context& context) : context_(context) {
-    create(Queue::Timing::Off);
+  explicit CudaEvent(const Context& context) : context_(context) {
+    create(BackendStream::Timing::Off);
     CUcontext bound = nullptr;
     check(driver().cuCtxGetCurrent(&bound), "select the GPU");
-    check(driver().cuCtxRecordEvent(bound, event()), "record an event");
+    check(driver().cuCtxRecordEvent(bound, handle()), "record an event");
   }
 
-  void move_to_end_of(CUstream stream) { check(driver().cuEventRecord(event(), stream), "record an event"); }
+  void move_to_end_of(CUstream stream) { check(driver().cuEventRecord(handle(), stream), "record an event"); }
 
-  CUevent event() const { return event_.get(); }
+  CUevent handle() const { return event_.get(); }
   Event shared() const { return {Device::cuda(context_.device()), shared_from_this()}; }
 
   bool is_reached() const override {
-    const CUresult state = context_.bind().cuEventQuery(event());
+    const CUresult state = context_.bind().cuEventQuery(handle());
     if (state != CUDA_ERROR_NOT_READY) check(state, "finish the GPU's work");
     return state == CUDA_SUCCESS;
   }
 
   void wait() const override {
     const Driver& functions = context_.bind();
-    wait_for(event(), functions.cuEventQuery, functions.cuEventSynchronize, [&] { return shared(); });
+    wait_for(handle(), functions.cuEventQuery, functions.cuEventSynchronize, [&] { return shared(); });
   }
 
-  double seconds_since(const Marker& start) const override {
+  double seconds_since(const BackendEvent& start) const override {
     float milliseconds = 0;
-    check(context_.bind().cuEventElapsedTime(&milliseconds, static_cast<const DeviceMarker&>(start).event(), event()),
+    check(context_.bind().cuEventElapsedTime(&milliseconds, static_cast<const CudaEvent&>(start).handle(), handle()),
           "time two events");
     return milliseconds / 1e3;
   }
 
  private:
-  void create(Queue::Timing timing) {
-    const unsigned flags = timing == Queue::Timing::On ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING;
+  void create(BackendStream::Timing timing) {
+    const unsigned flags = timing == BackendStream::Timing::On ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING;
     CUevent created = nullptr;
     check(context_.bind().cuEventCreate(&created, flags), "create an event");
     event_.reset(created);

@@ -24,58 +24,59 @@ unsigned memory_type_of(const std::byte* address) {
   return type;
 }
 
-DeviceQueue::DeviceQueue(const Context& context, DevicePool& pool) : context_(context), pool_(pool) {
+CudaStream::CudaStream(const Context& context, DevicePool& pool) : context_(context), pool_(pool) {
   // The flag orders it with the legacy default stream, where other libraries' work goes unless they are told otherwise.
   CUstream stream = nullptr;
   check(context.bind().cuStreamCreate(&stream, CU_STREAM_DEFAULT), "create a stream");
-  stream_.reset(stream);
+  handle_.reset(stream);
 }
 
-DeviceQueue::~DeviceQueue() {
-  if (workspace_ != nullptr) pool_.deallocate(workspace_, stream());
+CudaStream::~CudaStream() {
+  if (workspace_ != nullptr) pool_.deallocate(workspace_, handle());
   try {
     if (staging_ != nullptr) pinned_memory()->deallocate(staging_, long_copy_bytes, {mark(Timing::Off)});
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, it is gone anyway
   }
 }
 
-std::shared_ptr<const Marker> DeviceQueue::mark(Timing timing) {
-  return std::make_shared<DeviceMarker>(context_, stream(), timing);
+std::shared_ptr<const BackendEvent> CudaStream::mark(Timing timing) {
+  return std::make_shared<CudaEvent>(context_, handle(), timing);
 }
 
-void DeviceQueue::follow(const Marker& marker) {
-  const auto* const on_gpu = dynamic_cast<const DeviceMarker*>(&marker);
+void CudaStream::follow(const BackendEvent& event) {
+  const auto* const on_gpu = dynamic_cast<const CudaEvent*>(&event);
   if (on_gpu == nullptr) return;  // the CPU's is always reached
-  check(context_.bind().cuStreamWaitEvent(stream(), on_gpu->event(), 0), "order two streams");
+  check(context_.bind().cuStreamWaitEvent(handle(), on_gpu->handle(), 0), "order two streams");
 }
 
-void DeviceQueue::follow_device() { follow(DeviceMarker(context_)); }
+void CudaStream::follow_device() { follow(CudaEvent(context_)); }
 
-void DeviceQueue::lead(void* stream) {
-  const DeviceMarker marker(context_, this->stream(), Timing::Off);
-  check(driver().cuStreamWaitEvent(static_cast<CUstream>(stream), marker.event(), 0), "order two streams");
+void CudaStream::lead(void* other) {
+  const CudaEvent event(context_, handle(), Timing::Off);
+  check(driver().cuStreamWaitEvent(static_cast<CUstream>(other), event.handle(), 0), "order two streams");
 }
 
-std::shared_ptr<const Marker> DeviceQueue::copy(std::byte* destination, const std::byte* source, std::int64_t bytes) {
-  const auto end = std::make_shared<DeviceMarker>(context_, stream(), Timing::Off);
+std::shared_ptr<const BackendEvent> CudaStream::copy(std::byte* destination, const std::byte* source,
+                                                     std::int64_t bytes) {
+  const auto end = std::make_shared<CudaEvent>(context_, handle(), Timing::Off);
   const Driver& functions = context_.bind();
   const PassProbe probe(context_.device(), [&] { return copy_work(place_of(source), place_of(destination), bytes); });
-  check(functions.cuMemcpyAsync(device_address(destination), device_address(source), bytes, stream()),
+  check(functions.cuMemcpyAsync(device_address(destination), device_address(source), bytes, handle()),
         "copy between the host and the GPU");
-  end->move_to_end_of(stream());
+  end->move_to_end_of(handle());
   return end;
 }
 
-std::byte* DeviceQueue::workspace() {
+std::byte* CudaStream::workspace() {
   if (workspace_ != nullptr) return workspace_;
   workspace_ = pool_.allocate(Launcher::workspace_bytes);
   if (workspace_ == nullptr)
     fail<OutOfMemoryError>("cannot reduce on the GPU: it has no {} bytes free", Launcher::workspace_bytes);
-  check(driver().cuMemsetD8Async(device_address(workspace_), 0, Launcher::arrival_bytes, stream()), "clear GPU memory");
+  check(driver().cuMemsetD8Async(device_address(workspace_), 0, Launcher::arrival_bytes, handle()), "clear GPU memory");
   return workspace_;
 }
 
-std::byte* DeviceQueue::staging() {
+std::byte* CudaStream::staging() {
   if (staging_ == nullptr) staging_ = pinned_memory()->allocate(long_copy_bytes);
   if (staging_ == nullptr)
     fail<OutOfMemoryError>("cannot copy from the GPU: the host cannot pin {} bytes", long_copy_bytes);

@@ -12,25 +12,26 @@ namespace curium::detail::cuda {
 unsigned memory_type_of(const std::byte* address);
 
 /// A CUDA stream, with the memory that work on two streams could not share.
-class DeviceQueue final : public Queue {
+class CudaStream final : public BackendStream {
  public:
-  DeviceQueue(const Context& context, DevicePool& pool);
-  ~DeviceQueue() override;
-  DeviceQueue(const DeviceQueue&) = delete;
-  DeviceQueue& operator=(const DeviceQueue&) = delete;
+  CudaStream(const Context& context, DevicePool& pool);
+  ~CudaStream() override;
+  CudaStream(const CudaStream&) = delete;
+  CudaStream& operator=(const CudaStream&) = delete;
 
-  std::shared_ptr<const Marker> mark(Timing timing) override;
-  void follow(const Marker& marker) override;
+  std::shared_ptr<const BackendEvent> mark(Timing timing) override;
+  void follow(const BackendEvent& event) override;
   void follow_device() override;
-  void lead(void* stream) override;
-  std::shared_ptr<const Marker> copy(std::byte* destination, const std::byte* source, std::int64_t bytes) override;
-  void* native_handle() const override { return stream(); }
+  void lead(void* other) override;
+  std::shared_ptr<const BackendEvent> copy(std::byte* destination, const std::byte* source,
+                                           std::int64_t bytes) override;
+  void* native_handle() const override { return handle(); }
 
-  CUstream stream() const { return stream_.get(); }
+  CUstream handle() const { return handle_.get(); }
 
-  // These are allocated at first use, which is while the queue is the one in use.
+  // These are allocated at first use, which is while the stream is the one in use.
 
-  /// For chunked folds, as Launcher describes it.
+  /// For chunked reductions, as Launcher describes it.
   std::byte* workspace();
   /// `long_copy_bytes` of pinned memory.
   std::byte* staging();
@@ -38,7 +39,7 @@ class DeviceQueue final : public Queue {
  private:
   const Context& context_;
   DevicePool& pool_;
-  Owned<CUstream, &Driver::cuStreamDestroy> stream_;
+  Owned<CUstream, &Driver::cuStreamDestroy> handle_;
   std::byte* workspace_ = nullptr;
   std::byte* staging_ = nullptr;
 };

@@ -13,7 +13,7 @@ namespace {
 /// Less than this is not worth giving back.
 constexpr std::int64_t least_trimmed_bytes = std::int64_t{64} << 20;
 
-/// What the driver takes for a block.
+/// What the driver takes for a buffer.
 std::int64_t footprint_of(std::int64_t bytes) { return round_up(bytes, 512); }
 
 /// A finalizer may free memory while the user captures a graph on another stream. CUDA abandons the capture for
@@ -33,7 +33,7 @@ class RelaxedCapture {
 }  // namespace
 
 DevicePool::DevicePool(const Context& context, std::int64_t limit) : context_(context) {
-  // Without a pool of the driver's, blocks of every size are kept here.
+  // Without a pool of the driver's, buffers of every size are kept here.
   const bool is_pooled = has_memory_pools(context);
   allocator_ = is_pooled ? make_stream_ordered_allocator(context, limit) : make_plain_allocator(context);
   max_idle_bytes_ = is_pooled ? std::min(std::int64_t{128} << 20, limit / 8) : limit / 8;
@@ -62,7 +62,7 @@ std::byte* DevicePool::allocate(std::int64_t bytes) {
 
 void DevicePool::release() {
   before_blocking();
-  free_idle_blocks();
+  free_idle_buffers();
   check(context_.bind().cuCtxSynchronize(), "finish the GPU's work");
   allocator_->trim();
 }
@@ -102,7 +102,7 @@ void DevicePool::recycle(std::byte* data, std::int64_t bytes, CUstream stream) n
     deallocate(data, stream);
     return note_freed(bytes, stream);
   }
-  if (idle_bytes_ + bytes > max_idle_bytes_) free_idle_blocks();  // they may be of sizes that are no longer asked for
+  if (idle_bytes_ + bytes > max_idle_bytes_) free_idle_buffers();  // they may be of sizes that are no longer asked for
   try {
     idle_[bytes].push_back(data);
     idle_bytes_ += footprint_of(bytes);
@@ -111,9 +111,9 @@ void DevicePool::recycle(std::byte* data, std::int64_t bytes, CUstream stream) n
   }
 }
 
-void DevicePool::free_idle_blocks() noexcept {
-  for (const auto& [bytes, blocks] : idle_) {
-    for (std::byte* const data : blocks) deallocate(data, recycling_stream_);
+void DevicePool::free_idle_buffers() noexcept {
+  for (const auto& [bytes, buffers] : idle_) {
+    for (std::byte* const data : buffers) deallocate(data, recycling_stream_);
   }
   idle_.clear();
   note_freed(std::exchange(idle_bytes_, 0), recycling_stream_);

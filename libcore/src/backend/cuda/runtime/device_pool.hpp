@@ -21,18 +21,18 @@ class DevicePool {
   std::byte* allocate(std::int64_t bytes);
   void deallocate(std::byte* data, CUstream stream) noexcept;
 
-  /// As `deallocate`, but a small block may wait here for an allocation in the same stream, since the driver takes
+  /// As `deallocate`, but a small buffer may wait here for an allocation in the same stream, since the driver takes
   /// longer over the two than the rest of a small operation does. It needs the engine's lock, as `allocate` does.
   void recycle(std::byte* data, std::int64_t bytes, CUstream stream) noexcept;
 
   /// Waits for the GPU, and gives all that is kept back to the driver. It needs the engine's lock.
   void release();
 
-  /// Names the one stream whose blocks are kept. It must last as long as the pool is used.
+  /// Names the one stream whose buffers are kept. It must last as long as the pool is used.
   void recycle_in(CUstream stream) { recycling_stream_ = stream; }
 
  private:
-  void free_idle_blocks() noexcept;
+  void free_idle_buffers() noexcept;
   void note_freed(std::int64_t bytes, CUstream stream) noexcept;
   bool trim_if_done() noexcept;
 

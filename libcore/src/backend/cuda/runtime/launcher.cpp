@@ -25,21 +25,21 @@ device::Axis axis_of(std::int64_t length) {
 
 }  // namespace
 
-void Launcher::launch(const Kernel& kernel, const Forecast* forecast, DeviceQueue& queue) {
+void Launcher::launch(const Kernel& kernel, const UpcomingKernels* upcoming, CudaStream& stream) {
   const Driver& functions = context_.bind();
   const Schedule schedule = schedule_for(kernel);
   if (schedule.tiles > INT32_MAX)
     fail<ArgumentError>("a pass over {} elements is too large for one launch", kernel.size());
   write_key(kernel, schedule, key_);
   CUfunction function = modules_.find(key_);
-  if (function == nullptr) function = load(kernel, forecast);
-  write_arguments(kernel, schedule, schedule.chunks > 1 ? queue.workspace() : nullptr);
+  if (function == nullptr) function = load(kernel, upcoming);
+  write_arguments(kernel, schedule, schedule.chunks > 1 ? stream.workspace() : nullptr);
   const PassProbe probe(context_.device(), [&] { return work_of(kernel); });
   start(functions, function, schedule);
 }
 
-/// An early start takes the host less time, and hides the GPU's latency between two kernels. A profile would count the
-/// wait as the kernel's own time.
+/// A dependent launch takes the host less time, and hides the GPU's latency between two kernels. A profile would count
+/// the wait as the kernel's own time.
 void Launcher::start(const Driver& functions, CUfunction function, const Schedule& schedule) {
   CUlaunchAttribute early{};
   early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
@@ -53,12 +53,12 @@ void Launcher::start(const Driver& functions, CUfunction function, const Schedul
                                      .sharedMemBytes = 0,
                                      .hStream = context_.stream(),
                                      .attrs = &early,
-                                     .numAttrs = can_start_early_ && !is_profiling() ? 1U : 0U};
+                                     .numAttrs = has_dependent_launch_ && !is_profiling() ? 1U : 0U};
   void* parameter = arguments_.data();
   check(functions.cuLaunchKernelEx(&configuration, function, &parameter, nullptr), "launch a kernel");
 }
 
-CUfunction Launcher::load(const Kernel& kernel, const Forecast* forecast) {
+CUfunction Launcher::load(const Kernel& kernel, const UpcomingKernels* upcoming) {
   before_blocking();
   std::vector<Modules::Source> missing;
   const auto add = [&](const Kernel& wanted) {
@@ -69,7 +69,7 @@ CUfunction Launcher::load(const Kernel& kernel, const Forecast* forecast) {
       missing.push_back({key, generate_source(wanted, schedule)});
   };
   add(kernel);
-  for (const Kernel& later : forecast != nullptr ? forecast->kernels() : std::vector<Kernel>()) {
+  for (const Kernel& later : upcoming != nullptr ? upcoming->kernels() : std::vector<Kernel>()) {
     if (missing.size() < most_compiles_at_once) add(later);
   }
   return modules_.load(missing);
@@ -87,7 +87,7 @@ void Launcher::write_arguments(const Kernel& kernel, const Schedule& schedule, s
     std::memcpy(next, &part, sizeof part);
     next += sizeof part / word;
   };
-  append(device::Extent{kernel.kept_size(), kernel.reduced_size(), schedule.chunk, schedule.sharers,
+  append(device::Extent{kernel.kept_size(), kernel.reduced_size(), schedule.chunk, schedule.threads_per_output,
                         axis_of(schedule.width), as_word(workspace) + arrival_bytes, as_word(workspace)});
   for (const std::int64_t length : kernel.shape) append(axis_of(length));
   for (const Access& access : kernel.accesses) {

@@ -1,4 +1,4 @@
-// Pinning memory takes milliseconds, and unpinning it waits for every GPU. So blocks are kept for reuse, and given
+// Pinning memory takes milliseconds, and unpinning it waits for every GPU. So buffers are kept for reuse, and given
 // back only by a call that allocates, which may wait.
 #include <algorithm>
 #include <bit>
@@ -18,7 +18,7 @@ namespace {
 
 using namespace cuda;
 
-/// Rounds up by an eighth at most, so that nearby sizes share blocks.
+/// Rounds up by an eighth at most, so that nearby sizes share buffers.
 std::int64_t size_class(std::int64_t bytes) {
   constexpr std::int64_t page_bytes = 4096;
   return round_up(bytes, std::max(page_bytes, static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(bytes) / 8)));
@@ -28,14 +28,14 @@ class PinnedPool final : public PinnedMemory {
  public:
   std::byte* allocate(std::int64_t bytes) override {
     std::list<Spare> entry(1);
-    std::byte* const data = find_block(size_class(bytes));
+    std::byte* const data = find_buffer(size_class(bytes));
     const std::lock_guard held(mutex_);
     if (data != nullptr) blank_entries_.splice(blank_entries_.end(), entry);
     return data;
   }
 
   void deallocate(std::byte* data, std::int64_t bytes,
-                  std::vector<std::shared_ptr<const Marker>> last_uses) noexcept override {
+                  std::vector<std::shared_ptr<const BackendEvent>> last_uses) noexcept override {
     if (is_forked_child()) return;  // where another thread of the parent may have held the mutex
     const std::lock_guard held(mutex_);
     spares_.splice(spares_.end(), blank_entries_, blank_entries_.begin());
@@ -50,10 +50,10 @@ class PinnedPool final : public PinnedMemory {
   struct Spare {
     std::byte* data;
     std::int64_t bytes;
-    std::vector<std::shared_ptr<const Marker>> last_uses;
+    std::vector<std::shared_ptr<const BackendEvent>> last_uses;
   };
 
-  std::byte* find_block(std::int64_t bytes) {
+  std::byte* find_buffer(std::int64_t bytes) {
     if (std::byte* const spare = take_spare(bytes)) return spare;
     before_blocking();
     trim_to(max_spare_bytes_);
@@ -72,8 +72,8 @@ class PinnedPool final : public PinnedMemory {
   std::byte* take_spare(std::int64_t bytes) {
     check_mapped();
     const std::lock_guard held(mutex_);
-    const auto spare = std::ranges::find_if(spares_, [&](const Spare& block) {
-      return block.bytes == bytes && std::ranges::all_of(block.last_uses, &Marker::is_reached);
+    const auto spare = std::ranges::find_if(spares_, [&](const Spare& buffer) {
+      return buffer.bytes == bytes && std::ranges::all_of(buffer.last_uses, &BackendEvent::is_reached);
     });
     if (spare == spares_.end()) return nullptr;
     std::byte* const data = spare->data;
@@ -100,7 +100,7 @@ class PinnedPool final : public PinnedMemory {
   Context context_{(default_device().is_cpu() ? Device::cuda() : default_device()).index()};
   std::mutex mutex_;
   std::list<Spare> spares_;
-  std::list<Spare> blank_entries_;  ///< one for each block in use, so that its release needs no memory
+  std::list<Spare> blank_entries_;  ///< one for each buffer in use, so that its release needs no memory
   std::int64_t spare_bytes_ = 0;
   const std::int64_t max_spare_bytes_ = std::min(std::int64_t{1} << 30, within_memory_limit(host_memory_bytes()) / 4);
 };

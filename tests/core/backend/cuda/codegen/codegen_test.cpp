@@ -97,7 +97,7 @@ TEST_F(Codegen, EveryReductionOnEveryTypeThatHasIt) {
   expect_all_compile();
 }
 
-TEST_F(Codegen, EveryShapeOfMapAndFold) {
+TEST_F(Codegen, EveryShapeOfMapAndReduction) {
   for (const DType dtype : {DType::Int8, DType::SFloat, DType::DComplex}) {
     const Array cube = stored({6, 16, 32}, dtype);
     const Array row = stored({32}, dtype);
@@ -147,9 +147,9 @@ TEST_F(Codegen, LargeKernelsHaveVariantsThatSuitTheirLengths) {
   const Array doubles = stored({1024, 1030}, DType::DFloat);
   expect_source_of(bytes + bytes[{0, all}] + 1, "load_in_two");
   expect_source_of(sum(bytes - bytes[{0, all}], {{0}}), "__launch_bounds__(256, 4)");
-  expect_source_of(sum(bytes, {{1}}), "Batches::One");
-  expect_source_of(sum(stored({1024, 1024}, DType::SFloat), {{1}}), "Batches::Even");
-  expect_source_of(sum(stored({3, 400'001}, DType::HFloat), {{0}}), "fold_short_columns");
+  expect_source_of(sum(bytes, {{1}}), "UnrollFit::One");
+  expect_source_of(sum(stored({1024, 1024}, DType::SFloat), {{1}}), "UnrollFit::Even");
+  expect_source_of(sum(stored({3, 400'001}, DType::HFloat), {{0}}), "reduce_short_columns");
   expect_source_of(transpose(stored({400'000, 3}, DType::HFloat)) + 1, "tile_rows = 4,");
   expect_source_of(doubles[{all, Range{1, -2}}] + 1, "line_axis = 1");
   expect_source_of(sum(stored({3, 400'001}, DType::Int8), {{1}}), "__launch_bounds__(256, 8)");
@@ -163,16 +163,17 @@ TEST_F(Codegen, OnlyPaddedMemoryIsLoadedInWholeUnits) {
     sources.clear();
     (vector[{Range{1, -1}}] + vector[{Range{1, -1}}][{reversed}]).evaluate();
     const std::string& source = sources.begin()->second;
-    return source.find("Walk::Shifted") != std::string::npos || source.find("Walk::Reversed") != std::string::npos;
+    return source.find("LoadPattern::Shifted") != std::string::npos ||
+           source.find("LoadPattern::Reversed") != std::string::npos;
   };
   EXPECT_TRUE(shifts());
   export_elements(vector, std::nullopt);
   EXPECT_FALSE(shifts());
 }
 
-TEST_F(Codegen, SiblingFolds) {
+TEST_F(Codegen, SiblingReductions) {
   const KernelWatch with_siblings(Device::cpu(), [this](Kernel kernel) {
-    if (!kernel.fold) return;
+    if (!kernel.reduction) return;
     for (const Reducer reducer : {Reducer::Max, Reducer::ArgMin}) {
       kernel.siblings.push_back({reducer, 0, static_cast<std::uint16_t>(kernel.accesses.size())});
       kernel.accesses.push_back(kernel.output());
@@ -182,7 +183,7 @@ TEST_F(Codegen, SiblingFolds) {
   const Array matrix = stored({32, 32}, DType::SFloat);
   for (const std::int64_t axis : {0, 1}) sum(matrix * matrix, {{axis}}).evaluate();
   for (const auto& [key, source] : sources)
-    EXPECT_EQ(source.find("Together<") == std::string::npos, source.find("fold_") == std::string::npos);
+    EXPECT_EQ(source.find("Together<") == std::string::npos, source.find("reduce_") == std::string::npos);
   expect_all_compile();
 }
 
@@ -202,13 +203,13 @@ TEST_F(Codegen, WideIndicesOnTheOldestAndNewestArchitectures) {
 
 TEST_F(Codegen, ReductionsInsideAnotherKernel) {
   // The CPU runs no such kernel, so they are only planned.
-  const auto plan = [this](const Array& result, Nesting::Mode mode, std::size_t inner_folds) {
-    const Entry entry(engine_of(result));
-    const NodePtr node = window_of(result).node;
-    const bool folds = mode == Nesting::Mode::PerPoint;
-    Kernel kernel = Plan(folds ? node->operands[0] : whole(node), mode).kernel();
-    if (folds) kernel.fold = node->fold;
-    EXPECT_EQ(kernel.inner_folds.size(), inner_folds);
+  const auto plan = [this](const Array& result, Nesting::Mode mode, std::size_t inner_reductions) {
+    const EngineGuard guard(engine_of(result));
+    const NodePtr node = node_view(result).node;
+    const bool reductions = mode == Nesting::Mode::PerPoint;
+    Kernel kernel = Plan(reductions ? node->operands[0] : whole(node), mode).kernel();
+    if (reductions) kernel.reduction = node->reduction;
+    EXPECT_EQ(kernel.inner_reductions.size(), inner_reductions);
     collapse_axes(kernel);
     add(kernel);
   };

@@ -13,12 +13,12 @@ namespace {
 using namespace detail;
 using Role = Snippet::Argument::Role;
 
-/// One of each role, all of the type `T`. A fold's last argument is its output.
-std::string cubin_of(Snippet snippet, DType dtype, bool folds) {
+/// One of each role, all of the type `T`. A reduction's last argument is its output.
+std::string cubin_of(Snippet snippet, DType dtype, bool reductions) {
   alignas(Element) static std::array<std::byte, 1> memory;
   snippet.name = "test";
   snippet.arguments = {{"x", 'T', dtype, Role::Input, 0}, {"table", 'T', dtype, Role::RawInput, 0, 2}};
-  if (!folds) snippet.arguments.push_back({"spare", 'T', dtype, Role::RawOutput, 0, 2});
+  if (!reductions) snippet.arguments.push_back({"spare", 'T', dtype, Role::RawOutput, 0, 2});
   snippet.arguments.push_back({"y", 'T', dtype, Role::Output, 0, 1});
 
   Kernel kernel;
@@ -27,29 +27,29 @@ std::string cubin_of(Snippet snippet, DType dtype, bool folds) {
   kernel.constants.resize(1);
   kernel.steps = {{.kind = Step::Kind::Load, .dtype = dtype, .slot = 1}};
   kernel.snippet = &snippet;
-  if (folds) kernel.fold = Fold{Reducer::Sum, 1, true};
+  if (reductions) kernel.reduction = ReduceSpec{Reducer::Sum, 1, true};
   return cuda::compile(cuda::generated_job(cuda::generate_source(kernel, cuda::schedule_for(kernel)), 90)).image;
 }
 
 TEST(SnippetSource, CompilesForEveryElementType) {
   const Snippet map{.body = "y += x * table[i % table.size()] + T(_ind.size()); spare[i] = y; spare[0] = spare[1]"};
-  const Snippet fold{.body = "x * table[i]", .identity = "0", .merge = "a + b", .finish = "y = a / T(_count)"};
+  const Snippet reduction{.body = "x * table[i]", .identity = "0", .merge = "a + b", .finish = "y = a / T(_count)"};
   for (int number = 0; number < dtype_count; ++number) {
     EXPECT_THAT(cubin_of(map, static_cast<DType>(number), false), ::testing::StartsWith("\177ELF"));
-    EXPECT_THAT(cubin_of(fold, static_cast<DType>(number), true), ::testing::StartsWith("\177ELF"));
+    EXPECT_THAT(cubin_of(reduction, static_cast<DType>(number), true), ::testing::StartsWith("\177ELF"));
   }
 }
 
 TEST(SnippetSource, TakesComplexFunctionsAndAStateOfItsOwn) {
   const Snippet map{.body = "y = pow(conj(x), 2) * 2.0 - exp(x) / abs(x) + complex<float>(x.imag(), M_PI) // done"};
-  const Snippet fold{.preamble = "struct Three { float a, b, c; };",
-                     .body = "Three{x, NAN, INFINITY}",
-                     .state_type = "Three",
-                     .identity = "Three{}",
-                     .merge = "a.a > b.a ? a : b",
-                     .finish = "y = a.a"};
+  const Snippet reduction{.preamble = "struct Three { float a, b, c; };",
+                          .body = "Three{x, NAN, INFINITY}",
+                          .state_type = "Three",
+                          .identity = "Three{}",
+                          .merge = "a.a > b.a ? a : b",
+                          .finish = "y = a.a"};
   EXPECT_THAT(cubin_of(map, DType::DComplex, false), ::testing::StartsWith("\177ELF"));
-  EXPECT_THAT(cubin_of(fold, DType::SFloat, true), ::testing::StartsWith("\177ELF"));
+  EXPECT_THAT(cubin_of(reduction, DType::SFloat, true), ::testing::StartsWith("\177ELF"));
 }
 
 TEST(SnippetSource, AnErrorHasThePartAndItsOwnLine) {

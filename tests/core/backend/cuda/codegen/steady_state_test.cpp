@@ -13,9 +13,9 @@ namespace {
 
 using namespace detail;
 
-CURIUM_DEVICE_SUITE(Settling);
+CURIUM_DEVICE_SUITE(SteadyState);
 
-void expect_to_settle(Device device, std::size_t most_kernels, const std::function<void()>& iterate) {
+void expect_steady_state(Device device, std::size_t most_kernels, const std::function<void()>& iterate) {
   std::set<std::string> keys;
   const KernelWatch watch(device, [&](const Kernel& kernel) {
     std::string key;
@@ -38,7 +38,7 @@ void expect_to_settle(Device device, std::size_t most_kernels, const std::functi
   EXPECT_LE(early_kernels, most_kernels);
 }
 
-TEST_P(Settling, TheHeatEquationInPlace) {
+TEST_P(SteadyState, TheHeatEquationInPlace) {
   constexpr int side = 66;
   constexpr double angle = std::numbers::pi / (side - 1);
   const Array wave = sin(seq({side}, 0, angle, DType::DFloat, device()));
@@ -48,7 +48,7 @@ TEST_P(Settling, TheHeatEquationInPlace) {
   const Range before{0, -3};
   const Range after{2, -1};
 
-  expect_to_settle(device(), 4, [&] {
+  expect_steady_state(device(), 4, [&] {
     const Array neighbours = u[{before, inner}] + u[{after, inner}] + u[{inner, before}] + u[{inner, after}];
     u[{inner, inner}] += 0.2 * (neighbours - 4 * u[{inner, inner}]);
   });
@@ -56,14 +56,14 @@ TEST_P(Settling, TheHeatEquationInPlace) {
   EXPECT_NEAR(sum(u).item<double>() / initial, std::pow(1 - 0.8 * (1 - std::cos(angle)), 100), 1e-12);
 }
 
-TEST_P(Settling, ConjugateGradients) {
+TEST_P(SteadyState, ConjugateGradients) {
   const Array diagonal = seq({4096}, 1, 0.02, DType::DFloat, device()).evaluate();
   Array x = zeros(diagonal.shape(), DType::DFloat, device());
   Array residual = ones(diagonal.shape(), DType::DFloat, device());
   Array direction = residual;
   auto error = sum(residual * residual).item<double>();
 
-  expect_to_settle(device(), 20, [&] {
+  expect_steady_state(device(), 20, [&] {
     const Array image = diagonal * direction;
     const double step = error / sum(direction * image).item<double>();
     x = x + step * direction;
@@ -74,7 +74,7 @@ TEST_P(Settling, ConjugateGradients) {
   EXPECT_LT(max(abs(diagonal * x - 1)).item<double>(), 1e-8);
 }
 
-TEST_P(Settling, KMeans) {
+TEST_P(SteadyState, KMeans) {
   const Array clusters = counting({4}, DType::Int32);
   const Array rows = counting({512, 1}, DType::Int32);
   const Array points = (rows % 4 * 10 + sin(counting({512, 8}))).evaluate();
@@ -82,7 +82,7 @@ TEST_P(Settling, KMeans) {
   Array labels = zeros({512}, DType::Int32, device());
   bool moved = true;
 
-  expect_to_settle(device(), 12, [&] {
+  expect_steady_state(device(), 12, [&] {
     const Array distances = sum(square(points[{all, new_axis, all}] - centres), {{2}});
     const Array previous = std::exchange(labels, argmin(distances, {{1}}));
     const Array members = (labels[{all, new_axis}] == clusters)[{rest, new_axis}];
