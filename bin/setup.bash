@@ -57,7 +57,7 @@ build() {
   (
     flock 9
     configure "${2-}"
-    quietly ninja -C "$build_dir" -j "$(nproc)" "$1"
+    with_progress ninja -C "$build_dir" -j "$(nproc)" "$1"
   ) 9>"$build_dir/.lock"
 } >&2 </dev/null
 
@@ -68,7 +68,7 @@ configure() {
 
   if ! ninja -C "$build_dir" -t query all &>/dev/null || ! is_cached "CMAKE_HOME_DIRECTORY:INTERNAL=$root" ||
     [[ -e $stamp && $(<"$stamp") != "$toolkits" ]]; then
-    say "building in $build_dir, which takes a few minutes the first time"
+    say "building in $build_dir, which takes about two minutes on two cores"
     rm -f "$build_dir/build.ninja" "$stamp"
     quietly cmake -S "$root" --preset release --fresh
   fi
@@ -80,8 +80,26 @@ is_cached() {
   grep -qsxF -- "$1" "$build_dir/CMakeCache.txt"
 }
 
-is_compiled() {
-  grep -qF -- "/$1\"" "$build_dir/compile_commands.json"
+has_cuda() {
+  grep -qF /cub_sort.cu "$build_dir/compile_commands.json"
+}
+
+# Shows ninja's count of steps: on one line of a terminal, or else a line every 15 seconds. Errors come at the end.
+with_progress() {
+  local line shown=$SECONDS status=0
+  NINJA_STATUS='[%f/%t, %e s] ' "$@" 2>&1 | tee "$last_log" | while IFS= read -r line; do
+    [[ $line =~ ^\[([0-9]+)/([0-9]+),\ ([0-9]+) ]] || continue
+    printf -v line 'building: step %s of %s, %s s' "${BASH_REMATCH[@]:1}"
+    if [[ -t 2 ]] && ((SECONDS > shown)); then
+      printf '\r\e[Kcurium: %s' "$line"
+    elif ((SECONDS - shown >= 15)); then
+      say "$line"
+      shown=$SECONDS
+    fi
+  done || status=$?
+  [[ ! -t 2 ]] || printf '\r\e[K'
+  ((status == 0)) || cat "$last_log"
+  return $status
 }
 
 quietly() {

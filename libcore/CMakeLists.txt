@@ -19,9 +19,10 @@ target_include_directories(curium_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_
 target_link_libraries(curium_core PRIVATE $<BUILD_INTERFACE:curium_internal> Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(src/support/version.cpp PROPERTIES COMPILE_DEFINITIONS CURIUM_VERSION="${PROJECT_VERSION}")
 
-# errno and floating-point traps are never looked at, and would keep the loops from being vectorised.
+# errno and floating-point traps are never looked at, and would keep the loops from being vectorised. The loops ask for
+# that themselves, so -O3 would only make them slower to compile.
 file(GLOB cpu_loops CONFIGURE_DEPENDS src/backend/cpu/kernels/*.cpp)
-set_source_files_properties(${cpu_loops} PROPERTIES COMPILE_OPTIONS "-fopenmp-simd;-fno-math-errno;-fno-trapping-math")
+set_source_files_properties(${cpu_loops} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2>;-fopenmp-simd;-fno-math-errno;-fno-trapping-math")
 
 if(CURIUM_HAS_CUDA)
   include(${PROJECT_SOURCE_DIR}/cmake/EmbedHeaders.cmake)

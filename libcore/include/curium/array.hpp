@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <variant>
@@ -113,6 +114,13 @@ class Array {
 /// As `evaluate` of each. A GPU makes one pass for reductions of one shape over a common source, and each has the bits
 /// that it would have alone.
 void evaluate_all(std::span<const Array> arrays);
+
+namespace detail {
+
+/// Empties each, which is quicker for some dozens together than one at a time.
+void release_together(std::span<std::optional<Array>> arrays) noexcept;
+
+}  // namespace detail
 
 /// An argument that may be an array or a number.
 class Operand {

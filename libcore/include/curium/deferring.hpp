@@ -24,7 +24,4 @@ std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like);
 /// As that, for `reduce`. It also gives nothing if the result has no axes, since the caller will want its number.
 std::optional<Deferred> try_to_defer(Reduction reduction, const Array& array, const ReduceOptions& options);
 
-/// Empties each, which is quicker for some dozens together than one at a time.
-void release_together(std::span<std::optional<Array>> arrays) noexcept;
-
 }  // namespace curium::detail

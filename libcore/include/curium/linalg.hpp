@@ -14,14 +14,11 @@
 
 #include "curium/array.hpp"
 #include "curium/dot.hpp"
+#include "curium/linalg_options.hpp"
 
 namespace curium::linalg {
 
 // The numbers of each enum are those of the C ABI.
-
-/// The half of a matrix that is read or made, with the diagonal.
-enum class Triangle : std::uint8_t { Upper, Lower };
-enum class Transform : std::uint8_t { None, Transpose, Adjoint };
 
 // Products
 
@@ -119,9 +116,6 @@ Qr qr(const Array& a, QrMode mode = QrMode::Full);
 
 /// All the singular vectors, those that have a singular value, or none.
 enum class SvdJob : std::uint8_t { Full, Economic, OnlyValues };
-
-/// LAPACK's gesvd or gesdd. For the second, a GPU tries the polar decomposition.
-enum class SvdDriver : std::uint8_t { QrIteration, DivideAndConquer };
 
 /// `a = u diag(s) vt`, where `s` descends.
 struct Svd {

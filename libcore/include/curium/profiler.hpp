@@ -97,7 +97,7 @@ class Profiler {
   std::shared_ptr<detail::Recording> recording_;
   std::unique_ptr<detail::Tracer> tracer_;
   std::string obstacle_;  ///< why there is no tracer
-  bool is_for_gpu_;
+  bool is_for_gpu_ = false;
 };
 
 /// Marks its lifetime in the profile that is running, if any, and through NVTX in Nsight. Any thread may destroy it.

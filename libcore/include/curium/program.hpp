@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "curium/array.hpp"
+#include "curium/launch.hpp"
 
 namespace curium {
 
@@ -38,17 +39,7 @@ class Program {
     std::optional<Device> device = std::nullopt;
   };
 
-  /// The threads of a launch. A grid and a block have up to three lengths, x first.
-  struct Launch {
-    /// In blocks. If it is empty, there is a thread for each element of the largest array: in a row, or with a
-    /// block of two or three lengths, over as many axes, x along the last.
-    Dims grid = {};
-    /// In threads. If it is empty, CUDA takes the size that occupies the GPU best. In OpenCL the grid then counts
-    /// work-items, which the runtime groups.
-    Dims block = {};
-    /// The bytes of CUDA's `extern __shared__` memory in each block.
-    std::int64_t shared_memory = 0;
-  };
+  using Launch = LaunchOptions;
 
   /// An array, a number, or `std::nullopt` for a null pointer. A struct or a vector that is passed by value is
   /// given as an array with its bytes, and an OpenCL `__local` pointer as its number of bytes.

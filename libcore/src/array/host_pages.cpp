@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "runtime/command.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {
@@ -20,8 +21,8 @@ Element HostPages::read(const Node& node, std::int64_t position) {
   const std::span<std::byte> bytes = std::span(element.bytes).first(size_of(node.dtype));
   const std::int64_t first_byte = bytes_of(position, node.dtype);
   // Other code may change an exported buffer between two reads.
-  if (node.engine.device().is_cpu() || node.buffer.is_exported()) {
-    node.engine.download(bytes, node.buffer.data() + first_byte);
+  if (node.engine.capabilities.has_host_memory || node.buffer.is_exported()) {
+    download(node.engine, bytes, node.buffer.start() + first_byte);
     return element;
   }
 
@@ -29,7 +30,7 @@ Element HostPages::read(const Node& node, std::int64_t position) {
   auto page = pages_.find(number);
   if (page == pages_.end()) {
     std::vector<std::byte> copy(std::min(page_bytes, node.bytes() - number * page_bytes));
-    node.engine.download(copy, node.buffer.data() + number * page_bytes);
+    download(node.engine, copy, node.buffer.start() + number * page_bytes);
     if (pages_.size() == max_pages) clear();
     page = pages_.emplace(number, std::move(copy)).first;
   }

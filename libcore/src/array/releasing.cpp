@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include "array/view.hpp"
-#include "curium/deferring.hpp"
 #include "runtime/engine.hpp"
 #include "support/prefetch.hpp"
 

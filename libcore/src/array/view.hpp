@@ -57,11 +57,4 @@ NodeView node_view_as(const Array& array, DType dtype);
 /// An operand converted to `dtype` and broadcast to `shape`.
 NodeView node_view_as(const Operand& operand, DType dtype, const Dims& shape, Engine& engine);
 
-/// Writes a new node, of the target's type and shape, over the target's elements.
-void write(const Array& target, const NodePtr& source);
-
-/// Stores the target's storage where its elements may be changed directly, until the next node is built on it.
-/// Where a new array has not been written, it gets zeros.
-void open_for_writing(const Array& target);
-
 }  // namespace curium::detail

@@ -25,8 +25,13 @@ struct Sort {
   std::int64_t length;
 };
 
+/// Whether the reducer's State is a value as it stands, which a scan can write after each element.
+constexpr bool scans(Reducer reducer) {
+  return reducer == Reducer::Sum || reducer == Reducer::Product || !(accumulates(reducer) || finds_position(reducer));
+}
+
 /// A device's passes that cannot be fused, because each result depends on many elements. They work on
-/// dense memory that is not empty, allocate none, and count their own launches.
+/// dense memory that is not empty, and allocate none.
 class Algorithms {
  public:
   virtual ~Algorithms() = default;
@@ -35,7 +40,7 @@ class Algorithms {
   /// summation, so it depends on nothing else.
   virtual std::int64_t chunk_length(const Lines& lines) const = 0;
 
-  /// `reducer` is Sum or Product.
+  /// `reducer` is one that `scans`.
   virtual void scan(Reducer reducer, DType dtype, const ScanPass& pass) = 0;
 
   /// The bytes of `links` with which it can scan these lines in one pass, however long they are; or 0 if it cannot.
@@ -46,7 +51,8 @@ class Algorithms {
   virtual void count(DType dtype, const CountPass& pass) = 0;
 
   virtual std::int64_t scratch_bytes(const Sort& job) = 0;
-  virtual void sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) = 0;
+  /// Returns how many passes it took.
+  virtual int sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) = 0;
 };
 
 }  // namespace curium::detail

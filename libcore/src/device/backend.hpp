@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "curium/device.hpp"
+#include "device/capabilities.hpp"
 #include "ir/kernel.hpp"
 
 namespace curium::detail {
@@ -31,16 +33,18 @@ class UpcomingKernels {
  public:
   virtual ~UpcomingKernels() = default;
 
-  /// Those that have yet to start, in order. They are not to be run: their addresses are stand-ins.
+  /// Those that have yet to start, in order. Their accesses are unbound, so they cannot be run.
   virtual std::vector<Kernel> kernels() const = 0;
 };
 
-/// What a device must do. Calls come one at a time, and their work goes to the stream that is in use.
-/// A call that may take long runs `before_blocking` ahead of its first write.
+/// What a device must do. Calls come one at a time, and their work goes to the stream that is in use. Those that take
+/// addresses come from `submit` alone, which counts and profiles them. A call that may take long runs `before_blocking`
+/// ahead of its first write.
 class Backend {
  public:
   virtual ~Backend() = default;
 
+  virtual Capabilities capabilities() const = 0;
   /// The bytes of memory that the device has.
   virtual std::int64_t capacity() const = 0;
 
@@ -56,11 +60,14 @@ class Backend {
   /// The caller keeps the stream alive while it is in use.
   virtual void use(BackendStream& stream) = 0;
 
-  /// The host's buffer is free for reuse once these return.
-  virtual void upload(std::byte* destination, std::span<const std::byte> source) = 0;
-  virtual void download(std::span<std::byte> destination, const std::byte* source) = 0;
+  // A copy from or to the caller's memory has two steps, so that a profile can tell the copy from the wait for it. That
+  // memory is the caller's again after the second.
+  virtual void start_upload(std::byte* destination, std::span<const std::byte> source) = 0;
+  virtual void finish_upload(std::span<const std::byte> source) = 0;
+  virtual void start_download(std::span<std::byte> destination, const std::byte* source) = 0;
+  virtual void finish_download(std::span<std::byte> destination) = 0;
 
-  /// The forecast may be null.
+  /// `upcoming` may be null.
   virtual void run(const Kernel& kernel, const UpcomingKernels* upcoming) = 0;
   virtual Algorithms& algorithms() = 0;
   /// Waits for every stream.
@@ -68,14 +75,21 @@ class Backend {
 
   // The first call of each opens its library. They throw DeviceError, with the cure, if that is missing,
   // or if the device has no such thing.
-  virtual Blas& blas(DType dtype) = 0;  ///< for integers, of a GPU alone
+  virtual Blas& blas(DType dtype) = 0;
   virtual Lapack& lapack() = 0;
   virtual Fourier& fourier() = 0;
   virtual RandomEngines& random_engines() = 0;
   virtual Programs& programs() = 0;
 };
 
-std::unique_ptr<Backend> make_cpu_backend();
+/// Called after a library has been opened that has fork handlers of its own, to put the engines' ahead of those.
+using GuardForks = void (*)();
+
+std::unique_ptr<Backend> make_backend(Device device, GuardForks guard_forks);
+
+// The back ends define the rest.
+
+std::unique_ptr<Backend> make_cpu_backend(GuardForks guard_forks);
 
 struct GpuSurvey {
   std::vector<int> usable = {};              ///< their ordinals, in order

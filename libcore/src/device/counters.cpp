@@ -1,7 +1,7 @@
 #include "device/counters.hpp"
 
 #include "curium/stats.hpp"
-#include "profiler/recording.hpp"
+#include "device/profile_sink.hpp"
 
 namespace curium {
 
@@ -16,8 +16,7 @@ void detail::Counters::count_allocation(std::int64_t bytes) {
   std::int64_t peak = peak_bytes;
   while (peak < live && !peak_bytes.compare_exchange_weak(peak, live)) {
   }
-  if (!is_profiling()) return;
-  if (const auto recording = Recording::current()) recording->note_live_bytes(live);
+  if (const auto sink = profile_sink()) sink->note_live_bytes(live);
 }
 
 Stats stats() {

@@ -6,8 +6,6 @@
 
 #include "curium/error.hpp"
 #include "device/backend.hpp"
-#include "device/caller.hpp"
-#include "runtime/engine.hpp"
 #include "support/environment.hpp"
 #include "support/message.hpp"
 
@@ -65,19 +63,8 @@ std::optional<std::string> gpu_problem() {
   return std::nullopt;
 }
 
-void synchronize() {
-  for (detail::Engine* engine : detail::Engine::started()) {
-    const std::lock_guard held(engine->lock());
-    engine->synchronize();
-  }
-}
-
-void release_memory() {
-  detail::before_blocking();
-  for (detail::Engine* engine : detail::Engine::started()) {
-    const std::lock_guard held(engine->lock());
-    engine->backend().release_memory();
-  }
+std::unique_ptr<detail::Backend> detail::make_backend(Device device, GuardForks guard_forks) {
+  return device.is_cpu() ? make_cpu_backend(guard_forks) : make_cuda_backend(device.index());
 }
 
 }  // namespace curium

@@ -55,6 +55,7 @@ class Fourier {
  public:
   virtual ~Fourier() = default;
 
+  /// Throws DeviceError if the device cannot make that transform.
   virtual std::int64_t scratch_bytes(const FourierBatch& batch) = 0;
   virtual void transform(const FourierBatch& batch, std::byte* input, std::byte* output, std::byte* scratch) = 0;
 };

@@ -2,12 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "curium/dtype.hpp"
-#include "curium/linalg.hpp"
+#include "curium/linalg_options.hpp"
 #include "device/blas.hpp"
-#include "runtime/buffer.hpp"
+#include "device/workspace.hpp"
 
 namespace curium::detail {
 
@@ -30,21 +29,6 @@ struct Matrices {
 /// complex kernels of OpenBLAS 0.3.21 read one step past its end.
 constexpr std::int64_t spare_elements(DType dtype, std::int64_t rows) { return is_complex(dtype) ? rows + 1 : 0; }
 
-/// The scratch memory of one routine.
-class Workspace {
- public:
-  explicit Workspace(Engine& engine) : engine_(engine) {}
-
-  template <class T = std::byte>
-  T* take(std::int64_t count) {
-    return reinterpret_cast<T*>(buffers_.emplace_back(engine_, count * static_cast<std::int64_t>(sizeof(T))).data());
-  }
-
- private:
-  Engine& engine_;
-  std::vector<Buffer> buffers_;
-};
-
 /// A device's LAPACK, for SFloat, DFloat and the complex types. Each routine does what its namesake does, and takes
 /// its turn with the rest of the Backend's work. Every pointer is to device memory, and pivots count from 1.
 class Lapack {
@@ -52,36 +36,36 @@ class Lapack {
   virtual ~Lapack() = default;
 
   // These take stacks; one of several matrices must be square. A singular matrix shows on its factor's diagonal.
-  virtual void getrf(const Matrices& a, std::int32_t* pivots, Workspace work) = 0;
+  virtual void getrf(const Matrices& a, std::int32_t* pivots, Workspace& work) = 0;
   virtual void getrs(linalg::Transform transform, const Matrices& lu, const std::int32_t* pivots, const Matrices& b,
-                     Workspace work) = 0;
+                     Workspace& work) = 0;
   /// On the lower triangle. The upper one may be overwritten.
-  virtual void potrf(const Matrices& a, std::int32_t* info, Workspace work) = 0;
+  virtual void potrf(const Matrices& a, std::int32_t* info, Workspace& work) = 0;
 
   /// Overwrites `b` with the `x` of `a x = b`.
-  virtual void trsm(linalg::Triangle triangle, const BlasMatrices& a, const Matrices& b, Workspace work) = 0;
+  virtual void trsm(linalg::Triangle triangle, const BlasMatrices& a, const Matrices& b, Workspace& work) = 0;
 
   /// Whether geqrf, gesvd, syevd and geev keep their accuracy for a matrix of tiny or huge elements.
   virtual bool scales_its_input() const = 0;
 
   virtual bool has_hetrf() const = 0;
   /// On the lower triangle; hetrf if `hermitian`.
-  virtual void sytrf(bool hermitian, const Matrices& a, std::int32_t* pivots, Workspace work) = 0;
+  virtual void sytrf(bool hermitian, const Matrices& a, std::int32_t* pivots, Workspace& work) = 0;
 
-  virtual void geqrf(const Matrices& a, std::byte* scales, Workspace work) = 0;
-  virtual void orgqr(const Matrices& a, int reflectors, const std::byte* scales, Workspace work) = 0;
+  virtual void geqrf(const Matrices& a, std::byte* scales, Workspace& work) = 0;
+  virtual void orgqr(const Matrices& a, int reflectors, const std::byte* scales, Workspace& work) = 0;
 
   /// `a` is not wide. `u` is square or has its shape, and is wanted if `vt` is.
   virtual void gesvd(linalg::SvdDriver driver, const Matrices& a, std::byte* values, const Matrices& u,
-                     const Matrices& vt, std::int32_t* info, Workspace work) = 0;
+                     const Matrices& vt, std::int32_t* info, Workspace& work) = 0;
 
   /// On the lower triangle.
-  virtual void syevd(bool wants_vectors, const Matrices& a, std::byte* values, std::int32_t* info, Workspace work) = 0;
+  virtual void syevd(bool wants_vectors, const Matrices& a, std::byte* values, std::int32_t* info, Workspace& work) = 0;
 
   virtual bool has_left_eigenvectors() const = 0;
   /// The values are complex even if `a` is real. A pair of vectors then shares two columns: real and imaginary.
   virtual void geev(const Matrices& a, std::byte* values, const Matrices& left, const Matrices& right,
-                    std::int32_t* info, Workspace work) = 0;
+                    std::int32_t* info, Workspace& work) = 0;
 };
 
 /// A type's place in LAPACK's order: S, D, C, Z.

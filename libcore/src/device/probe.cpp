@@ -1,52 +1,49 @@
 #include "device/probe.hpp"
 
 #include <array>
-#include <exception>
+#include <atomic>
+#include <new>
 #include <utility>
 
 #include "device/caller.hpp"
-#include "profiler/recording.hpp"
-#include "runtime/engine.hpp"
 
 namespace curium::detail {
+namespace {
 
-struct PassProbe::State {
-  std::shared_ptr<Recording> recording;
-  int device;
-  Work work;
-  int exceptions = std::uncaught_exceptions();
-  BackendStream* stream = nullptr;  ///< set if events time the pass
-  std::shared_ptr<const BackendEvent> start_event = nullptr;
-  std::int64_t start = host_time();
-};
+std::atomic<std::uint64_t> probes_made;
 
-void PassProbe::begin(int device, Work work) {
-  auto recording = Recording::current();
-  if (!recording || probing().pass != nullptr) return;
-  auto state = std::make_unique<State>(State{std::move(recording), device, std::move(work)});
-  if (device >= 0 && !state->recording->is_traced()) {
-    state->stream = &Engine::of(Device::cuda(device)).timeline().stream();
-    state->start_event = state->stream->mark(BackendStream::Timing::On);
-  }
-  probing().pass = &state->work;
-  state_.reset(state.release());
+}  // namespace
+
+Probing& probing() {
+  thread_local Probing state;
+  return state;
 }
 
-void PassProbe::End::operator()(State* state) const noexcept {
-  const std::unique_ptr<State> owned(state);
-  auto& [recording, device, work, exceptions, stream, start_event, start] = *state;
+PassProbe::PassProbe(int device, BackendStream* stream, Work work)
+    : device_(device), stream_(stream), work_(std::move(work)), number_(++probes_made) {
+  if (!sink_) return;
+  restart();
+  probing().pass = this;
+}
+
+void PassProbe::restart() {
+  if (stream_ != nullptr && !sink_->is_traced()) start_event_ = stream_->mark(BackendStream::Timing::On);
+  start_ = host_time();
+}
+
+PassProbe::~PassProbe() {
   probing().pass = nullptr;
-  if (std::uncaught_exceptions() > exceptions || (device >= 0 && recording->is_traced())) return;
+  if (!sink_ || std::uncaught_exceptions() > exceptions_ || (stream_ != nullptr && sink_->is_traced())) return;
   try {
-    auto end_event = stream != nullptr ? stream->mark(BackendStream::Timing::On) : nullptr;
-    recording->add_pass(device, work, {start, host_time()}, stream, {std::move(start_event), std::move(end_event)});
+    auto end_event = stream_ != nullptr ? stream_->mark(BackendStream::Timing::On) : nullptr;
+    sink_->add_pass(device_, work_, {start_, host_time()}, stream_, {std::move(start_event_), std::move(end_event)});
   } catch (const std::exception&) {
-    recording->add_dropped(1);
+    sink_->add_dropped(1);
   }
 }
 
 struct HostProbe::State {
-  std::shared_ptr<Recording> recording;
+  std::shared_ptr<ProfileSink> sink;
   std::int64_t span;
   bool is_wait;
   int exceptions = std::uncaught_exceptions();
@@ -55,10 +52,10 @@ struct HostProbe::State {
 void HostProbe::begin(Kind kind, std::string_view name) {
   constexpr std::array kinds{Activity::Kind::Wait, Activity::Kind::Compile, Activity::Kind::Load};
   const bool is_wait = kind == Kind::Wait;
-  auto recording = Recording::current();
-  if (!recording || (is_wait && probing().is_waiting)) return;
-  const std::int64_t span = recording->begin_span(kinds.at(static_cast<std::size_t>(kind)), name);
-  state_.reset(new State{std::move(recording), span, is_wait});
+  auto sink = profile_sink();
+  if (!sink || (is_wait && probing().is_waiting)) return;
+  const std::int64_t span = sink->begin_span(kinds.at(static_cast<std::size_t>(kind)), name);
+  state_.reset(new State{std::move(sink), span, is_wait});
   if (is_wait) probing().is_waiting = true;
 }
 
@@ -67,8 +64,9 @@ void HostProbe::End::operator()(State* state) const noexcept {
   if (state->is_wait) probing().is_waiting = false;
   const bool will_resume = state->is_wait && !caller().may_block && std::uncaught_exceptions() > state->exceptions;
   try {
-    state->recording->end_span(state->span, will_resume);
-  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the wait then shows as two
+    state->sink->end_span(state->span, will_resume);
+    if (!state->is_wait && probing().pass != nullptr) probing().pass->restart();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a wait then shows as two, or a pass as longer
   }
 }
 

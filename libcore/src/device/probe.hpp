@@ -1,54 +1,49 @@
 // What the rest of the core tells the profiler. While no profile runs, a probe only reads a flag.
 #pragma once
 
-#include <atomic>
-#include <concepts>
 #include <cstdint>
+#include <exception>
 #include <memory>
-#include <string>
 #include <string_view>
 
-#include "curium/device.hpp"
+#include "device/profile_sink.hpp"
 
 namespace curium::detail {
 
-inline std::atomic<bool> profile_is_running = false;
-
-inline bool is_profiling() { return profile_is_running.load(std::memory_order_relaxed); }
-
-/// A pass, as a profile lists it.
-struct Work {
-  std::string name;
-  std::int64_t bytes = 0;  ///< read and written; 0 if that is not known
-  bool is_copy = false;
-  std::string_view fused_type = {};  ///< set if the name is an expression: the type of its values
-};
-
-/// Held, under the device's lock, around the call that starts one pass, and around no compile. The pass is left out
-/// of the profile if that call throws, or if it is inside another.
+/// Held by `submit`, during a profile, while it issues a command. The command is left out if that throws.
 class PassProbe {
  public:
-  /// `device` is a Device's index. `describe` gives the Work, and is called only during a profile.
-  template <std::invocable Describe>
-  PassProbe(int device, Describe describe) {
-    if (is_profiling()) [[unlikely]]
-      begin(device, describe());
-  }
+  /// `device` is a Device's index. `stream` is null if the work is done when it has been issued.
+  PassProbe(int device, BackendStream* stream, Work work);
+  ~PassProbe();
+  PassProbe(const PassProbe&) = delete;
+  PassProbe& operator=(const PassProbe&) = delete;
 
-  PassProbe(int device, std::string_view name) : PassProbe(device, [name] { return Work{std::string(name)}; }) {}
-  PassProbe(Device device, std::string_view name) : PassProbe(device.index(), name) {}
+  const Work& work() const { return work_; }
+  /// Tells it from every other probe of the process.
+  std::uint64_t number() const { return number_; }
 
-  struct State;
+  /// Starts the clock again, so that a compile is not counted as the pass's own time.
+  void restart();
 
  private:
-  struct End {
-    void operator()(State* state) const noexcept;
-  };
-
-  void begin(int device, Work work);
-
-  std::unique_ptr<State, End> state_;
+  std::shared_ptr<ProfileSink> sink_ = profile_sink();
+  int device_;
+  BackendStream* stream_;
+  Work work_;
+  std::uint64_t number_;
+  int exceptions_ = std::uncaught_exceptions();
+  std::shared_ptr<const BackendEvent> start_event_;
+  std::int64_t start_ = 0;
 };
+
+/// The probes that this thread holds.
+struct Probing {
+  PassProbe* pass = nullptr;
+  bool is_waiting = false;
+};
+
+Probing& probing();
 
 /// Held while the host does something that a profile accounts for. A wait inside another adds nothing.
 class HostProbe {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "curium/device.hpp"
-#include "curium/program.hpp"
+#include "curium/launch.hpp"
 #include "device/parameter.hpp"
 #include "device/source.hpp"
 
@@ -38,13 +38,14 @@ class Function {
   /// Empty if the runtime chooses, in which case the grid counts threads.
   virtual Dims default_block(std::int64_t shared_memory) = 0;
   /// The launch is within the limits, and not empty.
-  virtual void launch(const Program::Launch& launch, std::span<Value> arguments) = 0;
+  virtual void launch(const LaunchOptions& launch, std::span<Value> arguments) = 0;
 
   std::string name;
   std::vector<Parameter> parameters;
   Limits limits;
-  /// Where its arrays must be. If that is the CPU, it takes copies of them, and arrays from anywhere are staged there.
-  Device device = Device::cpu();
+  Device device = Device::cpu();  ///< where its arrays must be
+  /// It takes copies of its arrays from the host, as OpenCL does, so arrays of any device are staged there.
+  bool is_staged = true;
 };
 
 class Module {

@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "curium/generator.hpp"
+#include "curium/dtype.hpp"
+#include "curium/random_engine.hpp"
 
 namespace curium::detail {
 

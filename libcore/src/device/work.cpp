@@ -74,6 +74,17 @@ std::int64_t bytes_moved(const Kernel& kernel) {
   return bytes;
 }
 
+// The host does not know here how many positions it writes.
+std::int64_t bytes_moved(const SelectPass& pass) { return bytes_of(pass.size, DType::Bit); }
+
+std::int64_t bytes_moved(DType dtype, DType position_type, const SearchPass& pass) {
+  return bytes_of(pass.size + std::min(pass.length, pass.size), dtype) + bytes_of(pass.size, position_type);
+}
+
+std::int64_t bytes_moved(DType dtype, const CountPass& pass) {
+  return bytes_of(pass.size, dtype) + bytes_of(pass.chunks() * pass.bins, DType::UInt32);
+}
+
 }  // namespace
 
 Work work_of(const Kernel& kernel) {
@@ -81,8 +92,9 @@ Work work_of(const Kernel& kernel) {
   return {.name = expression_of(kernel), .bytes = bytes_moved(kernel), .fused_type = to_string(kernel.result_type())};
 }
 
-Work work_of(Reducer reducer, DType dtype, const ScanPass& pass) {
-  return {message("scan<{}, {}>", reducer, element_type_name(dtype)), bytes_moved(dtype, pass)};
+Work work_of(Reducer reducer, DType dtype, const Lines& lines, bool has_results) {
+  return {message("scan<{}, {}>", reducer, element_type_name(dtype)),
+          bytes_of(lines.size(), dtype) * (has_results ? 2 : 1)};
 }
 
 Work work_of(DType position_type, const SelectPass& pass) {
@@ -102,21 +114,6 @@ Work work_of(const Sort& job) {
   const std::int64_t size = job.rows * job.length;
   return {message("{}<{}>", job.position_type ? "argsort" : "sort", element_type_name(job.dtype)),
           bytes_of(size, job.dtype) + bytes_of(size, job.position_type.value_or(job.dtype))};
-}
-
-std::int64_t bytes_moved(DType dtype, const ScanPass& pass) {
-  return bytes_of(pass.lines.size(), dtype) * (pass.results != nullptr ? 2 : 1);
-}
-
-// The host does not know here how many positions it writes.
-std::int64_t bytes_moved(const SelectPass& pass) { return bytes_of(pass.size, DType::Bit); }
-
-std::int64_t bytes_moved(DType dtype, DType position_type, const SearchPass& pass) {
-  return bytes_of(pass.size + std::min(pass.length, pass.size), dtype) + bytes_of(pass.size, position_type);
-}
-
-std::int64_t bytes_moved(DType dtype, const CountPass& pass) {
-  return bytes_of(pass.size, dtype) + bytes_of(pass.chunks() * pass.bins, DType::UInt32);
 }
 
 Work copy_work(std::string_view from, std::string_view to, std::int64_t bytes) {

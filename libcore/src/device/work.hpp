@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "device/algorithms.hpp"
-#include "device/probe.hpp"
+#include "device/profile_sink.hpp"
 #include "ir/kernel.hpp"
 
 namespace curium::detail {
@@ -14,16 +14,11 @@ namespace curium::detail {
 /// counts once.
 Work work_of(const Kernel& kernel);
 
-Work work_of(Reducer reducer, DType dtype, const ScanPass& pass);
+Work work_of(Reducer reducer, DType dtype, const Lines& lines, bool has_results);
 Work work_of(DType position_type, const SelectPass& pass);
 Work work_of(DType dtype, DType position_type, const SearchPass& pass);
 Work work_of(DType dtype, const CountPass& pass);
 Work work_of(const Sort& job);
-
-std::int64_t bytes_moved(DType dtype, const ScanPass& pass);
-std::int64_t bytes_moved(const SelectPass& pass);
-std::int64_t bytes_moved(DType dtype, DType position_type, const SearchPass& pass);
-std::int64_t bytes_moved(DType dtype, const CountPass& pass);
 
 /// Each place is "host" or "device".
 Work copy_work(std::string_view from, std::string_view to, std::int64_t bytes);

@@ -38,11 +38,18 @@ std::vector<Edge*> endangered_readers(const Destination& destination, const std:
 
 std::int64_t bytes_read(const Edge& edge) { return bytes_of(edge.layout.distinct_size(), edge.node->dtype); }
 
-/// Whether a reader is saved by storing its result: a gather's, which could read anywhere, or a much smaller one.
-bool saves_result(const Edge& edge) { return is_gathered(edge) || 2 * edge.consumer->bytes() < bytes_read(edge); }
+/// A copy would have other strides, for which a library may choose an algorithm that rounds otherwise.
+bool is_called_on(const Edge& edge) { return edge.consumer->kind == Node::Kind::Call; }
+
+/// Whether a reader is saved by storing its result: a call's, a gather's, which could read anywhere, or a much smaller
+/// one.
+bool saves_result(const Edge& edge) {
+  return is_called_on(edge) || is_gathered(edge) || 2 * edge.consumer->bytes() < bytes_read(edge);
+}
 
 std::int64_t cost_of_saving(const Edge& edge) {
-  return launch_cost + (is_gathered(edge) ? edge.consumer->bytes() : bytes_read(edge));
+  if (is_gathered(edge)) return launch_cost + edge.consumer->bytes();
+  return launch_cost + bytes_read(edge) + (is_called_on(edge) ? edge.consumer->bytes() : 0);
 }
 
 void copy_out(Edge& edge) {
@@ -95,7 +102,7 @@ NodePtr move_to_fresh_buffer(const NodePtr& old, const std::vector<Layout>& unto
     return nullptr;
   }
   for (const Layout& part : untouched) {
-    Plan({old, part}).write(fresh->buffer, part);
+    Plan({old, part}).write(fresh->buffer.start(), part);
     counters().copied_bytes += bytes_of(part.size(), old->dtype);
   }
   return fresh;
@@ -122,13 +129,13 @@ NodePtr write_through_barrier(const Destination& destination, const NodePtr& sou
   const std::vector<Edge*> readers = endangered_readers(destination, writers);
 
   if (readers.empty()) {
-    plan.write(destination.node->buffer, destination.layout);
+    plan.write(destination.node->buffer.start(), destination.layout);
   } else if (NodePtr fresh = move_to_fresh_buffer(destination.node, untouched_by(destination), readers)) {
-    plan.write(fresh->buffer, destination.layout);
+    plan.write(fresh->buffer.start(), destination.layout);
     return fresh;
   } else {
     save_readers(readers);
-    plan_write(destination, source).write(destination.node->buffer, destination.layout);
+    plan_write(destination, source).write(destination.node->buffer.start(), destination.layout);
   }
   return destination.node;
 }

@@ -82,4 +82,22 @@ NodePtr reduce_node(NodeView source, const ReduceSpec& reduction, DType dtype, c
   return connect(std::move(node), {&source, 1});
 }
 
+std::vector<NodePtr> call_nodes(Primitive primitive, Engine& engine, std::span<const NodeView> operands,
+                                std::vector<Output> outputs) {
+  const auto call = make_recycled<Call>(Call{std::move(primitive), std::move(outputs), {}});
+  std::vector<NodePtr> nodes;
+  nodes.reserve(call->outputs.size());
+  for (const Output& output : call->outputs) {
+    const NodePtr& node = nodes.emplace_back(make_node(engine, Node::Kind::Call, output.dtype, output.shape));
+    if (node->bytes() > engine.budget().capacity()) engine.budget().refuse(node->bytes());  // it could never run
+    if (!node->is_stored()) node->call = call;
+  }
+  call->nodes.assign(nodes.begin(), nodes.end());
+  for (const NodePtr& node : nodes) {
+    RecycledVector<NodeView> own(operands.begin(), operands.end());
+    connect(node, own);
+  }
+  return nodes;
+}
+
 }  // namespace curium::detail

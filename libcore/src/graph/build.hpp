@@ -2,8 +2,9 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
-#include "graph/node.hpp"
+#include "graph/primitive.hpp"
 #include "scalar/philox.hpp"
 
 namespace curium::detail {
@@ -31,5 +32,9 @@ NodePtr gather_node(NodeView offsets, NodePtr source);
 
 /// `source` has the kept axes first. `shape` may differ from theirs by axes of length 1.
 NodePtr reduce_node(NodeView source, const ReduceSpec& reduction, DType dtype, const Dims& shape);
+
+/// A node for each output.
+std::vector<NodePtr> call_nodes(Primitive primitive, Engine& engine, std::span<const NodeView> operands,
+                                std::vector<Output> outputs);
 
 }  // namespace curium::detail

@@ -3,6 +3,7 @@
 #include <memory>
 #include <unordered_map>
 
+#include "graph/primitive.hpp"
 #include "graph/siblings.hpp"
 #include "runtime/engine.hpp"
 #include "support/own_stack.hpp"
@@ -24,11 +25,19 @@ class Copier {
     copy->constant = node->constant;
     copy->reduction = node->reduction;
     copy->cost = node->cost;
+    if (node->call) copy->call = call_for(copy, *node);
     copy->set_operands(operands);
     return copies_[node.get()] = copy;
   }
 
  private:
+  /// The node's call, with the copy as its only output that is kept.
+  static std::shared_ptr<const Call> call_for(const NodePtr& copy, const Node& node) {
+    const auto call = std::make_shared<Call>(*node.call);
+    for (std::weak_ptr<Node>& output : call->nodes) output = output.lock().get() == &node ? copy : nullptr;
+    return call;
+  }
+
   std::unordered_map<const Node*, NodePtr> copies_;
 };
 

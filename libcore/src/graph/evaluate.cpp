@@ -4,6 +4,7 @@
 #include "graph/build.hpp"
 #include "graph/compile_ahead.hpp"
 #include "graph/plan.hpp"
+#include "graph/primitive.hpp"
 #include "graph/siblings.hpp"
 #include "runtime/engine.hpp"
 
@@ -14,23 +15,39 @@ void evaluate(Node& node) {
   if (node.engine.only_defers) throw Retry(Retry::After::AllowingBlock);
   const NodeView result = whole(node.shared_from_this());
   const CompileAhead compile_ahead(node.engine, {&result.node, 1});
+  store_calls_beneath(node);
+  if (node.kind == Node::Kind::Call) return Invocation::run(node);
   store_siblings_beneath(node);
   const Nesting::Mode nesting = Nesting::mode_for(node);
   const bool reduces = node.kind == Node::Kind::Reduce && nesting != Nesting::Mode::PerRow;
   Plan plan(reduces ? node.operands.front() : result, nesting);
   Buffer buffer(node.engine, node.bytes());
   if (reduces) {
-    plan.reduce(node.reduction, buffer, node.dtype);
+    plan.reduce(node.reduction, buffer.start(), node.dtype);
   } else {
-    plan.write(buffer, result.layout);
+    plan.write(buffer.start(), result.layout);
   }
   node.store(std::move(buffer));
+}
+
+void store_calls_beneath(Node& node) {
+  if (node.cost.values_under_calls == 0) return;
+  for (const Edge& edge : node.operands) {
+    if (edge.node->kind == Node::Kind::Call) {
+      evaluate(*edge.node);
+    } else {
+      store_calls_beneath(*edge.node);
+    }
+  }
+  if (node.kind == Node::Kind::Call) return;
+  node.cost.values_under_calls = 0;
+  node.cost.bytes_under_calls = 0;
 }
 
 NodePtr stored_copy(const NodeView& source) {
   Plan plan(source);
   NodePtr copy = allocate_node(source.node->engine, source.node->dtype, source.layout.shape);
-  plan.write(copy->buffer, Layout::contiguous(copy->shape));
+  plan.write(copy->buffer.start(), Layout::contiguous(copy->shape));
   return copy;
 }
 

@@ -4,8 +4,11 @@
 
 namespace curium::detail {
 
-/// Starts the kernels that compute a node, and stores it. If that throws, the node stays pending.
+/// Submits the commands that compute a node, and stores it. If that throws, the node stays pending.
 void evaluate(Node& node);
+
+/// Evaluates the pending calls that a node stands on. No kernel could fuse them, so that is never work wasted.
+void store_calls_beneath(Node& node);
 
 /// A new stored node with the view's elements, in row-major order.
 NodePtr stored_copy(const NodeView& source);

@@ -11,7 +11,6 @@ void count_buffer(const Node& node, ExactCost& exact) {
   ++exact.buffers;
   exact.retained_bytes += node.bytes();
   exact.largest_buffer_bytes = std::max(exact.largest_buffer_bytes, node.bytes());
-  if (!node.owned) exact.orphans.push_back(&node);
 }
 
 }  // namespace
@@ -21,6 +20,7 @@ ExactCost exact_cost(const Node& root) {
   std::vector<std::pair<const Node*, Layout>> seen{{&root, Layout::contiguous(root.shape)}};
   for (std::size_t next = 0; next < seen.size(); ++next) {
     const Node& node = *seen[next].first;
+    if (!node.is_expression()) continue;
     for (const Edge& edge : node.operands) {
       const Node* const operand = edge.node.get();
       if (operand->kind == Node::Kind::Constant) continue;
@@ -30,12 +30,24 @@ ExactCost exact_cost(const Node& root) {
       if (std::ranges::any_of(seen, [&](const auto& pair) { return is_operand(pair) && pair.second == layout; })) {
         continue;
       }
-      if (operand->is_stored() && std::ranges::none_of(seen, is_operand)) count_buffer(*operand, exact);
+      const bool takes_memory = operand->is_stored() || operand->kind == Node::Kind::Call;
+      if (takes_memory && std::ranges::none_of(seen, is_operand)) count_buffer(*operand, exact);
       seen.emplace_back(operand, layout);
     }
   }
   exact.values = static_cast<int>(seen.size());
   return exact;
+}
+
+std::vector<const Node*> orphans_beneath(const Node& root) {
+  std::vector<const Node*> nodes{&root};
+  for (std::size_t next = 0; next < nodes.size(); ++next) {
+    for (const Edge& edge : nodes[next]->operands) {
+      if (std::ranges::find(nodes, edge.node.get()) == nodes.end()) nodes.push_back(edge.node.get());
+    }
+  }
+  std::erase_if(nodes, [](const Node* node) { return !node->is_stored() || node->owned; });
+  return nodes;
 }
 
 }  // namespace curium::detail

@@ -13,9 +13,11 @@ struct ExactCost {
   int buffers = 0;
   std::int64_t retained_bytes = 0;
   std::int64_t largest_buffer_bytes = 0;
-  std::vector<const Node*> orphans;  ///< the stored nodes that are no array's storage any more
 };
 
 ExactCost exact_cost(const Node& root);
+
+/// The stored nodes beneath it, through calls too, that are no array's storage any more.
+std::vector<const Node*> orphans_beneath(const Node& root);
 
 }  // namespace curium::detail

@@ -15,6 +15,8 @@ namespace curium::detail {
 namespace {
 
 constexpr int max_values = 80;
+/// A call that stands on more, as a join of many arrays does, runs at once.
+constexpr int max_call_values = 3 * max_values;
 constexpr int max_reduction_levels = 2;
 constexpr int join_search_depth = 4;
 
@@ -65,7 +67,7 @@ bool should_store(const Edge& edge) {
   return operand.computations > 0 && (cost.costly || operand.bytes() <= cost.retained_bytes);
 }
 
-/// The planner would store these anyway; doing it now lets a loop without host reads settle.
+/// The planner would store these anyway; doing it now lets a loop without host reads reach a steady state.
 void store_reductions_under(const Node& node) {
   for (const Edge& edge : node.operands) {
     Node& operand = *edge.node;
@@ -88,6 +90,8 @@ CostEstimate estimate_cost(const Node& node) {
     const CostEstimate& part = edge.node->cost;
     sum.values += part.values;
     sum.retained_bytes += part.retained_bytes;
+    sum.values_under_calls += part.values_under_calls;
+    sum.bytes_under_calls += part.bytes_under_calls;
     sum.largest_bytes = std::max({sum.largest_bytes, part.largest_bytes, edge.node->bytes()});
     sum.reduction_levels = std::max(sum.reduction_levels, part.reduction_levels + (reduces ? 1 : 0));
     sum.reads_spanned = std::max(sum.reads_spanned, reads_spanned_through(*edge.node));
@@ -98,6 +102,22 @@ CostEstimate estimate_cost(const Node& node) {
     sum.slices_pending |= part.slices_pending || (edge.node->is_expression() && is_slice(edge));
   }
   return sum;
+}
+
+/// Pending calls cost no kernel any size, but deepen the graph and retain memory as any node does.
+bool stands_on_too_many_calls(const Node& node) {
+  const CostEstimate& cost = node.cost;
+  return cost.values_under_calls > 0 && (cost.values + cost.values_under_calls > max_values ||
+                                         cost.bytes_under_calls > node.engine.budget().capacity() / retained_share);
+}
+
+/// To the kernels that read it, a call is one more buffer.
+CostEstimate as_call(const Node& node) {
+  const CostEstimate& cost = node.cost;
+  return {.retained_bytes = node.bytes(),
+          .largest_bytes = cost.largest_bytes,
+          .bytes_under_calls = cost.retained_bytes + cost.bytes_under_calls,
+          .values_under_calls = cost.values + cost.values_under_calls};
 }
 
 /// Corrects the cost estimate if it seems too large.
@@ -140,6 +160,20 @@ Node* cut_point(const Node& node) {
   return top;
 }
 
+/// Stores enough of what is under the node for the rest to make one kernel.
+void bound_kernel(Node& node) {
+  if (node.cost.reduction_levels > max_reduction_levels) {
+    store_reductions_under(node);
+    node.cost = estimate_cost(node);
+  }
+  while (is_too_large(node)) {
+    Node* const cut = cut_point(node);
+    if (cut == nullptr) break;
+    evaluate(*cut);
+    node.cost = estimate_cost(node);
+  }
+}
+
 bool retains_too_much(const Node& node, std::int64_t retained_bytes) {
   const std::int64_t excess = std::min(node.bytes(), node.engine.budget().capacity() / retained_share);
   return retained_bytes > std::max(node.bytes() + excess, least_retained_bytes);
@@ -167,7 +201,7 @@ void store_retaining_node(Node& node) {
     static_cast<void>(Plan(result));  // which stores what cannot be fused, and so may let go of operands
     Node* const spent = spent_operand(node);
     if (spent == nullptr) return evaluate(node);
-    Plan(result).write(spent->buffer, result.layout);
+    Plan(result).write(spent->buffer.start(), result.layout);
     node.store(std::move(spent->buffer));
   } catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch): it can go on being fused
   }
@@ -186,18 +220,20 @@ void apply_fusion_limits(Node& node) {
     if (should_store(edge)) store_if_room(*edge.node);
   }
   node.cost = estimate_cost(node);
-  if (node.cost.reduction_levels > max_reduction_levels) {
-    store_reductions_under(node);
+  if (stands_on_too_many_calls(node)) {
+    store_calls_beneath(node);
     node.cost = estimate_cost(node);
   }
-  while (is_too_large(node)) {
-    Node* const cut = cut_point(node);
-    if (cut == nullptr) break;
-    evaluate(*cut);
-    node.cost = estimate_cost(node);
+  if (node.kind != Node::Kind::Call) {
+    bound_kernel(node);
+  } else if (node.cost.values > max_call_values) {
+    return evaluate(node);
+  } else {
+    node.cost = as_call(node);
   }
   node.built_at_read = node.engine.host_reads;
-  const std::int64_t most_retained = std::max(node.cost.retained_bytes, node.cost.largest_bytes);
+  const std::int64_t most_retained =
+      std::max({node.cost.retained_bytes, node.cost.bytes_under_calls, node.cost.largest_bytes});
   if (most_retained > std::max(node.bytes(), least_retained_bytes)) node.engine.retaining_nodes.add(node);
 }
 
@@ -207,13 +243,13 @@ void release_retained_buffers(Engine& engine) {
   std::unordered_map<const Node*, std::int64_t> readers;
   engine.retaining_nodes.each([&](const Node& node) {
     if (!is_short || !node.owned) return;
-    for (const Node* orphan : exact_cost(node).orphans) ++readers[orphan];
+    for (const Node* orphan : orphans_beneath(node)) ++readers[orphan];
   });
   engine.retaining_nodes.each([&](Node& node) {
     if (!node.owned) return;
     std::int64_t retained = 0;
     std::int64_t share = 0;
-    for (const Node* orphan : exact_cost(node).orphans) {
+    for (const Node* orphan : orphans_beneath(node)) {
       retained += orphan->bytes();
       if (is_short) share += orphan->bytes() / std::max<std::int64_t>(readers[orphan], 1);
     }

@@ -31,10 +31,10 @@ class Nesting {
   bool has_row_beneath(const Node& node, const Layout& layout) const;
 
   /// If the kernel is to compute the reduction, the layout of its operand, with its length on the inner axis.
-  std::optional<Layout> admit(const Node& reducing, const Layout& layout);
+  std::optional<Layout> admit(const Node& inner, const Layout& layout);
 
  private:
-  bool admits(const Node& reducing, const Layout& layout) const;
+  bool admits(const Node& inner, const Layout& layout) const;
 
   Mode mode_;
   int reductions_ = 0;
@@ -43,9 +43,9 @@ class Nesting {
 };
 
 /// As many as each of a reduction's outputs takes.
-std::int64_t reduced_length(const Node& reducing);
+std::int64_t reduced_length(const Node& inner);
 
 /// Whether there are kernels that would compute the reduction for themselves.
-bool may_nest(const Node& reducing);
+bool may_nest(const Node& inner);
 
 }  // namespace curium::detail

@@ -25,6 +25,7 @@ void Node::store(Buffer values) {
   kind = Kind::Stored;
   leave_list();  // of retaining nodes
   cost = {.retained_bytes = bytes()};
+  call.reset();
   drop_operands();
 }
 

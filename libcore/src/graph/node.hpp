@@ -15,6 +15,7 @@
 
 namespace curium::detail {
 
+struct Call;
 struct Node;
 using NodePtr = std::shared_ptr<Node>;
 
@@ -35,11 +36,13 @@ struct Edge : NodeView {
 };
 
 /// What a pending node stands on. It is summed up from its operands as the node is built, so it
-/// overstates what they share and whatever has been stored since.
+/// overstates what they share and whatever has been stored since. A pending call counts as the buffer that it will be.
 struct CostEstimate {
-  int values = 1;                   ///< (node, layout) pairs that its kernels compute or load
-  std::int64_t retained_bytes = 0;  ///< of the buffers that it keeps alive
-  std::int64_t largest_bytes = 0;   ///< of any node beneath it, which it would pin if that were stored
+  int values = 1;                      ///< (node, layout) pairs that its kernels compute or load
+  std::int64_t retained_bytes = 0;     ///< of the buffers that it keeps alive
+  std::int64_t largest_bytes = 0;      ///< of any node beneath it, which it would retain if that were stored
+  std::int64_t bytes_under_calls = 0;  ///< that pending calls beneath it, or it as a call, retain
+  int values_under_calls = 0;          ///< likewise; 0 only if there is no such call
   int reduction_levels = 0;
   int reads_spanned = 0;        ///< how often the host read results between one node of a chain and the next
   bool costly = false;          ///< its kernel would run a costly operation
@@ -60,6 +63,7 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
     Apply,     ///< `op` of the operands
     Gather,    ///< the elements of operand 1's node at the positions that operand 0 gives
     Reduce,    ///< `reduction` of operand 0
+    Call,      ///< an output of the primitive in `call`
   };
 
   Node(Engine& owner, Kind initial_kind, DType element_type, const Dims& lengths);
@@ -68,11 +72,11 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   Node& operator=(const Node&) = delete;
 
   bool is_stored() const { return kind == Kind::Stored; }
-  /// Whether it is pending, and computed from other nodes.
-  bool is_expression() const { return !operands.empty(); }
+  /// Whether it is pending, and a generated kernel computes it from other nodes.
+  bool is_expression() const { return !operands.empty() && kind != Kind::Call; }
   /// Whether a kernel can compute any one element from the same element of each operand.
   bool is_fusible(const Edge& operand) const {
-    return kind != Kind::Reduce && (kind != Kind::Gather || &operand == operands.data());
+    return kind != Kind::Reduce && kind != Kind::Call && (kind != Kind::Gather || &operand == operands.data());
   }
   std::int64_t size() const { return size_; }
   std::int64_t bytes() const { return bytes_of(size_, dtype); }
@@ -90,12 +94,13 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   const Dims shape;
   Element constant;
   ReduceSpec reduction = {};
+  std::shared_ptr<const Call> call;
   RecycledVector<Edge> operands;
   Buffer buffer;
   Readers readers;
   CostEstimate cost;
-  std::weak_ptr<Node>
-      strided_copy;                 ///< if it is a view's offsets, the latest copy that `node_view` made in their place
+  /// If it is a view's offsets, the latest copy that `node_view` made in their place.
+  std::weak_ptr<Node> strided_copy;
   std::uint64_t built_at_read = 0;  ///< the engine's `host_reads` then
 
  private:
@@ -107,6 +112,11 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
 inline NodeView whole(NodePtr node) {
   const Dims& shape = node->shape;
   return {std::move(node), Layout::contiguous(shape)};
+}
+
+/// The node must be stored.
+inline BufferRef first_element(const NodeView& view) {
+  return view.node->buffer.start() + bytes_of(view.layout.offset, view.node->dtype);
 }
 
 }  // namespace curium::detail

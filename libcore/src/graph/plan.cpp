@@ -23,7 +23,7 @@ Dims no_strides(const Dims& shape) { return Dims::filled(shape.size(), 0); }
 
 Plan::Plan(Engine& engine, const Dims& shape) : engine_(engine) {
   kernel_.shape = shape;
-  kernel_.accesses.push_back({nullptr, DType::Int64, 0, no_strides(shape)});
+  add_indices(no_strides(shape));
 }
 
 Plan::Plan(const NodeView& source, Nesting::Mode nesting) : engine_(source.node->engine), nesting_(nesting) {
@@ -31,21 +31,24 @@ Plan::Plan(const NodeView& source, Nesting::Mode nesting) : engine_(source.node-
   visits_.reserve(2 * values);  // with a constant for each
   kernel_.steps.reserve(2 * values);
   kernel_.accesses.reserve(values);
+  buffers_.reserve(values);
   Layout layout = source.layout;
   if (nesting != Nesting::Mode::None) layout.add_axis(1, 0);
   kernel_.shape = layout.shape;
-  kernel_.accesses.push_back({nullptr, source.node->dtype, 0, no_strides(kernel_.shape)});
+  add_access({nullptr, source.node->dtype, 0, no_strides(kernel_.shape)});
+  store_calls_beneath(*source.node);
   kernel_.result = lower(source.node, layout);
   kernel_.row_rank = nesting_.row_rank();
 }
 
 void Plan::scatter_by(const NodeView& offsets, Scatter::Collision collision) {
-  kernel_.scatter = Scatter{lower(offsets.node, offsets.layout), collision};
+  kernel_.scatter = Scatter{add_value(offsets), collision};
 }
 
-void Plan::write(const Buffer& target, const Layout& layout) {
+void Plan::write(BufferRef target, const Layout& layout) {
   Access& output = kernel_.accesses.front();
-  output.base = target.data_to_write();
+  output.base = &unbound_memory;
+  buffers_.front() = writes(target);
   if (!kernel_.scatter) {
     output.offset = layout.offset;
     std::ranges::copy(layout.strides, output.strides.begin());
@@ -54,32 +57,38 @@ void Plan::write(const Buffer& target, const Layout& layout) {
   run();
 }
 
-void Plan::add_sibling(Reducer reducer, std::uint16_t value, const Buffer& output, DType dtype) {
-  kernel_.siblings.push_back({reducer, value, add_memory(output.data(), dtype, no_strides(kernel_.shape))});
+void Plan::add_sibling(Reducer reducer, std::uint16_t value, BufferRef output, DType dtype) {
+  kernel_.siblings.push_back({reducer, value, add_memory(writes(output), dtype, no_strides(kernel_.shape))});
 }
 
-void Plan::reduce(const ReduceSpec& reduction, const Buffer& output, DType dtype, const Snippet* snippet) {
+void Plan::reduce(const ReduceSpec& reduction, BufferRef output, DType dtype, std::shared_ptr<const Snippet> snippet) {
   kernel_.reduction = reduction;
-  kernel_.snippet = snippet;
-  kernel_.accesses.front().base = output.data();
+  kernel_.snippet = std::move(snippet);
+  buffers_.front() = writes(output);
+  kernel_.accesses.front().base = &unbound_memory;
   kernel_.accesses.front().dtype = dtype;
   run();
 }
 
 /// The snippet writes its own outputs, which leaves the first access to give the positions.
-void Plan::map(const Snippet& snippet) {
-  kernel_.snippet = &snippet;
+void Plan::map(std::shared_ptr<const Snippet> snippet) {
+  kernel_.snippet = std::move(snippet);
   kernel_.accesses.front().strides = Layout::contiguous(kernel_.shape).strides;
   run();
 }
 
 void Plan::run() {
   collapse_axes(kernel_);
-  engine_.run(kernel_);
+  submit(engine_, {std::move(buffers_), KernelLaunch{std::move(kernel_)}});
   for (const Visit& visit : visits_) {
     // A glance at a large array, as by `inspect`, is no sign that all of it will be wanted.
     if (visit.node->size() < least_tuned_size || visit.layout.size() > max_glance_size) ++visit.node->computations;
   }
+}
+
+std::uint16_t Plan::add_value(const NodeView& view) {
+  store_calls_beneath(*view.node);
+  return lower(view.node, view.layout);
 }
 
 std::uint16_t Plan::lower(const NodePtr& node, const Layout& layout) {
@@ -106,8 +115,8 @@ std::uint16_t Plan::lower_new(Node& node, const Layout& layout) {
       return add_step({.kind = Step::Kind::Constant, .dtype = node.dtype, .slot = add_constant(node.constant)});
     case Node::Kind::Reduce:
       if (const auto step = lower_reduction(node, layout)) return *step;
-      evaluate(node);
-      return lower_new(node, layout);
+      [[fallthrough]];
+    case Node::Kind::Call: evaluate(node); return lower_new(node, layout);
     default: return lower_expression(node, layout);
   }
 }
@@ -179,14 +188,22 @@ std::uint16_t Plan::lower_expression(Node& node, const Layout& layout) {
 
 std::uint16_t Plan::add_access(const Node& node, const Layout& layout) {
   const bool is_padded = !node.buffer.is_exported();  // as other code's memory is from the start
-  kernel_.accesses.push_back({node.buffer.data(), node.dtype, layout.offset, layout.strides, is_padded});
-  return static_cast<std::uint16_t>(kernel_.accesses.size() - 1);
+  return add_access(
+      {node.is_stored() ? &unbound_memory : nullptr, node.dtype, layout.offset, layout.strides, is_padded},
+      reads(node.buffer.start()));
 }
 
-std::uint16_t Plan::add_memory(std::byte* first, DType dtype, const Dims& strides) {
-  // A back end takes every base to be aligned.
-  const auto past_base = static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(first) % alignof(Element));
-  kernel_.accesses.push_back({first - past_base, dtype, past_base / bytes_of(1, dtype), strides});
+/// A back end takes every base to be aligned, so the place's own offset goes into the access.
+std::uint16_t Plan::add_memory(BufferUse use, DType dtype, const Dims& strides) {
+  const std::int64_t offset = std::exchange(use.place.offset, 0) / bytes_of(1, dtype);
+  return add_access({&unbound_memory, dtype, offset, strides}, use);
+}
+
+std::uint16_t Plan::add_indices(const Dims& strides) { return add_access({nullptr, DType::Int64, 0, strides}); }
+
+std::uint16_t Plan::add_access(const Access& access, BufferUse use) {
+  kernel_.accesses.push_back(access);
+  buffers_.push_back(use);
   return static_cast<std::uint16_t>(kernel_.accesses.size() - 1);
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "graph/nesting.hpp"
 #include "graph/node.hpp"
 #include "ir/kernel.hpp"
+#include "runtime/command.hpp"
 
 namespace curium::detail {
 
@@ -24,22 +26,24 @@ class Plan {
   void scatter_by(const NodeView& offsets, Scatter::Collision collision);
 
   /// Writes the values to `target`, as `layout` arranges them unless they are scattered.
-  void write(const Buffer& target, const Layout& layout);
+  void write(BufferRef target, const Layout& layout);
 
-  /// Makes `reduce` also reduce a value, from `add_value`, into `output`. For a GPU alone.
-  void add_sibling(Reducer reducer, std::uint16_t value, const Buffer& output, DType dtype);
+  /// Makes `reduce` also reduce a value, from `add_value`, into `output`.
+  void add_sibling(Reducer reducer, std::uint16_t value, BufferRef output, DType dtype);
 
   /// Reduces the values into `output`.
-  void reduce(const ReduceSpec& reduction, const Buffer& output, DType dtype, const Snippet* snippet = nullptr);
+  void reduce(const ReduceSpec& reduction, BufferRef output, DType dtype,
+              std::shared_ptr<const Snippet> snippet = nullptr);
 
   // A user's snippet has any number of inputs and outputs. These add them, and give their places in the kernel.
 
   Plan(Engine& engine, const Dims& shape);
-  std::uint16_t add_value(const NodeView& view) { return lower(view.node, view.layout); }
-  std::uint16_t add_memory(std::byte* first, DType dtype, const Dims& strides);
+  std::uint16_t add_value(const NodeView& view);
+  std::uint16_t add_memory(BufferUse use, DType dtype, const Dims& strides);
+  std::uint16_t add_indices(const Dims& strides);
   std::uint16_t add_load(std::uint16_t access);
   std::uint16_t add_constant(const Element& value);
-  void map(const Snippet& snippet);
+  void map(std::shared_ptr<const Snippet> snippet);
 
  private:
   struct Visit {
@@ -56,12 +60,14 @@ class Plan {
   bool is_inside_reduction(const Layout& layout) const;
   Layout outside_reduction(const Layout& layout) const;
   std::uint16_t add_access(const Node& node, const Layout& layout);
+  std::uint16_t add_access(const Access& access, BufferUse use = {});
   std::uint16_t add_step(const Step& step);
   void run();
 
   Engine& engine_;
   Nesting nesting_;
   Kernel kernel_;
+  BufferUses buffers_;  ///< for each access
 
   // These also keep alive the buffers that the kernel reads.
   std::vector<Visit> visits_;

@@ -65,16 +65,16 @@ void collect_sources(const Node& node, Sources& sources) {
 class SiblingGroup {
  public:
   /// Takes the reduction in, if it is the first or can share the pass. It has a source in common with a member.
-  bool adopt(const NodePtr& reducing) {
-    const DType dtype = reducing->operands[0].node->dtype;
+  bool adopt(const NodePtr& member) {
+    const DType dtype = member->operands[0].node->dtype;
     const std::int64_t vector_width =
-        is_exact(reducing->reduction.reducer, dtype) ? vector_width_ : vector_width_of(dtype);
-    const std::int64_t states = state_bytes_ + state_bytes(reducing->reduction.reducer, dtype);
-    const int values = values_ + reducing->cost.values;
+        is_exact(member->reduction.reducer, dtype) ? vector_width_ : vector_width_of(dtype);
+    const std::int64_t states = state_bytes_ + state_bytes(member->reduction.reducer, dtype);
+    const int values = values_ + member->cost.values;
     const bool fits = (vector_width_ == 0 || vector_width == vector_width_) && states <= max_joint_state_bytes &&
                       states * vector_width <= max_vector_state_bytes && values <= max_joint_values;
-    if (!members_.empty() && !(fits && has_shape_of(*reducing))) return false;
-    members_.push_back(reducing);
+    if (!members_.empty() && !(fits && has_shape_of(*member))) return false;
+    members_.push_back(member);
     vector_width_ = vector_width;
     state_bytes_ = states;
     values_ = values;
@@ -89,30 +89,30 @@ class SiblingGroup {
     buffers.emplace_back(leader.engine, leader.bytes());
     for (const NodePtr& sibling : std::span(members_).subspan(1)) {
       const std::uint16_t value = plan.add_value(sibling->operands[0]);
-      plan.add_sibling(sibling->reduction.reducer, value, buffers.emplace_back(sibling->engine, sibling->bytes()),
-                       sibling->dtype);
+      plan.add_sibling(sibling->reduction.reducer, value,
+                       buffers.emplace_back(sibling->engine, sibling->bytes()).start(), sibling->dtype);
     }
-    plan.reduce(leader.reduction, buffers.front(), leader.dtype);
+    plan.reduce(leader.reduction, buffers.front().start(), leader.dtype);
     for (std::size_t index = 0; index < members_.size(); ++index) members_[index]->store(std::move(buffers[index]));
   }
 
  private:
-  bool has_shape_of(const Node& reducing) const {
+  bool has_shape_of(const Node& member) const {
     const Node& leader = *members_.front();
-    return leader.operands[0].layout.shape == reducing.operands[0].layout.shape &&
-           leader.reduction.kept_rank == reducing.reduction.kept_rank &&
-           leader.reduction.reduced_axis_is_fastest == reducing.reduction.reduced_axis_is_fastest &&
-           keeps_order_of(reducing);
+    return leader.operands[0].layout.shape == member.operands[0].layout.shape &&
+           leader.reduction.kept_rank == member.reduction.kept_rank &&
+           leader.reduction.reduced_axis_is_fastest == member.reduction.reduced_axis_is_fastest &&
+           keeps_order_of(member);
   }
 
   /// The pass is cut for the leader's view.
-  bool keeps_order_of(const Node& reducing) const {
-    const DType dtype = reducing.operands[0].node->dtype;
+  bool keeps_order_of(const Node& member) const {
+    const DType dtype = member.operands[0].node->dtype;
     const auto spans_rows = [&](const ReduceSpec& reduction) {
-      return split_reduction(reducing.size(), reduced_length(reducing), reduction, vector_width_of(dtype)).spans_rows;
+      return split_reduction(member.size(), reduced_length(member), reduction, vector_width_of(dtype)).spans_rows;
     };
-    return is_exact(reducing.reduction.reducer, dtype) ||
-           spans_rows(members_.front()->reduction) == spans_rows(reducing.reduction);
+    return is_exact(member.reduction.reducer, dtype) ||
+           spans_rows(members_.front()->reduction) == spans_rows(member.reduction);
   }
 
   std::vector<NodePtr> members_;
@@ -127,18 +127,17 @@ bool store_in_groups(const std::vector<NodePtr>& reductions) {
   constexpr std::ptrdiff_t most_asked = 8;
   std::vector<SiblingGroup> groups;
   std::unordered_map<const Node*, std::vector<std::size_t>> by_source;
-  for (const NodePtr& reducing : reductions) {
+  for (const NodePtr& member : reductions) {
     Sources sources;
-    collect_sources(*reducing, sources);
+    collect_sources(*member, sources);
     std::set<std::size_t> candidates;
     for (const Node* source : sources) {
       const std::vector<std::size_t>& readers = by_source[source];
       candidates.insert(readers.end() - std::min(std::ssize(readers), most_asked), readers.end());
     }
-    const auto home =
-        std::ranges::find_if(candidates, [&](std::size_t index) { return groups[index].adopt(reducing); });
+    const auto home = std::ranges::find_if(candidates, [&](std::size_t index) { return groups[index].adopt(member); });
     const std::size_t index = home != candidates.end() ? *home : groups.size();
-    if (index == groups.size()) groups.emplace_back().adopt(reducing);
+    if (index == groups.size()) groups.emplace_back().adopt(member);
     for (const Node* source : sources) by_source[source].push_back(index);
   }
   for (const SiblingGroup& group : groups) group.store();
@@ -149,7 +148,8 @@ bool store_in_groups(const std::vector<NodePtr>& reductions) {
 
 void store_siblings_beneath(Node& node) {
   const int own_levels = node.kind == Node::Kind::Reduce ? 1 : 0;
-  for (bool more = node.cost.reduction_levels > own_levels && !node.engine.device().is_cpu(); more;) {
+  for (bool more = node.cost.reduction_levels > own_levels && node.engine.capabilities.fuses_sibling_reductions;
+       more;) {
     Survey survey({});
     survey.visit_operands(node);
     more = store_in_groups(survey.ready);
@@ -159,7 +159,8 @@ void store_siblings_beneath(Node& node) {
 void evaluate_together(std::span<const NodePtr> nodes) {
   Engine& engine = nodes.front()->engine;
   const CompileAhead compile_ahead(engine, nodes);
-  for (bool more = nodes.size() > 1 && !engine.device().is_cpu(); more;) {
+  for (const NodePtr& node : nodes) store_calls_beneath(*node);
+  for (bool more = nodes.size() > 1 && engine.capabilities.fuses_sibling_reductions; more;) {
     Survey survey(nodes);
     for (const NodePtr& node : nodes) survey.visit(node);
     more = store_in_groups(survey.ready);

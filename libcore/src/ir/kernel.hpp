@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -19,6 +20,9 @@ namespace curium::detail {
 
 /// A smaller kernel is over too soon to be worth a variant that suits its lengths, or a second stage.
 inline constexpr std::int64_t least_tuned_size = std::int64_t{1} << 20;
+
+/// The base of an access to memory until its kernel is submitted, which binds it to a buffer.
+alignas(Element) inline std::byte unbound_memory;
 
 /// Maps each point of the loop nest to element `offset + point . strides` of `base`.
 struct Access {
@@ -104,22 +108,22 @@ struct Scatter {
 struct Snippet;
 
 struct Kernel {
-  Dims shape;                    ///< the loop nest, outermost first; never empty, and no length is 0
-  std::vector<Access> accesses;  ///< the first is the output
-  std::vector<Element> constants;
-  std::vector<Step> steps;
+  Dims shape;                         ///< the loop nest, outermost first; never empty, and no length is 0
+  std::vector<Access> accesses = {};  ///< the first is the output
+  std::vector<Element> constants = {};
+  std::vector<Step> steps = {};
   std::size_t result = 0;  ///< the step that is written or reduced
 
   /// If set, the output is contiguous and has an element per point of the kept axes.
-  std::optional<ReduceSpec> reduction;
-  std::vector<SiblingReduction> siblings;
+  std::optional<ReduceSpec> reduction = {};
+  std::vector<SiblingReduction> siblings = {};
 
-  std::optional<Scatter> scatter;
-  std::vector<InnerReduction> inner_reductions;
+  std::optional<Scatter> scatter = {};
+  std::vector<InnerReduction> inner_reductions = {};
   /// If set, the leading axes that tell the rows apart. Each inner reduction then has one value for a whole row.
-  std::optional<std::size_t> row_rank;
+  std::optional<std::size_t> row_rank = {};
   /// If set, it is a user's code that makes the results from the steps, and that reduces them. For a GPU alone.
-  const Snippet* snippet = nullptr;
+  std::shared_ptr<const Snippet> snippet = nullptr;
 
   const Access& output() const { return accesses.front(); }
   DType result_type() const { return steps[result].dtype; }

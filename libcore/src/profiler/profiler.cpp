@@ -21,7 +21,7 @@ thread_local OriginGuard* current_origin = nullptr;
 std::vector<Device> gpus_in_use() {
   std::vector<Device> gpus;
   for (const Engine* engine : Engine::started()) {
-    if (!engine->device().is_cpu()) gpus.push_back(engine->device());
+    if (engine->capabilities.is_asynchronous) gpus.push_back(engine->device());
   }
   return gpus;
 }
@@ -39,10 +39,10 @@ std::int64_t OriginGuard::use_current() {
   return current_origin->origin_;
 }
 
-Profiler::Profiler(Device device, std::int64_t limit) : is_for_gpu_(!device.is_cpu()) {
+Profiler::Profiler(Device device, std::int64_t limit) {
   if (limit < 1) fail<ArgumentError>("a profile's limit must be at least 1, not {}", limit);
   before_blocking();
-  Engine::of(device);
+  is_for_gpu_ = Engine::of(device).capabilities.is_asynchronous;
   synchronize();
   recording_ = Recording::reserve(limit);
   try {
@@ -116,7 +116,7 @@ ProfileRange::ProfileRange(const std::string& label) : recording_(is_profiling()
 
 ProfileRange::~ProfileRange() {
   end_annotation(annotation_);
-  if (recording_) recording_->end_span(span_);
+  if (recording_) recording_->end_span(span_, /*will_resume=*/false);
 }
 
 }  // namespace curium

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <mutex>
+#include <unordered_set>
 #include <utility>
 
 #include "curium/error.hpp"
@@ -25,7 +26,7 @@ struct Place {
 Place& place() {
   static Place* const instance = [] {
     const auto in_child = [] {
-      profile_is_running = false;
+      find_profile_sink = nullptr;
       place().holder.reset();
       place().mutex.unlock();
     };
@@ -81,11 +82,6 @@ void rebase(std::vector<Activity>& activities, std::int64_t zero) {
 
 }  // namespace
 
-Probing& probing() {
-  thread_local Probing state;
-  return state;
-}
-
 std::shared_ptr<Recording> Recording::current() {
   const auto held = lock();
   const std::shared_ptr<Recording>& holder = place().holder;
@@ -106,7 +102,7 @@ void Recording::open(bool is_traced) {
   const auto held = lock();
   is_traced_ = is_traced;
   state_ = State::Open;
-  profile_is_running = true;
+  find_profile_sink = []() -> std::shared_ptr<ProfileSink> { return current(); };
   peak_bytes_ = counters().live_bytes;
   time_.start = host_time();
 }
@@ -116,7 +112,7 @@ void Recording::close() {
   if (state_ != State::Open || is_inherited()) return;
   time_.end = host_time();
   state_ = State::Closed;
-  profile_is_running = false;
+  find_profile_sink = nullptr;
 }
 
 void Recording::release() {
@@ -125,7 +121,7 @@ void Recording::release() {
   if (place().holder.get() == this) place().holder.reset();
 }
 
-void Recording::add_pass(int device, const Work& work, Interval call, const BackendStream* stream, Events events) {
+void Recording::add_pass(int device, const Work& work, Interval call, const BackendStream* stream, PassEvents events) {
   const auto held = lock();
   if (state_ != State::Open || !has_room(work_.size())) return;
   Activity pass = described(&work);
@@ -158,7 +154,9 @@ void Recording::note_live_bytes(std::int64_t bytes) {
 void Recording::add_launch(std::uint32_t correlation, Interval time) {
   const auto held = lock();
   if (state_ != State::Open || launches_.size() >= limit_) return;  // its work is counted as it is dropped
-  launches_.push_back({correlation, described(probing().pass)});
+  const PassProbe* const probe = probing().pass;
+  launches_.push_back(
+      {correlation, described(probe != nullptr ? &probe->work() : nullptr), probe != nullptr ? probe->number() : 0});
   launches_.back().pass.launch = time;
 }
 
@@ -212,6 +210,7 @@ std::int64_t Recording::add_span(Activity::Kind kind, std::string_view name, Int
 /// Gives each traced activity what only the host knew.
 void Recording::join_launches() {
   std::ranges::sort(launches_, {}, &Launch::correlation);
+  std::unordered_set<std::uint64_t> credited;  // a command of several kernels moves its bytes once
   for (auto& [correlation, events, activity] : work_) {
     if (correlation == 0) continue;
     const auto launch = std::ranges::lower_bound(launches_, correlation, {}, &Launch::correlation);
@@ -224,7 +223,7 @@ void Recording::join_launches() {
       activity.kind = pass.kind;
       activity.name = pass.name != 0 ? pass.name : number_of("generated kernel");
       activity.detail = pass.detail;
-      activity.bytes = pass.bytes;
+      activity.bytes = is_known && credited.insert(launch->probe).second ? pass.bytes : 0;
     } else if (pass.kind == Activity::Kind::Kernel && pass.name != activity.name) {
       activity.detail = pass.name;
     }

@@ -18,7 +18,7 @@
 namespace curium::detail {
 
 /// The records of one profile, as they come in from any thread. Once it is closed, it takes no more.
-class Recording final : public TraceSink {
+class Recording final : public ProfileSink {
  public:
   /// The one that is running, or null.
   static std::shared_ptr<Recording> current();
@@ -37,26 +37,14 @@ class Recording final : public TraceSink {
   /// The work must be done. It leaves the timing to the caller.
   Profile take();
 
-  bool is_traced() const { return is_traced_; }
+  bool is_traced() const override { return is_traced_; }
   /// Whether this is a forked child's copy, which records nothing.
   bool is_inherited() const;
 
-  /// The events around a GPU's pass.
-  struct Events {
-    std::shared_ptr<const BackendEvent> start;
-    std::shared_ptr<const BackendEvent> end;
-  };
-
-  /// A pass that is not traced. `call` is the time of the host's call, which for the CPU is that of the pass.
-  void add_pass(int device, const Work& work, Interval call, const BackendStream* stream, Events events);
-
-  /// A span of the host's, which lasts until `end_span` or the end of the profile.
-  /// Returns its number, or -1 if it was not kept.
-  std::int64_t begin_span(Activity::Kind kind, std::string_view name);
-  /// `will_resume` joins a wait with its thread's next, since the call is about to be repeated.
-  void end_span(std::int64_t span, bool will_resume = false);
-
-  void note_live_bytes(std::int64_t bytes);
+  void add_pass(int device, const Work& work, Interval call, const BackendStream* stream, PassEvents events) override;
+  std::int64_t begin_span(Activity::Kind kind, std::string_view name) override;
+  void end_span(std::int64_t span, bool will_resume) override;
+  void note_live_bytes(std::int64_t bytes) override;
 
   void add_launch(std::uint32_t correlation, Interval time) override;
   void add_wait(std::string_view name, Interval time) override;
@@ -66,12 +54,13 @@ class Recording final : public TraceSink {
  private:
   struct Launch {
     std::uint32_t correlation;
-    Activity pass;  ///< as far as the host knows it
+    Activity pass;        ///< as far as the host knows it
+    std::uint64_t probe;  ///< the number of its command's PassProbe, or 0
   };
 
   struct Pending {
     std::uint32_t correlation = 0;
-    Events events = {};
+    PassEvents events = {};
     Activity activity;
   };
 
@@ -106,13 +95,5 @@ class Recording final : public TraceSink {
   std::vector<Pending> work_;
   std::vector<Activity> spans_;
 };
-
-/// What the probes that this thread holds are about.
-struct Probing {
-  const Work* pass = nullptr;
-  bool is_waiting = false;
-};
-
-Probing& probing();
 
 }  // namespace curium::detail

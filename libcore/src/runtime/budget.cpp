@@ -24,16 +24,17 @@ constexpr std::int64_t least_small_headroom = std::int64_t{48} << 20;
 
 }  // namespace
 
-Budget::Budget(Device device, std::int64_t capacity)
+Budget::Budget(Device device, const Capabilities& capabilities, std::int64_t capacity)
     : device_(device),
+      capabilities_(capabilities),
       capacity_(within_memory_limit(capacity)),
       limited_(capacity_ < capacity),
-      all_(device.is_cpu() ? least_host_headroom : std::min(least_gpu_headroom, capacity_ / 8), capacity_),
+      all_(capabilities.has_host_memory ? least_host_headroom : std::min(least_gpu_headroom, capacity_ / 8), capacity_),
       small_(least_small_headroom, capacity_),
       foreign_(least_host_headroom, INT64_MAX) {}
 
 std::int64_t Budget::bytes_if_small(std::int64_t bytes) const {
-  return device_.is_cpu() && bytes < small_buffer_bytes ? bytes : 0;
+  return capabilities_.has_host_memory && bytes < small_buffer_bytes ? bytes : 0;
 }
 
 void Budget::admit(std::int64_t bytes) {
@@ -66,7 +67,7 @@ void Budget::refuse(std::int64_t bytes) const {
 }
 
 void Budget::before_waiting() {
-  if (device_.is_cpu() || caller().garbage != Garbage::Uncollected) return;
+  if (!capabilities_.is_asynchronous || caller().garbage != Garbage::Uncollected) return;
   if (std::exchange(is_nearly_due_, false)) throw Retry(Retry::After::Collecting);
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "curium/device.hpp"
+#include "device/capabilities.hpp"
 #include "runtime/collection_marks.hpp"
 
 namespace curium::detail {
@@ -11,7 +12,7 @@ namespace curium::detail {
 class Budget {
  public:
   /// CURIUM_MEMORY_LIMIT, if set, lowers the capacity.
-  Budget(Device device, std::int64_t capacity);
+  Budget(Device device, const Capabilities& capabilities, std::int64_t capacity);
 
   std::int64_t capacity() const { return capacity_; }
 
@@ -44,6 +45,7 @@ class Budget {
   std::int64_t bytes_if_small(std::int64_t bytes) const;
 
   Device device_;
+  Capabilities capabilities_;
   std::int64_t capacity_;
   bool limited_;
   bool is_nearly_due_ = false;  ///< another allocation like the last would ask for a collection

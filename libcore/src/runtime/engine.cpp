@@ -5,6 +5,8 @@
 #include <map>
 #include <mutex>
 
+#include "device/caller.hpp"
+
 namespace curium::detail {
 namespace {
 
@@ -48,8 +50,7 @@ Engine& Engine::of(Device device) {
   const std::lock_guard held(registry().mutex);
   auto& engines = registry().engines;
   if (const auto found = engines.find(device.index()); found != engines.end()) return found->second;
-  auto backend = device.is_cpu() ? make_cpu_backend() : make_cuda_backend(device.index());
-  return engines.try_emplace(device.index(), device, std::move(backend)).first->second;
+  return engines.try_emplace(device.index(), device, make_backend(device, guard_forks)).first->second;
 }
 
 std::vector<Engine*> Engine::started() {
@@ -60,3 +61,22 @@ std::vector<Engine*> Engine::started() {
 }
 
 }  // namespace curium::detail
+
+namespace curium {
+
+void synchronize() {
+  for (detail::Engine* engine : detail::Engine::started()) {
+    const std::lock_guard held(engine->lock());
+    engine->synchronize();
+  }
+}
+
+void release_memory() {
+  detail::before_blocking();
+  for (detail::Engine* engine : detail::Engine::started()) {
+    const std::lock_guard held(engine->lock());
+    engine->backend().release_memory();
+  }
+}
+
+}  // namespace curium

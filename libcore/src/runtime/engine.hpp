@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -19,7 +18,7 @@ namespace curium::detail {
 
 struct Node;
 
-/// Everything that one device's arrays share. All of it but `device` needs the lock.
+/// Everything that one device's arrays share. All of it but `device` and `capabilities` needs the lock.
 class Engine {
  public:
   /// Started at first use, and never destroyed: arrays may be released during exit.
@@ -30,7 +29,10 @@ class Engine {
   static void guard_forks();
 
   Engine(Device device, std::unique_ptr<Backend> backend)
-      : device_(device), backend_(std::move(backend)), budget_(device, backend_->capacity()) {}
+      : capabilities(backend->capabilities()),
+        device_(device),
+        backend_(std::move(backend)),
+        budget_(device, capabilities, backend_->capacity()) {}
 
   Device device() const { return device_; }
   GraphLock& lock() { return lock_; }
@@ -38,23 +40,13 @@ class Engine {
   Budget& budget() { return budget_; }
   Timeline& timeline() { return timeline_; }
 
-  void run(const Kernel& kernel) {
-    if (dry_run_kernels != nullptr) return dry_run_kernels->push_back(kernel);
-    backend_->run(kernel, upcoming);
-    ++counters().launches;
-    if (observer) observer(kernel);
-  }
-
-  void download(std::span<std::byte> destination, const std::byte* source) {
-    budget_.before_waiting();
-    backend_->download(destination, source);
-    ++host_reads;
-  }
-
   void synchronize() {
     budget_.before_waiting();
     backend_->synchronize();
   }
+
+  /// The back end's. Only tests change them.
+  Capabilities capabilities;
 
   /// If set, sees every kernel that has been started.
   std::function<void(const Kernel&)> observer;
@@ -62,7 +54,7 @@ class Engine {
   /// Set during an evaluation.
   const UpcomingKernels* upcoming = nullptr;
 
-  /// While it is set, kernels go there and do not run, and new buffers are stand-ins with no memory.
+  /// Set during a dry run, in which no command runs and no buffer gets memory. The kernels are listed here.
   std::vector<Kernel>* dry_run_kernels = nullptr;
 
   /// How often the host has read results. A loop's iterations are told apart by it.

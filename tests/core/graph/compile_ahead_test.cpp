@@ -64,5 +64,16 @@ TEST_P(DryRuns, LaunchAndAllocateNothing) {
   EXPECT_THAT(values(result), ElementsAre(-1, -1, -1, 1, 1, 1));
 }
 
+TEST_P(DryRuns, CallNoLibraryAndSeeTheKernelsAroundOne) {
+  const Array matrix = counting({2, 2});
+  const Array result = cumsum(sort(dot(matrix + 1, matrix), {0}) * 2, {{1}}) - 1;
+
+  const Stats grown = growth([&] { EXPECT_EQ(upcoming({result}).size(), 5U); });
+
+  EXPECT_EQ(grown.launches, 0);
+  EXPECT_EQ(grown.allocated_bytes, 0);
+  EXPECT_THAT(values(result), ElementsAre(7, 21, 15, 45));
+}
+
 }  // namespace
 }  // namespace curium::testing

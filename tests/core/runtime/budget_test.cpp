@@ -41,7 +41,7 @@ class Budget : public ::testing::Test {
     }
   }
 
-  detail::Budget budget{Device::cpu(), 16384 * mib};
+  detail::Budget budget{Device::cpu(), {.has_host_memory = true}, 16384 * mib};
   std::int64_t kept = 0;
   std::int64_t young = 0;
   std::int64_t old = 0;

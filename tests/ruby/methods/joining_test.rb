@@ -12,7 +12,7 @@ class JoiningTest < CuriumTest
 
   on_each_device "concatenate computes each part straight into its place" do
     part = DFloat.new(1000).seq.evaluate
-    grown = growth { NArray.concatenate([part * 2, part + 1]) }
+    grown = growth { NArray.concatenate([part * 2, part + 1]).evaluate }
 
     assert_equal 2, grown[:launches]
     assert_operator grown[:allocated_bytes], :<, 3 * part.byte_size

@@ -25,7 +25,7 @@ class ProfileGpuTest < CuriumTest
 
   on_gpu "a library's kernels are listed, with the line that called it" do
     x = SFloat.new(3_000_000).rand.evaluate
-    kernels = Curium.profile { x.sort }.to_h[:kernels].select { _1[:detail] == "radix sort" }
+    kernels = Curium.profile { x.sort }.to_h[:kernels].select { _1[:detail] == "sort<f32>" }
 
     refute_empty kernels
     kernels.each do |row|

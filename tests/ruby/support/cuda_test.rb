@@ -27,7 +27,9 @@ class CudaTest < CuriumTest
   def require_library
     yield
   rescue Error => e
-    e.message.include?("was not found") ? skip(e.message) : raise
+    raise if ENV["CURIUM_REQUIRE_GPU"] == "1" || !e.message.include?("was not found")
+
+    skip e.message
   end
 
   # @return [String] a cubin

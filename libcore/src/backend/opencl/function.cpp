@@ -39,7 +39,7 @@ class OpenClFunction final : public Function {
 
   Dims default_block(std::int64_t /*shared_memory*/) override { return required_block_; }
 
-  void launch(const Program::Launch& launch, std::span<Value> arguments) override {
+  void launch(const LaunchOptions& launch, std::span<Value> arguments) override {
     const Runtime& cl = runtime();
     const Range local = range_of(launch.block);
     if (!required_block_.empty() && local != range_of(required_block_))

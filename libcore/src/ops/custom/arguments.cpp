@@ -86,7 +86,7 @@ class Match {
     if (parameter_.kind == Kind::Pointer && !parameter_.element && !parameter_.is_const &&
         array_->dtype() == DType::Bit)
       refuse<TypeError>("no Bit array, which must hold only 0 and 1, unless it points to const");
-    if (function_.device.is_cpu() || array_->device() == function_.device) return;
+    if (function_.is_staged || array_->device() == function_.device) return;
     fail<DeviceError>(R"({0}: argument {1} is on {2}, but the kernel is on {3}; move it with to("{3}"))",
                       signature_of(function_), position_ + 1, array_->device(), function_.device);
   }

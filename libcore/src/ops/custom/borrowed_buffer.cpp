@@ -2,9 +2,11 @@
 
 #include <utility>
 
+#include "array/writing.hpp"
 #include "device/caller.hpp"
 #include "graph/build.hpp"
 #include "graph/evaluate.hpp"
+#include "ops/index/assignment.hpp"
 
 namespace curium::detail {
 
@@ -41,13 +43,10 @@ bool BorrowedBuffer::needs_copy(const Array& array, std::size_t alignment) {
   return !array.is_contiguous() || (offset != 0 && bytes_of(offset, array.dtype()) % alignment != 0);
 }
 
-std::byte* BorrowedBuffer::data() const {
-  if (is_empty_) return nullptr;
-  if (copy_) return copy_->buffer.data();
-  // Looked up only now, because a later borrowed buffer of the same storage may have moved it.
-  const Buffer& buffer = array_.impl().storage->node()->buffer;
-  return (access_ == Access::Read ? buffer.data() : buffer.data_to_write()) +
-         bytes_of(array_.impl().layout.offset, array_.dtype());
+BufferUse BorrowedBuffer::use() const {
+  if (is_empty_) return {};
+  // Looked up only now, because borrowing another view of the same storage may have moved it.
+  return {copy_ ? copy_->buffer.start() : first_element(node_view(array_)), access_ == Access::ReadAndWrite};
 }
 
 void BorrowedBuffer::give_back() const {

@@ -4,12 +4,13 @@
 #include <cstdint>
 
 #include "array/view.hpp"
+#include "runtime/command.hpp"
 
 namespace curium::detail {
 
 /// Lends an array's elements, side by side in device memory, to a user's kernel. It needs an EngineGuard.
 ///
-/// Make every borrowed buffer of a launch, then take their addresses, launch, and give each back. Until the launch,
+/// Borrow every array of a launch, then name them in its command, submit that, and give each back. Until the launch,
 /// nothing visible has changed. A view that is not contiguous is copied in, and if it is writable, back.
 class BorrowedBuffer {
  public:
@@ -20,8 +21,7 @@ class BorrowedBuffer {
 
   static bool needs_copy(const Array& array, std::size_t alignment);
 
-  /// Null for an empty array.
-  std::byte* data() const;
+  BufferUse use() const;
 
   /// It never throws Retry.
   void give_back() const;

@@ -42,7 +42,7 @@ Dims covering_grid(const Function& function, const Dims& block, std::span<const 
 Program::Launch complete_launch(Function& function, const Program::Launch& asked,
                                 std::span<const ArrayArgument> arrays) {
   const Function::Limits& limits = function.limits;
-  if (asked.shared_memory != 0 && function.device.is_cpu()) {
+  if (asked.shared_memory != 0 && function.is_staged) {
     fail<ArgumentError>(
         "{}: OpenCL has no shared_memory; give each __local pointer its number of bytes as its argument",
         function.name);

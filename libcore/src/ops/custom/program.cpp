@@ -51,7 +51,7 @@ Source source_of(std::string_view text, const fs::path& path, const Program::Opt
 
 Device gpu_for(const Program::Options& options) {
   const Device device = options.device ? *options.device : default_device();
-  if (!device.is_cpu()) return device;
+  if (device != Device::cpu()) return device;
   if (!survey_gpus().usable.empty()) return Device::cuda();
   fail<DeviceError>("a CUDA program needs a GPU, and there is no GPU that can be used: {}. OpenCL C also runs on a CPU",
                     survey_gpus().obstacle);

@@ -4,12 +4,12 @@
 #include <memory_resource>
 #include <vector>
 
+#include "array/writing.hpp"
 #include "curium/creation.hpp"
 #include "curium/error.hpp"
 #include "curium/program.hpp"
 #include "curium/reductions.hpp"
 #include "curium/sharing.hpp"
-#include "device/probe.hpp"
 #include "device/programs.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/custom/arguments.hpp"
@@ -81,7 +81,7 @@ bool share_elements(const Array& a, const Array& b) {
 /// Copying one output back would undo what the kernel wrote to the other.
 void check_outputs_are_apart(const Function& function, std::span<const KernelArray> distinct) {
   const auto is_copied = [&](const KernelArray& each) {
-    return function.device.is_cpu() || BorrowedBuffer::needs_copy(*each.array, each.alignment);
+    return function.is_staged || BorrowedBuffer::needs_copy(*each.array, each.alignment);
   };
   for (const KernelArray& a : distinct) {
     for (const KernelArray& b : distinct.subspan(&a + 1 - distinct.data())) {
@@ -97,7 +97,7 @@ void check_outputs_are_apart(const Function& function, std::span<const KernelArr
 
 void stage(KernelArray& distinct) {
   const Array& array = *distinct.array;
-  if (array.device().is_cpu()) return;
+  if (engine_of(array).capabilities.has_host_memory) return;
   if (distinct.is_written) {
     const EngineGuard guard(engine_of(array));
     open_for_writing(array);
@@ -115,10 +115,18 @@ void borrow_all(std::span<KernelArray> distinct) {
   }
 }
 
-void run(Function& function, const Program::Launch& launch, std::span<Value> values) {
-  const PassProbe probe(function.device, function.name);
-  function.launch(launch, values);
-  ++counters().launches;
+/// `buffers` has one for each of the arguments' arrays.
+void launch_with(Engine& engine, Function& function, const Program::Launch& launch, Arguments& arguments,
+                 BufferUses buffers) {
+  const auto issue = [&](CallContext& context) {
+    for (std::size_t index = 0; index < arguments.arrays.size(); ++index) {
+      const auto& [position, array] = arguments.arrays[index];
+      arguments.values[position].address = context.at(index);
+      if (function.is_staged) arguments.values[position].extent = bytes_of(array->size(), array->dtype());
+    }
+    function.launch(launch, arguments.values);
+  };
+  submit(engine, {std::move(buffers), LibraryCall{[&] { return Work{function.name}; }, std::cref(issue)}});
 }
 
 void give_back(std::span<const KernelArray> distinct) {
@@ -145,7 +153,7 @@ bool Program::Kernel::may_write(std::size_t parameter) const {
 
 void Program::Kernel::call(std::span<const Argument> arguments, const Launch& launch) const {
   Function& function = *function_;
-  const bool is_staged = function.device.is_cpu();
+  const bool is_staged = function.is_staged;
   if (is_staged) before_blocking();
   // The checks must cost much less than the launch, which takes three microseconds, so their lists are on the stack.
   std::array<std::byte, 2048> stack;
@@ -160,13 +168,11 @@ void Program::Kernel::call(std::span<const Argument> arguments, const Launch& la
   check_outputs_are_apart(function, distinct);
   if (is_staged) std::ranges::for_each(distinct, stage);
   borrow_all(distinct);
-  for (const ArrayArgument& argument : checked.arrays) {
-    Value& value = checked.values[argument.position];
-    value.address =
-        find_or_add(distinct, argument).borrowed->data();  // NOLINT(bugprone-unchecked-optional-access): all are lent
-    if (is_staged) value.extent = bytes_of(argument.array->size(), argument.array->dtype());
-  }
-  run(function, complete, checked.values);
+  BufferUses buffers;
+  buffers.reserve(checked.arrays.size());
+  for (const ArrayArgument& argument : checked.arrays)
+    buffers.push_back(find_or_add(distinct, argument).borrowed->use());  // NOLINT(bugprone-unchecked-optional-access)
+  launch_with(*engine_, function, complete, checked, std::move(buffers));
   give_back(distinct);
 }
 

@@ -4,10 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "graph/engine_guard.hpp"
-#include "graph/plan.hpp"
+#include "curium/array.hpp"
 #include "ir/snippet.hpp"
-#include "ops/custom/borrowed_buffer.hpp"
+#include "ops/reduce/reduction_order.hpp"
 
 namespace curium::detail {
 
@@ -17,38 +16,15 @@ std::optional<Dims> broadcast_arguments(const Snippet& snippet, std::span<const 
 /// The first of them that is an array, or null.
 const Array* first_array(std::span<const Operand> arguments);
 
-/// One launch of a snippet, over the points of a shape that is not empty.
-class SnippetCall {
- public:
-  /// The arguments have been checked. The kernel's loops take the axes in that `order`.
-  /// Throws DeviceError on the CPU.
-  SnippetCall(Snippet snippet, std::span<const Operand> arguments, Engine& engine, const Dims& shape,
-              const Dims& order);
+// These launch a snippet at once, since it may not compile. The arguments have been checked, and the shape is not
+// empty. They throw DeviceError on the CPU.
 
-  /// Writes the outputs that were not given to new arrays, and returns those.
-  std::vector<Array> map();
+/// Gives new arrays for the outputs, unless those are among the arguments.
+std::vector<Array> map_snippet(const Snippet& snippet, std::span<const Operand> arguments, Engine& engine,
+                               const Dims& shape);
 
-  /// `positions` gives each point's `i`.
-  Array reduce(const ReduceSpec& reduction, const Layout& positions, const Dims& result_shape);
-
- private:
-  struct Source {
-    std::optional<NodeView> view;
-    std::optional<BorrowedBuffer> borrowed;
-  };
-
-  Operand apart_from_outputs(std::size_t index) const;
-  void take_input(std::size_t index);
-  /// The outputs past those that were `given` start as zeros.
-  void add_arguments(Plan& plan, std::size_t given);
-
-  EngineGuard guard_;
-  Engine& engine_;
-  Snippet snippet_;
-  std::vector<Operand> arguments_;
-  Dims shape_;
-  Dims order_;
-  std::vector<Source> sources_;
-};
+/// `indices` gives each point's `i`, over the shape that the inputs broadcast to.
+Array reduce_snippet(const Snippet& snippet, std::span<const Operand> inputs, const Layout& indices,
+                     const ReductionOrder& order, const Dims& result_shape);
 
 }  // namespace curium::detail

@@ -34,12 +34,6 @@ Dims shape_of_loop(const Snippet& snippet, std::span<const Operand> arguments, s
   return shape;
 }
 
-Dims axes_in_order(std::size_t rank) {
-  Dims axes = Dims::filled(rank, 0);
-  std::iota(axes.begin(), axes.end(), 0);
-  return axes;
-}
-
 /// The layout whose memory order the reduction should follow: that of the largest input.
 Layout leading_layout(const Snippet& snippet, std::span<const Operand> inputs, const Dims& shape) {
   const Array* largest = nullptr;
@@ -81,10 +75,8 @@ std::vector<Array> ElementwiseKernel::operator()(std::span<const Operand> argume
   std::vector<Array> outputs;
   outputs.reserve(output_count());  // before any is written
   for (const Operand& given : arguments.subspan(input_count())) outputs.push_back(*given.array());
-  if (product(shape) > 0) {
-    std::ranges::move(SnippetCall(snippet, arguments, Engine::of(device), shape, axes_in_order(shape.size())).map(),
-                      std::back_inserter(outputs));
-  }
+  if (product(shape) > 0)
+    std::ranges::move(map_snippet(snippet, arguments, Engine::of(device), shape), std::back_inserter(outputs));
   for (std::size_t index = input_count() + outputs.size(); index < snippet.arguments.size(); ++index)
     outputs.emplace_back(shape, snippet.arguments[index].dtype, device);
   return outputs;
@@ -113,9 +105,8 @@ Array ReductionKernel::operator()(std::span<const Operand> inputs, const ReduceO
   if (checked_size(*shape) == 0) fail<ShapeError>("{}: cannot reduce an empty array, of shape {}", code.name, *shape);
 
   const ReductionOrder order = order_reduction(leading_layout(snippet, inputs, *shape), Reducer::Sum, reduced);
-  return SnippetCall(snippet, inputs, engine_of(*first_array(inputs)), *shape, order.axes)
-      .reduce(order.reduction, positions_through(reduced, *shape).permuted(order.axes),
-              reduced.reduced_shape(options.keepdims));
+  return reduce_snippet(snippet, inputs, positions_through(reduced, *shape), order,
+                        reduced.reduced_shape(options.keepdims));
 }
 
 }  // namespace curium

@@ -11,6 +11,7 @@
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/elementwise/mixed_operands.hpp"
+#include "ops/index/assignment.hpp"
 #include "support/message.hpp"
 #include "types/op_rules.hpp"
 #include "types/shape.hpp"
@@ -22,9 +23,9 @@ using namespace detail;
 namespace {
 
 /// One call of an operation, with the type and shape that its operands are brought to.
-class Call {
+class Application {
  public:
-  Call(Op op, std::span<const Operand> operands, std::optional<DType> dtype = std::nullopt)
+  Application(Op op, std::span<const Operand> operands, std::optional<DType> dtype = std::nullopt)
       : op_(op), operands_(operands), first_(first_array()), shape_(first_.shape()) {
     for (const Operand& operand : operands) {
       if (operand.array() == nullptr || operand.array() == &first_) continue;
@@ -164,17 +165,18 @@ class Call {
 }  // namespace
 
 Array apply_op(Op op, std::span<const Operand> operands, std::optional<DType> dtype) {
-  const Call call(op, operands, dtype);
-  const EngineGuard guard(engine_of(call.first()));
-  return array_of(call.build());
+  const Application application(op, operands, dtype);
+  const EngineGuard guard(engine_of(application.first()));
+  return array_of(application.build());
 }
 
 Array apply_op_inplace(Op op, std::span<const Operand> operands, const Array& target) {
-  const Call call(op, operands);
-  check_same_device(to_string(op), call.first(), target);
+  const Application application(op, operands);
+  check_same_device(to_string(op), application.first(), target);
   const EngineGuard guard(engine_of(target));
-  if (call.result_type() != target.dtype() || call.shape() != target.shape()) return array_of(call.build());
-  write(target, call.build());
+  if (application.result_type() != target.dtype() || application.shape() != target.shape())
+    return array_of(application.build());
+  write(target, application.build());
   return target;
 }
 

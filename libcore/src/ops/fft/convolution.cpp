@@ -67,17 +67,13 @@ Array fftconvolve(const Array& a, const Array& b, ConvolutionMode mode) {
 
   // Along an axis where one has a single element, convolving is multiplying.
   FftOptions options;
-  Dims padded;
   for (std::size_t axis = 0; axis < a.rank(); ++axis) {
-    padded.push_back(a.shape()[axis] + b.shape()[axis] - 1);
     if (std::min(a.shape()[axis], b.shape()[axis]) == 1) continue;
-    padded.back() = quick_length(padded.back());
     options.axes.push_back(static_cast<std::int64_t>(axis));
-    options.lengths.push_back(padded.back());
+    options.lengths.push_back(quick_length(a.shape()[axis] + b.shape()[axis] - 1));
   }
 
   const EngineGuard guard(engine_of(a));
-  if (!options.axes.empty()) expect_spectra(a, 3, padded, dtype);
   const Array whole = circular_convolution(a.cast(dtype), b.cast(dtype), options);
   Layout part = whole.impl().layout;
   for (std::size_t axis = 0; axis < a.rank(); ++axis) {

@@ -4,16 +4,12 @@
 #include <array>
 #include <iterator>
 
-#include "array/view.hpp"
+#include "array/call.hpp"
 #include "curium/arranging.hpp"
 #include "curium/error.hpp"
 #include "curium/shaping.hpp"
-#include "device/probe.hpp"
-#include "graph/build.hpp"
-#include "graph/evaluate.hpp"
 #include "runtime/engine.hpp"
 #include "support/message.hpp"
-#include "types/shape.hpp"
 
 namespace curium::detail {
 namespace {
@@ -39,15 +35,32 @@ Dims inverse_of(const Dims& order) {
   return inverse;
 }
 
-/// The elements where they lie, if a back end can take them there and will leave them alone; else a copy.
-NodeView dense_input(const Array& input, bool is_overwritten) {
+/// The elements where they lie, if a back end can take them there; else a pending copy.
+NodeView aligned_dense(const Array& input) {
   NodeView view = node_view(input);
-  const bool is_usable = !is_overwritten && view.layout.is_contiguous() &&
+  const bool is_usable = view.layout.is_contiguous() &&
                          bytes_of(view.layout.offset, input.dtype()) % fourier_alignment == 0 &&
-                         (view.node->is_stored() || view.node->size() == input.size());
-  if (!is_usable) return whole(stored_copy(view));
-  evaluate(*view.node);
-  return view;
+                         (!view.node->is_expression() || view.node->size() == input.size());
+  return is_usable ? view : copy_of(view);
+}
+
+Primitive fourier_primitive(const FourierBatch& batch, std::int64_t scratch_bytes) {
+  const auto run = [=](Invocation& call) {
+    // A real transform overwrites its input, and so gets a copy.
+    const NodeView& operand = call.operand(0);
+    const NodePtr copy = batch.kind == FourierBatch::Kind::ToReal ? stored_copy(operand) : nullptr;
+    const BufferUse input = copy ? writes(copy->buffer.start()) : reads(call.input(0));
+    const Buffer scratch(call.engine(), scratch_bytes);
+    const auto describe = [batch] {
+      return Work{message("{} {}", name_of(batch.kind), batch.lengths),
+                  bytes_of(batch.count * product(batch.input_lengths()), batch.input_type()) +
+                      bytes_of(batch.count * product(batch.output_lengths()), batch.output_type())};
+    };
+    call.submit({input, writes(call.output()), writes(scratch.start())}, describe, [batch](CallContext& context) {
+      context.backend.fourier().transform(batch, context.at(0), context.at(1), context.at(2));
+    });
+  };
+  return {name_of(batch.kind), run};
 }
 
 }  // namespace
@@ -67,18 +80,11 @@ Array fourier_pass(FourierBatch::Kind kind, const Array& input, std::span<const 
   Dims shape = arranged.shape();
   shape[(is_interleaved ? axes.size() : shape.size()) - 1] = batch.output_lengths().back();
 
-  Engine& engine = engine_of(input);
-  Fourier& fourier = engine.backend().fourier();
-  const NodePtr output = allocate_node(engine, batch.output_type(), shape);
-  const NodeView source = dense_input(arranged, kind == FourierBatch::Kind::ToReal);
-  const Buffer scratch(engine, fourier.scratch_bytes(batch));
-  std::byte* const elements = source.node->buffer.data() + bytes_of(source.layout.offset, input.dtype());
-  const PassProbe probe(engine.device().index(), [&] {
-    return Work{message("{} {}", name_of(kind), lengths), bytes_of(input.size(), input.dtype()) + output->bytes()};
-  });
-  fourier.transform(batch, elements, output->buffer.data(), scratch.data());
-  ++counters().launches;
-  return std::ranges::is_sorted(order) ? array_of(output) : transpose(array_of(output), inverse_of(order));
+  const std::int64_t scratch_bytes = engine_of(input).backend().fourier().scratch_bytes(batch);
+  const Array output = call(fourier_primitive(batch, scratch_bytes),
+                            {kind == FourierBatch::Kind::ToReal ? node_view(arranged) : aligned_dense(arranged)},
+                            {batch.output_type(), shape});
+  return std::ranges::is_sorted(order) ? output : transpose(output, inverse_of(order));
 }
 
 Array resized(const Array& array, const Dims& shape) {
@@ -91,10 +97,6 @@ Array resized(const Array& array, const Dims& shape) {
   }
   const Array part = with_layout(array, kept);
   return kept.shape == shape ? part : pad(part, Dims::filled(shape.size(), 0), added);
-}
-
-void expect_spectra(const Array& input, int count, const Dims& shape, DType dtype) {
-  engine_of(input).budget().admit(count * bytes_of(checked_size(shape), dtype));
 }
 
 void check_signal(std::string_view operation, const Array& array) {

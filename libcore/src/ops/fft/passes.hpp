@@ -18,10 +18,6 @@ Array fourier_pass(FourierBatch::Kind kind, const Array& input, std::span<const 
 /// The array cut, or padded with zeros, at the ends of its axes.
 Array resized(const Array& array, const Dims& shape);
 
-/// Lets the caller collect its garbage now if `count` arrays of that size will call for it, so that no
-/// transform is done twice.
-void expect_spectra(const Array& input, int count, const Dims& shape, DType dtype);
-
 /// ArgumentError unless the array has an axis and an element.
 void check_signal(std::string_view operation, const Array& array);
 

@@ -33,7 +33,6 @@ class Transform {
   Array apply(const Array& input) const {
     const EngineGuard guard(engine_of(input));
     const DType dtype = complex_type(input.dtype());
-    if (axes_.size() > 1) expect_spectra(input, 2, spectrum_shape(), dtype);
     const Array result = unarranged(input, dtype);
     return result.is_view() || result.is(input) ? result.copy() : result;
   }

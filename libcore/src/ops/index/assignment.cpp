@@ -1,7 +1,10 @@
+#include "ops/index/assignment.hpp"
+
 #include <algorithm>
 #include <utility>
 
 #include "array/view.hpp"
+#include "array/writing.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "curium/scatter.hpp"
@@ -21,25 +24,6 @@ using namespace detail;
 namespace {
 
 using Collision = Scatter::Collision;
-
-bool has_memory(const Storage& storage) { return storage.is_allocated() && storage.node()->is_stored(); }
-
-/// The stored node that a write goes to. Where a new array has not been written, it reads as zeros.
-NodePtr node_to_write(const Storage& storage, bool replaces_all) {
-  if (replaces_all && !has_memory(storage)) {
-    return allocate_node(storage.engine(), storage.dtype(), {storage.size()});
-  }
-  NodePtr node = storage.is_allocated() || storage.was_freed()
-                     ? storage.node()
-                     : constant_node(storage.engine(), {}, storage.dtype(), {storage.size()});
-  evaluate(*node);
-  return node;
-}
-
-void check_writable(const Array& target) {
-  if (!target.impl().is_read_only) return;
-  throw ArgumentError("cannot write through a broadcast view, or to memory that was imported read-only; copy it first");
-}
 
 void check_source(std::string_view operation, const Array& target, const Operand& source) {
   const Array* const array = source.array();
@@ -91,15 +75,6 @@ void detail::write(const Array& target, const NodePtr& source) {
   } else {
     storage.bind(write_through_barrier({node_to_write(storage, replaces_all), view.layout, std::nullopt}, source));
   }
-}
-
-void detail::open_for_writing(const Array& target) {
-  check_writable(target);
-  if (target.size() == 0) return;
-  const View& view = target.impl();
-  Storage& storage = *view.storage;
-  const Layout reach = view.offsets ? Layout::contiguous({storage.size()}) : view.layout;
-  storage.bind(open_for_writing({node_to_write(storage, false), reach, std::nullopt}));
 }
 
 const Array& Array::assign(const Operand& source) const {

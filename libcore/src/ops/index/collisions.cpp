@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "array/view.hpp"
+#include "array/call.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/reductions.hpp"
@@ -24,7 +24,7 @@ constexpr std::int64_t most_elements_per_addend = 16;
 
 /// The CPU writes in order. A GPU does not, which only integer atomics are indifferent to.
 bool runs_as_it_is(const Scattering& scattering, const Node& target) {
-  const bool is_in_order = target.engine.device().is_cpu();
+  const bool is_in_order = target.engine.capabilities.scatters_in_order;
   if (scattering.collision != Collision::Add) return scattering.collision == Collision::Harmless || is_in_order;
   return is_integer(scattering.values->dtype) && (is_in_order || size_of(target.dtype) >= 4);
 }
@@ -65,11 +65,15 @@ class Runs {
 
 /// `initial` with the addends added in order, and with what each addition rounds away.
 Array compensated_sums(const Array& initial, const NodeView& offsets, const Array& addends) {
-  const NodePtr sums = stored_copy(node_view(make_complex(initial, 0)));
-  Plan plan(node_view(make_complex(addends, 0)));
-  plan.scatter_by(offsets, Collision::AddCompensated);
-  plan.write(sums->buffer, {});
-  const Array pairs = array_of(sums);
+  const auto run = [](Invocation& call) {
+    Plan(call.operand(0)).write(call.output(), Layout::contiguous(call.operand(0).layout.shape));
+    Plan plan(call.operand(1));
+    plan.scatter_by(call.operand(2), Collision::AddCompensated);
+    plan.write(call.output(), {});
+  };
+  const Array pairs =
+      call({"scatter_add", run}, {node_view(make_complex(initial, 0)), node_view(make_complex(addends, 0)), offsets},
+           {DType::DComplex, initial.shape()});
   const Array sum = real(pairs);
   const Array lost = imag(pairs);
   return where(is_finite(sum) & (lost != 0), sum + lost, sum);
@@ -93,7 +97,7 @@ Scattering add_in_table(const Scattering& scattering, const NodePtr& target) {
 
 Scattering resolve_collisions(Scattering scattering, const NodePtr& target) {
   if (runs_as_it_is(scattering, *target)) return scattering;
-  if (target->engine.device().is_cpu() && is_inexact(target->dtype) &&
+  if (target->engine.capabilities.scatters_in_order && is_inexact(target->dtype) &&
       target->size() <= most_elements_per_addend * scattering.values->size())
     return add_in_table(scattering, target);
 

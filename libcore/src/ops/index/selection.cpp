@@ -1,8 +1,8 @@
 #include "curium/selection.hpp"
 
-#include "array/dense.hpp"
+#include "array/call.hpp"
 #include "curium/elementwise.hpp"
-#include "graph/build.hpp"
+#include "device/work.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/sort/chunked_scan.hpp"
 #include "runtime/host_read.hpp"
@@ -13,24 +13,36 @@ using namespace detail;
 
 namespace {
 
+/// Int64: for each chunk of the mask, how many elements are set up to its end.
+NodeView count_set(const NodeView& mask, const ScanPass& pass) {
+  const auto run = [pass](Invocation& call) {
+    const BufferRef source = call.input(0);
+    scan_chunk_totals(call, Reducer::Sum, DType::Bit, pass, source, call.output());
+  };
+  return node_view(call({"count_true", run}, {mask}, {DType::Int64, {pass.chunks()}}).evaluate());
+}
+
 Array select_nonzero(const Array& array, DType position_type) {
   Engine& engine = engine_of(array);
   const EngineGuard guard(engine);
-  const Dense mask(array.dtype() == DType::Bit ? array : array != 0);
-  const ScanPass counting = plan_scan(engine, mask.data(), {1, array.size(), 1});
-  const Buffer totals = running_totals(engine, Reducer::Sum, DType::Bit, counting);
-  const auto* const counts = reinterpret_cast<const std::int64_t*>(totals.data());
-
+  const NodeView mask = dense(array.dtype() == DType::Bit ? array : array != 0);
+  const ScanPass counting = plan_scan(engine, {1, array.size(), 1});
+  const NodeView counts = count_set(mask, counting);
   std::int64_t count = 0;
-  engine.download(std::as_writable_bytes(std::span(&count, 1)),
-                  reinterpret_cast<const std::byte*>(counts + counting.chunks() - 1));
+  download(engine, std::as_writable_bytes(std::span(&count, 1)),
+           first_element(counts) + bytes_of(counting.chunks() - 1, DType::Int64));
 
-  const NodePtr positions = allocate_node(engine, position_type, {count});
-  if (count > 0) {
-    engine.backend().algorithms().select(
-        position_type, {mask.data<scalar::Bit>(), counts, positions->buffer.data(), array.size(), counting.chunk});
-  }
-  return array_of(positions);
+  const SelectPass pass{nullptr, nullptr, nullptr, array.size(), counting.chunk};
+  const auto run = [=](Invocation& call) {
+    call.submit(
+        {reads(call.input(0)), reads(call.input(1)), writes(call.output())},
+        [=] { return work_of(position_type, pass); },
+        [=](CallContext& context) {
+          context.backend.algorithms().select(position_type, {context.at<scalar::Bit>(0), context.at<std::int64_t>(1),
+                                                              context.at(2), pass.size, pass.chunk});
+        });
+  };
+  return call({"where", run}, {mask, counts}, {position_type, {count}}).evaluate();
 }
 
 }  // namespace
@@ -38,7 +50,7 @@ Array select_nonzero(const Array& array, DType position_type) {
 Array nonzero(const Array& array) {
   const DType position_type = index_type(array.size());
   if (array.size() == 0) return {{0}, position_type, array.device()};
-  return host_read(array.device(), [&] { return select_nonzero(array, position_type); });
+  return host_read(engine_of(array), [&] { return select_nonzero(array, position_type); });
 }
 
 }  // namespace curium

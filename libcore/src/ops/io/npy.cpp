@@ -12,6 +12,7 @@
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/io/npy_header.hpp"
+#include "runtime/command.hpp"
 #include "support/message.hpp"
 #include "types/promotion.hpp"
 
@@ -57,7 +58,7 @@ Array read_elements(InputFile& file, const NpyHeader& header, Device device) {
   in_pieces(node->bytes(), [&](std::int64_t offset, std::span<std::byte> piece) {
     file.read(piece);
     if (header.is_big_endian) reverse_words(piece, size_of(real_type(header.dtype)));
-    engine.backend().upload(node->buffer.data() + offset, piece);
+    upload(engine, node->buffer.start() + offset, piece);
   });
   const Array elements = array_of(node).cast(header.dtype);
   return header.is_column_major ? transpose(elements).copy() : elements;

@@ -8,8 +8,8 @@
 #include "curium/dot.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/reductions.hpp"
-#include "ops/linalg/cholesky.hpp"
 #include "ops/linalg/matrices.hpp"
+#include "ops/linalg/routines.hpp"
 
 namespace curium::detail {
 namespace {
@@ -30,21 +30,21 @@ PackedLu eliminate_column(const Array& column) {
 
 }  // namespace
 
-PackedLu eliminate_carefully(const Task& task, const Array& a) {
+PackedLu eliminate_carefully(const Array& a) {
   const std::int64_t m = rows_of(a);
   const std::int64_t n = columns_of(a);
   if (m == 1) return {a, {1}};
   if (n == 1) return eliminate_column(a);
 
   const std::int64_t half = std::min(m, n) / 2;
-  auto [left, pivots] = eliminate_carefully(task, take_columns(a, 0, half));
+  auto [left, pivots] = eliminate_carefully(take_columns(a, 0, half));
   const Array right = with_rows_exchanged(take_columns(a, half, n), pivots);
   const Array top_left = take_rows(left, 0, half);
   const Array bottom_left = take_rows(left, half, m);
   const Array top_right =
-      substitute(task, unit_lower(top_left), linalg::Triangle::Lower, take_rows(right, 0, half), a.dtype());
+      lapack::trsm(unit_lower(top_left), linalg::Triangle::Lower, take_rows(right, 0, half), a.dtype());
   const auto [bottom_right, later_pivots] =
-      eliminate_carefully(task, (take_rows(right, half, m) - dot(bottom_left, top_right)).evaluate());
+      eliminate_carefully((take_rows(right, half, m) - dot(bottom_left, top_right)).evaluate());
 
   for (const std::int32_t pivot : later_pivots) pivots.push_back(static_cast<std::int32_t>(pivot + half));
   const Array bottom = concatenate({with_rows_exchanged(bottom_left, later_pivots), bottom_right}, 1);

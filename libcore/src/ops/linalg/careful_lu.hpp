@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "curium/array.hpp"
-#include "ops/linalg/task.hpp"
 
 namespace curium::detail {
 
@@ -16,6 +15,6 @@ struct PackedLu {
 
 /// Elimination that divides by each pivot, where the libraries multiply by a reciprocal that may overflow. It halves
 /// the columns recursively, so most of its work is in products; but it waits for the device at each column.
-PackedLu eliminate_carefully(const Task& task, const Array& a);
+PackedLu eliminate_carefully(const Array& a);
 
 }  // namespace curium::detail

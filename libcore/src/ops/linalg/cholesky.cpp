@@ -6,38 +6,30 @@
 #include <vector>
 
 #include "ops/linalg/matrices.hpp"
-#include "ops/linalg/matrix_product.hpp"
+#include "ops/linalg/routines.hpp"
 #include "ops/linalg/scaling.hpp"
 
 namespace curium::detail {
 
 using linalg::Triangle;
 
-Array substitute(const Task& task, const Array& a, Triangle triangle, const Array& b, DType dtype) {
-  const ColumnMajor x(b, dtype);
-  if (!x.empty()) task.run("trsm", &Lapack::trsm, triangle, BlasOperand(a, dtype).first, x.matrices());
-  return x.array();
-}
-
 /// Conjugating the right side instead of `a` saves a copy of the matrix.
-Array substitute_adjoint(const Task& task, const Array& a, Triangle triangle, const Array& b, DType dtype) {
-  return conjugated(substitute(task, transposed(a), opposite(triangle), conjugated(b), dtype));
+Array substitute_adjoint(const Array& a, Triangle triangle, const Array& b, DType dtype) {
+  return conjugated(lapack::trsm(transposed(a), opposite(triangle), conjugated(b), dtype));
 }
 
 Array lower_factor(const Task& task, const Array& a, Triangle triangle, DType dtype, std::string_view name) {
-  const ColumnMajor factor(hermitian_from(a.cast(dtype), triangle), dtype);
-  if (factor.empty()) return factor.array();
-  task.require_finite(factor.array(), name);
-  const Array info = task.allocate(batch_of(a), DType::Int32);
-  task.run("potrf", &Lapack::potrf, factor.matrices(), address_of<std::int32_t>(info));
-
+  const Array whole = hermitian_from(a.cast(dtype), triangle);
+  if (a.size() == 0) return whole;
+  task.require_finite(whole, name);
+  const auto [factor, info] = lapack::potrf(whole, dtype);
   const std::vector<std::int32_t> orders = info.to_vector<std::int32_t>();
   const auto failed = std::ranges::find_if(orders, [](std::int32_t order) { return order != 0; });
   if (failed != orders.end()) {
     task.fail("{} is not positive definite: its leading minor of order {} is not positive",
               matrix_name(a, failed - orders.begin(), name), *failed);
   }
-  return factor.array();
+  return factor;
 }
 
 }  // namespace curium::detail
@@ -58,9 +50,9 @@ Array factor_beside(std::string_view operation, const Array& a, Triangle triangl
 Array solve_with_factor(const Task& task, const Array& factor, Triangle triangle, const Array& b, DType dtype) {
   task.require_nonsingular(factor);
   if (triangle == Triangle::Upper) {
-    return substitute(task, factor, triangle, substitute_adjoint(task, factor, triangle, b, dtype), dtype);
+    return lapack::trsm(factor, triangle, substitute_adjoint(factor, triangle, b, dtype), dtype);
   }
-  return substitute_adjoint(task, factor, triangle, substitute(task, factor, triangle, b, dtype), dtype);
+  return substitute_adjoint(factor, triangle, lapack::trsm(factor, triangle, b, dtype), dtype);
 }
 
 }  // namespace
@@ -70,7 +62,7 @@ Array solve_triangular(const Array& a, const Array& b, Triangle triangle) {
   const Array sides = task.right_side(a, b);
   const DType dtype = lapack_type(a, b);
   const Scaling scaling = Scaling::for_substitution(a.cast(dtype));
-  const Array x = scaling.apply_to_rows(substitute(task, scaling.apply(a), triangle, sides, dtype));
+  const Array x = scaling.apply_to_rows(lapack::trsm(scaling.apply(a), triangle, sides, dtype));
   task.require_nonsingular(a);
   return solution(x, b.rank() == 1);
 }

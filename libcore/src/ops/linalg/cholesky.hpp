@@ -4,11 +4,8 @@
 
 namespace curium::detail {
 
-/// The `x` of `a x = b`, for one matrix of each. It reads `a` where it lies, if BLAS can.
-Array substitute(const Task& task, const Array& a, linalg::Triangle triangle, const Array& b, DType dtype);
-
 /// The `x` of `a' x = b`.
-Array substitute_adjoint(const Task& task, const Array& a, linalg::Triangle triangle, const Array& b, DType dtype);
+Array substitute_adjoint(const Array& a, linalg::Triangle triangle, const Array& b, DType dtype);
 
 /// The `l` of `a = l l'`, in the lower triangle of a view, from one triangle of `a`. Throws LinalgError, which
 /// calls a single matrix `name`, unless it is positive definite.

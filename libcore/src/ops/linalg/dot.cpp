@@ -56,8 +56,8 @@ Array multiply_and_sum(const Array& a, const Array& b, DType dtype, Dims shape, 
 }
 
 /// A GPU multiplies integers in tiles, which pays once they are mostly full and enough to keep it busy.
-bool suits_tiles(Device device, std::int64_t m, std::int64_t n, std::int64_t result_size) {
-  return !device.is_cpu() && std::min(m, n) >= 32 && result_size >= (1 << 17);
+bool suits_tiles(const Engine& engine, std::int64_t m, std::int64_t n, std::int64_t result_size) {
+  return engine.capabilities.has_integer_gemm && std::min(m, n) >= 32 && result_size >= (1 << 17);
 }
 
 Array product_of(std::string_view operation, const Array& a, const Array& b, Precision precision,
@@ -90,7 +90,7 @@ Array product_of(std::string_view operation, const Array& a, const Array& b, Pre
   // Inner and outer products read each element once either way, so fusing them saves passes.
   const bool is_thin = (m == 1 && n == 1) || k == 1 || right_k == 1;
   const EngineGuard guard(engine_of(a));
-  const bool is_better_fused = is_integer(dtype) && !suits_tiles(a.device(), m, n, checked_size(shape));
+  const bool is_better_fused = is_integer(dtype) && !suits_tiles(engine_of(a), m, n, checked_size(shape));
   if (is_better_fused || is_thin || std::max({m, n, k}) > max_blas_length) {
     return multiply_and_sum(left, right, dtype, shape, b.rank() >= 2);
   }

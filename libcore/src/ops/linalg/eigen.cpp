@@ -9,6 +9,7 @@
 #include "curium/elementwise.hpp"
 #include "ops/linalg/cholesky.hpp"
 #include "ops/linalg/matrices.hpp"
+#include "ops/linalg/routines.hpp"
 #include "ops/linalg/scaling.hpp"
 #include "types/promotion.hpp"
 
@@ -36,23 +37,14 @@ Array unpack_vectors(const Array& packed, const Array& values) {
 
 Eig general_eigen(const Task& task, const Array& a, bool left, bool right) {
   const DType dtype = lapack_type(a);
-  const std::int64_t n = rows_of(a);
   const Scaling scaling = Scaling::for_squares(task, a.cast(dtype), {-2, -1});
-  const ColumnMajor matrix(scaling.apply(a), dtype);
-  const ColumnMajor left_vectors(task, {}, n, left ? n : 0, dtype);
-  const ColumnMajor right_vectors(task, {}, n, right ? n : 0, dtype);
-  const Array values = task.allocate({n}, complex_type(dtype));
-  if (n > 0) {
-    task.require_finite(matrix.array());
-    const Array info = task.allocate({}, DType::Int32);
-    task.run("geev", &Lapack::geev, matrix.matrices(), address_of(values), left_vectors.matrices(),
-             right_vectors.matrices(), address_of<std::int32_t>(info));
-    task.require_convergence(info);
-  }
-  const auto unpack_if = [&](bool wanted, const ColumnMajor& vectors) {
-    return wanted ? std::optional(unpack_vectors(vectors.array(), values)) : std::nullopt;
+  task.require_finite(a.cast(dtype));
+  const lapack::Decomposed found = lapack::geev(scaling.apply(a), dtype, left, right);
+  if (a.size() > 0) task.require_convergence(found.info);
+  const auto unpack_if = [&](bool wanted, const Array& vectors) {
+    return wanted ? std::optional(unpack_vectors(vectors, found.values)) : std::nullopt;
   };
-  return {scaling.undo_for_vectors(values), unpack_if(left, left_vectors), unpack_if(right, right_vectors)};
+  return {scaling.undo_for_vectors(found.values), unpack_if(left, found.left), unpack_if(right, found.right)};
 }
 
 /// For each of `wanted`, the position of the nearest of `found` that no earlier one has taken.
@@ -76,19 +68,12 @@ Array left_vectors_for(const Task& task, const Array& a, const Array& values) {
 
 /// Every eigenvalue of a stack of whole Hermitian matrices. The vectors mean nothing unless they are wanted.
 Eigh standard_eigen(const Task& task, const Array& a, bool wants_vectors) {
-  const std::int64_t n = rows_of(a);
   const Scaling scaling = Scaling::for_squares(task, a, {-2, -1});
-  const ColumnMajor matrix(scaling.apply(a), a.dtype());
-  const Array values = task.allocate(stacked(batch_of(a), {n}), real_type(a.dtype()));
-  if (matrix.empty()) return {values, matrix.array()};
-  task.require_finite(matrix.array());
-  const Array info = task.allocate(batch_of(a), DType::Int32);
-  for (std::int64_t i = 0; i < info.size(); ++i) {
-    task.run("syevd", &Lapack::syevd, wants_vectors, matrix.matrices()[i],
-             address_of(values) + bytes_of(i * n, values.dtype()), address_of<std::int32_t>(info) + i);
-  }
-  task.require_convergence(info);
-  return {scaling.undo_for_vectors(values), matrix.array()};
+  task.require_finite(a);
+  const lapack::Decomposed found = lapack::syevd(scaling.apply(a), wants_vectors);
+  if (a.size() == 0) return {found.values, found.right};
+  task.require_convergence(found.info);
+  return {scaling.undo_for_vectors(found.values), found.right};
 }
 
 Eigh hermitian_eigen(std::string_view operation, const Array& a, const EighOptions& options, bool wants_vectors) {
@@ -111,11 +96,11 @@ Eigh hermitian_eigen(std::string_view operation, const Array& a, const EighOptio
   if (b->shape() != a.shape()) task.fail<ShapeError>("the matrices have shapes {} and {}", a.shape(), b->shape());
   // With `b = l l'`, the values are those of `inv(l) a inv(l')`, and its vectors are `l' x`.
   const Array l = lower_factor(task, *b, triangle, dtype, "the second matrix");
-  const Array half = substitute(task, l, Triangle::Lower, whole, dtype);
+  const Array half = lapack::trsm(l, Triangle::Lower, whole, dtype);
   const auto [values, vectors] =
-      standard_eigen(task, substitute(task, l, Triangle::Lower, adjoint(half), dtype), wants_vectors);
+      standard_eigen(task, lapack::trsm(l, Triangle::Lower, adjoint(half), dtype), wants_vectors);
   return {chosen(values).copy(),
-          wants_vectors ? substitute_adjoint(task, l, Triangle::Lower, chosen(vectors), dtype) : vectors};
+          wants_vectors ? substitute_adjoint(l, Triangle::Lower, chosen(vectors), dtype) : vectors};
 }
 
 }  // namespace

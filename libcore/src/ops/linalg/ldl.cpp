@@ -13,6 +13,7 @@
 #include "curium/reductions.hpp"
 #include "curium/shaping.hpp"
 #include "ops/linalg/matrices.hpp"
+#include "ops/linalg/routines.hpp"
 #include "ops/linalg/scaling.hpp"
 #include "ops/linalg/task.hpp"
 
@@ -103,14 +104,12 @@ Packed factorise_by_steps(Array remainder, bool hermitian) {
 }
 
 Packed factorise(const Task& task, const Array& a, bool hermitian) {
-  const ColumnMajor matrix(a, a.dtype());
-  task.require_finite(matrix.array());
-  if (hermitian && !task.lapack().has_hetrf()) return factorise_by_steps(matrix.array(), hermitian);
-  const Array pivots = task.allocate({rows_of(a)}, DType::Int32);
-  task.run("sytrf", &Lapack::sytrf, hermitian, matrix.matrices(), address_of<std::int32_t>(pivots));
-  const Array is_unsafe = any_of(is_unsafe_pivot(diagonal(matrix.array()))) | any_of(~is_finite(matrix.array()));
-  if (is_unsafe.item<bool>()) return factorise_by_steps(a.evaluate(), hermitian);
-  return {matrix.array(), pivots.to_vector<std::int32_t>()};
+  task.require_finite(a.evaluate());
+  if (hermitian && !task.lapack().has_hetrf()) return factorise_by_steps(a, hermitian);
+  const auto [matrix, pivots] = lapack::sytrf(a, hermitian);
+  const Array is_unsafe = any_of(is_unsafe_pivot(diagonal(matrix))) | any_of(~is_finite(matrix));
+  if (is_unsafe.item<bool>()) return factorise_by_steps(a, hermitian);
+  return {matrix, pivots.to_vector<std::int32_t>()};
 }
 
 /// Each packed column has had only the exchanges up to its own, so each is gathered through another order.
@@ -144,7 +143,7 @@ Ldl ldl(const Array& a, Triangle triangle, bool hermitian) {
   const Task task("ldl", a, Form::Square);
   const DType dtype = lapack_type(a);
   if (a.size() == 0)
-    return {task.allocate({0, 0}, dtype), task.allocate({0, 0}, dtype), task.allocate({0}, DType::Int32)};
+    return {zeros({0, 0}, dtype, a.device()), zeros({0, 0}, dtype, a.device()), zeros({0}, DType::Int32, a.device())};
   hermitian = hermitian && is_complex(dtype);
 
   // The upper factor is the lower one of the matrix with its rows and columns reversed.

@@ -16,12 +16,13 @@
 #include "curium/shaping.hpp"
 #include "ops/linalg/careful_lu.hpp"
 #include "ops/linalg/matrices.hpp"
+#include "ops/linalg/routines.hpp"
 #include "types/promotion.hpp"
 
 namespace curium::detail {
 namespace {
 
-/// A copy of a caller's pivots that LAPACK can follow without leaving the matrix.
+/// A caller's pivots as Int32, once it is sure that LAPACK can follow them without leaving the matrix.
 Array checked_pivots(const Task& task, const linalg::LuFactors& factors) {
   const auto& [lu, pivots] = factors;
   const std::int64_t n = rows_of(lu);
@@ -29,20 +30,18 @@ Array checked_pivots(const Task& task, const linalg::LuFactors& factors) {
   if (pivots.shape() != Dims{n}) {
     task.fail<ShapeError>("factors of shape {} need {} pivots, but their shape is {}", lu.shape(), n, pivots.shape());
   }
-  Array copy = task.allocate({n}, DType::Int32);
-  if (n == 0) return copy;
+  if (n == 0) return zeros({0}, DType::Int32, lu.device());
   if (!is_integer(pivots.dtype())) task.fail<TypeError>("the pivots must be integers, not {}", pivots.dtype());
   for (const std::int64_t pivot : pivots.to_vector<std::int64_t>()) {
     if (pivot < 1 || pivot > n) task.fail<IndexError>("the pivot {} is not a row from 1 to {}", pivot, n);
   }
-  return copy.assign(pivots).evaluate();
+  return pivots.cast(DType::Int32);
 }
 
 /// Bit, and evaluated: for each matrix, with its axes kept, whether it has NaN or infinity.
-Array find_spoiled(const ColumnMajor& matrices) {
-  const Array a = matrices.array();
-  if (matrices.empty()) return zeros({}, DType::Bit, a.device());
-  return any_of(~is_finite(transposed(a)), {.axes = {-2, -1}, .keepdims = true}).evaluate();
+Array find_spoiled(const Array& a) {
+  if (a.size() == 0) return zeros({}, DType::Bit, a.device());
+  return any_of(~is_finite(a), {.axes = {-2, -1}, .keepdims = true}).evaluate();
 }
 
 /// The diagonal of `u`, negated where rows were exchanged, so that its product is the determinant.
@@ -64,18 +63,20 @@ Array places_of_rows(const Array& pivots, std::int64_t rows) {
 }  // namespace
 
 Elimination::Elimination(const Task& task, const Array& a, DType dtype)
-    : task_(task),
-      lu_(a, dtype),
-      is_spoiled_(find_spoiled(lu_)),
-      pivots_(task.allocate(stacked(batch_of(a), {std::min(rows_of(a), columns_of(a))}), DType::Int32)) {
-  if (lu_.empty()) return;
-  task.run("getrf", &Lapack::getrf, lu_.matrices(), address_of<std::int32_t>(pivots_));
-  const Array is_unsafe = any_of(is_unsafe_pivot(as_row(diagonal(lu_.array()))) & ~is_spoiled_, {.axes = {-2, -1}});
-  if (any_of(is_unsafe).item<bool>()) eliminate_again(a.cast(dtype), nonzero(is_unsafe).to_vector<std::int64_t>());
+    : Elimination(task, a.cast(dtype), lapack::getrf(a, dtype)) {}
+
+Elimination::Elimination(const Task& task, const Array& a, const lapack::Factored& factored)
+    : task_(task), is_spoiled_(find_spoiled(a)), lu_(factored.matrices), pivots_(factored.extra) {
+  if (a.size() == 0) return;
+  const Array is_unsafe = any_of(is_unsafe_pivot(as_row(diagonal(lu_))) & ~is_spoiled_, {.axes = {-2, -1}});
+  if (any_of(is_unsafe).item<bool>()) eliminate_again(a, nonzero(is_unsafe).to_vector<std::int64_t>());
 }
 
 Elimination::Elimination(const Task& task, const linalg::LuFactors& factors, DType dtype)
-    : task_(task), lu_(factors.lu, dtype), is_spoiled_(find_spoiled(lu_)), pivots_(checked_pivots(task, factors)) {
+    : task_(task),
+      is_spoiled_(find_spoiled(factors.lu.cast(dtype))),
+      lu_(factors.lu.cast(dtype)),
+      pivots_(checked_pivots(task, factors)) {
   scale_pivots();
 }
 
@@ -86,32 +87,30 @@ void Elimination::eliminate_again(const Array& a, const std::vector<std::int64_t
   const Dims shape{rows_of(a), columns_of(a)};
   scaling_ = Scaling::for_elimination(a);
   const Array scaled = scaling_.apply(a).evaluate();
-  const Array factors = triangle_of(scaling_.apply(lu_.array()), linalg::Triangle::Upper, lu_.array()).evaluate();
+  const Array factors = triangle_of(scaling_.apply(lu_), linalg::Triangle::Upper, lu_).evaluate();
   for (const std::int64_t index : matrices) {
-    const auto [lu, pivots] = eliminate_carefully(task_, one_of(scaled, index, shape));
+    const auto [lu, pivots] = eliminate_carefully(one_of(scaled, index, shape));
     one_of(factors, index, shape).assign(lu);
     one_of(pivots_, index, {columns_of(pivots_)}).assign(array(pivots, {std::ssize(pivots)}, a.device()));
   }
-  lu_ = ColumnMajor(factors, a.dtype());
+  lu_ = factors;
   if (rows_of(a) == columns_of(a)) scale_pivots();
 }
 
 void Elimination::scale_pivots() {
-  const Array lu = lu_.array();
-  const Scaling further = Scaling::for_substitution(lu);
+  const Scaling further = Scaling::for_substitution(lu_);
   if (further.is_none()) return;
-  lu_ = ColumnMajor(triangle_of(further.apply(lu), linalg::Triangle::Upper, lu), lu.dtype());
+  lu_ = triangle_of(further.apply(lu_), linalg::Triangle::Upper, lu_).evaluate();
   scaling_ = scaling_ * further;
 }
 
 Array Elimination::factors() const {
-  const Array lu = lu_.array();
-  return unless_spoiled(scaling_.is_none() ? lu : triangle_of(scaling_.undo(lu), linalg::Triangle::Upper, lu));
+  return unless_spoiled(scaling_.is_none() ? lu_ : triangle_of(scaling_.undo(lu_), linalg::Triangle::Upper, lu_));
 }
 
 linalg::LogDeterminant Elimination::log_determinant() const {
   const ReduceOptions along{.axes = {-1}};
-  const Array values = signed_pivots(unless_spoiled(lu_.array()), pivots_);
+  const Array values = signed_pivots(unless_spoiled(lu_), pivots_);
   const Array signs = is_complex(values.dtype()) ? values / abs(values) : where(is_nan(values), values, sign(values));
   const Array logarithm = sum(log(abs(values)), along);
   return {where(any_of(values == 0, along), 0, prod(signs, along)),
@@ -124,18 +123,9 @@ Array Elimination::unless_spoiled(const Array& result) const {
 
 Array Elimination::solve_unchecked(const Array& b, linalg::Transform transform) const {
   const bool is_transposed = transform != linalg::Transform::None;
-  const ColumnMajor x(is_transposed ? scaling_.apply_to_rows(b) : b, lu_.array().dtype());
-  if (x.empty()) return x.array();
-  const Matrices lu = lu_.matrices();
-  Matrices sides = x.matrices();
-  // To one matrix, a stack of right sides is one wide right side.
-  if (lu.count == 1 && b.size() <= max_blas_length) sides.columns *= std::exchange(sides.count, 1);
-  for (std::int64_t first = 0; first < sides.count; first += lu.count) {
-    Matrices part = sides[first];
-    part.count = lu.count;
-    task_.run("getrs", &Lapack::getrs, transform, lu, address_of<std::int32_t>(pivots_), part);
-  }
-  return unless_spoiled(is_transposed ? x.array() : scaling_.apply_to_rows(x.array()));
+  const Array x = lapack::getrs(lu_, pivots_, is_transposed ? scaling_.apply_to_rows(b) : b, transform);
+  if (x.size() == 0) return x;
+  return unless_spoiled(is_transposed ? x : scaling_.apply_to_rows(x));
 }
 
 Array Elimination::solve(const Array& b, linalg::Transform transform) const {
@@ -144,10 +134,7 @@ Array Elimination::solve(const Array& b, linalg::Transform transform) const {
   return x;
 }
 
-Array Elimination::identity() const {
-  const Array lu = lu_.array();
-  return detail::identity(lu.shape(), lu.dtype(), lu.device());
-}
+Array Elimination::identity() const { return detail::identity(lu_.shape(), lu_.dtype(), lu_.device()); }
 
 }  // namespace curium::detail
 

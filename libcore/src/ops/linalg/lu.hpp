@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "ops/linalg/routines.hpp"
 #include "ops/linalg/scaling.hpp"
 #include "ops/linalg/task.hpp"
 
@@ -28,6 +29,8 @@ class Elimination {
   Array identity() const;
 
  private:
+  Elimination(const Task& task, const Array& a, const lapack::Factored& factored);
+
   /// cuSOLVER's getrf takes NaN for 0, and would give an answer that looks sound.
   Array unless_spoiled(const Array& result) const;
 
@@ -37,8 +40,8 @@ class Elimination {
 
   const Task& task_;
   Scaling scaling_;
-  ColumnMajor lu_;  ///< of the matrices with their columns scaled
   Array is_spoiled_;
+  Array lu_;  ///< of the matrices with their columns scaled
   Array pivots_;
 };
 

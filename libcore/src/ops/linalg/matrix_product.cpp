@@ -4,14 +4,13 @@
 #include "ops/linalg/matrix_product.hpp"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <vector>
 
-#include "array/view.hpp"
+#include "array/call.hpp"
 #include "device/blas.hpp"
 #include "device/caller.hpp"
-#include "graph/build.hpp"
-#include "graph/evaluate.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {
@@ -94,67 +93,61 @@ void absorb_into_batch(Gemm& product, std::vector<BatchAxis>& axes) {
   axes.erase(longest);
 }
 
-/// Runs the product at each point of the axes.
-void run_over(const std::vector<BatchAxis>& axes, const Gemm& first, Blas& blas) {
-  std::int64_t calls = 1;
-  for (const BatchAxis& axis : axes) calls *= axis.length;
-  if (calls > many_calls) before_blocking();
-  for (std::int64_t call = 0; call < calls; ++call) {
-    Gemm product = first;
-    std::int64_t rest = call;
-    for (const BatchAxis& axis : axes) {
-      const std::int64_t position = rest % axis.length;
-      rest /= axis.length;
-      product.a.data += bytes_of(position * axis.a, first.dtype);
-      product.b.data += bytes_of(position * axis.b, first.dtype);
-      product.c.data += bytes_of(position * axis.c, first.dtype);
+/// The primitive that runs the product at each point of the axes. `product` has no addresses.
+Primitive gemm_primitive(const Gemm& product, std::vector<BatchAxis> axes) {
+  const auto run = [product, axes = std::move(axes)](Invocation& call) {
+    std::int64_t count = 1;
+    for (const BatchAxis& axis : axes) count *= axis.length;
+    if (count > many_calls) before_blocking();
+
+    const std::array<BufferRef, 3> firsts{call.input(0), call.input(1), call.output()};
+    for (std::int64_t number = 0; number < count; ++number) {
+      auto [a, b, c] = firsts;
+      std::int64_t rest = number;
+      for (const BatchAxis& axis : axes) {
+        const std::int64_t index = rest % axis.length;
+        rest /= axis.length;
+        a.offset += bytes_of(index * axis.a, product.dtype);
+        b.offset += bytes_of(index * axis.b, product.dtype);
+        c.offset += bytes_of(index * axis.c, product.dtype);
+      }
+      call.submit({reads(a), reads(b), writes(c)}, [bound = product](CallContext& context) mutable {
+        bound.a.data = context.at(0);
+        bound.b.data = context.at(1);
+        bound.c.data = context.at(2);
+        context.backend.blas(bound.dtype).gemm(bound);
+      });
     }
-    blas.gemm(product);
-  }
+  };
+  return {"gemm", run};
 }
 
 }  // namespace
 
-BlasOperand::BlasOperand(const Array& array, DType dtype, const Dims& batch) {
-  NodeView view = node_view_as(array, dtype);
-  std::optional<BlasMatrices> form = blas_form(view.layout);
-  if (!form) view = whole(stored_copy(view));
-  evaluate(*view.node);
-  first = form ? *form : BlasMatrices{nullptr, array.shape().back()};
-  first.data = view.node->buffer.data() + bytes_of(view.layout.offset, dtype);
+BlasOperand::BlasOperand(const Array& array, DType dtype, const Dims& batch) : view(node_view_as(array, dtype)) {
+  const std::optional<BlasMatrices> own_form = blas_form(view.layout);
+  if (!own_form) view = copy_of(view);
+  form = own_form.value_or(BlasMatrices{nullptr, array.shape().back()});
 
   Dims shape = batch;
   shape.push_back(array.shape()[array.rank() - 2]);
   shape.push_back(array.shape().back());
   strides = view.layout.broadcast_to(shape).strides;
-  node = std::move(view.node);
 }
 
 Array matrix_product(const Array& a, const Array& b, DType dtype, const Dims& batch, const Dims& shape,
                      Precision precision) {
-  Engine& engine = engine_of(a);
-  Blas& blas = engine.backend().blas(dtype);
-  const DType working = blas.working_type(dtype);
+  const DType working = engine_of(a).backend().blas(dtype).working_type(dtype);  // or the library is missing
   const BlasOperand left(a.cast(dtype), working, batch);
   const BlasOperand right(b.cast(dtype), working, batch);
-  const NodePtr result = allocate_node(engine, working, shape);
 
   const std::int64_t m = a.shape()[a.rank() - 2];
   const std::int64_t n = b.shape().back();
-  Gemm product{working,
-               m,
-               n,
-               a.shape().back(),
-               1,
-               left.first,
-               right.first,
-               {result->buffer.data(), n},
-               precision == Precision::TF32};
+  Gemm product{working, m, n, a.shape().back(), 1, left.form, right.form, {nullptr, n}, precision == Precision::TF32};
   std::vector<BatchAxis> axes = batch_axes(batch, left, right, m * n);
   absorb_into_rows(product, axes);
   absorb_into_batch(product, axes);
-  run_over(axes, product, blas);
-  return array_of(result).cast(dtype);
+  return call(gemm_primitive(product, std::move(axes)), {left.view, right.view}, {working, shape}).cast(dtype);
 }
 
 }  // namespace curium::detail

@@ -7,13 +7,14 @@
 
 namespace curium::detail {
 
-/// An operand in memory that BLAS can read: its own if possible, else a copy. It needs an EngineGuard.
+/// An operand in a layout that BLAS can read: its own if possible, else that of a pending copy. It needs an
+/// EngineGuard.
 struct BlasOperand {
   BlasOperand(const Array& array, DType dtype, const Dims& batch = {});
 
-  NodePtr node;
-  BlasMatrices first = {};
-  Dims strides;  ///< for each axis of the batch, and then of a matrix
+  NodeView view;
+  BlasMatrices form = {};  ///< with no address
+  Dims strides;            ///< for each axis of the batch, and then of a matrix
 };
 
 /// The products of two stacks of matrices, by the device's BLAS, in a type that it takes. The stacks

@@ -9,6 +9,7 @@
 #include "curium/reductions.hpp"
 #include "curium/shaping.hpp"
 #include "ops/linalg/matrices.hpp"
+#include "ops/linalg/routines.hpp"
 #include "ops/linalg/scaling.hpp"
 #include "ops/linalg/task.hpp"
 #include "types/promotion.hpp"
@@ -39,24 +40,16 @@ Factors decompose(const Task& task, const Array& a, DType dtype, SvdJob job,
   const Dims batch = batch_of(a);
   const std::int64_t right_count = job == SvdJob::OnlyValues ? 0 : n;
   const std::int64_t left_count = job == SvdJob::Full ? m : right_count;
-  const Scaling scaling = Scaling::for_squares(task, a.cast(dtype), {-2, -1});
-  const ColumnMajor matrix(scaling.apply(a), dtype);
-  const Array s = task.allocate(stacked(batch, {n}), real_type(dtype));
-  if (matrix.empty()) {
-    return {s, identity(stacked(batch, {m, left_count}), dtype, a.device()),
+  if (a.size() == 0) {
+    return {zeros(stacked(batch, {n}), real_type(dtype), a.device()),
+            identity(stacked(batch, {m, left_count}), dtype, a.device()),
             identity(stacked(batch, {right_count, n}), dtype, a.device())};
   }
-
-  task.require_finite(matrix.array());
-  const ColumnMajor u(task, batch, m, left_count, dtype);
-  const ColumnMajor vt(task, batch, right_count, n, dtype);
-  const Array info = task.allocate(batch, DType::Int32);
-  for (std::int64_t i = 0; i < info.size(); ++i) {
-    task.run("gesvd", &Lapack::gesvd, driver, matrix.matrices()[i], address_of(s) + bytes_of(i * n, s.dtype()),
-             u.matrices()[i], vt.matrices()[i], address_of<std::int32_t>(info) + i);
-  }
+  const Scaling scaling = Scaling::for_squares(task, a.cast(dtype), {-2, -1});
+  task.require_finite(a.cast(dtype));
+  const auto [s, u, vt, info] = lapack::gesvd(scaling.apply(a), dtype, left_count, right_count, driver);
   task.require_convergence(info);
-  return {scaling.undo_for_vectors(s), u.array(), vt.array()};
+  return {scaling.undo_for_vectors(s), u, vt};
 }
 
 void check_threshold(const Task& task, std::optional<double> threshold) {
@@ -142,7 +135,7 @@ LeastSquares lstsq(const Array& a, const Array& b, Cutoff cutoff) {
   const Array x = dot(adjoint(vt), divide_rows(projections, s, kept));
   const Array rank = count_ones(kept);
 
-  Array residuals = task.allocate({0}, s.dtype());
+  Array residuals = zeros({0}, s.dtype(), a.device());
   if (rows_of(a) > columns_of(a) && sides.size() > 0 && rank.item<std::int64_t>() == columns_of(a)) {
     const Array squares = square(abs(sides - dot(u, projections)));
     residuals = b.rank() == 1 ? sum(squares) : sum(squares, {.axes = {0}});

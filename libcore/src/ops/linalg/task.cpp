@@ -6,11 +6,7 @@
 #include "curium/elementwise.hpp"
 #include "curium/reductions.hpp"
 #include "curium/selection.hpp"
-#include "graph/build.hpp"
-#include "graph/evaluate.hpp"
-#include "graph/plan.hpp"
 #include "ops/linalg/matrices.hpp"
-#include "types/shape.hpp"
 
 namespace curium::detail {
 namespace {
@@ -24,13 +20,6 @@ constexpr std::int64_t matrices_per_call = 8;
 Engine& checked_engine(std::string_view operation, const Array& a, Form form) {
   check_form(operation, a, form);
   return engine_of(a);
-}
-
-/// Each of its rows is a column to LAPACK.
-NodePtr allocate_columns(Engine& engine, DType dtype, const Dims& shape) {
-  const std::int64_t size = checked_size(shape);
-  const std::int64_t spare = size > 0 ? spare_elements(dtype, shape.back()) : 0;
-  return stored_node(engine, dtype, shape, Buffer(engine, bytes_of(size + spare, dtype)));
 }
 
 /// The row-major position of the first 1, if there is one.
@@ -59,7 +48,7 @@ Task::Task(std::string_view operation, const Array& a, Form form)
     : operation_(operation), engine_(checked_engine(operation, a, form)), guard_(engine_) {
   const double work = static_cast<double>(a.size()) * std::min(rows_of(a), columns_of(a));
   // On a GPU, even a small problem waits for all the work before it.
-  if (work > long_work || !a.device().is_cpu()) before_blocking();
+  if (work > long_work || engine_.capabilities.is_asynchronous) before_blocking();
   if (work <= long_work) return;
 
   try {
@@ -80,11 +69,6 @@ void Task::expect_square(std::int64_t rows) const {
     fail<RangeError>("the full factor would be {0} by {0}, over the limit of {1} elements", rows, max_blas_length);
   }
   expect_work(static_cast<double>(rows * rows));
-}
-
-Array Task::allocate(const Dims& shape, DType dtype) const {
-  checked_size(shape);
-  return array_of(allocate_node(engine_, dtype, shape));
 }
 
 Array Task::right_side(const Array& a, const Array& b) const {
@@ -127,23 +111,6 @@ std::string matrix_name(const Array& a, std::int64_t index, std::string_view nam
   }
   return message("matrix {} of the stack", place);
 }
-
-ColumnMajor::ColumnMajor(const Array& source, DType dtype) : columns_(transposed(source)) {
-  const NodeView view = node_view_as(columns_, dtype);
-  const NodePtr copy = allocate_columns(engine_of(source), dtype, columns_.shape());
-  if (!empty()) Plan(view).write(copy->buffer, Layout::contiguous(copy->shape));
-  columns_ = array_of(copy);
-}
-
-ColumnMajor::ColumnMajor(const Task& task, const Dims& batch, std::int64_t rows, std::int64_t columns, DType dtype)
-    : columns_(array_of(allocate_columns(task.engine(), dtype, stacked(batch, {columns, rows})))) {}
-
-Matrices ColumnMajor::matrices() const {
-  return {columns_.dtype(), address_of(columns_), static_cast<int>(columns_of(columns_)),
-          static_cast<int>(rows_of(columns_)), product(batch_of(columns_))};
-}
-
-Array ColumnMajor::array() const { return transposed(columns_); }
 
 Array solution(const Array& x, bool as_vectors) { return (as_vectors ? squeeze(x, {-1}) : x).copy(); }
 

@@ -1,4 +1,4 @@
-// What every call that ends in LAPACK needs: the lock, checks that name the call, and column-major memory.
+// What every call that ends in LAPACK needs: the lock, and checks that name the call.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,6 @@
 #include "array/view.hpp"
 #include "curium/error.hpp"
 #include "device/lapack.hpp"
-#include "device/probe.hpp"
 #include "graph/engine_guard.hpp"
 #include "support/message.hpp"
 
@@ -33,20 +32,7 @@ class Task {
   Task(std::string_view operation, const Array& a, Form form);
 
   std::string_view operation() const { return operation_; }
-  Engine& engine() const { return engine_; }
   Lapack& lapack() const { return engine_.backend().lapack(); }
-
-  /// Calls one of LAPACK's routines, with a Workspace after the arguments. A profile lists it under `name`.
-  template <class Routine, class... Arguments>
-  void run(std::string_view name, Routine routine, const Arguments&... arguments) const {
-    Lapack& library = lapack();
-    const PassProbe probe(engine_.device(), name);
-    (library.*routine)(arguments..., Workspace(engine_));
-    ++counters().launches;
-  }
-
-  /// A stored array whose elements are not yet set.
-  Array allocate(const Dims& shape, DType dtype) const;
 
   template <class Failure = LinalgError, class... Arguments>
   [[noreturn]] void fail(fmt::string_view pattern, const Arguments&... arguments) const {
@@ -72,30 +58,6 @@ class Task {
   Engine& engine_;
   EngineGuard guard_;
   std::optional<PastRetrying> past_retrying_;
-};
-
-/// The memory of an array from `Task::allocate`.
-template <class T = std::byte>
-T* address_of(const Array& allocated) {
-  return reinterpret_cast<T*>(node_view(allocated).node->buffer.data());
-}
-
-/// A stack of matrices in new memory, which LAPACK may overwrite.
-class ColumnMajor {
- public:
-  /// A copy.
-  ColumnMajor(const Array& source, DType dtype);
-  /// With no elements set.
-  ColumnMajor(const Task& task, const Dims& batch, std::int64_t rows, std::int64_t columns, DType dtype);
-
-  bool empty() const { return columns_.size() == 0; }
-  Matrices matrices() const;
-
-  /// A view. LAPACK passes no write barrier, so evaluate what reads it before the next routine writes.
-  Array array() const;
-
- private:
-  Array columns_;  ///< as its rows
 };
 
 /// A new array with the columns of `x`, without their axis if the right side held vectors.

@@ -10,9 +10,9 @@
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "curium/shaping.hpp"
-#include "device/probe.hpp"
 #include "device/random_engines.hpp"
 #include "graph/build.hpp"
+#include "runtime/command.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail {
@@ -86,18 +86,16 @@ class LibrarySequence : public Sequence {
     const std::int64_t count = node->bytes() / bytes_of(1, word());
     for (std::int64_t done = 0; done < count; done += max_fill_words) {
       draw.forbid_retry();
-      fill(node->buffer.data() + bytes_of(done, word()), std::min(count - done, max_fill_words));
+      fill(node->buffer.start() + bytes_of(done, word()), std::min(count - done, max_fill_words));
     }
     return array_of(node);
   }
 
  private:
-  void fill(std::byte* destination, std::int64_t count) {
-    turn_->buffer.data_to_write();
-    const PassProbe probe(engine_.device().index(),
-                          [&] { return Work{message("{}", kind_), bytes_of(count, word())}; });
-    source_->fill(destination, count);
-    ++counters().launches;
+  void fill(BufferRef destination, std::int64_t count) {
+    const auto describe = [kind = kind_, bytes = bytes_of(count, word())] { return Work{message("{}", kind), bytes}; };
+    const auto issue = [source = source_, count](CallContext& context) { source->fill(context.at(0), count); };
+    submit(engine_, {{writes(destination), writes(turn_->buffer.start())}, LibraryCall{describe, issue}});
   }
 
   Engine& engine_;

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "array/view.hpp"
+#include "array/call.hpp"
 #include "graph/engine_guard.hpp"
-#include "graph/evaluate.hpp"
+#include "graph/plan.hpp"
 
 namespace curium {
 
@@ -14,10 +14,10 @@ namespace {
 
 /// A copy of the array's bytes, read as elements of another type.
 Array reinterpret(const Array& array, DType dtype, const Dims& shape) {
-  const NodePtr copy = stored_copy(node_view(array));
-  auto node = std::make_shared<Node>(copy->engine, Node::Kind::Stored, dtype, shape);
-  node->store(std::move(copy->buffer));
-  return array_of(std::move(node));
+  const auto run = [](Invocation& call) {
+    Plan(call.operand(0)).write(call.output(), Layout::contiguous(call.operand(0).layout.shape));
+  };
+  return call({"reinterpret", run}, {node_view(array)}, {dtype, shape});
 }
 
 }  // namespace

@@ -1,14 +1,16 @@
 // The arrangements that make a new array.
 
 #include <algorithm>
+#include <vector>
 
-#include "array/view.hpp"
+#include "array/call.hpp"
 #include "curium/arranging.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
+#include "graph/plan.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
 
@@ -18,13 +20,35 @@ using namespace detail;
 
 namespace {
 
-/// Writes `part` into a new array, with its first element at the position `corner`.
-void place(const Array& part, const Array& target, const Dims& corner) {
-  Layout layout = target.impl().layout;
-  layout.shape = part.shape();
-  for (std::size_t axis = 0; axis < layout.rank(); ++axis) layout.offset += corner[axis] * layout.strides[axis];
-  with_layout(target, layout).assign(part);
-}
+/// The parts of a new array. They cover it, and where they overlap the later one wins.
+class Assembly {
+ public:
+  Assembly(DType dtype, const Dims& shape) : output_{dtype, shape} {}
+
+  /// Its first element goes to the index `corner`.
+  void place(const Array& part, const Dims& corner) {
+    Layout layout = Layout::contiguous(output_.shape);
+    layout.shape = part.shape();
+    for (std::size_t axis = 0; axis < layout.rank(); ++axis) layout.offset += corner[axis] * layout.strides[axis];
+    parts_.push_back(node_view_as(part, output_.dtype));
+    places_.push_back(std::move(layout));
+  }
+
+  /// Each part is computed straight into its place.
+  Array finish(std::string_view name) && {
+    const auto run = [places = std::move(places_)](Invocation& call) {
+      for (std::size_t index = 0; index < places.size(); ++index) {
+        if (places[index].size() > 0) Plan(call.operand(index)).write(call.output(), places[index]);
+      }
+    };
+    return call({name, run}, parts_, output_);
+  }
+
+ private:
+  Output output_;
+  std::vector<NodeView> parts_;
+  std::vector<Layout> places_;
+};
 
 /// The positions that a layout maps its elements to. Needs an EngineGuard.
 Array positions_of(Engine& engine, const Layout& layout) {
@@ -93,13 +117,13 @@ Array concatenate(std::span<const Array> arrays, std::int64_t axis) {
   }
 
   const EngineGuard guard(engine_of(first));
-  Array result = array_of(allocate_node(engine_of(first), dtype, shape));
+  Assembly result(dtype, shape);
   Dims corner = Dims::filled(shape.size(), 0);
   for (const Array& array : arrays) {
-    place(array, result, corner);
+    result.place(array, corner);
     corner[joined] += array.shape()[joined];
   }
-  return result;
+  return std::move(result).finish("concatenate");
 }
 
 Array roll(const Array& array, std::int64_t shift, std::int64_t axis) {
@@ -120,9 +144,11 @@ Array pad(const Array& array, const Dims& before, const Dims& after, PadMode mod
   const Dims shape = padded_shape(array.shape(), before, after);
   const EngineGuard guard(engine_of(array));
   if (mode == PadMode::Constant || product(shape) == 0) {
-    Array result = full(shape, mode == PadMode::Constant ? value : 0, array.dtype(), array.device());
-    place(array, result, before);
-    return result;
+    Assembly result(array.dtype(), shape);
+    result.place(full(shape, mode == PadMode::Constant ? value : 0, array.dtype(), array.device()),
+                 Dims::filled(shape.size(), 0));
+    result.place(array, before);
+    return std::move(result).finish("pad");
   }
 
   if (array.size() == 0) fail<ShapeError>("pad: shape {} has no element to repeat", array.shape());

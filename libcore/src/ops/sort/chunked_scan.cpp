@@ -1,42 +1,72 @@
 #include "ops/sort/chunked_scan.hpp"
 
+#include <optional>
+
+#include "device/work.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {
 namespace {
 
-/// The type of scalar::accumulator.
-DType state_type(DType dtype) {
-  if (is_complex(dtype)) return DType::DComplex;
-  if (is_float(dtype)) return DType::DFloat;
+/// The type of the reducer's State.
+DType state_type(Reducer reducer, DType dtype) {
+  if (!accumulates(reducer)) return is_half(dtype) ? DType::SFloat : dtype;
+  if (is_inexact(dtype)) return promote(dtype, DType::DFloat);
   return is_unsigned(dtype) ? DType::UInt64 : DType::Int64;
+}
+
+Lines lines_of_totals(const ScanPass& pass) { return {pass.lines.outer, pass.chunks(), pass.lines.inner}; }
+
+/// As in ScanPass.
+struct ScanBuffers {
+  BufferRef source;
+  std::optional<BufferRef> results = std::nullopt;
+  BufferRef totals = {};
+  BufferRef links = {};
+};
+
+void submit_pass(const Invocation& call, Reducer reducer, DType dtype, const ScanPass& pass,
+                 const ScanBuffers& buffers) {
+  call.submit(
+      {reads(buffers.source), writes(buffers.results.value_or(BufferRef())), writes(buffers.totals),
+       writes(buffers.links)},
+      [=, has_results = buffers.results.has_value()] { return work_of(reducer, dtype, pass.lines, has_results); },
+      [=](CallContext& context) {
+        context.backend.algorithms().scan(
+            reducer, dtype, {context.at(0), context.at(1), context.at(2), pass.lines, pass.chunk, context.at(3)});
+      });
+}
+
+/// `results` may be `source`.
+void scan_lines(const Invocation& call, Reducer reducer, DType dtype, const Lines& lines, BufferRef source,
+                BufferRef results) {
+  Engine& engine = call.engine();
+  const ScanPass pass = plan_scan(engine, lines);
+  const std::int64_t link_bytes = pass.chunks() > 1 ? engine.backend().algorithms().link_bytes(dtype, lines) : 0;
+  const bool needs_totals = pass.chunks() > 1 && link_bytes == 0;
+  const Buffer links(engine, link_bytes);
+  const Buffer totals(engine, needs_totals ? bytes_of(lines_of_totals(pass).size(), state_type(reducer, dtype)) : 0);
+  if (needs_totals) scan_chunk_totals(call, reducer, dtype, pass, source, totals.start());
+  submit_pass(call, reducer, dtype, pass, {source, results, totals.start(), links.start()});
 }
 
 }  // namespace
 
-ScanPass plan_scan(Engine& engine, const void* source, const Lines& lines) {
-  return {source, nullptr, nullptr, lines, engine.backend().algorithms().chunk_length(lines)};
+ScanPass plan_scan(Engine& engine, const Lines& lines) {
+  return {nullptr, nullptr, nullptr, lines, engine.backend().algorithms().chunk_length(lines)};
 }
 
-Buffer running_totals(Engine& engine, Reducer reducer, DType dtype, ScanPass pass) {
-  const Lines lines{pass.lines.outer, pass.chunks(), pass.lines.inner};
-  Buffer totals(engine, bytes_of(lines.size(), state_type(dtype)));
-  pass.totals = totals.data();
-  engine.backend().algorithms().scan(reducer, dtype, pass);
-  if (lines.length > 1) scan_lines(engine, reducer, state_type(dtype), totals.data(), totals.data(), lines);
-  return totals;
+void scan_chunk_totals(const Invocation& call, Reducer reducer, DType dtype, const ScanPass& pass, BufferRef source,
+                       BufferRef totals) {
+  submit_pass(call, reducer, dtype, pass, {.source = source, .totals = totals});
+  if (pass.chunks() > 1) scan_lines(call, reducer, state_type(reducer, dtype), lines_of_totals(pass), totals, totals);
 }
 
-void scan_lines(Engine& engine, Reducer reducer, DType dtype, const void* source, void* results, const Lines& lines) {
-  ScanPass pass = plan_scan(engine, source, lines);
-  Algorithms& algorithms = engine.backend().algorithms();
-  const Buffer links(engine, pass.chunks() > 1 ? algorithms.link_bytes(dtype, lines) : 0);
-  const bool needs_totals = pass.chunks() > 1 && links.data() == nullptr;
-  const Buffer totals = needs_totals ? running_totals(engine, reducer, dtype, pass) : Buffer();
-  pass.results = results;
-  pass.totals = totals.data();
-  pass.links = links.data();
-  algorithms.scan(reducer, dtype, pass);
+Primitive scan_primitive(std::string_view name, Reducer reducer, const Lines& lines) {
+  return {name, [=](Invocation& call) {
+            const BufferRef source = call.input(0);
+            scan_lines(call, reducer, call.operand(0).node->dtype, lines, source, call.output());
+          }};
 }
 
 }  // namespace curium::detail

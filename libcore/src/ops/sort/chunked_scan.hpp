@@ -1,21 +1,22 @@
-// Scans in a fixed order: each chunk's total, then the cumulative sums of those, then each chunk again.
-// One pass fewer would do if a chunk looked back at whichever others had finished, but floats would not repeat.
+// Scans in a fixed order: each chunk's total, then a scan of those, then each chunk again. One pass fewer would do with
+// a decoupled look-back, but then floats would not repeat.
 #pragma once
 
-#include <cstddef>
+#include <string_view>
 
 #include "device/algorithms.hpp"
-#include "runtime/buffer.hpp"
+#include "graph/primitive.hpp"
 
 namespace curium::detail {
 
-/// The pass that scans `source` on this engine's device, with no results or totals yet.
-ScanPass plan_scan(Engine& engine, const void* source, const Lines& lines);
+/// How the device cuts the lines into chunks. It has no addresses yet.
+ScanPass plan_scan(Engine& engine, const Lines& lines);
 
-/// The cumulative sums at the end of each of the pass's chunks.
-Buffer running_totals(Engine& engine, Reducer reducer, DType dtype, ScanPass pass);
+/// Writes the reducer's State after each chunk of each line to `totals`.
+void scan_chunk_totals(const Invocation& call, Reducer reducer, DType dtype, const ScanPass& pass, BufferRef source,
+                       BufferRef totals);
 
-/// `results` may be `source`.
-void scan_lines(Engine& engine, Reducer reducer, DType dtype, const void* source, void* results, const Lines& lines);
+/// The primitive that scans its one operand, which is dense, along `lines`. The reducer is one that `scans`.
+Primitive scan_primitive(std::string_view name, Reducer reducer, const Lines& lines);
 
 }  // namespace curium::detail

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "array/dense.hpp"
+#include "array/call.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
@@ -10,7 +10,7 @@
 #include "curium/shaping.hpp"
 #include "curium/sorting.hpp"
 #include "device/algorithms.hpp"
-#include "graph/build.hpp"
+#include "device/work.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/sort/sorted_rows.hpp"
 #include "support/message.hpp"
@@ -26,14 +26,18 @@ namespace {
 Array count_in_chunks(const Array& slots, std::int64_t bins) {
   constexpr std::int64_t most_chunks = 4096;
   constexpr std::int64_t least_chunk = std::int64_t{4} * CountPass::max_bins;
-  Engine& engine = engine_of(slots);
-  const Dense source(slots);
-  CountPass pass{source.data(), nullptr, slots.size(), std::max(least_chunk, divide_up(slots.size(), most_chunks)),
-                 bins};
-  const NodePtr counts = allocate_node(engine, DType::UInt32, {pass.chunks(), bins});
-  pass.counts = reinterpret_cast<std::uint32_t*>(counts->buffer.data());
-  engine.backend().algorithms().count(slots.dtype(), pass);
-  return sum(array_of(counts), {.axes = {0}}).evaluate();
+  const DType dtype = slots.dtype();
+  const CountPass pass{nullptr, nullptr, slots.size(), std::max(least_chunk, divide_up(slots.size(), most_chunks)),
+                       bins};
+  const auto run = [=](Invocation& call) {
+    call.submit(
+        {reads(call.input(0)), writes(call.output())}, [=] { return work_of(dtype, pass); },
+        [=](CallContext& context) {
+          context.backend.algorithms().count(
+              dtype, {context.at(0), context.at<std::uint32_t>(1), pass.size, pass.chunk, pass.bins});
+        });
+  };
+  return sum(call({"bincount", run}, {dense(slots)}, {DType::UInt32, {pass.chunks(), bins}}), {.axes = {0}}).evaluate();
 }
 
 /// For each position in `shape`, how many of `slots` name it, or the sum of their weights.

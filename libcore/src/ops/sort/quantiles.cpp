@@ -38,11 +38,11 @@ class Samples {
     return elements_at(sorted_, seq(shape_, 0, group_.length(), DType::Int64, sorted_.device()) + ranks);
   }
 
-  /// Stores the result now, so that the sorted elements can go.
-  Array finish(const Array& result) const {
-    if (!keeps_nan_) return result.evaluate();
+  /// With the option for NaN, a sample that has one gives that.
+  Array unless_nan(const Array& result) const {
+    if (!keeps_nan_) return result;
     const Array last = at(everywhere(group_.length() - 1));
-    return where(is_nan(last), last, result).evaluate();
+    return where(is_nan(last), last, result);
   }
 
  private:
@@ -76,7 +76,7 @@ Array median(const Array& array, const ReduceOptions& options) {
   const Samples samples("median", array, options);
   const Array last = samples.last_rank();
   const Array middle = midpoint(samples.at(last >> 1), samples.at((last + 1) >> 1));
-  return samples.finish(middle.cast(statistic_type(array.dtype(), middle.shape(), options)));
+  return samples.unless_nan(middle.cast(statistic_type(array.dtype(), middle.shape(), options)));
 }
 
 Array percentile(const Array& array, double percent, const ReduceOptions& options) {
@@ -93,7 +93,7 @@ Array percentile(const Array& array, double percent, const ReduceOptions& option
   const Array gap = high - low;
   const Array inside = where(is_finite(gap), low + share * gap, low * (1 - share) + high * share);
   const Array between = where(low == high, low, inside);
-  return samples.finish(
+  return samples.unless_nan(
       between.cast(is_float(array.dtype()) ? statistic_type(array.dtype(), between.shape(), options) : DType::DFloat));
 }
 

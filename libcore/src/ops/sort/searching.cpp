@@ -1,12 +1,12 @@
 #include <cmath>
 
-#include "array/dense.hpp"
+#include "array/call.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "curium/sorting.hpp"
 #include "device/algorithms.hpp"
-#include "graph/build.hpp"
+#include "device/work.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/elementwise/comparison.hpp"
 #include "ops/sort/sorted_rows.hpp"
@@ -21,14 +21,20 @@ namespace {
 
 /// The two have one type, and neither is empty.
 Array search(const Array& sorted, const Array& values, Side side) {
-  Engine& engine = engine_of(sorted);
-  const Dense elements(sorted);
-  const Dense sought(values);
-  const NodePtr positions = allocate_node(engine, index_type(sorted.size()), values.shape());
-  engine.backend().algorithms().search(
-      sorted.dtype(), positions->dtype,
-      {elements.data(), sorted.size(), sought.data(), positions->buffer.data(), values.size(), side == Side::Right});
-  return array_of(positions);
+  const DType dtype = sorted.dtype();
+  const DType result_type = index_type(sorted.size());
+  const SearchPass pass{nullptr, sorted.size(), nullptr, nullptr, values.size(), side == Side::Right};
+  const auto run = [=](Invocation& call) {
+    call.submit(
+        {reads(call.input(0)), reads(call.input(1)), writes(call.output())},
+        [=] { return work_of(dtype, result_type, pass); },
+        [=](CallContext& context) {
+          context.backend.algorithms().search(
+              dtype, result_type,
+              {context.at(0), pass.length, context.at(1), context.at(2), pass.size, pass.after_equal});
+        });
+  };
+  return call({"searchsorted", run}, {dense(sorted), dense(values)}, {result_type, values.shape()});
 }
 
 /// With no element between a number and its neighbour, it goes right after or right before those that equal that.

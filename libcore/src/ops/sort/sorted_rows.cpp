@@ -1,8 +1,9 @@
 #include "ops/sort/sorted_rows.hpp"
 
-#include "array/dense.hpp"
+#include "array/call.hpp"
 #include "curium/error.hpp"
 #include "device/algorithms.hpp"
+#include "device/work.hpp"
 #include "graph/build.hpp"
 #include "runtime/engine.hpp"
 #include "support/message.hpp"
@@ -18,13 +19,17 @@ Array sort_rows(const Array& rows, std::int64_t length, std::optional<DType> pos
   const DType result_type = position_type.value_or(rows.dtype());
   if (rows.size() == 0) return {rows.shape(), result_type, rows.device()};
 
-  Algorithms& algorithms = engine.backend().algorithms();
   const Sort job{rows.dtype(), position_type, rows.size() / length, length};
-  const Dense source(rows);
-  const Buffer scratch(engine, algorithms.scratch_bytes(job));
-  const NodePtr sorted = allocate_node(engine, result_type, rows.shape());
-  algorithms.sort(job, source.data(), sorted->buffer.data(), scratch.data());
-  return array_of(sorted);
+  const auto run = [job, scratch_bytes = engine.backend().algorithms().scratch_bytes(job)](Invocation& call) {
+    const BufferRef source = call.input(0);
+    const Buffer scratch(call.engine(), scratch_bytes);
+    call.submit(
+        {reads(source), writes(call.output()), writes(scratch.start())}, [job] { return work_of(job); },
+        [job](CallContext& context) {
+          context.passes = context.backend.algorithms().sort(job, context.at(0), context.at(1), context.at(2));
+        });
+  };
+  return call({position_type ? "argsort" : "sort", run}, {dense(rows)}, {result_type, rows.shape()});
 }
 
 Array elements_at(const Array& array, const Array& positions) {

@@ -4,8 +4,6 @@
 #include "backend/cpu/algorithms/scan.hpp"
 #include "backend/cpu/algorithms/sort.hpp"
 #include "device/caller.hpp"
-#include "device/counters.hpp"
-#include "device/work.hpp"
 
 namespace curium::detail::cpu {
 namespace {
@@ -16,11 +14,8 @@ constexpr std::int64_t many_steps = std::int64_t{1} << 20;
 /// Roughly what sorting an element, or searching for one, takes.
 constexpr std::int64_t ordering_steps = 32;
 
-template <class Describe>
-[[nodiscard]] PassProbe begin_pass(std::int64_t steps, Describe describe) {
+void expect_steps(std::int64_t steps) {
   if (steps > many_steps) before_blocking();
-  ++counters().launches;
-  return {Device::cpu().index(), describe};
 }
 
 class CpuAlgorithms final : public Algorithms {
@@ -32,30 +27,31 @@ class CpuAlgorithms final : public Algorithms {
   std::int64_t link_bytes(DType /*dtype*/, const Lines& /*lines*/) const override { return 0; }
 
   void scan(Reducer reducer, DType dtype, const ScanPass& pass) override {
-    const PassProbe probe = begin_pass(pass.lines.size(), [&] { return work_of(reducer, dtype, pass); });
+    expect_steps(pass.lines.size());
     run_scan(reducer, dtype, pass, pool_);
   }
 
   void select(DType position_type, const SelectPass& pass) override {
-    const PassProbe probe = begin_pass(pass.size, [&] { return work_of(position_type, pass); });
+    expect_steps(pass.size);
     run_select(position_type, pass, pool_);
   }
 
   void search(DType dtype, DType position_type, const SearchPass& pass) override {
-    const PassProbe probe = begin_pass(pass.size * ordering_steps, [&] { return work_of(dtype, position_type, pass); });
+    expect_steps(pass.size * ordering_steps);
     run_search(dtype, position_type, pass, pool_);
   }
 
   void count(DType dtype, const CountPass& pass) override {
-    const PassProbe probe = begin_pass(pass.size, [&] { return work_of(dtype, pass); });
+    expect_steps(pass.size);
     run_count(dtype, pass, pool_);
   }
 
   std::int64_t scratch_bytes(const Sort& job) override { return sort_scratch_bytes(job, pool_); }
 
-  void sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) override {
-    const PassProbe probe = begin_pass(job.rows * job.length * ordering_steps, [&] { return work_of(job); });
+  int sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) override {
+    expect_steps(job.rows * job.length * ordering_steps);
     run_sort(job, source, results, scratch, pool_);
+    return 1;
   }
 
  private:

@@ -57,12 +57,15 @@ void scan_band(const ScanPass& pass, const Band& band) {
 
 using BandScan = void (*)(const ScanPass&, const Band&);
 
-template <template <class> class Reducer>
+template <template <class> class Rule, Reducer Name>
 BandScan band_scan_for(DType dtype, const Lines& lines) {
   return dispatch(dtype, [&]<DType Type>() -> BandScan {
-    using T = ElementOf<Type>;
-    using Typed = Reducer<scalar::Widened<T>>;
-    return lines.inner == 1 ? scan_band<Typed, T, 1> : scan_band<Typed, T, band_width>;
+    if constexpr (scans(Name) && accepts(Name, Type)) {
+      using T = ElementOf<Type>;
+      using Typed = Rule<scalar::Widened<T>>;
+      return lines.inner == 1 ? scan_band<Typed, T, 1> : scan_band<Typed, T, band_width>;
+    }
+    return nullptr;
   });
 }
 
@@ -87,8 +90,10 @@ std::int64_t scan_chunk_length(const Lines& lines) {
 
 void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, ThreadPool& pool) {
   const Lines& lines = pass.lines;
-  const BandScan scan =
-      reducer == Reducer::Sum ? band_scan_for<scalar::Sum>(dtype, lines) : band_scan_for<scalar::Product>(dtype, lines);
+#define CURIUM_FINDER(Name, condition) band_scan_for<scalar::Name, Reducer::Name>,
+  static constexpr std::array finders{CURIUM_REDUCERS(CURIUM_FINDER)};
+#undef CURIUM_FINDER
+  const BandScan scan = finders.at(static_cast<std::size_t>(reducer))(dtype, lines);
   const std::int64_t chunks = pass.chunks();
   if (chunks == 1 && lines.inner == 1) {  // rows may be so short that the divisions below would take most of the time
     share_out(pool, lines.outer, lines.length,

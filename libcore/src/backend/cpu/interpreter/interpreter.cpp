@@ -146,7 +146,7 @@ const std::byte* Interpreter::run_step(std::size_t index, Chunk chunk, std::byte
   const bool is_whole_groups = chunk.count % group_size == 0;
   std::byte* const output = destination != nullptr && is_whole_groups ? destination : register_of(index);
   switch (step.kind) {
-    case Step::Kind::Reduce:  // planned for a GPU alone
+    case Step::Kind::Reduce:  // `run_kernel` has made it a load
     case Step::Kind::Constant: return register_of(index);
     case Step::Kind::Position: program_.accesses_[step.slot].load_positions(chunk, output); break;
     case Step::Kind::Random:

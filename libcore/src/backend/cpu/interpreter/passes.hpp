@@ -6,7 +6,12 @@
 
 namespace curium::detail::cpu {
 
+void run_kernel(const Kernel& kernel, Workers& workers);
+
+// These take no kernel with inner or sibling reductions.
+
 void run_map(const Kernel& kernel, Workers& workers);
-void run_reduction(const Kernel& kernel, const ReduceSpec& reduction, Workers& workers);
+/// It sums in the order of a reduction with `outputs_alone` outputs.
+void run_reduction(const Kernel& kernel, const ReduceSpec& reduction, std::int64_t outputs_alone, Workers& workers);
 
 }  // namespace curium::detail::cpu

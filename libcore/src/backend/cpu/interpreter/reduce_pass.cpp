@@ -13,9 +13,9 @@ constexpr std::int64_t max_partials = std::int64_t{1} << 18;
 /// The outputs in tiles, and the reduced points in segments. It follows from the sizes alone, never
 /// from the number of threads, because it decides the order of summation.
 struct Tiling {
-  Tiling(const Kernel& kernel, const ReduceSpec& reduction)
-      : outputs(kernel.kept_size()),
-        reduced(kernel.reduced_size()),
+  Tiling(std::int64_t output_count, std::int64_t reduced_count, const ReduceSpec& reduction)
+      : outputs(output_count),
+        reduced(reduced_count),
         along_rows(reduction.reduced_axis_is_fastest),
         tile(std::min(outputs, along_rows ? std::max<std::int64_t>(chunk_size / reduced, 1) : chunk_size)),
         per_chunk(along_rows ? chunk_size : chunk_size / tile),
@@ -92,8 +92,13 @@ void run_tiles(const Kernel& kernel, const Tiling& tiling, const ReduceLoops& lo
 
 }  // namespace
 
-void run_reduction(const Kernel& kernel, const ReduceSpec& reduction, Workers& workers) {
-  const Tiling tiling(kernel, reduction);
+void run_reduction(const Kernel& kernel, const ReduceSpec& reduction, std::int64_t outputs_alone, Workers& workers) {
+  Tiling tiling(kernel.kept_size(), kernel.reduced_size(), reduction);
+  if (outputs_alone != tiling.outputs) {
+    const Tiling alone(outputs_alone, tiling.reduced, reduction);
+    tiling.segment = alone.segment;
+    tiling.segments = alone.segments;
+  }
   const ReduceLoops loops = reduce_loops(reduction.reducer, kernel.result_type());
   if (tiling.along_rows) {
     run_tiles(kernel, tiling, loops, workers);

@@ -101,7 +101,10 @@ class Fftw final : public Fourier {
  public:
   explicit Fftw(ThreadPool& pool) : pool_(pool) {}
 
-  std::int64_t scratch_bytes(const FourierBatch& /*batch*/) override { return 0; }
+  std::int64_t scratch_bytes(const FourierBatch& batch) override {
+    precision_of(batch.dtype);
+    return 0;
+  }
 
   /// The signals are shared out among our own threads, since FFTW's do not survive a fork.
   void transform(const FourierBatch& batch, std::byte* input, std::byte* output, std::byte* /*scratch*/) override {
@@ -126,10 +129,11 @@ class Fftw final : public Fourier {
 
  private:
   const Precision& precision_of(DType dtype) {
-    if (dtype == DType::SComplex) {
-      return made_once(single_, [] { return std::make_unique<Precision>("f", "libfftw3-single3"); });
-    }
-    return made_once(double_, [] { return std::make_unique<Precision>("", "libfftw3-double3"); });
+    const bool is_single = dtype == DType::SComplex;
+    return made_once(is_single ? single_ : double_, [&] {
+      before_blocking();
+      return std::make_unique<Precision>(is_single ? "f" : "", is_single ? "libfftw3-single3" : "libfftw3-double3");
+    });
   }
 
   const Precision::Plan& plan_for(const FourierBatch& batch, std::int64_t count, std::byte* input, std::byte* output) {

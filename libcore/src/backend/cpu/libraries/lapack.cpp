@@ -91,7 +91,9 @@ char job_for(const Matrices& vectors) { return vectors.data != nullptr ? 'V' : '
 
 class OpenBlasLapack final : public Lapack {
  public:
-  void getrf(const Matrices& a, std::int32_t* pivots, Workspace /*work*/) override {
+  explicit OpenBlasLapack(SharedLibrary library) : library_(library) {}
+
+  void getrf(const Matrices& a, std::int32_t* pivots, Workspace& /*work*/) override {
     const Routine factor = find(a.dtype, "getrf");
     const auto factor_each = [&] {
       int info = 0;
@@ -104,7 +106,7 @@ class OpenBlasLapack final : public Lapack {
   }
 
   void getrs(linalg::Transform transform, const Matrices& lu, const std::int32_t* pivots, const Matrices& b,
-             Workspace /*work*/) override {
+             Workspace& /*work*/) override {
     const Routine solve = find(lu.dtype, "getrs");
     const char letter = "NTC"[static_cast<int>(transform)];
     const int n = lu.rows;
@@ -114,12 +116,12 @@ class OpenBlasLapack final : public Lapack {
     }
   }
 
-  void potrf(const Matrices& a, std::int32_t* info, Workspace /*work*/) override {
+  void potrf(const Matrices& a, std::int32_t* info, Workspace& /*work*/) override {
     const Routine factor = find(a.dtype, "potrf");
     for (std::int64_t i = 0; i < a.count; ++i) factor('L', a.rows, a[i].data, a.rows, info + i);
   }
 
-  void trsm(linalg::Triangle triangle, const BlasMatrices& a, const Matrices& b, Workspace /*work*/) override {
+  void trsm(linalg::Triangle triangle, const BlasMatrices& a, const Matrices& b, Workspace& /*work*/) override {
     const Element one = to_element(1, b.dtype);
     find(b.dtype, "trsm")('L', is_stored_lower(triangle, a) ? 'L' : 'U', a.is_transposed ? 'N' : 'T', 'N', b.rows,
                           b.columns, &one, a.data, static_cast<int>(a.leading), b.data, b.rows);
@@ -129,14 +131,14 @@ class OpenBlasLapack final : public Lapack {
 
   bool has_hetrf() const override { return true; }
 
-  void sytrf(bool hermitian, const Matrices& a, std::int32_t* pivots, Workspace work) override {
+  void sytrf(bool hermitian, const Matrices& a, std::int32_t* pivots, Workspace& work) override {
     const Routine factor = find(a.dtype, hermitian ? "hetrf" : "sytrf");
     int info = 0;
     with_work_array(
         a, work, [&](void* array, int length) { factor('L', a.rows, a.data, a.rows, pivots, array, length, &info); });
   }
 
-  void geqrf(const Matrices& a, std::byte* scales, Workspace work) override {
+  void geqrf(const Matrices& a, std::byte* scales, Workspace& work) override {
     const Routine factor = find(a.dtype, "geqrf");
     int info = 0;
     with_work_array(a, work, [&](void* array, int length) {
@@ -144,7 +146,7 @@ class OpenBlasLapack final : public Lapack {
     });
   }
 
-  void orgqr(const Matrices& a, int reflectors, const std::byte* scales, Workspace work) override {
+  void orgqr(const Matrices& a, int reflectors, const std::byte* scales, Workspace& work) override {
     const Routine expand = find(a.dtype, is_complex(a.dtype) ? "ungqr" : "orgqr");
     int info = 0;
     with_work_array(a, work, [&](void* array, int length) {
@@ -153,7 +155,7 @@ class OpenBlasLapack final : public Lapack {
   }
 
   void gesvd(linalg::SvdDriver driver, const Matrices& a, std::byte* values, const Matrices& u, const Matrices& vt,
-             std::int32_t* info, Workspace work) override {
+             std::int32_t* info, Workspace& work) override {
     const int m = a.rows;
     const int n = a.columns;
     const bool wants_vectors = u.data != nullptr;
@@ -179,7 +181,7 @@ class OpenBlasLapack final : public Lapack {
     run("gesdd", std::tuple(job), take_reals(work, a.dtype, reals), integers);
   }
 
-  void syevd(bool wants_vectors, const Matrices& a, std::byte* values, std::int32_t* info, Workspace work) override {
+  void syevd(bool wants_vectors, const Matrices& a, std::byte* values, std::int32_t* info, Workspace& work) override {
     const int n = a.rows;
     const char job = wants_vectors ? 'V' : 'N';
     const int reals = checked_length(1 + (6.0 * n) + (wants_vectors ? 2.0 * n * n : 0));
@@ -199,7 +201,7 @@ class OpenBlasLapack final : public Lapack {
   bool has_left_eigenvectors() const override { return true; }
 
   void geev(const Matrices& a, std::byte* values, const Matrices& left, const Matrices& right, std::int32_t* info,
-            Workspace work) override {
+            Workspace& work) override {
     const Routine solve = find(a.dtype, "geev");
     const int n = a.rows;
     std::byte* const reals = take_reals(work, a.dtype, std::int64_t{2} * n);
@@ -228,11 +230,13 @@ class OpenBlasLapack final : public Lapack {
     return Routine(library_.find<void()>(message("{}{}_", "sdcz"[lapack_type_index(dtype)], name).c_str()));
   }
 
-  SharedLibrary library_ = openblas_library();
+  SharedLibrary library_;
 };
 
 }  // namespace
 
-std::unique_ptr<Lapack> open_lapack() { return std::make_unique<OpenBlasLapack>(); }
+std::unique_ptr<Lapack> open_lapack(GuardForks guard_forks) {
+  return std::make_unique<OpenBlasLapack>(openblas_library(guard_forks));
+}
 
 }  // namespace curium::detail::cpu

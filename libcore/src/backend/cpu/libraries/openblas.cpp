@@ -13,11 +13,10 @@
 #include <vector>
 
 #include "device/caller.hpp"
-#include "device/probe.hpp"
-#include "runtime/engine.hpp"
 #include "support/environment.hpp"
 #include "support/required_library.hpp"
 #include "support/shared_library.hpp"
+#include "types/element_types.hpp"
 
 namespace curium::detail::cpu {
 namespace {
@@ -108,8 +107,6 @@ class OpenBlas final : public Blas {
 
   void gemm(const Gemm& product) override {
     if (static_cast<double>(product.count * product.m * product.n) * product.k > long_product) before_blocking();
-    const PassProbe probe(Device::cpu(), "gemm");
-    ++counters().launches;
     switch (product.dtype) {
       case DType::SFloat: return sfloat_.multiply(product);
       case DType::DFloat: return dfloat_.multiply(product);
@@ -155,25 +152,27 @@ void check_room_for_buffers() {
   munmap(room, bytes);
 }
 
-SharedLibrary load_openblas() {
+SharedLibrary load_openblas(GuardForks guard_forks) {
   const bool may_lack_room = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
   if (may_lack_room) check_room_for_buffers();
   SharedLibrary library = required_library(soname, "install OpenBLAS (on Debian and Ubuntu, libopenblas0-pthread)");
   // The caller's buffer is mapped at its first use, and then kept. By then arrays may have taken the room.
   if (may_lack_room) library.find<void(void*)>("blas_memory_free")(library.find<void*(int)>("blas_memory_alloc")(0));
   // OpenBLAS stops its threads before a fork, which must not happen in the middle of a product.
-  Engine::guard_forks();
+  guard_forks();
   return library;
 }
 
 }  // namespace
 
-SharedLibrary openblas_library() {
+SharedLibrary openblas_library(GuardForks guard_forks) {
   before_blocking();
-  static const SharedLibrary library = load_openblas();
+  static const SharedLibrary library = load_openblas(guard_forks);
   return library;
 }
 
-std::unique_ptr<Blas> open_openblas() { return std::make_unique<OpenBlas>(openblas_library()); }
+std::unique_ptr<Blas> open_openblas(GuardForks guard_forks) {
+  return std::make_unique<OpenBlas>(openblas_library(guard_forks));
+}
 
 }  // namespace curium::detail::cpu

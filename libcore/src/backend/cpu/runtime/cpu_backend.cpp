@@ -12,7 +12,7 @@
 #include "device/backend.hpp"
 #include "device/caller.hpp"
 #include "device/opened.hpp"
-#include "device/work.hpp"
+#include "support/environment.hpp"
 #include "support/memory_limit.hpp"
 
 namespace curium::detail {
@@ -34,6 +34,18 @@ std::int64_t cost_of_a_point(const Kernel& kernel) {
 
 class CpuBackend final : public Backend {
  public:
+  explicit CpuBackend(GuardForks guard_forks) : guard_forks_(guard_forks) {}
+
+  /// Fusing reductions gains the CPU nothing, but lets tests check the plans that are made for a GPU.
+  Capabilities capabilities() const override {
+    const bool plans_as_gpu = environment_switch("CURIUM_PLAN_AS_GPU");
+    return {.has_host_memory = true,
+            .nests_reductions = plans_as_gpu,
+            .fuses_sibling_reductions = plans_as_gpu,
+            .stages_reductions = plans_as_gpu,
+            .scatters_in_order = true};
+  }
+
   std::int64_t capacity() const override { return capacity_; }
 
   std::byte* allocate(std::int64_t bytes) override { return pool_.allocate(bytes); }
@@ -45,32 +57,27 @@ class CpuBackend final : public Backend {
   std::shared_ptr<BackendStream> make_stream() override { return std::make_shared<cpu::HostStream>(); }
   void use(BackendStream& /*stream*/) override {}
 
-  void upload(std::byte* destination, std::span<const std::byte> source) override {
-    if (source.size() > long_copy_bytes) before_blocking();
-    const PassProbe probe(Device::cpu().index(), [&] { return copy_work("host", "host", std::ssize(source)); });
+  void start_upload(std::byte* destination, std::span<const std::byte> source) override {
     std::ranges::copy(source, destination);
   }
+  void finish_upload(std::span<const std::byte> /*source*/) override {}
 
-  void download(std::span<std::byte> destination, const std::byte* source) override {
-    upload(destination.data(), {source, destination.size()});
+  void start_download(std::span<std::byte> destination, const std::byte* source) override {
+    std::copy_n(source, destination.size(), destination.data());
   }
+  void finish_download(std::span<std::byte> /*destination*/) override {}
 
   void run(const Kernel& kernel, const UpcomingKernels* /*upcoming*/) override {
     if (kernel.size() * cost_of_a_point(kernel) > long_pass) before_blocking();
-    const PassProbe probe(Device::cpu().index(), [&] { return work_of(kernel); });
-    if (kernel.reduction) {
-      cpu::run_reduction(kernel, *kernel.reduction, workers_);
-    } else {
-      cpu::run_map(kernel, workers_);
-    }
+    cpu::run_kernel(kernel, workers_);
   }
 
   Algorithms& algorithms() override { return *algorithms_; }
 
   void synchronize() override {}
 
-  Blas& blas(DType /*dtype*/) override { return opened(blas_, "OpenBLAS", cpu::open_openblas); }
-  Lapack& lapack() override { return opened(lapack_, "LAPACK", cpu::open_lapack); }
+  Blas& blas(DType /*dtype*/) override { return opened(blas_, "OpenBLAS", cpu::open_openblas, guard_forks_); }
+  Lapack& lapack() override { return opened(lapack_, "LAPACK", cpu::open_lapack, guard_forks_); }
   Fourier& fourier() override {
     return opened(fourier_, "FFTW", [&] { return cpu::open_fftw(workers_.pool()); });
   }
@@ -82,6 +89,7 @@ class CpuBackend final : public Backend {
   Programs& programs() override { throw DeviceError("CUDA kernels run on a GPU, not on the CPU"); }
 
  private:
+  GuardForks guard_forks_;
   std::int64_t capacity_ = host_memory_bytes();
   cpu::HostPool pool_{within_memory_limit(capacity_)};
   cpu::Workers workers_;
@@ -93,6 +101,6 @@ class CpuBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_cpu_backend() { return std::make_unique<CpuBackend>(); }
+std::unique_ptr<Backend> make_cpu_backend(GuardForks guard_forks) { return std::make_unique<CpuBackend>(guard_forks); }
 
 }  // namespace curium::detail

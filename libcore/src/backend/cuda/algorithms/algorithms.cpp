@@ -6,7 +6,6 @@
 #include "backend/cuda/algorithms/scan.hpp"
 #include "backend/cuda/algorithms/search.hpp"
 #include "backend/cuda/kernels/arguments.hpp"
-#include "device/work.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -33,23 +32,20 @@ class CudaAlgorithms final : public Algorithms {
   void select(DType position_type, const SelectPass& pass) override { run_select(position_type, pass, builtins_); }
 
   void search(DType dtype, DType position_type, const SearchPass& pass) override {
-    builtins_.launch(search_kernel(dtype, position_type), pass.size, &pass, bytes_moved(dtype, position_type, pass));
+    builtins_.launch(search_kernel(dtype, position_type), pass.size, &pass);
   }
 
   void count(DType dtype, const CountPass& pass) override {
-    builtins_.launch(count_kernel(dtype), pass.chunks() * device::block_threads, &pass, bytes_moved(dtype, pass));
+    builtins_.launch(count_kernel(dtype), pass.chunks() * device::block_threads, &pass);
   }
 
   std::int64_t scratch_bytes(const Sort& job) override {
     return job.length >= long_row ? radix_sorter_.scratch_bytes(job) : merge_scratch_bytes(job);
   }
 
-  void sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) override {
-    if (job.length >= long_row) {
-      radix_sorter_.sort(job, source, results, scratch);
-    } else {
-      merge_sort(job, source, results, scratch, builtins_);
-    }
+  int sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) override {
+    return job.length >= long_row ? radix_sorter_.sort(job, source, results, scratch)
+                                  : merge_sort(job, source, results, scratch, builtins_);
   }
 
  private:

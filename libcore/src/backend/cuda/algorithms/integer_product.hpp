@@ -36,9 +36,7 @@ inline void IntegerBlas::gemm(const Gemm& product) {
   const device::ProductPass pass{
       lines(a, m, !a.is_transposed), lines(b, n, b.is_transposed), k, c.data, c.leading, c.stride};
   const std::int64_t blocks = count * pass.rows.tiles() * pass.columns.tiles();
-  const std::int64_t elements = count * ((m * k) + (k * n) + (m * n));
-  builtins_.launch(product_kernel(dtype), blocks * device::block_threads, &pass,
-                   elements * static_cast<std::int64_t>(size_of(dtype)));
+  builtins_.launch(product_kernel(dtype), blocks * device::block_threads, &pass);
 }
 
 }  // namespace curium::detail::cuda

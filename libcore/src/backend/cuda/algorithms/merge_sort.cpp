@@ -44,13 +44,6 @@ Buffers carve(const Sort& job, std::byte* results, Carver& scratch) {
   return buffers;
 }
 
-std::int64_t merged_bytes(const Sort& job, const device::MergePass& pass) {
-  const std::int64_t size = job.rows * job.length;
-  const auto bytes_at = [size](const void* data, DType dtype) { return data != nullptr ? bytes_of(size, dtype) : 0; };
-  return bytes_at(pass.source, job.dtype) + bytes_at(pass.elements, job.dtype) +
-         bytes_at(pass.source_positions, DType::Int32) + bytes_at(pass.positions, DType::Int32);
-}
-
 }  // namespace
 
 BuiltinKernel merge_kernel(std::string_view step, const Sort& job) {
@@ -65,8 +58,8 @@ std::int64_t merge_scratch_bytes(const Sort& job) {
   return scratch.taken();
 }
 
-void merge_sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch,
-                BuiltinKernels& builtins) {
+int merge_sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch,
+               BuiltinKernels& builtins) {
   Carver carver(scratch);
   const Buffers buffers = carve(job, results, carver);
   const int items = items_per_thread(job);
@@ -77,12 +70,12 @@ void merge_sort(const Sort& job, const std::byte* source, std::byte* results, st
     const bool is_first = pass.run == 1;
     pass.elements = job.position_type && merges_left == 0 ? nullptr : buffers.elements.at(merges_left % 2);
     pass.positions = reinterpret_cast<std::int32_t*>(buffers.positions.at(merges_left % 2));
-    builtins.launch(merge_kernel(is_first ? "sort_tiles" : "merge_tiles", job), tiles * device::block_threads, &pass,
-                    merged_bytes(job, pass));
+    builtins.launch(merge_kernel(is_first ? "sort_tiles" : "merge_tiles", job), tiles * device::block_threads, &pass);
     pass.source = pass.elements;
     pass.source_positions = pass.positions;
     pass.run = is_first ? static_cast<int>(tile_size(job)) : 2 * pass.run;
   }
+  return merges_of(job) + 1;
 }
 
 }  // namespace curium::detail::cuda

@@ -2,8 +2,6 @@
 
 #include "backend/cuda/kernels/sort_passes.hpp"
 #include "device/caller.hpp"
-#include "device/counters.hpp"
-#include "device/probe.hpp"
 #include "types/element_types.hpp"
 
 namespace curium::detail::cuda {
@@ -32,29 +30,25 @@ std::int64_t RadixSorter::scratch_bytes(const Sort& job) {
   return scratch.taken();
 }
 
-void RadixSorter::sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) {
+int RadixSorter::sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) {
   Carver carver(scratch);
   const CubSort buffers = carve(job, carver);
   const std::int64_t threads = divide_up(job.length, device::spread_elements);
-  const std::int64_t coding_bytes = bytes_of(job.length, job.dtype) + (job.length * buffers.key_bytes);
   for (std::int64_t row = 0; row < job.rows; ++row) {
     std::byte* const row_results = results + bytes_of(row * job.length, job.position_type.value_or(job.dtype));
     const device::KeyPass encoding{source + bytes_of(row * job.length, job.dtype), buffers.keys, row_results,
                                    job.length};
-    builtins_.launch(to_keys_kernel(job), threads, &encoding, coding_bytes + (job.length * buffers.position_bytes));
+    builtins_.launch(to_keys_kernel(job), threads, &encoding);
 
     CubSort sort = buffers;
     sort.positions = row_results;
-    {
-      const PassProbe probe(context_.device(), "radix sort");
-      start(sort);
-    }
-    ++counters().launches;
+    start(sort);
     if (job.position_type) continue;
 
     const device::KeyPass decoding{sort.keys, row_results, nullptr, job.length};
-    builtins_.launch(from_keys_kernel(job), threads, &decoding, coding_bytes);
+    builtins_.launch(from_keys_kernel(job), threads, &decoding);
   }
+  return static_cast<int>(job.rows) * (job.position_type ? 2 : 3);
 }
 
 CubSort RadixSorter::carve(const Sort& job, Carver& scratch) {

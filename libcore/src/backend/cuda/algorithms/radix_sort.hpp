@@ -19,7 +19,8 @@ class RadixSorter {
   RadixSorter(const Context& context, BuiltinKernels& builtins) : context_(context), builtins_(builtins) {}
 
   std::int64_t scratch_bytes(const Sort& job);
-  void sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch);
+  /// Returns how many passes it took, with CUB's as one for each row.
+  int sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch);
 
  private:
   CubSort carve(const Sort& job, Carver& scratch);

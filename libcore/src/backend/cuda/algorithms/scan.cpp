@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "backend/cuda/kernels/scan_shape.hpp"
-#include "device/work.hpp"
 #include "support/integers.hpp"
 #include "types/element_types.hpp"
 
@@ -45,8 +44,7 @@ void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels
   const bool along_rows = pass.lines.inner == 1;
   const std::int64_t threads_per_chunk = along_rows ? device::scan_group_size(pass.chunk, bytes_of(1, dtype)) : 1;
   builtins.launch(scan_kernel(reducer, dtype, along_rows),
-                  pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, &pass,
-                  bytes_moved(dtype, pass));
+                  pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, &pass);
 }
 
 std::int64_t scan_link_bytes(DType dtype, const Lines& lines) {
@@ -58,11 +56,11 @@ std::int64_t scan_link_bytes(DType dtype, const Lines& lines) {
 void run_single_pass_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels& builtins) {
   const device::Links links(pass.lines.length, bytes_of(1, dtype));
   builtins.launch(single_pass_scan_kernel(reducer, dtype), pass.lines.outer * links.tiles * device::block_threads,
-                  &pass, bytes_moved(dtype, pass));
+                  &pass);
 }
 
 void run_select(DType position_type, const SelectPass& pass, BuiltinKernels& builtins) {
-  builtins.launch(select_kernel(position_type), pass.chunks() * device::max_group_size, &pass, bytes_moved(pass));
+  builtins.launch(select_kernel(position_type), pass.chunks() * device::max_group_size, &pass);
 }
 
 }  // namespace curium::detail::cuda

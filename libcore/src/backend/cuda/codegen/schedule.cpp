@@ -72,7 +72,7 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
         inner.vector_width, inner.tail, inner.unroll_factor, inner.unroll_fit,
         kernel.row_rank ? *kernel.row_rank : inner.threads_per_output);
   }
-  if (const Snippet* const snippet = kernel.snippet) {
+  if (const Snippet* const snippet = kernel.snippet.get()) {
     const auto add_text = [&](auto... texts) { ((key += texts, key += '\0'), ...); };
     add_text(snippet->name, snippet->preamble, snippet->body, snippet->state_type, snippet->identity, snippet->merge,
              snippet->finish);

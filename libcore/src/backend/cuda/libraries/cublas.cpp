@@ -2,8 +2,6 @@
 
 #include "backend/cuda/runtime/device_pool.hpp"
 #include "device/caller.hpp"
-#include "device/counters.hpp"
-#include "device/probe.hpp"
 #include "types/element_types.hpp"
 #include "types/promotion.hpp"
 
@@ -51,7 +49,6 @@ class Cublas final : public Blas {
   void gemm(const Gemm& product) override {
     const auto& [dtype, m, n, k, count, a, b, c, allows_tf32] = product;
     const ProductWorkspace workspace(pool_, context_.stream());
-    const PassProbe probe(context_.device(), "gemm");
     const DType sum_type = promote(dtype, DType::SFloat);
     const Element one = to_element(1, sum_type);
     const Element zero = to_element(0, sum_type);
@@ -66,7 +63,6 @@ class Cublas final : public Blas {
                         operation(a), n, m, k, &one, b.data, type, b.leading, b.stride, a.data, type, a.leading,
                         a.stride, &zero, c.data, type, c.leading, c.stride, count, compute, CUBLAS_GEMM_DEFAULT);
     }
-    ++counters().launches;
   }
 
  private:

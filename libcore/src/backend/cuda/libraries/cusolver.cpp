@@ -116,7 +116,7 @@ class Cusolver final : public Lapack {
     params_.reset(params);
   }
 
-  void getrf(const Matrices& a, std::int32_t* pivots, Workspace work) override {
+  void getrf(const Matrices& a, std::int32_t* pivots, Workspace& work) override {
     int* const info = work.take<int>(a.count);
     if (is_batched(a)) {
       double** const each = addresses(a, work);
@@ -135,7 +135,7 @@ class Cusolver final : public Lapack {
   }
 
   void getrs(linalg::Transform transform, const Matrices& lu, const std::int32_t* pivots, const Matrices& b,
-             Workspace work) override {
+             Workspace& work) override {
     const cublasOperation_t operation = std::array{CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C}[static_cast<int>(transform)];
     const int n = lu.rows;
     if (is_batched(lu)) {
@@ -154,7 +154,7 @@ class Cusolver final : public Lapack {
     }
   }
 
-  void potrf(const Matrices& a, std::int32_t* info, Workspace work) override {
+  void potrf(const Matrices& a, std::int32_t* info, Workspace& work) override {
     if (is_batched(a)) {
       double** const each = addresses(a, work);
       return in_batches(a, [&](std::int64_t first, int count) {
@@ -168,7 +168,7 @@ class Cusolver final : public Lapack {
     }
   }
 
-  void trsm(linalg::Triangle triangle, const BlasMatrices& a, const Matrices& b, Workspace /*work*/) override {
+  void trsm(linalg::Triangle triangle, const BlasMatrices& a, const Matrices& b, Workspace& /*work*/) override {
     const Element one = to_element(1, b.dtype);
     cublas_.call(solving, blas_.trsm[b.dtype], CUBLAS_SIDE_LEFT,
                  is_stored_lower(triangle, a) ? lower : CUBLAS_FILL_MODE_UPPER,
@@ -180,7 +180,7 @@ class Cusolver final : public Lapack {
 
   bool has_hetrf() const override { return false; }
 
-  void sytrf(bool /*hermitian*/, const Matrices& a, std::int32_t* pivots, Workspace work) override {
+  void sytrf(bool /*hermitian*/, const Matrices& a, std::int32_t* pivots, Workspace& work) override {
     clear(reinterpret_cast<std::byte*>(pivots), bytes_of(a.rows, DType::Int32));
     int length = 0;
     call(factorising, solver_.sytrf_size[a.dtype], a.rows, elements(a.data), a.rows, &length);
@@ -188,13 +188,13 @@ class Cusolver final : public Lapack {
          elements(cleared(work, bytes_of(std::max(length, 1), a.dtype))), length, work.take<int>(1));
   }
 
-  void geqrf(const Matrices& a, std::byte* scales, Workspace work) override {
+  void geqrf(const Matrices& a, std::byte* scales, Workspace& work) override {
     const cudaDataType type = data_type(a.dtype);
     call_with_buffers(factorising, solver_.cusolverDnXgeqrf_bufferSize, solver_.cusolverDnXgeqrf, work,
                       work.take<int>(1), a.rows, a.columns, type, a.data, a.rows, type, scales, type);
   }
 
-  void orgqr(const Matrices& a, int reflectors, const std::byte* scales, Workspace work) override {
+  void orgqr(const Matrices& a, int reflectors, const std::byte* scales, Workspace& work) override {
     int length = 0;
     call(factorising, solver_.orgqr_size[a.dtype], a.rows, a.columns, reflectors, elements(a.data), a.rows,
          elements(scales), &length);
@@ -203,7 +203,7 @@ class Cusolver final : public Lapack {
   }
 
   void gesvd(linalg::SvdDriver method, const Matrices& a, std::byte* values, const Matrices& u, const Matrices& vt,
-             std::int32_t* info, Workspace work) override {
+             std::int32_t* info, Workspace& work) override {
     const bool tries_polar =
         method == linalg::SvdDriver::DivideAndConquer && u.data != nullptr && a.columns >= least_polar_columns;
     if (tries_polar && polar_svd(a, values, u, vt, info, work)) return;
@@ -216,7 +216,7 @@ class Cusolver final : public Lapack {
                       type, u.data, a.rows, type, vt.data, a.columns, type);
   }
 
-  void syevd(bool wants_vectors, const Matrices& a, std::byte* values, std::int32_t* info, Workspace work) override {
+  void syevd(bool wants_vectors, const Matrices& a, std::byte* values, std::int32_t* info, Workspace& work) override {
     const cudaDataType type = data_type(a.dtype);
     call_with_buffers("find eigenvalues", solver_.cusolverDnXsyevd_bufferSize, solver_.cusolverDnXsyevd, work, info,
                       vectors_if(wants_vectors), lower, a.rows, type, a.data, a.rows, data_type(real_type(a.dtype)),
@@ -226,7 +226,7 @@ class Cusolver final : public Lapack {
   bool has_left_eigenvectors() const override { return false; }
 
   void geev(const Matrices& a, std::byte* values, const Matrices& /*left*/, const Matrices& right, std::int32_t* info,
-            Workspace work) override {
+            Workspace& work) override {
     const cudaDataType type = data_type(a.dtype);
     const int n = a.rows;
     clear(values, bytes_of(n, complex_type(a.dtype)));

@@ -80,7 +80,7 @@ class CudaFunction final : public Function {
     return {best_block_.threads};
   }
 
-  void launch(const Program::Launch& launch, std::span<Value> arguments) override {
+  void launch(const LaunchOptions& launch, std::span<Value> arguments) override {
     addresses_.clear();
     for (Value& value : arguments)
       addresses_.push_back(value.bytes.empty() ? static_cast<void*>(&value.address) : value.bytes.data());
@@ -172,6 +172,7 @@ std::shared_ptr<Function> Image::function(const std::string& symbol,
                              ? std::move(*parameters)
                              : parameters_of(symbol, function->parameter_sizes(parameter_count(symbol, ptx_)), ptx_);
   function->device = device_;
+  function->is_staged = false;
   return function;
 }
 

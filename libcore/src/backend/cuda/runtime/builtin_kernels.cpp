@@ -2,8 +2,6 @@
 
 #include "backend/cuda/codegen/codegen.hpp"
 #include "backend/cuda/kernels/arguments.hpp"
-#include "device/counters.hpp"
-#include "device/probe.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -23,19 +21,16 @@ extern "C" __global__ void __launch_bounds__(block_threads) {}(const __grid_cons
 
 std::string BuiltinKernel::source() const { return message(source_pattern, header, kernel_name, parameter, function); }
 
-void BuiltinKernels::launch(const BuiltinKernel& builtin, std::int64_t threads, const void* argument,
-                            std::int64_t bytes) {
+void BuiltinKernels::launch(const BuiltinKernel& builtin, std::int64_t threads, const void* argument) {
   const Driver& functions = context_.bind();
   const std::int64_t blocks = divide_up(threads, device::block_threads);
   if (blocks > INT32_MAX) fail<ArgumentError>("a pass of {} threads is too large for one launch", threads);
   CUfunction function = modules_.find(builtin.function);
   if (function == nullptr) function = modules_.load({{builtin.function, builtin.source()}});
   void* parameter = const_cast<void*>(argument);
-  const PassProbe probe(context_.device(), [&] { return Work{builtin.function, bytes}; });
   check(functions.cuLaunchKernel(function, blocks, 1, 1, device::block_threads, 1, 1, 0, context_.stream(), &parameter,
                                  nullptr),
         "launch a kernel");
-  ++counters().launches;
 }
 
 }  // namespace curium::detail::cuda

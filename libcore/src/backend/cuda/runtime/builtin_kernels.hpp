@@ -25,8 +25,7 @@ class BuiltinKernels {
   explicit BuiltinKernels(const Context& context) : context_(context) {}
 
   /// Runs enough blocks of `block_threads` for `threads`. `argument` points to the built-in kernel's parameter.
-  /// `bytes` is what it reads and writes, for a profile.
-  void launch(const BuiltinKernel& builtin, std::int64_t threads, const void* argument, std::int64_t bytes);
+  void launch(const BuiltinKernel& builtin, std::int64_t threads, const void* argument);
 
  private:
   const Context& context_;

@@ -15,7 +15,7 @@
 #include "device/backend.hpp"
 #include "device/caller.hpp"
 #include "device/opened.hpp"
-#include "device/work.hpp"
+#include "device/probe.hpp"
 #include "support/lazy.hpp"
 #include "support/memory_limit.hpp"
 
@@ -27,6 +27,15 @@ using namespace cuda;
 class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(int index) : context_(index) {}
+
+  Capabilities capabilities() const override {
+    return {.is_asynchronous = true,
+            .nests_reductions = true,
+            .fuses_sibling_reductions = true,
+            .stages_reductions = true,
+            .has_integer_gemm = true,
+            .runs_cuda_source = true};
+  }
 
   std::int64_t capacity() const override {
     std::size_t bytes = 0;
@@ -62,34 +71,29 @@ class CudaBackend final : public Backend {
     context_.use(stream_->handle());
   }
 
-  void upload(std::byte* destination, std::span<const std::byte> source) override {
-    if (source.size() > long_copy_bytes) before_blocking();
-    const Driver& functions = context_.bind();
-    {
-      const PassProbe probe(context_.device(), [&] { return copy_work("host", "device", std::ssize(source)); });
-      check(functions.cuMemcpyHtoDAsync(device_address(destination), source.data(), source.size(), context_.stream()),
-            "copy to the GPU");
-    }
-
-    // The driver has staged pageable memory by now, but reads pinned memory when the copy's turn comes.
-    if (memory_type_of(source.data()) == 0) return;
-    const HostProbe probe(HostProbe::Kind::Wait, "wait for an upload");
-    check(functions.cuStreamSynchronize(context_.stream()), "copy to the GPU");
+  void start_upload(std::byte* destination, std::span<const std::byte> source) override {
+    check(
+        context_.bind().cuMemcpyHtoDAsync(device_address(destination), source.data(), source.size(), context_.stream()),
+        "copy to the GPU");
   }
 
-  /// A short copy goes through pinned memory, so that only `wait` waits.
-  void download(std::span<std::byte> destination, const std::byte* source) override {
-    const bool is_long = destination.size() > long_copy_bytes;
-    if (is_long) before_blocking();
-    std::byte* const landing = is_long ? destination.data() : stream_->staging();
-    const HostProbe waiting(HostProbe::Kind::Wait, "wait for a result");
-    {
-      const PassProbe probe(context_.device(), [&] { return copy_work("device", "host", std::ssize(destination)); });
-      check(context_.bind().cuMemcpyDtoHAsync(landing, device_address(source), destination.size(), context_.stream()),
-            "copy from the GPU");
-    }
+  /// The driver has staged pageable memory by now, but reads pinned memory when the copy's turn comes.
+  void finish_upload(std::span<const std::byte> source) override {
+    if (memory_type_of(source.data()) == 0) return;
+    const HostProbe probe(HostProbe::Kind::Wait, "wait for an upload");
+    check(driver().cuStreamSynchronize(context_.stream()), "copy to the GPU");
+  }
+
+  /// A copy to pageable memory would block inside the driver, so a short one lands in pinned memory first.
+  void start_download(std::span<std::byte> destination, const std::byte* source) override {
+    std::byte* const landing = destination.size() > long_copy_bytes ? destination.data() : stream_->staging();
+    check(context_.bind().cuMemcpyDtoHAsync(landing, device_address(source), destination.size(), context_.stream()),
+          "copy from the GPU");
+  }
+
+  void finish_download(std::span<std::byte> destination) override {
     context_.wait();
-    if (!is_long) std::copy_n(landing, destination.size(), destination.data());
+    if (destination.size() <= long_copy_bytes) std::copy_n(stream_->staging(), destination.size(), destination.data());
   }
 
   void run(const Kernel& kernel, const UpcomingKernels* upcoming) override {

@@ -4,17 +4,9 @@
 #include "backend/cuda/runtime/launcher.hpp"
 #include "curium/error.hpp"
 #include "device/backend.hpp"
-#include "device/work.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail::cuda {
-namespace {
-
-std::string_view place_of(const std::byte* address) {
-  return memory_type_of(address) == CU_MEMORYTYPE_DEVICE ? "device" : "host";
-}
-
-}  // namespace
 
 unsigned memory_type_of(const std::byte* address) {
   CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
@@ -60,7 +52,6 @@ std::shared_ptr<const BackendEvent> CudaStream::copy(std::byte* destination, con
                                                      std::int64_t bytes) {
   const auto end = std::make_shared<CudaEvent>(context_, handle(), Timing::Off);
   const Driver& functions = context_.bind();
-  const PassProbe probe(context_.device(), [&] { return copy_work(place_of(source), place_of(destination), bytes); });
   check(functions.cuMemcpyAsync(device_address(destination), device_address(source), bytes, handle()),
         "copy between the host and the GPU");
   end->move_to_end_of(handle());

@@ -7,7 +7,7 @@
 #include "backend/cuda/codegen/codegen.hpp"
 #include "backend/cuda/kernels/arguments.hpp"
 #include "device/caller.hpp"
-#include "device/work.hpp"
+#include "device/probe.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -34,7 +34,6 @@ void Launcher::launch(const Kernel& kernel, const UpcomingKernels* upcoming, Cud
   CUfunction function = modules_.find(key_);
   if (function == nullptr) function = load(kernel, upcoming);
   write_arguments(kernel, schedule, schedule.chunks > 1 ? stream.workspace() : nullptr);
-  const PassProbe probe(context_.device(), [&] { return work_of(kernel); });
   start(functions, function, schedule);
 }
 

@@ -26,7 +26,7 @@ std::string cubin_of(Snippet snippet, DType dtype, bool reductions) {
   kernel.accesses.assign(3, {memory.data(), dtype, 0, {64, 1}});
   kernel.constants.resize(1);
   kernel.steps = {{.kind = Step::Kind::Load, .dtype = dtype, .slot = 1}};
-  kernel.snippet = &snippet;
+  kernel.snippet = std::make_shared<Snippet>(snippet);
   if (reductions) kernel.reduction = ReduceSpec{Reducer::Sum, 1, true};
   return cuda::compile(cuda::generated_job(cuda::generate_source(kernel, cuda::schedule_for(kernel)), 90)).image;
 }

@@ -4,10 +4,10 @@
 #include <memory>
 #include <utility>
 
+#include "array/writing.hpp"
 #include "curium/error.hpp"
 #include "curium/sharing.hpp"
 #include "graph/engine_guard.hpp"
-#include "ops/custom/borrowed_buffer.hpp"
 #include "support/message.hpp"
 
 namespace curium {
@@ -20,13 +20,13 @@ namespace {
 const NodePtr& export_storage(const Array& array) {
   const std::shared_ptr<Storage>& storage = array.impl().storage;
   open_for_writing(Array(std::make_shared<View>(View{storage, Layout::contiguous({storage->size()})})));
-  storage->node()->buffer.mark_exported();
+  storage->node()->buffer.export_address();
   return storage->node();
 }
 
 /// Orders the current stream after every use of an exported node, and makes it the one that later uses follow.
-BackendStream& take_latest_use(const Node& node) {
-  node.buffer.data_to_write();
+BackendStream& take_latest_use(Node& node) {
+  node.buffer.export_address();
   return node.engine.timeline().stream();
 }
 
@@ -74,9 +74,8 @@ void* export_data(const Array& array) {
   }
   if (array.size() == 0) return nullptr;
   const EngineGuard guard(engine_of(array));
-  const BorrowedBuffer borrowed(array, BorrowedBuffer::Access::ReadAndWrite);
-  export_storage(array);
-  return borrowed.data();
+  check_writable(array);
+  return export_storage(array)->buffer.export_address() + bytes_of(array.impl().layout.offset, array.dtype());
 }
 
 std::shared_ptr<void> lease_data(const Array& array) { return export_elements(array, std::nullopt).owner; }
@@ -98,7 +97,7 @@ SharedElements export_elements(const Array& array, std::optional<void*> stream) 
   const EngineGuard guard(engine_of(array));
   const NodePtr& node = export_storage(array);
   if (stream) take_latest_use(*node).lead(*stream);
-  shared.first = node->buffer.data() + bytes_of(view.layout.offset, array.dtype());
+  shared.first = node->buffer.export_address() + bytes_of(view.layout.offset, array.dtype());
   shared.owner = std::make_shared<Lease>(node, stream && !is_legacy_default(*stream));
   return shared;
 }

@@ -1,0 +1,27 @@
+#pragma once
+
+namespace curium::detail {
+
+/// How devices differ, for the layers above the back ends. Those ask here, and never which device it is.
+struct Capabilities {
+  /// Its buffers are the host's own memory, from the heap or from fresh pages.
+  bool has_host_memory = false;
+  /// Its work goes on after the command that started it has been submitted.
+  bool is_asynchronous = false;
+
+  /// A kernel may compute a reduction that it reads: see Kernel::inner_reductions.
+  bool nests_reductions = false;
+  /// Reductions of one source may share a pass: see Kernel::siblings.
+  bool fuses_sibling_reductions = false;
+  /// A large reduction over alternating axes is faster in two stages.
+  bool stages_reductions = false;
+
+  /// A scatter writes its points in order, and so takes every Scatter::Collision.
+  bool scatters_in_order = false;
+  /// Backend::blas takes integer types.
+  bool has_integer_gemm = false;
+  /// It runs users' CUDA C++: snippets and programs.
+  bool runs_cuda_source = false;
+};
+
+}  // namespace curium::detail

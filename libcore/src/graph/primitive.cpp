@@ -1,0 +1,43 @@
+#include "graph/primitive.hpp"
+
+#include <string>
+#include <utility>
+
+#include "graph/evaluate.hpp"
+
+namespace curium::detail {
+
+void Invocation::run(Node& node) {
+  const std::shared_ptr<const Call> call = node.call;  // storing the node lets go of it
+  Invocation invocation(node);
+  call->primitive.run(invocation);
+  for (std::size_t index = 0; index < call->outputs.size(); ++index) invocation.output(index);
+  for (std::size_t index = 0; index < call->outputs.size(); ++index) {
+    const NodePtr output = call->nodes[index].lock();
+    if (output && !output->is_stored()) output->store(std::move(invocation.buffers_[index]));
+  }
+}
+
+BufferRef Invocation::input(std::size_t index) const {
+  evaluate(*operand(index).node);
+  return first_element(operand(index));
+}
+
+BufferRef Invocation::output(std::size_t index) {
+  const auto& [dtype, shape, spare_elements] = node_.call->outputs[index];
+  Buffer& buffer = buffers_[index];
+  if (buffer.start().allocation == nullptr && product(shape) > 0)
+    buffer = Buffer(engine(), bytes_of(product(shape) + spare_elements, dtype));
+  return buffer.start();
+}
+
+void Invocation::submit(BufferUses buffers, std::function<void(CallContext&)> issue) const {
+  submit(std::move(buffers), [name = node_.call->primitive.name] { return Work{std::string(name)}; }, std::move(issue));
+}
+
+void Invocation::submit(BufferUses buffers, std::function<Work()> describe,
+                        std::function<void(CallContext&)> issue) const {
+  detail::submit(engine(), {std::move(buffers), LibraryCall{std::move(describe), std::move(issue)}});
+}
+
+}  // namespace curium::detail

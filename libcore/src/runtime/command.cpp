@@ -1,0 +1,123 @@
+#include "runtime/command.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "device/caller.hpp"
+#include "device/probe.hpp"
+#include "device/work.hpp"
+#include "runtime/allocation.hpp"
+#include "runtime/engine.hpp"
+
+namespace curium::detail {
+namespace {
+
+std::byte* address_of(const BufferUse& use, const Timeline& timeline) {
+  Allocation* const allocation = use.place.allocation;
+  return allocation != nullptr ? allocation->use(timeline, use.is_written) + use.place.offset : nullptr;
+}
+
+template <class Describe, class Start>
+void profiled(Engine& engine, const Describe& describe, Start start) {
+  std::optional<PassProbe> probe;
+  if (is_profiling()) [[unlikely]] {
+    probe.emplace(engine.device().index(), engine.capabilities.is_asynchronous ? &engine.timeline().stream() : nullptr,
+                  describe());
+  }
+  start();
+}
+
+class BufferWorkspace final : public Workspace {
+ public:
+  explicit BufferWorkspace(Engine& engine) : engine_(engine) {}
+
+ private:
+  std::byte* take_bytes(std::int64_t bytes) override {
+    return address_of(writes(buffers_.emplace_back(engine_, bytes).start()), engine_.timeline());
+  }
+
+  Engine& engine_;
+  std::vector<Buffer> buffers_;
+};
+
+// Each of these returns how many launches it counts as.
+
+int issue(Engine& engine, const BufferUses& buffers, KernelLaunch& launch) {
+  Kernel& kernel = launch.kernel;
+  for (std::size_t slot = 0; slot < buffers.size(); ++slot)
+    kernel.accesses[slot].base = address_of(buffers[slot], engine.timeline());
+  profiled(engine, [&] { return work_of(kernel); }, [&] { engine.backend().run(kernel, engine.upcoming); });
+  if (engine.observer) engine.observer(kernel);
+  return 1;
+}
+
+int issue(Engine& engine, const BufferUses& buffers, const LibraryCall& call) {
+  RecycledVector<std::byte*> addresses(buffers.size());
+  std::ranges::transform(buffers, addresses.begin(),
+                         [&](const BufferUse& use) { return address_of(use, engine.timeline()); });
+  BufferWorkspace workspace(engine);
+  CallContext context{engine.backend(), addresses, workspace};
+  profiled(engine, call.describe, [&] { call.issue(context); });
+  return context.passes;
+}
+
+int issue(Engine& engine, const BufferUses& buffers, const Copy& copy) {
+  const bool uploads = copy.direction == Copy::Direction::ToDevice;
+  const auto describe = [&] {
+    const std::string_view device = engine.capabilities.has_host_memory ? "host" : "device";
+    return uploads ? copy_work("host", device, copy.bytes) : copy_work(device, "host", copy.bytes);
+  };
+  Timeline& timeline = engine.timeline();
+  Allocation* const host_buffer = copy.host == nullptr ? buffers[1].place.allocation : nullptr;
+
+  // The GPU reaches pinned memory when the copy's turn comes, so that buffer is ordered on the GPU's timeline.
+  if (host_buffer != nullptr && host_buffer->pinned != nullptr) {
+    if (!uploads) timeline.cut();  // so that another stream can use the source during the copy
+    std::byte* const device = address_of(buffers[0], timeline);
+    std::byte* const host = address_of(buffers[1], timeline);
+    profiled(engine, describe, [&] { timeline.copy(uploads ? device : host, uploads ? host : device, copy.bytes); });
+    return 0;
+  }
+
+  if (!uploads) engine.budget().before_waiting();
+  const auto size = static_cast<std::size_t>(copy.bytes);
+  if (size > long_copy_bytes) before_blocking();
+  std::byte* const device = address_of(buffers[0], timeline);
+  const std::span host(host_buffer != nullptr ? address_of(buffers[1], host_buffer->engine.timeline()) : copy.host,
+                       size);
+  Backend& backend = engine.backend();
+  if (uploads) {
+    profiled(engine, describe, [&] { backend.start_upload(device, host); });
+    backend.finish_upload(host);
+    return 0;
+  }
+  std::optional<HostProbe> waiting;
+  if (engine.capabilities.is_asynchronous) waiting.emplace(HostProbe::Kind::Wait, "wait for a result");
+  profiled(engine, describe, [&] { backend.start_download(host, device); });
+  backend.finish_download(host);
+  ++engine.host_reads;
+  return 0;
+}
+
+}  // namespace
+
+void submit(Engine& engine, Command command) {
+  if (engine.dry_run_kernels != nullptr) {
+    if (auto* const launch = std::get_if<KernelLaunch>(&command.work))
+      engine.dry_run_kernels->push_back(std::move(launch->kernel));
+    return;
+  }
+  counters().launches += std::visit([&](auto& work) { return issue(engine, command.buffers, work); }, command.work);
+}
+
+void upload(Engine& engine, BufferRef destination, std::span<const std::byte> source) {
+  submit(engine, {{writes(destination)},
+                  Copy{Copy::Direction::ToDevice, std::ssize(source), const_cast<std::byte*>(source.data())}});
+}
+
+void download(Engine& engine, std::span<std::byte> destination, BufferRef source) {
+  submit(engine, {{reads(source)}, Copy{Copy::Direction::ToHost, std::ssize(destination), destination.data()}});
+}
+
+}  // namespace curium::detail

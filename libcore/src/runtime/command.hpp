@@ -1,0 +1,79 @@
+// All device work is a command, and goes through `submit`.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <variant>
+
+#include "device/backend.hpp"
+#include "device/profile_sink.hpp"
+#include "device/workspace.hpp"
+#include "ir/kernel.hpp"
+#include "runtime/buffer.hpp"
+#include "support/recycler.hpp"
+
+namespace curium::detail {
+
+class Engine;
+
+/// A buffer that a command touches.
+struct BufferUse {
+  BufferRef place;
+  bool is_written = false;
+};
+
+inline BufferUse reads(BufferRef place) { return {place, false}; }
+inline BufferUse writes(BufferRef place) { return {place, true}; }
+
+using BufferUses = RecycledVector<BufferUse>;
+
+/// A generated kernel. The command has a buffer for each of its accesses, in order.
+struct KernelLaunch {
+  Kernel kernel;
+};
+
+/// What a LibraryCall is given as it is issued.
+struct CallContext {
+  Backend& backend;
+  std::span<std::byte* const> addresses;  ///< of the command's buffers, in order; null for an empty one
+  Workspace& workspace;
+  int passes = 1;  ///< what the call adds to the count of launches
+
+  template <class T = std::byte>
+  T* at(std::size_t buffer) const {
+    return reinterpret_cast<T*>(addresses[buffer]);
+  }
+};
+
+/// Work that the back end has ready made: a library's routine, a built-in kernel or a user's.
+struct LibraryCall {
+  std::function<Work()> describe;  ///< called only during a profile
+  std::function<void(CallContext&)> issue;
+};
+
+/// A copy between the host and the command's first buffer.
+struct Copy {
+  enum class Direction : std::uint8_t { ToDevice, ToHost };
+
+  Direction direction;
+  std::int64_t bytes;
+  /// If it is null, the host's side is a second buffer, of the CPU's engine. If that is pinned, nothing waits for the
+  /// copy; otherwise the host's memory is free for use once the command has been submitted.
+  std::byte* host = nullptr;
+};
+
+struct Command {
+  BufferUses buffers;
+  std::variant<KernelLaunch, LibraryCall, Copy> work;
+};
+
+/// Starts a command on the engine's current stream, after the earlier uses of its buffers on other streams. It counts
+/// the command and shows it to a profile. In a dry run it only lists kernels. It needs the engine's lock.
+void submit(Engine& engine, Command command);
+
+void upload(Engine& engine, BufferRef destination, std::span<const std::byte> source);
+void download(Engine& engine, std::span<std::byte> destination, BufferRef source);
+
+}  // namespace curium::detail
