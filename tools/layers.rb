@@ -1,8 +1,7 @@
 # frozen_string_literal: true
 
-# tools/layers.rb: fails if a file of the core includes one from a layer above its own, or from another back end, or if a
-# layer above the back ends asks which device it has instead of what that can do.
-
+# Finds where a file of the core includes one from a layer above its own or from another back end, and where a layer
+# above the back ends asks which device it has instead of what that can do. Run as a script, it fails if there is any.
 module Layers
   # From the bottom. A folder includes only from its own row and from earlier ones.
   ROWS = [%w[support scalar], %w[types], %w[ir], %w[device], %w[backend], %w[runtime], %w[graph], %w[array], %w[ops],

@@ -9,14 +9,11 @@
 #include "runtime/engine.hpp"
 
 namespace curium::detail {
+namespace {
 
-void evaluate(Node& node) {
-  if (node.is_stored()) return;
-  if (node.engine.only_defers) throw Retry(Retry::After::AllowingBlock);
-  const NodeView result = whole(node.shared_from_this());
-  const CompileAhead compile_ahead(node.engine, {&result.node, 1});
-  store_calls_beneath(node);
-  if (node.kind == Node::Kind::Call) return Invocation::run(node);
+/// Not inlined, so that a chain of calls does not keep a Plan's room on the stack at every link.
+[[gnu::noinline]] void run_kernel_for(const NodeView& result) {
+  Node& node = *result.node;
   store_siblings_beneath(node);
   const Nesting::Mode nesting = Nesting::mode_for(node);
   const bool reduces = node.kind == Node::Kind::Reduce && nesting != Nesting::Mode::PerRow;
@@ -28,6 +25,18 @@ void evaluate(Node& node) {
     plan.write(buffer.start(), result.layout);
   }
   node.store(std::move(buffer));
+}
+
+}  // namespace
+
+void evaluate(Node& node) {
+  if (node.is_stored()) return;
+  if (node.engine.only_defers) throw Retry(Retry::After::AllowingBlock);
+  const NodeView result = whole(node.shared_from_this());
+  const CompileAhead compile_ahead(node.engine, {&result.node, 1});
+  store_calls_beneath(node);
+  if (node.kind == Node::Kind::Call) return Invocation::run(node);
+  run_kernel_for(result);
 }
 
 void store_calls_beneath(Node& node) {

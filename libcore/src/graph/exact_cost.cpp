@@ -39,14 +39,13 @@ ExactCost exact_cost(const Node& root) {
   return exact;
 }
 
-std::vector<const Node*> orphans_beneath(const Node& root) {
+std::vector<const Node*> nodes_beneath(const Node& root) {
   std::vector<const Node*> nodes{&root};
   for (std::size_t next = 0; next < nodes.size(); ++next) {
     for (const Edge& edge : nodes[next]->operands) {
       if (std::ranges::find(nodes, edge.node.get()) == nodes.end()) nodes.push_back(edge.node.get());
     }
   }
-  std::erase_if(nodes, [](const Node* node) { return !node->is_stored() || node->owned; });
   return nodes;
 }
 

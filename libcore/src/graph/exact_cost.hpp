@@ -17,7 +17,7 @@ struct ExactCost {
 
 ExactCost exact_cost(const Node& root);
 
-/// The stored nodes beneath it, through calls too, that are no array's storage any more.
-std::vector<const Node*> orphans_beneath(const Node& root);
+/// The root and every node beneath it, through calls too, once each.
+std::vector<const Node*> nodes_beneath(const Node& root);
 
 }  // namespace curium::detail

@@ -104,11 +104,23 @@ CostEstimate estimate_cost(const Node& node) {
   return sum;
 }
 
-/// Pending calls cost no kernel any size, but deepen the graph and retain memory as any node does.
-bool stands_on_too_many_calls(const Node& node) {
-  const CostEstimate& cost = node.cost;
-  return cost.values_under_calls > 0 && (cost.values + cost.values_under_calls > max_values ||
-                                         cost.bytes_under_calls > node.engine.budget().capacity() / retained_share);
+/// Pending calls add nothing to a kernel, but deepen the graph and retain memory as any node does. This corrects the
+/// estimate if it seems too large.
+bool stands_on_too_many_calls(Node& node) {
+  CostEstimate& cost = node.cost;
+  const auto is_over = [&, limit = node.engine.budget().capacity() / retained_share] {
+    return cost.values_under_calls > max_values || cost.bytes_under_calls > limit;
+  };
+  if (!is_over() || node.operands.size() > max_values) return is_over();
+
+  cost.values_under_calls = 0;
+  cost.bytes_under_calls = 0;
+  const std::vector<const Node*> nodes = nodes_beneath(node);
+  const auto is_call = [&](const Node* each) { return each != &node && each->kind == Node::Kind::Call; };
+  if (std::ranges::none_of(nodes, is_call)) return false;
+  cost.values_under_calls = static_cast<int>(nodes.size());
+  for (const Node* each : nodes) cost.bytes_under_calls += each->is_stored() ? each->bytes() : 0;
+  return is_over();
 }
 
 /// To the kernels that read it, a call is one more buffer.
@@ -172,6 +184,13 @@ void bound_kernel(Node& node) {
     evaluate(*cut);
     node.cost = estimate_cost(node);
   }
+}
+
+/// The stored nodes that it retains, and that are no array's storage any more.
+std::vector<const Node*> orphans_beneath(const Node& node) {
+  std::vector<const Node*> nodes = nodes_beneath(node);
+  std::erase_if(nodes, [](const Node* each) { return !each->is_stored() || each->owned; });
+  return nodes;
 }
 
 bool retains_too_much(const Node& node, std::int64_t retained_bytes) {

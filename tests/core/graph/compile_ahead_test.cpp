@@ -68,7 +68,7 @@ TEST_P(DryRuns, CallNoLibraryAndSeeTheKernelsAroundOne) {
   const Array matrix = counting({2, 2});
   const Array result = cumsum(sort(dot(matrix + 1, matrix), {0}) * 2, {{1}}) - 1;
 
-  const Stats grown = growth([&] { EXPECT_EQ(upcoming({result}).size(), 5U); });
+  const Stats grown = growth([&] { EXPECT_EQ(upcoming({result}).size(), 4U); });
 
   EXPECT_EQ(grown.launches, 0);
   EXPECT_EQ(grown.allocated_bytes, 0);

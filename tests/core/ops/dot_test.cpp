@@ -35,7 +35,7 @@ TEST(DotOnTheCpu, AsksBeforeALongProductAlone) {
   dot(small, small);  // which opens the library
   const CooperationGuard guard({.may_block = false});
   EXPECT_THAT(values(dot(small, small)), Each(8));
-  EXPECT_THROW(dot(large, large), Retry);
+  EXPECT_THROW(dot(large, large).evaluate(), Retry);
 }
 
 }  // namespace

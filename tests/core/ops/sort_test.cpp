@@ -58,20 +58,20 @@ TEST_P(Ordering, UniqueComputesOnlyWhatIsAskedFor) {
 
 TEST_P(Ordering, ShortRowsTakeOneLaunchAndNoScratchMemory) {
   const Array rows = counting({5000, 8}, DType::SFloat);
-  const auto expect_one_pass = [&](const std::function<void()>& work) {
-    const Stats grown = growth(work);
+  const auto expect_one_pass = [&](const std::function<Array()>& work) {
+    const Stats grown = growth([&] { work().evaluate(); });
     EXPECT_EQ(grown.launches, 1);
     EXPECT_EQ(grown.allocated_bytes, 4 * rows.size());
   };
-  expect_one_pass([&] { sort(rows, {1}); });
-  expect_one_pass([&] { argsort(rows, {1}); });
-  expect_one_pass([&] { cumsum(rows, {.axes = {1}}); });
+  expect_one_pass([&] { return sort(rows, {1}); });
+  expect_one_pass([&] { return argsort(rows, {1}); });
+  expect_one_pass([&] { return cumsum(rows, {.axes = {1}}); });
 }
 
 TEST_P(Ordering, AMedianKeepsNeitherTheSortedElementsNorScratchMemory) {
   const Array samples = counting({100'001});
   std::optional<Array> middle;
-  const Stats grown = growth([&] { middle = median(samples); });
+  const Stats grown = growth([&] { middle = median(samples).evaluate(); });
   EXPECT_EQ(grown.live_bytes, sizeof(double));
   EXPECT_GT(grown.allocated_bytes, samples.size() * 2 * 8);
   EXPECT_EQ(middle.value_or(samples).item<double>(), 50'000);
@@ -85,8 +85,8 @@ TEST_P(Ordering, ALongRowSortsOnAnyThread) {
 TEST(OrderingOnTheCpu, ALongSortAsksBeforeItBlocks) {
   const Array samples = seq({100'000}, 0, 1, DType::SFloat, Device::cpu()).evaluate();
   const CooperationGuard impatient({.may_block = false});
-  EXPECT_THROW(sort(samples), Retry);
-  EXPECT_NO_THROW(sort(samples[{Range{0, 99}}]));
+  EXPECT_THROW(sort(samples).evaluate(), Retry);
+  EXPECT_NO_THROW(sort(samples[{Range{0, 99}}]).evaluate());
 }
 
 }  // namespace

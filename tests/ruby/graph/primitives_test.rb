@@ -8,7 +8,8 @@ class PrimitivesTest < CuriumTest
     dot: ->(a) { a.dot(a.transpose) }, matmul: ->(a) { Linalg.matmul(a[:new, true, true], a) },
     sort: ->(a) { a.sort(axis: 0) }, argsort: ->(a) { a.argsort(1) }, median: ->(a) { a.median(axis: 1) },
     searchsorted: ->(a) { a[0, true].sort.searchsorted(a) }, cumsum: ->(a) { a.cumsum(axis: 1) },
-    cumprod: ->(a) { a.cumprod(axis: 0, nan: true) }, fft: ->(a) { FFT.fft(a) }, irfft: ->(a) { FFT.irfft(FFT.rfft(a)) },
+    cumprod: ->(a) { a.cumprod(axis: 0, nan: true) }, percentile: ->(a) { a.percentile(30, axis: 0) },
+    fft: ->(a) { FFT.fftn(a) }, irfft: ->(a) { FFT.irfftn(FFT.rfftn(a)) },
     concatenate: ->(a) { a.concatenate(a + 1) }, pad: ->(a) { a.pad(2) }, swap_byte: ->(a) { a.swap_byte }
   }.freeze
 
@@ -79,10 +80,10 @@ class PrimitivesTest < CuriumTest
 
   on_each_device "a chain of calls of any length fits a fiber's stack, and little memory", signatures: false do
     turn = DFloat[[0, 1], [1, 0]]
-    last = Fiber.new { 5001.times.reduce(DFloat[[1, 2], [3, 4]]) { |x, _| x.dot(turn).cumsum(axis: 0) * 0 }.to_a }.resume
+    chain = ->(&link) { Fiber.new { 5001.times.reduce(DFloat[[1, 2], [3, 4]]) { |x, _| link.call(x) }.to_a }.resume }
 
-    assert_equal [[0, 0]] * 2, last
-    assert_equal [[2, 1], [4, 3]], Fiber.new { 5001.times.reduce(DFloat[[1, 2], [3, 4]]) { |x, _| x.dot(turn) }.to_a }.resume
+    assert_equal([[2, 1], [4, 3]], chain.call { _1.dot(turn) })
+    assert_equal([[-2, -1], [-4, -3]], chain.call { -_1.dot(turn).cumsum(axis: 0).pad([[1, 0], [0, 0]]).diff(axis: 0) })
   end
 
   on_each_device "a join of thousands of pending parts takes a pass for each", signatures: false do

@@ -6,7 +6,7 @@ class RandomProgram
   # Holds deferred evaluation on one device to two oracles, and shrinks a program that they differ on.
   #
   # Every program is compared with eager evaluation. Three in four are portable, and for those that runs on the CPU;
-  # the small ones among them are also run on Models.
+  # the small ones among them are also run on Models. The CPU also runs each with the plans that a GPU would have.
   class Trial
     LENGTH = 24
 
@@ -20,8 +20,8 @@ class RandomProgram
     def initialize(device, length: LENGTH)
       @device = device.to_s
       @length = length
-      @workers = Hash.new do |workers, (name, eager)|
-        workers[[name, eager]] = Worker.new("CURIUM_DEVICE" => name, "CURIUM_EAGER" => eager)
+      @workers = Hash.new do |workers, settings|
+        workers[settings] = Worker.new(%w[CURIUM_DEVICE CURIUM_EAGER CURIUM_PLAN_AS_GPU].zip(settings).to_h)
       end
     end
 
@@ -47,7 +47,9 @@ class RandomProgram
     def rivals(modelled)
       deferred = ->(program) { log_of(@workers[[@device, "0"]], :run, program.source, true) }
       model = ->(program) { log_of(@workers[%w[cpu 1]], :model, program.source) }
-      { "deferred on #{@device}" => deferred, "the model" => (model if modelled && @device == "cpu") }.compact
+      planned = ->(program) { log_of(@workers[%w[cpu 0 1]], :run, program.source, true) }
+      on_cpu = { "planned as for a GPU" => planned, "the model" => (model if modelled) }.compact
+      { "deferred on #{@device}" => deferred, **(@device == "cpu" ? on_cpu : {}) }
     end
 
     def log_of(worker, *request)

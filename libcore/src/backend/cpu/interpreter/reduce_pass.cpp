@@ -56,6 +56,21 @@ void reduce_segment(const Tiling& tiling, const ReduceLoops& loops, Interpreter&
   }
 }
 
+/// As ReduceLoops::finish, for any type: the stages of a reduction have types of their own.
+void finish(const ReduceLoops& loops, std::byte* output, DType dtype, const std::byte* states, std::int64_t count,
+            std::int64_t reduced_size) {
+  if (dtype == loops.usual_type || dtype == loops.wide_type)
+    return loops.finish(output, dtype, states, count, reduced_size);
+  const std::int64_t groups = divide_up(count, group_size);
+  Scratch wide_memory;
+  Scratch cast_memory;
+  std::byte* const wide = wide_memory.reserve(bytes_of(groups * group_size, loops.wide_type));
+  std::byte* const cast = cast_memory.reserve(bytes_of(groups * group_size, dtype));
+  loops.finish(wide, loops.wide_type, states, count, reduced_size);
+  cast_loop(loops.wide_type, dtype)(cast, &wide, groups);
+  std::copy_n(cast, bytes_of(count, dtype), output);
+}
+
 void run_tiles(const Kernel& kernel, const Tiling& tiling, const ReduceLoops& loops, Workers& workers) {
   const Program program(kernel);
   const Access& output = kernel.output();
@@ -73,8 +88,8 @@ void run_tiles(const Kernel& kernel, const Tiling& tiling, const ReduceLoops& lo
                 std::byte* const states = interpreter.spare();
                 reduce_segment(tiling, loops, interpreter, outputs, segment, states);
                 if (partials == nullptr) {
-                  loops.finish(output.base + bytes_of(first, output.dtype), output.dtype, states, outputs.count,
-                               tiling.reduced);
+                  finish(loops, output.base + bytes_of(first, output.dtype), output.dtype, states, outputs.count,
+                         tiling.reduced);
                 } else {
                   std::copy_n(states, outputs.count * loops.state_size,
                               partials + segment * layer_bytes + first * loops.state_size);
@@ -87,7 +102,7 @@ void run_tiles(const Kernel& kernel, const Tiling& tiling, const ReduceLoops& lo
       loops.merge(partials + segment * layer_bytes, partials + (segment + distance) * layer_bytes, tiling.outputs);
     }
   }
-  loops.finish(output.base, output.dtype, partials, tiling.outputs, tiling.reduced);
+  finish(loops, output.base, output.dtype, partials, tiling.outputs, tiling.reduced);
 }
 
 }  // namespace

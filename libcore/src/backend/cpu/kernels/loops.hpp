@@ -37,6 +37,9 @@ struct ReduceLoops {
   void (*merge)(std::byte* states, const std::byte* others, std::int64_t count);
   void (*finish)(std::byte* output, DType dtype, const std::byte* states, std::int64_t count,
                  std::int64_t reduced_size);
+  // The two types that `finish` writes. The second rounds nothing.
+  DType usual_type;
+  DType wide_type;
 };
 
 ReduceLoops reduce_loops(Reducer reducer, DType dtype);

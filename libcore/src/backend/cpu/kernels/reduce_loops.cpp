@@ -79,6 +79,11 @@ struct Loops {
   using State = typename R::State;
   static_assert(sizeof(State) <= max_state_bytes);
 
+  static constexpr DType usual = result_type(Name, Type, 1);
+  static constexpr DType wide = is_inexact(Type) && accumulates(Name)
+                                    ? (is_complex(usual) ? DType::DComplex : DType::DFloat)
+                                    : result_type(Name, Type, INT64_MAX);
+
   static State* as_states(std::byte* bytes) { return reinterpret_cast<State*>(bytes); }
 
   /// The extreme is found first, since a loop that carries its position too is not vectorised.
@@ -126,8 +131,6 @@ struct Loops {
         results[i] = scalar::convert<Result>(R::finish(reinterpret_cast<const State*>(states)[i], reduced_size));
       }
     };
-    constexpr DType usual = result_type(Name, Type, 1);
-    constexpr DType wide = is_half(Type) && accumulates(Name) ? DType::DFloat : result_type(Name, Type, INT64_MAX);
     if (dtype == usual) {
       write(reinterpret_cast<ElementOf<usual>*>(output));
     } else {
@@ -136,7 +139,8 @@ struct Loops {
   }
 
   static ReduceLoops all() {
-    return {sizeof(State), reset, Vectorized<reduce_rows>::best(), Vectorized<reduce_columns>::best(), merge, finish};
+    return {sizeof(State), reset, Vectorized<reduce_rows>::best(), Vectorized<reduce_columns>::best(), merge, finish,
+            usual,         wide};
   }
 };
 
