@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "interface/c_entries"
+require_relative "interface/function_enum"
 require_relative "interface/record"
 require_relative "interface/ruby_entries"
 
@@ -12,6 +13,7 @@ module Interface
 
   # @return [Array<String>] the additions
   def self.record(amend:)
+    FunctionEnum.write
     C.add(CEntries.all, CEntries.abi_version, amend:) +
       RUBY.add(RubyEntries.all, File.read(File.join(ROOT, "VERSION")).strip, amend:)
   end

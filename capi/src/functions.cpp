@@ -1,8 +1,10 @@
-// The table behind curium_compute.
-
+// Makes each row of curium/function_table.def reachable by its number.
 #include <array>
 #include <string>
+#include <tuple>
+#include <type_traits>
 
+#include "function_arguments.hpp"
 #include "guard.hpp"
 
 using namespace curium;
@@ -10,72 +12,60 @@ using namespace curium::capi;
 
 namespace {
 
-/// Reads a function's arguments by their places.
-class Arguments {
- public:
-  explicit Arguments(std::span<const curium_value> values) : values_(values) {}
+template <auto Compute>
+struct Adapter;
 
-  Operand operand(std::size_t place) const { return operand_from(&values_[place]); }
-  Scalar number(std::size_t place) const { return scalar_from(&values_[place]); }
-  Array array(std::size_t place) const { return array_at(of_kind(place, CURIUM_VALUE_ARRAY, "an array").as.array); }
-  std::int64_t integer(std::size_t place) const {
-    return of_kind(place, CURIUM_VALUE_INTEGER, "an integer").as.integer;
-  }
-  DType dtype(std::size_t place) const { return enum_of<DType>(integer(place), dtype_count, "element type"); }
-  Device device(std::size_t place) const { return device_from(small_integer(place)); }
-
-  std::int32_t small_integer(std::size_t place) const {
-    if (!std::in_range<std::int32_t>(integer(place))) reject_value(integer(place), "32-bit integer");
-    return static_cast<std::int32_t>(integer(place));
+template <class... Types, Array (*Compute)(Types...)>
+struct Adapter<Compute> {
+  static const std::string& parameters() {
+    static const std::string names = ((' ' + Parameter<std::decay_t<Types>>::name()) + ...).substr(1);
+    return names;
   }
 
-  template <class T>
-  std::optional<T> optional(std::size_t place, T (Arguments::*read)(std::size_t) const) const {
-    return values_[place].kind == CURIUM_VALUE_NONE ? std::nullopt : std::optional((this->*read)(place));
+  static Array compute(FunctionArguments& in) {
+    // Braces read them in order.
+    const std::tuple<std::decay_t<Types>...> arguments{Parameter<std::decay_t<Types>>::read(in)...};
+    in.finish();
+    return std::apply(Compute, arguments);
   }
-
- private:
-  const curium_value& of_kind(std::size_t place, std::int64_t kind, const char* name) const {
-    if (values_[place].kind != kind) throw ArgumentError("argument " + std::to_string(place) + " must be " + name);
-    return values_[place];
-  }
-
-  std::span<const curium_value> values_;
 };
 
 struct Function {
   curium_function number;
-  std::size_t arity;
-  Array (*compute)(const Arguments&);
+  const char* name;
+  const std::string& (*parameters)();
+  Array (*compute)(FunctionArguments&);
 };
-
-using In = const Arguments&;
 
 constexpr std::array functions{
-    Function{CURIUM_FUNCTION_CLIP, 3,
-             [](In in) {
-               return clip(in.array(0), in.optional(1, &Arguments::operand), in.optional(2, &Arguments::operand));
-             }},
-    Function{CURIUM_FUNCTION_LINSPACE, 5,
-             [](In in) { return linspace(in.number(0), in.number(1), in.integer(2), in.dtype(3), in.device(4)); }},
-    Function{CURIUM_FUNCTION_COV, 4,
-             [](In in) {
-               return cov(in.array(0),
-                          {in.small_integer(1), in.optional(2, &Arguments::array), in.optional(3, &Arguments::array)});
-             }},
+#define CURIUM_FUNCTION(number, name, parameters_) \
+  Function{number, #name, Adapter<curium::name>::parameters, Adapter<curium::name>::compute},
+#include "curium/function_table.def"
+#undef CURIUM_FUNCTION
 };
 
+static_assert(std::ranges::all_of(functions,
+                                  [](const Function& row) { return &row - functions.data() == row.number; }));
+
+const Function& function_from(curium_function function) {
+  return functions.at(enum_of<std::size_t>(function, functions.size(), "function"));
+}
+
 }  // namespace
+
+curium_status curium_function_describe(curium_function function, const char** name, const char** parameters,
+                                       curium_call* call) {
+  return guard(call, [&] {
+    const Function& found = function_from(function);
+    std::tie(pointee(name, "name"), pointee(parameters, "parameters")) =
+        std::tuple(found.name, found.parameters().c_str());
+  });
+}
 
 curium_status curium_compute(curium_function function, const curium_value* arguments, int32_t count,
                              curium_array* result, curium_call* call) {
   return give_handle(result, call, [&] {
-    const auto* const row = std::ranges::find(functions, function, &Function::number);
-    if (row == functions.end()) reject_value(function, "function");
-    const auto values = span_of(arguments, count, "arguments");
-    if (values.size() != row->arity)
-      throw ArgumentError("the function takes " + std::to_string(row->arity) + " arguments, not " +
-                          std::to_string(count));
-    return row->compute(Arguments(values));
+    FunctionArguments in(span_of(arguments, count, "arguments"));
+    return function_from(function).compute(in);
   });
 }

@@ -1,5 +1,6 @@
 #include "samples.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <stdexcept>
@@ -36,7 +37,13 @@ class Table {
 const Argument reduce_flags = flags(0, CURIUM_KEEPDIMS | CURIUM_NAN | CURIUM_AS_NUMBER);
 
 Argument op(curium_op value) { return choice(value, CURIUM_OP_ERFINV); }
-Argument function(curium_function value) { return choice(value, CURIUM_FUNCTION_COV); }
+constexpr curium_function last_function = std::max({
+#define CURIUM_FUNCTION(number, ...) number,
+#include "../../libcore/include/curium/function_table.def"
+#undef CURIUM_FUNCTION
+});
+
+Argument function(curium_function value) { return choice(value, last_function); }
 Argument reduction(curium_reduction value) { return choice(value, CURIUM_REDUCE_PTP); }
 
 Argument subscript(std::int64_t kind, std::int64_t first = 0, std::int64_t last = 0, Argument array = fixed(0)) {
@@ -122,6 +129,10 @@ void add_operations(Table& table) {
   CALL(apply, op(CURIUM_OP_DIVIDE), list({value(Integers), value(Pivots)}), count, made);
   CALL(apply, op(CURIUM_OP_WHERE), list({value(Mask), value(Doubled), value(0.5)}), count, made);
   CALL(apply_as, op(CURIUM_OP_MINIMUM), list({value(Integers), value(0.5)}), count, dtype(CURIUM_INT8), made);
+  CALL(function_describe, function(CURIUM_FUNCTION_KRON), result<char*>, result<char*>);
+  CALL(compute, function(CURIUM_FUNCTION_KRON), list({value(Matrix), value(Vector)}), count, made);
+  CALL(compute, function(CURIUM_FUNCTION_TILE), list({value(Matrix), value(2), value(3), value(2)}), count, made);
+  CALL(compute, function(CURIUM_FUNCTION_MAX_INDEX), list({value(Matrix), value(1), value(0), value(0)}), count, made);
   CALL(compute, function(CURIUM_FUNCTION_CLIP), list({value(Vector), value(0), value(2.5)}), count, made);
   CALL(reduce, reduction(CURIUM_REDUCE_STDDEV), the(Matrix), axes({0}), count, reduce_flags, made);
   CALL(reduce, reduction(CURIUM_REDUCE_ARGMAX), the(Centred), axes({0}), count, reduce_flags, made);

@@ -1,5 +1,5 @@
 /** @file
- * Functions that are composed of other operations. Part of curium.h, which has the rules for every function.
+ * Functions that give one array, by number. Part of curium.h, which has the rules for every function.
  */
 #ifndef CURIUM_FUNCTIONS_H
 #define CURIUM_FUNCTIONS_H
@@ -10,18 +10,93 @@
 extern "C" {
 #endif
 
-/** Each is shown with its arguments. One with a question mark may be CURIUM_VALUE_NONE. Counts, axes, element types and
- *  devices are CURIUM_VALUE_INTEGER. */
+/** Each is shown with its parameters in C++, all of which are given, as curium_values:
+ *
+ * | Parameter | Values |
+ * | --- | --- |
+ * | Array, Scalar, Operand | an array; a number; either, or a CURIUM_VALUE_LIST |
+ * | int64_t, bool, DType, Device | a CURIUM_VALUE_INTEGER |
+ * | optional | its value, or a CURIUM_VALUE_NONE |
+ * | Dims, vector | its length, and then its items |
+ * | ReduceOptions, ScanOptions | the axes as Dims, and then the flags of curium_reduce |
+ * | CovOptions | ddof, and then fweights and aweights as optional arrays |
+ */
 typedef int32_t curium_function;
+/* bin/record-interface writes this enum from libcore/include/curium/function_table.def. */
 enum {
-  /** (array, least?, most?): the elements, limited by value. An integer type becomes CURIUM_DFLOAT if a bound may have
-   * a fraction. Errors: OPERATION if a lower bound is above its upper one. */
+  /** (Array array, optional<Operand> least, optional<Operand> most): The elements, limited by value. NaN stays
+   *  NaN, and a bound that is NaN is no limit. An integer type becomes DFloat if a bound may have a fraction.
+   *  Bounds in the wrong order are an OperationError; arrays wait for that check. */
   CURIUM_FUNCTION_CLIP = 0,
-  /** (first, last, count, dtype, device): evenly spaced numbers, with exact ends. */
+  /** (Scalar first, Scalar last, int64_t count, DType dtype, Device device): `count` evenly spaced numbers. The
+   *  ends, and the whole numbers between whole ends, are exact. */
   CURIUM_FUNCTION_LINSPACE = 1,
-  /** (rows, ddof, fweights?, aweights?): the covariance of a matrix's rows, or the variance of a vector. */
-  CURIUM_FUNCTION_COV = 2
+  /** (Array rows, CovOptions options): The covariance of the rows of a matrix, or the variance of a vector.
+   *  Weights are checked, which waits. */
+  CURIUM_FUNCTION_COV = 2,
+  /** (Scalar first, Scalar last, int64_t count, Scalar base, DType dtype, Device device): `base` to the powers
+   *  that linspace gives. */
+  CURIUM_FUNCTION_LOGSPACE = 3,
+  /** (Array array, int64_t order, int64_t axis): The differences between neighbours along an axis, taken `order`
+   *  times. */
+  CURIUM_FUNCTION_DIFF = 4,
+  /** (Array array, Dims counts): The whole array, repeated along its last axes. More counts than axes add leading
+   *  ones. */
+  CURIUM_FUNCTION_TILE = 5,
+  /** (Array array, Operand counts, optional<int64_t> axis): Each element along an axis, repeated where it stands.
+   *  `counts` is one integer, or a vector of them, which waits. With no axis, the array is flattened. */
+  CURIUM_FUNCTION_REPEAT = 6,
+  /** (Array array, int64_t offset): A copy with zeros below a diagonal. */
+  CURIUM_FUNCTION_TRIU = 7,
+  /** (Array array, int64_t offset): A copy with zeros above a diagonal. */
+  CURIUM_FUNCTION_TRIL = 8,
+  /** (Dims shape, DType dtype, Device device, Operand value, int64_t offset): Matrices of zeros, with `value` on a
+   *  diagonal. */
+  CURIUM_FUNCTION_EYE = 9,
+  /** (Array array, int64_t offset): Square matrices of zeros, with the last axis on a diagonal. */
+  CURIUM_FUNCTION_DIAG = 10,
+  /** (int64_t rows, int64_t columns, int64_t offset, Device device): The row-major indices on and above a
+   *  diagonal. It waits. */
+  CURIUM_FUNCTION_TRIU_INDICES = 11,
+  /** (int64_t rows, int64_t columns, int64_t offset, Device device): The row-major indices on and below a
+   *  diagonal. It waits. */
+  CURIUM_FUNCTION_TRIL_INDICES = 12,
+  /** (int64_t rows, int64_t columns, int64_t offset, Device device): The row-major indices on a diagonal. */
+  CURIUM_FUNCTION_DIAG_INDICES = 13,
+  /** (Array a, Array b): The Kronecker product: a block of `a[i, j] * b` for each element of `a`. */
+  CURIUM_FUNCTION_KRON = 14,
+  /** (Array a, Array b, optional<int64_t> axis): `a[i] * b[j]` at `[i, j]`, along an axis or else the last. The
+   *  other axes are broadcast. */
+  CURIUM_FUNCTION_OUTER = 15,
+  /** (Array a, Operand b, ReduceOptions options): The sums of products. Unlike a sum, it keeps an integer type.
+   *  With the option for NaN, it skips a pair that has one. */
+  CURIUM_FUNCTION_MULSUM = 16,
+  /** (Array x, vector<Operand> coefficients, bool as_number): `c0 + c1 x + c2 x^2 + ...` by Horner's rule, in the
+   *  array's type unless a coefficient is of a wider kind. `as_number` is as in ReduceOptions. */
+  CURIUM_FUNCTION_POLY = 17,
+  /** (Array array, ReduceOptions options): As argmin, but the index counts through the whole array in row-major
+   *  order, even along an axis. */
+  CURIUM_FUNCTION_MIN_INDEX = 18,
+  /** (Array array, ReduceOptions options): Likewise, for argmax. */
+  CURIUM_FUNCTION_MAX_INDEX = 19,
+  /** (Array array, Dims axes): Likewise, for argsort. */
+  CURIUM_FUNCTION_SORT_INDEX = 20,
+  /** (Array array, Array indices, int64_t axis): The array without what an index array or a mask selects along an
+   *  axis. It waits. */
+  CURIUM_FUNCTION_ERASE = 21,
+  /** (Array array, Array indices, Array values, int64_t axis, DType dtype): The array with `values`, which have
+   *  its rank, before one index along an axis, or one before each of several. They are cast to `dtype`. It waits. */
+  CURIUM_FUNCTION_INSERT = 22,
+  /** (Array edges, DType dtype): A histogram's DFloat edges, for elements of a float type. An edge such as 0.3,
+   *  which a double only approximates, becomes the element that it rounds to, as in a comparison. One such as
+   *  1024.5 stays, and so does one whose rounding would reshape a bin. */
+  CURIUM_FUNCTION_EDGES_AS_COMPARED = 23
 };
+
+/** A function's name, and a word for each parameter, such as "array integer[] dtype?". The strings last for good.
+ *  The functions count from 0. Errors: ARGUMENT past the last. */
+CURIUM_API curium_status curium_function_describe(curium_function function, const char** name, const char** parameters,
+                                                  curium_call* call);
 
 /** Computes a function of `count` arguments. Errors: ARGUMENT if they do not fit it; SHAPE, DIMENSION, TYPE. */
 CURIUM_API curium_status curium_compute(curium_function function, const curium_value* arguments, int32_t count,

@@ -25,10 +25,6 @@ inline Array ones(const Dims& shape, DType dtype = DType::DFloat, Device device 
 Array seq(const Dims& shape, Scalar first = 0, Scalar step = 1, DType dtype = DType::DFloat,
           Device device = default_device());
 
-/// `count` evenly spaced numbers. The ends, and the whole numbers between whole ends, are exact.
-Array linspace(Scalar first, Scalar last, std::int64_t count, DType dtype = DType::DFloat,
-               Device device = default_device());
-
 /// Copies row-major elements from the host. `bytes` must be exactly their size.
 Array from_bytes(std::span<const std::byte> bytes, const Dims& shape, DType dtype, Device device = default_device());
 

@@ -13,6 +13,7 @@
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "curium/fft.hpp"
+#include "curium/functions.hpp"
 #include "curium/generator.hpp"
 #include "curium/index.hpp"
 #include "curium/linalg.hpp"

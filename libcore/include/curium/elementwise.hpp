@@ -21,11 +21,6 @@ Array apply_op(Op op, std::span<const Operand> operands, std::optional<DType> dt
 /// `target` is returned.
 Array apply_op_inplace(Op op, std::span<const Operand> operands, const Array& target);
 
-/// The elements, limited by value. NaN stays NaN, and a bound that is NaN is no limit. The result has the array's type,
-/// but is DFloat if that is an integer type and a bound may have a fraction.
-/// Throws OperationError if a lower bound is above its upper one; bounds that are arrays wait for that check.
-Array clip(const Array& array, const std::optional<Operand>& least, const std::optional<Operand>& most);
-
 namespace detail {
 
 template <class... Arguments>

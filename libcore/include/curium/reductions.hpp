@@ -73,17 +73,4 @@ inline Array rms(const Array& a, const ReduceOptions& how = {}) { return reduce(
 /// The greatest less the least, in the array's type.
 inline Array ptp(const Array& a, const ReduceOptions& how = {}) { return reduce(Reduction::Ptp, a, how); }
 
-struct CovOptions {
-  /// What is taken from the number of observations, to divide by: 0 or 1.
-  int ddof = 1;
-  /// How often each observation was made.
-  std::optional<Array> fweights = std::nullopt;
-  /// How much each observation counts.
-  std::optional<Array> aweights = std::nullopt;
-};
-
-/// The covariance of the rows of a matrix, or the variance of a vector. Weights are checked, which waits for the
-/// device.
-Array cov(const Array& rows, const CovOptions& options = {});
-
 }  // namespace curium

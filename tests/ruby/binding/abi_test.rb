@@ -34,7 +34,7 @@ class AbiTest < CuriumTest
   test "counters, reductions, operations and types are in the header's order" do
     operations = Curium.const_get(:Operation)::ALL.keys
     { /\ACOUNTER_/ => ABI::COUNTERS, /\AREDUCE_/ => ABI::REDUCTIONS, /\AOP_/ => operations,
-      /\AFUNCTION_/ => ABI::COMPOSITES }.each do |prefix, names|
+      /\AFUNCTION_/ => Curium.const_get(:Functions)::ALL.keys }.each do |prefix, names|
       assert_equal numbered(prefix), names.map { _1.to_s.upcase }.each_with_index.to_h
     end
     Curium.const_get(:ElementType)::ALL.each { assert_equal ENUMS[_1.name.to_s.upcase], _1.number }

@@ -68,6 +68,10 @@ class StatisticsTest < CuriumTest
     assert_equal 2, DFloat[1, 5, NAN, 5].min_index(0, nan: true)
   end
 
+  on_each_device "mulsum counts its axes in the product" do
+    [-1, 1, (1..), [-1]].each { assert_array DFloat, [3, -1], DFloat[1, 2].mulsum(DFloat[[1, 1], [1, -1]], axis: _1) }
+  end
+
   on_each_device "mulsum promotes, broadcasts and wraps" do
     assert_array Int8, [-56], Int8[[100, 100]].mulsum(Int8[1, 1], axis: 1)
     assert_array DFloat, [[2, 3]], Int8[[1, 2], [3, 4]].mulsum(DFloat[0.5], 0, keepdims: true)

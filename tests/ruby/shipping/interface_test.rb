@@ -12,6 +12,10 @@ class InterfaceTest < CuriumTest
     assert_equal [Interface::C.version.to_i] * 2, [Interface::CEntries.abi_version, loaded_abi_version]
   end
 
+  test "the C header lists the core's functions" do
+    assert_equal Interface::FunctionEnum.header, File.read(Interface::FunctionEnum::HEADER), "run bin/record-interface"
+  end
+
   test "the gem's public names are the recorded ones", signatures: false do
     assert_recorded Interface::RUBY, Interface::RubyEntries.all
   end

@@ -38,9 +38,9 @@ class MixedWork
 
   # @return [Hash{Symbol => Integer}] the bytes in arrays and on the C heap, once all garbage has gone
   def memory
-    # Small results are released in batches, so this leaves none that holds memory beside a live one.
+    # Small results are released in batches, of which a full collection of Curium's spares only the live members.
     @state = @state.dup.evaluate
-    Curium.const_get(:Batches)::SIZE.times { DFloat.zeros(1) + 1 }
+    Curium.const_get(:BATCHES).collect(full: true)
     Curium.synchronize
     3.times { GC.start }
     { arrays: Curium.stats[:live_bytes], heap: Heap.bytes }

@@ -4,6 +4,7 @@
 #include "array/view.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
+#include "curium/functions.hpp"
 #include "curium/reductions.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/elementwise/mixed_operands.hpp"

@@ -16,6 +16,7 @@
 #include "graph/engine_guard.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/matrix_product.hpp"
+#include "ops/shape/composing.hpp"
 #include "support/message.hpp"
 #include "types/exactness.hpp"
 #include "types/shape.hpp"
@@ -30,14 +31,6 @@ namespace {
 void insert_before(Dims& dims, std::size_t trailing, std::int64_t value) {
   dims.push_back(value);
   std::rotate(dims.end() - 1 - trailing, dims.end() - 1, dims.end());
-}
-
-/// A view with another axis of length 1, before the last `trailing` ones.
-Array with_axis(const Array& array, std::size_t trailing) {
-  Layout layout = array.impl().layout;
-  insert_before(layout.shape, trailing, 1);
-  insert_before(layout.strides, trailing, 0);
-  return with_layout(array, std::move(layout));
 }
 
 /// A vector is a row on the left and a column on the right.

@@ -3,6 +3,7 @@
 #include "curium/dot.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
+#include "curium/functions.hpp"
 #include "curium/reductions.hpp"
 #include "curium/shaping.hpp"
 #include "graph/engine_guard.hpp"

@@ -6,9 +6,12 @@
 #include "array/view.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
+#include "curium/functions.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
+#include "support/message.hpp"
 #include "types/exactness.hpp"
+#include "types/promotion.hpp"
 #include "types/shape.hpp"
 
 namespace curium {
@@ -63,6 +66,11 @@ Array linspace(Scalar first, Scalar last, std::int64_t count, DType dtype, Devic
   const Array reals = evenly_spaced_doubles(from.real(), to.real(), count - 1, device);
   if (from.imag() == 0 && to.imag() == 0) return reals.cast(dtype);
   return make_complex(reals, evenly_spaced_doubles(from.imag(), to.imag(), count - 1, device)).cast(dtype);
+}
+
+Array logspace(Scalar first, Scalar last, std::int64_t count, Scalar base, DType dtype, Device device) {
+  if (!is_inexact(dtype)) fail<TypeError>("logspace is not defined for {}", dtype);
+  return power(base, linspace(first, last, count, promote(dtype, DType::DFloat), device)).cast(dtype);
 }
 
 Array seq(const Dims& shape, Scalar first, Scalar step, DType dtype, Device device) {

@@ -42,7 +42,6 @@ module Curium
     # In the order of their numbers.
     COUNTERS = %i[launches compiles live_bytes peak_bytes allocated_bytes copied_bytes].freeze
     REDUCTIONS = %i[sum prod mean min max argmin argmax all any kahan_sum var stddev rms ptp].freeze
-    COMPOSITES = %i[clip linspace cov].freeze
 
     ABI_VERSION = 5
     LIBRARY = CLibrary.find(ABI_VERSION)

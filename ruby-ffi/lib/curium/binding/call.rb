@@ -70,12 +70,6 @@ module Curium
     # Calls a function whose one result is a new array, and gives that to the current scope.
     def array(function, *arguments) = Scope.adopt(own(function, arguments) { owner_for(_1) }, self).to_narray
 
-    # Computes one of the library's composite functions. +nil+ leaves an argument out.
-    def compute(name, *arguments)
-      list = values(arguments.map { _1.nil? ? Values::ABSENT : _1 })
-      array(:curium_compute, ABI::COMPOSITES.index(name), list, arguments.size)
-    end
-
     # Calls a function whose last parameters are its results, which are new arrays.
     # @param wanted [Array<Boolean>] for each result, whether to ask for it
     # @return [Array<NArray, nil>] nil for one that was not asked for, or not given
@@ -125,9 +119,10 @@ module Curium
 
     # @return [FFI::Pointer] arrays and numbers as curium_values, valid until the next use
     def values(list)
+      memory = list.size <= MAX_VALUES ? @values : FFI::MemoryPointer.new(Values::SIZE, list.size)
       offset = -Values::SIZE
-      list.each { |value| Values.write(@values, offset += Values::SIZE, value) }
-      @values
+      list.each { |value| Values.write(memory, offset += Values::SIZE, value) }
+      memory
     end
 
     # As {Values.pack}, but quicker for a short list.

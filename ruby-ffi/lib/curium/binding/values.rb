@@ -64,6 +64,9 @@ module Curium
         ABI::Quick.curium_string_free(pointer)
       end
 
+      # @return [Array<Integer>] the numbers as {pack} takes them
+      def integers(numbers) = pack(numbers).unpack("q*")
+
       private
 
       def write_rare(memory, offset, value)

@@ -35,14 +35,10 @@ module Curium
         words
       end
 
-      # @return [Int64] a number, a list or an array of positions, none of which may be NaN or infinite
-      def positions(source, device)
-        if source.is_a?(NArray)
-          is_finite = !source.is_a?(Methods::Floats) || (~source.isfinite).none?
-          raise IndexError, "NaN and infinity are no positions" unless is_finite
+      # @return [NArray] a number, a list or an array of indices as an array
+      def as_narray(source, device)
+        return source if source.is_a?(NArray)
 
-          return source.cast_to(Int64)
-        end
         upload(source.is_a?(Array) ? source : [source], device)
       end
 

@@ -53,7 +53,7 @@ module Curium
       private
 
       def roll_moves(*shifts_and_axes)
-        shifts, axes = shifts_and_axes.map { Values.pack([_1].flatten).unpack("q*") }
+        shifts, axes = shifts_and_axes.map { Values.integers([_1].flatten) }
         fewer, more = [shifts.size, axes.size].minmax
         return Array.new(more) { [shifts.fetch(_1, shifts.first), axes.fetch(_1, axes.first)] } if fewer == 1
         return shifts.zip(axes) if fewer == more && more > 0

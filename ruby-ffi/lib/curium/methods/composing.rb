@@ -17,34 +17,24 @@ module Curium
       # @return [self]
       def check_numbers(method) = is_a?(Numbers) ? self : raise(TypeError, "#{method} is not defined for Bit")
 
+      # Computes a function of the library's on this array.
+      def compute_named(name, *arguments) = Functions.compute(name, self, *arguments)
+
+      # As that, with an axis as the last argument. As in Numo, one that is not there raises ArgumentError.
+      def compute_along(name, *arguments, axis)
+        axis_argument(name, axis) unless axis in Integer | nil
+        compute_named(name, *arguments, axis)
+      rescue NArray::DimensionError => e
+        raise ArgumentError, e.message, cause: nil
+      end
+
+      # An array as it is, or else a nested Array or a number in the type that fits it.
+      def as_any_array(value) = value.is_a?(NArray) ? value : as_companion(value, NArray)
+
       def on_own_device(&) = Curium.with_device(device, &)
 
       # An array, a nested Array or a number as an unmarked array of a type, on this array's device.
       def as_companion(value, type = self.class) = on_own_device { type.cast(value) }.view
-
-      # @return [Class] the type of this array's sum with an operand, if that raises only its kind as a number does
-      def type_beside(other)
-        return self.class unless other.is_a?(Inexact)
-
-        self.class.upcast(other.is_a?(Floats) ? Float : Complex)
-      end
-
-      # @return [Array(NArray, Class)] an operand as an array that keeps its values, and the type of a product with it
-      def as_factor(value)
-        return [value.view, self.class.upcast(value.class)] if value.is_a?(NArray)
-
-        listed = value.is_a?(Numeric) ? [value] : value
-        operand = listed.is_a?(Array) ? as_operand(listed) : as_companion(listed)
-        array = operand.is_a?(Values::List) ? operand.array : operand
-        type = type_beside(array)
-        array = array.cast_to(type <= Inexact ? type.upcast(DFloat) : type) if operand.is_a?(Values::List)
-        [value.is_a?(Numeric) ? array.reshape([]) : array, type]
-      end
-
-      # A result that was computed in a wider type. As a Ruby number it is not rounded to a 16-bit one.
-      def narrowed_result(result, type)
-        (result.ndim.zero? && !ElementType.of(type).native? ? result : result.cast_to(type)).extract
-      end
 
       # A view with one axis, even of an array with none.
       def flat_view = reshaped_view([nil])

@@ -31,17 +31,7 @@ module Curium
         DFloat.linspace(*histogram_span(range), bins + 1)
       end
 
-      # An edge such as 0.3, which a Float only approximates, names the element that it rounds to, as in a comparison.
-      # One such as 1024.5 keeps its value, and so does one whose rounding would reshape a bin.
-      def rounded_edges(edges)
-        return edges unless edges.ndim == 1 && edges.size > 1
-
-        widths = edges.diff.pad(1, mode: :edge)
-        rounded = edges.cast_to(self.class)
-        is_approximate = (NMath.frexp(edges).first * (2**40)).modf.first.ne(0)
-        is_near = (rounded - edges).abs * 16 < DFloat.minimum(widths[1..], widths[...-1])
-        Curium.where(is_approximate & is_near, rounded, edges)
-      end
+      def rounded_edges(edges) = Functions.compute(:edges_as_compared, edges, element_type.number)
 
       def histogram_span(range)
         range = [range.begin, range.end] if range.is_a?(Range)

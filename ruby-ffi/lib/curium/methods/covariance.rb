@@ -14,7 +14,7 @@ module Curium
 
         rows = others ? NArray.vstack([self, others]) : self
         weights = [fweights, aweights].map { _1 && as_companion(_1, NArray) }
-        result = Call.open { |call| call.compute(:cov, rows, ddof, *weights) }
+        result = Functions.compute(:cov, rows, ddof, *weights)
         warn "cov: there are no degrees of freedom" if weights.none? && rows.shape.last <= ddof
         result.extract
       end

@@ -59,18 +59,19 @@ module Curium
         shape = shape.flatten(1)
         raise ArgumentError, "eye needs a shape" if shape.empty?
 
-        new(shape.one? ? shape * 2 : shape).eye
+        lengths = Values.integers(shape.one? ? shape * 2 : shape)
+        compute_own(:eye, lengths, *type_and_device, 1, 0)
       end
 
       # @return [NArray] evenly spaced numbers, from exactly +first+ to exactly +last+
-      def linspace(first, last, count = 100) = new_of_own_class(evenly_spaced(:linspace, first, last, count, self))
+      def linspace(first, last, count = 100)
+        compute_own(:linspace, *spacing_arguments(:linspace, first, last, count), *type_and_device)
+      end
 
       # @return [NArray] +base+ to evenly spaced powers, from +first+ to +last+
       def logspace(first, last, count = nil, base = nil)
-        raise TypeError, "logspace is not defined for #{self}" unless ElementType.of(self).inexact?
-
-        exponents = evenly_spaced(:logspace, first, last, count || 50, upcast(DFloat))
-        new_of_own_class(Operation[:power].apply([Arguments.number(:logspace, "the base", base || 10), exponents]))
+        base = Arguments.number(:logspace, "the base", base || 10)
+        compute_own(:logspace, *spacing_arguments(:logspace, first, last, count || 50), base, *type_and_device)
       end
 
       private
@@ -81,13 +82,18 @@ module Curium
         Nested.to_narray(source, ElementType.of(self), Nested.first_array(source)&.device || Curium.device)
       end
 
-      def evenly_spaced(method, first, last, count, type)
-        ends = [Arguments.number(method, "the first value", first), Arguments.number(method, "the last value", last)]
-        count = Values.int64(Arguments.integer(method, "the count", count))
-        Call.open { |call| call.compute(:linspace, *ends, count, ElementType.of(type).number, Curium.device.index) }
+      def spacing_arguments(method, first, last, count)
+        [Arguments.number(method, "the first value", first), Arguments.number(method, "the last value", last),
+         Values.int64(Arguments.integer(method, "the count", count))]
       end
 
-      def new_of_own_class(values) = values.instance_of?(self) ? values : new(values.shape).store(values)
+      def type_and_device = [ElementType.of(self).number, Curium.device.index]
+
+      # Computes a function of the library's, as an instance of this class, which may be a user's.
+      def compute_own(name, *arguments)
+        values = Functions.compute(name, *arguments)
+        values.instance_of?(self) ? values : new(values.shape).store(values)
+      end
     end
 
     # Making an array with the type, the shape and the device of another.

@@ -18,10 +18,25 @@ module Curium
       # @param other [NArray, Array, Numeric]
       # @return [NArray, Numeric] a number for two vectors
       def dot(other)
-        other, type = as_factor(other) unless other.is_a?(NArray)
+        other, type = listed_factor(other) unless other.is_a?(NArray)
         factors = Dot.factors(self, other)
         product = Call.open { |call| call.array(:curium_linalg_dot, *factors.map { Handle.id_of(_1) }, Dot.precision) }
-        type ? narrowed_result(product, type) : product.extract
+        (type && (product.ndim > 0 || ElementType.of(type).native?) ? product.cast_to(type) : product).extract
+      end
+
+      private
+
+      # @return [Array(NArray, Class)] a number or a list as an array that keeps its values, and the product's type
+      def listed_factor(value)
+        listed = value.is_a?(Numeric) ? [value] : value
+        array = listed.is_a?(Array) ? as_operand(listed) : as_companion(listed)
+        type = self.class
+        if array.is_a?(Values::List)
+          array = array.array
+          type = type.upcast(array.is_a?(Floats) ? Float : Complex) if array.is_a?(Inexact)
+          array = array.cast_to(type <= Inexact ? type.upcast(DFloat) : type)
+        end
+        [value.is_a?(Numeric) ? array.reshape([]) : array, type]
       end
     end
 

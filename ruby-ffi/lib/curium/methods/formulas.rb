@@ -9,15 +9,7 @@ module Curium
 
       # The differences between neighbours on an axis, taken +order+ times.
       def diff(order = 1, axis: -1)
-        check_numbers(:diff)
-        order = Arguments.integer(:diff, "the order", order)
-        axis = axis_argument(:diff, axis)
-        unless order.between?(0, shape[axis] - 1)
-          raise NArray::ShapeError, "diff: order #{order} does not fit axis #{axis} of shape #{shape}"
-        end
-        return copy if order.zero?
-
-        order.times.reduce(self) { |values, _| values[*index_along(axis, 1..)] - values[*index_along(axis, ...-1)] }
+        compute_along(:diff, Arguments.integer(:diff, "the order", order), axis || axis_argument(:diff, axis))
       end
     end
 
@@ -25,22 +17,7 @@ module Curium
     module Polynomials
       # <tt>c0 + c1 * x + c2 * x**2 + ...</tt> by Horner's rule, in this type unless a coefficient is of a wider kind.
       # @param coefficients [Array<Numeric, NArray, Array>] from the constant term up
-      def poly(*coefficients)
-        return copy.extract if coefficients.empty?
-
-        factors = coefficients.map { as_factor(_1).first }
-        type = factors.map { type_beside(_1) }.reduce(:upcast)
-        wide = type <= Inexact ? [type, SFloat, *factors.map(&:class)].reduce(:upcast) : type
-        narrowed_result(polynomial_of(factors.map { _1.cast_to(wide) }, as_companion(self, wide)), type)
-      end
-
-      private
-
-      def polynomial_of((*lower, highest), x)
-        return Curium.where(on_own_device { Bit.ones(shape) }, highest, 0) if lower.empty?
-
-        lower.reverse.reduce(highest) { |sum, coefficient| (x * sum) + coefficient }
-      end
+      def poly(*coefficients) = compute_named(:poly, coefficients.map { as_operand(_1) }, 1).extract
     end
 
     # The formulas of the integer and float types.
@@ -52,7 +29,7 @@ module Curium
         raise ArgumentError, "clip: both bounds are nil" unless least || most
 
         bounds = [least, most].map { _1 ? as_operand(_1) : nil }
-        deliver_result(Call.open { |call| call.compute(:clip, self, *bounds) })
+        deliver_result(compute_named(:clip, *bounds))
       end
 
       # @return [Array(NArray, NArray)] <tt>self / other</tt>, which as in Numo a float does not round, and

@@ -80,7 +80,7 @@ module Curium
         return flat_view.delete(index, 0) unless axis
 
         axis = axis_number(:delete, axis)
-        self[*index_along(axis, places_other_than(index, shape[axis]))].copy
+        compute_named(:erase, index.is_a?(NArray) ? index : indices_selected_by(index, shape[axis]), axis)
       end
 
       # Puts values before one position on an axis, or one before each of several. With no axis, the array and
@@ -92,7 +92,8 @@ module Curium
         axis = axis_number(:insert, axis)
         values = values.expand_dims(0) while values.ndim < ndim - 1
         values = values.expand_dims(positions.is_a?(Numeric) ? axis : 0) if values.ndim < ndim
-        interleave_with(values, places_of_insertions(positions, values.shape[axis]), axis)
+        type = ElementType.of(type_joining([values]))
+        compute_named(:insert, Indices.as_narray(positions, device), values, axis, type.number)
       end
 
       private
@@ -108,22 +109,8 @@ module Curium
         is_a?(widest) ? self.class : widest
       end
 
-      def places_other_than(index, length)
-        on_own_device { Bit.ones(length) }.tap { _1[index] = 0 }.where
-      end
-
-      # Each insertion moves the later ones up by one.
-      def places_of_insertions(positions, count)
-        positions = Indices.positions(positions, device).flatten
-        positions + (positions.size == 1 ? on_own_device { Int64.new(count).seq } : positions.argsort.argsort)
-      end
-
-      def interleave_with(values, places, axis)
-        lengths = shape.tap { _1[axis] += places.size }
-        on_own_device { type_joining([values]).new(lengths) }.tap do |result|
-          result[*index_along(axis, places_other_than(places, lengths[axis]))] = self
-          result[*index_along(axis, places)] = values
-        end
+      def indices_selected_by(index, length)
+        on_own_device { Int64.new(length).seq }[index.is_a?(Numeric) ? [index] : index]
       end
     end
 
@@ -159,7 +146,7 @@ module Curium
 
           least, longer = length.divmod(cuts)
           (1...cuts).map { (_1 * least) + [_1, longer].min }
-        when Array, NArray then Values.pack(cuts.to_a).unpack("q*").map { (_1 < 0 ? _1 + length : _1).clamp(0, length) }
+        when Array, NArray then Values.integers(cuts.to_a).map { (_1 < 0 ? _1 + length : _1).clamp(0, length) }
         else raise TypeError, "split takes a count or a list of positions, not #{cuts.class}"
         end
       end

@@ -6,22 +6,19 @@ module Curium
     # above the main one.
     module MatrixPositions
       # @return [Int32] those on and above a diagonal
-      def triu_indices(rows, columns, offset = 0) = (diagonal_numbers(rows, columns) >= offset).where
+      def triu_indices(rows, columns, offset = 0) = compute_indices(:triu_indices, rows, columns, offset)
 
       # @return [Int32] those on and below a diagonal
-      def tril_indices(rows, columns, offset = 0) = (diagonal_numbers(rows, columns) <= offset).where
+      def tril_indices(rows, columns, offset = 0) = compute_indices(:tril_indices, rows, columns, offset)
 
       # @return [Int32, Int64] those on a diagonal
-      def diag_indices(rows, columns, offset = 0)
-        rows, columns, offset = [rows, columns, offset].map { Values.int64(_1).to_int }
-        positions = (rows * columns > Int32::MAX ? Int64 : Int32).new(rows, columns).seq
-        positions.empty? || offset <= -rows || offset >= columns ? Int32.zeros(0) : positions.diagonal(offset).copy
-      end
+      def diag_indices(rows, columns, offset = 0) = compute_indices(:diag_indices, rows, columns, offset)
 
       private
 
-      # Which diagonal each element of a matrix lies on.
-      def diagonal_numbers(rows, columns) = Int64.new(1, columns).seq - Int64.new(rows, 1).seq
+      def compute_indices(name, *integers)
+        Functions.compute(name, *integers.map { Values.int64(_1).to_int }, Curium.device.index)
+      end
     end
 
     # The diagonals and triangles of the matrices in the last two axes. +offset+ counts diagonals above the
@@ -39,21 +36,16 @@ module Curium
       end
 
       # @return [NArray] matrices of zeros, with the last axis on a diagonal
-      def diag(offset = 0)
-        offset = Arguments.integer(:diag, "the offset", offset)
-        *leading, length = ndim.zero? ? [1] : shape
-        side = length + offset.abs
-        on_own_device { self.class.zeros(*leading, side, side) }.tap { _1.diagonal(offset).store(self) unless empty? }
-      end
+      def diag(offset = 0) = compute_with_offset(:diag, offset)
 
       # @return [Numeric, NArray] the sum of each {#diagonal}
       def trace(offset = nil, axes = nil, nan: false) = diagonal(offset, axes).sum(axis: -1, nan:)
 
       # @return [NArray] a copy with zeros below a diagonal
-      def triu(offset = 0) = zero_unless(diagonal_numbers(:triu) >= offset)
+      def triu(offset = 0) = compute_with_offset(:triu, offset)
 
       # @return [NArray] a copy with zeros above a diagonal
-      def tril(offset = 0) = zero_unless(diagonal_numbers(:tril) <= offset)
+      def tril(offset = 0) = compute_with_offset(:tril, offset)
 
       def triu!(offset = 0) = store(triu(offset))
       def tril!(offset = 0) = store(tril(offset))
@@ -68,17 +60,12 @@ module Curium
         raise error, "#{method}: shape #{shape} has fewer than two axes" if ndim < 2
       end
 
-      def diagonal_numbers(method)
-        check_matrix(method)
-        on_own_device { NArray.__send__(:diagonal_numbers, *shape.last(2)) }
-      end
+      def compute_with_offset(name, offset) = compute_named(name, Arguments.integer(name, "the offset", offset))
 
       def matrix_positions(method, offset)
         check_matrix(method)
         on_own_device { NArray.public_send(method, *shape.last(2), offset) }
       end
-
-      def zero_unless(mask) = empty? ? copy : Curium.where(mask, unmarked_self, 0)
     end
 
     # Filling matrices of numbers.
@@ -86,8 +73,8 @@ module Curium
       # Sets one diagonal to a number, and the other elements to zero.
       # @return [self]
       def eye(number = 1, offset = 0)
-        diagonal(offset) # which checks the shape and the offset
-        empty? ? self : store(Curium.where(diagonal_numbers(:eye).eq(offset), as_companion(number), 0))
+        offset = Arguments.integer(:eye, "the offset", offset || 0)
+        store(Functions.compute(:eye, shape, element_type.number, device.index, as_operand(number), offset))
       end
     end
 

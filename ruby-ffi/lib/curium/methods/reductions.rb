@@ -45,6 +45,16 @@ module Curium
         Call.open { |call| call.array(:curium_reduce, *arguments) }
       end
 
+      # For a function of the library's that ends in the options of a reduction.
+      def compute_reduction(name, arguments, axes, axis: nil, keepdims: false, nan: false)
+        axes = [axes, axis || []].flatten
+        axes = deepest_of(arguments).__send__(:axis_list, name, axes) unless axes.all?(Integer)
+        compute_named(name, *arguments, Values.integers(axes), reduce_flags(keepdims, nan)).extract
+      end
+
+      # The axes are those of the result of broadcasting.
+      def deepest_of(others) = [self, *others.map { _1.is_a?(Values::List) ? _1.array : _1 }.grep(NArray)].max_by(&:ndim)
+
       def reduce_flags(keepdims, nan) = (keepdims ? ABI::KEEPDIMS : 0) | (nan ? ABI::NAN : 0) | ABI::AS_NUMBER
 
       def axis_list(name, axes)

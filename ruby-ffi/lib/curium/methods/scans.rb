@@ -15,6 +15,14 @@ module Curium
       # @return [NArray] the running product
       def cumprod(*axes, **options) = scan_named(:cumprod, :prod, axes, **options)
 
+      # The library's other scans, such as +cummax+.
+      Functions.taking("array scan_options").each do |name|
+        define_method(name) do |*axes, axis: nil, nan: false|
+          axes = Values.integers(chosen_axes(name, axes, axis))
+          replacing_if_inplace { compute_named(name, axes, nan ? ABI::NAN : 0) }
+        end
+      end
+
       private
 
       def scan_named(name, reduction, axes, axis: nil, nan: false, keepdims: false) # rubocop:disable Lint/UnusedMethodArgument -- as in Numo

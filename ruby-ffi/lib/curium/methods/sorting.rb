@@ -21,9 +21,7 @@ module Curium
       # is <tt>a.sort(0)</tt>. Without axes it sorts all the elements.
       # @return [Int32, Int64, Integer]
       def sort_index(*axes, axis: nil, keepdims: false, nan: false)
-        axes = chosen_axes(:sort_index, axes, axis)
-        order = sorting_order(axes)
-        (axes.empty? ? order : order_through_array(order, axes.map { _1.to_int % ndim })).extract
+        compute_named(:sort_index, Values.integers(chosen_axes(:sort_index, axes, axis))).extract
       end
 
       # rubocop:enable Lint/UnusedMethodArgument
@@ -57,22 +55,6 @@ module Curium
 
       def sorting_order(axes)
         Call.open { |call| call.array(:curium_argsort, handle_id, Values.pack(axes), axes.size) }
-      end
-
-      # Turns positions that count through some axes into ones that count through all.
-      def order_through_array(order, axes)
-        type = size < 2**31 ? Int32 : Int64
-        rest = order.cast_to(type)
-        stride = 1
-        shape.each_with_index.reverse_each.sum do |length, axis|
-          coordinate = axes.include?(axis) ? rest % length : coordinates_along(axis, type)
-          rest /= length if axes.include?(axis)
-          (coordinate * stride).tap { stride *= length }
-        end
-      end
-
-      def coordinates_along(axis, type)
-        Curium.with_device(device) { type.new(shape[axis], *[1] * (ndim - axis - 1)).seq }
       end
     end
 

@@ -1,5 +1,5 @@
 # frozen_string_literal: true
 
 module Curium
-  ABI.declare(curium_compute: %i[int32 pointer int32 pointer])
+  ABI.declare(curium_function_describe: %i[int32 pointer pointer], curium_compute: %i[int32 pointer int32 pointer])
 end

@@ -1,0 +1,31 @@
+// What the functions that are composed of others share.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "curium/array.hpp"
+#include "curium/error.hpp"
+#include "support/message.hpp"
+
+namespace curium::detail {
+
+/// Throws TypeError for Bit.
+inline void check_numbers(std::string_view operation, const Array& array) {
+  if (array.dtype() == DType::Bit) fail<TypeError>("{} is not defined for Bit", operation);
+}
+
+/// The lengths, after as many of 1 as make up the rank.
+Dims with_leading_ones(const Dims& lengths, std::size_t rank);
+
+/// A view with another axis of length 1, before the last `trailing` ones.
+Array with_axis(const Array& array, std::size_t trailing);
+
+/// Indices that take `index` from one axis, and all of the others.
+std::vector<Index> along_axis(std::size_t axis, Index index);
+
+/// A new array of the same size. It is computed in the old shape, by strides, where a view might need a table of
+/// offsets.
+Array reshaped_copy(const Array& array, const Dims& shape);
+
+}  // namespace curium::detail

@@ -1,0 +1,28 @@
+# frozen_string_literal: true
+
+module Curium
+  # The library's table of functions that give one array.
+  module Functions
+    # @return [Hash{Symbol => Array(Integer, String)}] the number and the parameters of each, by name
+    def self.load_all
+      texts = Array.new(2) { FFI::MemoryPointer.new(:pointer) }
+      (0..).lazy.take_while { ABI::Quick.curium_function_describe(_1, *texts, nil).zero? }.to_h do |number|
+        name, parameters = texts.map { _1.read_pointer.read_string }
+        [name.to_sym, [number, parameters]]
+      end
+    end
+
+    ALL = load_all.freeze
+
+    # @return [Array<Symbol>] those with these parameters
+    def self.taking(parameters) = ALL.select { |_, (_, own)| own == parameters }.keys
+
+    # An Array is a list, and +nil+ leaves an argument out.
+    # @return [NArray]
+    def self.compute(name, *arguments)
+      values = arguments.flat_map { _1.is_a?(Array) ? [_1.size, *_1] : [_1] }.map! { _1.nil? ? Values::ABSENT : _1 }
+      Call.open { |call| call.array(:curium_compute, ALL.fetch(name).first, call.values(values), values.size) }
+    end
+  end
+  private_constant :Functions
+end
