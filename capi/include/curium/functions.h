@@ -90,7 +90,10 @@ enum {
   /** (Array edges, DType dtype): A histogram's DFloat edges, for elements of a float type. An edge such as 0.3,
    *  which a double only approximates, becomes the element that it rounds to, as in a comparison. One such as
    *  1024.5 stays, and so does one whose rounding would reshape a bin. */
-  CURIUM_FUNCTION_EDGES_AS_COMPARED = 23
+  CURIUM_FUNCTION_EDGES_AS_COMPARED = 23,
+  /** (Array array, ScanOptions options): The greatest element so far, in the array's shape and type. As max does,
+   *  it skips NaN unless the option is set. */
+  CURIUM_FUNCTION_CUMMAX = 24
 };
 
 /** A function's name, and a word for each parameter, such as "array integer[] dtype?". The strings last for good.
