@@ -50,7 +50,16 @@ install_missing() {
   missing_packages=()
 } >&2 </dev/null
 
-# build TARGET [NAME:TYPE=VALUE]: the second argument is a CMake setting that the target needs.
+# The CUDA architectures of this machine's GPUs, or with none in sight, of the commonest. Others run from the PTX.
+local_architectures() {
+  local found
+  found=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d . | grep -xE '75|[89][0-9]|1[0-9]{2}') ||
+    found=90
+  sort -u <<<"$found" | sed 's/$/-real/; $a75-virtual' | paste -sd ';'
+}
+
+# build TARGET [NAME:TYPE=VALUE]: the second argument is a CMake setting that the target needs. nvcc takes ten seconds
+# for each architecture, so where $for_this_machine is set, a new tree is not built for every card.
 build() {
   install_missing
   mkdir -p "$build_dir"
@@ -70,8 +79,10 @@ configure() {
     [[ -e $stamp && $(<"$stamp") != "$toolkits" ]]; then
     say "building in $build_dir, which takes about two minutes on two cores"
     rm -f "$build_dir/build.ninja" "$stamp"
-    quietly cmake -S "$root" --preset release --fresh
+    quietly cmake -S "$root" --preset release --fresh "-DCURIUM_CUDA_ARCHITECTURES=${for_this_machine:+$(local_architectures)}"
   fi
+  [[ -v for_this_machine ]] || ! has_cuda || is_cached CURIUM_CUDA_ARCHITECTURES:STRING= ||
+    quietly cmake -DCURIUM_CUDA_ARCHITECTURES= "$build_dir"
   [[ -e $stamp ]] || echo "$toolkits" >"$stamp"
   [[ -z $1 ]] || is_cached "$1" || quietly cmake "-D$1" "$build_dir"
 }

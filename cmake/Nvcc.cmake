@@ -1,13 +1,12 @@
 # nvcc compiles CUB's radix sort ahead of time. Every other kernel is compiled by NVRTC, at first use.
 
-# Code for sm_80 also runs on sm_86 and sm_89, and that for sm_100 on sm_103. For other cards the driver compiles
-# sm_90's PTX. So does ptxas here, for Blackwell, which takes a fifth of the time of compiling CUB again.
+# Code for sm_80 also runs on sm_86 and sm_89, and that for sm_100 on sm_103.
+# For other cards the driver compiles sm_90's PTX.
 set(CURIUM_CUDA_ARCHITECTURES "" CACHE STRING "What nvcc compiles for, as CUDA_ARCHITECTURES; if empty, every card")
 if(CURIUM_CUDA_ARCHITECTURES)
   set(CMAKE_CUDA_ARCHITECTURES ${CURIUM_CUDA_ARCHITECTURES})
 else()
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=compute_90$<COMMA>code=[sm_100$<COMMA>sm_120]>")
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 100-real 120-real)
 endif()
 
 set(CMAKE_CUDA_STANDARD 17)

@@ -19,10 +19,15 @@ target_include_directories(curium_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_
 target_link_libraries(curium_core PRIVATE $<BUILD_INTERFACE:curium_internal> Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(src/support/version.cpp PROPERTIES COMPILE_DEFINITIONS CURIUM_VERSION="${PROJECT_VERSION}")
 
-# errno and floating-point traps are never looked at, and would keep the loops from being vectorised. The loops ask for
-# that themselves, so -O3 would only make them slower to compile.
+# errno and floating-point traps are never looked at, and would keep the loops from being vectorised.
 file(GLOB cpu_loops CONFIGURE_DEPENDS src/backend/cpu/kernels/*.cpp)
-set_source_files_properties(${cpu_loops} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2>;-fopenmp-simd;-fno-math-errno;-fno-trapping-math")
+set_source_files_properties(${cpu_loops} PROPERTIES COMPILE_OPTIONS "-fopenmp-simd;-fno-math-errno;-fno-trapping-math")
+
+# These are instantiated for every type, and only need their short loops unrolled. The rest of -O3 would nearly double
+# their compile time.
+set_property(SOURCE src/backend/cpu/kernels/map_loops.cpp src/backend/cpu/kernels/reduce_loops.cpp
+                    src/backend/cpu/algorithms/scan.cpp src/backend/cpu/algorithms/sort.cpp
+             APPEND PROPERTY COMPILE_OPTIONS "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O2;-fpeel-loops>")
 
 if(CURIUM_HAS_CUDA)
   include(${PROJECT_SOURCE_DIR}/cmake/EmbedHeaders.cmake)
@@ -31,7 +36,7 @@ if(CURIUM_HAS_CUDA)
   curium_embed_headers(curium_core ${CMAKE_CURRENT_SOURCE_DIR}/src ${device_headers})
 endif()
 
-curium_precompile(curium_core curium/curium.hpp)
+curium_precompile(curium_core curium/array.hpp curium/elementwise.hpp curium/reductions.hpp)
 curium_compile_by_folder(curium_core)
 
 # The tests make allocations fail through the linker, which sees only calls between units.

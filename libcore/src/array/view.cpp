@@ -92,10 +92,14 @@ std::int64_t position_of(const Array& array) {
 
   // One read computes its own offset. A second is taken for a loop, which is better served by all of them.
   const NodePtr& offsets = view.offsets->node();
-  const Element offset = offsets->is_stored() || offsets->computations++ > 0
-                             ? view.offsets->element(view.layout.offset)
-                             : HostPages().read(*stored_copy(offsets_of(array)), 0);
-  return to_scalar(offset, DType::Int64).as<std::int64_t>();
+  const auto as_position = [](const Element& offset) { return to_scalar(offset, DType::Int64).as<std::int64_t>(); };
+  if (offsets->is_stored() || offsets->computations > 0) return as_position(view.offsets->element(view.layout.offset));
+
+  const NodePtr own = stored_copy(offsets_of(array));
+  offsets->computations = 0;  // the read may yet throw Retry, and the repeated call is no second one
+  const Element offset = HostPages().read(*own, 0);
+  offsets->computations = 1;
+  return as_position(offset);
 }
 
 NodeView node_view(const Array& array) {

@@ -12,6 +12,7 @@
 #include "curium/dims.hpp"
 #include "curium/op.hpp"
 #include "support/integers.hpp"
+#include "support/recycler.hpp"
 #include "types/element_types.hpp"
 #include "types/op_rules.hpp"
 #include "types/reducer_rules.hpp"
@@ -108,10 +109,10 @@ struct Scatter {
 struct Snippet;
 
 struct Kernel {
-  Dims shape;                         ///< the loop nest, outermost first; never empty, and no length is 0
-  std::vector<Access> accesses = {};  ///< the first is the output
-  std::vector<Element> constants = {};
-  std::vector<Step> steps = {};
+  Dims shape;                            ///< the loop nest, outermost first; never empty, and no length is 0
+  RecycledVector<Access> accesses = {};  ///< the first is the output
+  RecycledVector<Element> constants = {};
+  RecycledVector<Step> steps = {};
   std::size_t result = 0;  ///< the step that is written or reduced
 
   /// If set, the output is contiguous and has an element per point of the kept axes.

@@ -102,7 +102,7 @@ int issue(Engine& engine, const BufferUses& buffers, const Copy& copy) {
 
 }  // namespace
 
-void submit(Engine& engine, Command command) {
+void submit(Engine& engine, Command&& command) {
   if (engine.dry_run_kernels != nullptr) {
     if (auto* const launch = std::get_if<KernelLaunch>(&command.work))
       engine.dry_run_kernels->push_back(std::move(launch->kernel));

@@ -71,7 +71,7 @@ struct Command {
 
 /// Starts a command on the engine's current stream, after the earlier uses of its buffers on other streams. It counts
 /// the command and shows it to a profile. In a dry run it only lists kernels. It needs the engine's lock.
-void submit(Engine& engine, Command command);
+void submit(Engine& engine, Command&& command);
 
 void upload(Engine& engine, BufferRef destination, std::span<const std::byte> source);
 void download(Engine& engine, std::span<std::byte> destination, BufferRef source);

@@ -118,6 +118,15 @@ class ScopeTest < CuriumTest
     assert_equal [[3], [4]], others.map(&:to_a)
   end
 
+  on_each_device "a thread that is killed gives no value, so its scope frees all" do
+    made = nil
+    thread = Thread.new { Curium.scope { (made = Int32[1]) && sleep } }
+    Thread.pass until thread.stop? && made
+    thread.kill.join
+
+    assert_freed made
+  end
+
   private
 
   def assert_freed(*arrays)

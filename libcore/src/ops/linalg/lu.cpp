@@ -68,7 +68,10 @@ Elimination::Elimination(const Task& task, const Array& a, DType dtype)
 Elimination::Elimination(const Task& task, const Array& a, const lapack::Factored& factored)
     : task_(task), is_spoiled_(find_spoiled(a)), lu_(factored.matrices), pivots_(factored.extra) {
   if (a.size() == 0) return;
-  const Array is_unsafe = any_of(is_unsafe_pivot(as_row(diagonal(lu_))) & ~is_spoiled_, {.axes = {-2, -1}});
+  const auto pivots = [&] { return as_row(diagonal(lu_)); };
+  may_be_singular_ = any_of(is_unsafe_pivot(pivots()) | (pivots() == 0)).item<bool>();
+  if (!may_be_singular_) return;
+  const Array is_unsafe = any_of(is_unsafe_pivot(pivots()) & ~is_spoiled_, {.axes = {-2, -1}});
   if (any_of(is_unsafe).item<bool>()) eliminate_again(a, nonzero(is_unsafe).to_vector<std::int64_t>());
 }
 
@@ -130,7 +133,7 @@ Array Elimination::solve_unchecked(const Array& b, linalg::Transform transform) 
 
 Array Elimination::solve(const Array& b, linalg::Transform transform) const {
   Array x = solve_unchecked(b, transform);
-  task_.require_nonsingular(factors());
+  if (may_be_singular_) task_.require_nonsingular(factors());
   return x;
 }
 

@@ -43,6 +43,7 @@ class Elimination {
   Array is_spoiled_;
   Array lu_;  ///< of the matrices with their columns scaled
   Array pivots_;
+  bool may_be_singular_ = true;
 };
 
 }  // namespace curium::detail

@@ -90,9 +90,9 @@ Array reduce_skipping_nan(Reduction reduction, const Array& array, ReduceOptions
 }
 
 /// The reducers of the two stages in which a GPU may reduce.
-std::pair<Reducer, Reducer> stages_of(Reducer reducer, DType input) {
+std::pair<Reducer, Reducer> stages_of(Reducer reducer) {
   if (reducer == Reducer::Moments) return {reducer, Reducer::Sum};
-  if (reducer == Reducer::Mean && size_of(real_type(input)) < 8) return {Reducer::Sum, Reducer::Sum};
+  if (reducer == Reducer::Mean) return {Reducer::Sum, Reducer::Sum};
   return {reducer, reducer};
 }
 
@@ -101,10 +101,12 @@ std::pair<Reducer, Reducer> stages_of(Reducer reducer, DType input) {
 std::string_view to_string(Reduction reduction) { return rule_for(reduction).name; }
 
 Array detail::reduce_by(Reducer reducer, NodeView source, const AxisGroup& reduced, DType output, const Dims& shape) {
-  const auto [first, second] = stages_of(reducer, source.node->dtype);
-  const auto last = reduce_first_stage(source, first, reduced);
+  const auto [first, second] = stages_of(reducer);
+  // A mean of 64-bit elements has a state that no type holds.
+  const bool has_stages = reducer != Reducer::Mean || size_of(real_type(source.node->dtype)) < 8;
+  const auto last = has_stages ? reduce_first_stage(source, first, reduced) : std::nullopt;
   if (!last) return array_of(ordered_reduce_node(std::move(source), reducer, reduced, output, shape));
-  if (reducer != Reducer::Mean || second == Reducer::Mean)
+  if (reducer != Reducer::Mean)
     return array_of(ordered_reduce_node(last->source, second, last->reduced, output, shape));
   const Array total =
       array_of(ordered_reduce_node(last->source, second, last->reduced, last->source.node->dtype, shape));
@@ -134,7 +136,10 @@ Array reduce(Reduction reduction, const Array& array, const ReduceOptions& optio
   if (is_from_sums) return mean_from_sums(array, reduced.length(), options);
   if (is_by_parts)
     return make_complex(reduce(reduction, real(array), options), reduce(reduction, imag(array), options));
-  return reduce_by(reducer, node_view_as(array, input), reduced, output, shape);
+  NodeView source = node_view_as(array, input);
+  if (reducer == Reducer::Mean && input == DType::DFloat && reduce_first_stage(source, Reducer::Sum, reduced))
+    return mean_from_sums(array.cast(input), reduced.length(), options);
+  return reduce_by(reducer, std::move(source), reduced, output, shape);
 }
 
 }  // namespace curium

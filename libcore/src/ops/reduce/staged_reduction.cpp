@@ -112,8 +112,7 @@ std::optional<LastStage> reduce_rows_apart(const NodeView& source, Reducer reduc
 std::optional<LastStage> reduce_first_stage(const NodeView& source, Reducer reducer, const AxisGroup& reduced) {
   const Layout& layout = source.layout;
   if (layout.size() < least_tuned_size || !source.node->engine.capabilities.stages_reductions ||
-      finds_position(reducer) || reducer == Reducer::CompensatedSum ||
-      (reducer == Reducer::Mean && is_integer(source.node->dtype)) || layout.rank() == max_rank)
+      finds_position(reducer) || reducer == Reducer::CompensatedSum || layout.rank() == max_rank)
     return std::nullopt;
   const std::vector<Run> runs = runs_of(layout, reduced);
   if (runs.empty()) return std::nullopt;

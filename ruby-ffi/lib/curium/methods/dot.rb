@@ -9,7 +9,8 @@ module Curium
 
       # The product of two vectors is a Ruby number, and so is not rounded to a 16-bit type.
       def self.factors(left, right)
-        is_narrow = left.ndim < 2 && right.ndim < 2 && !ElementType.of(left.class.upcast(right.class)).native?
+        is_narrow = ((left in HFloat | BFloat) || (right in HFloat | BFloat)) && left.ndim < 2 && right.ndim < 2 &&
+                    !ElementType.of(left.class.upcast(right.class)).native?
         [is_narrow ? left.cast_to(SFloat) : left, right]
       end
 
@@ -19,8 +20,8 @@ module Curium
       # @return [NArray, Numeric] a number for two vectors
       def dot(other)
         other, type = listed_factor(other) unless other.is_a?(NArray)
-        factors = Dot.factors(self, other)
-        product = Call.open { |call| call.array(:curium_linalg_dot, *factors.map { Handle.id_of(_1) }, Dot.precision) }
+        a, b = Dot.factors(self, other)
+        product = Call.open { |call| call.array(:curium_linalg_dot, Handle.id_of(a), Handle.id_of(b), Dot.precision) }
         (type && (product.ndim > 0 || ElementType.of(type).native?) ? product.cast_to(type) : product).extract
       end
 

@@ -53,7 +53,7 @@ module Curium
       end
 
       # The axes are those of the result of broadcasting.
-      def deepest_of(others) = [self, *others.map { _1.is_a?(Values::List) ? _1.array : _1 }.grep(NArray)].max_by(&:ndim)
+      def deepest_of(others) = [self, *others.grep(NArray), *others.grep(Values::List).map(&:array)].max_by(&:ndim)
 
       def reduce_flags(keepdims, nan) = (keepdims ? ABI::KEEPDIMS : 0) | (nan ? ABI::NAN : 0) | ABI::AS_NUMBER
 

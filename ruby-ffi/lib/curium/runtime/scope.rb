@@ -19,14 +19,12 @@ module Curium
       # A block that ends in +break+, +return+ or +throw+ gives its value where this cannot see it. Its arrays are then
       # left to the garbage collector.
       def run(scope, call, &)
-        begin
-          result = Interrupts.with_fiber_variable(:curium_scope, scope, &)
-        rescue Exception => e # rubocop:disable Lint/RescueException -- it goes on
-          free(scope, call, e)
-          raise
-        end
-        free(scope, call, result)
-        result
+        (outcome = [Interrupts.with_fiber_variable(:curium_scope, scope, &)]).first
+      rescue Exception => e # rubocop:disable Lint/RescueException -- it goes on
+        outcome = [e]
+        raise
+      ensure
+        free(scope, call, outcome) if outcome || Thread.current.status == "aborting"
       end
 
       private

@@ -60,7 +60,7 @@ void Program::find_affine_steps() {
 
 void Program::assign_registers() {
   constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
-  const std::vector<Step>& steps = kernel_.steps;
+  const std::span<const Step> steps = kernel_.steps;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     for (const std::size_t input : steps[i].used_inputs()) instructions_[input].last_use = i;
   }

@@ -25,6 +25,7 @@ TEST(BuiltinKernels, ScansCompileForEachKindOfState) {
   for (const DType dtype : {DType::Int8, DType::UInt64, DType::HFloat, DType::DComplex}) {
     expect_compiles(scan_kernel(Reducer::Sum, dtype, false));
     expect_compiles(scan_kernel(Reducer::Product, dtype, true));
+    expect_compiles(single_pass_scan_kernel(accepts(Reducer::Max, dtype) ? Reducer::Max : Reducer::Sum, dtype));
   }
   expect_compiles(scan_kernel(Reducer::Sum, DType::Bit, true));
 }
