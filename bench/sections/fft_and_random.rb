@@ -13,7 +13,7 @@ module Cases
     double = (wave(1009) + (wave(97) * Complex::I)).evaluate
     single = double.cast_to(SComplex).evaluate
     real = single.real.evaluate
-    half = FFT.rfft(real)
+    half = FFT.rfft(real).evaluate
     square = single.reshape(Integer.sqrt(SIGNAL), nil).evaluate
     { fft: -> { FFT.fft(single) }, fft_double: -> { FFT.fft(double) }, ifft: -> { FFT.ifft(single) },
       rfft: -> { FFT.rfft(real) }, irfft: -> { FFT.irfft(half) }, fft2: -> { FFT.fft2(square) },
