@@ -51,6 +51,7 @@ void store_calls_beneath(Node& node) {
   if (node.kind == Node::Kind::Call) return;
   node.cost.values_under_calls = 0;
   node.cost.bytes_under_calls = 0;
+  node.cost.call_levels = 0;
 }
 
 NodePtr stored_copy(const NodeView& source) {

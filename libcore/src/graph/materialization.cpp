@@ -17,6 +17,9 @@ namespace {
 constexpr int max_values = 80;
 /// A call that stands on more, as a join of many arrays does, runs at once.
 constexpr int max_call_values = 3 * max_values;
+/// A longer chain of calls on so many bytes is started, so that a GPU works while the host builds the rest.
+constexpr int short_call_chain = 2;
+constexpr std::int64_t long_work_bytes = std::int64_t{1} << 24;
 constexpr int max_reduction_levels = 2;
 constexpr int join_search_depth = 4;
 
@@ -43,6 +46,19 @@ void store_if_room(Node& node) {
   try {
     evaluate(node);
   } catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch): it can go on being fused
+  }
+}
+
+/// Whether a loop has carried it past a read by the host with a call still pending. The GPU has been idle since.
+bool carries_calls_over_read(const Node& node) {
+  return node.cost.values_under_calls > 0 && node.built_at_read != node.engine.host_reads;
+}
+
+void start_calls(Node& node) {
+  if (node.kind == Node::Kind::Call) return store_if_room(node);
+  try {
+    store_calls_beneath(node);
+  } catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch): they can stay pending
   }
 }
 
@@ -92,6 +108,7 @@ CostEstimate estimate_cost(const Node& node) {
     sum.retained_bytes += part.retained_bytes;
     sum.values_under_calls += part.values_under_calls;
     sum.bytes_under_calls += part.bytes_under_calls;
+    sum.call_levels = std::max(sum.call_levels, part.call_levels);
     sum.largest_bytes = std::max({sum.largest_bytes, part.largest_bytes, edge.node->bytes()});
     sum.reduction_levels = std::max(sum.reduction_levels, part.reduction_levels + (reduces ? 1 : 0));
     sum.reads_spanned = std::max(sum.reads_spanned, reads_spanned_through(*edge.node));
@@ -109,7 +126,8 @@ CostEstimate estimate_cost(const Node& node) {
 bool stands_on_too_many_calls(Node& node) {
   CostEstimate& cost = node.cost;
   const auto is_over = [&, limit = node.engine.budget().capacity() / retained_share] {
-    return cost.values_under_calls > max_values || cost.bytes_under_calls > limit;
+    return cost.values_under_calls > max_values ||
+           cost.bytes_under_calls > (cost.call_levels > short_call_chain ? std::min(limit, long_work_bytes) : limit);
   };
   if (!is_over() || node.operands.size() > max_values) return is_over();
 
@@ -117,7 +135,10 @@ bool stands_on_too_many_calls(Node& node) {
   cost.bytes_under_calls = 0;
   const std::vector<const Node*> nodes = nodes_beneath(node);
   const auto is_call = [&](const Node* each) { return each != &node && each->kind == Node::Kind::Call; };
-  if (std::ranges::none_of(nodes, is_call)) return false;
+  if (std::ranges::none_of(nodes, is_call)) {
+    cost.call_levels = 0;
+    return false;
+  }
   cost.values_under_calls = static_cast<int>(nodes.size());
   for (const Node* each : nodes) cost.bytes_under_calls += each->is_stored() ? each->bytes() : 0;
   return is_over();
@@ -129,7 +150,8 @@ CostEstimate as_call(const Node& node) {
   return {.retained_bytes = node.bytes(),
           .largest_bytes = cost.largest_bytes,
           .bytes_under_calls = cost.retained_bytes + cost.bytes_under_calls,
-          .values_under_calls = cost.values + cost.values_under_calls};
+          .values_under_calls = cost.values + cost.values_under_calls,
+          .call_levels = cost.call_levels + 1};
 }
 
 /// Corrects the cost estimate if it seems too large.
@@ -237,6 +259,7 @@ void apply_fusion_limits(Node& node) {
   for (const Edge& edge : node.operands) {
     if (is_eager() && edge.node->is_expression()) evaluate(*edge.node);
     if (should_store(edge)) store_if_room(*edge.node);
+    if (carries_calls_over_read(*edge.node)) start_calls(*edge.node);
   }
   node.cost = estimate_cost(node);
   if (stands_on_too_many_calls(node)) {

@@ -43,6 +43,7 @@ struct CostEstimate {
   std::int64_t largest_bytes = 0;      ///< of any node beneath it, which it would retain if that were stored
   std::int64_t bytes_under_calls = 0;  ///< that pending calls beneath it, or it as a call, retain
   int values_under_calls = 0;          ///< likewise; 0 only if there is no such call
+  int call_levels = 0;                 ///< in the longest chain of those calls
   int reduction_levels = 0;
   int reads_spanned = 0;        ///< how often the host read results between one node of a chain and the next
   bool costly = false;          ///< its kernel would run a costly operation

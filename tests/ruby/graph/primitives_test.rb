@@ -43,6 +43,14 @@ class PrimitivesTest < CuriumTest
     assert_equal 2, growth { unread.evaluate }[:launches]
   end
 
+  on_each_device "a call that a loop carries past a read starts at its next use" do
+    a = matrix
+    carried = a - a.dot(a)
+
+    assert_equal 1, growth { a.sum }[:launches]
+    assert_equal 1, growth { carried * 2 }[:launches]
+  end
+
   on_each_device "a product with a bias is the library's pass and one kernel" do
     x, w = Array.new(2) { matrix }
     b = SFloat.ones(48).evaluate

@@ -36,7 +36,7 @@ bool is_likely_to_launch(const Operand& operand, const Engine& engine) {
   if (operand.array() == nullptr) return false;
   if (&engine_of(*operand.array()) != &engine) return true;
   const Node& node = *operand.array()->impl().storage->node();
-  if (!node.is_expression()) return node.buffer.is_exported();
+  if (node.operands.empty()) return node.buffer.is_exported();
   return node.computations > 0 || node.built_at_read != engine.host_reads;
 }
 
