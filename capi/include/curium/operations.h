@@ -150,7 +150,7 @@ enum {
 CURIUM_API curium_status curium_reduce(curium_reduction reduction, curium_array array, const int64_t* axes,
                                        int32_t count, int32_t flags, curium_array* result, curium_call* call);
 
-/* Ordering and running totals
+/* Sorts and cumulative sums
  *
  * Those that take `count` axes treat them as one axis, in row-major order; a count of 0 means all of
  * them. NaN is ordered after every number. Positions are CURIUM_INT32 where that holds them, else

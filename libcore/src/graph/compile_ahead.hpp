@@ -8,7 +8,7 @@
 
 namespace curium::detail {
 
-/// Held while nodes of one engine are evaluated. The outermost is that engine's forecast.
+/// Held while nodes of one engine are evaluated. The outermost lists that engine's upcoming kernels.
 class CompileAhead final : public UpcomingKernels {
  public:
   CompileAhead(Engine& engine, std::span<const NodePtr> nodes);

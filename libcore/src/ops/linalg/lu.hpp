@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "curium/linalg.hpp"
 #include "ops/linalg/routines.hpp"
 #include "ops/linalg/scaling.hpp"
 #include "ops/linalg/task.hpp"

@@ -4,15 +4,15 @@ require_relative "along_axes"
 
 module Curium
   module Methods
-    # Running totals, in the array's shape and type. Without axes they run through all the elements.
+    # Cumulative sums and their kin, in the array's shape and type. Without axes they run through all the elements.
     # With <tt>nan: true</tt> they skip NaN. A receiver that is marked +inplace+ gets the result.
     module Scans
       include AlongAxes
 
-      # @return [NArray] the running sum
+      # @return [NArray] the cumulative sum
       def cumsum(*axes, **options) = scan_named(:cumsum, :sum, axes, **options)
 
-      # @return [NArray] the running product
+      # @return [NArray] the cumulative product
       def cumprod(*axes, **options) = scan_named(:cumprod, :prod, axes, **options)
 
       # The library's other scans, such as +cummax+.

@@ -16,7 +16,7 @@ namespace curium::detail::cpu {
 /// The most points in a chunk.
 inline constexpr std::int64_t chunk_size = 1024;
 
-/// In a shorter row, a step takes longer to start than its affine step would save.
+/// In a shorter row, finding the affine steps costs more than it saves.
 inline constexpr std::int64_t least_affine_row = 128;
 
 /// One thread's working memory, kept from kernel to kernel.

@@ -9,7 +9,7 @@ namespace curium::detail::cuda {
 
 using device::LoadPattern;
 
-/// Whether a walk ends with the vector axis, and what a vector does that goes on.
+/// How a vector is loaded if it may cross the end of a row whose next row is not adjacent in memory.
 enum class RowCrossing : std::uint8_t {
   Never,
   Hoisted,  ///< every vector is loaded component by component, since that is done once for a whole loop
@@ -21,7 +21,7 @@ enum class RowCrossing : std::uint8_t {
 struct LoadPlan {
   LoadPattern pattern = LoadPattern::Vectorized;
   RowCrossing crossing = RowCrossing::Never;
-  std::uint16_t still_axes = 0;  ///< a bit for each of the first axes, if it does not move along that
+  std::uint16_t still_axes = 0;  ///< a bit for each leading axis along which the stride is 0
   int depth = 1;                 ///< if it is staged, the rows of its tile that one load fills
 
   bool branches() const { return crossing == RowCrossing::Once || crossing == RowCrossing::Often; }
@@ -33,7 +33,7 @@ LoadPlan plan_load(const Kernel& kernel, const Schedule& schedule, std::uint16_t
 /// a whole number of vectors has gone before.
 bool is_aligned(const Kernel& kernel, const Schedule& schedule, const Access& access, const Access* other = nullptr);
 
-/// As many as fill a vector of the kernel's widest type.
+/// The elements of the kernel's widest type in a 16-byte load.
 std::int64_t vector_width_of_widest_step(const Kernel& kernel);
 
 }  // namespace curium::detail::cuda

@@ -17,14 +17,14 @@ static_assert(block_threads == reduction_block_threads);
 
 constexpr std::int64_t max_narrow_chunk = std::int64_t{1} << 23;
 
-/// For loads that the cache serves, it is as fast and compiles sooner. In a crowded block, the registers that it saves
-/// let a second one run.
+/// Unroll by 2 for cached loads and for 1,024-thread blocks: as fast, quicker to compile, and few enough registers for
+/// two blocks per SM.
 constexpr int short_unroll = 2;
 constexpr std::int64_t least_crowded_block = 1024;
 
 constexpr std::int64_t most_rows_per_thread = 4;
 
-/// Of rows that a thread reads piecemeal, the L1 cache has room for this many full vectors.
+/// A thread that reads its own row is uncoalesced, and relies on L1, which holds this many vectors for each thread.
 constexpr std::int64_t most_cached_vectors_per_thread = 4;
 
 /// How many vectors to load before using the first, of the `vectors` that a thread has.
@@ -35,10 +35,10 @@ int unroll_for(const Kernel& kernel, const Schedule& schedule, const std::vector
   for (const std::uint16_t index : steps) {
     const Step& step = kernel.steps[index];
     if (!step.is_read_in_vectors()) continue;
-    if (plan_load(kernel, schedule, step.slot).branches()) return 1;  // a branch parts its loads anyway
+    if (plan_load(kernel, schedule, step.slot).branches()) return 1;  // loads do not overlap across a branch
     if (kernel.accesses[step.slot].strides[moving_axis] != 0) ++loads;
   }
-  // The vectors of rows that no vector divides are shifted into place, which holds each load up for longer.
+  // Unaligned rows are funnel-shifted into vectors. That adds latency, so twice as many loads are kept in flight.
   const bool is_shifted =
       kernel.reduction && kernel.reduction->reduced_axis_is_fastest && schedule.tail == Tail::Overlapped;
   std::int64_t unroll_factor =
@@ -47,14 +47,13 @@ int unroll_for(const Kernel& kernel, const Schedule& schedule, const std::vector
   return static_cast<int>(unroll_factor);
 }
 
-/// Where unrolled iterations take all of a row, no code is needed for the rest, and the kernel compiles a fifth sooner.
+/// If the unrolled loop divides the row, no remainder loop is generated, and the kernel compiles a fifth faster.
 UnrollFit unroll_fit_along(const Kernel& kernel, const Schedule& schedule, std::int64_t length) {
   const bool are_even = length % (schedule.threads_per_output * schedule.vector_width * schedule.unroll_factor) == 0;
   return are_even && schedule.unroll_factor > 1 && kernel.size() >= least_tuned_size ? UnrollFit::Even : UnrollFit::Any;
 }
 
-/// A thread with a few vectors of a row would otherwise wait for an unrolled iteration, and then again for each of the
-/// rest.
+/// Unrolls a short row fully. A remainder loop would pay the memory's latency once for each of its vectors.
 void fit_unroll_to_rows(const Kernel& kernel, Schedule& schedule) {
   if (kernel.size() < least_tuned_size || schedule.chunks > 1 || schedule.tail == Tail::Singly) return;
   schedule.unroll_fit = unroll_fit_along(kernel, schedule, kernel.reduced_size());
@@ -66,8 +65,8 @@ void fit_unroll_to_rows(const Kernel& kernel, Schedule& schedule) {
   schedule.unroll_fit = UnrollFit::One;
 }
 
-/// A reduction that rounds must have the vectors of its type, wherever its elements come from. Others have those that
-/// suit their loads.
+/// The vector width fixes the order of summation, so a reduction that rounds always takes its type's width. An exact
+/// one takes the width that suits its loads.
 std::int64_t max_vector_width_of_reduction(const Kernel& kernel, const ReduceSpec& reduction) {
   if (kernel.snippet != nullptr)
     return std::min(vector_width_of(kernel.snippet->arguments.front().dtype), max_vector_state_bytes / max_state_bytes);
@@ -90,7 +89,7 @@ std::int64_t max_vector_width_of_reduction(const Kernel& kernel, const ReduceSpe
 }
 
 /// Lays vectors along the axes from `first` to `end`, as if they were one.
-void carry_axes(const Kernel& kernel, std::size_t first, std::size_t end, Schedule& schedule) {
+void span_axes(const Kernel& kernel, std::size_t first, std::size_t end, Schedule& schedule) {
   schedule.vector_axis = end - 1;
   if (kernel.shape[end - 1] % schedule.vector_width != 0) schedule.carry_axes = end - first;
   if (product({kernel.shape.begin() + first, end - first}) % schedule.vector_width != 0)
@@ -104,7 +103,7 @@ void share_rows(std::int64_t rows, Schedule& schedule) {
 }
 
 void schedule_row_reduction(const Kernel& kernel, const ReduceSpec& reduction, Schedule& schedule) {
-  carry_axes(kernel, reduction.kept_rank, kernel.outer_rank(), schedule);
+  span_axes(kernel, reduction.kept_rank, kernel.outer_rank(), schedule);
   // One row then stays aligned, and has one kernel whatever its length.
   if (kernel.kept_size() == 1) schedule.tail = schedule.vector_width > 1 ? Tail::Singly : Tail::None;
   const bool is_light = kernel.inner_reductions.empty() && kernel.steps.size() <= max_unrolled_steps;
@@ -141,7 +140,7 @@ void schedule_column_reduction(const Kernel& kernel, const ReduceSpec& reduction
   schedule.has_short_columns = schedule.threads_per_output == 1 && schedule.chunks == 1 &&
                                kernel.size() >= least_tuned_size && has_narrow_outputs(kernel, short_vector_width);
   if (schedule.has_short_columns) schedule.vector_width = short_vector_width;
-  carry_axes(kernel, 0, reduction.kept_rank, schedule);
+  span_axes(kernel, 0, reduction.kept_rank, schedule);
   schedule.width = width;
   schedule.tiles = divide_up(kernel.kept_size(), width);
   if (!schedule.has_short_columns) return;
@@ -153,11 +152,10 @@ void schedule_column_reduction(const Kernel& kernel, const ReduceSpec& reduction
 int resident_threads_of(const Kernel& kernel, const ReduceSpec& reduction, const Schedule& schedule) {
   constexpr int all_threads = 2048;
   if (kernel.snippet != nullptr || schedule.has_short_columns) return 0;
-  // Unless it is told that few need fit, the assembler saves registers by issuing an unrolled iteration's loads one by
-  // one.
+  // Without launch bounds that allow 64 registers, ptxas saves registers by serialising the unrolled loads.
   if (!reduction.reduced_axis_is_fastest || schedule.unroll_fit == UnrollFit::One) return all_threads / 2;
   if (schedule.chunks == 1) return schedule.tail == Tail::Overlapped ? all_threads / 2 : 0;
-  // Chunks of rows are so many that one register more would leave a second, small wave. Shifted vectors take that one.
+  // A split reduction fills one wave at 32 registers a thread. Shifted loads would take 33, and leave a tail wave.
   const bool is_plain = kernel.steps.size() == 1 && kernel.steps[0].kind == Step::Kind::Load &&
                         kernel.siblings.empty() && kernel.shape.size() == 2 && !schedule.wide_index &&
                         state_bytes(reduction.reducer, kernel.result_type()) < max_state_bytes;

@@ -19,18 +19,18 @@ inline constexpr std::int64_t max_narrow_index = std::int64_t{1} << 30;
 
 inline constexpr std::int64_t loads_in_flight = 4;
 
-/// A longer body is not repeated for an unrolled iteration.
+/// A body of more steps is not unrolled.
 inline constexpr std::size_t max_unrolled_steps = 16;
 
-/// A block's part of a map that has transposed operands. Its columns lie along the last axis.
+/// The shared-memory tile through which a block reads transposed operands. Its columns lie along the last axis.
 struct Tile {
-  std::size_t axis = 0;  ///< of its rows, along which the memory of those operands runs
+  std::size_t axis = 0;  ///< of its rows: the axis along which those operands are contiguous
   std::int64_t rows = 0;
   std::int64_t columns = 0;
-  std::vector<std::uint16_t> staged = {};  ///< their accesses
+  std::vector<std::uint16_t> staged = {};  ///< the accesses that go through the tile
   bool is_flat = false;                    ///< it has whole rows, and vectors run on from one to the next
-  /// Neighbouring blocks have tiles one below the other. Tiles share sectors with their neighbours on all sides, so
-  /// blocks go the short way, which comes back to those while they are in the cache.
+  /// Blocks are numbered down the columns of tiles. Neighbouring tiles share sectors, so numbering along the shorter
+  /// side finds those still in L2.
   bool goes_down_first = false;
 
   bool is_used() const { return !staged.empty(); }
@@ -41,21 +41,21 @@ struct Schedule {
   bool wide_index = false;
   int vector_width = 1;  ///< neighbouring points that a thread computes together
   std::size_t vector_axis = 0;
-  std::size_t carry_axes = 1;  ///< that a vector may carry through, as device::advance does
+  std::size_t carry_axes = 1;  ///< how many axes one vector may span; see device::advance
   Tail tail = Tail::None;
   int unroll_factor = 1;  ///< vectors that a thread loads before it uses the first
   UnrollFit unroll_fit = UnrollFit::Any;
-  int resident_threads = 0;  ///< if set, the assembler shares a multiprocessor's registers among so many
+  int resident_threads = 0;  ///< if set, __launch_bounds__ asks ptxas for this many threads per SM
 
   // So do these, for a map.
   Tile tile = {};
-  std::size_t line_axis = 0;  ///< the first of those whose points are shared out together
+  std::size_t line_axis = 0;  ///< the axes from this one on are flattened into a line
 
   // And these, for a reduction.
   int rows_per_thread = 1;
-  bool has_short_columns = false;  ///< a thread has whole ones, and writes their outputs as a vector
+  bool has_short_columns = false;  ///< each thread reduces whole columns, and stores a vector of outputs
   bool narrow_states = false;      ///< a block can use device::Narrow
-  bool merges_chunks = false;      ///< the code for that takes a third of a compile
+  bool merges_chunks = false;      ///< blocks merge partial results; that code is a third of the compile time
 
   // These are given at launch, though the source has the product of the first two.
   std::int64_t block_x = device::block_threads;
@@ -64,7 +64,7 @@ struct Schedule {
   std::int64_t chunks = 1;
   std::int64_t chunk = 0;
   std::int64_t threads_per_output = 1;
-  std::int64_t width = 1;  ///< as in device::Extent
+  std::int64_t width = 1;  ///< see device::Extent::width
 
   /// For each inner reduction.
   std::vector<Schedule> inner = {};

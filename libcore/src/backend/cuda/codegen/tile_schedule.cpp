@@ -11,7 +11,7 @@ namespace {
 
 using device::block_threads;
 
-/// Eight blocks then share a multiprocessor, and each of their threads has a vector at least.
+/// Small enough for eight blocks per SM, and large enough for a vector per thread.
 constexpr std::int64_t most_staged_bytes = 16 << 10;
 constexpr std::size_t most_staged = 4;
 
@@ -39,7 +39,7 @@ std::int64_t most_points(const Kernel& kernel, const Tile& tile) {
   return power_of_two_below(most_staged_bytes / point_bytes);
 }
 
-/// One by one, narrow elements would keep too few bytes on their way.
+/// Scalar loads of narrow elements would keep too few bytes in flight.
 bool fills_by_vectors(const Tile& tile, const Access& access) {
   return access.is_padded && access.strides[tile.axis] == 1 && size_of(access.dtype) <= 4;
 }

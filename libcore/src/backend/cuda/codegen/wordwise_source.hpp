@@ -9,7 +9,7 @@
 
 namespace curium::detail::cuda {
 
-/// Whether device/wordwise.cuh has the step's operation, for the type of its inputs.
+/// Whether kernels/wordwise.cuh has the step's operation, for the type of its inputs.
 bool has_wordwise_function(const Kernel& kernel, const Step& step);
 
 struct WordwiseSource {

@@ -8,14 +8,13 @@ namespace curium::device {
 
 using scalar::i64;
 
-/// From this architecture on, a generated kernel may be started before the one ahead of it in the stream has ended. It
-/// then waits for that itself.
+/// From this architecture on, generated kernels use programmatic dependent launch.
 inline constexpr int least_dependent_launch_architecture = 90;
 
 inline constexpr int warp_threads = 32;
 inline constexpr int block_threads = 256;
 
-/// How many elements a thread takes where it cannot take them side by side.
+/// Elements per thread, where loads cannot be vectorised.
 inline constexpr int spread_elements = 4;
 
 /// Of a map's long lines, a block has parts of this many.
@@ -40,11 +39,11 @@ enum class Tail : scalar::u8 {
   Singly,
 };
 
-/// How a thread's vectors of a row fall into unrolled iterations.
+/// Whether the unrolled loop over a row needs a remainder loop.
 enum class UnrollFit : scalar::u8 {
   Any,
   Even,  ///< none is left over
-  One,   ///< and the last of its vectors may pass the row's end, in part or whole
+  One,   ///< one iteration covers the row; its last vector may pass the end
 };
 
 /// An axis of the loop nest, with the constants that turn a 31-bit division by its length into

@@ -1,4 +1,4 @@
-// Loops that keep several loads on their way.
+// Loops that keep several loads in flight.
 #pragma once
 
 #include "backend/cuda/kernels/arguments.hpp"
@@ -22,7 +22,7 @@ Index for_each_unrolled(Index position, Index last, Index step, Load load, Use u
   return position;
 }
 
-/// As that, and then the rest one by one.
+/// The unrolled loop, and then its remainder loop.
 template <int Unroll, class Index, UnrollFit How = UnrollFit::Any, class Load, class Use>
 void for_each_vector(Index position, Index last, Index step, Load load, Use use) {
   position = for_each_unrolled<Unroll>(position, last, step, load, use);
