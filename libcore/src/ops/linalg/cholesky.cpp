@@ -19,7 +19,7 @@ Array substitute_adjoint(const Array& a, Triangle triangle, const Array& b, DTyp
 }
 
 Array lower_factor(const Task& task, const Array& a, Triangle triangle, DType dtype, std::string_view name) {
-  const Array whole = hermitian_from(a.cast(dtype), triangle);
+  Array whole = hermitian_from(a.cast(dtype), triangle);
   if (a.size() == 0) return whole;
   task.require_finite(whole, name);
   const auto [factor, info] = lapack::potrf(whole, dtype);

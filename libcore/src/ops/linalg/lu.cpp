@@ -126,7 +126,7 @@ Array Elimination::unless_spoiled(const Array& result) const {
 
 Array Elimination::solve_unchecked(const Array& b, linalg::Transform transform) const {
   const bool is_transposed = transform != linalg::Transform::None;
-  const Array x = lapack::getrs(lu_, pivots_, is_transposed ? scaling_.apply_to_rows(b) : b, transform);
+  Array x = lapack::getrs(lu_, pivots_, is_transposed ? scaling_.apply_to_rows(b) : b, transform);
   if (x.size() == 0) return x;
   return unless_spoiled(is_transposed ? x : scaling_.apply_to_rows(x));
 }

@@ -91,7 +91,7 @@ char job_for(const Matrices& vectors) { return vectors.data != nullptr ? 'V' : '
 
 class OpenBlasLapack final : public Lapack {
  public:
-  explicit OpenBlasLapack(SharedLibrary library) : library_(library) {}
+  explicit OpenBlasLapack(SharedLibrary library) : library_(std::move(library)) {}
 
   void getrf(const Matrices& a, std::int32_t* pivots, Workspace& /*work*/) override {
     const Routine factor = find(a.dtype, "getrf");
