@@ -22,7 +22,7 @@ struct Recycler {
   Recycler(Recycler<Other> /*other*/) {}
 
   T* allocate(std::size_t count) { return static_cast<T*>(take_piece(count * sizeof(T))); }
-  void deallocate(T* piece, std::size_t count) noexcept { recycle_piece(piece, count * sizeof(T)); }
+  void deallocate(T* piece, std::size_t count) noexcept { recycle_piece(static_cast<void*>(piece), count * sizeof(T)); }
 
   friend bool operator==(Recycler, Recycler) = default;
 };

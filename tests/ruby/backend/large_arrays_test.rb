@@ -53,7 +53,7 @@ class LargeArraysTest < CuriumTest
     [1024, n / 2, n / 1024].map { |columns| marks.map { _1.divmod(columns) }.transpose.map { _1.uniq.sort } }
   end
 
-  large("cumulative sums", <<~RUBY, bytes: 2) { |n, marks| [[1, 3, 6], (n - marks[0]) + (2 * (n - marks[1])) + 6, 3, 3] }
+  large("cumsum", <<~RUBY, bytes: 2) { |n, marks| [[1, 3, 6], (n - marks[0]) + (2 * (n - marks[1])) + 6, 3, 3] }
     found = Curium.scope { flags.cumsum.then { [_1[marks].to_a, _1.sum] } }
     found + [1, 0].map { |axis| Curium.scope { flags.reshape!(nil, 1024).cumsum(axis:)[-1, -2] } }
   RUBY
