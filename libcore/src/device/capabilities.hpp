@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 namespace curium::detail {
 
 /// How devices differ, for the layers above the back ends. Those ask here, and never which device it is.
@@ -8,6 +10,8 @@ struct Capabilities {
   bool has_host_memory = false;
   /// Its work goes on after the command that started it has been submitted.
   bool is_asynchronous = false;
+  /// A pass over this many points takes about as long as the host takes to start one.
+  std::int64_t points_per_launch = 1;
 
   /// A kernel may compute a reduction that it reads: see Kernel::inner_reductions.
   bool nests_reductions = false;
@@ -20,6 +24,8 @@ struct Capabilities {
   bool scatters_in_order = false;
   /// Backend::blas takes integer types.
   bool has_integer_gemm = false;
+  /// Its BLAS sums products of half types into SFloat results, and of Int8 into Int32: see Gemm::result_type.
+  bool has_widening_gemm = false;
   /// It runs users' CUDA C++: snippets and programs.
   bool runs_cuda_source = false;
 };

@@ -62,6 +62,8 @@ std::int64_t bytes_moved(const Kernel& kernel) {
   std::int64_t bytes = bytes_besides_steps(kernel);
   for (const SiblingReduction& sibling : kernel.siblings)
     bytes += bytes_of(kernel.kept_size(), kernel.accesses[sibling.output].dtype);
+  for (const ExtraOutput& extra : kernel.extra_outputs)
+    bytes += bytes_of(kernel.size(), kernel.accesses[extra.output].dtype);
   std::map<const std::byte*, Reads> buffers;
   const Dims reach = reach_of(kernel);
   for (const Step& step : kernel.steps) {

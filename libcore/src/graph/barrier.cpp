@@ -1,6 +1,7 @@
 #include "graph/barrier.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "curium/error.hpp"
@@ -85,6 +86,45 @@ std::vector<Layout> untouched_by(const Destination& destination) {
   return destination.offsets ? all_of(*destination.node) : complement(destination.layout, destination.node->size());
 }
 
+std::int64_t cost_of_copying(const std::vector<Layout>& parts, DType dtype) {
+  std::int64_t cost = 0;
+  for (const Layout& part : parts) cost += launch_cost + bytes_of(part.size(), dtype);
+  return cost;
+}
+
+/// The readers' own nodes, if the write computes them all on its way and had best store them as it goes. That is so of
+/// the sum in `a[part] += x`, which Ruby may still hold.
+std::vector<NodePtr> readers_to_store_in_pass(const Destination& destination, const Plan& plan,
+                                              const std::vector<Edge*>& readers) {
+  if (destination.offsets || !plan.reads_only_in_place({destination.node, destination.layout})) return {};
+  std::vector<NodePtr> results;
+  std::int64_t bytes = 0;
+  for (const Edge* edge : readers) {
+    NodePtr result = edge->consumer->shared_from_this();
+    if (edge->layout != destination.layout || !result->is_fusible(*edge) || !plan.computes(whole(result))) return {};
+    if (std::ranges::count(results, result) > 0) continue;
+    bytes += result->bytes();
+    results.push_back(std::move(result));
+  }
+  // A copy both reads and writes its bytes.
+  const std::int64_t other_ways =
+      std::min(cost_of_saving(*readers.front()), cost_of_copying(untouched_by(destination), destination.node->dtype));
+  return bytes <= 2 * other_ways ? results : std::vector<NodePtr>();
+}
+
+void write_and_store(const Destination& destination, Plan& plan, const std::vector<NodePtr>& results) {
+  std::vector<Buffer> buffers;
+  for (const NodePtr& result : results) {
+    const NodeView view = whole(result);
+    plan.add_output(view, buffers.emplace_back(result->engine, result->bytes()).start(), view.layout);
+  }
+  plan.write(destination.node->buffer.start(), destination.layout);
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    results[index]->store(std::move(buffers[index]));
+    counters().copied_bytes += results[index]->bytes();
+  }
+}
+
 /// A fresh node with those parts of the old one, or null if saving the readers is cheaper, or is all that there
 /// may be room for.
 NodePtr move_to_fresh_buffer(const NodePtr& old, const std::vector<Layout>& untouched,
@@ -92,8 +132,7 @@ NodePtr move_to_fresh_buffer(const NodePtr& old, const std::vector<Layout>& unto
   if (old->buffer.must_stay()) return nullptr;
   std::int64_t gain = 0;
   for (const Edge* edge : readers) gain += cost_of_saving(*edge);
-  for (const Layout& part : untouched) gain -= launch_cost + bytes_of(part.size(), old->dtype);
-  if (gain < 0) return nullptr;
+  if (gain < cost_of_copying(untouched, old->dtype)) return nullptr;
 
   NodePtr fresh;
   try {
@@ -130,6 +169,8 @@ NodePtr write_through_barrier(const Destination& destination, const NodePtr& sou
 
   if (readers.empty()) {
     plan.write(destination.node->buffer.start(), destination.layout);
+  } else if (const auto results = readers_to_store_in_pass(destination, plan, readers); !results.empty()) {
+    write_and_store(destination, plan, results);
   } else if (NodePtr fresh = move_to_fresh_buffer(destination.node, untouched_by(destination), readers)) {
     plan.write(fresh->buffer.start(), destination.layout);
     return fresh;

@@ -25,6 +25,8 @@ class Copier {
     copy->constant = node->constant;
     copy->reduction = node->reduction;
     copy->cost = node->cost;
+    copy->pieces = node->pieces;
+    copy->computations = node->computations;
     if (node->call) copy->call = call_for(copy, *node);
     copy->set_operands(operands);
     return copies_[node.get()] = copy;

@@ -3,6 +3,7 @@
 #include "curium/cooperation.hpp"
 #include "graph/build.hpp"
 #include "graph/compile_ahead.hpp"
+#include "graph/maps.hpp"
 #include "graph/plan.hpp"
 #include "graph/primitive.hpp"
 #include "graph/siblings.hpp"
@@ -15,6 +16,7 @@ namespace {
 [[gnu::noinline]] void run_kernel_for(const NodeView& result) {
   Node& node = *result.node;
   store_siblings_beneath(node);
+  if (node.cost.has_joins && is_plain_map(node)) return store_maps({&result.node, 1});
   const Nesting::Mode nesting = Nesting::mode_for(node);
   const bool reduces = node.kind == Node::Kind::Reduce && nesting != Nesting::Mode::PerRow;
   Plan plan(reduces ? node.operands.front() : result, nesting);
@@ -34,18 +36,21 @@ void evaluate(Node& node) {
   if (node.engine.only_defers) throw Retry(Retry::After::AllowingBlock);
   const NodeView result = whole(node.shared_from_this());
   const CompileAhead compile_ahead(node.engine, {&result.node, 1});
-  store_calls_beneath(node);
+  store_calls_beneath(node, node.kind != Node::Kind::Call);
   if (node.kind == Node::Kind::Call) return Invocation::run(node);
   run_kernel_for(result);
 }
 
-void store_calls_beneath(Node& node) {
+void store_calls_beneath(Node& node, bool spares_joins) {
   if (node.cost.values_under_calls == 0) return;
   for (const Edge& edge : node.operands) {
-    if (edge.node->kind == Node::Kind::Call) {
-      evaluate(*edge.node);
+    Node& operand = *edge.node;
+    if (operand.kind != Node::Kind::Call) {
+      store_calls_beneath(operand, spares_joins);
+    } else if (spares_joins && operand.pieces) {
+      store_calls_beneath(operand, false);
     } else {
-      store_calls_beneath(*edge.node);
+      evaluate(operand);
     }
   }
   if (node.kind == Node::Kind::Call) return;

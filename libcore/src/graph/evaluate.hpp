@@ -8,7 +8,8 @@ namespace curium::detail {
 void evaluate(Node& node);
 
 /// Evaluates the pending calls that a node stands on. No kernel could fuse them, so that is never work wasted.
-void store_calls_beneath(Node& node);
+/// A map can read the pieces of a join, so the topmost of those may be left to its plan.
+void store_calls_beneath(Node& node, bool spares_joins = true);
 
 /// A new stored node with the view's elements, in row-major order.
 NodePtr stored_copy(const NodeView& source);

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "curium/error.hpp"
 #include "graph/barrier.hpp"
 #include "graph/evaluate.hpp"
 #include "graph/exact_cost.hpp"
+#include "graph/loops.hpp"
 #include "graph/plan.hpp"
+#include "graph/siblings.hpp"
 #include "runtime/engine.hpp"
 #include "support/environment.hpp"
 
@@ -20,6 +23,7 @@ constexpr int max_call_values = 3 * max_values;
 /// A longer chain of calls on so many bytes is started, so that a GPU works while the host builds the rest.
 constexpr int short_call_chain = 2;
 constexpr std::int64_t long_work_bytes = std::int64_t{1} << 24;
+constexpr int late_starts_of_a_loop = 3;
 constexpr int max_reduction_levels = 2;
 constexpr int join_search_depth = 4;
 
@@ -54,10 +58,27 @@ bool carries_calls_over_read(const Node& node) {
   return node.cost.values_under_calls > 0 && node.built_at_read != node.engine.host_reads;
 }
 
+/// Marks the large arrays that the pending calls in and beneath a node read.
+void note_late_start(const Node& node) {
+  if (node.cost.bytes_under_calls < long_work_bytes) return;
+  std::unordered_set<Node*> operands;
+  for (const Node* each : nodes_beneath(node)) {
+    if (each->kind != Node::Kind::Call) continue;
+    for (const Edge& edge : each->operands) {
+      if (edge.node->is_stored() && edge.node->bytes() >= long_work_bytes) operands.insert(edge.node.get());
+    }
+  }
+  for (Node* operand : operands) operand->late_starts += operand->late_starts < late_starts_of_a_loop ? 1 : 0;
+}
+
+/// Such as a model's table of features. A call on it starts at once, so that a GPU works while the host goes on.
+bool is_loop_input(const Edge& edge) { return edge.node->late_starts == late_starts_of_a_loop; }
+
 void start_calls(Node& node) {
+  note_late_start(node);
   if (node.kind == Node::Kind::Call) return store_if_room(node);
   try {
-    store_calls_beneath(node);
+    store_calls_beneath(node, false);
   } catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch): they can stay pending
   }
 }
@@ -114,6 +135,7 @@ CostEstimate estimate_cost(const Node& node) {
     sum.reads_spanned = std::max(sum.reads_spanned, reads_spanned_through(*edge.node));
     if (!node.is_fusible(edge)) continue;
     sum.costly |= part.costly;
+    sum.has_joins |= part.has_joins;
     sum.costly_in_full |= part.costly_in_full && !edge.layout.repeats();
     sum.expands &= part.expands || edge.layout.repeats();
     sum.slices_pending |= part.slices_pending || (edge.node->is_expression() && is_slice(edge));
@@ -200,6 +222,11 @@ void bound_kernel(Node& node) {
     store_reductions_under(node);
     node.cost = estimate_cost(node);
   }
+  if (!is_too_large(node)) return;
+  if (const std::vector<NodePtr> variables = loop_variables_beneath(node); !variables.empty()) {
+    evaluate_together(variables);
+    node.cost = estimate_cost(node);
+  }
   while (is_too_large(node)) {
     Node* const cut = cut_point(node);
     if (cut == nullptr) break;
@@ -256,6 +283,7 @@ bool is_eager() {
 }
 
 void apply_fusion_limits(Node& node) {
+  node.serial = ++node.engine.nodes_built;
   for (const Edge& edge : node.operands) {
     if (is_eager() && edge.node->is_expression()) evaluate(*edge.node);
     if (should_store(edge)) store_if_room(*edge.node);
@@ -263,12 +291,13 @@ void apply_fusion_limits(Node& node) {
   }
   node.cost = estimate_cost(node);
   if (stands_on_too_many_calls(node)) {
-    store_calls_beneath(node);
+    if (node.operands.size() <= max_values) note_late_start(node);
+    store_calls_beneath(node, false);
     node.cost = estimate_cost(node);
   }
   if (node.kind != Node::Kind::Call) {
     bound_kernel(node);
-  } else if (node.cost.values > max_call_values) {
+  } else if (node.cost.values > max_call_values || std::ranges::any_of(node.operands, is_loop_input)) {
     return evaluate(node);
   } else {
     node.cost = as_call(node);

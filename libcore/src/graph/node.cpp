@@ -12,6 +12,12 @@ void Edge::redirect(NodeView copy) {
 Node::Node(Engine& owner, Kind initial_kind, DType element_type, const Dims& lengths)
     : engine(owner), kind(initial_kind), dtype(element_type), shape(lengths), size_(product(lengths)) {}
 
+Node::~Node() {
+  // A call that is retried builds its nodes again, which must not upset the period of a loop's serial numbers.
+  if (serial != 0 && serial == engine.nodes_built) --engine.nodes_built;
+  drop_operands();
+}
+
 void Node::set_operands(std::span<NodeView> views) {
   operands.reserve(views.size());  // readers point at the edges, which therefore never move
   for (NodeView& view : views) {
@@ -26,6 +32,7 @@ void Node::store(Buffer values) {
   leave_list();  // of retaining nodes
   cost = {.retained_bytes = bytes()};
   call.reset();
+  pieces.reset();
   drop_operands();
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "graph/readers.hpp"
 #include "ir/kernel.hpp"
@@ -17,6 +18,7 @@ namespace curium::detail {
 
 struct Call;
 struct Node;
+struct Piece;
 using NodePtr = std::shared_ptr<Node>;
 
 /// Some of a node's elements, as an n-d array.
@@ -50,6 +52,7 @@ struct CostEstimate {
   bool costly_in_full = false;  ///< and would for each element, rather than beneath a broadcast
   bool expands = false;         ///< it is larger than what it is made from
   bool slices_pending = false;
+  bool has_joins = false;  ///< its kernel would read a node that has pieces
 };
 
 /// A flat array of values, row-major over `shape`: stored in a buffer, or still an expression.
@@ -68,7 +71,7 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   };
 
   Node(Engine& owner, Kind initial_kind, DType element_type, const Dims& lengths);
-  ~Node() { drop_operands(); }
+  ~Node();
   Node(const Node&) = delete;
   Node& operator=(const Node&) = delete;
 
@@ -91,11 +94,13 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   DType dtype;
   Op op = {};
   bool owned = false;             ///< it is an array's storage, so a write may come to it
+  std::uint8_t late_starts = 0;   ///< if it is stored: how often calls that read it were left pending for too long
   std::int64_t computations = 0;  ///< how often kernels have computed it on the way to something else
   const Dims shape;
   Element constant;
   ReduceSpec reduction = {};
   std::shared_ptr<const Call> call;
+  std::shared_ptr<const std::vector<Piece>> pieces;  ///< if it is a large join: see graph/joins.hpp
   RecycledVector<Edge> operands;
   Buffer buffer;
   Readers readers;
@@ -103,6 +108,7 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   /// If it is a view's offsets, the latest copy that `node_view` made in their place.
   std::weak_ptr<Node> strided_copy;
   std::uint64_t built_at_read = 0;  ///< the engine's `host_reads` then
+  std::int64_t serial = 0;          ///< of a node with operands: how many such its engine had built
 
  private:
   void drop_operands();

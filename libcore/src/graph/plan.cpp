@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+#include <variant>
 
 #include "graph/evaluate.hpp"
 #include "ir/loop_nest.hpp"
@@ -13,6 +14,9 @@ namespace {
 
 /// A broadcast repeats at most this many cheap values.
 constexpr int max_repeated_values = 12;
+
+/// The operands of joins are not in a node's cost estimate. They are fused up to this many steps in a kernel.
+constexpr int max_steps_with_parts = 128;
 
 constexpr std::int64_t max_glance_size = 4096;
 
@@ -26,7 +30,8 @@ Plan::Plan(Engine& engine, const Dims& shape) : engine_(engine) {
   add_indices(no_strides(shape));
 }
 
-Plan::Plan(const NodeView& source, Nesting::Mode nesting) : engine_(source.node->engine), nesting_(nesting) {
+Plan::Plan(const NodeView& source, Nesting::Mode nesting, Joins joins)
+    : engine_(source.node->engine), nesting_(nesting), joins_(joins) {
   const auto values = static_cast<std::size_t>(source.node->cost.values) + 1;
   visits_.reserve(2 * values);  // with a constant for each
   kernel_.steps.reserve(2 * values);
@@ -55,6 +60,26 @@ void Plan::write(BufferRef target, const Layout& layout) {
     if (!layout.is_contiguous()) reorder_axes(kernel_, layout.axes_by_stride());
   }
   run();
+}
+
+void Plan::add_output(const NodeView& view, BufferRef target, const Layout& layout) {
+  const std::uint16_t value = add_value(view);
+  const DType dtype = view.node->dtype;
+  kernel_.extra_outputs.push_back(
+      {value, add_memory(writes(target + bytes_of(layout.offset, dtype)), dtype, layout.strides)});
+}
+
+bool Plan::computes(const NodeView& view) const {
+  return std::ranges::any_of(
+      visits_, [&](const Visit& visit) { return visit.node == view.node && visit.layout == view.layout; });
+}
+
+bool Plan::reads_only_in_place(const NodeView& view) const {
+  const Span span = view.layout.span();
+  return std::ranges::count(gathered_, view.node) == 0 && std::ranges::all_of(visits_, [&](const Visit& visit) {
+           if (visit.node != view.node || visit.layout == view.layout) return true;
+           return visit.layout.span().end <= span.begin || visit.layout.span().begin >= span.end;
+         });
 }
 
 void Plan::add_sibling(Reducer reducer, std::uint16_t value, BufferRef output, DType dtype) {
@@ -92,6 +117,7 @@ std::uint16_t Plan::add_value(const NodeView& view) {
 }
 
 std::uint16_t Plan::lower(const NodePtr& node, const Layout& layout) {
+  if (cut_) return 0;
   for (const Visit& visit : visits_) {
     if (visit.node == node && visit.layout == layout) return visit.step;
   }
@@ -101,6 +127,9 @@ std::uint16_t Plan::lower(const NodePtr& node, const Layout& layout) {
 }
 
 std::uint16_t Plan::lower_new(Node& node, const Layout& layout) {
+  if (node.pieces && joins_ != Joins::Whole) {
+    if (const auto step = lower_piece(node, layout)) return *step;
+  }
   switch (node.kind) {
     case Node::Kind::Stored:
       return add_step({.kind = Step::Kind::Load, .dtype = node.dtype, .slot = add_access(node, layout)});
@@ -119,6 +148,29 @@ std::uint16_t Plan::lower_new(Node& node, const Layout& layout) {
     case Node::Kind::Call: evaluate(node); return lower_new(node, layout);
     default: return lower_expression(node, layout);
   }
+}
+
+std::optional<std::uint16_t> Plan::lower_piece(Node& join, const Layout& layout) {
+  // A concatenation that is wanted again is stored, as any other call is.
+  const bool is_call = join.kind == Node::Kind::Call;
+  if (is_call && join.computations > 0) return std::nullopt;
+  const auto found = piece_at(join, layout);
+  if (const auto* const cut = std::get_if<Cut>(&found)) {
+    cut_ = *cut;
+    return 0;
+  }
+  const auto* const piece = std::get_if<NodeView>(&found);
+  if (piece == nullptr) return std::nullopt;
+
+  Node& part = *piece->node;
+  // What is rolled or padded is nearly always read in other places too.
+  const bool is_read_again =
+      !is_call || std::ranges::any_of(visits_, [&](const Visit& visit) { return visit.node.get() == &join; });
+  if (part.is_expression() &&
+      (joins_ == Joins::StoredParts || (is_read_again && part.cost.costly) || part.cost.reduction_levels > 0 ||
+       std::ssize(kernel_.steps) + part.cost.values > max_steps_with_parts))
+    evaluate(part);
+  return lower(piece->node, piece->layout);
 }
 
 bool Plan::is_inside_reduction(const Layout& layout) const {

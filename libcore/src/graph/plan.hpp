@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "graph/joins.hpp"
 #include "graph/nesting.hpp"
 #include "graph/node.hpp"
 #include "ir/kernel.hpp"
@@ -16,8 +17,18 @@ namespace curium::detail {
 /// cannot be fused into that kernel. A plan runs once.
 class Plan {
  public:
+  /// What a plan makes of a join: see graph/joins.hpp.
+  enum class Joins : std::uint8_t {
+    Whole,        ///< it is gathered or stored, as any other node of its kind
+    StoredParts,  ///< a piece is read from its operand, which is stored first
+    FusedParts,   ///< and the operand is fused, where that repeats no costly work
+  };
+
   /// A plan that nests reductions must be run by `reduce`, or by `write` to a new buffer with a contiguous layout.
-  explicit Plan(const NodeView& source, Nesting::Mode nesting = Nesting::Mode::None);
+  explicit Plan(const NodeView& source, Nesting::Mode nesting = Nesting::Mode::None, Joins joins = Joins::Whole);
+
+  /// If set, the plan reads several pieces of a join and cannot run. Each side of the cut needs a plan of its own.
+  const std::optional<Cut>& cut() const { return cut_; }
 
   /// As it stands so far.
   const Kernel& kernel() const { return kernel_; }
@@ -27,6 +38,14 @@ class Plan {
 
   /// Writes the values to `target`, as `layout` arranges them unless they are scattered.
   void write(BufferRef target, const Layout& layout);
+
+  /// Makes `write` also write a view of the loop nest's shape to a new buffer.
+  void add_output(const NodeView& view, BufferRef target, const Layout& layout);
+
+  /// Whether it computes that view on the way.
+  bool computes(const NodeView& view) const;
+  /// Whether it reads the elements of that view of a stored node only at the points that the view maps them to.
+  bool reads_only_in_place(const NodeView& view) const;
 
   /// Makes `reduce` also reduce a value, from `add_value`, into `output`.
   void add_sibling(Reducer reducer, std::uint16_t value, BufferRef output, DType dtype);
@@ -56,6 +75,7 @@ class Plan {
   std::uint16_t lower_new(Node& node, const Layout& layout);
   std::uint16_t lower_expression(Node& node, const Layout& layout);
   std::optional<std::uint16_t> lower_reduction(Node& node, const Layout& layout);
+  std::optional<std::uint16_t> lower_piece(Node& join, const Layout& layout);
   bool is_worth_fusing(const Node& node, const Layout& layout) const;
   bool is_inside_reduction(const Layout& layout) const;
   Layout outside_reduction(const Layout& layout) const;
@@ -66,6 +86,8 @@ class Plan {
 
   Engine& engine_;
   Nesting nesting_;
+  Joins joins_ = Joins::Whole;
+  std::optional<Cut> cut_;
   Kernel kernel_;
   BufferUses buffers_;  ///< for each access
 

@@ -7,8 +7,12 @@
 #include <utility>
 #include <vector>
 
+#include "curium/error.hpp"
 #include "graph/compile_ahead.hpp"
 #include "graph/evaluate.hpp"
+#include "graph/exact_cost.hpp"
+#include "graph/maps.hpp"
+#include "graph/materialization.hpp"
 #include "graph/nesting.hpp"
 #include "graph/plan.hpp"
 #include "ir/reduction_split.hpp"
@@ -21,6 +25,8 @@ constexpr std::int64_t max_joint_state_bytes = 32;
 
 /// As for any one expression, which keeps a kernel's arguments few and its compilation short.
 constexpr int max_joint_values = 80;
+
+constexpr std::size_t max_joint_maps = 8;
 
 /// Finds the pending reductions that must be stored, and that stand on no other.
 class Survey {
@@ -62,7 +68,7 @@ void collect_sources(const Node& node, Sources& sources) {
 }
 
 /// The reductions of one pass.
-class SiblingGroup {
+class ReductionGroup {
  public:
   /// Takes the reduction in, if it is the first or can share the pass. It has a source in common with a member.
   bool adopt(const NodePtr& member) {
@@ -121,14 +127,51 @@ class SiblingGroup {
   int values_ = 0;
 };
 
+/// The maps of one pass.
+class MapGroup {
+ public:
+  /// Takes the map in, if it is the first or can share the pass. It has a source in common with a member.
+  bool adopt(const NodePtr& member) {
+    if (!members_.empty() && (members_.size() == max_joint_maps || member->shape != members_.front()->shape))
+      return false;
+    std::vector<const Node*> fresh = nodes_beneath(*member);
+    std::erase_if(fresh, [&](const Node* node) {
+      return node->kind == Node::Kind::Constant || std::ranges::count(nodes_, node) > 0;
+    });
+    // Estimates count a node once for each layout that it is read through, and `nodes_` only once.
+    const int values = std::min(member->cost.values, max_joint_values);
+    if (!members_.empty() && nodes_.size() + fresh.size() > 2 * max_joint_values) return false;
+    if (!members_.empty() && values_ + values > 4 * max_joint_values) return false;
+    members_.push_back(member);
+    nodes_.insert(nodes_.end(), fresh.begin(), fresh.end());
+    values_ += values;
+    return true;
+  }
+
+  void store() const {
+    std::vector<NodePtr> pending = members_;
+    std::erase_if(pending, [](const NodePtr& member) { return member->is_stored(); });
+    try {
+      if (pending.size() > 1) store_maps(pending);
+    } catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch): one by one, each may free its operands
+    }
+  }
+
+ private:
+  std::vector<NodePtr> members_;
+  std::vector<const Node*> nodes_;
+  int values_ = 0;
+};
+
 /// Returns whether there were any. Those that stood on them may then be ready.
-bool store_in_groups(const std::vector<NodePtr>& reductions) {
-  // Of a source that many reductions read, only the latest groups are asked, which keeps the time linear.
+template <class Group>
+bool store_in_groups(const std::vector<NodePtr>& members) {
+  // Of a source that many read, only the latest groups are asked, which keeps the time linear.
   constexpr std::ptrdiff_t most_asked = 8;
-  std::vector<SiblingGroup> groups;
+  std::vector<Group> groups;
   std::unordered_map<const Node*, std::vector<std::size_t>> by_source;
-  for (const NodePtr& member : reductions) {
-    Sources sources;
+  for (const NodePtr& member : members) {
+    Sources sources{member.get()};
     collect_sources(*member, sources);
     std::set<std::size_t> candidates;
     for (const Node* source : sources) {
@@ -140,7 +183,7 @@ bool store_in_groups(const std::vector<NodePtr>& reductions) {
     if (index == groups.size()) groups.emplace_back().adopt(member);
     for (const Node* source : sources) by_source[source].push_back(index);
   }
-  for (const SiblingGroup& group : groups) group.store();
+  for (const Group& group : groups) group.store();
   return !groups.empty();
 }
 
@@ -152,7 +195,7 @@ void store_siblings_beneath(Node& node) {
        more;) {
     Survey survey({});
     survey.visit_operands(node);
-    more = store_in_groups(survey.ready);
+    more = store_in_groups<ReductionGroup>(survey.ready);
   }
 }
 
@@ -163,7 +206,15 @@ void evaluate_together(std::span<const NodePtr> nodes) {
   for (bool more = nodes.size() > 1 && engine.capabilities.fuses_sibling_reductions; more;) {
     Survey survey(nodes);
     for (const NodePtr& node : nodes) survey.visit(node);
-    more = store_in_groups(survey.ready);
+    more = store_in_groups<ReductionGroup>(survey.ready);
+  }
+  if (nodes.size() > 1 && !is_eager()) {
+    std::vector<NodePtr> maps;
+    std::unordered_set<const Node*> listed;
+    for (const NodePtr& node : nodes) {
+      if (is_plain_map(*node) && listed.insert(node.get()).second) maps.push_back(node);
+    }
+    store_in_groups<MapGroup>(maps);
   }
   for (const NodePtr& node : nodes) evaluate(*node);
 }

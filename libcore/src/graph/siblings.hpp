@@ -1,4 +1,4 @@
-// Siblings are reductions of one shape over a common source. A GPU computes them in one pass, with the bits that each
+// Siblings are reductions, or maps, of one shape over a common source. They share a pass, and have the bits that each
 // would have alone.
 #pragma once
 

@@ -72,12 +72,23 @@ std::string call(std::string_view function, const std::string& arguments) {
 
 std::string bracketed_if(bool condition, const Term& term) { return condition ? "(" + term.text + ")" : term.text; }
 
+std::string assignment_of(Scatter::Collision collision) {
+  switch (collision) {
+    case Scatter::Collision::Add:
+    case Scatter::Collision::AddCompensated: return "+=";
+    case Scatter::Collision::Min: return "min=";
+    case Scatter::Collision::Max: return "max=";
+    default: return "=";
+  }
+}
+
 class Writer {
  public:
   explicit Writer(const Kernel& kernel) : kernel_(kernel) {
     std::vector<int> uses(kernel.steps.size());
     ++uses[kernel.result];
     for (const SiblingReduction& sibling : kernel.siblings) ++uses[sibling.result];
+    for (const ExtraOutput& extra : kernel.extra_outputs) ++uses[extra.result];
     if (kernel.scatter) ++uses[kernel.scatter->positions];
     for (const Step& step : kernel.steps) {
       for (const std::uint16_t input : step.used_inputs()) ++uses[input];
@@ -104,11 +115,13 @@ class Writer {
         reductions += ", " + reduced_step(sibling.reducer, sibling.result);
       return reductions;
     }
-    const std::string& value = terms_[kernel_.result].text;
+    std::string value = terms_[kernel_.result].text;
     if (kernel_.scatter) {
-      const bool adds = kernel_.scatter->collision == Scatter::Collision::Add;
-      return "out[" + terms_[kernel_.scatter->positions].text + (adds ? "] += " : "] = ") + value;
+      return "out[" + terms_[kernel_.scatter->positions].text + "] " + assignment_of(kernel_.scatter->collision) + " " +
+             value;
     }
+    for (const ExtraOutput& extra : kernel_.extra_outputs) value += ", " + terms_[extra.result].text;
+    if (!kernel_.extra_outputs.empty()) return value;
     switch (kernel_.steps[kernel_.result].kind) {
       case Step::Kind::Load: return call("copy", value);
       case Step::Kind::Constant: return call("fill", value);

@@ -90,6 +90,12 @@ struct SiblingReduction {
   std::uint16_t output;  ///< an access
 };
 
+/// A further value that a map writes at each point.
+struct ExtraOutput {
+  std::uint16_t result;  ///< a step
+  std::uint16_t output;  ///< an access, to memory that the kernel does not read
+};
+
 /// Sends each result to a position of its own in the output, or if that is negative, nowhere.
 struct Scatter {
   /// What to do when two results have one position.
@@ -97,6 +103,8 @@ struct Scatter {
     Harmless,  ///< none do, or they are equal
     LastWins,  ///< for the CPU alone
     Add,       ///< integers are added to the output; on a GPU, those of 32 and 64 bits alone
+    Min,       ///< the least stays, by `scalar::outranks`; on a GPU, likewise of 32 and 64 bits alone
+    Max,
     /// For the CPU alone. The output's elements and the results are DComplex, each a sum and what that has rounded
     /// away.
     AddCompensated,
@@ -104,6 +112,9 @@ struct Scatter {
 
   std::size_t positions;  ///< the step that gives them
   Collision collision;
+
+  /// Whether a result is combined with the element that is there.
+  bool merges() const { return collision != Collision::Harmless && collision != Collision::LastWins; }
 };
 
 struct Snippet;
@@ -119,6 +130,7 @@ struct Kernel {
   std::optional<ReduceSpec> reduction = {};
   std::vector<SiblingReduction> siblings = {};
 
+  std::vector<ExtraOutput> extra_outputs = {};  ///< of a map with no scatter, inner reduction or snippet
   std::optional<Scatter> scatter = {};
   std::vector<InnerReduction> inner_reductions = {};
   /// If set, the leading axes that tell the rows apart. Each inner reduction then has one value for a whole row.

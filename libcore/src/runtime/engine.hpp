@@ -59,6 +59,7 @@ class Engine {
 
   /// How often the host has read results. A loop's iterations are told apart by it.
   std::uint64_t host_reads = 0;
+  std::int64_t nodes_built = 0;
 
   /// While it is set, evaluating anything throws Retry.
   bool only_defers = false;

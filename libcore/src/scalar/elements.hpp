@@ -113,9 +113,15 @@ template <class T>
 using Widened = decltype(widen(T{}));
 
 inline BFloat to_bfloat(float x) {
+#if defined(__CUDACC_RTC__) && __CUDA_ARCH__ >= 800
+  u32 pair;  // the packed conversion has the higher throughput
+  asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(x), "f"(0.0F));
+  return static_cast<BFloat>(pair >> 16);
+#else
   const u32 bits = bits_of(x);
   const u32 nearest_even = bits + 0x7FFFU + ((bits >> 16) & 1U);
   return static_cast<BFloat>((x == x ? nearest_even : bits | 0x400000U) >> 16);
+#endif
 }
 
 /// Narrows towards zero and sets the last bit if that was inexact, so that rounding the float to

@@ -68,6 +68,19 @@ struct Order {
   static constexpr Key fraction = (Key{1} << fraction_bits) - 1;
 };
 
+template <Ordered T>
+bool is_number(T x) {
+  return Integer<T> || Order<T>::shared_key(x) != highest<typename Order<T>::Key>;
+}
+
+/// Whether a candidate replaces the greatest, or the least, so far. A number beats NaN, and -0.0 is below 0.0, so the
+/// order in which candidates come does not matter.
+template <Ordered T>
+bool outranks(T candidate, T held, bool greatest) {
+  if (!is_number(candidate) || !is_number(held)) return is_number(candidate);
+  return greatest ? Order<T>::key(candidate) > Order<T>::key(held) : Order<T>::key(candidate) < Order<T>::key(held);
+}
+
 /// Does the pass's work for one value. The loop's length does not depend on the value, so it has no branch to
 /// mispredict or to diverge on.
 template <class T, class Position>

@@ -26,9 +26,8 @@ class CompilingAheadTest < MockMachineTestCase
 
   test "many arrays that are evaluated together compile each kernel once" do
     program = <<~RUBY
-      vector = SFloat[1, 2, 3, 4]
       names = %i[sin cos tan exp log sqrt sinh cosh tanh atan] * 2
-      Curium.evaluate(*names.map { NMath.public_send(_1, vector) })
+      Curium.evaluate(*names.map { NMath.public_send(_1, SFloat[1, 2, 3, 4]) })
     RUBY
 
     assert_equal [10, 20], counts_after(program)

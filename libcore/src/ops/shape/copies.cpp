@@ -1,6 +1,7 @@
 // The arrangements that make a new array.
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "array/call.hpp"
@@ -10,6 +11,7 @@
 #include "curium/error.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
+#include "graph/joins.hpp"
 #include "graph/plan.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
@@ -32,6 +34,7 @@ class Assembly {
     for (std::size_t axis = 0; axis < layout.rank(); ++axis) layout.offset += corner[axis] * layout.strides[axis];
     parts_.push_back(node_view_as(part, output_.dtype));
     places_.push_back(std::move(layout));
+    corners_.push_back(corner);
   }
 
   /// Each part is computed straight into its place.
@@ -41,14 +44,75 @@ class Assembly {
         if (places[index].size() > 0) Plan(call.operand(index)).write(call.output(), places[index]);
       }
     };
-    return call({name, run}, parts_, output_);
+    Array result = call({name, run}, parts_, output_);
+    if (is_worth_pieces(engine_of(result), result.size(), parts_.size())) {
+      std::vector<Piece> pieces;
+      pieces.reserve(parts_.size());
+      for (std::size_t index = 0; index < parts_.size(); ++index)
+        pieces.push_back({index, parts_[index].layout, corners_[index]});
+      set_pieces(*node_view(result).node, std::move(pieces));
+    }
+    return result;
   }
 
  private:
   Output output_;
   std::vector<NodeView> parts_;
   std::vector<Layout> places_;
+  std::vector<Dims> corners_;
 };
+
+/// `count` neighbours along an axis of a join, taken from the source's index `first` on, `step` apart.
+struct Segment {
+  std::int64_t count;
+  std::int64_t first;
+  std::int64_t step = 1;
+};
+
+/// Divides each piece of a gather into segments along an axis, which it has whole so far.
+std::vector<Piece> divided(const std::vector<Piece>& pieces, std::size_t axis,
+                           std::initializer_list<Segment> segments) {
+  std::vector<Piece> parts;
+  for (const Piece& piece : pieces) {
+    std::int64_t corner = 0;
+    for (const auto [count, first, step] : segments) {
+      if (count == 0) continue;
+      Piece& part = parts.emplace_back(piece);
+      part.source.offset += first * piece.source.strides[axis];
+      part.source.shape[axis] = count;
+      part.source.strides[axis] *= step;
+      part.corner[axis] = std::exchange(corner, corner + count);
+    }
+  }
+  return parts;
+}
+
+/// A gather's source is its second operand.
+std::vector<Piece> as_one_piece(const NodeView& source) {
+  return {{1, source.layout, Dims::filled(source.layout.rank(), 0)}};
+}
+
+/// None, if a padding is so wide that it goes over the source more than once.
+std::vector<Piece> padded_pieces(const NodeView& source, const Dims& before, const Dims& after, PadMode mode) {
+  std::vector<Piece> pieces = as_one_piece(source);
+  for (std::size_t axis = 0; axis < before.size() && pieces.size() <= max_pieces; ++axis) {
+    const std::int64_t length = source.layout.shape[axis];
+    const std::int64_t skipped = mode == PadMode::Reflect ? 1 : 0;
+    Segment head{before[axis], before[axis] - 1 + skipped, -1};
+    Segment tail{after[axis], length - 1 - skipped, -1};
+    if (mode == PadMode::Edge) {
+      head = {head.count, 0, 0};
+      tail = {tail.count, length - 1, 0};
+    } else if (std::max(head.count, tail.count) > length - skipped) {
+      return {};
+    } else if (mode == PadMode::Wrap) {
+      head = {head.count, length - head.count};
+      tail = {tail.count, 0};
+    }
+    pieces = divided(pieces, axis, {head, {length, 0}, tail});
+  }
+  return pieces;
+}
 
 /// The positions that a layout maps its elements to. Needs an EngineGuard.
 Array positions_of(Engine& engine, const Layout& layout) {
@@ -137,7 +201,10 @@ Array roll(const Array& array, std::int64_t shift, std::int64_t axis) {
   const NodeView source = node_view(array);
   const std::int64_t stride = source.layout.strides[rolled];
   const Array moves = where(coordinates(array, rolled, length) < places, (length - places) * stride, -places * stride);
-  return array_of(gather_node(node_view(positions_of(engine_of(array), source.layout) + moves), source.node));
+  const NodePtr result = gather_node(node_view(positions_of(engine_of(array), source.layout) + moves), source.node);
+  if (is_worth_pieces(result->engine, result->size(), 2))
+    set_pieces(*result, divided(as_one_piece(source), rolled, {{places, length - places}, {length - places, 0}}));
+  return array_of(result);
 }
 
 Array pad(const Array& array, const Dims& before, const Dims& after, PadMode mode, Scalar value) {
@@ -162,7 +229,11 @@ Array pad(const Array& array, const Dims& before, const Dims& after, PadMode mod
     if (shape[axis] == array.shape()[axis]) continue;
     offsets = offsets + pad_origins(array, axis, before[axis], shape[axis], mode) * source.layout.strides[axis];
   }
-  return array_of(gather_node(node_view(offsets), source.node));
+  const NodePtr result = gather_node(node_view(offsets), source.node);
+  if (std::vector<Piece> pieces = padded_pieces(source, before, after, mode);
+      !pieces.empty() && is_worth_pieces(result->engine, result->size(), pieces.size()))
+    set_pieces(*result, std::move(pieces));
+  return array_of(result);
 }
 
 }  // namespace curium

@@ -53,6 +53,7 @@ void Program::find_affine_steps() {
     }
   }
   spread(kernel_.result);
+  for (const ExtraOutput& extra : kernel_.extra_outputs) spread(extra.result);
   if (!kernel_.scatter) return;
   spread(kernel_.scatter->positions);
   moves_rows_ |= is_consecutive(kernel_.scatter->positions);
@@ -65,6 +66,7 @@ void Program::assign_registers() {
     for (const std::size_t input : steps[i].used_inputs()) instructions_[input].last_use = i;
   }
   instructions_[kernel_.result].last_use = never;
+  for (const ExtraOutput& extra : kernel_.extra_outputs) instructions_[extra.result].last_use = never;
   if (kernel_.scatter) instructions_[kernel_.scatter->positions].last_use = never;
 
   // The steps whose registers are free are a list, linked through `last_use`.
@@ -115,8 +117,8 @@ void Interpreter::scatter(const Scatter& scatter, std::int64_t count) const {
   const Strided& output = program_.output();
   const std::byte* const results = values_[program_.kernel().result];
   const std::int64_t first = first_integer(scatter.positions);
-  if (scatter.collision == Scatter::Collision::Add || scatter.collision == Scatter::Collision::AddCompensated) {
-    output.scatter_add(values_[scatter.positions], count, results);
+  if (scatter.merges()) {
+    output.scatter_merge(scatter.collision, values_[scatter.positions], count, results);
   } else if (uses_affine_steps_ && program_.is_consecutive(scatter.positions) && first >= 0) {
     std::copy_n(results, bytes_of(count, program_.kernel().result_type()), output.element_at(first));
   } else {

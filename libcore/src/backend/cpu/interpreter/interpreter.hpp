@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "backend/cpu/interpreter/affine_step.hpp"
 #include "backend/cpu/interpreter/strided.hpp"
 #include "backend/cpu/kernels/loops.hpp"
+#include "ir/affine_step.hpp"
 #include "ir/kernel.hpp"
 
 namespace curium::detail::cpu {
@@ -86,6 +86,9 @@ class Interpreter {
 
   /// Gives the values of a step that was left out, for the next run. Loops read them on to the end of a group.
   void supply(std::size_t step, const std::byte* values) { values_[step] = values; }
+
+  /// Of the last run, for a step that an ExtraOutput names.
+  const std::byte* values_of(std::size_t step) const { return values_[step]; }
 
   /// Sends the results of the last run, which was of `count` points, to their positions in the output.
   void scatter(const Scatter& scatter, std::int64_t count) const;

@@ -23,8 +23,12 @@ void write_chunk(const Program& program, Interpreter& interpreter, Chunk chunk) 
     interpreter.scatter(*scatter, chunk.count);
     return;
   }
+  // The output may replace an operand, which the extra outputs must have read first.
+  const std::vector<ExtraOutput>& extras = program.kernel().extra_outputs;
   std::byte* const destination = program.output().dense(chunk);
-  const std::byte* const results = interpreter.run(chunk, destination);
+  const std::byte* const results = interpreter.run(chunk, extras.empty() ? destination : nullptr);
+  for (const ExtraOutput& extra : extras)
+    program.access(extra.output).store(chunk, interpreter.values_of(extra.result));
   if (results != destination) program.output().store(chunk, results);
 }
 

@@ -9,6 +9,7 @@
 
 #include "backend/cpu/kernels/loops.hpp"
 #include "scalar/functions.hpp"
+#include "scalar/order.hpp"
 #include "scalar/philox.hpp"
 #include "scalar/reducers.hpp"
 
@@ -244,18 +245,29 @@ void Strided::scatter(const std::byte* offsets, std::int64_t count, const std::b
   });
 }
 
-void Strided::scatter_add(const std::byte* offsets, std::int64_t count, const std::byte* buffer) const {
+void Strided::scatter_merge(Scatter::Collision collision, const std::byte* offsets, std::int64_t count,
+                            const std::byte* buffer) const {
   const auto* const positions = reinterpret_cast<const std::int64_t*>(offsets);
-  const auto add_each = [&]<class T>(T (*add)(T, T)) {
+  const auto merge_each = [&]<class T>(auto merge) {
     for (std::int64_t i = 0; i < count; ++i) {
       if (positions[i] < 0) continue;
-      T& total = reinterpret_cast<T*>(base_)[positions[i]];
-      total = add(total, reinterpret_cast<const T*>(buffer)[i]);
+      T& held = reinterpret_cast<T*>(base_)[positions[i]];
+      held = merge(held, reinterpret_cast<const T*>(buffer)[i]);
     }
   };
   dispatch(dtype_, [&]<DType Type>() {
-    if constexpr (is_integer(Type)) add_each.template operator()<ElementOf<Type>>(scalar::add);
-    if constexpr (Type == DType::DComplex) add_each(scalar::CompensatedSum<double>::merge);
+    using T = ElementOf<Type>;
+    if (collision == Scatter::Collision::Min || collision == Scatter::Collision::Max) {
+      if constexpr (scalar::Ordered<T>) {
+        merge_each.template operator()<T>([greatest = collision == Scatter::Collision::Max](T held, T value) {
+          return scalar::outranks(value, held, greatest) ? value : held;
+        });
+      }
+    } else if constexpr (is_integer(Type)) {
+      merge_each.template operator()<T>([](T held, T value) { return scalar::add(held, value); });
+    } else if constexpr (Type == DType::DComplex) {
+      merge_each.template operator()<scalar::CompensatedSum<double>::State>(scalar::CompensatedSum<double>::merge);
+    }
   });
 }
 

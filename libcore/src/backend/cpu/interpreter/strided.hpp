@@ -43,7 +43,8 @@ class Strided {
   /// These take positions from `offsets`, which are Int64, instead of from the layout.
   void gather(const std::byte* offsets, std::int64_t count, std::byte* buffer) const;
   void scatter(const std::byte* offsets, std::int64_t count, const std::byte* buffer) const;
-  void scatter_add(const std::byte* offsets, std::int64_t count, const std::byte* buffer) const;
+  void scatter_merge(Scatter::Collision collision, const std::byte* offsets, std::int64_t count,
+                     const std::byte* buffer) const;
 
  private:
   std::int64_t position_of(std::int64_t point) const;

@@ -40,10 +40,11 @@ class CpuBackend final : public Backend {
   Capabilities capabilities() const override {
     const bool plans_as_gpu = environment_switch("CURIUM_PLAN_AS_GPU");
     return {.has_host_memory = true,
+            .points_per_launch = plans_as_gpu ? 1 : 1 << 12,
             .nests_reductions = plans_as_gpu,
             .fuses_sibling_reductions = plans_as_gpu,
             .stages_reductions = plans_as_gpu,
-            .scatters_in_order = true};
+            .scatters_in_order = !plans_as_gpu};
   }
 
   std::int64_t capacity() const override { return capacity_; }

@@ -1,11 +1,12 @@
 #include "backend/cuda/codegen/codegen.hpp"
 
-#include <algorithm>
 #include <array>
 #include <string_view>
 
+#include "backend/cuda/codegen/load_pattern.hpp"
 #include "backend/cuda/codegen/load_source.hpp"
 #include "backend/cuda/codegen/snippet_source.hpp"
+#include "backend/cuda/codegen/step_source.hpp"
 #include "backend/cuda/codegen/wordwise_source.hpp"
 #include "ir/loop_nest.hpp"
 #include "support/message.hpp"
@@ -73,24 +74,11 @@ constexpr std::string_view output_pattern = R"(    Vector<{0}, VectorWidth> outp
     store_vector(element<{0}>(in.accesses[{1}], output), output{1});
 )";
 
-std::string expression(const Kernel& kernel, const Step& step) {
-  const std::string_view type = element_type_name(step.dtype);
-  std::string inputs;
-  for (const std::uint16_t input : step.used_inputs())
-    inputs += message("{}widen(v{})", inputs.empty() ? "" : ", ", input);
-  switch (step.kind) {
-    case Step::Kind::Load:
-    case Step::Kind::Random: return message("vector{}.component[i]", step.slot);
-    case Step::Kind::Position: return message("position(in.accesses[{}], here)", step.slot);
-    case Step::Kind::Constant: return message("constant<{}>(in.constants[{}])", type, step.slot);
-    case Step::Kind::Gather: return message("element<{}>(in.accesses[{}], {})", type, step.slot, inputs);
-    case Step::Kind::Cast: return message("convert<{}>({})", type, inputs);
-    case Step::Kind::Reduce:
-      return message(kernel.row_rank ? "row.reduction{}" : "reduction{}.component[i]", step.slot);
-    case Step::Kind::Apply: break;
-  }
-  return message("convert<{}>(scalar::{}({}))", type, step.op, inputs);
-}
+/// The first component's offset gives the whole vector, so the compiler drops the others'.
+constexpr std::string_view row_gather_pattern =
+    R"(      if (i == 0) gathered{1} = gather_row<{0}, VectorWidth>(in.accesses[{2}], v{3});
+      const {0} v{1} = gathered{1}.component[i];
+)";
 
 std::string body_source(std::string_view name, const Kernel& kernel, const Schedule& schedule,
                         const std::vector<std::uint16_t>& steps, std::string_view traits, const Ending& ending) {
@@ -98,14 +86,22 @@ std::string body_source(std::string_view name, const Kernel& kernel, const Sched
   constexpr std::array unroll_fit_names{"Any", "Even", "One"};
   const WordwiseSource wordwise = wordwise_source(kernel, schedule, steps);
   std::string inputs = load_statements(kernel, schedule, steps) + wordwise.statements;
+  const std::vector<bool> gathers = row_gathers(kernel, schedule);
   std::string values;
   for (const std::uint16_t index : steps) {
     const Step& step = kernel.steps[index];
     if (step.kind == Step::Kind::Reduce && kernel.reduction)
       inputs +=
           message("    const auto reduction{0} = reduce_alone<Inner{0}, Body, VectorWidth>(in, point);\n", step.slot);
+    if (!gathers.empty() && gathers[index]) {
+      inputs += message("    Vector<{}, VectorWidth> gathered{};\n", element_type_name(step.dtype), index);
+      values += message(row_gather_pattern, element_type_name(step.dtype), index, step.slot, step.inputs[0]);
+      continue;
+    }
     values += message("      const {} v{} = {};\n", element_type_name(step.dtype), index,
-                      wordwise.has_step[index] ? message("whole{}.component[i]", index) : expression(kernel, step));
+                      wordwise.has_step[index]
+                          ? message("whole{}.component[i]", index)
+                          : step_expression(kernel, step, [](auto input) { return message("v{}", input); }));
   }
   return message(body_pattern, name, ending.result_type, schedule.vector_width, schedule.vector_axis,
                  schedule.carry_axes, schedule.unroll_factor, tail_names.at(static_cast<std::size_t>(schedule.tail)),
@@ -118,7 +114,30 @@ Ending ending_at(const Kernel& kernel, std::size_t step) {
   return {std::string(element_type_name(kernel.steps[step].dtype)), message("v{}", step)};
 }
 
-Ending ending_of(const Kernel& kernel) {
+std::string_view collision_name(Scatter::Collision collision) {
+  switch (collision) {
+    case Scatter::Collision::Add: return "Add";
+    case Scatter::Collision::Min: return "Min";
+    case Scatter::Collision::Max: return "Max";
+    default: return "Harmless";
+  }
+}
+
+/// The body stores an extra output itself: as a vector if that is aligned, else component by component.
+void add_extra_output(const Kernel& kernel, const Schedule& schedule, const ExtraOutput& extra, Ending& ending) {
+  const std::string_view type = element_type_name(kernel.accesses[extra.output].dtype);
+  if (!stores_vectors(kernel, schedule, extra.output)) {
+    ending.for_each_component +=
+        message("      element<{0}>(in.accesses[{1}], distance(in.accesses[{1}], here)) = v{2};\n", type, extra.output,
+                extra.result);
+    return;
+  }
+  ending.before_components += message("    Vector<{}, VectorWidth> output{};\n", type, extra.output);
+  ending.for_each_component += message("      output{}.component[i] = v{};\n", extra.output, extra.result);
+  ending.after_components += message("    store(in.accesses[{0}], point, output{0});\n", extra.output);
+}
+
+Ending ending_of(const Kernel& kernel, const Schedule& schedule) {
   if (kernel.snippet != nullptr) return cuda::ending_of(*kernel.snippet, kernel.reduction.has_value());
   Ending plain = ending_at(kernel, kernel.result);
   for (const SiblingReduction& sibling : kernel.siblings) {
@@ -126,8 +145,9 @@ Ending ending_of(const Kernel& kernel) {
     plain = {message("Both<{}, {}>", first.result_type, plain.result_type),
              message("{{{}, {}}}", first.result, plain.result)};
   }
+  for (const ExtraOutput& extra : kernel.extra_outputs) add_extra_output(kernel, schedule, extra, plain);
   if (!kernel.scatter) return plain;
-  return {message("Scattered<{}, {}>", plain.result_type, kernel.scatter->collision == Scatter::Collision::Add),
+  return {message("Scattered<{}, Collision::{}>", plain.result_type, collision_name(kernel.scatter->collision)),
           message("{{{}, v{}}}", plain.result, kernel.scatter->positions)};
 }
 
@@ -230,15 +250,13 @@ std::string include(std::string_view header) { return message("#include \"backen
 }  // namespace
 
 std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
-  const Ending ending = ending_of(kernel);
+  const Ending ending = ending_of(kernel, schedule);
   const InnerSource inner = inner_source(kernel, schedule);
   const Skeleton skeleton = skeleton_for(kernel, schedule, inner);
   const bool reduces_alone = kernel.reduction && !kernel.inner_reductions.empty();
-  const bool uses_words =
-      std::ranges::any_of(kernel.steps, [&](const Step& step) { return has_wordwise_function(kernel, step); });
-  const std::string includes = include("dependent_launch") + include(skeleton.header) +
-                               (reduces_alone ? include("inner_reductions") : "") +
-                               (uses_words ? include("wordwise") : "");
+  const std::string includes =
+      include("dependent_launch") + include(skeleton.header) + (reduces_alone ? include("inner_reductions") : "") +
+      (kernel.scatter ? include("scatter") : "") + (uses_words(kernel) ? include("wordwise") : "");
   return message(source_pattern, includes, ending.definitions, schedule.wide_index ? "i64" : "i32", kernel.shape.size(),
                  kernel.outer_rank(), kernel.accesses.size(), kernel.constants.size(), inner.row_members,
                  inner.bodies + body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),

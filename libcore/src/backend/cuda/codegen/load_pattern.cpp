@@ -1,8 +1,10 @@
 #include "backend/cuda/codegen/load_pattern.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "backend/cuda/codegen/tile_schedule.hpp"
+#include "ir/affine_step.hpp"
 #include "ir/reduction_split.hpp"
 
 namespace curium::detail::cuda {
@@ -81,6 +83,29 @@ LoadPlan plan_load(const Kernel& kernel, const Schedule& schedule, std::uint16_t
     plan.pattern = LoadPattern::Streamed;
   }
   return plan;
+}
+
+std::vector<bool> row_gathers(const Kernel& kernel, const Schedule& schedule) {
+  const auto is_candidate = [&](const Step& step) {
+    return step.kind == Step::Kind::Gather && size_of(step.dtype) <= 4 && kernel.accesses[step.slot].is_padded;
+  };
+  if (kernel.reduction || !kernel.inner_reductions.empty() || schedule.vector_width <= 2 || schedule.carry_axes > 1 ||
+      std::ranges::none_of(kernel.steps, is_candidate))
+    return {};
+  std::vector<AffineStep> affine_steps;
+  std::vector<bool> gathers;
+  for (const Step& step : kernel.steps) {
+    std::array<AffineStep, max_arity> inputs;
+    std::ranges::transform(step.used_inputs(), inputs.begin(),
+                           [&](std::uint16_t input) { return affine_steps[input]; });
+    gathers.push_back(is_candidate(step) && inputs[0] == 1);
+    affine_steps.push_back(affine_step_of(kernel, step, inputs));
+  }
+  return gathers;
+}
+
+bool stores_vectors(const Kernel& kernel, const Schedule& schedule, std::uint16_t slot) {
+  return plan_load(kernel, schedule, slot).pattern == LoadPattern::Vectorized;
 }
 
 bool is_aligned(const Kernel& kernel, const Schedule& schedule, const Access& access, const Access* other) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "backend/cuda/codegen/schedule.hpp"
 
@@ -28,6 +29,13 @@ struct LoadPlan {
 };
 
 LoadPlan plan_load(const Kernel& kernel, const Schedule& schedule, std::uint16_t slot);
+
+/// For each step, whether it is a gather whose vectors lie side by side in memory, as those of `table[rows, true]` do.
+/// It is empty if there is none.
+std::vector<bool> row_gathers(const Kernel& kernel, const Schedule& schedule);
+
+/// Whether a map can write each of its vectors through the access in one aligned store.
+bool stores_vectors(const Kernel& kernel, const Schedule& schedule, std::uint16_t slot);
 
 /// Whether the access, which has unit stride through a vector, is aligned wherever `other` is, or without one, wherever
 /// a whole number of vectors has gone before.

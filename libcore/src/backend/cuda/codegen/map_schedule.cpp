@@ -5,6 +5,7 @@
 
 #include "backend/cuda/codegen/load_pattern.hpp"
 #include "backend/cuda/codegen/tile_schedule.hpp"
+#include "ir/reduction_split.hpp"
 #include "ir/snippet.hpp"
 #include "types/layout.hpp"
 
@@ -28,6 +29,25 @@ std::int64_t least_vectors_per_component_of_line(const Kernel& kernel, const Sch
   const std::int64_t gaps = schedule.vector_width > 4 ? std::ranges::count_if(kernel.accesses, has_gaps) : 0;
   constexpr std::array by_gaps{32, 32, 8, 2};
   return by_gaps.at(std::min(gaps, std::ssize(by_gaps) - 1));
+}
+
+/// Only loads and stores limit a vector to 16 bytes. Wider values that stay in registers, such as a gather's offsets or
+/// a half type's SFloat steps, limit it only by the length of the unrolled code.
+std::int64_t vector_width_of_map(const Kernel& kernel) {
+  constexpr std::int64_t most_widening = 4;
+  constexpr std::int64_t most_unrolled_steps = 384;
+  std::int64_t width = vector_width_of_widest_step(kernel);
+  if (kernel.snippet != nullptr || kernel.size() < least_tuned_size) return width;
+
+  std::int64_t limit = std::min(most_widening * width, vector_width_of(kernel.output().dtype));
+  for (const ExtraOutput& extra : kernel.extra_outputs)
+    limit = std::min(limit, vector_width_of(kernel.accesses[extra.output].dtype));
+  for (const Step& step : kernel.steps) {
+    if (step.is_read_in_vectors() && kernel.accesses[step.slot].strides.back() != 0)
+      limit = std::min(limit, vector_width_of(step.dtype));
+  }
+  while (width < limit && 2 * width * std::ssize(kernel.steps) <= most_unrolled_steps) width *= 2;
+  return width;
 }
 
 /// Chooses how the points are cut into vectors, unless they cannot be.
@@ -99,7 +119,7 @@ void schedule_spread(const Kernel& kernel, Schedule& schedule) {
 }  // namespace
 
 void schedule_map(const Kernel& kernel, Schedule& schedule) {
-  schedule.vector_width = static_cast<int>(vector_width_of_widest_step(kernel));
+  schedule.vector_width = static_cast<int>(vector_width_of_map(kernel));
   schedule.vector_axis = kernel.shape.size() - 1;
   choose_tile(kernel, schedule);
   if (!vector_map(kernel, schedule)) {

@@ -51,6 +51,11 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
       kernel.reduction.has_value(), schedule.wide_index, schedule.vector_width, schedule.carry_axes, schedule.tail,
       schedule.unroll_factor, schedule.unroll_fit, schedule.resident_threads, schedule.tile.axis, schedule.tile.rows,
       schedule.tile.columns, schedule.tile.goes_down_first, schedule.line_axis, schedule.block_x * schedule.block_y);
+  const std::vector<bool> gathers = row_gathers(kernel, schedule);
+  add(kernel.extra_outputs.size(), gathers.size());
+  for (const bool is_row_gather : gathers) add(is_row_gather);
+  for (const ExtraOutput& extra : kernel.extra_outputs)
+    add(extra.result, extra.output, stores_vectors(kernel, schedule, extra.output));
   if (kernel.scatter) add(kernel.scatter->positions, kernel.scatter->collision);
   if (kernel.reduction) {
     add(kernel.reduction->reducer, kernel.reduction->kept_rank, kernel.reduction->reduced_axis_is_fastest,

@@ -9,8 +9,8 @@
 
 namespace curium::detail::cuda {
 
-/// Whether kernels/wordwise.cuh has the step's operation, for the type of its inputs.
-bool has_wordwise_function(const Kernel& kernel, const Step& step);
+/// Whether the kernel's source may need kernels/wordwise.cuh.
+bool uses_words(const Kernel& kernel);
 
 struct WordwiseSource {
   std::vector<bool> has_step;  ///< if so, its values are the vector `whole<step>`

@@ -46,6 +46,16 @@ Vector<T, VectorWidth> load(const Access<Rank>& access, const Point<Index, Rank>
   return vector;
 }
 
+/// The neighbouring elements from an offset on, at any alignment.
+template <class T, int VectorWidth, int Rank>
+Vector<T, VectorWidth> gather_row(const Access<Rank>& access, i64 offset) {
+  if constexpr (VectorWidth == 1) {
+    return {element<T>(access, offset)};
+  } else {
+    return load_shifted<VectorWidth, 16>(&element<T>(access, offset));
+  }
+}
+
 /// For a vector that carries once at most. That takes far fewer instructions than finding each component's point would.
 template <class T, int VectorWidth, LoadPattern How, class Body, u32 StillAxes, class Index, int Rank>
 Vector<T, VectorWidth> load_in_two(const Access<Rank>& access, const Point<Index, Rank>& point,
@@ -106,32 +116,9 @@ Vector<T, VectorWidth> load_random(const Access<Rank>& access, const Point<Index
   return vector;
 }
 
-/// A result that says where it goes, and whether it is added to what is there.
-template <class T, bool Adds>
-struct Scattered {
-  T value;
-  i64 offset;
-};
-
 template <class T, int VectorWidth, class Index, int Rank>
 void store(const Access<Rank>& output, const Point<Index, Rank>& point, const Vector<T, VectorWidth>& vector) {
   store_vector(element<T>(output, distance(output, point)), vector);
-}
-
-template <class T, bool Adds, class Index, int Rank>
-void store(const Access<Rank>& output, const Point<Index, Rank>& /*point*/,
-           const Vector<Scattered<T, Adds>, 1>& vector) {
-  const auto [value, offset] = vector.component[0];
-  if (offset < 0) return;
-  T& destination = element<T>(output, offset);
-  if constexpr (!Adds) {
-    destination = value;
-  } else if constexpr (OneOf<T, i32, u32>) {
-    atomicAdd(&destination, value);
-  } else {
-    static_assert(OneOf<T, i64, u64>, "float atomics would add in an order that does not repeat");
-    atomicAdd(reinterpret_cast<unsigned long long*>(&destination), value);
-  }
 }
 
 /// The result of a Body that writes its own outputs, and so must run just once at each point.

@@ -50,6 +50,63 @@ u32 multiply(u32 a, u32 b) {
   return a;
 }
 
+/// Two floats, each rounded to a half type.
+template <OneOf<Half, BFloat> T>
+u32 pack(float low, float high) {
+#if __CUDA_ARCH__ >= 800
+  u32 word;
+  if constexpr (same<T, Half>) {
+    asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(word) : "f"(high), "f"(low));
+  } else {
+    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(word) : "f"(high), "f"(low));
+  }
+  return word;
+#else
+  return static_cast<u32>(convert<T>(low)) | static_cast<u32>(convert<T>(high)) << 16;
+#endif
+}
+
+template <class T, int VectorWidth>
+Vector<T, VectorWidth> narrow(const Vector<float, VectorWidth>& wide) {
+  VectorWords<T, VectorWidth> words;
+#pragma unroll
+  for (int i = 0; i < VectorWidth; i += 2)
+    words.component[i / 2] = pack<T>(wide.component[i], wide.component[i + (VectorWidth > 1 ? 1 : 0)]);
+  return vector_from<T, VectorWidth>(words);
+}
+
+/// Before sm_90, BFloat has no other packed arithmetic. Each caller makes the product or the sum exact.
+inline u32 bfloat_fma(u32 a, u32 b, u32 c) {
+#if __CUDA_ARCH__ >= 800
+  asm("fma.rn.bf16x2 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+#else
+  const auto part = [=](int shift) {
+    const auto of = [=](u32 word) { return widen(static_cast<BFloat>(word >> shift)); };
+    return __fmaf_rn(of(a), of(b), of(c));
+  };
+  return pack<BFloat>(part(0), part(16));
+#endif
+}
+
+inline constexpr u32 bfloat_ones = 0x3F803F80;
+
+template <OneOf<BFloat> T>
+u32 add(u32 a, u32 b) {
+  return bfloat_fma(a, bfloat_ones, b);
+}
+
+template <OneOf<BFloat> T>
+u32 subtract(u32 a, u32 b) {
+  return bfloat_fma(b, bfloat_ones | top_bits<T>, a);
+}
+
+/// Adding -0.0 keeps the sign of a zero.
+template <OneOf<BFloat> T>
+u32 multiply(u32 a, u32 b) {
+  return bfloat_fma(a, b, top_bits<T>);
+}
+
 template <class T>
 u32 square(u32 x) {
   return multiply<T>(x, x);

@@ -30,10 +30,12 @@ class CudaBackend final : public Backend {
 
   Capabilities capabilities() const override {
     return {.is_asynchronous = true,
+            .points_per_launch = 1 << 19,
             .nests_reductions = true,
             .fuses_sibling_reductions = true,
             .stages_reductions = true,
             .has_integer_gemm = true,
+            .has_widening_gemm = true,
             .runs_cuda_source = true};
   }
 

@@ -1,11 +1,11 @@
-#include "backend/cpu/interpreter/affine_step.hpp"
+#include "ir/affine_step.hpp"
 
 #include <algorithm>
 #include <bit>
 
 #include "scalar/functions.hpp"
 
-namespace curium::detail::cpu {
+namespace curium::detail {
 namespace {
 
 std::optional<std::int64_t> constant_of(const Kernel& kernel, std::size_t step) {
@@ -13,7 +13,7 @@ std::optional<std::int64_t> constant_of(const Kernel& kernel, std::size_t step) 
   return std::bit_cast<std::array<std::int64_t, 2>>(kernel.constants[kernel.steps[step].slot]).front();
 }
 
-/// Of an operation on two Int64s with these slopes.
+/// Of an operation on two Int64s with these affine steps.
 AffineStep affine_step_of_arithmetic(const Kernel& kernel, const Step& step, std::int64_t left, std::int64_t right) {
   if (step.op == Op::Add) return scalar::add(left, right);
   if (step.op == Op::Subtract) return scalar::subtract(left, right);
@@ -36,4 +36,4 @@ AffineStep affine_step_of(const Kernel& kernel, const Step& step, const std::arr
   return affine_step_of_arithmetic(kernel, step, *left, *right);
 }
 
-}  // namespace curium::detail::cpu
+}  // namespace curium::detail
