@@ -26,19 +26,23 @@ class Squares {
 
   const Dims& shape() const { return shape_; }
 
-  /// Of real elements, or of one part of complex ones.
-  Array mean_of(const Array& values) const {
-    if (!is_centred_) return imag(moments_of(values)) / count_;
+  /// Of real elements, or of one part of complex ones, times a power of two.
+  Array mean_of(const Array& values, const std::optional<Array>& scale) const {
+    const Array scaled = scale ? values * *scale : values;
+    if (!is_centred_) return imag(moments_of(scaled)) / count_;
+    // A mean never overflows, so it need not wait for the scale, and shares the pass that finds that.
+    const Array centre = missing_ ? mean_of_present(scaled, *missing_)
+                         : scale  ? mean(values, along_) * *scale
+                                  : mean(values, along_);
     // The mean is rounded, so the deviations do not quite add up to 0. Their sum says what that adds to the squares.
-    const Array moments = moments_of(values - centre_of(values));
+    const Array moments = moments_of(scaled - centre);
     return maximum_or_nan(imag(moments) - square(real(moments)) / count_, 0) / maximum(count_ - 1, 0);
   }
 
  private:
-  Array centre_of(const Array& values) const {
-    if (!missing_) return mean(values, along_);
-    const Array total = sum(where(*missing_, 0, values).cast(DType::DFloat), along_);
-    return (total / sum(~*missing_, along_)).cast(values.dtype());
+  Array mean_of_present(const Array& values, const Array& missing) const {
+    const Array total = sum(where(missing, 0, values).cast(DType::DFloat), along_);
+    return (total / sum(~missing, along_)).cast(values.dtype());
   }
 
   Array moments_of(const Array& values) const {
@@ -84,7 +88,7 @@ Array spread(Reduction statistic, const Array& array, const ReduceOptions& optio
   } else if (is_centred && real_type(values.dtype()) == DType::SFloat) {
     scale = full({}, 0.5, DType::SFloat, array.device());
   }
-  const auto mean_square = [&](const Array& part) { return squares.mean_of(scale ? part * *scale : part); };
+  const auto mean_square = [&](const Array& part) { return squares.mean_of(part, scale); };
   Array result =
       is_complex(values.dtype()) ? mean_square(real(values)) + mean_square(imag(values)) : mean_square(values);
   if (statistic != Reduction::Var) result = sqrt(result);
