@@ -131,3 +131,10 @@ curium_status curium_scatter_add(curium_array target, const curium_index* indice
                                  const curium_value* values, curium_call* call) {
   return guard(call, [&] { scatter_add(array_at(target), indices_from(indices, count), operand_from(values)); });
 }
+
+curium_status curium_scatter_extreme(curium_array target, const curium_index* indices, int32_t count,
+                                     const curium_value* values, int32_t greatest, curium_call* call) {
+  return guard(call, [&] {
+    (greatest != 0 ? scatter_max : scatter_min)(array_at(target), indices_from(indices, count), operand_from(values));
+  });
+}

@@ -50,6 +50,14 @@ curium_status curium_nonzero(curium_array array, curium_array* result, curium_ca
   return give_handle(result, call, [&] { return nonzero(array_at(array)); });
 }
 
+curium_status curium_topk(curium_array array, int64_t k, int64_t axis, int32_t largest, curium_array* values,
+                          curium_array* positions, curium_call* call) {
+  return give_arrays(std::array{values, positions}, call, [&] {
+    const TopK found = topk(array_at(array), k, axis, largest != 0);
+    return several(found.values, found.positions);
+  });
+}
+
 curium_status curium_unique(curium_array array, curium_array* values, curium_array* first_positions,
                             curium_array* inverse, curium_array* counts, curium_call* call) {
   return give_arrays(std::array{values, first_positions, inverse, counts}, call, [&] {

@@ -112,6 +112,8 @@ void add_writes(Table& table) {
   CALL(array_set, the(Matrix), integers({1, 2}), count, operand(0.5)).bystanders = {Totals};
   CALL(array_set, the(Unwritten), integers({3}), count, operand(Single));
   CALL(scatter_add, the(Vector), list({subscript(Positions)}), count, operand(Ascending)).bystanders = {Doubled};
+  CALL(scatter_extreme, the(Vector), list({subscript(Positions)}), count, operand(Ascending), integer(1)).bystanders = {
+      Doubled};
   CALL(apply_inplace, op(CURIUM_OP_ADD), list({value(Middle), value(1)}), count, the(Middle), made).bystanders = {Mask};
   CALL(apply_inplace, op(CURIUM_OP_ADD), list({value(Pivots), value(0.5)}), count, the(Pivots), made);
   CALL(array_free, the(Vector)).bystanders = {Doubled};
@@ -145,6 +147,7 @@ void add_operations(Table& table) {
   CALL(median, the(Matrix), axes({0}), count, reduce_flags, made);
   CALL(percentile, the(Matrix), real(30), axes({1}), count, reduce_flags, made);
   CALL(nonzero, the(Mask), made);
+  CALL(topk, the(Vector), length(2), axis(0), integer(1), made, optional(made));
   CALL(unique, the(Vector), made, optional(made), optional(made), optional(made));
   CALL(searchsorted, the(Ascending), operand(Vector), integer(1), made);
   CALL(bincount, the(Positions), optional(the(Ascending)), length(5), made);

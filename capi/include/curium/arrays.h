@@ -168,6 +168,11 @@ CURIUM_API curium_status curium_array_set(curium_array target, const int64_t* po
 CURIUM_API curium_status curium_scatter_add(curium_array target, const curium_index* indices, int32_t count,
                                             const curium_value* values, curium_call* call);
 
+/** As curium_scatter_add, but each element becomes the least of itself and its values, or if `greatest` is not 0, the
+ *  greatest. It skips NaN. */
+CURIUM_API curium_status curium_scatter_extreme(curium_array target, const curium_index* indices, int32_t count,
+                                                const curium_value* values, int32_t greatest, curium_call* call);
+
 /** Releases the elements now, though pending results keep what they read. On a view it does nothing.
  *  The handle stays valid: reading through it fails, and a store into the whole allocates again. */
 CURIUM_API curium_status curium_array_free(curium_array array, curium_call* call);

@@ -93,7 +93,14 @@ enum {
   CURIUM_FUNCTION_EDGES_AS_COMPARED = 23,
   /** (Array array, ScanOptions options): The greatest element so far, in the array's shape and type. As max does,
    *  it skips NaN unless the option is set. */
-  CURIUM_FUNCTION_CUMMAX = 24
+  CURIUM_FUNCTION_CUMMAX = 24,
+  /** (Array a, Array b, DType dtype, bool allows_tf32): As dot, with the factors converted to `dtype` and summed
+   *  in it. A GPU converts nothing, and uses its tensor cores, for a half type into SFloat and for Int8 into
+   *  Int32. */
+  CURIUM_FUNCTION_DOT_AS = 25,
+  /** (Array array, DType dtype, ReduceOptions options): As sum, with the elements converted to `dtype`, which the
+   *  result has too. */
+  CURIUM_FUNCTION_SUM_AS = 26
 };
 
 /** A function's name, and a word for each parameter, such as "array integer[] dtype?". The strings last for good.

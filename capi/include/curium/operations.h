@@ -182,6 +182,11 @@ CURIUM_API curium_status curium_percentile(curium_array array, double percent, c
 /** The row-major positions of the elements that are not zero. It waits for the device, to count them. */
 CURIUM_API curium_status curium_nonzero(curium_array array, curium_array* result, curium_call* call);
 
+/** The `k` greatest elements along an axis, from the greatest on, and their positions, which may be NULL. If `largest`
+ *  is 0, the least instead. Equal ones keep their order. Errors: ARGUMENT if the axis has fewer. */
+CURIUM_API curium_status curium_topk(curium_array array, int64_t k, int64_t axis, int32_t largest, curium_array* values,
+                                     curium_array* positions, curium_call* call);
+
 /** The distinct elements in ascending order; where each first occurs; for each element, its place among
  *  them; and how often each occurs. Any result but `values` may be NULL. It waits for the device. */
 CURIUM_API curium_status curium_unique(curium_array array, curium_array* values, curium_array* first_positions,

@@ -23,4 +23,10 @@ inline void scatter_add(const Array& target, std::initializer_list<Index> indice
   scatter_add(target, std::span(indices.begin(), indices.size()), values);
 }
 
+/// Each element of `target[indices]` becomes the least of itself and its values. As `min` does, it skips NaN.
+void scatter_min(const Array& target, std::span<const Index> indices, const Operand& values);
+
+/// Likewise, the greatest.
+void scatter_max(const Array& target, std::span<const Index> indices, const Operand& values);
+
 }  // namespace curium

@@ -16,6 +16,15 @@ Array sort(const Array& array, const Dims& axes = {});
 /// The positions, counted through the axes, that would sort the elements. Equal ones keep their order.
 Array argsort(const Array& array, const Dims& axes = {});
 
+struct TopK {
+  Array values;
+  Array positions;  ///< along the axis
+};
+
+/// The `k` greatest elements along an axis, from the greatest on; or the least, from the least on. Equal ones keep
+/// their order. It sorts only a small part of a long axis.
+TopK topk(const Array& array, std::int64_t k, std::int64_t axis = -1, bool largest = true);
+
 /// The middle element, or the mean of the middle two, which for integers is truncated.
 /// It skips NaN, unless `nan` is set. The array must not be empty.
 Array median(const Array& array, const ReduceOptions& options = {});

@@ -30,6 +30,9 @@ struct Gemm {
   BlasMatrices b;
   BlasMatrices c;
   bool allows_tf32 = false;
+  /// Of `c`. Only given Capabilities::has_widening_gemm may it differ from `dtype`. For Int8, `k` runs along the memory
+  /// of both factors, whose rows start at multiples of 16 bytes, and `n` is a multiple of 4.
+  DType result_type = dtype;
 };
 
 /// A device's dense linear algebra, in row-major terms. It is called as its Backend is, and its work

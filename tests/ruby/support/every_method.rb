@@ -10,11 +10,12 @@ module EveryMethod
   LEFT_OUT = %i[contiguous? fortran_contiguous? data_pointer to_dlpack dlpack_device free save to_numo marshal_load
                 mark_swapped new_narray reshape!].freeze
 
-  WRITERS = %i[[]= copy_from eye fill imag= indgen logseq rand rand_norm real= scatter_add seq set_imag set_real store
-               store_binary tril! triu!].freeze
+  WRITERS = %i[[]= copy_from eye fill imag= indgen logseq rand rand_norm real= scatter_add scatter_max scatter_min
+               seq set_imag set_real store store_binary tril! triu!].freeze
 
   WITH_ARRAY = %i[% & * ** + - / < << <= == > >= >> ^ | append close_to concatenate copy_from copysign cov divmod dot eq
-                  ge gt inner kron le lt mask mulsum ne nearly_eq outer pow scatter_add store].freeze
+                  ge gt inner kron le lt mask mulsum ne nearly_eq outer pow scatter_add scatter_max scatter_min
+                  store].freeze
 
   # The arguments of the rest that need some.
   ARGUMENTS = {
@@ -22,7 +23,8 @@ module EveryMethod
     clip: [2, 9], coerce: [1], delete: [0, 0], dsplit: [1], expand_dims: [0], fill: [1], hsplit: [2], :imag= => [1],
     insert: [0, 1], logseq: [0, 0], new_fill: [1], pad: [1], percentile: [30], poly: [1, 2], rand: [1, 9],
     :real= => [1], repeat: [2], reshape: [nil], roll: [1], searchsorted: [5], set_imag: [1], set_real: [1],
-    slice: [0, true], split: [2], store_binary: ["\1" * 256], swapaxes: [0, -1], tile: [2], to: ["cpu"], vsplit: [2]
+    slice: [0, true], split: [2], store_binary: ["\1" * 256], swapaxes: [0, -1], tile: [2], to: ["cpu"], topk: [1],
+    vsplit: [2]
   }.freeze
 
   # Each takes two arrays of one shape.

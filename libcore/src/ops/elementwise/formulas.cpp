@@ -63,6 +63,12 @@ Array mulsum(const Array& a, const Operand& b, const ReduceOptions& options) {
   return narrowed(sum(products, {options.axes, options.keepdims}), dtype, options.as_number);
 }
 
+Array sum_as(const Array& array, DType dtype, const ReduceOptions& options) {
+  if (dtype == DType::Bit) throw TypeError("sum: Bit cannot hold a sum; name a type of numbers");
+  const Array sums = sum(array.cast(dtype), options);
+  return is_integer(dtype) ? sums.cast(dtype) : sums;
+}
+
 Array poly(const Array& x, const std::vector<Operand>& coefficients, bool as_number) {
   check_numbers("poly", x);
   if (coefficients.empty()) return x.copy();

@@ -13,6 +13,7 @@
 #include "graph/engine_guard.hpp"
 #include "graph/evaluate.hpp"
 #include "ops/index/collisions.hpp"
+#include "ops/sort/sorted_rows.hpp"
 #include "support/message.hpp"
 #include "types/promotion.hpp"
 #include "types/shape.hpp"
@@ -43,6 +44,26 @@ void scatter(const Array& target, Scattering scattering) {
   const NodePtr node = node_to_write(storage, false);
   scattering = resolve_collisions(std::move(scattering), node);
   storage.bind(write_through_barrier({node, {}, scattering.offsets, scattering.collision}, scattering.values));
+}
+
+void scatter_extreme(std::string_view name, Collision collision, const Array& target, std::span<const Index> indices,
+                     const Operand& values) {
+  check_ordered(name, target.dtype());
+  check_writable(target);
+  const EngineGuard guard(engine_of(target));
+  const Array selected = target[indices];
+  check_source(name, selected, values);
+  if (selected.size() == 0) return;
+
+  const DType dtype = target.dtype();
+  const Array offered = array_of(source_node(selected, values));
+  selected.evaluate();
+  // A value that an integer type cannot hold must lose or win as it is, before it is converted.
+  const bool may_wrap = is_integer(dtype) && (values.array() == nullptr || values.array()->dtype() != dtype);
+  const Array candidates =
+      may_wrap ? where(collision == Collision::Max ? selected < values : selected > values, offered, selected)
+               : offered;
+  scatter(selected, {offsets_of(selected), cast_node(node_view(candidates), dtype), collision});
 }
 
 /// Keeps the host's copy of the neighbours, which a loop over elements is about to read.
@@ -107,6 +128,14 @@ void scatter_add(const Array& target, std::span<const Index> indices, const Oper
   const NodePtr addends = cast_node(node_view_as(values, wide, selected.shape(), engine_of(target)), wide);
   selected.evaluate();  // unlike a store, it needs the elements that are there
   scatter(selected, {offsets_of(selected), addends, Collision::Add});
+}
+
+void scatter_min(const Array& target, std::span<const Index> indices, const Operand& values) {
+  scatter_extreme("scatter_min", Collision::Min, target, indices, values);
+}
+
+void scatter_max(const Array& target, std::span<const Index> indices, const Operand& values) {
+  scatter_extreme("scatter_max", Collision::Max, target, indices, values);
 }
 
 }  // namespace curium

@@ -3,12 +3,15 @@
 #include "curium/dot.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
 
 #include "array/view.hpp"
+#include "curium/arranging.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
+#include "curium/functions.hpp"
 #include "curium/linalg.hpp"
 #include "curium/reductions.hpp"
 #include "curium/shaping.hpp"
@@ -53,16 +56,39 @@ bool suits_tiles(const Engine& engine, std::int64_t m, std::int64_t n, std::int6
   return engine.capabilities.has_integer_gemm && std::min(m, n) >= 32 && result_size >= (1 << 17);
 }
 
+/// Dense rows, padded with zeros to whole vectors of 16 bytes, and to a multiple of so many rows.
+Array aligned_rows(const Array& matrices, std::int64_t row_multiple) {
+  constexpr std::int64_t alignment = 16;
+  const Dims none = Dims::filled(matrices.rank(), 0);
+  Dims after = none;
+  after[after.size() - 2] = round_up(rows_of(matrices), row_multiple) - rows_of(matrices);
+  after.back() = round_up(columns_of(matrices), alignment) - columns_of(matrices);
+  if (after != none) return pad(matrices, none, after);
+  const bool is_aligned = matrices.is_contiguous() && matrices.impl().layout.offset % alignment == 0;
+  return is_aligned ? matrices : matrices.copy();
+}
+
+/// On tensor cores. No sum overflows, so it does not matter whether they would wrap or saturate.
+constexpr std::int64_t most_int8_terms = (1 << 17) - 1;
+
+Array int8_product(const Array& left, const Array& right, const Dims& batch, const Dims& shape) {
+  const Array columns = transposed(aligned_rows(transposed(right), 4));
+  const Array padded = matrix_product(aligned_rows(left, 1), columns, {DType::Int8, DType::Int32}, batch,
+                                      stacked(batch, {rows_of(left), columns_of(columns)}), Precision::Full);
+  return padded.shape() == shape ? padded : reshaped_copy(take_columns(padded, 0, columns_of(right)), shape);
+}
+
+/// The factors are converted to `sum_type`, if it is given.
 Array product_of(std::string_view operation, const Array& a, const Array& b, Precision precision,
-                 bool broadcasts_summed_axis) {
+                 bool broadcasts_summed_axis, std::optional<DType> sum_type = std::nullopt) {
   check_same_device(operation, a, b);
-  const DType dtype = promote(a.dtype(), b.dtype());
+  const DType dtype = sum_type.value_or(promote(a.dtype(), b.dtype()));
   if (dtype == DType::Bit) {
     fail<TypeError>("{} is not defined for Bit; cast one operand to a type of numbers", operation);
   }
 
   // A half type would round, or overflow on, the other operand's integers.
-  if (is_half(dtype) && !(holds(dtype, a.dtype()) && holds(dtype, b.dtype())))
+  if (!sum_type && is_half(dtype) && !(holds(dtype, a.dtype()) && holds(dtype, b.dtype())))
     return product_of(operation, a.cast(DType::SFloat), b, precision, broadcasts_summed_axis).cast(dtype);
 
   const Array left = as_left_matrices(a);
@@ -83,16 +109,25 @@ Array product_of(std::string_view operation, const Array& a, const Array& b, Pre
   // Inner and outer products read each element once either way, so fusing them saves passes.
   const bool is_thin = (m == 1 && n == 1) || k == 1 || right_k == 1;
   const EngineGuard guard(engine_of(a));
-  const bool is_better_fused = is_integer(dtype) && !suits_tiles(engine_of(a), m, n, checked_size(shape));
-  if (is_better_fused || is_thin || std::max({m, n, k}) > max_blas_length) {
-    return multiply_and_sum(left, right, dtype, shape, b.rank() >= 2);
+  const bool suits_blas = !is_thin && std::max({m, n, k}) <= max_blas_length;
+  if (suits_blas && a.dtype() == b.dtype() && engine_of(a).capabilities.has_widening_gemm) {
+    if (is_half(a.dtype()) && dtype == DType::SFloat)
+      return matrix_product(left, right, {a.dtype(), dtype}, batch, shape, precision);
+    if (a.dtype() == DType::Int8 && dtype == DType::Int32 && k <= most_int8_terms && std::min(m, n) > 1)
+      return int8_product(left, right, batch, shape);
   }
-  return matrix_product(left, right, dtype, batch, shape, precision);
+  if (!suits_blas || (is_integer(dtype) && !suits_tiles(engine_of(a), m, n, checked_size(shape))))
+    return multiply_and_sum(left, right, dtype, shape, b.rank() >= 2);
+  return matrix_product(left, right, {dtype, dtype}, batch, shape, precision);
 }
 
 }  // namespace
 
 Array dot(const Array& a, const Array& b, Precision precision) { return product_of("dot", a, b, precision, true); }
+
+Array dot_as(const Array& a, const Array& b, DType dtype, bool allows_tf32) {
+  return product_of("dot", a, b, allows_tf32 ? Precision::TF32 : Precision::Full, true, dtype);
+}
 
 Array linalg::matmul(const Array& a, const Array& b, Precision precision) {
   if (a.rank() == 0 || b.rank() == 0) {

@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "array/call.hpp"
+#include "curium/arranging.hpp"
 #include "device/blas.hpp"
 #include "device/caller.hpp"
+#include "ops/linalg/matrices.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {
@@ -93,6 +95,27 @@ void absorb_into_batch(Gemm& product, std::vector<BatchAxis>& axes) {
   axes.erase(longest);
 }
 
+/// A widening product is the vendor's library's, even of integers.
+Blas& blas_for(Backend& backend, DType dtype, DType result_type) {
+  return backend.blas(dtype == result_type ? dtype : DType::SFloat);
+}
+
+/// A library call takes the host about as long as copying this many launches' worth of points takes a GPU.
+constexpr std::int64_t launches_per_library_call = 8;
+
+/// Whether a GPU had better copy the operands, so that their batch axes become one, than make a call for each point of
+/// `axes`.
+bool is_worth_one_batch(const Engine& engine, const Gemm& product, const std::vector<BatchAxis>& axes) {
+  const std::int64_t points_per_call = product.count * product.k * (product.m + product.n);
+  return !axes.empty() && engine.capabilities.is_asynchronous &&
+         points_per_call <= launches_per_library_call * engine.capabilities.points_per_launch;
+}
+
+Array with_one_batch_axis(const Array& array, const BlasOperand& operand, const Dims& batch) {
+  if (batch_axes(batch, operand, operand, 1).size() <= 1) return array;
+  return broadcast_to(array, stacked(batch, {rows_of(array), columns_of(array)})).copy();
+}
+
 /// The primitive that runs the product at each point of the axes. `product` has no addresses.
 Primitive gemm_primitive(const Gemm& product, std::vector<BatchAxis> axes) {
   const auto run = [product, axes = std::move(axes)](Invocation& call) {
@@ -109,13 +132,13 @@ Primitive gemm_primitive(const Gemm& product, std::vector<BatchAxis> axes) {
         rest /= axis.length;
         a.offset += bytes_of(index * axis.a, product.dtype);
         b.offset += bytes_of(index * axis.b, product.dtype);
-        c.offset += bytes_of(index * axis.c, product.dtype);
+        c.offset += bytes_of(index * axis.c, product.result_type);
       }
       call.submit({reads(a), reads(b), writes(c)}, [bound = product](CallContext& context) mutable {
         bound.a.data = context.at(0);
         bound.b.data = context.at(1);
         bound.c.data = context.at(2);
-        context.backend.blas(bound.dtype).gemm(bound);
+        blas_for(context.backend, bound.dtype, bound.result_type).gemm(bound);
       });
     }
   };
@@ -135,19 +158,27 @@ BlasOperand::BlasOperand(const Array& array, DType dtype, const Dims& batch) : v
   strides = view.layout.broadcast_to(shape).strides;
 }
 
-Array matrix_product(const Array& a, const Array& b, DType dtype, const Dims& batch, const Dims& shape,
+Array matrix_product(const Array& a, const Array& b, ProductTypes types, const Dims& batch, const Dims& shape,
                      Precision precision) {
-  const DType working = engine_of(a).backend().blas(dtype).working_type(dtype);  // or the library is missing
-  const BlasOperand left(a.cast(dtype), working, batch);
-  const BlasOperand right(b.cast(dtype), working, batch);
+  Engine& engine = engine_of(a);
+  const DType working =
+      blas_for(engine.backend(), types.factors, types.result).working_type(types.factors);  // or the library is missing
+  const DType result = types.result == types.factors ? working : types.result;
+  const BlasOperand left(a.cast(types.factors), working, batch);
+  const BlasOperand right(b.cast(types.factors), working, batch);
 
-  const std::int64_t m = a.shape()[a.rank() - 2];
-  const std::int64_t n = b.shape().back();
-  Gemm product{working, m, n, a.shape().back(), 1, left.form, right.form, {nullptr, n}, precision == Precision::TF32};
+  const std::int64_t m = rows_of(a);
+  const std::int64_t n = columns_of(b);
+  Gemm product{working, m, n, columns_of(a), 1, left.form, right.form, {nullptr, n}, precision == Precision::TF32,
+               result};
   std::vector<BatchAxis> axes = batch_axes(batch, left, right, m * n);
   absorb_into_rows(product, axes);
   absorb_into_batch(product, axes);
-  return call(gemm_primitive(product, std::move(axes)), {left.view, right.view}, {working, shape}).cast(dtype);
+  // Copies would undo the layout that Int8 needs.
+  if (is_worth_one_batch(engine, product, axes) && (types.result == types.factors || is_float(result)))
+    return matrix_product(with_one_batch_axis(a, left, batch), with_one_batch_axis(b, right, batch), types, batch,
+                          shape, precision);
+  return call(gemm_primitive(product, std::move(axes)), {left.view, right.view}, {result, shape}).cast(types.result);
 }
 
 }  // namespace curium::detail

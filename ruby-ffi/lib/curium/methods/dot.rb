@@ -17,8 +17,11 @@ module Curium
       # Sums the products over this array's last axis, and the other's last but one or its only one. Leading
       # axes are broadcast. Integers keep their width; HFloat and BFloat are summed as SFloat.
       # @param other [NArray, Array, Numeric]
+      # @param dtype [Class, nil] the type to convert the factors to, and of the result, as Int32 is for Int8
       # @return [NArray, Numeric] a number for two vectors
-      def dot(other)
+      def dot(other, dtype: nil)
+        return dot_as(other, ElementType.of(dtype)) if dtype
+
         other, type = listed_factor(other) unless other.is_a?(NArray)
         a, b = Dot.factors(self, other)
         product = Call.open { |call| call.array(:curium_linalg_dot, Handle.id_of(a), Handle.id_of(b), Dot.precision) }
@@ -26,6 +29,8 @@ module Curium
       end
 
       private
+
+      def dot_as(other, type) = compute_named(:dot_as, as_any_array(other), type.number, Dot.precision).extract
 
       # @return [Array(NArray, Class)] a number or a list as an array that keeps its values, and the product's type
       def listed_factor(value)

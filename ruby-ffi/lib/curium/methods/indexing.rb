@@ -86,19 +86,31 @@ module Curium
       end
     end
 
-    # Adding at positions that may repeat.
+    # Merging values at positions that may repeat.
     module Scattering
       # Adds the last argument to the part that the others select, as in {Indexing#[]}. An element that is
       # selected several times gets every one of its values.
       # @example
       #   totals.scatter_add(labels, true, points)
       # @return [self]
-      def scatter_add(*indices, values)
+      def scatter_add(*indices, values) = scatter_by(:curium_scatter_add, indices, values)
+
+      # As {#scatter_add}, but each element becomes the least of itself and its values. It skips NaN.
+      # @return [self]
+      def scatter_min(*indices, values) = scatter_by(:curium_scatter_extreme, indices, values, 0)
+
+      # Likewise, the greatest.
+      # @return [self]
+      def scatter_max(*indices, values) = scatter_by(:curium_scatter_extreme, indices, values, 1)
+
+      private
+
+      def scatter_by(function, indices, values, *rest)
         check_writable
         values = as_operand(values)
         indices = [:rest] if indices.empty?
         words = Indices.resolve!(indices, self)
-        Call.open { _1.invoke(:curium_scatter_add, handle_id, _1.integers(words), indices.size, _1.values([values])) }
+        Call.open { _1.invoke(function, handle_id, _1.integers(words), indices.size, _1.values([values]), *rest) }
         self
       end
     end

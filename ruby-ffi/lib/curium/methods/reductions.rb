@@ -85,7 +85,14 @@ module Curium
     # The reductions of every type but Bit. With <tt>nan: true</tt> they skip NaN.
     module Accumulations
       extend ReductionMethods
-      reductions :sum, :prod
+      reductions :prod
+
+      # @param dtype [Class, nil] the type to convert the elements to, and of the result
+      def sum(*axes, dtype: nil, **options)
+        return reduce_named(:sum, axes, **options) unless dtype
+
+        compute_reduction(:sum_as, [ElementType.of(dtype).number], axes, **options)
+      end
     end
 
     # The reductions of the integer and float types. They skip NaN, unless +nan+ is set.

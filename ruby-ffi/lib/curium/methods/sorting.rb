@@ -33,6 +33,16 @@ module Curium
         axis.nil? ? flatten.argsort : sorting_order(chosen_axes(:argsort, [], axis))
       end
 
+      # The +count+ greatest elements along an axis, from the greatest on. Equal ones keep their order.
+      # @param largest [Boolean] false gives the least instead, from the least on
+      # @return [Array(NArray, NArray)] the elements, and their positions along the axis
+      # @example
+      #   values, positions = Curium::Int32[4, 9, 1, 7].topk(2) # => [9, 7] and [1, 3]
+      def topk(count, axis: -1, largest: true)
+        arguments = [Arguments.integer(:topk, "the count", count), Arguments.integer(:topk, "the axis", axis)]
+        Call.open { _1.arrays(:curium_topk, handle_id, *arguments, largest ? 1 : 0, wanted: [true, true]) }
+      end
+
       # The middle element, or the mean of the middle two, which for integers is truncated.
       # It skips NaN, unless +nan+ is set.
       # @return [Numeric, NArray] a number if no axis is left

@@ -41,7 +41,7 @@ class Routines {
         gemv_(library.find<GemvFunction>(message("cblas_{}gemv", prefix).c_str())) {}
 
   void multiply(const Gemm& product) const {
-    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32] = product;
+    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type] = product;
     for (std::int64_t i = 0; i < count; ++i) {
       // gemm would first copy the whole matrix into panels, which for one vector costs more than the product.
       if (n == 1) {

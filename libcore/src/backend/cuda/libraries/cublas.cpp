@@ -14,6 +14,7 @@ constexpr unsigned math_mode = CUBLAS_DEFAULT_MATH | CUBLAS_MATH_DISALLOW_REDUCE
 cublasOperation_t operation(const BlasMatrices& matrices) { return matrices.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N; }
 
 cublasComputeType_t compute_type(DType dtype, bool allows_tf32) {
+  if (dtype == DType::Int8) return CUBLAS_COMPUTE_32I;
   if (real_type(dtype) == DType::DFloat) return CUBLAS_COMPUTE_64F;
   return allows_tf32 && real_type(dtype) == DType::SFloat ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
 }
@@ -47,21 +48,22 @@ class Cublas final : public Blas {
 
   /// cuBLAS is column-major, so it sees each matrix transposed, and is asked for `c' = b' a'`.
   void gemm(const Gemm& product) override {
-    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32] = product;
+    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type] = product;
     const ProductWorkspace workspace(pool_, context_.stream());
-    const DType sum_type = promote(dtype, DType::SFloat);
+    const DType sum_type = is_integer(dtype) ? result_type : promote(dtype, DType::SFloat);
     const Element one = to_element(1, sum_type);
     const Element zero = to_element(0, sum_type);
     const cudaDataType type = data_type(dtype);
     const cublasComputeType_t compute = compute_type(dtype, allows_tf32);
     if (count == 1) {
       handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmEx_64, operation(b), operation(a),
-                        n, m, k, &one, b.data, type, b.leading, a.data, type, a.leading, &zero, c.data, type, c.leading,
-                        compute, CUBLAS_GEMM_DEFAULT);
+                        n, m, k, &one, b.data, type, b.leading, a.data, type, a.leading, &zero, c.data,
+                        data_type(result_type), c.leading, compute, CUBLAS_GEMM_DEFAULT);
     } else {
       handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmStridedBatchedEx_64, operation(b),
                         operation(a), n, m, k, &one, b.data, type, b.leading, b.stride, a.data, type, a.leading,
-                        a.stride, &zero, c.data, type, c.leading, c.stride, count, compute, CUBLAS_GEMM_DEFAULT);
+                        a.stride, &zero, c.data, data_type(result_type), c.leading, c.stride, count, compute,
+                        CUBLAS_GEMM_DEFAULT);
     }
   }
 
@@ -82,6 +84,8 @@ class Cublas final : public Blas {
 
 cudaDataType data_type(DType dtype) {
   switch (dtype) {
+    case DType::Int8: return CUDA_R_8I;
+    case DType::Int32: return CUDA_R_32I;
     case DType::HFloat: return CUDA_R_16F;
     case DType::BFloat: return CUDA_R_16BF;
     case DType::SFloat: return CUDA_R_32F;

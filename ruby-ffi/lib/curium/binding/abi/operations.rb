@@ -13,6 +13,7 @@ module Curium
     curium_median: %i[uint64 pointer int32 int32 pointer],
     curium_percentile: %i[uint64 double pointer int32 int32 pointer],
     curium_nonzero: %i[uint64 pointer],
+    curium_topk: %i[uint64 int64 int64 int32 pointer pointer],
     curium_unique: %i[uint64 pointer pointer pointer pointer],
     curium_searchsorted: %i[uint64 pointer int32 pointer],
     curium_bincount: %i[uint64 uint64 int64 pointer],

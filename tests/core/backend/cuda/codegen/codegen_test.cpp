@@ -171,6 +171,23 @@ TEST_F(Codegen, OnlyPaddedMemoryIsLoadedInWholeUnits) {
   EXPECT_FALSE(shifts());
 }
 
+TEST_F(Codegen, ExtraOutputsExtremesRowGathersAndPackedHalves) {
+  for (const DType dtype : {DType::Int32, DType::UInt64, DType::SFloat, DType::DFloat}) {
+    const std::array indices{Index(stored({5}, DType::Int32))};
+    scatter_min(stored({8}, dtype), indices, stored({5}, dtype));
+    scatter_max(stored({8}, dtype), indices, stored({5}, dtype));
+  }
+  for (const DType dtype : {DType::HFloat, DType::BFloat}) {
+    const Array x = stored({1 << 20}, dtype);
+    evaluate_all(std::array{(tanh(x * x * 0.3 + x) + 1) * x, x - 1 > x});
+    reshape(x, {1024, 1024})[{stored({1024}, DType::Int32), all}].copy().evaluate();
+    const Array part = x[{Range{1, 100}}];
+    const Array sum = part + 1;
+    part.assign(sum);
+  }
+  for (const int architecture : {75, 90}) expect_all_compile(architecture);
+}
+
 TEST_F(Codegen, SiblingReductions) {
   const KernelWatch with_siblings(Device::cpu(), [this](Kernel kernel) {
     if (!kernel.reduction) return;
