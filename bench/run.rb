@@ -24,6 +24,7 @@ OTHERS = [
   Section.new("barracuda", :any, "Barracuda's own benchmark, in OpenCL"),
   Section.new("elements", :any, "reading and writing single elements"),
   Section.new("endurance", :any, "memory over a million mixed operations"),
+  Section.new("expressions", :gpu, "expressions from several fields, beside PyTorch and torch.compile"),
   Section.new("fft_and_random", :gpu, "transforms and random numbers, beside CuPy"),
   Section.new("garbage", :any, "a loop that discards large results"),
   Section.new("launch", :gpu, "a call of a user's kernel, beside CuPy's RawKernel"),

@@ -51,7 +51,7 @@ class Server:
         return (time.perf_counter() - started) / repeats
 
     def fingerprint(self, result):
-        array = self.library.xp.asarray(result).reshape(-1)
+        array = self.library.xp.asarray(result[0] if isinstance(result, tuple) else result).reshape(-1)
         values = self.library.cast(array.real + array.imag if "complex" in str(array.dtype) else array, "float64")
         samples = values[self.library.positions(SAMPLES) * STRIDE % len(values)]
         return {"size": len(values), "rms": math.sqrt((values**2).mean()), "samples": samples.tolist()}

@@ -32,13 +32,13 @@ class Contest
   def libraries = @peers.map(&:library)
 
   # @param arguments [Hash] for the peers to make the case from
-  # @param random [Boolean] whether the results are random numbers
   # @param result [Proc, nil] runs the case once and returns its result, if the block's value is not that
-  # @param schedule [Hash] of each turn, for {Clock.times}
+  # @param options [Hash] those of {Fingerprint.agree?}, and for each turn, those of {Clock.times}
   # @return [Hash{String => Clock::Times}] of Curium, and of each peer that can express the case
-  def race(name, arguments, turns:, random: false, result: nil, **schedule, &work)
+  def race(name, arguments, turns:, result: nil, **options, &work)
+    schedule = options.except(:random, :tolerance)
     @peers.each { _1.prepare(name, arguments) }
-    entrants = check_results(name, Fingerprint.of((result || work).call), random)
+    entrants = check_results(name, Fingerprint.of((result || work).call), options.slice(:random, :tolerance))
     theirs = entrants.map { |peer| -> { peer.times(**schedule) } }
     times = Clock.in_turns(Settings.small? ? 1 : turns, -> { Clock.times(**schedule, &work).all }, *theirs)
     [OWN, *entrants.map(&:library)].zip(times).to_h
@@ -47,10 +47,10 @@ class Contest
   private
 
   # @return [Array<Peer>] those that have one
-  def check_results(name, own, random)
+  def check_results(name, own, agreement)
     @peers.select do |peer|
       other = peer.fingerprint
-      @disagreements << "#{name} in #{peer.library}" if other && !Fingerprint.agree?(own, other, random:)
+      @disagreements << "#{name} in #{peer.library}" if other && !Fingerprint.agree?(own, other, **agreement)
       other
     end
   end

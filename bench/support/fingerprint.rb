@@ -17,10 +17,10 @@ module Fingerprint
   end
 
   # @param random [Boolean] whether they only come from one distribution
-  def self.agree?(own, other, random: false)
+  def self.agree?(own, other, random: false, tolerance: TOLERANCE)
     errors = own[:samples].zip(other[:samples]).map { |a, b| random ? 0 : (a - b)**2 }
     own[:size] == other[:size] &&
-      [(own[:rms] - other[:rms]).abs, Math.sqrt(errors.sum / SAMPLES)].all? { _1 <= TOLERANCE * own[:rms] }
+      [(own[:rms] - other[:rms]).abs, Math.sqrt(errors.sum / SAMPLES)].all? { _1 <= tolerance * own[:rms] }
   end
 
   def self.complex?(array) = (array in Curium::SComplex | Curium::DComplex)
