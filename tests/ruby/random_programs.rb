@@ -24,8 +24,11 @@ outcomes = Array.new(options[:jobs]) do
       faults = []
       while (deadline.nil? || Time.now < deadline) && (seed = seeds.pop)
         faults << trial.fault_of(seed)&.tap { puts "#{_1}\n\n" }
+        seed = nil
       end
       faults
+    ensure
+      puts "seed #{seed} was interrupted" if seed
     end
   end
 end.flat_map(&:value)

@@ -1,5 +1,7 @@
 #include "graph/evaluate.hpp"
 
+#include <algorithm>
+
 #include "curium/cooperation.hpp"
 #include "graph/build.hpp"
 #include "graph/compile_ahead.hpp"
@@ -11,6 +13,12 @@
 
 namespace curium::detail {
 namespace {
+
+/// A call hides what is beneath it from the search for sibling reductions, so none may be pending there.
+bool is_fusible_join(const Node& call) {
+  return call.pieces &&
+         std::ranges::none_of(call.operands, [](const Edge& edge) { return edge.node->cost.reduction_levels > 0; });
+}
 
 /// Not inlined, so that a chain of calls does not keep a Plan's room on the stack at every link.
 [[gnu::noinline]] void run_kernel_for(const NodeView& result) {
@@ -47,7 +55,7 @@ void store_calls_beneath(Node& node, bool spares_joins) {
     Node& operand = *edge.node;
     if (operand.kind != Node::Kind::Call) {
       store_calls_beneath(operand, spares_joins);
-    } else if (spares_joins && operand.pieces) {
+    } else if (spares_joins && is_fusible_join(operand)) {
       store_calls_beneath(operand, false);
     } else {
       evaluate(operand);

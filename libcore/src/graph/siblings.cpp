@@ -27,6 +27,8 @@ constexpr std::int64_t max_joint_state_bytes = 32;
 constexpr int max_joint_values = 80;
 
 constexpr std::size_t max_joint_maps = 8;
+constexpr std::size_t max_joint_map_nodes = 160;
+constexpr int max_joint_map_values = 320;
 
 /// Finds the pending reductions that must be stored, and that stand on no other.
 class Survey {
@@ -138,10 +140,10 @@ class MapGroup {
     std::erase_if(fresh, [&](const Node* node) {
       return node->kind == Node::Kind::Constant || std::ranges::count(nodes_, node) > 0;
     });
-    // Estimates count a node once for each layout that it is read through, and `nodes_` only once.
+    // Estimates overstate what the members share, and `nodes_` understates a node that is read through several layouts.
     const int values = std::min(member->cost.values, max_joint_values);
-    if (!members_.empty() && nodes_.size() + fresh.size() > 2 * max_joint_values) return false;
-    if (!members_.empty() && values_ + values > 4 * max_joint_values) return false;
+    const bool fits = nodes_.size() + fresh.size() <= max_joint_map_nodes && values_ + values <= max_joint_map_values;
+    if (!members_.empty() && !fits) return false;
     members_.push_back(member);
     nodes_.insert(nodes_.end(), fresh.begin(), fresh.end());
     values_ += values;

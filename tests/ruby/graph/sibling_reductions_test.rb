@@ -15,6 +15,15 @@ class SiblingReductionsTest < CuriumTest
     end
   end
 
+  on_gpu "a reduction beneath a large join is no sibling of one above it" do
+    x = Int32.new(1024, 1100).rand(9).evaluate
+    inner = x.max(axis: 0)
+    outer = Int32.vstack([x[0...512, true] + inner, x[512.., true]]).max(axis: 0)
+    Curium.evaluate(outer, inner)
+
+    assert_equal Int32.maximum(x[0...512, true].max(axis: 0) + inner, x[512.., true].max(axis: 0)), outer
+  end
+
   on_gpu "siblings may be of any type" do
     [Int8, HFloat, DFloat].product([0, 1]) do |type, axis|
       x = type.new(301, 1030).rand(100).evaluate[1.., 1..]

@@ -4,9 +4,9 @@ require_relative "../test_helper"
 
 class TimingTest < CuriumTest
   on_each_device "each run and warm-up evaluates what the block returns" do
-    x = SFloat.new(1000).seq.evaluate
+    x, y = Array.new(2) { SFloat.new(1000).seq.evaluate }
     timing = nil
-    grown = growth { timing = Curium.benchmark(runs: 4, warmups: 2) { [x + 1, { y: x * 2 }] } }
+    grown = growth { timing = Curium.benchmark(runs: 4, warmups: 2) { [x + 1, { y: y * 2 }] } }
 
     assert_equal 2 * (4 + 2), grown[:launches]
     assert_equal 4, timing.times.count(&:positive?)

@@ -14,7 +14,8 @@ class PositionsTest < CuriumTest
     assert_equal [10, 20, 30], a.to_a
   end
 
-  on_each_device "every form of range is an index" do
+  # The checker of signatures cannot take an endless Enumerator.
+  on_each_device "every form of range is an index", signatures: false do
     a = DFloat[10, 20, 30]
 
     [(1..-1).each, (1..).each, (1..-1).step(1), (1..2).each, 1.step(-1), 1.upto(2)].each do |range|

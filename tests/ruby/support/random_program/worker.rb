@@ -36,16 +36,18 @@ class RandomProgram
 
     # Calls a function of Service.
     def call(*request)
+      @busy = true
       Marshal.dump(request, pipe)
       pipe.wait_readable(PATIENCE) or raise IOError, "no answer in #{PATIENCE} s"
-      Marshal.load(pipe) # rubocop:disable Security/MarshalLoad
+      Marshal.load(pipe).tap { @busy = false } # rubocop:disable Security/MarshalLoad
     rescue IOError, SystemCallError => e
-      Process.kill(:KILL, pipe.pid)
       close
       raise Failure, "#{e.message}; #{Process.last_status}"
     end
 
+    # A process that owes an answer may be hung, and so is not waited for.
     def close
+      Process.kill(:KILL, @pipe.pid) if @pipe && @busy
       @pipe&.close
       @pipe = nil
     end
