@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "graph/materialization.hpp"
@@ -65,19 +66,17 @@ void set_pieces(Node& join, std::vector<Piece> pieces) {
 }
 
 std::variant<std::monostate, NodeView, Cut> piece_at(const Node& join, const Layout& layout) {
-  const std::vector<Piece>& pieces = *join.pieces;
-  for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece) {
-    const Overlap overlap = overlap_of(join, *piece, layout);
+  for (const Piece& piece : std::views::reverse(*join.pieces)) {
+    const Overlap overlap = overlap_of(join, piece, layout);
     if (overlap.is_empty) continue;
     if (overlap.cut) return *overlap.cut;
     if (!overlap.is_whole) break;
 
     // The piece's strides, carried on over the whole join.
-    Layout extended{join.shape, piece->source.strides, piece->source.offset};
+    Layout extended{join.shape, piece.source.strides, piece.source.offset};
     for (std::size_t axis = 0; axis < extended.rank(); ++axis)
-      extended.offset -= piece->corner[axis] * extended.strides[axis];
-    if (auto source = compose(layout, extended))
-      return NodeView{join.operands[piece->operand].node, std::move(*source)};
+      extended.offset -= piece.corner[axis] * extended.strides[axis];
+    if (auto source = compose(layout, extended)) return NodeView{join.operands[piece.operand].node, std::move(*source)};
     break;
   }
   return {};
