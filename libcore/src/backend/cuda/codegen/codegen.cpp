@@ -77,7 +77,7 @@ constexpr std::string_view output_pattern = R"(    Vector<{0}, VectorWidth> outp
 /// The first component's offset gives the whole vector, so the compiler drops the others'.
 constexpr std::string_view row_gather_pattern =
     R"(      if (i == 0) gathered{1} = gather_row<{0}, VectorWidth>(in.accesses[{2}], v{3});
-      const {0} v{1} = gathered{1}.component[i];
+      {0} v{1} = gathered{1}.component[i];
 )";
 
 std::string body_source(std::string_view name, const Kernel& kernel, const Schedule& schedule,
@@ -98,7 +98,8 @@ std::string body_source(std::string_view name, const Kernel& kernel, const Sched
       values += message(row_gather_pattern, element_type_name(step.dtype), index, step.slot, step.inputs[0]);
       continue;
     }
-    values += message("      const {} v{} = {};\n", element_type_name(step.dtype), index,
+    // NVRTC tries to fold each use of a const integer, in a time that doubles with every step that reads one twice.
+    values += message("      {} v{} = {};\n", element_type_name(step.dtype), index,
                       wordwise.has_step[index]
                           ? message("whole{}.component[i]", index)
                           : step_expression(kernel, step, [](auto input) { return message("v{}", input); }));

@@ -72,6 +72,15 @@ TEST_F(Codegen, EveryOperationOnEveryTypeThatHasIt) {
   expect_all_compile();
 }
 
+TEST_F(Codegen, ALongChainOfIntegerStepsThatEachReadTheLastTwice) {
+  for (const DType dtype : {DType::Int8, DType::Int64}) {
+    Array value = seq({3, 5}, 0, 1, dtype, Device::cpu());
+    for (int step = 0; step < 60; ++step) value = value * value;
+    value.evaluate();
+  }
+  expect_all_compile();
+}
+
 TEST_F(Codegen, EveryCast) {
   for (const DType from : all_dtypes()) {
     const Array source = stored({64}, from);
