@@ -22,6 +22,7 @@ MAIN = [
 
 OTHERS = [
   Section.new("barracuda", :any, "Barracuda's own benchmark, in OpenCL"),
+  Section.new("calls", :gpu, "the host's time for common small calls, beside CuPy"),
   Section.new("elements", :any, "reading and writing single elements"),
   Section.new("endurance", :any, "memory over a million mixed operations"),
   Section.new("expressions", :gpu, "expressions from several fields, beside PyTorch and torch.compile"),
@@ -32,6 +33,7 @@ OTHERS = [
   Section.new("ordering", :any, "sorts and cumulative sums, by the length of a row"),
   Section.new("profiler", :any, "the profiler's accuracy and cost"),
   Section.new("raw_calls", :any, "raw CUDA calls, beside a bare attach_function"),
+  Section.new("stalls", :gpu, "first runs with an empty kernel cache, and small calls beside other threads"),
   Section.new("svm", :any, "examples/svm.rb, beside libsvm")
 ].freeze
 

@@ -1,4 +1,4 @@
-# nvcc compiles CUB's radix sort ahead of time. Every other kernel is compiled by NVRTC, at first use.
+# nvcc compiles CUB's radix sort ahead of time, and Prebuild.cmake the generic kernels, for the same cards.
 
 # Code for sm_80 also runs on sm_86 and sm_89, and that for sm_100 on sm_103.
 # For other cards the driver compiles sm_90's PTX.

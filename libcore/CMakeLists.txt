@@ -32,8 +32,10 @@ set_property(SOURCE src/backend/cpu/kernels/map_loops.cpp src/backend/cpu/kernel
 if(CURIUM_HAS_CUDA)
   include(${PROJECT_SOURCE_DIR}/cmake/EmbedHeaders.cmake)
   target_include_directories(curium_internal SYSTEM INTERFACE ${CURIUM_CUDA_INCLUDE_DIR} ${CURIUM_XXHASH_INCLUDE_DIR})
-  file(GLOB device_headers CONFIGURE_DEPENDS src/scalar/* src/backend/cuda/kernels/*)
+  file(GLOB_RECURSE device_headers CONFIGURE_DEPENDS src/scalar/* src/backend/cuda/kernels/*)
   curium_embed_headers(curium_core ${CMAKE_CURRENT_SOURCE_DIR}/src ${device_headers})
+  include(${PROJECT_SOURCE_DIR}/cmake/Prebuild.cmake)
+  curium_prebuild_kernels(curium_core ${CMAKE_CURRENT_SOURCE_DIR}/src ${device_headers})
 endif()
 
 curium_precompile(curium_core curium/array.hpp curium/elementwise.hpp curium/reductions.hpp)

@@ -66,6 +66,17 @@ curium_deferral curium_defer_reduce(curium_array result, curium_reduction reduct
   });
 }
 
+curium_deferral curium_array_weigh(curium_array array) {
+  try {
+    const Array named = array_at(array);
+    const detail::Weight weight = detail::weight_of(named);
+    return static_cast<curium_dtype>(named.dtype()) + (weight.is_large ? CURIUM_DEFERRED_LARGE : 0) +
+           (weight.views_large ? CURIUM_VIEWS_LARGE : 0) + (named.rank() == 0 ? CURIUM_HAS_NO_AXES : 0);
+  } catch (const std::exception&) {
+    return CURIUM_DECLINED;
+  }
+}
+
 int32_t curium_try_evaluate(curium_array array, curium_stream stream) {
   if (profile_is_active()) return 0;  // the work would have no origin
   try {

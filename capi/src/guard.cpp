@@ -15,7 +15,8 @@ namespace {
 Cooperation cooperation_of(const curium_call* call) {
   if (call == nullptr) return {};
   return {enum_of<Cooperation::Garbage>(call->garbage, CURIUM_GARBAGE_FULLY_COLLECTED + 1, "garbage state"),
-          call->nonblocking == 0};
+          call->nonblocking == 0, call->waits_outside != 0 && call->awaited != nullptr,
+ reinterpret_cast<const std::atomic<std::int32_t>*>(call->cancel)};
 }
 
 void hand_over_awaited(const Retry& retry, const curium_call* call) noexcept {
@@ -52,7 +53,10 @@ curium_status status_of_current_exception(curium_call* call) noexcept {
     throw;
   } catch (const Retry& retry) {
     hand_over_awaited(retry, call);
+    if (retry.after() == Retry::After::AllowingCancel) return CURIUM_RETRY_CANCELLABLE;
     return retry.after() == Retry::After::Collecting ? CURIUM_RETRY_COLLECT : CURIUM_RETRY_BLOCKING;
+  } catch (const Cancelled&) {
+    return CURIUM_CANCELLED;
   } catch (const Error& error) {
     return failure(static_cast<curium_status>(error.kind()), error.what());
   } catch (const BadHandle& error) {

@@ -96,6 +96,7 @@ void add_arrays(Table& table) {
   CALL(array_at, the(Matrix), list({subscript(Positions), subscript(CURIUM_INDEX_RANGE, 0, 3)}), count, made);
   CALL(array_transpose, the(Matrix), axes({1, 0}), count, made);
   CALL(array_reshape, the(Transposed), shape({2, 8}), count, made);
+  CALL(array_reshape_copy, the(Transposed), shape({2, 8}), count, made);
   CALL(array_load, name(scratch_path("vector.npy")), device, made);
   CALL(array_save, the(Centred), name(scratch_path("saved.npy")));
 }
@@ -350,6 +351,11 @@ curium_status evaluating(curium_array array, curium_call* call) {
   return curium_array_evaluate(array, call);
 }
 
+curium_status weighing(curium_array array, curium_call* call) {
+  curium_array_info info;
+  return curium_array_weigh(array) != CURIUM_DECLINED ? CURIUM_OK : curium_array_describe(array, &info, call);
+}
+
 template <auto Defer, std::int64_t Kind, class Second>
 void add_deferral(Table& table, const char* function, const Argument& second) {
   using Adapted = Invoker<deferring<Defer, Kind, Second>>;
@@ -374,6 +380,7 @@ void add_deferring(Table& table) {
                                                                                      integer(3));
   table.add("curium_defer_reduce", Invoker<deferring_reduce>::invoke, Invoker<deferring_reduce>::parameters(),
             {reduction(CURIUM_REDUCE_SUM), the(Matrix), integer(0), reduce_flags, made});
+  table.add("curium_array_weigh", Invoker<weighing>::invoke, Invoker<weighing>::parameters(), {the(Centred)});
   table.add("curium_try_evaluate", Invoker<evaluating>::invoke, Invoker<evaluating>::parameters(), {the(Centred)});
 }
 

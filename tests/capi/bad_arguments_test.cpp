@@ -175,7 +175,7 @@ TEST_P(BadArguments, AreAnsweredWithAStatus) {
 
   SCOPED_TRACE("the curium_call is bad");
   const auto circumstances = [](std::int32_t garbage, curium_stream stream) {
-    return curium_call{garbage, 0, nullptr, stream, 0, nullptr, {}};
+    return curium_call{garbage, 0, nullptr, stream, 0, nullptr, 0, nullptr, {}};
   };
   Objects others(CURIUM_CPU);
   expect_answer(sample(), bad_argument, circumstances(CURIUM_GARBAGE_FULLY_COLLECTED + 1, 0));

@@ -29,7 +29,11 @@ enum {
    *  curium_apply then does the work, or says what is wrong. */
   CURIUM_DECLINED = -1,
   /** The result, or something that it keeps alive, takes over 16 KiB, so its release should not wait for others. */
-  CURIUM_DEFERRED_LARGE = 256
+  CURIUM_DEFERRED_LARGE = 256,
+  /** From curium_array_weigh alone: a view of a large array, whose release should wait only for others of that array. */
+  CURIUM_VIEWS_LARGE = 512,
+  /** From curium_array_weigh alone. */
+  CURIUM_HAS_NO_AXES = 1024
 };
 
 /** Makes the reserved handle `result` name `op` of two arrays, or of one if `second` is 0. */
@@ -54,6 +58,9 @@ CURIUM_API curium_deferral curium_defer_integer_like(curium_array result, curium
  *  with no axes. If it declines, that function does the work. */
 CURIUM_API curium_deferral curium_defer_reduce(curium_array result, curium_reduction reduction, curium_array array,
                                                int64_t axis, int32_t flags);
+
+/** Describes the result of any other function in the same way, or returns CURIUM_DECLINED for a bad handle. */
+CURIUM_API curium_deferral curium_array_weigh(curium_array array);
 
 /** Does what curium_array_evaluate would in that stream, or with 0 in the default one, and returns 1. It returns 0
  *  instead where that function would wait, compile, ask for a collection or fail, and while a profile is recorded. That

@@ -24,4 +24,13 @@ std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like);
 /// As that, for `reduce`. It also gives nothing if the result has no axes, since the caller will want its number.
 std::optional<Deferred> try_to_defer(Reduction reduction, const Array& array, const ReduceOptions& options);
 
+/// What an array keeps alive, for a caller that releases small ones together.
+struct Weight {
+  bool is_large;      ///< as in Deferred; of a view, by its offsets alone
+  bool views_large;  ///< it is a view of a large array
+};
+
+/// It does not wait. If another thread is using the device, the array counts as large.
+Weight weight_of(const Array& array);
+
 }  // namespace curium::detail

@@ -11,6 +11,9 @@ Array transpose(const Array& array, const Dims& axes = {});
 /// which stands for whatever is left.
 Array reshape(const Array& array, const Dims& shape);
 
+/// As `reshape`, but a new contiguous array.
+Array reshape_copy(const Array& array, const Dims& shape);
+
 inline Array flatten(const Array& array) { return reshape(array, {array.size()}); }
 
 }  // namespace curium

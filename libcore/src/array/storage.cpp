@@ -20,12 +20,22 @@ std::shared_ptr<Storage> Storage::holding(NodePtr node) {
 }
 
 const NodePtr& Storage::node() const {
-  if (node_) return node_;
+  if (node_) {
+    engine_.lock().claim(claim_);
+    engine_.lock().claim(node_->claim);
+    return node_;
+  }
   throw UnallocatedError(freed_ ? "cannot use an array that was freed, by `free` or at the end of a scope"
                                 : "cannot read an unallocated array; fill it or store into it first");
 }
 
+void Storage::claim_for_writing() const {
+  engine_.lock().check_unclaimed(claim_);
+  engine_.lock().claim(claim_);
+}
+
 void Storage::bind(NodePtr node) {
+  claim_for_writing();
   if (is_eager()) evaluate(*node);
   if (node_) node_->owned = false;
   node->owned = true;
@@ -37,6 +47,7 @@ void Storage::bind(NodePtr node) {
 
 void Storage::free() {
   if (!node_ || size_ == 0) return;
+  claim_for_writing();
   std::exchange(node_, nullptr)->owned = false;
   pages.clear();
   allocated_ = false;

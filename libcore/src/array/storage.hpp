@@ -32,6 +32,8 @@ class Storage {
   const NodePtr& node() const;
   void bind(NodePtr node);
   void free();
+  /// Precedes a write. Throws Retry if another call, which has lent this one the lock, is using the storage.
+  void claim_for_writing() const;
   /// Evaluates the node, and reads one of its elements.
   Element element(std::int64_t position);
   /// `bind` and `free` drop them.
@@ -47,6 +49,7 @@ class Storage {
   NodePtr node_;
   std::atomic<bool> allocated_ = false;
   bool freed_ = false;
+  mutable std::uint32_t claim_ = 0;
 };
 
 }  // namespace curium::detail

@@ -10,6 +10,7 @@ namespace curium::detail {
 bool has_memory(const Storage& storage) { return storage.is_allocated() && storage.node()->is_stored(); }
 
 NodePtr node_to_write(const Storage& storage, bool replaces_all) {
+  storage.claim_for_writing();
   if (replaces_all && !has_memory(storage)) {
     return allocate_node(storage.engine(), storage.dtype(), {storage.size()});
   }

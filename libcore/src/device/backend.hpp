@@ -28,15 +28,6 @@ class RandomEngines;
 /// A copy of more than this counts as blocking.
 inline constexpr std::size_t long_copy_bytes = std::size_t{1} << 20;
 
-/// Lets a back end that must compile a kernel compile those that will follow it at the same time.
-class UpcomingKernels {
- public:
-  virtual ~UpcomingKernels() = default;
-
-  /// Those that have yet to start, in order. Their accesses are unbound, so they cannot be run.
-  virtual std::vector<Kernel> kernels() const = 0;
-};
-
 /// What a device must do. Calls come one at a time, and their work goes to the stream that is in use. Those that take
 /// addresses come from `submit` alone, which counts and profiles them. A call that may take long runs `before_blocking`
 /// ahead of its first write.
@@ -67,8 +58,7 @@ class Backend {
   virtual void start_download(std::span<std::byte> destination, const std::byte* source) = 0;
   virtual void finish_download(std::span<std::byte> destination) = 0;
 
-  /// `upcoming` may be null.
-  virtual void run(const Kernel& kernel, const UpcomingKernels* upcoming) = 0;
+  virtual void run(const Kernel& kernel) = 0;
   virtual Algorithms& algorithms() = 0;
   /// Waits for every stream.
   virtual void synchronize() = 0;
@@ -103,7 +93,7 @@ inline bool machine_has_gpu() { return access("/dev/nvidiactl", F_OK) == 0; }
 
 /// The first call starts CUDA.
 const GpuSurvey& survey_gpus();
-std::unique_ptr<Backend> make_cuda_backend(int index);
+std::unique_ptr<Backend> make_cuda_backend(int index, GuardForks guard_forks);
 
 /// Null if no GPU is usable.
 PinnedMemory* pinned_memory();

@@ -18,7 +18,9 @@ CooperationGuard::CooperationGuard(Cooperation cooperation) : outer_(std::exchan
 
 CooperationGuard::~CooperationGuard() {
   current = outer_;
-  if (--guards == 0 && at_end != nullptr) std::exchange(at_end, nullptr)();
+  if (--guards > 0) return;
+  detail::pass_state().steps = 0;
+  if (at_end != nullptr) std::exchange(at_end, nullptr)();
 }
 
 bool detail::run_at_end_of_call(void (*action)() noexcept) {

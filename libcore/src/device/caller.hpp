@@ -2,6 +2,7 @@
 
 #include "curium/cooperation.hpp"
 #include "curium/stream.hpp"
+#include "device/long_pass.hpp"
 
 namespace curium::detail {
 
@@ -16,8 +17,17 @@ inline void before_blocking() {
   if (!caller().may_block) throw Retry(Retry::After::AllowingBlock);
 }
 
+/// Precedes a wait for something that needs no lock to get there. Throws Retry if the caller can wait for it outside.
+inline void before_awaiting(const Event& event) {
+  if (!caller().may_block || caller().waits_outside) throw Retry(event);
+}
+
 /// Held from a call's first visible write to its last, since it can no longer be repeated.
 class PastRetrying {
+ public:
+  PastRetrying() { refuse_guest(); }
+
+ private:
   CooperationGuard as_if_alone_{{}};
 };
 

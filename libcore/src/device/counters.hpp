@@ -13,6 +13,7 @@ struct Counters {
   std::atomic<std::int64_t> peak_bytes;
   std::atomic<std::int64_t> allocated_bytes;
   std::atomic<std::int64_t> copied_bytes;
+  std::atomic<std::int64_t> waits;
 
   void count_allocation(std::int64_t bytes);
 };

@@ -64,7 +64,7 @@ std::optional<std::string> gpu_problem() {
 }
 
 std::unique_ptr<detail::Backend> detail::make_backend(Device device, GuardForks guard_forks) {
-  return device.is_cpu() ? make_cpu_backend(guard_forks) : make_cuda_backend(device.index());
+  return device.is_cpu() ? make_cpu_backend(guard_forks) : make_cuda_backend(device.index(), guard_forks);
 }
 
 }  // namespace curium

@@ -45,10 +45,14 @@ class BackendStream {
 /// Host memory that every GPU can copy to and from on its own.
 class PinnedMemory {
  public:
+  static constexpr std::int64_t staging_bytes = std::int64_t{1} << 20;
+
   virtual ~PinnedMemory() = default;
 
   /// Null if there is no room.
   virtual std::byte* allocate(std::int64_t bytes) = 0;
+  /// As `allocate(staging_bytes)`, but where uploads that are in flight hold many such buffers, it waits for one.
+  virtual std::byte* allocate_staging() = 0;
   /// It does not wait. The memory is reused once every event is reached.
   virtual void deallocate(std::byte* data, std::int64_t bytes,
                           std::vector<std::shared_ptr<const BackendEvent>> last_uses) noexcept = 0;

@@ -9,12 +9,16 @@
 #include "graph/build.hpp"
 #include "graph/evaluate.hpp"
 #include "graph/plan.hpp"
+#include "graph/claims.hpp"
+#include "device/caller.hpp"
+#include "runtime/engine.hpp"
 
 namespace curium::detail {
 namespace {
 
 /// What starting a copy costs, in the bytes that could be moved meanwhile.
 constexpr std::int64_t launch_cost = std::int64_t{1} << 14;
+constexpr std::int64_t least_collected_bytes = std::int64_t{1} << 21;
 
 Plan plan_write(const Destination& destination, const NodePtr& source) {
   Plan plan(whole(source));
@@ -28,8 +32,12 @@ bool is_gathered(const Edge& edge) {
 
 std::vector<Edge*> endangered_readers(const Destination& destination, const std::vector<const Node*>& writers) {
   Node& node = *destination.node;
-  if (destination.offsets) return node.readers.overlapping({0, node.size()});
-  std::vector<Edge*> readers = node.readers.overlapping(destination.layout.span());
+  const GraphLock& lock = node.engine.lock();
+  lock.check_unclaimed(node.claim);
+  std::vector<Edge*> readers =
+      node.readers.overlapping(destination.offsets ? Span{0, node.size()} : destination.layout.span());
+  for (const Edge* edge : readers) lock.check_unclaimed(edge->consumer->claim);
+  if (destination.offsets) return readers;
   // The write may read each element just before replacing it, as in `a.inplace + 1`.
   std::erase_if(readers, [&](const Edge* edge) {
     return edge->layout == destination.layout && std::ranges::find(writers, edge->consumer) != writers.end();
@@ -125,6 +133,25 @@ void write_and_store(const Destination& destination, Plan& plan, const std::vect
   }
 }
 
+/// Most readers are temporaries that the caller's collector has not found yet. If keeping their values would take
+/// longer than a collection, this asks for one. Where that has not helped, it asks ever less often.
+void collect_before_large_copy(const Node& node, const std::vector<Layout>& untouched, const std::vector<Edge*>& readers) {
+  constexpr std::int64_t launches_per_collection = 512;
+  constexpr int longest_backoff = 64;
+  Engine& engine = node.engine;
+  std::int64_t cost = 0;
+  for (const Edge* edge : readers) cost += cost_of_saving(*edge);
+  if (!node.buffer.must_stay()) cost = std::min(cost, cost_of_copying(untouched, node.dtype));
+  if (cost < std::max(least_collected_bytes, launches_per_collection * engine.capabilities.points_per_launch)) return;
+  if (caller().garbage == Cooperation::Garbage::Uncollected) {
+    if (engine.collections_to_skip == 0) throw Retry(Retry::After::Collecting);
+    --engine.collections_to_skip;
+  } else {
+    engine.collections_to_skip = engine.collection_backoff;
+    engine.collection_backoff = std::min(2 * engine.collection_backoff + 1, longest_backoff);
+  }
+}
+
 /// A fresh node with those parts of the old one, or null if saving the readers is cheaper, or is all that there
 /// may be room for.
 NodePtr move_to_fresh_buffer(const NodePtr& old, const std::vector<Layout>& untouched,
@@ -167,23 +194,38 @@ NodePtr write_through_barrier(const Destination& destination, const NodePtr& sou
   Plan plan = plan_write(destination, source);                      // what it stores stops being a reader
   const std::vector<Edge*> readers = endangered_readers(destination, writers);
 
+  Node& node = *destination.node;
+  const bool is_copy = !destination.offsets || destination.collision < Scatter::Collision::Add;
+  forget_bounds(node, is_copy ? source.get() : nullptr);
   if (readers.empty()) {
-    plan.write(destination.node->buffer.start(), destination.layout);
-  } else if (const auto results = readers_to_store_in_pass(destination, plan, readers); !results.empty()) {
+    if (caller().garbage == Cooperation::Garbage::MinorCollected) node.engine.collection_backoff = 0;
+    const ClaimScope claims(node, ClaimScope::Writes::AnArray);
+    plan.write(node.buffer.start(), destination.layout);
+    return destination.node;
+  }
+  const ClaimScope exclusive(ClaimScope::Exclusive{});
+  if (const auto results = readers_to_store_in_pass(destination, plan, readers); !results.empty()) {
     write_and_store(destination, plan, results);
-  } else if (NodePtr fresh = move_to_fresh_buffer(destination.node, untouched_by(destination), readers)) {
+    return destination.node;
+  }
+  const std::vector<Layout> untouched = untouched_by(destination);
+  collect_before_large_copy(node, untouched, readers);
+  if (NodePtr fresh = move_to_fresh_buffer(destination.node, untouched, readers)) {
+    fresh->bounds = node.bounds;
     plan.write(fresh->buffer.start(), destination.layout);
     return fresh;
-  } else {
-    save_readers(readers);
-    plan_write(destination, source).write(destination.node->buffer.start(), destination.layout);
   }
+  save_readers(readers);
+  plan_write(destination, source).write(node.buffer.start(), destination.layout);
   return destination.node;
 }
 
 NodePtr open_for_writing(const Destination& destination) {
   const std::vector<Edge*> readers = endangered_readers(destination, {});
+  forget_bounds(*destination.node, nullptr);
   if (readers.empty()) return destination.node;
+  const ClaimScope exclusive(ClaimScope::Exclusive{});
+  collect_before_large_copy(*destination.node, all_of(*destination.node), readers);
   if (NodePtr fresh = move_to_fresh_buffer(destination.node, all_of(*destination.node), readers)) return fresh;
   save_readers(readers);
   return destination.node;

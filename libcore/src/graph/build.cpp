@@ -20,6 +20,7 @@ NodePtr make_node(Engine& engine, Node::Kind kind, DType dtype, const Dims& shap
 NodePtr connect(NodePtr node, std::span<NodeView> operands) {
   if (node->is_stored()) return node;
   node->set_operands(operands);
+  infer_bounds(*node);
   apply_fusion_limits(*node);
   // Other code's writes pass no barrier, so nothing may be left to read an exported buffer later.
   const auto is_exported = [](const Edge& operand) { return operand.node->buffer.is_exported(); };
@@ -42,6 +43,7 @@ NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape, PinnedMemo
 NodePtr constant_node(Engine& engine, const Element& value, DType dtype, const Dims& shape) {
   NodePtr node = make_node(engine, Node::Kind::Constant, dtype, shape);
   node->constant = value;
+  if (is_integer(dtype) && !shape.empty() && !node->is_stored()) node->bounds = bounds_of(whole(node));  // for when it is stored
   node->cost.values = 0;
   return node;
 }
@@ -91,6 +93,7 @@ std::vector<NodePtr> call_nodes(Primitive primitive, Engine& engine, std::span<c
     const NodePtr& node = nodes.emplace_back(make_node(engine, Node::Kind::Call, output.dtype, output.shape));
     if (node->bytes() > engine.budget().capacity()) engine.budget().refuse(node->bytes());  // it could never run
     if (!node->is_stored()) node->call = call;
+    node->bounds = output.bounds;
   }
   call->nodes.assign(nodes.begin(), nodes.end());
   for (const NodePtr& node : nodes) {

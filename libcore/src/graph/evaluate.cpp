@@ -4,12 +4,12 @@
 
 #include "curium/cooperation.hpp"
 #include "graph/build.hpp"
-#include "graph/compile_ahead.hpp"
 #include "graph/maps.hpp"
 #include "graph/plan.hpp"
 #include "graph/primitive.hpp"
 #include "graph/siblings.hpp"
 #include "runtime/engine.hpp"
+#include "graph/claims.hpp"
 
 namespace curium::detail {
 namespace {
@@ -42,8 +42,9 @@ bool is_fusible_join(const Node& call) {
 void evaluate(Node& node) {
   if (node.is_stored()) return;
   if (node.engine.only_defers) throw Retry(Retry::After::AllowingBlock);
+  node.engine.lock().check_unclaimed(node.claim);
   const NodeView result = whole(node.shared_from_this());
-  const CompileAhead compile_ahead(node.engine, {&result.node, 1});
+  const ClaimScope claims(node);
   store_calls_beneath(node, node.kind != Node::Kind::Call);
   if (node.kind == Node::Kind::Call) return Invocation::run(node);
   run_kernel_for(result);
@@ -51,6 +52,7 @@ void evaluate(Node& node) {
 
 void store_calls_beneath(Node& node, bool spares_joins) {
   if (node.cost.values_under_calls == 0) return;
+  node.engine.lock().claim(node.claim);
   for (const Edge& edge : node.operands) {
     Node& operand = *edge.node;
     if (operand.kind != Node::Kind::Call) {
@@ -68,6 +70,7 @@ void store_calls_beneath(Node& node, bool spares_joins) {
 }
 
 NodePtr stored_copy(const NodeView& source) {
+  const ClaimScope claims(*source.node);
   Plan plan(source);
   NodePtr copy = allocate_node(source.node->engine, source.node->dtype, source.layout.shape);
   plan.write(copy->buffer.start(), Layout::contiguous(copy->shape));

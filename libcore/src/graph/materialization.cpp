@@ -13,6 +13,7 @@
 #include "graph/siblings.hpp"
 #include "runtime/engine.hpp"
 #include "support/environment.hpp"
+#include "graph/claims.hpp"
 
 namespace curium::detail {
 namespace {
@@ -283,6 +284,7 @@ bool is_eager() {
 }
 
 void apply_fusion_limits(Node& node) {
+  const ClaimScope claims(node);
   node.serial = ++node.engine.nodes_built;
   for (const Edge& edge : node.operands) {
     if (is_eager() && edge.node->is_expression()) evaluate(*edge.node);
@@ -309,6 +311,8 @@ void apply_fusion_limits(Node& node) {
 }
 
 void release_retained_buffers(Engine& engine) {
+  if (is_guest()) return;
+  const ClaimScope exclusive(ClaimScope::Exclusive{});
   // Once memory is short, any saving counts. Storing one of the readers of a buffer saves only its share of that.
   const bool is_short = engine.budget().is_half_full();
   std::unordered_map<const Node*, std::int64_t> readers;

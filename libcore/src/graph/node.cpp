@@ -27,6 +27,7 @@ void Node::set_operands(std::span<NodeView> views) {
 }
 
 void Node::store(Buffer values) {
+  engine.lock().check_unclaimed(claim);
   buffer = std::move(values);
   kind = Kind::Stored;
   leave_list();  // of retaining nodes

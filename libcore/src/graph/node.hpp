@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 #include <vector>
+#include <optional>
 
 #include "graph/readers.hpp"
 #include "ir/kernel.hpp"
@@ -13,6 +14,7 @@
 #include "support/member_list.hpp"
 #include "support/recycler.hpp"
 #include "types/layout.hpp"
+#include "graph/bounds.hpp"
 
 namespace curium::detail {
 
@@ -95,6 +97,7 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   Op op = {};
   bool owned = false;             ///< it is an array's storage, so a write may come to it
   std::uint8_t late_starts = 0;   ///< if it is stored: how often calls that read it were left pending for too long
+  std::uint32_t claim = 0;  ///< see GraphLock::Claim
   std::int64_t computations = 0;  ///< how often kernels have computed it on the way to something else
   const Dims shape;
   Element constant;
@@ -105,6 +108,8 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   Buffer buffer;
   Readers readers;
   CostEstimate cost;
+  std::optional<Bounds> bounds;  ///< of its integers, if more is known than their type says
+  std::unique_ptr<Findings> findings;
   /// If it is a view's offsets, the latest copy that `node_view` made in their place.
   std::weak_ptr<Node> strided_copy;
   std::uint64_t built_at_read = 0;  ///< the engine's `host_reads` then

@@ -121,6 +121,7 @@ std::uint16_t Plan::lower(const NodePtr& node, const Layout& layout) {
   for (const Visit& visit : visits_) {
     if (visit.node == node && visit.layout == layout) return visit.step;
   }
+  engine_.lock().claim(node->claim);
   const std::uint16_t step = lower_new(*node, layout);
   visits_.push_back({node, layout, step});
   return step;
@@ -231,6 +232,7 @@ std::uint16_t Plan::lower_expression(Node& node, const Layout& layout) {
   } else if (node.kind == Node::Kind::Gather) {
     const NodePtr& source = node.operands[1].node;
     evaluate(*source);
+    engine_.lock().claim(source->claim);
     gathered_.push_back(source);
     step.kind = Step::Kind::Gather;
     step.slot = add_access(*source, Layout::still(layout.shape));

@@ -24,7 +24,7 @@ BufferRef Invocation::input(std::size_t index) const {
 }
 
 BufferRef Invocation::output(std::size_t index) {
-  const auto& [dtype, shape, spare_elements] = node_.call->outputs[index];
+  const auto& [dtype, shape, spare_elements, bounds] = node_.call->outputs[index];
   Buffer& buffer = buffers_[index];
   if (buffer.start().allocation == nullptr && product(shape) > 0)
     buffer = Buffer(engine(), bytes_of(product(shape) + spare_elements, dtype));

@@ -17,8 +17,8 @@ class Invocation;
 struct Primitive {
   std::string_view name;
 
-  /// Submits the commands that compute the outputs. It may run long after the call, and again after a Retry or in a
-  /// dry run. So it captures the settings of the call by value, reads nothing on the host, and changes no operand.
+  /// Submits the commands that compute the outputs. It may run long after the call, and again after a Retry.
+  /// So it captures the settings of the call by value, reads nothing on the host, and changes no operand.
   /// Every check belongs to the call, before the node is made.
   std::function<void(Invocation&)> run;
 };
@@ -28,6 +28,7 @@ struct Output {
   DType dtype;
   Dims shape;
   std::int64_t spare_elements = 0;  ///< that a library may read past the end
+  std::optional<Bounds> bounds = {};  ///< of its integers
 };
 
 /// What the pending nodes of one call of a primitive share. Evaluating any of them stores them all.

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "curium/error.hpp"
-#include "graph/compile_ahead.hpp"
 #include "graph/evaluate.hpp"
 #include "graph/exact_cost.hpp"
 #include "graph/maps.hpp"
@@ -17,6 +16,7 @@
 #include "graph/plan.hpp"
 #include "ir/reduction_split.hpp"
 #include "runtime/engine.hpp"
+#include "graph/claims.hpp"
 
 namespace curium::detail {
 namespace {
@@ -203,7 +203,7 @@ void store_siblings_beneath(Node& node) {
 
 void evaluate_together(std::span<const NodePtr> nodes) {
   Engine& engine = nodes.front()->engine;
-  const CompileAhead compile_ahead(engine, nodes);
+  const ClaimScope claims(nodes);
   for (const NodePtr& node : nodes) store_calls_beneath(*node);
   for (bool more = nodes.size() > 1 && engine.capabilities.fuses_sibling_reductions; more;) {
     Survey survey(nodes);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/kernel.hpp"
+#include <algorithm>
 
 namespace curium::detail {
 
@@ -14,6 +15,13 @@ void collapse_axes(Kernel& kernel);
 
 /// The loop nest, with an inner axis as long as its longest reduction.
 Dims reach_of(const Kernel& kernel);
+
+/// The points at which it computes anything: those of its inner reductions too, unless a row shares them.
+inline std::int64_t points_of(const Kernel& kernel) {
+  if (kernel.inner_reductions.empty()) return kernel.size();
+  const std::int64_t length = reach_of(kernel).back();
+  return kernel.row_rank ? std::max(kernel.size(), kernel.kept_size() * length) : kernel.size() * length;
+}
 
 /// The steps that a point must compute for that one, in order. What an inner reduction reduces is not among them.
 std::vector<std::uint16_t> steps_for(const Kernel& kernel, std::size_t result);

@@ -92,6 +92,16 @@ ReductionSplit cut_columns(std::int64_t outputs, std::int64_t reduced, std::int6
 
 }  // namespace
 
+std::optional<std::int64_t> vector_width_that_fixes_order(const Kernel& kernel) {
+  if (kernel.reduction && !is_exact(kernel.reduction->reducer, kernel.result_type()))
+    return vector_width_of(kernel.result_type());
+  for (const SiblingReduction& sibling : kernel.siblings) {
+    const DType dtype = kernel.steps[sibling.result].dtype;
+    if (!is_exact(sibling.reducer, dtype)) return vector_width_of(dtype);
+  }
+  return std::nullopt;
+}
+
 ReductionSplit split_reduction(std::int64_t outputs, std::int64_t reduced, const ReduceSpec& reduction,
                                std::int64_t max_vector_width) {
   return reduction.reduced_axis_is_fastest ? cut_rows(outputs, reduced, max_vector_width)

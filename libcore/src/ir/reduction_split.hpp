@@ -43,6 +43,9 @@ inline bool is_exact(Reducer reducer, DType dtype) {
   return finds_position(reducer) || (!is_float(dtype) && !is_complex(dtype));
 }
 
+/// The `max_vector_width` that a kernel's reductions must be split by, unless they are all exact.
+std::optional<std::int64_t> vector_width_that_fixes_order(const Kernel& kernel);
+
 /// An upper bound on an accumulator's size, padding included.
 inline std::int64_t state_bytes(Reducer reducer, DType dtype) {
   const bool is_pair = finds_position(reducer) || reducer == Reducer::CompensatedSum || reducer == Reducer::Moments ||

@@ -10,7 +10,7 @@
 namespace curium::detail {
 
 Buffer::Buffer(Engine& engine, std::int64_t bytes, PinnedMemory* pinned) {
-  if (bytes == 0 || engine.dry_run_kernels != nullptr) return;
+  if (bytes == 0) return;
   engine.budget().admit(bytes);
   auto allocation = std::make_unique<Allocation>(Allocation{engine, pinned, bytes, History(engine.timeline())});
   allocation->data = pinned != nullptr ? pinned->allocate(bytes) : engine.backend().allocate(bytes);

@@ -25,7 +25,6 @@ class Buffer {
  public:
   Buffer() = default;
   /// If there is `pinned` memory, the buffer comes from there, and the engine is the CPU's.
-  /// In a dry run, it stays empty.
   Buffer(Engine& engine, std::int64_t bytes, PinnedMemory* pinned = nullptr);
   /// Other code's memory, which counts against no limit and is exported from the start. `owner` is released after
   /// the buffer's last use.

@@ -47,7 +47,7 @@ int issue(Engine& engine, const BufferUses& buffers, KernelLaunch& launch) {
   Kernel& kernel = launch.kernel;
   for (std::size_t slot = 0; slot < buffers.size(); ++slot)
     kernel.accesses[slot].base = address_of(buffers[slot], engine.timeline());
-  profiled(engine, [&] { return work_of(kernel); }, [&] { engine.backend().run(kernel, engine.upcoming); });
+  profiled(engine, [&] { return work_of(kernel); }, [&] { engine.backend().run(kernel); });
   if (engine.observer) engine.observer(kernel);
   return 1;
 }
@@ -89,25 +89,45 @@ int issue(Engine& engine, const BufferUses& buffers, const Copy& copy) {
   Backend& backend = engine.backend();
   if (uploads) {
     profiled(engine, describe, [&] { backend.start_upload(device, host); });
-    backend.finish_upload(host);
+    if (!copy.is_staged) backend.finish_upload(host);
     return 0;
   }
-  std::optional<HostProbe> waiting;
-  if (engine.capabilities.is_asynchronous) waiting.emplace(HostProbe::Kind::Wait, "wait for a result");
+  const HostProbe waiting(HostProbe::Kind::Wait, "wait for a result");
   profiled(engine, describe, [&] { backend.start_download(host, device); });
   backend.finish_download(host);
   ++engine.host_reads;
+  ++counters().waits;
   return 0;
 }
+
+/// Shows guests what a command uses, or if the command is a guest's, keeps it off what the lender's does.
+class BuffersInUse {
+ public:
+  BuffersInUse(Engine& engine, const BufferUses& buffers) : engine_(engine), outer_(engine.buffers_in_use) {
+    if (!engine.lock().is_lent()) {
+      engine.buffers_in_use = &buffers;
+      return;
+    }
+    for (const BufferUse& own : buffers) {
+      for (const BufferUse& lenders : *outer_) {
+        const bool is_shared = own.place.allocation != nullptr && own.place.allocation == lenders.place.allocation;
+        if (is_shared && (own.is_written || lenders.is_written)) refuse_guest();
+      }
+    }
+  }
+  ~BuffersInUse() { engine_.buffers_in_use = outer_; }
+  BuffersInUse(const BuffersInUse&) = delete;
+  BuffersInUse& operator=(const BuffersInUse&) = delete;
+
+ private:
+  Engine& engine_;
+  const BufferUses* outer_;
+};
 
 }  // namespace
 
 void submit(Engine& engine, Command&& command) {
-  if (engine.dry_run_kernels != nullptr) {
-    if (auto* const launch = std::get_if<KernelLaunch>(&command.work))
-      engine.dry_run_kernels->push_back(std::move(launch->kernel));
-    return;
-  }
+  const BuffersInUse in_use(engine, command.buffers);
   counters().launches += std::visit([&](auto& work) { return issue(engine, command.buffers, work); }, command.work);
 }
 

@@ -62,6 +62,7 @@ struct Copy {
   /// If it is null, the host's side is a second buffer, of the CPU's engine. If that is pinned, nothing waits for the
   /// copy; otherwise the host's memory is free for use once the command has been submitted.
   std::byte* host = nullptr;
+  bool is_staged = false;  ///< `host` is pinned, and stays as it is until the stream has got past the copy
 };
 
 struct Command {
@@ -70,7 +71,7 @@ struct Command {
 };
 
 /// Starts a command on the engine's current stream, after the earlier uses of its buffers on other streams. It counts
-/// the command and shows it to a profile. In a dry run it only lists kernels. It needs the engine's lock.
+/// the command and shows it to a profile. It needs the engine's lock.
 void submit(Engine& engine, Command&& command);
 
 void upload(Engine& engine, BufferRef destination, std::span<const std::byte> source);

@@ -16,6 +16,7 @@
 
 namespace curium::detail {
 
+struct BufferUse;
 struct Node;
 
 /// Everything that one device's arrays share. All of it but `device` and `capabilities` needs the lock.
@@ -51,16 +52,15 @@ class Engine {
   /// If set, sees every kernel that has been started.
   std::function<void(const Kernel&)> observer;
 
-  /// Set during an evaluation.
-  const UpcomingKernels* upcoming = nullptr;
-
-  /// Set during a dry run, in which no command runs and no buffer gets memory. The kernels are listed here.
-  std::vector<Kernel>* dry_run_kernels = nullptr;
-
+  /// Those of the command that is being issued, unless a guest's.
+  const RecycledVector<BufferUse>* buffers_in_use = nullptr;
   /// How often the host has read results. A loop's iterations are told apart by it.
   std::uint64_t host_reads = 0;
   std::int64_t nodes_built = 0;
 
+  /// For the write barrier: how many chances to ask for a collection it lets pass, now and after the next that fails.
+  int collections_to_skip = 0;
+  int collection_backoff = 0;
   /// While it is set, evaluating anything throws Retry.
   bool only_defers = false;
 

@@ -6,6 +6,10 @@
 #include <new>
 #include <thread>
 #include <vector>
+#include <condition_variable>
+#include <optional>
+#include <memory>
+#include "device/long_pass.hpp"
 
 namespace curium::detail {
 
@@ -37,6 +41,22 @@ class GraphLock {
     run_and_destroy();
   }
 
+  // Lending, as device/long_pass.hpp describes it. The holder of the lock calls these.
+
+  /// What a call notes in the things that it uses, so that guests keep off them.
+  using Claim = std::uint32_t;
+  void claim(Claim& mark) const {
+    if (!loan_) mark = turn_;
+  }
+  /// Throws Retry, if the caller is a guest and the lender has claimed the mark's owner.
+  void check_unclaimed(Claim mark) const {
+    if (loan_ && mark == turn_) refuse_guest();
+  }
+  bool is_lent() const { return loan_.has_value(); }
+  /// Returns false if the thread holds another device's lock too, which a guest might wait for.
+  bool lend(Device device);
+  void reclaim() noexcept;
+
   /// Brackets a fork, so that the child inherits no change in progress.
   void freeze();
   void thaw();
@@ -55,13 +75,21 @@ class GraphLock {
     }
   }
 
+  class LoanEnd;
+
   void wait_for_lock();
+  void wait_for_return();
   void take_ownership();
   void run_deferred();
 
   std::mutex mutex_;
   std::atomic<std::thread::id> owner_;
   int depth_ = 0;
+  Claim turn_ = 0;  ///< counts the calls that have held the lock, other than guests
+  std::optional<Event> loan_;
+  std::shared_ptr<LoanEnd> loan_end_;
+  int lenders_depth_ = 0;
+  std::condition_variable returned_;
 
   std::mutex deferred_mutex_;
   std::vector<std::function<void()>> deferred_;

@@ -14,11 +14,10 @@ namespace {
 
 struct TypeRow {
   std::string_view name;
-  std::string_view element_name;
   std::size_t size;
 };
 
-#define CURIUM_ROW(Name, Element) TypeRow{#Name, #Element, sizeof(scalar::Element)},
+#define CURIUM_ROW(Name, Element) TypeRow{#Name, sizeof(scalar::Element)},
 constexpr std::array type_rows{CURIUM_ELEMENT_TYPES(CURIUM_ROW)};
 #undef CURIUM_ROW
 
@@ -61,8 +60,6 @@ std::size_t size_of(DType type) { return row(type).size; }
 std::string_view to_string(DType type) { return row(type).name; }
 
 namespace detail {
-
-std::string_view element_type_name(DType dtype) { return row(dtype).element_name; }
 
 Element to_element(const Scalar& number, DType dtype) {
   if (const auto remainder = number.remainder()) {

@@ -47,7 +47,11 @@ decltype(auto) dispatch(DType dtype, Function function) {
 }
 
 /// The element type's name in namespace `scalar`, for generated source.
-std::string_view element_type_name(DType dtype);
+constexpr std::string_view element_type_name(DType dtype) {
+#define CURIUM_NAME(Name, Element) std::string_view(#Element),
+  return std::array{CURIUM_ELEMENT_TYPES(CURIUM_NAME)}.at(static_cast<std::size_t>(dtype));
+#undef CURIUM_NAME
+}
 
 /// The bytes that `count` elements take.
 inline std::int64_t bytes_of(std::int64_t count, DType dtype) {

@@ -53,11 +53,9 @@ module Curium
     def library_view? = first_handle.flag?(ABI::ARRAY_VIEW)
 
     # The view that a function of the library takes from this array.
-    def view_from(function, *arguments)
-      as_own_view(Call.open { |call| call.view(element_type, function, arguments.unshift(@handle_id)) })
-    end
+    def view_from(function, *arguments) = Call.open { |call| call.view(viewed_array, function, arguments.unshift(@handle_id)) }
 
-    def as_own_view(handle) = handle.to_narray(frozen? ? self : @viewed || self)
+    def viewed_array = frozen? ? self : @viewed || self
 
     # An argument as the library takes it.
     def as_operand(value)

@@ -54,6 +54,18 @@ class BarrierTest < CuriumTest
     assert_equal [1, -1], [front[0], array[0]]
   end
 
+  on_cpu "readers that are garbage cost no large copy, and live ones few collections", signatures: false do
+    array = DFloat.ones(1 << 20).evaluate
+    copied = growth { 40.times { array[_1] = (array * 2).sum } }[:copied_bytes]
+
+    assert_operator copied, :<=, 4 * array.byte_size
+    collections = GC.count
+    readers = Array.new(16) { |place| (array + 1).tap { array[place] = 0 } }
+
+    assert_operator GC.count - collections, :<=, 8
+    assert_equal 1, readers.last[0]
+  end
+
   on_each_device "a write over the whole array moves it, and copies nothing" do
     array = stored
     old = array + 1

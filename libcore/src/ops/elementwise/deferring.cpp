@@ -40,6 +40,8 @@ bool is_likely_to_launch(const Operand& operand, const Engine& engine) {
   return node.computations > 0 || node.built_at_read != engine.host_reads;
 }
 
+bool is_large(const Node& node) { return std::max(node.bytes(), node.cost.largest_bytes) > max_small_bytes; }
+
 template <class Build>
 std::optional<Deferred> try_to_build(std::span<const Operand> operands, Build build) {
   if (is_eager() || operands.empty() || operands.front().array() == nullptr) return std::nullopt;
@@ -50,9 +52,8 @@ std::optional<Deferred> try_to_build(std::span<const Operand> operands, Build bu
       return std::nullopt;
     Array result = build();
     const Node& node = *result.impl().storage->node();
-    const std::int64_t bytes = node.bytes();
-    if (bytes == 0) return std::nullopt;
-    return Deferred{std::move(result), std::max(bytes, node.cost.largest_bytes) > max_small_bytes};
+    if (node.size() == 0) return std::nullopt;
+    return Deferred{std::move(result), is_large(node)};
   } catch (const Retry&) {
     return std::nullopt;
   }
@@ -80,6 +81,17 @@ std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like) {
   } catch (const Retry&) {
     return std::nullopt;
   }
+}
+
+Weight weight_of(const Array& array) {
+  const View& view = array.impl();
+  const std::unique_lock held(engine_of(array).lock(), std::try_to_lock);
+  if (!held || !view.storage->is_allocated()) return {.is_large = true, .views_large = false};
+  // Other code waits for its own memory to be released.
+  const Node& node = *view.storage->node();
+  const bool has_large_storage = is_large(node) || node.buffer.must_stay();
+  if (!view.is_derived) return {.is_large = has_large_storage, .views_large = false};
+  return {.is_large = view.offsets && is_large(*view.offsets->node()), .views_large = has_large_storage};
 }
 
 }  // namespace curium::detail

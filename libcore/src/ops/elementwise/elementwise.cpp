@@ -15,6 +15,7 @@
 #include "support/message.hpp"
 #include "types/op_rules.hpp"
 #include "types/shape.hpp"
+#include "ops/reduce/measuring.hpp"
 
 namespace curium {
 
@@ -107,25 +108,18 @@ class Application {
     return node_view_as(operands_[index], is_mask(op_, index) ? DType::Bit : dtype_, shape_, engine_of(first_));
   }
 
-  /// The error belongs to this call, so an array of divisors is searched now, though that waits.
+  /// The error belongs to this call, so divisors that are not known to lack a zero are searched now.
   void check_divisor(const Operand& divisor) const {
-    if (!is_integer(dtype_) || product(shape_) == 0) return;
-    const NodeView values = view(operands_.size() - 1);
-    const bool has_zero = values.node->kind == Node::Kind::Constant
-                              ? values.node->constant.bytes == Element().bytes
-                              : any_of(divisor.array()->cast(dtype_) == 0).item<bool>();
-    if (has_zero) refuse_zero();
+    if (!is_integer(dtype_) || product(shape_) == 0 || !bounds_of(view(operands_.size() - 1)).may_be_zero) return;
+    const Array* const array = divisor.array();
+    const bool is_kept = array != nullptr && is_integer(array->dtype()) && size_of(array->dtype()) <= size_of(dtype_);
+    if (array == nullptr || has_zero(is_kept ? *array : array->cast(dtype_))) refuse_zero();
   }
 
   /// A negative power divides by its base.
   void check_base() const {
     if (!is_integer(dtype_) || is_unsigned(dtype_) || product(shape_) == 0) return;
-    const auto constant = [&](std::size_t index) -> std::optional<std::int64_t> {
-      const NodePtr node = view(index).node;
-      if (node->kind != Node::Kind::Constant) return std::nullopt;
-      return to_scalar(node->constant, dtype_).as<std::int64_t>();
-    };
-    if (constant(1).value_or(-1) >= 0 || constant(0).value_or(0) != 0) return;
+    if (bounds_of(view(1)).least >= 0 || !bounds_of(view(0)).may_be_zero) return;
     const auto values = [&](std::size_t index) { return array_of(cast_node(view(index), dtype_)); };
     if (any_of((values(0) == 0) & (values(1) < 0)).item<bool>()) refuse_zero();
   }

@@ -1,6 +1,7 @@
 #include "ops/index/lookup.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "array/view.hpp"
 #include "curium/elementwise.hpp"
@@ -11,8 +12,23 @@
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "support/message.hpp"
+#include "ops/reduce/measuring.hpp"
 
 namespace curium::detail {
+
+namespace {
+
+[[noreturn]] void refuse_index(const Array& index, std::size_t axis, const Dims& shape) {
+  if (is_float(index.dtype()) && any_of(~is_finite(index)).item<bool>())
+    fail<IndexError>("an index for axis {} of shape {} is NaN or infinite", axis, shape);
+  constexpr const char* pattern = "index {} is out of range for axis {} of shape {}";
+  if (is_unsigned(index.dtype())) fail<IndexError>(pattern, max(index).item<std::uint64_t>(), axis, shape);
+  const Array positions = index.cast(DType::Int64);
+  const auto highest = max(positions).item<std::int64_t>();
+  fail<IndexError>(pattern, highest >= shape[axis] ? highest : min(positions).item<std::int64_t>(), axis, shape);
+}
+
+}  // namespace
 
 Array checked_positions(const Array& index, std::size_t axis, const Dims& shape) {
   const std::int64_t length = shape[axis];
@@ -21,35 +37,32 @@ Array checked_positions(const Array& index, std::size_t axis, const Dims& shape)
     fail<IndexError>("a mask of {} elements does not fit axis {} of shape {}", index.size(), axis, shape);
   }
 
-  // A cast would take NaN for position 0.
-  if (is_float(index.dtype()) && any_of(~is_finite(index)).item<bool>())
-    fail<IndexError>("an index for axis {} of shape {} is NaN or infinite", axis, shape);
-
-  // A cast for each use, since one that the check had computed would be stored.
-  const auto positions = [&] { return index.cast(DType::Int64); };
-  // The cast makes the upper half of UInt64 negative, where it must not count from the end.
-  const std::int64_t least = is_unsigned(index.dtype()) ? 0 : -length;
-  if (any_of((positions() < least) | (positions() >= length)).item<bool>()) {
-    const auto refuse = [&](auto position) {
-      fail<IndexError>("index {} is out of range for axis {} of shape {}", position, axis, shape);
-    };
-    if (is_unsigned(index.dtype())) refuse(max(index).item<std::uint64_t>());
-    const auto highest = max(positions()).item<std::int64_t>();
-    refuse(highest >= length ? highest : min(positions()).item<std::int64_t>());
-  }
-  const Array given = positions();
-  return where(given < 0, given + length, given);
+  const EngineGuard guard(engine_of(index));
+  const std::optional<Bounds> bounds = bounds_within(index, {-length, length - 1});
+  if (!bounds) refuse_index(index, axis, shape);
+  const Array given = index.cast(DType::Int64);
+  return bounds->least >= 0 ? given : where(given < 0, given + length, given);
 }
 
 Array look_up(const Array& array, const Layout& layout, std::span<const Lookup> lookups) {
   const EngineGuard guard(engine_of(array));
-  Array offsets = array_of(cast_node(positions(engine_of(array), layout), DType::Int64));
+  // These steps are the whole cost of a small gather, so they are built as nodes, with no array for each.
+  Engine& engine = engine_of(array);
+  const auto apply = [](Op op, NodeView a, NodeView b) {
+    std::array operands{std::move(a), std::move(b)};
+    return whole(apply_node(op, operands));
+  };
+  NodeView offsets = positions(engine, layout);
   for (const Lookup& lookup : lookups) {
-    Dims shape = Dims::filled(layout.rank(), 1);
-    std::ranges::copy(lookup.positions.shape(), shape.begin() + lookup.first_axis);
-    offsets = offsets + reshape(lookup.positions, shape) * lookup.stride;
+    NodeView term = node_view(lookup.positions);
+    Layout spread = Layout::still(layout.shape);
+    std::ranges::copy(term.layout.strides, spread.strides.begin() + lookup.first_axis);
+    spread.offset = term.layout.offset;
+    term.layout = std::move(spread);
+    if (lookup.stride != 1) term = apply(Op::Multiply, std::move(term), node_view_as(lookup.stride, DType::Int64, layout.shape, engine));
+    offsets = apply(Op::Add, std::move(offsets), std::move(term));
   }
-  return with_positions(array, cast_node(node_view(offsets), DType::Int64),
+  return with_positions(array, std::move(offsets.node),
                         std::ranges::any_of(lookups, &Lookup::may_repeat));
 }
 

@@ -15,6 +15,7 @@
 #include "runtime/command.hpp"
 #include "support/message.hpp"
 #include "types/promotion.hpp"
+#include "ops/io/upload.hpp"
 
 namespace curium {
 
@@ -51,16 +52,23 @@ Array read_elements(InputFile& file, const NpyHeader& header, Device device) {
   Dims shape = header.shape;
   if (header.is_column_major) std::ranges::reverse(shape);
   Engine& engine = Engine::of(device);
-  const EngineGuard guard(engine);
-
-  // The cast from UInt8 turns any byte but 0 into 1.
-  const NodePtr node = allocate_node(engine, header.dtype == DType::Bit ? DType::UInt8 : header.dtype, shape);
-  in_pieces(node->bytes(), [&](std::int64_t offset, std::span<std::byte> piece) {
+  const auto read = [&](std::int64_t /*offset*/, std::span<std::byte> piece) {
     file.read(piece);
     if (header.is_big_endian) reverse_words(piece, size_of(real_type(header.dtype)));
-    upload(engine, node->buffer.start() + offset, piece);
-  });
-  const Array elements = array_of(node).cast(header.dtype);
+  };
+  // The cast from UInt8 turns any byte but 0 into 1.
+  const DType stored = header.dtype == DType::Bit ? DType::UInt8 : header.dtype;
+  const auto read_directly = [&] {
+    const EngineGuard guard(engine);
+    const NodePtr node = allocate_node(engine, stored, shape);
+    in_pieces(node->bytes(), [&](std::int64_t offset, std::span<std::byte> piece) {
+      read(offset, piece);
+      upload(engine, node->buffer.start() + offset, piece);
+    });
+    return array_of(node);
+  };
+  const bool is_in_pieces = is_staged(engine, bytes_of(product(shape), stored));
+  const Array elements = (is_in_pieces ? upload_in_pieces(engine, stored, shape, read) : read_directly()).cast(header.dtype);
   return header.is_column_major ? transpose(elements).copy() : elements;
 }
 

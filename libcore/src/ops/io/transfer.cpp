@@ -11,12 +11,17 @@
 #include "runtime/host_read.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
+#include "ops/io/upload.hpp"
+#include <algorithm>
 
 namespace curium {
 
 using namespace detail;
 
 namespace {
+
+/// So many integers are looked at on their way from the host, in case they are indices or divisors.
+constexpr std::int64_t most_surveyed_elements = std::int64_t{1} << 20;
 
 void check_byte_count(std::size_t given, const Dims& shape, DType dtype) {
   const std::int64_t needed = bytes_of(checked_size(shape), dtype);
@@ -60,11 +65,19 @@ Array allocate_like(const Array& array, Engine& engine, PinnedMemory* pinned = n
 Array from_bytes(std::span<const std::byte> bytes, const Dims& shape, DType dtype, Device device) {
   check_byte_count(bytes.size(), shape, dtype);
   Engine& engine = Engine::of(device);
-  const EngineGuard guard(engine);
   // The cast from UInt8 turns any byte but 0 into 1.
-  const NodePtr node = allocate_node(engine, dtype == DType::Bit ? DType::UInt8 : dtype, shape);
-  if (!bytes.empty()) upload(engine, node->buffer.start(), bytes);
-  return array_of(node).cast(dtype);
+  const DType stored = dtype == DType::Bit ? DType::UInt8 : dtype;
+  std::optional<Array> staged;
+  if (is_staged(engine, std::ssize(bytes))) {
+    staged = upload_in_pieces(engine, stored, shape, [&](std::int64_t offset, std::span<std::byte> piece) {
+      std::ranges::copy(bytes.subspan(offset, piece.size()), piece.begin());
+    });
+  }
+  const EngineGuard guard(engine);
+  const NodePtr node = staged ? node_view(*staged).node : allocate_node(engine, stored, shape);
+  if (!staged && !bytes.empty()) upload(engine, node->buffer.start(), bytes);
+  if (is_integer(dtype) && !bytes.empty() && node->size() <= most_surveyed_elements) node->bounds = Bounds::of(bytes, dtype);
+  return (staged ? *staged : array_of(node)).cast(dtype);
 }
 
 void Array::read(std::span<std::byte> destination) const {
@@ -93,6 +106,16 @@ Array Array::to(Device device) const {
 
   // The CPU's lock comes before a GPU's, whichever way the elements go.
   const EngineGuard guard(Engine::of(Device::cpu()));
+  if (is_staged(destination, bytes_of(size(), dtype())) && !is_direct(*this)) {
+    const NodeView source = stored_dense(*this);
+    return upload_in_pieces(destination, dtype(), shape(), [&](std::int64_t offset, std::span<std::byte> piece) {
+      const auto copy = [piece](CallContext& context) {
+        std::copy_n(context.at(0), piece.size(), piece.begin());
+        context.passes = 0;
+      };
+      submit(source.node->engine, {{reads(first_element(source) + offset)}, LibraryCall{[] { return Work{"stage"}; }, copy}});
+    });
+  }
   const Array result = allocate_like(*this, destination);
   host_read(engine_of(*this), [&] { copy_across(result, *this); });
   return result;

@@ -6,6 +6,7 @@
 #include "curium/array.hpp"
 #include "graph/engine_guard.hpp"
 #include "types/shape.hpp"
+#include "graph/claims.hpp"
 
 namespace curium::detail {
 
@@ -59,6 +60,7 @@ class Draw {
   Dims shape_;
   Engine& engine_;
   EngineGuard guard_;
+  ClaimScope exclusive_{ClaimScope::Exclusive{}};  ///< a guest might draw from the same sequence
   std::optional<PastRetrying> past_retrying_;
 };
 

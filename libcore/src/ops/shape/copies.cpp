@@ -44,6 +44,9 @@ class Assembly {
         if (places[index].size() > 0) Plan(call.operand(index)).write(call.output(), places[index]);
       }
     };
+    for (const NodeView& part : parts_) {
+      if (is_integer(output_.dtype)) output_.bounds = bounds_of(part) | output_.bounds.value_or(bounds_of(part));
+    }
     Array result = call({name, run}, parts_, output_);
     if (is_worth_pieces(engine_of(result), result.size(), parts_.size())) {
       std::vector<Piece> pieces;

@@ -7,10 +7,27 @@
 #include "curium/error.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
+#include "ops/shape/composing.hpp"
 
 namespace curium {
 
 using namespace detail;
+
+namespace {
+
+Dims fitted_shape(const Array& array, const Dims& shape) {
+  Dims lengths = shape;
+  if (auto* const wildcard = std::ranges::find(lengths, -1); wildcard != lengths.end()) {
+    *wildcard = 1;
+    *wildcard = array.size() / std::max<std::int64_t>(checked_size(lengths), 1);
+  }
+  if (checked_size(lengths) != array.size()) {
+    fail<ArgumentError>("reshape: the {} elements of shape {} do not fit shape {}", array.size(), array.shape(), shape);
+  }
+  return lengths;
+}
+
+}  // namespace
 
 Array transpose(const Array& array, const Dims& axes) {
   Dims in_order = array.shape();
@@ -26,16 +43,8 @@ Array transpose(const Array& array, const Dims& axes) {
   return with_layout(array, array.impl().layout.permuted(order));
 }
 
-Array reshape(const Array& array, const Dims& shape) {
-  Dims lengths = shape;
-  if (auto* const wildcard = std::ranges::find(lengths, -1); wildcard != lengths.end()) {
-    *wildcard = 1;
-    *wildcard = array.size() / std::max<std::int64_t>(checked_size(lengths), 1);
-  }
-  if (checked_size(lengths) != array.size()) {
-    fail<ArgumentError>("reshape: the {} elements of shape {} do not fit shape {}", array.size(), array.shape(), shape);
-  }
-  return pick(array, Layout::contiguous(lengths));
-}
+Array reshape(const Array& array, const Dims& shape) { return pick(array, Layout::contiguous(fitted_shape(array, shape))); }
+
+Array reshape_copy(const Array& array, const Dims& shape) { return reshaped_copy(array, fitted_shape(array, shape)); }
 
 }  // namespace curium

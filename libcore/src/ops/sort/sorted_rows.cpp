@@ -29,7 +29,10 @@ Array sort_rows(const Array& rows, std::int64_t length, std::optional<DType> pos
           context.passes = context.backend.algorithms().sort(job, context.at(0), context.at(1), context.at(2));
         });
   };
-  return call({position_type ? "argsort" : "sort", run}, {dense(rows)}, {result_type, rows.shape()});
+  const NodeView elements = dense(rows);
+  Output output{result_type, rows.shape()};
+  if (is_integer(result_type)) output.bounds = position_type ? Bounds{0, length - 1} : bounds_of(elements);
+  return call({position_type ? "argsort" : "sort", run}, {elements}, std::move(output));
 }
 
 Array elements_at(const Array& array, const Array& positions) {

@@ -23,6 +23,7 @@ module Curium
     }.freeze
     RETRY_COLLECT = 200
     RETRY_BLOCKING = 201
+    RETRY_CANCELLABLE = 203
 
     GARBAGE_UNCOLLECTED = 1
     GARBAGE_FULLY_COLLECTED = 3
@@ -40,7 +41,7 @@ module Curium
     AS_NUMBER = 4
 
     # In the order of their numbers.
-    COUNTERS = %i[launches compiles live_bytes peak_bytes allocated_bytes copied_bytes].freeze
+    COUNTERS = %i[launches compiles live_bytes peak_bytes allocated_bytes copied_bytes waits].freeze
     REDUCTIONS = %i[sum prod mean min max argmin argmax all any kahan_sum var stddev rms ptp].freeze
 
     ABI_VERSION = 5

@@ -3,12 +3,16 @@
 require_relative "owner"
 
 module Curium
-  # Reserved handles that are released together, once nothing refers to this object. An array in one has just an id,
+  # Handles that are released together, once nothing refers to this object. An array in one has just an id,
   # and most are garbage before anything asks for their Handle.
   class Batch
     include Undumpable
 
+    # @return [Integer] what a finalizer is given, which keeps nothing alive
+    attr_reader :key
+
     def initialize
+      @key = object_id
       @handles = {}
     end
 

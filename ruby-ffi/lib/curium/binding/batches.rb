@@ -3,7 +3,7 @@
 require_relative "batch"
 
 module Curium
-  # Reserves handles in batches that share a finalizer, which would otherwise be the dearest part of a small operation.
+  # Keeps handles in batches that share a finalizer, which would otherwise be the dearest part of a small operation.
   #
   # Each member refers to its batch, and the library gets them all back when none is left. One that lives on therefore
   # keeps the others' memory, until a full {#collect} gives each a finalizer of its own.
@@ -18,27 +18,35 @@ module Curium
     def initialize
       @members = {} # the ids of each batch
       @release = proc { |key| Finalizers.run { release(key) } }
-      @released = FFI::MemoryPointer.new(:uint64, SIZE) # one will do, since Ruby runs one finalizer at a time
       @current = NONE
+      @adopting = nil
       @limit = LEAST_LIMIT
     end
 
     # @return [Array(Batch, Array<Integer>)] a batch, and its unused ids, which another thread may take first
     attr_reader :current
 
-    # Makes a new batch the current one. The finalizer comes before the handles, so that an interrupt loses none.
+    # Makes a new batch of reserved handles the current one.
     def start
-      thin_out if @members.size > @limit
-      batch = Batch.new
-      Finalizers.define(batch, @release)
-      ids = @members[key_of(batch)] = []
-      Call.open { |call| call.reserve(ids, SIZE) }
-      @current = [batch, ids.dup]
+      batch = new_batch
+      Call.open { |call| call.reserve(@members[batch.key], SIZE) }
+      @current = [batch, @members[batch.key].dup]
+    end
+
+    # @return [Batch] the one that now has a small array's handle
+    def adopt(id) = @adopting = add(@adopting, id)
+
+    # @return [Batch] the one that now has the handle: that one, unless it is full or +nil+
+    def add(batch, id)
+      ids = @members[batch.key] if batch
+      ids = @members[(batch = new_batch).key] if ids.nil? || ids.size >= SIZE
+      ids << id
+      batch
     end
 
     # It leaves a 0, so that no id moves while another thread looks for it.
     def remove(batch, id)
-      ids = @members.fetch(key_of(batch))
+      ids = @members.fetch(batch.key)
       latest = @current[1].size
       index = ids[latest] == id ? latest : ids.index(id) # most leave as soon as they are used
       ids[index] = 0 if index
@@ -47,20 +55,27 @@ module Curium
     # Runs the garbage collector. After a full collection, no handle is held for another's sake.
     def collect(full:)
       @current = NONE
+      @adopting = nil
       ObjectSpace.each_object(NArray) { _1.__send__(:leave_handle_batch) } if full && !@members.empty?
       GC.start(full_mark: full)
     end
 
     private
 
-    # What a finalizer is given. Unlike the batch itself, it keeps nothing alive.
-    def key_of(batch) = batch.object_id
+    # The finalizer comes before any handle, so that an interrupt loses none.
+    def new_batch
+      thin_out if @members.size > @limit
+      batch = Batch.new
+      Finalizers.define(batch, @release)
+      @members[batch.key] = []
+      batch
+    end
 
     def release(key)
       return unless (ids = @members[key])
 
-      ids.delete(0)
-      ABI::Quick.curium_release_all(@released.write_array_of_uint64(ids), ids.size, nil)
+      ids -= [0]
+      ABI::Quick.curium_release_all(ids.pack("Q*"), ids.size, nil)
       @members.delete(key)
     end
 

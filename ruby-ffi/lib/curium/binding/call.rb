@@ -18,7 +18,7 @@ module Curium
 
     def self.open
       call = IDLE.pop || new
-      call.use_stream(Thread.current[:curium_stream])
+      call.use_stream(Thread.current[:curium_stream]) unless Interrupts::STREAM_TRACE.empty?
       yield call
     ensure
       IDLE.push(call) if call
@@ -63,12 +63,16 @@ module Curium
     # @return [Handle, nil] nil if the function gave none
     def handle(function, *arguments) = own(function, arguments) { owner_for(_1) }
 
-    # Calls a function whose one result is a view, which has its array's type.
-    # @return [Handle]
-    def view(type, function, arguments) = own(function, arguments) { Handle.new(_1, type) }
+    # Calls a function whose one result is a view of +base+.
+    # @param extracts [Boolean] whether a view with no axes gives its number instead
+    # @return [NArray, Numeric]
+    def view(base, function, arguments, extracts: false) = result(function, arguments, base, extracts)
 
     # Calls a function whose one result is a new array, and gives that to the current scope.
-    def array(function, *arguments) = Scope.adopt(own(function, arguments) { owner_for(_1) }, self).to_narray
+    def array(function, *arguments) = result(function, arguments, nil, false)
+
+    # As {#array}, but an array with no axes gives its number.
+    def extracted(function, *arguments) = result(function, arguments, nil, true)
 
     # Calls a function whose last parameters are its results, which are new arrays.
     # @param wanted [Array<Boolean>] for each result, whether to ask for it
@@ -147,6 +151,18 @@ module Curium
     ensure
       # An interrupt, such as a timeout, may come before there is an owner.
       owner ? @handle.write_uint64(0) : release_handle(@handle)
+    end
+
+    def result(function, arguments, base, extracts)
+      perform(function, arguments << @handle)
+      id = @handle.read_uint64
+      weight = ABI::Quick.curium_array_weigh(id)
+      return item(id) if extracts && weight >= ABI::HAS_NO_AXES
+
+      invoke(:curium_scope_add, Scope.current, id) if !Interrupts::SCOPE_TRACE.empty? && !base && Scope.current
+      array = ElementType::ALL[weight % ABI::DEFERRED_LARGE].array_class.allocate.__send__(:take_handle, id, weight, base)
+    ensure
+      array ? @handle.write_uint64(0) : release_handle(@handle) # an interrupt may come before there is an owner
     end
 
     def claim(slot)

@@ -36,6 +36,10 @@ module Curium
       @batch = nil
     end
 
+    # Its views keep the same memory alive, so they lose nothing by being released together.
+    # @return [Batch] the one that now has a view's handle
+    def adopt_view(id) = frozen? ? BATCHES.add(nil, id) : @views = BATCHES.add(@views, id)
+
     def device = place.first
     def shape = place.last
 

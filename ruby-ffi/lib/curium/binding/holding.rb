@@ -53,6 +53,18 @@ module Curium
       self
     end
 
+    # Takes a new handle, by itself or in a batch as its weight allows.
+    def take_handle(id, weight, base)
+      batch = if weight.nobits?(ABI::DEFERRED_LARGE | ABI::VIEWS_LARGE) then BATCHES.adopt(id)
+              elsif base && weight.nobits?(ABI::DEFERRED_LARGE) then Handle.of(base).adopt_view(id)
+              end
+      @handle_id = id
+      @handle_batch = batch
+      @handle = (Handle.new(id, ElementType::ALL[weight % ABI::DEFERRED_LARGE]) unless batch)
+      @viewed = base if base
+      self
+    end
+
     def leave_handle_batch = own_handle&.leave_batch
 
     # A collection in another thread may call it while this one freezes the array, or gives a copy its own handle.

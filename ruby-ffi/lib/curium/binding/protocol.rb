@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "cancellable"
 require_relative "forking"
 require_relative "waiting"
 
@@ -13,6 +14,8 @@ module Curium
     STREAM = 16
     ORIGIN = 24
     AWAITED = 32
+    WAITS_OUTSIDE = 40
+    CANCEL = 48
     SIZE = 64
 
     class << self
@@ -23,6 +26,7 @@ module Curium
     def initialize
       @options = FFI::MemoryPointer.new(SIZE)
       @options.put_pointer(AWAITED, @awaited = FFI::MemoryPointer.new(:uint64))
+      @cancel = FFI::MemoryPointer.new(:int32)
       @stream = nil
       @options.put_int64(ORIGIN, @origin = ABI::ORIGIN_ON_DEMAND)
       reset
@@ -40,7 +44,10 @@ module Curium
       recover(status, function, arguments) unless status == 0
     end
 
-    def reset = @options.put_int32(GARBAGE, ABI::GARBAGE_UNCOLLECTED).put_int32(NONBLOCKING, 1)
+    def reset
+      @options.put_int32(GARBAGE, ABI::GARBAGE_UNCOLLECTED).put_int32(NONBLOCKING, 1)
+              .put_int64(WAITS_OUTSIDE, 1).put_uint64(CANCEL, 0)
+    end
 
     def recover(status, function, arguments)
       until status.zero?
@@ -57,8 +64,13 @@ module Curium
 
     def repeat(function, arguments)
       return ABI::Quick.__send__(function, *arguments) unless @options.get_int32(NONBLOCKING).zero?
+      return Forking.held_off { ABI::Blocking.__send__(function, *arguments) } if @options.get_uint64(CANCEL).zero?
 
-      Forking.held_off { ABI::Blocking.__send__(function, *arguments) }
+      Cancellable.run(@cancel, method(:drop_message)) { ABI::Blocking.__send__(function, *arguments) }
+    end
+
+    def drop_message(status)
+      ABI::Quick.curium_string_free(@options.get_pointer(MESSAGE)) if status.between?(1, ABI::RETRY_COLLECT - 1)
     end
 
     # The library renumbers the origin when a profile has recorded something of the call.
@@ -70,6 +82,7 @@ module Curium
     def prepare_retry(status)
       case status
       when ABI::RETRY_BLOCKING then allow_blocking
+      when ABI::RETRY_CANCELLABLE then @options.put_int32(NONBLOCKING, 0).put_pointer(CANCEL, @cancel)
       when ABI::RETRY_COLLECT then collect(@options.get_int32(GARBAGE) + 1)
       else raise ABI::ERRORS.fetch(status, Error), Values.take_string(@options.get_pointer(MESSAGE))
       end
@@ -79,7 +92,8 @@ module Curium
     def allow_blocking
       event = @awaited.read_uint64
       Waiting.for_event(event) unless event == 0 || Protocol.origins
-      @options.put_int32(NONBLOCKING, 0)
+      release_handle(@awaited)
+      @options.put_int32(NONBLOCKING, 0).put_int64(WAITS_OUTSIDE, Protocol.origins ? 0 : 1)
     end
 
     def collect(garbage)

@@ -24,8 +24,11 @@ module Curium
 
         other, type = listed_factor(other) unless other.is_a?(NArray)
         a, b = Dot.factors(self, other)
-        product = Call.open { |call| call.array(:curium_linalg_dot, Handle.id_of(a), Handle.id_of(b), Dot.precision) }
-        (type && (product.ndim > 0 || ElementType.of(type).native?) ? product.cast_to(type) : product).extract
+        arguments = [:curium_linalg_dot, Handle.id_of(a), Handle.id_of(b), Dot.precision]
+        return Call.open { |call| call.extracted(*arguments) } unless type
+
+        product = Call.open { |call| call.array(*arguments) }
+        (product.ndim > 0 || ElementType.of(type).native? ? product.cast_to(type) : product).extract
       end
 
       private

@@ -11,8 +11,7 @@ module Curium
       # positions; or a Bit mask. Several arrays combine as an outer product.
       # @return [Numeric, NArray] an element if no axis is left, else a view
       def [](*indices)
-        return view_at(indices) if indices.any?(Range)
-        return view_at(indices).extract unless indices.all?(Integer)
+        return view_at(indices, extracts: true) unless indices.all?(Integer)
 
         Call.open { |call| call.number(:curium_array_get, handle_id, call.integers(indices), indices.size) }
       end
@@ -48,9 +47,9 @@ module Curium
 
       private
 
-      def view_at(indices, function = :curium_array_index)
+      def view_at(indices, function = :curium_array_index, extracts: false)
         words = Indices.resolve!(indices, self)
-        as_own_view(Call.open { _1.view(element_type, function, [@handle_id, _1.integers(words), indices.size]) })
+        Call.open { _1.view(viewed_array, function, [@handle_id, _1.integers(words), indices.size], extracts:) }
       end
 
       def store_element(indices, number)

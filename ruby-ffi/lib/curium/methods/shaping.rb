@@ -8,9 +8,11 @@ module Curium
       #   As in Numo, fewer than all rearrange the first axes, or the last if they are negative.
       # @return [NArray] a view
       def transpose(*axes)
-        axes = axes.flatten.flat_map { (_1 in Range | Enumerator) ? axes_in(:transpose, _1) : _1 }
+        return view_from(:curium_array_transpose, nil, 0) if axes.empty?
+
+        axes = axes.flatten.flat_map { (_1 in Range | Enumerator) ? axes_in(:transpose, _1) : _1 } unless axes.all?(Integer)
         axes = completed_order(axes) if axes.size.between?(1, ndim - 1)
-        view_from(:curium_array_transpose, Values.pack(axes), axes.size)
+        Call.open { _1.view(viewed_array, :curium_array_transpose, [@handle_id, _1.integers(axes), axes.size]) }
       rescue NArray::DimensionError => e
         raise ArgumentError, e.message, cause: nil
       end
@@ -27,11 +29,8 @@ module Curium
       # @param lengths [Array<Integer, nil>] one may be +nil+, for whatever is left
       # @return [NArray] a copy
       def reshape(*lengths)
-        reshaped = reshaped_view(lengths)
-        return reshaped.copy if contiguous?
-
-        # Copying in this array's own shape follows its strides, where the view might need a table of offsets.
-        reshaped.new_narray.tap { _1.__send__(:reshaped_view, shape).store(self) }
+        lengths = listed_lengths(lengths)
+        Call.open { |call| call.array(:curium_array_reshape_copy, @handle_id, call.integers(lengths), lengths.size) }
       end
 
       # Gives this contiguous array another shape. Its views keep theirs.
@@ -88,13 +87,18 @@ module Curium
         axes.all? { Values.int64(_1) < 0 } ? others + axes : axes + others.map { _1 + axes.size }
       end
 
-      def reshaped_view(lengths)
+      def reshaped_view(lengths) = listed_lengths(lengths).then { view_from(:curium_array_reshape, Values.pack(_1), _1.size) }
+
+      # With -1 for whatever is left.
+      def listed_lengths(lengths)
+        return lengths if lengths.all?(Integer) && (lengths.min || 0) >= 0
+
         lengths = lengths.flatten
         if lengths.grep(Numeric).any? { Values.int64(_1).negative? }
           raise ArgumentError, "reshape: shape #{lengths} has a negative length"
         end
 
-        view_from(:curium_array_reshape, Values.pack(lengths.map { (_1 in nil | true) ? -1 : _1 }), lengths.size)
+        lengths.map { (_1 in nil | true) ? -1 : _1 }
       end
 
       def axis_number(method, axis, count = ndim)

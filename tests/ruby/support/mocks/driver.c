@@ -44,5 +44,7 @@ int cuMemHostAlloc(void** address, size_t bytes) { return allocate(address, byte
 int cuMemcpyDtoHAsync_v2(void* to, const void* from, size_t bytes) { return copy(to, from, bytes); }
 int cuMemcpyHtoDAsync_v2(void* to, const void* from, size_t bytes) { return copy(to, from, bytes); }
 
+int cuModuleGetFunction(const void** function) { return *function = "a kernel", 0; }
+
 /* NVRTC would call through the table. */
 int cuGetExportTable(void) { return NOT_SUPPORTED; }

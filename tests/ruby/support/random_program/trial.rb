@@ -7,8 +7,10 @@ class RandomProgram
   #
   # Every program is compared with eager evaluation. Three in four are portable, and for those that runs on the CPU;
   # the small ones among them are also run on Models. The CPU also runs each with the plans that a GPU would have.
+  # A GPU runs each with its generic kernels, and with one kind of compiled ones or a mix, by turns.
   class Trial
     LENGTH = 24
+    COMPILED = %w[tuned compiled auto].freeze
 
     def self.open(...)
       trial = new(...)
@@ -21,16 +23,16 @@ class RandomProgram
       @device = device.to_s
       @length = length
       @workers = Hash.new do |workers, settings|
-        workers[settings] = Worker.new(%w[CURIUM_DEVICE CURIUM_EAGER CURIUM_PLAN_AS_GPU].zip(settings).to_h)
+        workers[settings] = Worker.new(%w[CURIUM_DEVICE CURIUM_EAGER CURIUM_PLAN_AS_GPU CURIUM_KERNELS].zip(settings).to_h)
       end
     end
 
     # @return [String, nil] what is wrong with the seed's program
     def fault_of(seed)
       portable = !(seed % 4).zero?
-      eager = @workers[[portable ? "cpu" : @device, "1"]]
+      eager = @workers[portable ? %w[cpu 1] : [@device, "1", "0", "generic"]]
       program, expected, small = eager.call(:write, seed, { portable:, length: @length })
-      rivals(portable && small).each do |name, rival|
+      rivals(portable && small, COMPILED[seed / 4 % COMPILED.size]).each do |name, rival|
         next if rival[program] == expected
 
         return "seed #{seed}, #{name}: #{explain(program, ->(it) { log_of(eager, :run, it.source, false) }, rival)}"
@@ -44,12 +46,12 @@ class RandomProgram
 
     private
 
-    def rivals(modelled)
-      deferred = ->(program) { log_of(@workers[[@device, "0"]], :run, program.source, true) }
+    def rivals(modelled, compiled)
+      deferred = ->(*settings) { ->(program) { log_of(@workers[[@device, "0", *settings]], :run, program.source, true) } }
+      return ["generic", compiled].to_h { ["deferred on #{@device}, with #{_1} kernels", deferred["0", _1]] } unless @device == "cpu"
+
       model = ->(program) { log_of(@workers[%w[cpu 1]], :model, program.source) }
-      planned = ->(program) { log_of(@workers[%w[cpu 0 1]], :run, program.source, true) }
-      on_cpu = { "planned as for a GPU" => planned, "the model" => (model if modelled) }.compact
-      { "deferred on #{@device}" => deferred, **(@device == "cpu" ? on_cpu : {}) }
+      { "deferred on cpu" => deferred[], "planned as for a GPU" => deferred["1"], "the model" => (model if modelled) }.compact
     end
 
     def log_of(worker, *request)

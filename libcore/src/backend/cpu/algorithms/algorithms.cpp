@@ -3,20 +3,14 @@
 #include "backend/cpu/algorithms/count.hpp"
 #include "backend/cpu/algorithms/scan.hpp"
 #include "backend/cpu/algorithms/sort.hpp"
-#include "device/caller.hpp"
+#include "device/long_pass.hpp"
 
 namespace curium::detail::cpu {
 namespace {
 
-/// About a millisecond's worth of simple steps.
-constexpr std::int64_t many_steps = std::int64_t{1} << 20;
-
-/// Roughly what sorting an element, or searching for one, takes.
-constexpr std::int64_t ordering_steps = 32;
-
-void expect_steps(std::int64_t steps) {
-  if (steps > many_steps) before_blocking();
-}
+/// Roughly what an element takes, in the steps of a LongPass: to scan or count it, and to sort it or search for it.
+constexpr double simple_steps = 2;
+constexpr double ordering_steps = 64;
 
 class CpuAlgorithms final : public Algorithms {
  public:
@@ -27,29 +21,29 @@ class CpuAlgorithms final : public Algorithms {
   std::int64_t link_bytes(DType /*dtype*/, const Lines& /*lines*/) const override { return 0; }
 
   void scan(Reducer reducer, DType dtype, const ScanPass& pass) override {
-    expect_steps(pass.lines.size());
+    const LongPass work(simple_steps * pass.lines.size());
     run_scan(reducer, dtype, pass, pool_);
   }
 
   void select(DType position_type, const SelectPass& pass) override {
-    expect_steps(pass.size);
+    const LongPass work(simple_steps * pass.size);
     run_select(position_type, pass, pool_);
   }
 
   void search(DType dtype, DType position_type, const SearchPass& pass) override {
-    expect_steps(pass.size * ordering_steps);
+    const LongPass work(ordering_steps * pass.size);
     run_search(dtype, position_type, pass, pool_);
   }
 
   void count(DType dtype, const CountPass& pass) override {
-    expect_steps(pass.size);
+    const LongPass work(simple_steps * pass.size);
     run_count(dtype, pass, pool_);
   }
 
   std::int64_t scratch_bytes(const Sort& job) override { return sort_scratch_bytes(job, pool_); }
 
   int sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) override {
-    expect_steps(job.rows * job.length * ordering_steps);
+    const LongPass work(ordering_steps * job.rows * job.length);
     run_sort(job, source, results, scratch, pool_);
     return 1;
   }

@@ -10,6 +10,7 @@
 
 #include "backend/cpu/runtime/thread_pool.hpp"
 #include "support/integers.hpp"
+#include "device/long_pass.hpp"
 
 namespace curium::detail::cpu {
 
@@ -45,6 +46,15 @@ std::uint8_t digit_of(const Item& item, std::size_t digit) {
   return static_cast<std::uint8_t>(item.key >> (8 * digit));
 }
 
+/// Visits the items in order, until the pass is cancelled.
+template <class Item, class Visit>
+void for_each_item(std::span<const Item> items, Visit visit) {
+  constexpr std::size_t between_checks = 1 << 16;
+  for (std::size_t first = 0; first < items.size() && !is_cancelled(); first += between_checks) {
+    for (const Item item : items.subspan(first, std::min(between_checks, items.size() - first))) visit(item);
+  }
+}
+
 /// Turns the counts of consecutive parts of a row into places.
 inline void counts_to_places(std::span<Buckets> parts) {
   std::int64_t place = 0;
@@ -55,7 +65,7 @@ inline void counts_to_places(std::span<Buckets> parts) {
 
 template <class Item>
 void distribute(std::span<const Item> items, std::size_t digit, Buckets& places, Item* destination) {
-  for (const Item item : items) destination[places[digit_of(item, digit)]++] = item;
+  for_each_item(items, [&places, digit, destination](Item item) { destination[places[digit_of(item, digit)]++] = item; });
 }
 
 /// A radix sort from the lowest byte up, which skips any byte that all the keys share. Returns whichever of
@@ -63,9 +73,9 @@ void distribute(std::span<const Item> items, std::size_t digit, Buckets& places,
 template <class Item>
 const Item* radix_sort(Item* items, Item* spare, std::int64_t length) {
   std::array<Buckets, sizeof items->key> counts{};
-  for (const Item& item : std::span(items, length)) {
+  for_each_item<Item>({items, items + length}, [&](Item item) {
     for (std::size_t digit = 0; digit < counts.size(); ++digit) ++counts[digit][digit_of(item, digit)];
-  }
+  });
   for (std::size_t digit = 0; digit < counts.size(); ++digit) {
     if (counts[digit][digit_of(*items, digit)] == length) continue;
     counts_to_places({&counts[digit], 1});
@@ -89,7 +99,7 @@ const Item* radix_sort(Item* items, Item* spare, std::int64_t length, std::span<
   for (std::size_t digit = 0; digit < sizeof items->key; ++digit) {
     for_each_part([digit](std::span<const Item> part, Buckets& counts) {
       counts = {};
-      for (const Item& item : part) ++counts[digit_of(item, digit)];
+      for_each_item(part, [&](Item item) { ++counts[digit_of(item, digit)]; });
     });
     std::int64_t like_first = 0;
     for (const Buckets& counts : parts) like_first += counts[digit_of(*items, digit)];

@@ -6,6 +6,7 @@
 
 #include "backend/cpu/interpreter/interpreter.hpp"
 #include "backend/cpu/runtime/thread_pool.hpp"
+#include "device/long_pass.hpp"
 
 namespace curium::detail::cpu {
 
@@ -21,9 +22,12 @@ class Workers {
   void run(const Program& program, std::int64_t units, std::int64_t unit_size, std::int64_t spare_bytes, Work work) {
     const std::int64_t units_per_task = unit_size == 0 ? units : divide_up(task_size, unit_size);
     const std::int64_t tasks = divide_up(units, units_per_task);
-    if (tasks == 1) {
-      Interpreter interpreter(program, scratch_.front(), spare_bytes);
-      for (std::int64_t unit = 0; unit < units; ++unit) work(interpreter, unit);
+    if (tasks == 1 || is_guest()) {
+      Interpreter interpreter(program, is_guest() ? guests_scratch_ : scratch_.front(), spare_bytes);
+      for (std::int64_t unit = 0; unit < units; ++unit) {
+        work(interpreter, unit);
+        throw_if_cancelled();
+      }
       return;
     }
     const std::size_t threads = std::min<std::size_t>(tasks, pool_.size());
@@ -32,7 +36,7 @@ class Workers {
     for (std::size_t i = 0; i < threads; ++i) interpreters.emplace_back(program, scratch_[i], spare_bytes);
     pool_.run(tasks, threads, [&](std::size_t thread, std::int64_t task) {
       const std::int64_t end = std::min(units, (task + 1) * units_per_task);
-      for (std::int64_t unit = task * units_per_task; unit < end; ++unit) work(interpreters[thread], unit);
+      for (std::int64_t unit = task * units_per_task; unit < end && !is_cancelled(); ++unit) work(interpreters[thread], unit);
     });
   }
 
@@ -41,6 +45,7 @@ class Workers {
  private:
   ThreadPool pool_;
   std::vector<Scratch> scratch_{pool_.size()};
+  Scratch guests_scratch_;
 };
 
 }  // namespace curium::detail::cpu

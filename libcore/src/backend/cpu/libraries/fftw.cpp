@@ -108,6 +108,7 @@ class Fftw final : public Fourier {
 
   /// The signals are shared out among our own threads, since FFTW's do not survive a fork.
   void transform(const FourierBatch& batch, std::byte* input, std::byte* output, std::byte* /*scratch*/) override {
+    refuse_guest();  // it might push the lender's plans out of the cache
     const std::int64_t points = product(batch.lengths);
     if (points * batch.count > long_batch) before_blocking();
 
@@ -120,6 +121,8 @@ class Fftw final : public Fourier {
     const Precision::Plan& last = rest == 0 ? whole : plan_for(batch, rest, input, output);
 
     const Axis across = axes_of(batch, share).front();
+    constexpr double steps_per_point = 32;
+    const LongPass pass(points * batch.count > long_batch ? steps_per_point * static_cast<double>(points * batch.count) : 0);
     share_out(pool_, divide_up(batch.count, share), share * points, [&](std::int64_t number) {
       const Precision::Plan& plan = number < whole_shares ? whole : last;
       plan.execute(plan.handle.get(), input + bytes_of(number * share * across.input_stride, batch.input_type()),

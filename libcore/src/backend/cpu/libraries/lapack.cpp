@@ -15,9 +15,13 @@
 #include "backend/cpu/libraries/openblas.hpp"
 #include "types/element_types.hpp"
 #include "types/promotion.hpp"
+#include "device/caller.hpp"
 
 namespace curium::detail::cpu {
 namespace {
+
+/// For a routine with a side or a work array of that length: enough to lend the lock, unless the call was judged short.
+double steps_at_least(int length) { return length >= 256 && caller().may_block ? 1 << 22 : 0; }
 
 /// A Fortran routine. It takes numbers and letters by address, and then the length of each letter.
 class Routine {
@@ -27,10 +31,14 @@ class Routine {
   template <class... Arguments>
   void operator()(Arguments... arguments) const {
     constexpr std::size_t letters = (std::size_t{std::is_same_v<Arguments, char>} + ...);
+    const LongPass pass(steps_at_least(std::max({length_in(arguments)...})), LongPass::Cancelling::Impossible);
     call(std::make_index_sequence<letters>(), by_address(arguments)...);
   }
 
  private:
+  static int length_in(int number) { return number; }
+  static int length_in(auto /*other*/) { return 0; }
+
   static const void* by_address(const int& number) { return &number; }
   static const void* by_address(const char& letter) { return &letter; }
   static const void* by_address(const void* pointer) { return pointer; }
@@ -102,6 +110,7 @@ class OpenBlasLapack final : public Lapack {
       }
     };
     if (std::int64_t{a.rows} * a.columns < least_parallel_getrf) return factor_each();
+    const LongPass pass(steps_at_least(std::max(a.rows, a.columns)), LongPass::Cancelling::Impossible);
     on_deep_stack(factor_each);
   }
 

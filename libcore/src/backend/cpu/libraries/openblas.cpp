@@ -11,20 +11,30 @@
 #include <thread>
 #include <type_traits>
 #include <vector>
+#include <cmath>
 
 #include "device/caller.hpp"
 #include "support/environment.hpp"
 #include "support/required_library.hpp"
 #include "support/shared_library.hpp"
 #include "types/element_types.hpp"
+#include "support/threads.hpp"
+#include "support/integers.hpp"
 
 namespace curium::detail::cpu {
 namespace {
 
 constexpr const char* soname = "libopenblas.so.0";
 
-/// Multiplications: about a millisecond's work, if memory is what limits it.
-constexpr double long_product = 1 << 22;
+/// A LongPass's steps for a multiplication, if memory is what limits the product.
+constexpr double steps_per_multiplication = 0.5;
+
+/// One call of OpenBLAS cannot be cancelled, so a product is cut into calls of about this many multiplications, which
+/// take some 50 ms.
+std::int64_t multiplications_per_call() {
+  static const auto count = static_cast<std::int64_t>(processor_count()) << 29;
+  return count;
+}
 
 enum class Order : int { RowMajor = 101 };
 enum class Transpose : int { No = 111, Yes = 112 };
@@ -49,13 +59,32 @@ class Routines {
       } else if (m == 1) {
         apply(!b.is_transposed, n, k, at(b, i), b.leading, at(a, i), a.is_transposed ? a.leading : 1, at(c, i));
       } else {
-        gemm_(Order::RowMajor, transpose_if(a.is_transposed), transpose_if(b.is_transposed), m, n, k, factor(one),
-              at(a, i), a.leading, at(b, i), b.leading, factor(zero), at(c, i), c.leading);
+        multiply_in_tiles(product, at(a, i), at(b, i), at(c, i));
       }
+      throw_if_cancelled();
     }
   }
 
  private:
+  void multiply_in_tiles(const Gemm& product, const T* left, const T* right, T* result) const {
+    static constexpr std::int64_t unit = 256;
+    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type] = product;
+    const std::int64_t area = multiplications_per_call() * sizeof(double) / sizeof(T) / k + 1;
+    const auto even_part = [](std::int64_t length, std::int64_t most) {
+      return round_up(divide_up(length, divide_up(length, std::max(most, unit))), unit / 8);
+    };
+    const std::int64_t width = m * n <= area ? n : even_part(n, std::max<std::int64_t>(std::sqrt(area), area / m));
+    const std::int64_t height = m * n <= area ? m : even_part(m, area / std::min(width, n));
+    for (std::int64_t row = 0; row < m; row += height) {
+      for (std::int64_t column = 0; column < n && !is_cancelled(); column += width) {
+        gemm_(Order::RowMajor, transpose_if(a.is_transposed), transpose_if(b.is_transposed), std::min(height, m - row),
+              std::min(width, n - column), k, factor(one), left + row * (a.is_transposed ? 1 : a.leading), a.leading,
+              right + column * (b.is_transposed ? b.leading : 1), b.leading, factor(zero),
+              result + row * c.leading + column, c.leading);
+      }
+    }
+  }
+
   /// CBLAS takes real factors by value, and complex ones by address.
   using Factor = std::conditional_t<std::is_floating_point_v<T>, T, const T*>;
   using GemmFunction = void(Order, Transpose, Transpose, int m, int n, int k, Factor alpha, const T* a, int lda,
@@ -106,7 +135,9 @@ class OpenBlas final : public Blas {
   DType working_type(DType dtype) const override { return promote(dtype, DType::SFloat); }
 
   void gemm(const Gemm& product) override {
-    if (static_cast<double>(product.count * product.m * product.n) * product.k > long_product) before_blocking();
+    // Larger matrices reuse their elements, and are limited by arithmetic.
+    const auto reuse = static_cast<double>(std::clamp<std::int64_t>(std::min({product.m, product.n, product.k}) / 16, 1, 16));
+    const LongPass pass(steps_per_multiplication / reuse * static_cast<double>(product.count * product.m * product.n) * product.k);
     switch (product.dtype) {
       case DType::SFloat: return sfloat_.multiply(product);
       case DType::DFloat: return dfloat_.multiply(product);

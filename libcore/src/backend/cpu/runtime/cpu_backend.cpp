@@ -14,12 +14,10 @@
 #include "device/opened.hpp"
 #include "support/environment.hpp"
 #include "support/memory_limit.hpp"
+#include "ir/loop_nest.hpp"
 
 namespace curium::detail {
 namespace {
-
-/// Cheap steps times points: about a millisecond's work.
-constexpr std::int64_t long_pass = std::int64_t{1} << 21;
 
 /// In cheap steps.
 std::int64_t cost_of_a_point(const Kernel& kernel) {
@@ -68,8 +66,8 @@ class CpuBackend final : public Backend {
   }
   void finish_download(std::span<std::byte> /*destination*/) override {}
 
-  void run(const Kernel& kernel, const UpcomingKernels* /*upcoming*/) override {
-    if (kernel.size() * cost_of_a_point(kernel) > long_pass) before_blocking();
+  void run(const Kernel& kernel) override {
+    const LongPass pass(static_cast<double>(points_of(kernel)) * cost_of_a_point(kernel));
     cpu::run_kernel(kernel, workers_);
   }
 

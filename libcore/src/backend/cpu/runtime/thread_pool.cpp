@@ -1,35 +1,29 @@
 #include "backend/cpu/runtime/thread_pool.hpp"
+#include "device/long_pass.hpp"
+#include "support/threads.hpp"
 
-#include <sched.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <condition_variable>
-#include <csignal>
 #include <mutex>
 #include <system_error>
-#include <thread>
 
 namespace curium::detail::cpu {
 
 class ThreadPool::Crew {
  public:
   explicit Crew(std::size_t size) {
-    // The threads inherit a mask that leaves every signal to the program's own.
-    sigset_t all;
-    sigset_t former;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &former);
     try {
-      for (std::size_t thread = 1; thread < size; ++thread) std::thread([this, thread] { serve(thread); }).detach();
+      for (std::size_t thread = 1; thread < size; ++thread) start_detached("curium-worker", [this, thread] { serve(thread); });
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same tasks
     }
-    pthread_sigmask(SIG_SETMASK, &former, nullptr);
   }
 
   void run(std::int64_t count, std::size_t threads, const Task& task) {
     std::unique_lock held(mutex_);
     task_ = &task;
+    cancel_ = pass_state().cancel;
     count_ = count;
     threads_ = threads;
     next_ = 0;
@@ -43,7 +37,9 @@ class ThreadPool::Crew {
 
  private:
   void work(std::size_t thread) {
-    for (std::int64_t task = next_++; task < count_; task = next_++) (*task_)(thread, task);
+    for (std::int64_t task = next_++; task < count_; task = next_++) {
+ if (!is_cancelled()) (*task_)(thread, task);
+}
   }
 
   [[noreturn]] void serve(std::size_t thread) {
@@ -51,6 +47,7 @@ class ThreadPool::Crew {
     while (true) {
       work_posted_.wait(held, [&] { return thread < threads_ && next_ < count_; });
       ++working_;
+      pass_state().cancel = cancel_;
       held.unlock();
       work(thread);
       held.lock();
@@ -62,27 +59,26 @@ class ThreadPool::Crew {
   std::condition_variable work_posted_;
   std::condition_variable work_done_;
   const Task* task_ = nullptr;
+  const std::atomic<std::int32_t>* cancel_ = nullptr;
   std::int64_t count_ = 0;
   std::size_t threads_ = 0;
   std::atomic<std::int64_t> next_ = 0;
   int working_ = 0;
 };
 
-ThreadPool::ThreadPool() : size_(1) {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) size_ = CPU_COUNT(&allowed);
-}
+ThreadPool::ThreadPool() : size_(processor_count()) {}
 
 void ThreadPool::run(std::int64_t count, std::size_t threads, const Task& task) {
-  if (threads <= 1) {
-    for (std::int64_t i = 0; i < count; ++i) task(0, i);
-    return;
+  if (threads <= 1 || is_guest()) {
+    for (std::int64_t i = 0; i < count && !is_cancelled(); ++i) task(0, i);
+    return throw_if_cancelled();
   }
   if (const pid_t process = getpid(); process != crew_process_) {
     crew_ = new Crew(size_);
     crew_process_ = process;
   }
   crew_->run(count, threads, task);
+  throw_if_cancelled();
 }
 
 }  // namespace curium::detail::cpu

@@ -19,7 +19,8 @@ class ThreadPool {
 
   std::size_t size() const { return size_; }
 
-  /// Runs tasks 0 to `count - 1` on the first `threads` threads, of which the caller is number 0.
+  /// Runs tasks 0 to `count - 1` on the first `threads` threads, of which the caller is number 0. A guest
+  /// works alone, since its lender has the others. Throws Cancelled if the pass is.
   void run(std::int64_t count, std::size_t threads, const Task& task);
 
  private:

@@ -15,8 +15,8 @@ constexpr std::int64_t long_row = std::int64_t{1} << 21;
 
 class CudaAlgorithms final : public Algorithms {
  public:
-  explicit CudaAlgorithms(const Context& context)
-      : context_(context), builtins_(context), radix_sorter_(context, builtins_) {}
+  CudaAlgorithms(const Context& context, BuiltinKernels& builtins)
+      : context_(context), builtins_(builtins), radix_sorter_(context, builtins_) {}
 
   std::int64_t chunk_length(const Lines& lines) const override { return scan_chunk_length(lines); }
   std::int64_t link_bytes(DType dtype, const Lines& lines) const override { return scan_link_bytes(dtype, lines); }
@@ -50,14 +50,14 @@ class CudaAlgorithms final : public Algorithms {
 
  private:
   const Context& context_;
-  BuiltinKernels builtins_;
+  BuiltinKernels& builtins_;
   RadixSorter radix_sorter_;
 };
 
 }  // namespace
 
-std::unique_ptr<Algorithms> make_algorithms(const Context& context) {
-  return std::make_unique<CudaAlgorithms>(context);
+std::unique_ptr<Algorithms> make_algorithms(const Context& context, BuiltinKernels& builtins) {
+  return std::make_unique<CudaAlgorithms>(context, builtins);
 }
 
 }  // namespace curium::detail::cuda

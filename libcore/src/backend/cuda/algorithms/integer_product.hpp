@@ -2,41 +2,28 @@
 
 #include <algorithm>
 
-#include "backend/cuda/kernels/arguments.hpp"
-#include "backend/cuda/kernels/product_pass.hpp"
 #include "backend/cuda/runtime/builtin_kernels.hpp"
 #include "device/blas.hpp"
 #include "support/message.hpp"
+#include "types/element_types.hpp"
 
 namespace curium::detail::cuda {
 
 inline BuiltinKernel product_kernel(DType dtype) {
-  const std::size_t bits = 8 * size_of(dtype);
-  return {"product", "ProductPass", message("multiply_tiles<u{}, u{}>", bits, std::max<std::size_t>(bits, 32))};
+  const std::int64_t bits = 8 * bytes_of(1, dtype);
+  return {"product", "ProductPass", message("multiply_tiles<u{}, u{}>", bits, std::max<std::int64_t>(bits, 32))};
 }
 
 /// Multiplies integers, which cuBLAS does not. They wrap.
 class IntegerBlas final : public Blas {
  public:
-  explicit IntegerBlas(const Context& context) : builtins_(context) {}
+  explicit IntegerBlas(BuiltinKernels& builtins) : builtins_(builtins) {}
 
   DType working_type(DType dtype) const override { return dtype; }
   void gemm(const Gemm& product) override;
 
  private:
-  BuiltinKernels builtins_;
+  BuiltinKernels& builtins_;
 };
-
-inline void IntegerBlas::gemm(const Gemm& product) {
-  const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type] = product;
-  const auto lines = [](const BlasMatrices& factor, std::int64_t line_count, bool terms_adjoin) {
-    return device::ProductLines{factor.data, line_count, terms_adjoin ? factor.leading : 1,
-                                terms_adjoin ? 1 : factor.leading, factor.stride};
-  };
-  const device::ProductPass pass{
-      lines(a, m, !a.is_transposed), lines(b, n, b.is_transposed), k, c.data, c.leading, c.stride};
-  const std::int64_t blocks = count * pass.rows.tiles() * pass.columns.tiles();
-  builtins_.launch(product_kernel(dtype), blocks * device::block_threads, &pass);
-}
 
 }  // namespace curium::detail::cuda

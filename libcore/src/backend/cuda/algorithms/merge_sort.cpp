@@ -6,6 +6,7 @@
 #include "backend/cuda/algorithms/carver.hpp"
 #include "backend/cuda/kernels/sort_passes.hpp"
 #include "types/element_types.hpp"
+#include "backend/cuda/generic/prebuilt.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -44,6 +45,29 @@ Buffers carve(const Sort& job, std::byte* results, Carver& scratch) {
   return buffers;
 }
 
+/// The generic sort writes positions to two buffers in turn, unless it needs just one pass.
+std::array<int*, 2> carve_orders(const Sort& job, Carver& scratch) {
+  const std::int64_t size = job.rows * job.length;
+  if (size >= least_tuned_size || job.length <= device::AnySortPass::sorted_ways) return {};
+  const auto take = [&] { return reinterpret_cast<int*>(scratch.take(bytes_of(size, DType::Int32))); };
+  return {take(), take()};
+}
+
+void sort_generically(const Sort& job, const std::byte* source, std::byte* results, Carver& scratch,
+                      BuiltinKernels& builtins) {
+  std::array<int*, 2> orders = carve_orders(job, scratch);
+  device::AnySortPass pass{source, nullptr, nullptr, nullptr, static_cast<int>(job.rows * job.length),
+                           static_cast<int>(job.length), 1, job.position_type.has_value(), static_cast<std::uint8_t>(job.dtype)};
+  for (bool is_last = false; !is_last; pass.run *= device::AnySortPass::sorted_ways) {
+    is_last = pass.run * device::AnySortPass::sorted_ways >= pass.length;
+    pass.new_order = is_last ? reinterpret_cast<int*>(results) : orders[0];
+    pass.sorted = is_last && !job.position_type ? results : nullptr;
+    builtins.launch(generic_sort_kernel(), pass.size, &pass);
+    pass.order = orders[0];
+    std::swap(orders[0], orders[1]);
+  }
+}
+
 }  // namespace
 
 BuiltinKernel merge_kernel(std::string_view step, const Sort& job) {
@@ -55,12 +79,22 @@ BuiltinKernel merge_kernel(std::string_view step, const Sort& job) {
 std::int64_t merge_scratch_bytes(const Sort& job) {
   Carver scratch(nullptr);
   carve(job, nullptr, scratch);
-  return scratch.taken();
+  Carver generic_scratch(nullptr);
+  carve_orders(job, generic_scratch);
+  return std::max(scratch.taken(), generic_scratch.taken());
 }
 
 int merge_sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch,
                BuiltinKernels& builtins) {
   Carver carver(scratch);
+  const auto is_missing = [&](std::string_view step) {
+    return builtins.needs_stand_in(merge_kernel(step, job), job.rows * job.length);
+  };
+  // Both are asked for, so that they compile side by side.
+  if (const bool lacks_merge = merges_of(job) > 0 && is_missing("merge_tiles"); is_missing("sort_tiles") || lacks_merge) {
+    sort_generically(job, source, results, carver, builtins);
+    return merges_of(job) + 1;
+  }
   const Buffers buffers = carve(job, results, carver);
   const int items = items_per_thread(job);
   device::MergePass pass{source, nullptr, nullptr, nullptr, job.rows, static_cast<int>(job.length), 1};

@@ -14,7 +14,7 @@ namespace curium::detail::cuda {
 BuiltinKernel merge_kernel(std::string_view step, const Sort& job);
 
 std::int64_t merge_scratch_bytes(const Sort& job);
-/// Returns how many kernels it launched.
+/// Returns how many passes the compiled kernels take.
 int merge_sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch,
                BuiltinKernels& builtins);
 

@@ -5,6 +5,7 @@
 #include "backend/cuda/kernels/scan_shape.hpp"
 #include "support/integers.hpp"
 #include "types/element_types.hpp"
+#include "backend/cuda/generic/prebuilt.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -19,6 +20,13 @@ struct Cutting {
 constexpr Cutting warp_per_chunk{.enough_lines = 1 << 12, .wanted_chunks = 1 << 16, .unit = 1024};
 constexpr Cutting thread_per_chunk{.enough_lines = 1 << 16, .wanted_chunks = 1 << 19, .unit = 32};
 
+void launch_scan(const BuiltinKernel& builtin, Reducer reducer, DType dtype, const ScanPass& pass, std::int64_t threads,
+                 BuiltinKernels& builtins) {
+  if (!builtins.needs_stand_in(builtin, pass.lines.size())) return builtins.launch(builtin, threads, &pass);
+  const device::AnyScanPass any{pass, code_for(reducer, widened(dtype)), static_cast<std::uint8_t>(dtype)};
+  builtins.launch(generic_scan_kernel(), threads, &any);
+}
+
 }  // namespace
 
 BuiltinKernel scan_kernel(Reducer reducer, DType dtype, bool along_rows) {
@@ -30,10 +38,6 @@ BuiltinKernel single_pass_scan_kernel(Reducer reducer, DType dtype) {
   return {"single_pass_scan", "ScanPass", message("scan_single_pass<{}, {}>", reducer, element_type_name(dtype))};
 }
 
-BuiltinKernel select_kernel(DType position_type) {
-  return {"select", "SelectPass", message("select<{}>", element_type_name(position_type))};
-}
-
 std::int64_t scan_chunk_length(const Lines& lines) {
   const Cutting& cutting = lines.inner == 1 ? warp_per_chunk : thread_per_chunk;
   if (lines.outer * lines.inner >= cutting.enough_lines) return lines.length;
@@ -43,20 +47,20 @@ std::int64_t scan_chunk_length(const Lines& lines) {
 void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels& builtins) {
   const bool along_rows = pass.lines.inner == 1;
   const std::int64_t threads_per_chunk = along_rows ? device::scan_group_size(pass.chunk, bytes_of(1, dtype)) : 1;
-  builtins.launch(scan_kernel(reducer, dtype, along_rows),
-                  pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, &pass);
+  launch_scan(scan_kernel(reducer, dtype, along_rows), reducer, dtype, pass,
+ pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, builtins);
 }
 
 std::int64_t scan_link_bytes(DType dtype, const Lines& lines) {
   const device::Links links(lines.length, bytes_of(1, dtype));
   if (lines.inner > 1 || links.tiles == 1) return 0;
-  return (1 + lines.outer * links.per_line()) * device::link_bytes(is_complex(dtype) ? 16 : 8);
+  return (1 + lines.outer * links.per_line()) * device::link_bytes;
 }
 
 void run_single_pass_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels& builtins) {
   const device::Links links(pass.lines.length, bytes_of(1, dtype));
-  builtins.launch(single_pass_scan_kernel(reducer, dtype), pass.lines.outer * links.tiles * device::block_threads,
-                  &pass);
+  launch_scan(single_pass_scan_kernel(reducer, dtype), reducer, dtype, pass,
+ pass.lines.outer * links.tiles * device::block_threads, builtins);
 }
 
 void run_select(DType position_type, const SelectPass& pass, BuiltinKernels& builtins) {

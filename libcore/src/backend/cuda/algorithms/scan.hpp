@@ -4,12 +4,15 @@
 
 #include "backend/cuda/runtime/builtin_kernels.hpp"
 #include "device/algorithms.hpp"
+#include "types/element_types.hpp"
 
 namespace curium::detail::cuda {
 
 BuiltinKernel scan_kernel(Reducer reducer, DType dtype, bool along_rows);
 BuiltinKernel single_pass_scan_kernel(Reducer reducer, DType dtype);
-BuiltinKernel select_kernel(DType position_type);
+inline BuiltinKernel select_kernel(DType position_type) {
+  return {"select", "SelectPass", message("select<{}>", element_type_name(position_type))};
+}
 
 std::int64_t scan_chunk_length(const Lines& lines);
 void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels& builtins);

@@ -80,6 +80,14 @@ constexpr std::string_view row_gather_pattern =
       {0} v{1} = gathered{1}.component[i];
 )";
 
+constexpr std::string_view alone_pattern =
+    "    const auto reduction{0} = reduce_alone<Inner{0}, Body, VectorWidth>(in, point);\n";
+constexpr std::string_view small_alone_pattern =
+    "    const Vector<Inner{0}::Output, 1> reduction{0}{{small_inner_reduction<Inner{0}, false>(in, point)}};\n";
+constexpr std::string_view together_pattern = "    row.reduction{0} = reduce_together<Inner{0}>(in, point, row);\n";
+constexpr std::string_view small_together_pattern =
+    "    row.reduction{0} = small_inner_reduction<Inner{0}, true>(in, point, row);\n";
+
 std::string body_source(std::string_view name, const Kernel& kernel, const Schedule& schedule,
                         const std::vector<std::uint16_t>& steps, std::string_view traits, const Ending& ending) {
   constexpr std::array tail_names{"None", "Overlapped", "Singly"};
@@ -91,8 +99,7 @@ std::string body_source(std::string_view name, const Kernel& kernel, const Sched
   for (const std::uint16_t index : steps) {
     const Step& step = kernel.steps[index];
     if (step.kind == Step::Kind::Reduce && kernel.reduction)
-      inputs +=
-          message("    const auto reduction{0} = reduce_alone<Inner{0}, Body, VectorWidth>(in, point);\n", step.slot);
+      inputs += message(schedule.is_small ? small_alone_pattern : alone_pattern, step.slot);
     if (!gathers.empty() && gathers[index]) {
       inputs += message("    Vector<{}, VectorWidth> gathered{};\n", element_type_name(step.dtype), index);
       values += message(row_gather_pattern, element_type_name(step.dtype), index, step.slot, step.inputs[0]);
@@ -115,13 +122,9 @@ Ending ending_at(const Kernel& kernel, std::size_t step) {
   return {std::string(element_type_name(kernel.steps[step].dtype)), message("v{}", step)};
 }
 
-std::string_view collision_name(Scatter::Collision collision) {
-  switch (collision) {
-    case Scatter::Collision::Add: return "Add";
-    case Scatter::Collision::Min: return "Min";
-    case Scatter::Collision::Max: return "Max";
-    default: return "Harmless";
-  }
+std::string_view collision_name(const Scatter& scatter) {
+  constexpr std::array names{"Harmless", "Add", "Min", "Max"};
+  return names.at(static_cast<std::size_t>(collision_of(scatter)));
 }
 
 /// The body stores an extra output itself: as a vector if that is aligned, else component by component.
@@ -148,7 +151,7 @@ Ending ending_of(const Kernel& kernel, const Schedule& schedule) {
   }
   for (const ExtraOutput& extra : kernel.extra_outputs) add_extra_output(kernel, schedule, extra, plain);
   if (!kernel.scatter) return plain;
-  return {message("Scattered<{}, Collision::{}>", plain.result_type, collision_name(kernel.scatter->collision)),
+  return {message("Scattered<{}, Collision::{}>", plain.result_type, collision_name(*kernel.scatter)),
           message("{{{}, v{}}}", plain.result, kernel.scatter->positions)};
 }
 
@@ -197,9 +200,8 @@ InnerSource inner_source(const Kernel& kernel, const Schedule& schedule) {
                 reducer_type(kernel, inner.reduction.reducer, step.inputs[0]), type, inner.length_constant);
     if (kernel.row_rank) {
       source.row_members += message(" {} reduction{};", type, step.slot);
-      source.row_statements +=
-          message("    row.reduction{0} = reduce_together<Inner{0}>(in, point, row);\n", step.slot);
-    } else {
+      source.row_statements += message(schedule.is_small ? small_together_pattern : together_pattern, step.slot);
+    } else if (!schedule.is_small) {
       traits += message("  static constexpr int threads_per_output = {};\n", own.threads_per_output);
     }
     source.bodies += body_source(message("Inner{}", step.slot), kernel, own, steps_for(kernel, step.inputs[0]), traits,
@@ -218,11 +220,19 @@ struct Skeleton {
 Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const InnerSource& inner) {
   if (kernel.row_rank) {
     return {
-        "inner_reductions", "map_rows",
+        schedule.is_small ? "small" : "inner_reductions", "map_rows",
         message("  static constexpr int kept_rank = {};\n\n"
                 "  static __forceinline__ void reduce_row(const Arguments& in, const Point<Index, rank>& point, Row& "
                 "row) {{\n{}  }}\n",
-                *kernel.row_rank, inner.row_statements)};
+                Ranks(kernel, schedule).kept, inner.row_statements)};
+  }
+  if (schedule.is_small) {
+    if (!kernel.reduction) return {"small", "small_map", ""};
+    return {"small", "small_reduction",
+            message("  static constexpr int kept_rank = {}, slots_per_thread = {};\n"
+                    "  static constexpr bool along_rows = {};\n{}",
+                    Ranks(kernel, schedule).kept, schedule.max_run, kernel.reduction->reduced_axis_is_fastest,
+                    reduction_traits(kernel, *kernel.reduction, schedule))};
   }
   if (const Tile& tile = schedule.tile; tile.is_used())
     return {"map_tiles", "map_tiles",
@@ -251,6 +261,7 @@ std::string include(std::string_view header) { return message("#include \"backen
 }  // namespace
 
 std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
+  const Ranks ranks(kernel, schedule);
   const Ending ending = ending_of(kernel, schedule);
   const InnerSource inner = inner_source(kernel, schedule);
   const Skeleton skeleton = skeleton_for(kernel, schedule, inner);
@@ -258,8 +269,7 @@ std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
   const std::string includes =
       include("dependent_launch") + include(skeleton.header) + (reduces_alone ? include("inner_reductions") : "") +
       (kernel.scatter ? include("scatter") : "") + (uses_words(kernel) ? include("wordwise") : "");
-  return message(source_pattern, includes, ending.definitions, schedule.wide_index ? "i64" : "i32", kernel.shape.size(),
-                 kernel.outer_rank(), kernel.accesses.size(), kernel.constants.size(), inner.row_members,
+  return message(source_pattern, includes, ending.definitions, schedule.wide_index ? "i64" : "i32", ranks.all, ranks.outer, kernel.accesses.size(), kernel.constants.size(), inner.row_members,
                  inner.bodies + body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),
                  launch_bounds(schedule), kernel_name, skeleton.function);
 }

@@ -4,10 +4,9 @@
 
 #include "backend/cuda/codegen/schedule.hpp"
 #include "ir/kernel.hpp"
+#include "backend/cuda/codegen/builtin_kernel.hpp"
 
 namespace curium::detail::cuda {
-
-inline constexpr const char* kernel_name = "curium_kernel";
 
 /// CUDA C++ for a kernel: its steps as a Body, handed to a template of the `kernels` folder.
 std::string generate_source(const Kernel& kernel, const Schedule& schedule);

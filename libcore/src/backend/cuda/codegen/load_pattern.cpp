@@ -68,6 +68,7 @@ LoadPlan plan_load(const Kernel& kernel, const Schedule& schedule, std::uint16_t
   if (std::ranges::count(schedule.tile.staged, slot) != 0)
     return {.pattern = LoadPattern::Staged, .depth = depth_of(schedule.tile, access)};
   LoadPlan plan;
+  if (schedule.is_small) return plan;
   for (std::size_t axis = 0; axis < std::min<std::size_t>(kernel.shape.size(), 16); ++axis)
     plan.still_axes |= (access.strides[axis] == 0 ? 1U : 0U) << axis;
   if (schedule.vector_width == 1) return plan;

@@ -70,13 +70,10 @@ void fit_unroll_to_rows(const Kernel& kernel, Schedule& schedule) {
 std::int64_t max_vector_width_of_reduction(const Kernel& kernel, const ReduceSpec& reduction) {
   if (kernel.snippet != nullptr)
     return std::min(vector_width_of(kernel.snippet->arguments.front().dtype), max_vector_state_bytes / max_state_bytes);
-  if (!is_exact(reduction.reducer, kernel.result_type())) return vector_width_of(kernel.result_type());
+  if (const auto width = vector_width_that_fixes_order(kernel)) return *width;
   std::int64_t states = state_bytes(reduction.reducer, kernel.result_type());
-  for (const SiblingReduction& sibling : kernel.siblings) {
-    const DType dtype = kernel.steps[sibling.result].dtype;
-    if (!is_exact(sibling.reducer, dtype)) return vector_width_of(dtype);
-    states += state_bytes(sibling.reducer, dtype);
-  }
+  for (const SiblingReduction& sibling : kernel.siblings)
+    states += state_bytes(sibling.reducer, kernel.steps[sibling.result].dtype);
   // Each component has its own copy of an inner reduction's code.
   if (!kernel.inner_reductions.empty()) return 4;
   std::int64_t vector_width = power_of_two_below(max_vector_state_bytes / states);

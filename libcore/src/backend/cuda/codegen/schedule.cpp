@@ -10,7 +10,6 @@
 #include "ir/snippet.hpp"
 
 namespace curium::detail::cuda {
-namespace {
 
 bool needs_wide_index(const Kernel& kernel) {
   const Dims reach = reach_of(kernel);
@@ -22,8 +21,6 @@ bool needs_wide_index(const Kernel& kernel) {
   return std::max(kernel.kept_size(), kernel.reduced_size()) > max_narrow_index ||
          std::ranges::any_of(kernel.accesses, reaches_far);
 }
-
-}  // namespace
 
 Schedule schedule_for(const Kernel& kernel) {
   Schedule schedule{.wide_index = needs_wide_index(kernel)};
@@ -47,7 +44,8 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
   };
   const auto add_reading = [&](const LoadPlan& plan) { add(plan.pattern, plan.crossing, plan.still_axes, plan.depth); };
   key.clear();
-  add(kernel.shape.size(), kernel.steps.size(), kernel.output().dtype, kernel.result, kernel.scatter.has_value(),
+  const Ranks ranks(kernel, schedule);
+  add(schedule.is_small, schedule.max_run, ranks.all, ranks.kept, kernel.steps.size(), kernel.output().dtype, kernel.result, kernel.scatter.has_value(),
       kernel.reduction.has_value(), schedule.wide_index, schedule.vector_width, schedule.carry_axes, schedule.tail,
       schedule.unroll_factor, schedule.unroll_fit, schedule.resident_threads, schedule.tile.axis, schedule.tile.rows,
       schedule.tile.columns, schedule.tile.goes_down_first, schedule.line_axis, schedule.block_x * schedule.block_y);
@@ -58,7 +56,7 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
     add(extra.result, extra.output, stores_vectors(kernel, schedule, extra.output));
   if (kernel.scatter) add(kernel.scatter->positions, kernel.scatter->collision);
   if (kernel.reduction) {
-    add(kernel.reduction->reducer, kernel.reduction->kept_rank, kernel.reduction->reduced_axis_is_fastest,
+    add(kernel.reduction->reducer, kernel.reduction->reduced_axis_is_fastest,
         schedule.rows_per_thread, schedule.narrow_states, schedule.merges_chunks, schedule.has_short_columns,
         kernel.siblings.size());
   }
@@ -67,7 +65,7 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
   for (const Step& step : kernel.steps) {
     add(step.kind, step.dtype, step.op, step.slot);
     for (const std::uint16_t input : step.used_inputs()) add(input);
-    if (!step.is_read_in_vectors()) continue;
+    if (!step.is_read_in_vectors() || schedule.is_small) continue;
     add_reading(plan_load(kernel, schedule, step.slot));
     for (const Schedule& inner : schedule.inner) add_reading(plan_load(kernel, inner, step.slot));
   }
@@ -75,7 +73,7 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
     const Schedule& inner = schedule.inner[index];
     add(kernel.inner_reductions[index].reduction.reducer, kernel.inner_reductions[index].length_constant,
         inner.vector_width, inner.tail, inner.unroll_factor, inner.unroll_fit,
-        kernel.row_rank ? *kernel.row_rank : inner.threads_per_output);
+        kernel.row_rank.has_value(), kernel.row_rank || schedule.is_small ? 0 : inner.threads_per_output);
   }
   if (const Snippet* const snippet = kernel.snippet.get()) {
     const auto add_text = [&](auto... texts) { ((key += texts, key += '\0'), ...); };

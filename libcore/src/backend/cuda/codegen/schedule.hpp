@@ -38,6 +38,7 @@ struct Tile {
 
 struct Schedule {
   // These shape the source text.
+  bool is_small = false;  ///< see small_schedule.hpp
   bool wide_index = false;
   int vector_width = 1;  ///< neighbouring points that a thread computes together
   std::size_t vector_axis = 0;
@@ -57,6 +58,11 @@ struct Schedule {
   bool narrow_states = false;      ///< a block can use device::Narrow
   bool merges_chunks = false;      ///< blocks merge partial results; that code is a third of the compile time
 
+  // And these, for a small kernel.
+  std::size_t kept_padding = 0;     ///< axes of length 1 that are put before the kept ones
+  std::size_t reduced_padding = 0;  ///< likewise
+  int max_run = 1;
+
   // These are given at launch, though the source has the product of the first two.
   std::int64_t block_x = device::block_threads;
   std::int64_t block_y = 1;
@@ -64,12 +70,37 @@ struct Schedule {
   std::int64_t chunks = 1;
   std::int64_t chunk = 0;
   std::int64_t threads_per_output = 1;
+  std::int64_t run = 1;    ///< see device::Extent::run
   std::int64_t width = 1;  ///< see device::Extent::width
 
   /// For each inner reduction.
   std::vector<Schedule> inner = {};
 };
 
+/// The numbers of axes in the source, where there may be more than the kernel has.
+struct Ranks {
+  Ranks(const Kernel& kernel, const Schedule& schedule)
+      : kept(kernel.kept_rank() + schedule.kept_padding),
+        outer(kernel.outer_rank() + schedule.kept_padding + schedule.reduced_padding),
+        all(kernel.shape.size() + schedule.kept_padding + schedule.reduced_padding) {}
+
+  std::size_t kept;
+  std::size_t outer;
+  std::size_t all;
+};
+
+inline device::Collision collision_of(const Scatter& scatter) {
+  switch (scatter.collision) {
+    case Scatter::Collision::Add: return device::Collision::Add;
+    case Scatter::Collision::Min: return device::Collision::Min;
+    case Scatter::Collision::Max: return device::Collision::Max;
+    default: return device::Collision::Harmless;
+  }
+}
+
+bool needs_wide_index(const Kernel& kernel);
+
+/// The schedule that is fastest for the kernel's lengths and alignments.
 Schedule schedule_for(const Kernel& kernel);
 
 /// Sets `key` to all that the source text depends on, which is no scalar, length or stride.

@@ -9,9 +9,10 @@
 #include "device/counters.hpp"
 #include "device/probe.hpp"
 #include "device/source.hpp"
-#include "support/own_stack.hpp"
 #include "support/private_folder.hpp"
 #include "support/toolkit.hpp"
+#include "backend/cuda/generic/prebuilt.hpp"
+#include "support/own_stack.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -32,6 +33,7 @@ struct Nvrtc {
   CURIUM_IMPORT(nvrtcGetProgramLog);
   CURIUM_IMPORT(nvrtcGetProgramLogSize);
   CURIUM_IMPORT(nvrtcGetSupportedArchs);
+  CURIUM_IMPORT(nvrtcSetFlowCallback);
   CURIUM_IMPORT(nvrtcVersion);
 };
 
@@ -42,13 +44,6 @@ const Nvrtc& nvrtc() {
 
 void check(nvrtcResult result) {
   if (result != NVRTC_SUCCESS) fail<CompileError>("NVRTC failed: {}", nvrtc().nvrtcGetErrorString(result));
-}
-
-std::string nvrtc_version() {
-  int major = 0;
-  int minor = 0;
-  check(nvrtc().nvrtcVersion(&major, &minor));
-  return message("{}.{}", major, minor);
 }
 
 bool names_architecture(std::string_view option) {
@@ -78,7 +73,9 @@ class NvrtcProgram {
   NvrtcProgram(const NvrtcProgram&) = delete;
   NvrtcProgram& operator=(const NvrtcProgram&) = delete;
 
-  Compiled run() const {
+  Compiled run(const std::atomic<bool>& stop) const {
+    const auto is_stopped = [](void* flag, void*) { return *static_cast<std::atomic<bool>*>(flag) ? 1 : 0; };
+    check(nvrtc().nvrtcSetFlowCallback(program_, is_stopped, const_cast<std::atomic<bool>*>(&stop)));
     for (const std::string& expression : job_.expressions)
       check(nvrtc().nvrtcAddNameExpression(program_, expression.c_str()));
     const std::string target = message("--gpu-architecture=sm_{}", job_.architecture);
@@ -87,6 +84,7 @@ class NvrtcProgram {
     for (const std::string& option : job_.options) options.push_back(option.c_str());
 
     const nvrtcResult result = nvrtc().nvrtcCompileProgram(program_, static_cast<int>(options.size()), options.data());
+    if (result != NVRTC_SUCCESS && stop) throw Stopped();
     Compiled compiled;
     compiled.log = fetch(nvrtc().nvrtcGetProgramLogSize, nvrtc().nvrtcGetProgramLog).c_str();
     if (result != NVRTC_SUCCESS)
@@ -149,6 +147,13 @@ Compiled from_entry(std::string_view entry, std::size_t symbol_count) {
 
 }  // namespace
 
+std::string nvrtc_version() {
+  int major = 0;
+  int minor = 0;
+  check(nvrtc().nvrtcVersion(&major, &minor));
+  return message("{}.{}", major, minor);
+}
+
 void check_compiler(int architecture) {
   int count = 0;
   check(nvrtc().nvrtcGetNumSupportedArchs(&count));
@@ -161,11 +166,7 @@ void check_compiler(int architecture) {
 }
 
 Job generated_job(std::string source, int architecture) {
-  // Without contraction each operation rounds on its own, so fusing changes no result.
-  return {std::move(source),
-          "kernel.cu",
-          architecture,
-          {"--std=c++20", "--fmad=false", "--device-as-default-execution-space", "--minimal"},
+  return {std::move(source), "kernel.cu", architecture, {generated_options.begin(), generated_options.end()},
           embedded_headers()};
 }
 
@@ -174,18 +175,23 @@ Compilation::Compilation(Job job)
       included_(job_.included()),
       recipe_(recipe_of(job_, included_.value_or(""))),
       cache_(place_of_cache("kernels")),
-      entry_(included_ ? cache_.find(recipe_) : std::nullopt) {
-  if (!entry_) running_ = start_on_own_stack([job = job_] { return NvrtcProgram(job).run(); });
-}
+      entry_(included_ ? cache_.find(recipe_) : std::nullopt) {}
 
-Compiled Compilation::finish() {
+Compiled Compilation::finish(const std::atomic<bool>& stop) const {
   if (entry_) return from_entry(*entry_, job_.expressions.size());
-  const HostProbe probe(HostProbe::Kind::Compile, "NVRTC");
-  Compiled compiled = running_.get();
+  Compiled compiled = NvrtcProgram(job_).run(stop);
   ++counters().compiles;
   // A header that was edited meanwhile would leave the wrong code under this recipe.
   if (included_ && included_ == job_.included()) cache_.save(recipe_, to_entry(compiled));
   return compiled;
+}
+
+Compiled compile(Job job) {
+  const Compilation compilation(std::move(job));
+  const std::atomic<bool> never = false;
+  if (compilation.is_cached()) return compilation.finish(never);
+  const HostProbe probe(HostProbe::Kind::Compile, "NVRTC");
+  return on_own_stack([&] { return compilation.finish(never); });
 }
 
 std::filesystem::path toolkit_headers() {

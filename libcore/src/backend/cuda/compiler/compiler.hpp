@@ -3,12 +3,12 @@
 
 #include <filesystem>
 #include <functional>
-#include <future>
 #include <optional>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
+#include <atomic>
 
 #include "backend/cuda/compiler/disk_cache.hpp"
 #include "backend/cuda/compiler/embedded_headers.hpp"
@@ -40,13 +40,17 @@ struct Compiled {
 /// For source that the library wrote.
 Job generated_job(std::string source, int architecture);
 
-/// A job that runs on a thread of its own from the start, unless the disk cache has its result.
+/// Thrown by a compile that was told to stop.
+struct Stopped {};
+
+/// A job, and what the disk cache has for it.
 class Compilation {
  public:
   explicit Compilation(Job job);
 
-  /// Called once. Throws CompileError.
-  Compiled finish();
+  bool is_cached() const { return entry_.has_value(); }
+  /// NVRTC runs on this thread, which needs a large stack. Throws CompileError, or Stopped soon after `stop` is set.
+  Compiled finish(const std::atomic<bool>& stop) const;
 
  private:
   Job job_;
@@ -54,10 +58,13 @@ class Compilation {
   std::string recipe_;
   DiskCache cache_;
   std::optional<std::string> entry_;
-  std::future<Compiled> running_;
 };
 
-inline Compiled compile(Job job) { return Compilation(std::move(job)).finish(); }
+/// Waits for the result.
+Compiled compile(Job job);
+
+/// Such as "13.0".
+std::string nvrtc_version();
 
 /// The folder of the headers that came with NVRTC. An installation of the libraries alone lacks it.
 std::filesystem::path toolkit_headers();

@@ -46,6 +46,9 @@ enum class UnrollFit : scalar::u8 {
   One,   ///< one iteration covers the row; its last vector may pass the end
 };
 
+/// How a scatter treats two results for one position.
+enum class Collision : scalar::u8 { Harmless, Add, Min, Max };
+
 /// An axis of the loop nest, with the constants that turn a 31-bit division by its length into
 /// a multiplication (Granlund and Montgomery).
 struct Axis {
@@ -59,9 +62,17 @@ struct Extent {
   i64 reduced;             ///< points of the reduced axes
   i64 chunk;               ///< reduced points that one block reduces
   i64 threads_per_output;  ///< how many ways a block of a reduction splits the chunk
+  i64 run;                 ///< in a kernel for any lengths, the neighbouring points that a thread takes at its turn
   Axis width;              ///< of a reduction, the outputs of a block; of a map, the blocks along a line
   i64 partials;            ///< the address of a state for each chunk and output
   i64 arrivals;            ///< the address of counts of finished blocks
+};
+
+/// What a kernel for any lengths finds in the constant that holds an inner reduction's length.
+struct InnerExtent {
+  i64 length;
+  int run;
+  int threads;
 };
 
 // NOLINTBEGIN(*-avoid-c-arrays): NVRTC has no std::array

@@ -1,4 +1,5 @@
 // How the threads of a block, and then the blocks, merge their states. The order is fixed by the launch's sizes.
+// A reducer is passed as an object too, since the interpreter's is chosen at run time.
 #pragma once
 
 #include "backend/cuda/kernels/access.cuh"
@@ -47,11 +48,11 @@ struct alignas(unit_of((sizeof(State) + 3) / 4 * 4)) Words {
 
 /// Gives each run of `width` threads of a warp the merge of their states.
 template <class Reducer, class State>
-State merge_in_warp(State state, int width) {
+State merge_in_warp(State state, int width, const Reducer& reducer) {
 #pragma unroll 1
   for (int half = width / 2; half > 0; half /= 2) {
     const auto own = Words<State>::of(state);
-    state = Reducer::merge(state, Words<State>::read([&](int i) { return __shfl_down_sync(~0U, own.word[i], half); }));
+    state = reducer.merge(state, Words<State>::read([&](int i) { return __shfl_down_sync(~0U, own.word[i], half); }));
   }
   const auto total = Words<State>::of(state);
   return Words<State>::read([&](int i) { return __shfl_sync(~0U, total.word[i], 0, width); });
@@ -59,8 +60,8 @@ State merge_in_warp(State state, int width) {
 
 /// Gives the threads of a row, which differ in threadIdx.x, the merge of their states. The whole block must call it.
 template <class Reducer, class State>
-State merge_row(State state) {
-  state = merge_in_warp<Reducer>(state, minimum<int>(blockDim.x, warp_threads));
+State merge_row(State state, const Reducer& reducer = {}) {
+  state = merge_in_warp(state, minimum<int>(blockDim.x, warp_threads), reducer);
   if (blockDim.x <= warp_threads) return state;
 
   __shared__ Words<State> of_warps[warp_threads];
@@ -69,19 +70,19 @@ State merge_row(State state) {
   __syncthreads();  // an earlier call may still be reading
   if (threadIdx.x % warp_threads == 0) of_row[threadIdx.x / warp_threads] = Words<State>::of(state);
   __syncthreads();
-  return merge_in_warp<Reducer>(of_row[threadIdx.x & (warps - 1)].state(), warps);
+  return merge_in_warp(of_row[threadIdx.x & (warps - 1)].state(), warps, reducer);
 }
 
 /// Merges `rows` rows of `width` states in shared memory into the first. The whole block must call it, and threadIdx.x
 /// must tell its threads apart.
 template <class Reducer, class State>
-void merge_slots(Words<State>* slots, int rows, int width) {
+void merge_slots(Words<State>* slots, int rows, int width, const Reducer& reducer = {}) {
   __syncthreads();
   while (rows > 1) {
     const int half = (rows + 1) / 2;
 #pragma unroll 1
     for (int slot = threadIdx.x; slot < (rows - half) * width; slot += block_threads)
-      slots[slot] = Words<State>::of(Reducer::merge(slots[slot].state(), slots[slot + half * width].state()));
+      slots[slot] = Words<State>::of(reducer.merge(slots[slot].state(), slots[slot + half * width].state()));
     rows = half;
     __syncthreads();
   }
@@ -113,7 +114,7 @@ inline bool arrives_last(u32* arrivals, int blocks) {
 /// The last block of each group to finish merges the group, and so on upwards. One block alone would be slower over the
 /// states of wide tiles than all of them were over the input.
 template <class Reducer, class State>
-bool merge_chunks(State& state, const Axis& outputs, const Extent& extent) {
+bool merge_chunks(State& state, const Axis& outputs, const Extent& extent, const Reducer& reducer = {}) {
   constexpr int unroll_factor = 8;
   constexpr int group_size = 32;
   __shared__ Words<State> slots[block_threads];
@@ -133,19 +134,19 @@ bool merge_chunks(State& state, const Axis& outputs, const Extent& extent) {
     if (share == 0) partials[own * spacing] = Words<State>::of(state);
     if (!arrives_last(arrivals + group, members)) return false;
 
-    state = Reducer::identity();
+    state = reducer.identity();
 #pragma unroll 1
     for (int member = share; member < members; member += unroll_factor * threads_per_output) {
 #pragma unroll
       for (int i = 0; i < unroll_factor; ++i) {
         const int wanted = member + i * threads_per_output;
         const State merged =
-            Reducer::merge(state, partials[(first + minimum(wanted, members - 1)) * spacing].uncached_state());
+            reducer.merge(state, partials[(first + minimum(wanted, members - 1)) * spacing].uncached_state());
         state = wanted < members ? merged : state;
       }
     }
     slots[threadIdx.x] = Words<State>::of(state);
-    merge_slots<Reducer>(slots, minimum(threads_per_output, members), width);
+    merge_slots(slots, minimum(threads_per_output, members), width, reducer);
     state = slots[column].state();
 
     own = group;

@@ -7,6 +7,10 @@
 
 namespace curium::device {
 
+/// How far loops over a thread's elements are unrolled: fully, except in the generic scan.
+template <class T>
+inline constexpr int element_unroll = scan_step_bytes;
+
 /// The elements that a thread takes from a row at each step.
 template <class T>
 struct alignas(scan_step_bytes) Run {
@@ -19,7 +23,7 @@ struct alignas(scan_step_bytes) Run {
   static Run read(const T* at, i64 left) {
     if (is_whole(at, left)) return *reinterpret_cast<const Run*>(at);
     Run run{};
-#pragma unroll
+#pragma unroll element_unroll<T>
     for (int i = 0; i < length; ++i) {
       if (i < left) run.element[i] = at[i];
     }
@@ -31,12 +35,32 @@ struct alignas(scan_step_bytes) Run {
       *reinterpret_cast<Run*>(at) = *this;
       return;
     }
-#pragma unroll
+#pragma unroll element_unroll<T>
     for (int i = 0; i < length; ++i) {
       if (i < left) at[i] = element[i];
     }
   }
 };
+
+// A reducer whose states have a size that is known only at run time reads and writes the totals itself.
+
+template <class Reducer>
+typename Reducer::State load_total(const ScanPass& pass, i64 index) {
+  if constexpr (requires { Reducer::load_total(pass.totals, index); }) {
+    return Reducer::load_total(pass.totals, index);
+  } else {
+    return static_cast<const typename Reducer::State*>(pass.totals)[index];
+  }
+}
+
+template <class Reducer, class State>
+void store_total(const ScanPass& pass, i64 index, State state) {
+  if constexpr (requires { Reducer::store_total(pass.totals, index, state); }) {
+    Reducer::store_total(pass.totals, index, state);
+  } else {
+    static_cast<State*>(pass.totals)[index] = state;
+  }
+}
 
 /// Where a chunk lies in its line.
 struct Chunk {
@@ -69,7 +93,7 @@ struct ThreadGroup {
 /// Merges into `state` those of a run's elements that are there.
 template <class Reducer, class State, class T>
 State reduce_run(State state, const Run<T>& run, i64 left) {
-#pragma unroll
+#pragma unroll element_unroll<T>
   for (int i = 0; i < Run<T>::length; ++i) {
     if (i < left) state = Reducer::merge(state, Reducer::lift(widen(run.element[i]), 0));
   }
@@ -88,7 +112,7 @@ State scan_step(const ThreadGroup& threads, Run<T>& run, i64 left, State carry, 
   if (replaces) {
     const State before_mine = threads.of(threads.member - 1, through_mine);
     State state = threads.member == 0 ? carry : before_mine;
-#pragma unroll
+#pragma unroll element_unroll<T>
     for (int i = 0; i < Run<T>::length; ++i) {
       state = Reducer::merge(state, Reducer::lift(widen(run.element[i]), 0));
       run.element[i] = convert<T>(state);
@@ -108,8 +132,7 @@ void scan_rows(const ScanPass& pass) {
   if (chunk.outer >= pass.lines.outer) return;
 
   const i64 start = chunk.outer * pass.lines.length + chunk.first;
-  auto* const totals = static_cast<State*>(pass.totals);
-  State carry = pass.results != nullptr && chunk.first > 0 ? totals[number - 1] : Reducer::identity();
+  State carry = pass.results != nullptr && chunk.first > 0 ? load_total<Reducer>(pass, number - 1) : Reducer::identity();
 
   for (i64 done = 0; done < chunk.length; done += threads.size * Run<T>::length) {
     const i64 at = done + threads.member * Run<T>::length;
@@ -119,7 +142,7 @@ void scan_rows(const ScanPass& pass) {
     carry = scan_step<Reducer>(threads, run, left, carry, pass.results != nullptr);
     if (pass.results != nullptr) run.write(static_cast<T*>(pass.results) + start + at, left);
   }
-  if (pass.results == nullptr && threads.member == 0) totals[number] = carry;
+  if (pass.results == nullptr && threads.member == 0) store_total<Reducer>(pass, number, carry);
 }
 
 /// Lines that lie side by side. A thread walks each chunk, beside those of the neighbouring lines.
@@ -134,24 +157,23 @@ void scan_columns(const ScanPass& pass) {
   if (chunk.outer >= pass.lines.outer) return;
 
   const i64 start = (chunk.outer * pass.lines.length + chunk.first) * stride + number % stride;
-  auto* const totals = static_cast<State*>(pass.totals);
-  State state = pass.results != nullptr && chunk.first > 0 ? totals[number - stride] : Reducer::identity();
+  State state = pass.results != nullptr && chunk.first > 0 ? load_total<Reducer>(pass, number - stride) : Reducer::identity();
 
   for (i64 done = 0; done < chunk.length; done += unroll_factor) {
     const i64 at = start + done * stride;
     const i64 left = chunk.length - done;
     T elements[unroll_factor];
-#pragma unroll
+#pragma unroll element_unroll<T>
     for (int i = 0; i < unroll_factor; ++i)
       elements[i] = i < left ? static_cast<const T*>(pass.source)[at + i * stride] : T{};
-#pragma unroll
+#pragma unroll element_unroll<T>
     for (int i = 0; i < unroll_factor; ++i) {
       if (i >= left) break;
       state = Reducer::merge(state, Reducer::lift(widen(elements[i]), 0));
       if (pass.results != nullptr) static_cast<T*>(pass.results)[at + i * stride] = convert<T>(state);
     }
   }
-  if (pass.results == nullptr) totals[number] = state;
+  if (pass.results == nullptr) store_total<Reducer>(pass, number, state);
 }
 
 }  // namespace curium::device

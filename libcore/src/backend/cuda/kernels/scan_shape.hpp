@@ -22,8 +22,9 @@ constexpr int scan_group_size(scalar::i64 chunk, scalar::i64 element_bytes) {
 inline constexpr int tile_steps = 8;
 inline constexpr int tile_bytes = block_threads * tile_steps * scan_step_bytes;
 
-/// A link is a state that one block leaves for others, with a flag beside each of its 32-bit words.
-constexpr int link_bytes(int state_bytes) { return 8 * ((state_bytes + 3) / 4); }
+/// A link is a state that one block leaves for others, with a flag beside each of its 32-bit words, of which there are
+/// four at most.
+inline constexpr int link_bytes = 32;
 
 /// A line of a single-pass scan has a link for each tile, and then one for each group of `block_threads` tiles.
 struct Links {

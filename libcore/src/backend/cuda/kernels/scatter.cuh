@@ -6,8 +6,6 @@
 
 namespace curium::device {
 
-enum class Collision : u8 { Harmless, Add, Min, Max };
-
 /// A result that says where it goes.
 template <class T, Collision How>
 struct Scattered {

@@ -83,12 +83,18 @@ State link_tile(Link<State>* of_tiles, Link<State>* of_groups, u32 tile, State t
   return Reducer::merge(BlockTotal<Reducer, 2, State>(groups).of_first(), in_group);
 }
 
+/// It is no template, so that a kernel that has the scan for several types has just one.
+inline void* tile_memory() {
+  __shared__ alignas(scan_step_bytes) u8 tile[tile_bytes];
+  return tile;
+}
+
 /// `pass.links` starts as zeros: a link's room for the count of tickets, and then each line's Links.
 template <template <class> class Rule, class T>
 void scan_single_pass(const ScanPass& pass) {
   using Reducer = Rule<Widened<T>>;
   using State = typename Reducer::State;
-  static_assert(sizeof(Link<State>) == link_bytes(sizeof(State)));
+  static_assert(sizeof(Link<State>) <= link_bytes);
   constexpr int step = warp_threads * Run<T>::length;
   constexpr int loads_in_flight = 4;
   static_assert(tile_steps % loads_in_flight == 0);
@@ -104,16 +110,16 @@ void scan_single_pass(const ScanPass& pass) {
   const i64 start = line * pass.lines.length + first;
 
   // Each thread has places of its own here. Registers could not keep enough tiles waiting to hide the links' delay.
-  __shared__ Run<T> kept[tile_steps][block_threads];
+  const auto kept = reinterpret_cast<Run<T>(*)[block_threads]>(tile_memory());
   State own = Reducer::identity();
 #pragma unroll 1
   for (int done = 0; done < tile_steps; done += loads_in_flight) {
     Run<T> runs[loads_in_flight];
-#pragma unroll
+#pragma unroll element_unroll<T>
     for (int i = 0; i < loads_in_flight; ++i) {
       runs[i] = Run<T>::read(static_cast<const T*>(pass.source) + start + (done + i) * step, left - (done + i) * step);
     }
-#pragma unroll
+#pragma unroll element_unroll<T>
     for (int i = 0; i < loads_in_flight; ++i) {
       own = reduce_run<Reducer>(own, runs[i], left - (done + i) * step);
       kept[done + i][threadIdx.x] = runs[i];

@@ -1,35 +1,30 @@
-// Kernels that are written by hand as templates in the `kernels` folder, and instantiated by NVRTC.
 #pragma once
 
 #include <cstdint>
-#include <string>
-#include <string_view>
 
-#include "backend/cuda/runtime/context.hpp"
+#include "backend/cuda/codegen/builtin_kernel.hpp"
+#include "backend/cuda/generic/generic_kernels.hpp"
 #include "backend/cuda/runtime/modules.hpp"
 
 namespace curium::detail::cuda {
 
-/// One instance of a device function that takes one parameter.
-struct BuiltinKernel {
-  std::string_view header;     ///< such as "scan"
-  std::string_view parameter;  ///< its type, such as "ScanPass"
-  std::string function;        ///< such as "scan_rows<Sum, f32>"
-
-  std::string source() const;
-};
-
-/// Starts built-in kernels, compiling each the first time that it is seen.
+/// Starts built-in kernels.
 class BuiltinKernels {
  public:
-  explicit BuiltinKernels(const Context& context) : context_(context) {}
+  BuiltinKernels(const Context& context, Modules& modules, const GenericKernels& generic)
+      : context_(context), modules_(modules), generic_(generic) {}
 
   /// Runs enough blocks of `block_threads` for `threads`. `argument` points to the built-in kernel's parameter.
+  /// It waits for the compiler, unless the kernel is prebuilt.
   void launch(const BuiltinKernel& builtin, std::int64_t threads, const void* argument);
+
+  /// Whether a prebuilt kernel should do the work on so many elements, because `builtin` is not ready.
+  bool needs_stand_in(const BuiltinKernel& builtin, std::int64_t size);
 
  private:
   const Context& context_;
-  Modules modules_{context_};
+  Modules& modules_;
+  const GenericKernels& generic_;
 };
 
 }  // namespace curium::detail::cuda

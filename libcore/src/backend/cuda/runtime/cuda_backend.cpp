@@ -18,6 +18,7 @@
 #include "device/probe.hpp"
 #include "support/lazy.hpp"
 #include "support/memory_limit.hpp"
+#include "device/kernel_choice.hpp"
 
 namespace curium::detail {
 namespace {
@@ -98,14 +99,13 @@ class CudaBackend final : public Backend {
     if (destination.size() <= long_copy_bytes) std::copy_n(stream_->staging(), destination.size(), destination.data());
   }
 
-  void run(const Kernel& kernel, const UpcomingKernels* upcoming) override {
-    launcher_.launch(kernel, upcoming, *stream_);
-  }
+  void run(const Kernel& kernel) override { launcher_.launch(kernel, *stream_); }
 
   Algorithms& algorithms() override { return *algorithms_; }
 
   void synchronize() override {
     if (is_forked_child()) return;
+    modules_.finish_large();  // so that what is timed from here on has its own kernels
     const HostProbe probe(HostProbe::Kind::Wait, "synchronize");
     if (streams_made_ == 1) return context_.wait();
     std::make_shared<CudaEvent>(context_)->wait();
@@ -124,11 +124,14 @@ class CudaBackend final : public Backend {
  private:
   Context context_;
   DevicePool pool_{context_, within_memory_limit(capacity())};
-  Launcher launcher_{context_};
+  Modules modules_{context_};
+  GenericKernels generic_{context_};
+  Launcher launcher_{context_, modules_, generic_};
+  BuiltinKernels builtins_{context_, modules_, generic_};
   CudaStream* stream_ = nullptr;
   std::int64_t streams_made_ = 0;
-  std::unique_ptr<Algorithms> algorithms_ = make_algorithms(context_);
-  IntegerBlas integer_blas_{context_};
+  std::unique_ptr<Algorithms> algorithms_ = make_algorithms(context_, builtins_);
+  IntegerBlas integer_blas_{builtins_};
   std::unique_ptr<Blas> blas_;
   std::unique_ptr<Lapack> lapack_;
   std::unique_ptr<Fourier> fourier_;
@@ -138,8 +141,11 @@ class CudaBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_cuda_backend(int index) {
+std::unique_ptr<Backend> make_cuda_backend(int index, GuardForks guard_forks) {
   before_blocking();
+  kernel_choice();  // which may be misspelt
+  prepare_background();
+  guard_forks();
   return std::make_unique<CudaBackend>(index);
 }
 

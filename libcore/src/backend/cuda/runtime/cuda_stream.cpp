@@ -1,7 +1,6 @@
 #include "backend/cuda/runtime/cuda_stream.hpp"
 
 #include "backend/cuda/runtime/cuda_event.hpp"
-#include "backend/cuda/runtime/launcher.hpp"
 #include "curium/error.hpp"
 #include "device/backend.hpp"
 #include "support/message.hpp"
@@ -25,6 +24,7 @@ CudaStream::CudaStream(const Context& context, DevicePool& pool) : context_(cont
 
 CudaStream::~CudaStream() {
   if (workspace_ != nullptr) pool_.deallocate(workspace_, handle());
+  if (!spill_.empty()) pool_.deallocate(spill_.data(), handle());
   try {
     if (staging_ != nullptr) pinned_memory()->deallocate(staging_, long_copy_bytes, {mark(Timing::Off)});
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, it is gone anyway
@@ -60,11 +60,20 @@ std::shared_ptr<const BackendEvent> CudaStream::copy(std::byte* destination, con
 
 std::byte* CudaStream::workspace() {
   if (workspace_ != nullptr) return workspace_;
-  workspace_ = pool_.allocate(Launcher::workspace_bytes);
+  workspace_ = pool_.allocate(workspace_bytes);
   if (workspace_ == nullptr)
-    fail<OutOfMemoryError>("cannot reduce on the GPU: it has no {} bytes free", Launcher::workspace_bytes);
-  check(driver().cuMemsetD8Async(device_address(workspace_), 0, Launcher::arrival_bytes, handle()), "clear GPU memory");
+    fail<OutOfMemoryError>("cannot reduce on the GPU: it has no {} bytes free", workspace_bytes);
+  check(driver().cuMemsetD8Async(device_address(workspace_), 0, arrival_bytes, handle()), "clear GPU memory");
   return workspace_;
+}
+
+std::byte* CudaStream::spill(std::int64_t bytes) {
+  if (bytes <= std::ssize(spill_)) return spill_.data();
+  std::byte* const larger = pool_.allocate(2 * bytes);
+  if (larger == nullptr) fail<OutOfMemoryError>("cannot run a kernel on the GPU: it has no {} bytes free", 2 * bytes);
+  if (!spill_.empty()) pool_.deallocate(spill_.data(), handle());
+  spill_ = {larger, static_cast<std::size_t>(2 * bytes)};
+  return larger;
 }
 
 std::byte* CudaStream::staging() {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "backend/cuda/runtime/context.hpp"
 #include "backend/cuda/runtime/device_pool.hpp"
 #include "device/stream.hpp"
+#include "ir/reduction_split.hpp"
 
 namespace curium::detail::cuda {
 
@@ -14,6 +16,10 @@ unsigned memory_type_of(const std::byte* address);
 /// A CUDA stream, with the memory that work on two streams could not share.
 class CudaStream final : public BackendStream {
  public:
+  /// What chunked reductions need on the device, for arrival counts, which start at 0, and partial results.
+  static constexpr std::int64_t arrival_bytes = reduction_blocks * sizeof(std::uint32_t);
+  static constexpr std::int64_t workspace_bytes = arrival_bytes + reduction_blocks * max_tile_outputs * max_state_bytes;
+
   CudaStream(const Context& context, DevicePool& pool);
   ~CudaStream() override;
   CudaStream(const CudaStream&) = delete;
@@ -31,8 +37,10 @@ class CudaStream final : public BackendStream {
 
   // These are allocated at first use, which is while the stream is the one in use.
 
-  /// For chunked reductions, as Launcher describes it.
+  /// For chunked reductions.
   std::byte* workspace();
+  /// For a program that is too long for the interpreter's parameter.
+  std::byte* spill(std::int64_t bytes);
   /// `long_copy_bytes` of pinned memory.
   std::byte* staging();
 
@@ -41,6 +49,7 @@ class CudaStream final : public BackendStream {
   DevicePool& pool_;
   Owned<CUstream, &Driver::cuStreamDestroy> handle_;
   std::byte* workspace_ = nullptr;
+  std::span<std::byte> spill_;
   std::byte* staging_ = nullptr;
 };
 

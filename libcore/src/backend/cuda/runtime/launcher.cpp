@@ -1,45 +1,91 @@
 #include "backend/cuda/runtime/launcher.hpp"
 
-#include <algorithm>
-#include <bit>
 #include <cstring>
 
 #include "backend/cuda/codegen/codegen.hpp"
-#include "backend/cuda/kernels/arguments.hpp"
-#include "device/caller.hpp"
+#include "backend/cuda/codegen/small_schedule.hpp"
+#include "backend/cuda/runtime/arguments.hpp"
+#include "device/kernel_choice.hpp"
 #include "device/probe.hpp"
+#include "ir/loop_nest.hpp"
 
 namespace curium::detail::cuda {
 namespace {
 
-/// Each takes a thread, and some tens of megabytes.
-constexpr std::size_t most_compiles_at_once = 8;
+/// Over all points. The interpreter takes about as long over them as NVRTC does over a kernel.
+constexpr std::int64_t most_interpreted_steps = std::int64_t{1} << 33;
 
-std::int64_t as_word(const std::byte* address) { return reinterpret_cast<std::int64_t>(address); }
-
-device::Axis axis_of(std::int64_t length) {
-  if (length > INT32_MAX) return {length, 0, 0};
-  const auto shift = static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(length - 1)));
-  return {length, (((std::int64_t{1} << shift) - length) << 32) / length + 1, shift};
+Schedule compiled_schedule(const Kernel& kernel, bool suits_any_length) {
+  std::optional<Schedule> small = suits_any_length && kernel.snippet == nullptr ? small_schedule_for(kernel) : std::nullopt;
+  if (!small) return schedule_for(kernel);
+  pad_axes(kernel, *small);
+  return std::move(*small);
 }
 
 }  // namespace
 
-void Launcher::launch(const Kernel& kernel, const UpcomingKernels* upcoming, CudaStream& stream) {
-  const Driver& functions = context_.bind();
-  const Schedule schedule = schedule_for(kernel);
+void Launcher::launch(const Kernel& kernel, CudaStream& stream) {
+  context_.bind();
+  const KernelChoice choice = kernel_choice();
+  const bool small = is_small(kernel);
+  const Schedule schedule = compiled_schedule(kernel, small && choice != KernelChoice::Tuned);
   if (schedule.tiles > INT32_MAX)
     fail<ArgumentError>("a pass over {} elements is too large for one launch", kernel.size());
   write_key(kernel, schedule, key_);
-  CUfunction function = modules_.find(key_);
-  if (function == nullptr) function = load(kernel, upcoming);
-  write_arguments(kernel, schedule, schedule.chunks > 1 ? stream.workspace() : nullptr);
-  start(functions, function, schedule);
+  CUfunction function = choice != KernelChoice::Generic ? modules_.find(key_) : nullptr;
+  if (function == nullptr) {
+    const auto source = [&] { return generate_source(kernel, schedule); };
+    const auto interpretation = choice < KernelChoice::Compiled ? interpretation_of(kernel) : std::nullopt;
+    if (!interpretation) {
+      function = modules_.require(key_, source);
+    } else if (choice == KernelChoice::Automatic && small) {
+      modules_.note_small(key_, source);
+    } else if (choice == KernelChoice::Automatic) {
+      function = modules_.require_large_if_repeated(key_, source);
+    }
+    if (interpretation && function == nullptr) return interpret(kernel, *interpretation, stream);
+  }
+  words_.clear();
+  append_arguments(kernel, schedule, schedule.chunks > 1 ? stream.workspace() : nullptr, words_);
+  start(function, schedule, words_.data());
+}
+
+std::optional<Launcher::Interpretation> Launcher::interpretation_of(const Kernel& kernel) {
+  if (points_of(kernel) > most_interpreted_steps / std::ssize(kernel.steps) || kernel.snippet != nullptr) return std::nullopt;
+  std::optional<Schedule> schedule = small_schedule_for(kernel);
+  std::optional<Assembled> program = schedule ? assemble(kernel) : std::nullopt;
+  CUfunction interpreter = program ? generic_.interpreter_for(kernel) : nullptr;
+  if (!schedule || !program || interpreter == nullptr) return std::nullopt;
+  return Interpretation{interpreter, std::move(*schedule), std::move(*program)};
+}
+
+void Launcher::interpret(const Kernel& kernel, const Interpretation& interpretation, CudaStream& stream) {
+  constexpr std::size_t word = sizeof(std::int64_t);
+  const auto& [interpreter, schedule, program] = interpretation;
+  words_.assign(sizeof program.head / word, 0);
+  append_arguments(kernel, schedule, schedule.chunks > 1 ? stream.workspace() : nullptr, words_);
+  for (const device::Instruction& instruction : program.code) words_.push_back(std::bit_cast<std::int64_t>(instruction));
+
+  device::BytecodeParameter parameter{};
+  std::byte* const spill = words_.size() > std::size(parameter.words) ? stream.spill(std::ssize(words_) * word) : nullptr;
+  parameter.elsewhere = reinterpret_cast<const device::Bytecode*>(spill);
+  device::Bytecode head = program.head;
+  for (const device::Routine& pass : program.passes) {
+    head.own = pass;
+    std::memcpy(words_.data(), &head, sizeof head);
+    if (spill != nullptr) {
+      check(driver().cuMemcpyHtoDAsync(device_address(spill), words_.data(), words_.size() * word, context_.stream()),
+            "copy to the GPU");
+    } else {
+      std::ranges::copy(words_, std::begin(parameter.words));
+    }
+    start(interpreter, schedule, &parameter);
+  }
 }
 
 /// A dependent launch takes the host less time, and hides the GPU's latency between two kernels. A profile would count
 /// the wait as the kernel's own time.
-void Launcher::start(const Driver& functions, CUfunction function, const Schedule& schedule) {
+void Launcher::start(CUfunction function, const Schedule& schedule, void* parameter) const {
   CUlaunchAttribute early{};
   early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
   early.value.programmaticStreamSerializationAllowed = 1;
@@ -53,47 +99,7 @@ void Launcher::start(const Driver& functions, CUfunction function, const Schedul
                                      .hStream = context_.stream(),
                                      .attrs = &early,
                                      .numAttrs = has_dependent_launch_ && !is_profiling() ? 1U : 0U};
-  void* parameter = arguments_.data();
-  check(functions.cuLaunchKernelEx(&configuration, function, &parameter, nullptr), "launch a kernel");
-}
-
-CUfunction Launcher::load(const Kernel& kernel, const UpcomingKernels* upcoming) {
-  before_blocking();
-  std::vector<Modules::Source> missing;
-  const auto add = [&](const Kernel& wanted) {
-    const Schedule schedule = schedule_for(wanted);
-    std::string key;
-    write_key(wanted, schedule, key);
-    if (modules_.find(key) == nullptr && std::ranges::count(missing, key, &Modules::Source::key) == 0)
-      missing.push_back({key, generate_source(wanted, schedule)});
-  };
-  add(kernel);
-  for (const Kernel& later : upcoming != nullptr ? upcoming->kernels() : std::vector<Kernel>()) {
-    if (missing.size() < most_compiles_at_once) add(later);
-  }
-  return modules_.load(missing);
-}
-
-/// Lays out a device::Arguments.
-void Launcher::write_arguments(const Kernel& kernel, const Schedule& schedule, std::byte* workspace) {
-  constexpr std::size_t word = sizeof(std::int64_t);
-  const std::size_t rank = kernel.shape.size();
-  arguments_.resize(
-      (sizeof(device::Extent) + rank * sizeof(device::Axis) + (kernel.constants.size() + 1) * sizeof(Element)) / word +
-      kernel.accesses.size() * (rank + 1));
-  std::int64_t* next = arguments_.data();
-  const auto append = [&](const auto& part) {
-    std::memcpy(next, &part, sizeof part);
-    next += sizeof part / word;
-  };
-  append(device::Extent{kernel.kept_size(), kernel.reduced_size(), schedule.chunk, schedule.threads_per_output,
-                        axis_of(schedule.width), as_word(workspace) + arrival_bytes, as_word(workspace)});
-  for (const std::int64_t length : kernel.shape) append(axis_of(length));
-  for (const Access& access : kernel.accesses) {
-    append(access.base != nullptr ? as_word(access.first()) : access.offset);
-    std::ranges::for_each(access.strides, append);
-  }
-  std::ranges::for_each(kernel.constants, append);
+  check(driver().cuLaunchKernelEx(&configuration, function, &parameter, nullptr), "launch a kernel");
 }
 
 }  // namespace curium::detail::cuda

@@ -1,42 +1,66 @@
 #include "backend/cuda/runtime/modules.hpp"
 
 #include <algorithm>
-#include <utility>
-#include <vector>
 
-#include "backend/cuda/codegen/codegen.hpp"
-#include "backend/cuda/compiler/compiler.hpp"
 #include "device/caller.hpp"
-#include "device/probe.hpp"
 
 namespace curium::detail::cuda {
 
-CUfunction Modules::load(const std::vector<Source>& sources) {
-  before_blocking();
-  std::vector<Compilation> compiles;
-  compiles.reserve(sources.size());
-  for (const Source& source : sources) compiles.emplace_back(generated_job(source.text, architecture_));
-  if (loaded_.size() >= capacity_) unload_older_half();
-  for (std::size_t index = 0; index < sources.size(); ++index) {
-    const std::string cubin = compiles[index].finish().image;
-    const HostProbe probe(HostProbe::Kind::Load, "kernel");
-    CUmodule module = nullptr;
-    check(driver().cuModuleLoadData(&module, cubin.data()), "load a kernel");
-    Loaded loaded{decltype(Loaded::module)(module), nullptr, ++uses_};
-    check(driver().cuModuleGetFunction(&loaded.function, module, kernel_name), "load a kernel");
-    loaded_.emplace(sources[index].key, std::move(loaded));
+CUfunction Modules::find(const std::string& key) {
+  const auto found = entries_.find(key);
+  if (found == entries_.end()) return nullptr;
+  found->second.last_use = ++uses_;
+  return found->second.build->function();
+}
+
+CUfunction Modules::require(const std::string& key, const Source& source) {
+  const auto found = entries_.find(key);
+  const std::shared_ptr<Build> build = found != entries_.end() ? found->second.build : start(key, source, Urgency::Awaited);
+  build->wait();
+  if (build->function() == nullptr) entries_.erase(key);  // it may have been for want of memory
+  return build->finish();
+}
+
+void Modules::note_small(const std::string& key, const Source& source) {
+  if (entries_.contains(key)) return;
+  if (seen_once_.size() >= 4 * capacity_) seen_once_.clear();
+  if (!seen_once_.insert(std::hash<std::string>()(key)).second) start(key, source, Urgency::Whenever);
+}
+
+CUfunction Modules::require_large_if_repeated(const std::string& key, const Source& source) {
+  if (entries_.contains(key)) return require(key, source);
+  const std::shared_ptr<Build> build = start(key, source, Urgency::Awaited);
+  if (build->is_cached()) return require(key, source);
+  std::erase_if(large_, [](const std::weak_ptr<Build>& earlier) {
+    const auto alive = earlier.lock();
+    return !alive || alive->is_reached();
+  });
+  large_.push_back(build);
+  return nullptr;
+}
+
+void Modules::finish_large() {
+  for (; !large_.empty(); large_.pop_back()) {
+    if (const auto build = large_.back().lock()) build->wait();
   }
-  return find(sources.front().key);
+}
+
+std::shared_ptr<Build> Modules::start(const std::string& key, const Source& source, Urgency urgency) {
+  if (entries_.size() >= capacity_) unload_older_half();
+  const auto build = Build::start(context_, generated_job(source(), architecture_), urgency);
+  entries_.insert({key, {build, ++uses_}});
+  return build;
 }
 
 void Modules::unload_older_half() {
+  before_blocking();
   std::vector<std::uint64_t> uses;
-  uses.reserve(loaded_.size());
-  for (const auto& [key, kernel] : loaded_) uses.push_back(kernel.last_use);
+  uses.reserve(entries_.size());
+  for (const auto& [key, entry] : entries_) uses.push_back(entry.last_use);
   const auto median = uses.begin() + std::ssize(uses) / 2;
   std::ranges::nth_element(uses, median);
   check(driver().cuCtxSynchronize(), "finish the GPU's work");  // one of them may still be running
-  std::erase_if(loaded_, [&](const auto& entry) { return entry.second.last_use < *median; });
+  std::erase_if(entries_, [&](const auto& entry) { return entry.second.last_use < *median; });
 }
 
 }  // namespace curium::detail::cuda

@@ -1,51 +1,59 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
-#include "backend/cuda/runtime/context.hpp"
+#include "backend/cuda/runtime/build.hpp"
 
 namespace curium::detail::cuda {
 
-/// The kernels that are loaded on one GPU, whose context must be bound. A long job may never stop making new
-/// expressions, so once there are `capacity`, the half that have gone unused the longest are unloaded.
+/// The kernels that have been compiled for one GPU, or are being. Its context must be bound. A long job may never stop
+/// making new expressions, so once there are `capacity`, the half that have gone unused the longest are unloaded.
+///
+/// Launch a function before asking for the next.
 class Modules {
  public:
+  using Source = std::function<std::string()>;
+
   explicit Modules(const Context& context, std::size_t capacity = 2048)
-      : architecture_(architecture_of(context.device())), capacity_(capacity) {}
+      : context_(context), architecture_(architecture_of(context.device())), capacity_(capacity) {}
 
-  struct Source {
-    std::string key;
-    std::string text;
-  };
+  /// Null unless the key's kernel is ready.
+  CUfunction find(const std::string& key);
+  /// Waits for the kernel, if need be.
+  CUfunction require(const std::string& key, const Source& source);
 
-  /// Null unless the key's kernel is loaded. Launch it before the next `load`.
-  CUfunction find(const std::string& key) {
-    const auto found = loaded_.find(key);
-    if (found == loaded_.end()) return nullptr;
-    found->second.last_use = ++uses_;
-    return found->second.function;
-  }
+  // These two are for a kernel that is not ready, and whose work a generic one can do.
 
-  /// Compiles kernels side by side, loads them, and returns the first.
-  CUfunction load(const std::vector<Source>& sources);
+  /// Starts to compile it, if it has been asked for before.
+  void note_small(const std::string& key, const Source& source);
+  /// The first time, starts to compile it and gives null. Work that is repeated had better wait, so later it does.
+  CUfunction require_large_if_repeated(const std::string& key, const Source& source);
+
+  /// Waits for the large kernels that are being compiled.
+  void finish_large();
 
  private:
-  struct Loaded {
-    Owned<CUmodule, &Driver::cuModuleUnload> module;
-    CUfunction function;
+  struct Entry {
+    std::shared_ptr<Build> build;
     std::uint64_t last_use;
   };
 
+  std::shared_ptr<Build> start(const std::string& key, const Source& source, Urgency urgency);
   void unload_older_half();
 
+  const Context& context_;
   int architecture_;
   std::size_t capacity_;
   std::uint64_t uses_ = 0;
-  std::unordered_map<std::string, Loaded> loaded_;
+  std::unordered_map<std::string, Entry> entries_;
+  std::unordered_set<std::size_t> seen_once_;  ///< hashes of keys
+  std::vector<std::weak_ptr<Build>> large_;
 };
 
 }  // namespace curium::detail::cuda

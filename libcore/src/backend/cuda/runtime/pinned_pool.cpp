@@ -34,6 +34,11 @@ class PinnedPool final : public PinnedMemory {
     return data;
   }
 
+  std::byte* allocate_staging() override {
+    for (const auto& use : oldest_of_many_uploads()) use->wait();
+    return allocate(staging_bytes);
+  }
+
   void deallocate(std::byte* data, std::int64_t bytes,
                   std::vector<std::shared_ptr<const BackendEvent>> last_uses) noexcept override {
     if (is_forked_child()) return;  // where another thread of the parent may have held the mutex
@@ -52,6 +57,15 @@ class PinnedPool final : public PinnedMemory {
     std::int64_t bytes;
     std::vector<std::shared_ptr<const BackendEvent>> last_uses;
   };
+
+  std::vector<std::shared_ptr<const BackendEvent>> oldest_of_many_uploads() {
+    constexpr int most_in_flight = 32;
+    check_mapped();
+    const std::lock_guard held(mutex_);
+    const auto is_staging = [](const Spare& spare) { return spare.bytes == staging_bytes; };
+    if (std::ranges::count_if(spares_, is_staging) < most_in_flight) return {};
+    return std::ranges::find_if(spares_, is_staging)->last_uses;
+  }
 
   std::byte* find_buffer(std::int64_t bytes) {
     if (std::byte* const spare = take_spare(bytes)) return spare;

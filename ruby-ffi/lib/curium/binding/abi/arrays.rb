@@ -20,6 +20,7 @@ module Curium
     curium_array_at: %i[uint64 pointer int32 pointer],
     curium_array_transpose: %i[uint64 pointer int32 pointer],
     curium_array_reshape: %i[uint64 pointer int32 pointer],
+    curium_array_reshape_copy: %i[uint64 pointer int32 pointer],
     curium_array_store: %i[uint64 pointer],
     curium_array_set: %i[uint64 pointer int32 pointer],
     curium_scatter_add: %i[uint64 pointer int32 pointer],

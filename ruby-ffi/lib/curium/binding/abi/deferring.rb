@@ -9,8 +9,11 @@ module Curium
     curium_defer_real_like: [%i[uint64 uint64 double], :int32],
     curium_defer_integer_like: [%i[uint64 uint64 int64], :int32],
     curium_defer_reduce: [%i[uint64 int32 uint64 int64 int32], :int32],
+    curium_array_weigh: [%i[uint64], :int32],
     curium_try_evaluate: [%i[uint64 uint64], :int32]
   )
   ABI::DECLINED = -1
   ABI::DEFERRED_LARGE = 256
+  ABI::VIEWS_LARGE = 512
+  ABI::HAS_NO_AXES = 1024
 end

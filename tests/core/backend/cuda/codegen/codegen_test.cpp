@@ -12,6 +12,7 @@
 #include "ir/loop_nest.hpp"
 #include "support/testing.hpp"
 #include "types/op_rules.hpp"
+#include "backend/cuda/codegen/small_schedule.hpp"
 
 namespace curium::testing {
 namespace {
@@ -23,7 +24,9 @@ class Codegen : public ::testing::Test {
   static Array stored(const Dims& shape, DType dtype) { return ones(shape, dtype, Device::cpu()).evaluate(); }
 
   void add(const Kernel& kernel) {
-    const cuda::Schedule schedule = cuda::schedule_for(kernel);
+    std::optional<cuda::Schedule> small = cuda::small_schedule_for(kernel);
+    if (small) cuda::pad_axes(kernel, *small);
+    const cuda::Schedule schedule = is_for_any_length && small ? *small : cuda::schedule_for(kernel);
     std::string key;
     cuda::write_key(kernel, schedule, key);
     const std::string source = cuda::generate_source(kernel, schedule);
@@ -46,6 +49,7 @@ class Codegen : public ::testing::Test {
     other_half.get();
   }
 
+  bool is_for_any_length = false;
   std::map<std::string, std::string> sources;
   KernelWatch watch{Device::cpu(), [this](const Kernel& kernel) { add(kernel); }};
 };
@@ -78,6 +82,39 @@ TEST_F(Codegen, ALongChainOfIntegerStepsThatEachReadTheLastTwice) {
     for (int step = 0; step < 60; ++step) value = value * value;
     value.evaluate();
   }
+  expect_all_compile();
+}
+
+TEST_F(Codegen, SmallKernelsHaveOneSourceForEveryLength) {
+  is_for_any_length = true;
+  const auto run = [&](std::int64_t rows, std::int64_t columns) {
+    const Array table = stored({40, 5000}, DType::SFloat);
+    const Array part = table[{Range{0, rows - 1}, Range{1, columns}}];
+    (part + stored({columns}, DType::HFloat)).evaluate();
+    sum(part, {.axes = {1}}).evaluate();
+    argmax(part, {.axes = {0}}).evaluate();
+  };
+  run(3, 7);
+  const std::size_t count = sources.size();
+  for (const std::int64_t rows : {2, 8, 37}) {
+    for (const std::int64_t columns : {2, 16, 129, 4999}) run(rows, columns);
+  }
+  EXPECT_EQ(sources.size(), count);
+  expect_all_compile();
+}
+
+TEST_F(Codegen, SmallKernelsNestReductionsAndJoinSiblings) {
+  is_for_any_length = true;
+  Capabilities& capabilities = Engine::of(Device::cpu()).capabilities;
+  const Capabilities usual = capabilities;
+  capabilities.nests_reductions = capabilities.fuses_sibling_reductions = true;
+  const Array points = stored({50, 3}, DType::SFloat);
+  (points / sum(points, {.axes = {1}, .keepdims = true})).evaluate();
+  argmin(sum(square(points[{all, new_axis, all}] - points), {.axes = {2}}), {.axes = {1}}).evaluate();
+  evaluate_all(std::array{sum(points, {.axes = {0}}), argmax(points, {.axes = {0}})});
+  capabilities = usual;
+  for (const char* part : {"Inner0, true>", "Inner0, false>", "Together<"})
+    EXPECT_THAT(sources, ::testing::Contains(::testing::Pair(::testing::_, HasSubstr(part))));
   expect_all_compile();
 }
 

@@ -25,7 +25,7 @@ TEST_P(LoadedKernels, ThoseUnusedTheLongestMakeRoomAndAreLoadedAgain) {
     if (function == nullptr) {
       loads.push_back(term);
       constexpr std::string_view adder = R"(extern "C" __global__ void {}(int* total) {{ *total += {}; }})";
-      function = modules.load({{key, detail::message(adder, kernel_name, term)}});
+      function = modules.require(key, [&] { return detail::message(adder, kernel_name, term); });
     }
     void* parameter = static_cast<void*>(&address);
     check(functions.cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, &parameter, nullptr), "launch a kernel");

@@ -1,0 +1,31 @@
+// Kernels that are written by hand as templates in the `kernels` folder, and instantiated by NVRTC.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "support/message.hpp"
+
+namespace curium::detail::cuda {
+
+inline constexpr const char* kernel_name = "curium_kernel";
+
+/// One instance of a device function that takes one parameter.
+struct BuiltinKernel {
+  std::string_view header;     ///< such as "scan"
+  std::string_view parameter;  ///< its type, such as "ScanPass"
+  std::string function;        ///< such as "scan_rows<Sum, f32>"
+
+  std::string source(std::string_view entry_name = kernel_name) const {
+    constexpr std::string_view pattern = R"(#include "backend/cuda/kernels/{}.cuh"
+namespace curium::device {{
+extern "C" __global__ void __launch_bounds__(block_threads) {}(const __grid_constant__ {} in) {{
+  {}(in);
+}}
+}}
+)";
+    return message(pattern, header, entry_name, parameter, function);
+  }
+};
+
+}  // namespace curium::detail::cuda
