@@ -72,7 +72,7 @@ programs.each { |name, times| table.add(name, *times.map { _1 * 1e3 }) }
 Report.bar("each first run over a warm one", programs.transform_values { _1.reduce(:-) }, " s", at_most: 0.3)
 
 tokens = cold do
-  model = Transformer.new(layers: 2 * layers, width: Settings.scaled(768, 24), heads: 12, words:)
+  model = Transformer.new(layers: 2 * layers, width: Settings.small? ? 24 : 768, heads: 12, words:)
   word = 1
   Array.new(Settings.scaled(128, 8)) { Clock.seconds { word = model.next_word([word]) } * 1e3 }
 end

@@ -87,15 +87,15 @@ Nesting::Mode Nesting::mode_for(const Node& node) {
   return earlier != nullptr && reduces_rows(*earlier) && reduces_rows(node) ? Mode::PerRow : Mode::PerPoint;
 }
 
-bool Nesting::has_row_beneath(const Node& node, const Layout& layout) const {
-  const Node* const inner = mode_ == Mode::PerRow ? reduction_beneath(node, node.size()) : nullptr;
+bool Nesting::nests_beneath(const Node& node, const Layout& layout) const {
+  const Node* const inner = mode_ != Mode::None ? reduction_beneath(node, node.size()) : nullptr;
   return inner != nullptr && admits(*inner, layout);
 }
 
 bool Nesting::admits(const Node& inner, const Layout& layout) const {
   if (mode_ == Mode::None || reductions_ == max_reductions || !inner_stride(inner) || !keeps_axes(inner, layout))
     return false;
-  if (mode_ == Mode::PerPoint) return reduces_alone(inner) && !layout.repeats();
+  if (mode_ == Mode::PerPoint) return reduces_alone(inner) && layout.size() <= max_short_axis * layout.distinct_size();
   const std::size_t rank = rank_of_rows(layout);
   const std::int64_t rows = product({layout.shape.begin(), rank});
   const bool is_like_the_others =

@@ -22,6 +22,9 @@ namespace curium::detail {
 /// A smaller kernel is over too soon to be worth a variant that suits its lengths, or a second stage.
 inline constexpr std::int64_t least_tuned_size = std::int64_t{1} << 20;
 
+/// An axis of up to this length, such as the coordinates of a point, fits in a thread's registers.
+inline constexpr std::int64_t max_short_axis = 4;
+
 /// The base of an access to memory until its kernel is submitted, which binds it to a buffer.
 alignas(Element) inline std::byte unbound_memory;
 

@@ -8,9 +8,31 @@
 #include "curium/shaping.hpp"
 #include "types/exactness.hpp"
 #include "types/promotion.hpp"
+#include "array/call.hpp"
+#include "graph/plan.hpp"
+#include "runtime/engine.hpp"
 
 namespace curium::detail {
 namespace {
+
+/// With more, the origin is the median of three elements, which one outlier cannot move.
+constexpr std::int64_t most_for_any_origin = std::int64_t{1} << 20;
+constexpr std::int64_t most_for_one_pass = std::int64_t{1} << 27;
+
+/// Two passes would each compute a costly expression. If it is no larger than its sources, it had better be stored.
+Array stored_if_costly(const Array& values, const Dims& axes) {
+  constexpr std::int64_t largest_share = 16;
+  const NodeView view = node_view(values);
+  Node& node = *view.node;
+  const bool is_along_rows = AxisGroup("var", values.shape(), axes).contains(values.rank() - 1) && !axes.empty();
+  if (!node.is_expression() || !node.cost.costly_in_full || node.cost.expands || values.size() < least_tuned_size ||
+      !view.layout.is_contiguous() || is_along_rows || node.bytes() > node.engine.budget().capacity() / largest_share)
+    return values;
+  const auto run = [](Invocation& call) {
+    Plan(call.operand(0)).write(call.output(), Layout::contiguous(call.operand(0).layout.shape));
+  };
+  return call({"store", run}, {view}, {values.dtype(), values.shape()});
+}
 
 /// The sums of squares behind a variance or a root mean square. They are in double precision, and of scaled elements.
 class Squares {
@@ -25,6 +47,33 @@ class Squares {
                         : full({}, group_.length(), DType::DFloat, array.device())) {}
 
   const Dims& shape() const { return shape_; }
+
+  /// Whether `one_pass_variance` is as accurate as two passes.
+  bool suits_one_pass(const Array& values) const {
+    return is_centred_ && !missing_ && values.dtype() == DType::SFloat && group_.length() <= most_for_one_pass;
+  }
+
+  /// Sums the deviations from one of the elements, in double precision. That element is at most sqrt(n) standard
+  /// deviations from the mean, so the subtraction loses at most log2(n) of the 29 bits that a double has to spare.
+  Array one_pass_variance(const Array& values) const {
+    const auto element_at = [&](double share) {
+      Layout layout = values.impl().layout;
+      for (std::size_t axis = 0; axis < layout.rank(); ++axis) {
+        if (!group_.contains(axis)) continue;
+        layout.offset += static_cast<std::int64_t>(share * (layout.shape[axis] - 1)) * layout.strides[axis];
+        layout.shape[axis] = 1;
+      }
+      return with_layout(values, std::move(layout)).cast(DType::DFloat);
+    };
+    Array origin = element_at(0);
+    if (group_.length() > most_for_any_origin) {
+      const Array middle = element_at(0.5);
+      origin = maximum(minimum(origin, middle), minimum(maximum(origin, middle), element_at(1)));
+    }
+    const Array moments = moments_of(values.cast(DType::DFloat) - origin);
+    const auto count = static_cast<double>(group_.length());
+    return maximum_or_nan(imag(moments) - square(real(moments)) / count, 0) / (count - 1);
+  }
 
   /// Of real elements, or of one part of complex ones, times a power of two.
   Array mean_of(const Array& values, const std::optional<Array>& scale) const {
@@ -78,8 +127,13 @@ Array spread(Reduction statistic, const Array& array, const ReduceOptions& optio
   const bool is_centred = statistic != Reduction::Rms;
   const DType usual = is_inexact(array.dtype()) ? real_type(array.dtype()) : DType::DFloat;
   const Array floats = is_centred ? shifted_to_floats(array, options.axes) : array;
-  const Array values = floats.cast(promote(floats.dtype(), is_inexact(array.dtype()) ? DType::SFloat : DType::DFloat));
+  Array values = floats.cast(promote(floats.dtype(), is_inexact(array.dtype()) ? DType::SFloat : DType::DFloat));
 
+  if (squares.suits_one_pass(values)) {
+    const Array variance = squares.one_pass_variance(values);
+    return (statistic == Reduction::Var ? variance : sqrt(variance)).cast(statistic_type(usual, squares.shape(), options));
+  }
+  if (real_type(array.dtype()) == DType::DFloat) values = stored_if_costly(values, options.axes);
   // Doubles are scaled so that their squares fit, and singles, which are squared as doubles, so that their differences
   // do.
   std::optional<Array> scale;

@@ -202,7 +202,7 @@ InnerSource inner_source(const Kernel& kernel, const Schedule& schedule) {
       source.row_members += message(" {} reduction{};", type, step.slot);
       source.row_statements += message(schedule.is_small ? small_together_pattern : together_pattern, step.slot);
     } else if (!schedule.is_small) {
-      traits += message("  static constexpr int threads_per_output = {};\n", own.threads_per_output);
+      traits += message("  static constexpr int threads_per_output = {}, fixed_length = {};\n", own.threads_per_output, own.fixed_length);
     }
     source.bodies += body_source(message("Inner{}", step.slot), kernel, own, steps_for(kernel, step.inputs[0]), traits,
                                  ending_at(kernel, step.inputs[0]));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "backend/cuda/codegen/tile_schedule.hpp"
 #include "ir/affine_step.hpp"
@@ -76,8 +77,10 @@ LoadPlan plan_load(const Kernel& kernel, const Schedule& schedule, std::uint16_t
   const std::int64_t stride = access.strides[schedule.vector_axis];
   if (stride != 1) {
     plan.pattern = stride == 0                        ? LoadPattern::Uniform
-                   : stride == -1 && access.is_padded ? LoadPattern::Reversed
+                   : stride == -1 && access.is_padded && schedule.vector_width != 3 ? LoadPattern::Reversed
                                                       : LoadPattern::Strided;
+  } else if (!std::has_single_bit(static_cast<unsigned>(schedule.vector_width))) {
+    plan.pattern = LoadPattern::Strided;
   } else if (plan.crossing != RowCrossing::Never || !has_aligned_vectors(kernel, schedule, access)) {
     plan.pattern = unaligned_pattern(kernel, access);
   } else if (is_last_pass_over_row(kernel, schedule, access)) {

@@ -128,6 +128,21 @@ bool has_narrow_outputs(const Kernel& kernel, int vector_width) {
          });
 }
 
+/// Gives each thread the whole of a short last axis of outputs, so that what those share is computed once: in an n-body
+/// sum, the distance of a pair. The threads of an output, and so the order, stay as they are. Returns the block's width.
+std::int64_t keep_short_axis_in_thread(const Kernel& kernel, const ReductionSplit& split, Schedule& schedule) {
+  const std::int64_t length = kernel.shape[kernel.kept_rank() - 1];
+  const std::int64_t width = split.width / split.vector_width * length;
+  const bool merges_alike = split.chunks == 1 || (block_threads / width == block_threads / split.width &&
+                                                  divide_up(kernel.kept_size(), width) * split.chunks <= reduction_blocks);
+  const bool may_pack = std::ranges::any_of(kernel.steps, [](const Step& step) { return size_of(step.dtype) == 2; });
+  if (kernel.inner_reductions.empty() || kernel.size() < least_tuned_size || length == 1 || length > max_short_axis ||
+      split.spans_rows || split.threads_per_output == 1 || !merges_alike || may_pack)
+    return split.width;
+  schedule.vector_width = static_cast<int>(length);
+  return width;
+}
+
 void schedule_column_reduction(const Kernel& kernel, const ReduceSpec& reduction, std::int64_t width,
                                Schedule& schedule) {
   // A vector that is longer than a run of outputs is loaded component by component, so it may as well be short. Where a
@@ -182,7 +197,11 @@ Schedule schedule_inner_reduction(const Kernel& kernel, const Step& step) {
                     .vector_axis = kernel.outer_rank()};
   if (inner.length % schedule.vector_width != 0) schedule.tail = Tail::Overlapped;
   schedule.threads_per_output = split.threads_per_output;
-  if (!kernel.row_rank) return schedule;
+  if (!kernel.row_rank) {
+    const bool is_unrolled = kernel.size() >= least_tuned_size && inner.length <= 2 * max_short_axis;
+    schedule.fixed_length = is_unrolled ? static_cast<int>(inner.length) : 0;
+    return schedule;
+  }
   const std::vector<std::uint16_t> steps = steps_for(kernel, step.inputs[0]);
   schedule.unroll_factor = unroll_for(kernel, schedule, steps, schedule.vector_axis,
                                       inner.length / split.vector_width / split.threads_per_output);
@@ -204,7 +223,7 @@ void schedule_reduction(const Kernel& kernel, const ReduceSpec& reduction, Sched
   if (along_rows) {
     schedule_row_reduction(kernel, reduction, schedule);
   } else {
-    schedule_column_reduction(kernel, reduction, split.width, schedule);
+    schedule_column_reduction(kernel, reduction, keep_short_axis_in_thread(kernel, split, schedule), schedule);
   }
   if (split.spans_rows) {
     schedule.carry_axes = kernel.outer_rank();

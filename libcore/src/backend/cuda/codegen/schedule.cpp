@@ -72,7 +72,7 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
   for (std::size_t index = 0; index < schedule.inner.size(); ++index) {
     const Schedule& inner = schedule.inner[index];
     add(kernel.inner_reductions[index].reduction.reducer, kernel.inner_reductions[index].length_constant,
-        inner.vector_width, inner.tail, inner.unroll_factor, inner.unroll_fit,
+        inner.fixed_length, inner.vector_width, inner.tail, inner.unroll_factor, inner.unroll_fit,
         kernel.row_rank.has_value(), kernel.row_rank || schedule.is_small ? 0 : inner.threads_per_output);
   }
   if (const Snippet* const snippet = kernel.snippet.get()) {

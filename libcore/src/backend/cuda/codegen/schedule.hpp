@@ -58,6 +58,8 @@ struct Schedule {
   bool narrow_states = false;      ///< a block can use device::Narrow
   bool merges_chunks = false;      ///< blocks merge partial results; that code is a third of the compile time
 
+  int fixed_length = 0;  ///< of a short inner reduction, which is then unrolled
+
   // And these, for a small kernel.
   std::size_t kept_padding = 0;     ///< axes of length 1 that are put before the kept ones
   std::size_t reduced_padding = 0;  ///< likewise

@@ -11,7 +11,8 @@ template <class Inner, class Outer, int VectorWidth, class Index, int Rank>
 Vector<typename Inner::Output, VectorWidth> reduce_alone(const typename Inner::Arguments& in,
                                                          Point<Index, Rank> point) {
   using Reducer = typename Inner::Reducer;
-  const auto length = static_cast<Index>(constant<i64>(in.constants[Inner::length_constant]));
+  const Index length = Inner::fixed_length > 0 ? Inner::fixed_length : constant<i64>(in.constants[Inner::length_constant]);
+  constexpr int unroll_factor = Inner::fixed_length > 0 ? Inner::fixed_length : 1;
   Point<Index, Rank> points[VectorWidth];
 #pragma unroll
   for (int i = 0; i < VectorWidth; ++i, advance<Outer>(point, in.axes)) points[i] = point;
@@ -21,7 +22,7 @@ Vector<typename Inner::Output, VectorWidth> reduce_alone(const typename Inner::A
   for (int share = 0; share < Inner::threads_per_output; ++share) {
 #pragma unroll
     for (auto& state : states[share]) state = Reducer::identity();
-#pragma unroll 1
+#pragma unroll unroll_factor
     for (Index at = share * Inner::vector_width; at < length; at += Inner::threads_per_output * Inner::vector_width) {
       const Index start = vector_start<Inner>(at, length);
 #pragma unroll
