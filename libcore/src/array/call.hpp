@@ -8,6 +8,8 @@
 #include "graph/build.hpp"
 #include "graph/evaluate.hpp"
 #include "graph/primitive.hpp"
+#include "graph/plan.hpp"
+#include "graph/siblings.hpp"
 
 namespace curium::detail {
 
@@ -26,6 +28,15 @@ inline std::vector<Array> call_now(Primitive primitive, Engine& engine, const st
     results.push_back(array_of(node));
   }
   return results;
+}
+
+/// The elements, which no kernel will fuse: they are stored when something first needs them.
+inline Array stored_later(const Array& array) {
+  const auto run = [](Invocation& call) {
+    store_siblings_beneath(*call.operand(0).node);
+    Plan(call.operand(0)).write(call.output(), Layout::contiguous(call.operand(0).layout.shape));
+  };
+  return call({"store", run}, {node_view(array)}, {array.dtype(), array.shape()});
 }
 
 /// A pending copy of the elements, in row-major order.

@@ -27,6 +27,18 @@ NodePtr cast_node(NodeView source, DType dtype);
 /// The operands have one shape and are taken.
 NodePtr apply_node(Op op, std::span<NodeView> operands);
 
+/// As that, for a step that the core adds itself.
+template <class... Views>
+NodeView applied(Op op, Views... operands) {
+  std::array<NodeView, sizeof...(Views)> views{std::move(operands)...};
+  return whole(apply_node(op, views));
+}
+
+/// An Int64 everywhere in the shape.
+inline NodeView index_constant(Engine& engine, std::int64_t value, const Dims& shape) {
+  return {constant_node(engine, to_element(value, DType::Int64), DType::Int64, {}), Layout::still(shape)};
+}
+
 /// Every one of `offsets`, which are Int64, is a position in `source`.
 NodePtr gather_node(NodeView offsets, NodePtr source);
 

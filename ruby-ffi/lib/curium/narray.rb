@@ -19,10 +19,7 @@ module Curium
     def initialize(*shape)
       shape = shape.flatten(1)
       type = ElementType.of(self.class)
-      Call.open do |call|
-        handle = call.handle(:curium_array_new, type.number, Curium.device.index, Values.pack(shape), shape.size)
-        attach_handle(Scope.adopt(handle, call), nil)
-      end
+      Call.open { _1.fill(self, :curium_array_new, type.number, Curium.device.index, _1.integers(shape), shape.size) }
     end
 
     # @return [Array<Integer>]
@@ -47,20 +44,22 @@ module Curium
 
     def initialize_copy(_source)
       @replaced &&= nil
-      Call.open { |call| attach_handle(Scope.adopt(call.handle(:curium_array_copy, handle_id), call), nil) }
+      @viewed &&= nil
+      @inplace &&= false
+      Call.open { |call| call.fill(self, :curium_array_copy, @handle_id) }
     end
 
     def library_view? = first_handle.flag?(ABI::ARRAY_VIEW)
 
     # The view that a function of the library takes from this array.
-    def view_from(function, *arguments) = Call.open { |call| call.view(viewed_array, function, arguments.unshift(@handle_id)) }
+    def view_from(function, *arguments) = Call.open { |call| call.view(viewed_array, function, [@handle_id, *arguments]) }
 
     def viewed_array = frozen? ? self : @viewed || self
 
     # An argument as the library takes it.
     def as_operand(value)
       case value
-      when NArray, Float then value
+      when Float, NArray then value
       when Array then Nested.to_operand(value, element_type, device)
       when nil then raise TypeError, "nil is neither a number nor an array"
       else element_type.number_for(value)

@@ -47,6 +47,16 @@ class ScatteringTest < CuriumTest
     assert_array Bit, [1, 0, 1], sums[[4, 5, 8]].signbit
   end
 
+  on_each_device "millions of addends keep each sum's own scale, infinities and zeros", signatures: false do
+    keys = Int32.new(2**22).seq % 4
+    [[0.5, -0.25, 3, 0], [2.0**-90, 1, 2.0**90, 0], [0.1, 1e-9, INFINITY, 0]].product([0.0, -0.0]) do |values, zero|
+      sums = DFloat[1e-300, 0, 0, zero, zero].scatter_add(keys, DFloat.cast(values)[keys])
+
+      assert_array DFloat, [*values.map { _1 * (2**20) }, 0], sums
+      assert_equal [0, zero.to_s == "-0.0" ? 1 : 0], sums[3..].signbit.to_a
+    end
+  end
+
   on_each_device "skewed keys take few passes, and their sums repeat", signatures: false do
     keys = ((DFloat.new(2**20).rand**8) * 1000).cast_to(Int32).evaluate
     weights = DFloat.new(2**20).rand_norm.evaluate

@@ -27,6 +27,18 @@ class StatisticsRangeTest < CuriumTest
     assert_equal [0.5, 0.5], SFloat[[1e7, 1], [1e7 + 1, 2]].var(axis: 0).to_a
   end
 
+  on_each_device "a variance takes one pass over floats, wherever their outliers lie", signatures: false do
+    [1000, 2**20, (2**21) + 1].product([[], [0], [0, -1]]) do |size, places|
+      values = ((SFloat.new(size).seq % 7) + 1e6).evaluate
+      places.each { values[_1] = -3e9 }
+
+      assert_in_epsilon DFloat.cast(values).var, values.var, 2**-23
+    end
+    rows = SFloat.new(64, 100).rand.evaluate
+
+    assert_operator growth { rows.var(axis: 0).evaluate }[:launches], :<=, 2
+  end
+
   on_each_device "a mean neither overflows nor cancels" do
     assert_equal [1e308] * 3,
                  [DFloat[1e308, 1e308].mean, DFloat[1e308, NAN, 1e308].mean(nan: true), DComplex[1e308, 1e308].mean]

@@ -1,7 +1,6 @@
 #include "ops/index/lookup.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "array/view.hpp"
 #include "curium/elementwise.hpp"
@@ -48,10 +47,6 @@ Array look_up(const Array& array, const Layout& layout, std::span<const Lookup> 
   const EngineGuard guard(engine_of(array));
   // These steps are the whole cost of a small gather, so they are built as nodes, with no array for each.
   Engine& engine = engine_of(array);
-  const auto apply = [](Op op, NodeView a, NodeView b) {
-    std::array operands{std::move(a), std::move(b)};
-    return whole(apply_node(op, operands));
-  };
   NodeView offsets = positions(engine, layout);
   for (const Lookup& lookup : lookups) {
     NodeView term = node_view(lookup.positions);
@@ -59,8 +54,8 @@ Array look_up(const Array& array, const Layout& layout, std::span<const Lookup> 
     std::ranges::copy(term.layout.strides, spread.strides.begin() + lookup.first_axis);
     spread.offset = term.layout.offset;
     term.layout = std::move(spread);
-    if (lookup.stride != 1) term = apply(Op::Multiply, std::move(term), node_view_as(lookup.stride, DType::Int64, layout.shape, engine));
-    offsets = apply(Op::Add, std::move(offsets), std::move(term));
+    if (lookup.stride != 1) term = applied(Op::Multiply, std::move(term), index_constant(engine, lookup.stride, layout.shape));
+    offsets = applied(Op::Add, std::move(offsets), std::move(term));
   }
   return with_positions(array, std::move(offsets.node),
                         std::ranges::any_of(lookups, &Lookup::may_repeat));

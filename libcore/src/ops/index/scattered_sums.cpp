@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <array>
 
 #include "array/call.hpp"
 #include "curium/creation.hpp"
@@ -18,6 +19,7 @@ namespace curium::detail {
 namespace {
 
 constexpr std::int64_t most_cached_entries = 1 << 20;
+constexpr std::int64_t least_for_common_scale = 1 << 22;
 
 /// The addends are added in order, with what each addition rounds away.
 Array compensated_sums(const Array& initial, const NodeView& offsets, const Array& addends) {
@@ -58,13 +60,33 @@ Array fixed_point_sums(const Array& initial, const NodeView& offsets, const Arra
   const Array slots = array_of(cast_node(offsets, DType::Int64));
   const Array is_number = is_finite(addends);
   const Array exponents = where(addends == 0, (~sign_bit(addends)).cast(DType::Int32) + untouched, exponent(addends));
-  const Array top = scattered(full(initial.shape(), untouched, DType::Int32, initial.device()), offsets,
-                              where(is_number, exponents, not_finite), Scatter::Collision::Max);
+  const Array levels = where(is_number, exponents, not_finite);
+  const auto greatest_levels = [&](const Array& start, const Array& places) {
+    return scattered(start, node_view(places), levels, Scatter::Collision::Max);
+  };
+  const auto scaled_by = [&](const Array& tops, const Array& places) {
+    // A large table of exponents is narrowed, so that more of it stays in L2.
+    return ldexp(addends, limb_bits - elements_at(tops.size() > most_cached_entries ? tops.cast(DType::Int16) : tops, places));
+  };
+  Array start = full(initial.shape(), untouched, DType::Int32, initial.device());
+  Array top = start;
+  Array scaled = addends;
+  if (addends.size() < least_for_common_scale) {
+    top = greatest_levels(start, slots);
+    scaled = scaled_by(top, slots);
+  } else {
+    // Often the limbs hold every addend exactly at one scale for all slots. The device finds that out for itself, and
+    // then skips the atomics of the first pass and the scattered reads of its result.
+    const Array digits = where(addends == addends.cast(DType::SFloat), 24, 53);
+    const std::array range{max(levels), min(where(addends == 0, not_finite, levels - digits))};
+    const Array fits = (range[0] < not_finite) & (range[0] - range[1] <= 2 * limb_bits) & ~any_of((initial == 0) & sign_bit(initial));
+    const Array common = stored_later(where(fits, range[0], not_finite));
+    const Array is_common = common != not_finite;
+    top = greatest_levels(where(is_common, common, start), where(is_common, -1, slots));
+    scaled = scaled_by(top, where(is_common, 0, slots));
+  }
 
   // In a slot that is not finite, the numbers scale to 0. The limbs count infinities of each sign, and NaN as both.
-  // A large table of exponents is narrowed, so that more of it stays in L2.
-  const Array table = initial.size() > most_cached_entries ? top.cast(DType::Int16) : top;
-  const Array scaled = ldexp(addends, limb_bits - elements_at(table, slots));
   const auto limb_sums = [&](const Array& digits, const Array& is_counted) {
     return integer_sums(slots, initial.size(),
                         where(is_number, digits.cast(DType::Int64), is_counted.cast(DType::Int64)));

@@ -9,7 +9,6 @@
 #include "types/exactness.hpp"
 #include "types/promotion.hpp"
 #include "array/call.hpp"
-#include "graph/plan.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {
@@ -28,10 +27,7 @@ Array stored_if_costly(const Array& values, const Dims& axes) {
   if (!node.is_expression() || !node.cost.costly_in_full || node.cost.expands || values.size() < least_tuned_size ||
       !view.layout.is_contiguous() || is_along_rows || node.bytes() > node.engine.budget().capacity() / largest_share)
     return values;
-  const auto run = [](Invocation& call) {
-    Plan(call.operand(0)).write(call.output(), Layout::contiguous(call.operand(0).layout.shape));
-  };
-  return call({"store", run}, {view}, {values.dtype(), values.shape()});
+  return stored_later(values);
 }
 
 /// The sums of squares behind a variance or a root mean square. They are in double precision, and of scaled elements.

@@ -203,8 +203,15 @@ Array roll(const Array& array, std::int64_t shift, std::int64_t axis) {
   const EngineGuard guard(engine_of(array));
   const NodeView source = node_view(array);
   const std::int64_t stride = source.layout.strides[rolled];
-  const Array moves = where(coordinates(array, rolled, length) < places, (length - places) * stride, -places * stride);
-  const NodePtr result = gather_node(node_view(positions_of(engine_of(array), source.layout) + moves), source.node);
+  Engine& engine = engine_of(array);
+  const Dims& shape = array.shape();
+  Layout coordinate = Layout::still(shape);
+  coordinate.strides[rolled] = 1;
+  NodeView wraps = applied(Op::Less, positions(engine, coordinate), index_constant(engine, places, shape));
+  const auto moved = [&](std::int64_t steps) {
+    return NodeView{positions(engine, source.layout).node, {shape, source.layout.strides, source.layout.offset + steps * stride}};
+  };
+  const NodePtr result = gather_node(applied(Op::Where, std::move(wraps), moved(length - places), moved(-places)), source.node);
   if (is_worth_pieces(result->engine, result->size(), 2))
     set_pieces(*result, divided(as_one_piece(source), rolled, {{places, length - places}, {length - places, 0}}));
   return array_of(result);

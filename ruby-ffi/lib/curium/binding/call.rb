@@ -66,13 +66,16 @@ module Curium
     # Calls a function whose one result is a view of +base+.
     # @param extracts [Boolean] whether a view with no axes gives its number instead
     # @return [NArray, Numeric]
-    def view(base, function, arguments, extracts: false) = result(function, arguments, base, extracts)
+    def view(base, function, arguments, extracts: false) = result(function, arguments, nil, base, extracts)
 
     # Calls a function whose one result is a new array, and gives that to the current scope.
-    def array(function, *arguments) = result(function, arguments, nil, false)
+    def array(function, *arguments) = result(function, arguments, nil, nil, false)
 
     # As {#array}, but an array with no axes gives its number.
-    def extracted(function, *arguments) = result(function, arguments, nil, true)
+    def extracted(function, *arguments) = result(function, arguments, nil, nil, true)
+
+    # As {#array}, into an object that has been allocated.
+    def fill(array, function, *arguments) = result(function, arguments, array, nil, false)
 
     # Calls a function whose last parameters are its results, which are new arrays.
     # @param wanted [Array<Boolean>] for each result, whether to ask for it
@@ -131,38 +134,35 @@ module Curium
 
     # As {Values.pack}, but quicker for a short list.
     # @return [FFI::Pointer, String] the numbers as int64_t, valid until the next use
-    def integers(list) = (put_integers(list) if list.size <= MAX_INTEGERS) || Values.pack(list)
+    def integers(list)
+      list.size <= MAX_INTEGERS ? @integers.put_array_of_int64(0, list) : Values.pack(list)
+    rescue TypeError, RangeError
+      Values.pack(list) # which gives a clearer message
+    end
 
     private
-
-    def put_integers(list)
-      @integers.put_array_of_int64(0, list)
-    rescue TypeError, RangeError
-      nil # Values.pack gives a clearer message
-    end
 
     def owner_for(id) = Handle.new(id, ElementType::ALL[describe(id).get_int32(Handle::DTYPE)])
 
     # Calls a function whose one result is a handle, for which the block makes an owner.
     def own(function, arguments)
-      perform(function, arguments << @handle)
-      id = @handle.read_uint64
+      id = perform_for_handle(function, arguments, @handle)
       owner = yield id unless id == 0
     ensure
       # An interrupt, such as a timeout, may come before there is an owner.
       owner ? @handle.write_uint64(0) : release_handle(@handle)
     end
 
-    def result(function, arguments, base, extracts)
-      perform(function, arguments << @handle)
-      id = @handle.read_uint64
+    def result(function, arguments, array, base, extracts)
+      id = perform_for_handle(function, arguments, @handle)
       weight = ABI::Quick.curium_array_weigh(id)
       return item(id) if extracts && weight >= ABI::HAS_NO_AXES
 
-      invoke(:curium_scope_add, Scope.current, id) if !Interrupts::SCOPE_TRACE.empty? && !base && Scope.current
-      array = ElementType::ALL[weight % ABI::DEFERRED_LARGE].array_class.allocate.__send__(:take_handle, id, weight, base)
+      invoke(:curium_scope_add, Scope.current, id) unless base || Interrupts::SCOPE_TRACE.empty? || !Scope.current
+      array ||= ElementType::ALL[weight % ABI::DEFERRED_LARGE].array_class.allocate
+      owner = array.__send__(:take_handle, id, weight, base)
     ensure
-      array ? @handle.write_uint64(0) : release_handle(@handle) # an interrupt may come before there is an owner
+      owner ? @handle.write_uint64(0) : release_handle(@handle) # an interrupt may come before there is an owner
     end
 
     def claim(slot)

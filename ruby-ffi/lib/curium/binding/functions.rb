@@ -20,8 +20,8 @@ module Curium
     # An Array is a list, and +nil+ leaves an argument out.
     # @return [NArray]
     def self.compute(name, *arguments)
-      values = arguments.any?(Array) ? arguments.flat_map { _1.is_a?(Array) ? [_1.size, *_1] : [_1] } : arguments
-      values.map! { _1.nil? ? Values::ABSENT : _1 } if values.any?(NilClass)
+      values = []
+      arguments.each { _1.instance_of?(Array) ? values.push(_1.size).concat(_1) : values << (_1.nil? ? Values::ABSENT : _1) }
       Call.open { |call| call.array(:curium_compute, ALL.fetch(name).first, call.values(values), values.size) }
     end
   end

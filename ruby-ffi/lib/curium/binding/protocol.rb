@@ -44,6 +44,17 @@ module Curium
       recover(status, function, arguments) unless status == 0
     end
 
+    # Most such functions have three more parameters. A splat would take as long as one of them does.
+    def perform_for_handle(function, arguments, slot)
+      status = if arguments.size == 3
+                 ABI::Quick.__send__(function, arguments[0], arguments[1], arguments[2], slot, @options)
+               else
+                 ABI::Quick.__send__(function, *arguments, slot, @options)
+               end
+      recover(status, function, [*arguments, slot, @options]) unless status == 0
+      slot.read_uint64
+    end
+
     def reset
       @options.put_int32(GARBAGE, ABI::GARBAGE_UNCOLLECTED).put_int32(NONBLOCKING, 1)
               .put_int64(WAITS_OUTSIDE, 1).put_uint64(CANCEL, 0)

@@ -46,13 +46,15 @@ module Curium
 
       # @return the index, or what stands for it
       def add(words, index, indexed)
+        return words.concat(NAMED[index]) && index if NAMED.key?(index)
+
         case index
-        when Range, Enumerator::ArithmeticSequence then add_range(words, index)
-        when Integer, Float then words.push(AT, 0, position(index), 0, 0, 0)
         when NArray then words.push(ARRAY, 0, 0, 0, 0, Handle.id_of(index))
+        when Integer, Float then words.push(AT, 0, position(index), 0, 0, 0)
+        when Range, Enumerator::ArithmeticSequence then add_range(words, index)
         when Array then return add(words, upload(index, indexed.device), indexed)
         when Enumerator then return add(words, Spans.of(index) || [index], indexed)
-        else words.concat(NAMED.fetch(index) { raise IndexError, "#{Shown[index]} is not an index" })
+        else raise IndexError, "#{Shown[index]} is not an index"
         end
         index
       end
@@ -60,8 +62,11 @@ module Curium
       def position(number) = number.finite? ? number : raise(IndexError, "#{number} is no position")
 
       def upload(rows, device)
-        check_list(rows) unless rows.all?(Integer)
-        Nested.to_narray(rows, ElementType.of(Int64), device)
+        type = ElementType.of(Int64)
+        return Transfer.upload(type.pack(rows), [rows.size], type, device) if rows.all?(Integer)
+
+        check_list(rows)
+        Nested.to_narray(rows, type, device)
       end
 
       def check_list(rows)

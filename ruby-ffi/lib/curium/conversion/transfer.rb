@@ -7,7 +7,7 @@ module Curium
       # @param memory [FFI::Pointer, String] at least the bytes of the elements, in row-major order
       def upload(memory, shape, type, device)
         Call.open do |call|
-          call.array(:curium_array_from_bytes, type.number, device.index, Values.pack(shape), shape.size,
+          call.array(:curium_array_from_bytes, type.number, device.index, call.integers(shape), shape.size,
                      memory, shape.reduce(type.byte_size, :*))
         end
       end

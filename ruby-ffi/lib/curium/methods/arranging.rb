@@ -29,10 +29,10 @@ module Curium
       def roll(shift, along = nil, axis: along)
         return flat_view.roll(shift, axis: 0).reshape(shape) if axis.nil?
 
+        return rolled_along(axis, shift) if axis.is_a?(Integer) && shift.is_a?(Integer)
+
         axis = axes_in(:roll, axis) if axis in Range | Enumerator
-        roll_moves(shift, axis).reduce(self) do |array, (places, number)|
-          Call.open { |call| call.array(:curium_roll, Handle.id_of(array), places, number) }
-        end
+        roll_moves(shift, axis).reduce(self) { |array, (places, number)| array.__send__(:rolled_along, number, places) }
       end
 
       # Adds elements at both ends of each axis.
@@ -51,6 +51,8 @@ module Curium
       end
 
       private
+
+      def rolled_along(axis, places) = Call.open { _1.array(:curium_roll, @handle_id, Values.int64(places), Values.int64(axis)) }
 
       def roll_moves(*shifts_and_axes)
         shifts, axes = shifts_and_axes.map { Values.integers([_1].flatten) }

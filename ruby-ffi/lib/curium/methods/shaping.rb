@@ -8,11 +8,9 @@ module Curium
       #   As in Numo, fewer than all rearrange the first axes, or the last if they are negative.
       # @return [NArray] a view
       def transpose(*axes)
-        return view_from(:curium_array_transpose, nil, 0) if axes.empty?
-
         axes = axes.flatten.flat_map { (_1 in Range | Enumerator) ? axes_in(:transpose, _1) : _1 } unless axes.all?(Integer)
-        axes = completed_order(axes) if axes.size.between?(1, ndim - 1)
-        Call.open { _1.view(viewed_array, :curium_array_transpose, [@handle_id, _1.integers(axes), axes.size]) }
+        axes = completed_order(axes) if !axes.empty? && axes.size < ndim
+        Call.open { _1.view(viewed_array, :curium_array_transpose, [@handle_id, axes.empty? ? nil : _1.integers(axes), axes.size]) }
       rescue NArray::DimensionError => e
         raise ArgumentError, e.message, cause: nil
       end

@@ -244,9 +244,9 @@ Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const Inne
   }
   const std::string_view header = kernel.reduction->reduced_axis_is_fastest ? "reduce_rows" : "reduce_columns";
   return {header, schedule.has_short_columns ? "reduce_short_columns" : header,
-          message("  static constexpr int kept_rank = {}, rows_per_thread = {};\n"
+          message("  static constexpr int kept_rank = {}, rows_per_thread = {}, band_rows = {};\n"
                   "  static constexpr bool merges_chunks = {};\n{}",
-                  kernel.reduction->kept_rank, schedule.rows_per_thread, schedule.merges_chunks,
+                  kernel.reduction->kept_rank, schedule.rows_per_thread, schedule.band_rows, schedule.merges_chunks,
                   reduction_traits(kernel, *kernel.reduction, schedule))};
 }
 

@@ -23,6 +23,7 @@ constexpr int short_unroll = 2;
 constexpr std::int64_t least_crowded_block = 1024;
 
 constexpr std::int64_t most_rows_per_thread = 4;
+constexpr int band_rows = 4;
 
 /// A thread that reads its own row is uncoalesced, and relies on L1, which holds this many vectors for each thread.
 constexpr std::int64_t most_cached_vectors_per_thread = 4;
@@ -132,15 +133,28 @@ bool has_narrow_outputs(const Kernel& kernel, int vector_width) {
 /// sum, the distance of a pair. The threads of an output, and so the order, stay as they are. Returns the block's width.
 std::int64_t keep_short_axis_in_thread(const Kernel& kernel, const ReductionSplit& split, Schedule& schedule) {
   const std::int64_t length = kernel.shape[kernel.kept_rank() - 1];
-  const std::int64_t width = split.width / split.vector_width * length;
-  const bool merges_alike = split.chunks == 1 || (block_threads / width == block_threads / split.width &&
-                                                  divide_up(kernel.kept_size(), width) * split.chunks <= reduction_blocks);
   const bool may_pack = std::ranges::any_of(kernel.steps, [](const Step& step) { return size_of(step.dtype) == 2; });
   if (kernel.inner_reductions.empty() || kernel.size() < least_tuned_size || length == 1 || length > max_short_axis ||
-      split.spans_rows || split.threads_per_output == 1 || !merges_alike || may_pack)
+      split.spans_rows || split.threads_per_output == 1 || may_pack)
     return split.width;
+  const std::int64_t width = split.width / split.vector_width * length;
+  const bool merges_alike = width <= max_tile_outputs && block_threads / width == block_threads / split.width &&
+                            divide_up(kernel.kept_size(), width) * split.chunks <= reduction_blocks;
+  if (split.chunks > 1 && !merges_alike) return split.width;
   schedule.vector_width = static_cast<int>(length);
   return width;
+}
+
+/// Whether an operand is read again for each row of outputs, as `b` is in `(a[true, true, :new] * b).sum(axis: 1)`. A
+/// block then takes a band of several rows, so that L1 serves what would otherwise come from L2 for each.
+bool suits_bands(const Kernel& kernel, std::size_t kept_rank, std::int64_t width, const Schedule& schedule) {
+  if (kept_rank < 2 || kernel.size() < least_tuned_size || schedule.chunks > 1 || schedule.has_short_columns ||
+      kernel.snippet != nullptr || width % (band_rows * schedule.vector_width) != 0 || kernel.shape[kept_rank - 1] < width ||
+      kernel.shape[kept_rank - 2] < band_rows)
+    return false;
+  return std::ranges::any_of(kernel.accesses, [&](const Access& access) {
+    return access.strides[kept_rank - 2] == 0 && access.strides[kept_rank - 1] != 0 && access.strides[kernel.outer_rank() - 1] != 0;
+  });
 }
 
 void schedule_column_reduction(const Kernel& kernel, const ReduceSpec& reduction, std::int64_t width,
@@ -152,8 +166,15 @@ void schedule_column_reduction(const Kernel& kernel, const ReduceSpec& reduction
   schedule.has_short_columns = schedule.threads_per_output == 1 && schedule.chunks == 1 &&
                                kernel.size() >= least_tuned_size && has_narrow_outputs(kernel, short_vector_width);
   if (schedule.has_short_columns) schedule.vector_width = short_vector_width;
-  span_axes(kernel, 0, reduction.kept_rank, schedule);
   schedule.width = width;
+  if (suits_bands(kernel, reduction.kept_rank, width, schedule)) {
+    const std::int64_t length = kernel.shape[reduction.kept_rank - 1];
+    span_axes(kernel, reduction.kept_rank - 1, reduction.kept_rank, schedule);
+    schedule.band_rows = band_rows;
+    schedule.tiles = divide_up(kernel.kept_size() / length, band_rows) * divide_up(length, width / band_rows);
+    return;
+  }
+  span_axes(kernel, 0, reduction.kept_rank, schedule);
   schedule.tiles = divide_up(kernel.kept_size(), width);
   if (!schedule.has_short_columns) return;
   if (schedule.tail == Tail::Overlapped) schedule.tail = Tail::Singly;

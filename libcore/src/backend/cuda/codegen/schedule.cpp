@@ -57,7 +57,7 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
   if (kernel.scatter) add(kernel.scatter->positions, kernel.scatter->collision);
   if (kernel.reduction) {
     add(kernel.reduction->reducer, kernel.reduction->reduced_axis_is_fastest,
-        schedule.rows_per_thread, schedule.narrow_states, schedule.merges_chunks, schedule.has_short_columns,
+        schedule.rows_per_thread, schedule.band_rows, schedule.narrow_states, schedule.merges_chunks, schedule.has_short_columns,
         kernel.siblings.size());
   }
   for (const SiblingReduction& sibling : kernel.siblings)

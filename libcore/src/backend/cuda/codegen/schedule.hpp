@@ -54,6 +54,7 @@ struct Schedule {
 
   // And these, for a reduction.
   int rows_per_thread = 1;
+  int band_rows = 1;  ///< of a column reduction: the rows of the outputs' last axis that a block has a part of
   bool has_short_columns = false;  ///< each thread reduces whole columns, and stores a vector of outputs
   bool narrow_states = false;      ///< a block can use device::Narrow
   bool merges_chunks = false;      ///< blocks merge partial results; that code is a third of the compile time

@@ -19,6 +19,50 @@ auto values_across(const typename Body::Arguments& in, Index column, Index row) 
   return Body::template at<VectorWidth>(in, point);
 }
 
+/// A block's outputs: a run of them, or the same part of each of a band of rows along their last axis.
+template <class Body>
+class OutputTile {
+  using Index = typename Body::Index;
+  static constexpr int rows = Body::band_rows;
+  static constexpr int vector_width = Body::vector_width;
+
+ public:
+  explicit OutputTile(const typename Body::Arguments& in)
+      : outputs_(in.extent.kept),
+        length_(rows > 1 ? in.axes[Body::kept_rank - 1].length : outputs_),
+        part_(static_cast<int>(in.extent.width.length) / rows) {
+    const Index parts = rows > 1 ? (length_ + part_ - 1) / part_ : 1;
+    const Index band = rows > 1 ? blockIdx.x / parts : 0;
+    first_row_ = band * rows;
+    first_column_ = (blockIdx.x - band * parts) * part_;
+  }
+
+  // These take a place in the tile.
+
+  bool has(int place) const { return column(place) < length_ && row_start(place) < outputs_; }
+  Index output(int place) const { return row_start(place) + column(place); }
+  /// A last vector ends with its row, and so repeats some of the one before.
+  Index vector_start(int place) const {
+    const bool overlaps = Body::tail == Tail::Overlapped;
+    return row_start(place) + (overlaps ? minimum<Index>(column(place), length_ - vector_width) : column(place));
+  }
+  /// Where that leaves the output's state.
+  int slot(int place) const {
+    const int left_over = Body::tail == Tail::Overlapped ? length_ % vector_width : 0;
+    return left_over != 0 && column(place) >= length_ - left_over ? place + vector_width - left_over : place;
+  }
+
+ private:
+  Index column(int place) const { return first_column_ + (rows > 1 ? place % part_ : place); }
+  Index row_start(int place) const { return rows > 1 ? (first_row_ + place / part_) * length_ : 0; }
+
+  Index outputs_;
+  Index length_;
+  int part_;
+  Index first_row_;
+  Index first_column_;
+};
+
 template <class Body>
 class ColumnReducer {
   using Index = typename Body::Index;
@@ -41,15 +85,15 @@ class ColumnReducer {
 
     // Neighbouring threads now take neighbouring outputs, so the writes coalesce however wide those are. With chunks, a
     // thread has one at most.
-    const int outputs = minimum<Index>(width_, columns_ - first_column_);
-    Total total = total_of(slots, minimum<int>(threadIdx.x, outputs - 1));
+    Total total = total_of(slots, threadIdx.x < width_ && tile_.has(threadIdx.x) ? threadIdx.x : 0);
     const bool has_chunks = Body::merges_chunks && gridDim.y > 1;
     if constexpr (Body::merges_chunks) {
       if (has_chunks && !merge_chunks<typename Body::Reducer>(total, in_.extent.width, in_.extent)) return;
     }
 #pragma unroll 1
-    for (int i = threadIdx.x; i < outputs; i += block_threads)
-      Body::write(in_, first_column_ + i, {has_chunks ? total : total_of(slots, i)});
+    for (int i = threadIdx.x; i < width_; i += block_threads) {
+      if (tile_.has(i)) Body::write(in_, tile_.output(i), {has_chunks ? total : total_of(slots, i)});
+    }
   }
 
  private:
@@ -58,12 +102,12 @@ class ColumnReducer {
   void sweep(Words<State>* own_slots, Index end) const {
     const int slot = threadIdx.x * vector_width;
     const int share = row_of(slot);
-    const Index due = first_column_ + (slot - share * width_);
-    const Index column = Body::tail == Tail::Overlapped ? minimum<Index>(due, columns_ - vector_width) : due;
+    const int place = slot - share * width_;
+    const Index column = tile_.vector_start(place);
     State states[vector_width];
 #pragma unroll
     for (State& state : states) state = Reducer::identity();
-    if (share < threads_per_output_ && due < columns_) {
+    if (share < threads_per_output_ && tile_.has(place)) {
       for_each_vector<Body::unroll_factor, Index>(
           chunk_.begin + share, end - 1, threads_per_output_,
           [&](Index row) { return values_across<Body, vector_width>(in_, column, row); },
@@ -88,18 +132,13 @@ class ColumnReducer {
     }
   }
 
-  Total total_of(const Words<State>* slots, int output) const {
-    const int left_over = Body::tail == Tail::Overlapped ? columns_ % vector_width : 0;
-    const bool is_left_over = left_over != 0 && first_column_ + output >= columns_ - left_over;
-    return static_cast<Total>(slots[is_left_over ? output + vector_width - left_over : output].state());
-  }
+  Total total_of(const Words<State>* slots, int place) const { return static_cast<Total>(slots[tile_.slot(place)].state()); }
 
   const typename Body::Arguments& in_;
   const ReductionChunk<Index> chunk_{in_.extent};
   const int threads_per_output_ = in_.extent.threads_per_output;
   const int width_ = in_.extent.width.length;
-  const Index columns_ = in_.extent.kept;
-  const Index first_column_ = static_cast<Index>(blockIdx.x) * width_;
+  const OutputTile<Body> tile_{in_};
 };
 
 template <class Body>

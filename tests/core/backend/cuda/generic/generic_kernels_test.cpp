@@ -130,6 +130,22 @@ TEST_P(GenericKernels, NestedReductions) {
   }
 }
 
+TEST_P(GenericKernels, PairsAndBroadcastProducts) {
+  const DType number = dtype() == DType::Bit ? DType::Int8 : dtype();
+  for (const auto& [count, length] : {std::pair{701, 3}, {9001, 2}, {1500, 4}}) {
+    const Array points = sample({count, length}).cast(number).evaluate();
+    expect_same_bits([&] {
+      const Array apart = points[{new_axis, Range{0, 699}, all}] - points[{all, new_axis, all}];
+      return std::vector{sum(apart * sum(apart * apart, {.axes = {2}, .keepdims = true}), {.axes = {1}})};
+    });
+  }
+  for (const std::int64_t columns : {1005, 1024}) {
+    const Array left = sample({67, 300}).cast(number).evaluate();
+    const Array right = sample({300, columns}).cast(number).evaluate();
+    expect_same_bits([&] { return std::vector{sum(left[{all, all, new_axis}] * right, {.axes = {1}})}; });
+  }
+}
+
 TEST_P(GenericKernels, ScansSortsAndIndexing) {
   if (dtype() == DType::Bit) return expect_same_bits([] { return std::vector{nonzero(sample({70'001}))}; });
   const Array line = sample({70'001});
