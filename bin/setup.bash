@@ -120,7 +120,7 @@ quietly() {
 # The tests take none of the user's settings, and leave the user's kernel cache alone.
 isolate_tests() {
   unset CURIUM_DEVICE CURIUM_EAGER CURIUM_MEMORY_LIMIT
-  export CURIUM_CACHE_DIR=$build_dir/test-cache
+  export CURIUM_CACHE_DIR=$build_dir/test-cache CURIUM_KERNELS=tuned
 }
 
 # google_test COMMAND...: GoogleTest counts the skips at the end, so the two lines that each prints are dropped.

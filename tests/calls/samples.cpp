@@ -63,7 +63,7 @@ void add_base(Table& table) {
   CALL(gpu_problem, string);
   CALL(release_memory, );
   CALL(synchronize, );
-  CALL(counter, choice(0, CURIUM_COUNTER_COPIED_BYTES), varying<std::int64_t>);
+  CALL(counter, choice(0, CURIUM_COUNTER_WAITS), varying<std::int64_t>);
   CALL(promote, dtype(), dtype(CURIUM_INT8), result<curium_dtype>);
   CALL(cache_folder, name("native"), string);
   CALL(toolkit_library, name("libnvrtc.so.13"), string).is_foreign = true;
@@ -353,7 +353,9 @@ curium_status evaluating(curium_array array, curium_call* call) {
 
 curium_status weighing(curium_array array, curium_call* call) {
   curium_array_info info;
-  return curium_array_weigh(array) != CURIUM_DECLINED ? CURIUM_OK : curium_array_describe(array, &info, call);
+  const curium_status status = curium_array_describe(array, &info, call);
+  const bool agrees = status != CURIUM_OK || curium_array_weigh(array) % CURIUM_DEFERRED_LARGE == info.dtype;
+  return agrees && (status == CURIUM_OK || curium_array_weigh(0) == CURIUM_DECLINED) ? status : CURIUM_ERROR_INTERNAL;
 }
 
 template <auto Defer, std::int64_t Kind, class Second>

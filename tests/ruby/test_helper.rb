@@ -1,5 +1,8 @@
 # frozen_string_literal: true
 
+# Small arrays then reach every variant of a kernel, and no count depends on a compile in the background.
+ENV["CURIUM_KERNELS"] ||= "tuned"
+
 require "curium"
 require "minitest/autorun"
 require "open3"
@@ -24,6 +27,8 @@ class CuriumTest < Minitest::Test
   GPUS = Curium.devices.reject(&:cpu?).freeze
   NO_GPU = "no GPU"
 
+  # Whether each kernel is compiled before it first runs.
+  COMPILES_FIRST = %w[compiled tuned].include?(ENV.fetch("CURIUM_KERNELS"))
   # For a program in a new process. Unlike `include Curium`, it leaves each part to be loaded at its first use.
   SHORT_NAMES = "Module.instance_method(:append_features).bind_call(Curium, Object)"
 

@@ -9,6 +9,9 @@
 
 namespace curium::detail {
 
+/// A step is about half a nanosecond's work, so this is a millisecond's.
+inline constexpr double blocking_steps = 1 << 21;
+
 /// What the layers above allow the pass that this thread is about to run.
 class PassOwner {
  public:
@@ -48,12 +51,15 @@ inline void throw_if_cancelled() {
   if (is_cancelled()) throw Cancelled();
 }
 
+/// For a call on the CPU that builds and runs several passes, of so many steps in all. It asks for any Retry that they
+/// would, since later it would have to repeat the first of them.
+void expect_long_passes(double steps);
+
 /// Held by the back end during work that touches nothing but the command's memory. For short work it does nothing.
 class LongPass {
  public:
   enum class Cancelling : std::uint8_t { Possible, Impossible };
 
-  /// A step is about half a nanosecond's work.
   explicit LongPass(double steps, Cancelling cancelling = Cancelling::Possible) {
     if (steps > blocking_steps) begin(steps, cancelling);
   }
@@ -62,8 +68,6 @@ class LongPass {
   LongPass& operator=(const LongPass&) = delete;
 
  private:
-  static constexpr double blocking_steps = 1 << 21;
-
   void begin(double steps, Cancelling cancelling);
 
   PassOwner* lender_ = nullptr;

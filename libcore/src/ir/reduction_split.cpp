@@ -19,6 +19,7 @@ constexpr std::int64_t least_vectors_per_chunk = 8;
 /// A kernel that goes over its rows again finds them in the cache only if few are under way at once. So rows of up to
 /// this many vectors get larger blocks.
 constexpr std::int64_t most_cached_vectors = std::int64_t{1} << 15;
+constexpr std::int64_t least_vectors_per_cached_thread = 6;
 constexpr std::int64_t largest_block_threads = 1024;
 
 /// With fewer, vectors that span rows keep most of a block's threads at work, and are aligned.
@@ -59,7 +60,7 @@ ReductionSplit cut_rows(std::int64_t outputs, std::int64_t reduced, std::int64_t
     threads_per_output = std::max(threads_per_output, threads_to_fit_l1(reduced, vector_width, max_vector_width));
   if (2 * outputs > reduction_blocks && vectors <= most_cached_vectors)
     threads_per_output = std::max(
-        threads_per_output, std::min(power_of_two_below(vectors / least_vectors_per_chunk), largest_block_threads));
+        threads_per_output, std::min(power_of_two_below(vectors / least_vectors_per_cached_thread), largest_block_threads));
   return with_chunks({vector_width, threads_per_output, divide_up(reduction_block_threads, threads_per_output)},
                      outputs, reduced, threads_per_output * vector_width, reduction_blocks);
 }

@@ -174,6 +174,11 @@ To convert(From x) {
     return to_half(round_to_odd(x));
   } else if constexpr (same<To, BFloat>) {
     return to_bfloat(round_to_odd(x));
+#ifdef __CUDACC_RTC__
+  } else if constexpr (same<To, float> && Integer<From> && sizeof(From) <= 2) {
+    // In the low bits of a float, which takes an addition of each kind where a conversion takes as long as eight.
+    return float_from(0x4B400000 + x) - 0x1.8p23F;
+#endif
   } else if constexpr (Integer<To> && Float<From>) {
     return saturate<To>(x);
   } else {

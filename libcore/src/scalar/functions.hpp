@@ -50,7 +50,7 @@ T square(T x) {
 
 template <Float T>
 T divide(T a, T b) {
-  return a / b;
+  return exact::divide(a, b);
 }
 template <Integer T>
 T divide(T a, T b) {

@@ -59,7 +59,7 @@ module Curium
     # An argument as the library takes it.
     def as_operand(value)
       case value
-      when Float, NArray then value
+      when Float, Integer, NArray then value
       when Array then Nested.to_operand(value, element_type, device)
       when nil then raise TypeError, "nil is neither a number nor an array"
       else element_type.number_for(value)

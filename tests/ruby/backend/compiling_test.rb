@@ -22,7 +22,7 @@ class CompilingTest < MockMachineTestCase
       x = stored(50, 30)
       counts = Int32.cast(x).evaluate
       [NMath.exp(x) + x.transpose.sum(axis: 0)[true, :new], x.var(axis: 0), x.cumsum(axis: 1), x.sort_index,
-       x[0, true].searchsorted(x), counts.cumprod, SFloat.new(9).rand_norm].each(&:evaluate)
+       x[0, true].searchsorted(x), counts.cumprod(axis: 1), SFloat.new(9).rand_norm].each(&:evaluate)
       settle
       p compiles
     RUBY
@@ -43,7 +43,7 @@ class CompilingTest < MockMachineTestCase
 
   test "large work starts at once, and waits for its kernel when it is repeated or synchronised" do
     assert_equal "0\n1\n2\n", on_gpu(<<~RUBY)
-      x = stored(1 << 20)
+      x = stored(1 << 24)
       2.times { NMath.exp(x).evaluate && p(compiles) }
       NMath.log(x).evaluate
       Curium.synchronize

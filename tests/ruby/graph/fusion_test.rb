@@ -92,7 +92,7 @@ class FusionTest < CuriumTest
     work = growth { assert_array DFloat, [5000] * 3, arrays.reduce(:+) }
 
     assert_operator work[:launches], :<=, 250
-    assert_operator work[:compiles], :<=, 5
+    assert_operator work[:compiles], :<=, 5 if COMPILES_FIRST
   end
 
   on_each_device "a long chain, or one that doubles at each step, fits a fiber's stack", signatures: false do
@@ -108,12 +108,12 @@ class FusionTest < CuriumTest
 
   on_gpu "1,000 scalars at 1,000 sizes compile a handful of kernels", signatures: false do
     Dir.mktmpdir do |cache|
-      compiles = output_of(<<~RUBY, "CURIUM_CACHE_DIR" => cache)
+      compiles = output_of(<<~RUBY, "CURIUM_CACHE_DIR" => cache, "CURIUM_KERNELS" => "compiled")
         (1..1000).each { |n| raise "wrong product" unless (SFloat.cast([2] * n) * n)[-1] == 2 * n }
         print Curium.stats[:compiles]
       RUBY
 
-      assert_includes 1..5, Integer(compiles)
+      assert_equal 1, Integer(compiles)
     end
   end
 

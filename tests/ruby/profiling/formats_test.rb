@@ -75,7 +75,7 @@ class ProfileFormatsTest < CuriumTest
     slices = events.select { _1[:ph] == "X" }
     tracks = slices.group_by { _1[:tid] }.values.map { |track| track.map { _1[:name] } }
 
-    assert_equal [%w[first inner], ["sum(1)", "copy host to host"], ["second"]], tracks
+    assert_equal [["first", "inner", "wait for a result"], ["sum(1)", "copy host to host"], ["second"]], tracks
     assert_equal "cpu passes", track_of(slices.find { _1[:cat] == "fused_kernel" }, events)
   end
 

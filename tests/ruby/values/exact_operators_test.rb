@@ -5,6 +5,19 @@ require_relative "../support/exact_arithmetic"
 
 # Every operator on the edges of every pair of types, and on Ruby's numbers and lists, against exact arithmetic.
 class ExactOperatorsTest < CuriumTest
+  # A double has so many digits that rounding its quotient again gives the right SFloat.
+  on_each_device "a quotient is correctly rounded at every scale, and for tiny numerators", signatures: false do
+    generator = Curium::Random::Generator.new(seed: 3)
+    floats = ->(mask) { SFloat.from_binary((generator.integers(1 << 18, high: 2**32, dtype: UInt32) & mask).to_binary) }
+    [0xFFFFFFFF, 0x9FFFFFFF, 0x81FFFFFF, 0x8000000F].product([0xFFFFFFFF, 0xFFF80000]) do |numerators, divisors|
+      a, b = [numerators, divisors].map(&floats)
+      found = a / b
+      right = SFloat.cast(DFloat.cast(a) / b)
+
+      assert_predicate (found.eq(right) & found.signbit.eq(right.signbit)) | (found.isnan & right.isnan), :all?
+    end
+  end
+
   WRAPPING = %i[+ - * & | ^].freeze
 
   on_each_device "arrays of any two types", signatures: false do

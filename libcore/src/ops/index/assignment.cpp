@@ -121,6 +121,8 @@ void scatter_add(const Array& target, std::span<const Index> indices, const Oper
     return;
   }
 
+  constexpr double steps_per_addend = 48;
+  if (engine_of(target).capabilities.has_host_memory) expect_long_passes(steps_per_addend * selected.size());
   // Floats are added in double precision, and converted once.
   const DType common = values.array() != nullptr ? promote(target.dtype(), values.array()->dtype())
                                                  : promote(target.dtype(), *values.scalar());

@@ -32,6 +32,24 @@ Bounds measure(const Array& array, Question question) {
   return bounds;
 }
 
+bool is_all_of(const View& view, const Node& node) { return !view.offsets && view.layout.distinct_size() == node.size(); }
+
+Findings& findings_of(Node& node) {
+  if (!node.findings) node.findings = std::make_unique<Findings>();
+  return *node.findings;
+}
+
+/// The array has every element of the node.
+Bounds measure_all(const Array& array, Node& node, Question question) {
+  Bounds all = measure(array, question);
+  Findings& findings = findings_of(node);
+  if (findings.of_all) all = all & *findings.of_all;
+  findings.of_all = all;
+  findings.asked_of_all |= static_cast<std::uint8_t>(question);
+  if (!is_float(node.dtype)) node.bounds = all & node.bounds.value_or(all);
+  return all;
+}
+
 /// Bounds of the array for which `holds` is true, if there are any.
 std::optional<Bounds> establish(const Array& array, Question question, auto holds) {
   const auto unless_refuted = [&](const Bounds& bounds) { return holds(bounds) ? std::optional(bounds) : std::nullopt; };
@@ -43,21 +61,17 @@ std::optional<Bounds> establish(const Array& array, Question question, auto hold
   }
   if (node->buffer.is_exported()) return unless_refuted(measure(array, question));
 
-  if (!node->findings) node->findings = std::make_unique<Findings>();
-  Findings& findings = *node->findings;
+  Findings& findings = findings_of(*node);
   if (findings.of_all && holds(*findings.of_all)) return findings.of_all;
   const std::optional<Layout> layout = view.offsets ? std::nullopt : std::optional(view.layout);
   if (layout && findings.layout == layout && findings.of_view && holds(*findings.of_view)) return findings.of_view;
 
   // A second view is taken for a loop over parts, such as the batches of a table, which one look at the whole serves.
-  const bool is_all = layout && layout->distinct_size() == node->size();
+  const bool is_all = is_all_of(view, *node);
   const auto bit = static_cast<std::uint8_t>(question);
   if (is_all || (findings.of_view && node->is_stored() && (findings.asked_of_all & bit) == 0)) {
-    Bounds all = measure(is_all ? array : Array(std::make_shared<View>(View{view.storage, Layout::contiguous({node->size()})})), question);
-    if (findings.of_all) all = all & *findings.of_all;
-    findings.of_all = all;
-    findings.asked_of_all |= bit;
-    if (!has_floats) node->bounds = all & bounds_of(whole(node));
+    const Array flat(std::make_shared<View>(View{view.storage, Layout::contiguous({node->size()})}));
+    const Bounds all = measure_all(is_all ? array : flat, *node, question);
     if (is_all || holds(all)) return unless_refuted(all);
   }
   const Bounds found = measure(array, question);
@@ -71,6 +85,15 @@ std::optional<Bounds> establish(const Array& array, Question question, auto hold
 std::optional<Bounds> bounds_within(const Array& array, const Bounds& allowed) {
   if (array.size() == 0) return allowed;
   return establish(array, Question::Range, [&](const Bounds& bounds) { return bounds.lies_within(allowed); });
+}
+
+Bounds extremes_of(const Array& array) {
+  const View& view = array.impl();
+  const NodePtr node = view.storage->node();
+  if (!is_all_of(view, *node) || node->buffer.is_exported()) return measure_range(array);
+  const Findings& findings = findings_of(*node);
+  const bool is_known = findings.of_all && (findings.asked_of_all & static_cast<std::uint8_t>(Question::Range)) != 0;
+  return is_known ? *findings.of_all : measure_all(array, *node, Question::Range);
 }
 
 bool has_zero(const Array& array) {

@@ -14,6 +14,9 @@ namespace curium::detail {
 /// part, and NaN as out of range.
 std::optional<Bounds> bounds_within(const Array& array, const Bounds& allowed);
 
+/// The very least and greatest of one or more integers.
+Bounds extremes_of(const Array& array);
+
 /// The array has integers or bits.
 bool has_zero(const Array& array);
 

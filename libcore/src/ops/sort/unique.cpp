@@ -34,6 +34,8 @@ Array run_lengths(const Array& starts, std::int64_t size) {
 
 Unique unique(const Array& array, const UniqueOptions& options) {
   check_ordered("unique", array.dtype());
+  constexpr double steps_per_element = 128;
+  if (engine_of(array).capabilities.has_host_memory) expect_long_passes(steps_per_element * array.size());
   if (array.size() > long_sort) before_blocking();
   const EngineGuard guard(engine_of(array));
 

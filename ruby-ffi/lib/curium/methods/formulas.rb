@@ -28,8 +28,7 @@ module Curium
       def clip(least, most)
         raise ArgumentError, "clip: both bounds are nil" unless least || most
 
-        bounds = [least, most].map { _1 ? as_operand(_1) : nil }
-        deliver_result(compute_named(:clip, *bounds))
+        deliver_result(Functions.compute(:clip, self, least ? as_operand(least) : nil, most ? as_operand(most) : nil))
       end
 
       # @return [Array(NArray, NArray)] <tt>self / other</tt>, which as in Numo a float does not round, and

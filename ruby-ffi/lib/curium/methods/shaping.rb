@@ -28,7 +28,8 @@ module Curium
       # @return [NArray] a copy
       def reshape(*lengths)
         lengths = listed_lengths(lengths)
-        Call.open { |call| call.array(:curium_array_reshape_copy, @handle_id, call.integers(lengths), lengths.size) }
+        copy = Call.open { |call| call.array(:curium_array_reshape_copy, @handle_id, call.integers(lengths), lengths.size) }
+        byte_swapped? ? copy.mark_swapped(true) : copy
       end
 
       # Gives this contiguous array another shape. Its views keep theirs.

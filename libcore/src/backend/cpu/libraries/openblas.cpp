@@ -26,6 +26,8 @@ namespace {
 
 constexpr const char* soname = "libopenblas.so.0";
 
+/// Multiplications: about a millisecond's work, if memory is what limits it.
+constexpr double long_product = 1 << 22;
 /// A LongPass's steps for a multiplication, if memory is what limits the product.
 constexpr double steps_per_multiplication = 0.5;
 
@@ -135,9 +137,11 @@ class OpenBlas final : public Blas {
   DType working_type(DType dtype) const override { return promote(dtype, DType::SFloat); }
 
   void gemm(const Gemm& product) override {
+    const double multiplications = static_cast<double>(product.count * product.m * product.n) * product.k;
+    if (multiplications > long_product) before_blocking();
     // Larger matrices reuse their elements, and are limited by arithmetic.
     const auto reuse = static_cast<double>(std::clamp<std::int64_t>(std::min({product.m, product.n, product.k}) / 16, 1, 16));
-    const LongPass pass(steps_per_multiplication / reuse * static_cast<double>(product.count * product.m * product.n) * product.k);
+    const LongPass pass(steps_per_multiplication / reuse * multiplications);
     switch (product.dtype) {
       case DType::SFloat: return sfloat_.multiply(product);
       case DType::DFloat: return dfloat_.multiply(product);

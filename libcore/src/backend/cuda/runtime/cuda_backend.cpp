@@ -105,7 +105,7 @@ class CudaBackend final : public Backend {
 
   void synchronize() override {
     if (is_forked_child()) return;
-    modules_.finish_large();  // so that what is timed from here on has its own kernels
+    launcher_.settle();
     const HostProbe probe(HostProbe::Kind::Wait, "synchronize");
     if (streams_made_ == 1) return context_.wait();
     std::make_shared<CudaEvent>(context_)->wait();

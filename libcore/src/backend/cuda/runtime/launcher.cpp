@@ -14,6 +14,8 @@ namespace {
 
 /// Over all points. The interpreter takes about as long over them as NVRTC does over a kernel.
 constexpr std::int64_t most_interpreted_steps = std::int64_t{1} << 33;
+/// Beyond these, which take it some 0.1 ms, a loop gains little by not waiting.
+constexpr std::int64_t most_repeated_steps = std::int64_t{1} << 24;
 
 Schedule compiled_schedule(const Kernel& kernel, bool suits_any_length) {
   std::optional<Schedule> small = suits_any_length && kernel.snippet == nullptr ? small_schedule_for(kernel) : std::nullopt;
@@ -28,6 +30,7 @@ void Launcher::launch(const Kernel& kernel, CudaStream& stream) {
   context_.bind();
   const KernelChoice choice = kernel_choice();
   const bool small = is_small(kernel);
+  has_large_work_ |= !small;
   const Schedule schedule = compiled_schedule(kernel, small && choice != KernelChoice::Tuned);
   if (schedule.tiles > INT32_MAX)
     fail<ArgumentError>("a pass over {} elements is too large for one launch", kernel.size());
@@ -41,13 +44,18 @@ void Launcher::launch(const Kernel& kernel, CudaStream& stream) {
     } else if (choice == KernelChoice::Automatic && small) {
       modules_.note_small(key_, source);
     } else if (choice == KernelChoice::Automatic) {
-      function = modules_.require_large_if_repeated(key_, source);
+      function = modules_.offer_large(key_, source, points_of(kernel) * std::ssize(kernel.steps) > most_repeated_steps);
     }
     if (interpretation && function == nullptr) return interpret(kernel, *interpretation, stream);
   }
   words_.clear();
   append_arguments(kernel, schedule, schedule.chunks > 1 ? stream.workspace() : nullptr, words_);
   start(function, schedule, words_.data());
+}
+
+void Launcher::settle() {
+  if (has_large_work_) modules_.finish_all();
+  has_large_work_ = false;
 }
 
 std::optional<Launcher::Interpretation> Launcher::interpretation_of(const Kernel& kernel) {

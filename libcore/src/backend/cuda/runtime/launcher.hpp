@@ -20,6 +20,8 @@ class Launcher {
 
   /// The stream is the one in use.
   void launch(const Kernel& kernel, CudaStream& stream);
+  /// If there has been large work since the last time, waits for the compiler, so that what follows runs at full speed.
+  void settle();
 
  private:
   struct Interpretation {
@@ -36,6 +38,7 @@ class Launcher {
   Modules& modules_;
   GenericKernels& generic_;
   bool has_dependent_launch_ = architecture_of(context_.device()) >= device::least_dependent_launch_architecture;
+  bool has_large_work_ = false;
   // Kept between launches for their capacity.
   std::string key_;
   std::vector<std::int64_t> words_;

@@ -27,27 +27,25 @@ void Modules::note_small(const std::string& key, const Source& source) {
   if (!seen_once_.insert(std::hash<std::string>()(key)).second) start(key, source, Urgency::Whenever);
 }
 
-CUfunction Modules::require_large_if_repeated(const std::string& key, const Source& source) {
-  if (entries_.contains(key)) return require(key, source);
-  const std::shared_ptr<Build> build = start(key, source, Urgency::Awaited);
-  if (build->is_cached()) return require(key, source);
-  std::erase_if(large_, [](const std::weak_ptr<Build>& earlier) {
-    const auto alive = earlier.lock();
-    return !alive || alive->is_reached();
-  });
-  large_.push_back(build);
-  return nullptr;
+CUfunction Modules::offer_large(const std::string& key, const Source& source, bool is_slow) {
+  const bool waits = entries_.contains(key) ? is_slow : start(key, source, Urgency::Awaited)->is_cached();
+  return waits ? require(key, source) : nullptr;
 }
 
-void Modules::finish_large() {
-  for (; !large_.empty(); large_.pop_back()) {
-    if (const auto build = large_.back().lock()) build->wait();
+void Modules::finish_all() {
+  for (; !unfinished_.empty(); unfinished_.pop_back()) {
+    if (const auto build = unfinished_.back().lock()) build->wait();
   }
 }
 
 std::shared_ptr<Build> Modules::start(const std::string& key, const Source& source, Urgency urgency) {
   if (entries_.size() >= capacity_) unload_older_half();
   const auto build = Build::start(context_, generated_job(source(), architecture_), urgency);
+  std::erase_if(unfinished_, [](const std::weak_ptr<Build>& earlier) {
+    const auto alive = earlier.lock();
+    return !alive || alive->is_reached();
+  });
+  unfinished_.push_back(build);
   entries_.insert({key, {build, ++uses_}});
   return build;
 }

@@ -32,11 +32,12 @@ class Modules {
 
   /// Starts to compile it, if it has been asked for before.
   void note_small(const std::string& key, const Source& source);
-  /// The first time, starts to compile it and gives null. Work that is repeated had better wait, so later it does.
-  CUfunction require_large_if_repeated(const std::string& key, const Source& source);
+  /// Starts to compile it, and gives null; or waits, if the disk cache has it, or if it has been asked for before and
+  /// standing in for it `is_slow`.
+  CUfunction offer_large(const std::string& key, const Source& source, bool is_slow);
 
-  /// Waits for the large kernels that are being compiled.
-  void finish_large();
+  /// Waits for every kernel that is being compiled.
+  void finish_all();
 
  private:
   struct Entry {
@@ -53,7 +54,7 @@ class Modules {
   std::uint64_t uses_ = 0;
   std::unordered_map<std::string, Entry> entries_;
   std::unordered_set<std::size_t> seen_once_;  ///< hashes of keys
-  std::vector<std::weak_ptr<Build>> large_;
+  std::vector<std::weak_ptr<Build>> unfinished_;
 };
 
 }  // namespace curium::detail::cuda
