@@ -60,10 +60,15 @@ void store_maps(std::span<const NodePtr> nodes) {
   }
   if (regions.empty()) regions = plan_regions(nodes, Plan::Joins::Whole);
 
+  // The largest is the one that may have to wait for the compiler, after which the call starts again.
+  std::vector<Region*> order;
+  for (Region& region : regions) order.push_back(&region);
+  std::ranges::stable_sort(order, std::greater(), [](const Region* region) { return region->layout.size(); });
   std::vector<Buffer> buffers;
   buffers.reserve(nodes.size());
   for (const NodePtr& node : nodes) buffers.emplace_back(node->engine, node->bytes());
-  for (auto& [layout, plan] : regions) {
+  for (Region* region : order) {
+    auto& [layout, plan] = *region;
     for (std::size_t index = 1; index < nodes.size(); ++index)
       plan.add_output({nodes[index], layout}, buffers[index].start(), layout);
     plan.write(buffers.front().start(), layout);

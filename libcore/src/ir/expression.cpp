@@ -42,6 +42,7 @@ std::string_view name_of(Reducer reducer, DType dtype) {
     case Reducer::Product: return "prod";
     case Reducer::Mean: return "mean";
     case Reducer::Moments: return "moments";
+    case Reducer::Variance: return "var";
     case Reducer::CompensatedSum: return "kahan_sum";
     case Reducer::Min:
     case Reducer::MinOrNan: return of_bits ? "all" : "min";

@@ -88,6 +88,15 @@ struct Moments : Sum<c64> {
   static State lift(T x, i64 /*position*/) { return {x, static_cast<double>(x) * x}; }
 };
 
+/// The sample variance, from the Moments of deviations that are small beside it.
+template <class T>
+struct Variance : Moments<T> {
+  static double finish(c64 moments, i64 count) {
+    const auto size = static_cast<double>(count);
+    return maximum_or_nan(moments.im - moments.re * moments.re / size, 0.0) / (size - 1);
+  }
+};
+
 /// Carries what each addition rounds away, which Knuth's two-sum finds exactly.
 template <class T>
 struct CompensatedSum {

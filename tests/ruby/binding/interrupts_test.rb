@@ -11,7 +11,7 @@ class InterruptsTest < CuriumTest
   WAITS = {
     "a sum" => ->(a, _) { a.sum }, "an element" => ->(a, _) { (a + 1)[0] }, "a short read" => ->(a, _) { a.to_a },
     "a long read" => ->(_, b) { b.to_binary }, "a mask" => ->(a, _) { (a > 1).where },
-    "an index" => ->(a, _) { a[a - 1] },
+    "an index" => ->(a, _) { a[Int32.cast(a * 0.5)] },
     "a pinned copy" => ->(a, _) { a.pin.sum }, "a stream" => ->(*) { Stream.current.synchronize },
     "every stream" => ->(*) { Curium.synchronize }
   }.freeze

@@ -59,11 +59,11 @@ class ProfileGpuTest < CuriumTest
     assert_equal data[:kernels].first[:location], data[:waits].first[:location]
   end
 
-  on_gpu "a wait for the compiler is listed, and the cache spares it later", signatures: false do
-    program = "p Curium.profile { SFloat[1] + 1 }.to_h[:compiles].size"
+  on_gpu "a kernel is compiled once, and loaded from the cache later", signatures: false do
+    program = "p Curium.profile { SFloat[1] + 1 }.to_h.values_at(:compiles, :loads).map(&:size)"
 
     Dir.mktmpdir do |cache|
-      assert_equal(%W[1\n 0\n], Array.new(2) { output_of(program, "CURIUM_CACHE_DIR" => cache, "CURIUM_KERNELS" => "compiled") })
+      assert_equal(["[1, 1]\n", "[0, 1]\n"], Array.new(2) { output_of(program, "CURIUM_CACHE_DIR" => cache, "CURIUM_KERNELS" => "compiled") })
     end
   end
 

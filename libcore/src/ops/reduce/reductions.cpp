@@ -91,7 +91,7 @@ Array reduce_skipping_nan(Reduction reduction, const Array& array, ReduceOptions
 
 /// The reducers of the two stages in which a GPU may reduce.
 std::pair<Reducer, Reducer> stages_of(Reducer reducer) {
-  if (reducer == Reducer::Moments) return {reducer, Reducer::Sum};
+  if (reducer == Reducer::Moments || reducer == Reducer::Variance) return {Reducer::Moments, Reducer::Sum};
   if (reducer == Reducer::Mean) return {Reducer::Sum, Reducer::Sum};
   return {reducer, reducer};
 }
@@ -106,11 +106,12 @@ Array detail::reduce_by(Reducer reducer, NodeView source, const AxisGroup& reduc
   const bool has_stages = reducer != Reducer::Mean || size_of(real_type(source.node->dtype)) < 8;
   const auto last = has_stages ? reduce_first_stage(source, first, reduced) : std::nullopt;
   if (!last) return array_of(ordered_reduce_node(std::move(source), reducer, reduced, output, shape));
-  if (reducer != Reducer::Mean)
+  if (reducer != Reducer::Mean && reducer != Reducer::Variance)
     return array_of(ordered_reduce_node(last->source, second, last->reduced, output, shape));
   const Array total =
       array_of(ordered_reduce_node(last->source, second, last->reduced, last->source.node->dtype, shape));
-  return (total / reduced.length()).cast(output);
+  if (reducer == Reducer::Mean) return (total / reduced.length()).cast(output);
+  return (maximum_or_nan(imag(total) - square(real(total)) / reduced.length(), 0) / (reduced.length() - 1)).cast(output);
 }
 
 Array reduce(Reduction reduction, const Array& array, const ReduceOptions& options) {

@@ -51,7 +51,7 @@ class Squares {
 
   /// Sums the deviations from one of the elements, in double precision. That element is at most sqrt(n) standard
   /// deviations from the mean, so the subtraction loses at most log2(n) of the 29 bits that a double has to spare.
-  Array one_pass_variance(const Array& values) const {
+  Array one_pass_variance(const Array& values, DType output) const {
     const auto element_at = [&](double share) {
       Layout layout = values.impl().layout;
       for (std::size_t axis = 0; axis < layout.rank(); ++axis) {
@@ -66,9 +66,7 @@ class Squares {
       const Array middle = element_at(0.5);
       origin = maximum(minimum(origin, middle), minimum(maximum(origin, middle), element_at(1)));
     }
-    const Array moments = moments_of(values.cast(DType::DFloat) - origin);
-    const auto count = static_cast<double>(group_.length());
-    return maximum_or_nan(imag(moments) - square(real(moments)) / count, 0) / (count - 1);
+    return reduce_by(Reducer::Variance, node_view(values.cast(DType::DFloat) - origin), group_, output, shape_);
   }
 
   /// Of real elements, or of one part of complex ones, times a power of two.
@@ -126,8 +124,9 @@ Array spread(Reduction statistic, const Array& array, const ReduceOptions& optio
   Array values = floats.cast(promote(floats.dtype(), is_inexact(array.dtype()) ? DType::SFloat : DType::DFloat));
 
   if (squares.suits_one_pass(values)) {
-    const Array variance = squares.one_pass_variance(values);
-    return (statistic == Reduction::Var ? variance : sqrt(variance)).cast(statistic_type(usual, squares.shape(), options));
+    const DType output = statistic_type(usual, squares.shape(), options);
+    if (statistic == Reduction::Var) return squares.one_pass_variance(values, output);
+    return sqrt(squares.one_pass_variance(values, DType::DFloat)).cast(output);
   }
   if (real_type(array.dtype()) == DType::DFloat) values = stored_if_costly(values, options.axes);
   // Doubles are scaled so that their squares fit, and singles, which are squared as doubles, so that their differences

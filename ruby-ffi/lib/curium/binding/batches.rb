@@ -34,7 +34,12 @@ module Curium
     end
 
     # @return [Batch] the one that now has a small array's handle
-    def adopt(id) = @adopting = add(@adopting, id)
+    def adopt(id)
+      batch, ids = @adopting
+      return batch if ids && ids.size < SIZE && ids << id
+
+      add(nil, id).tap { @adopting = [_1, @members[_1.key]] }
+    end
 
     # @return [Batch] the one that now has the handle: that one, unless it is full or +nil+
     def add(batch, id)

@@ -45,10 +45,13 @@ Buffers carve(const Sort& job, std::byte* results, Carver& scratch) {
   return buffers;
 }
 
+/// In a short row, each element counts those that go before it.
+int generic_ways(const Sort& job) { return job.length <= 256 ? 256 : 4; }
+
 /// The generic sort writes positions to two buffers in turn, unless it needs just one pass.
 std::array<int*, 2> carve_orders(const Sort& job, Carver& scratch) {
   const std::int64_t size = job.rows * job.length;
-  if (size >= least_tuned_size || job.length <= device::AnySortPass::sorted_ways) return {};
+  if (size >= least_tuned_size || job.length <= generic_ways(job)) return {};
   const auto take = [&] { return reinterpret_cast<int*>(scratch.take(bytes_of(size, DType::Int32))); };
   return {take(), take()};
 }
@@ -57,9 +60,9 @@ void sort_generically(const Sort& job, const std::byte* source, std::byte* resul
                       BuiltinKernels& builtins) {
   std::array<int*, 2> orders = carve_orders(job, scratch);
   device::AnySortPass pass{source, nullptr, nullptr, nullptr, static_cast<int>(job.rows * job.length),
-                           static_cast<int>(job.length), 1, job.position_type.has_value(), static_cast<std::uint8_t>(job.dtype)};
-  for (bool is_last = false; !is_last; pass.run *= device::AnySortPass::sorted_ways) {
-    is_last = pass.run * device::AnySortPass::sorted_ways >= pass.length;
+                           static_cast<int>(job.length), 1, generic_ways(job), job.position_type.has_value(), static_cast<std::uint8_t>(job.dtype)};
+  for (bool is_last = false; !is_last; pass.run *= pass.ways) {
+    is_last = pass.run * pass.ways >= pass.length;
     pass.new_order = is_last ? reinterpret_cast<int*>(results) : orders[0];
     pass.sorted = is_last && !job.position_type ? results : nullptr;
     builtins.launch(generic_sort_kernel(), pass.size, &pass);

@@ -18,8 +18,8 @@ const PrebuiltImage* image_for(std::string_view module, int architecture) {
 
 }  // namespace
 
-GenericKernels::GenericKernels(const Context& context)
-    : context_(context), has_same_compiler_(nvrtc_version() == prebuilt_compiler_version()) {
+GenericKernels::GenericKernels(const Context& context, Modules& modules)
+    : modules_(modules), has_same_compiler_(nvrtc_version() == prebuilt_compiler_version()) {
   const int architecture = architecture_of(context.device());
   const PrebuiltImage* const interpreter = image_for("interpreter", architecture);
   if (interpreter == nullptr) return;
@@ -33,11 +33,9 @@ GenericKernels::GenericKernels(const Context& context)
 
 CUfunction GenericKernels::interpreter_for(const Kernel& kernel) {
   if (interpreter_ == nullptr || has_same_compiler_ || !uses_maths_library(kernel)) return interpreter_;
-  if (!own_interpreter_) {
-    own_interpreter_ = Build::start(context_, generated_job(interpreter_source(), architecture_of(context_.device())),
-                                    Urgency::Awaited);
-  }
-  return own_interpreter_->is_cached() ? own_interpreter_->finish() : own_interpreter_->function();
+  const std::string key(Modules::interpreter_key);
+  CUfunction own = modules_.find(key);
+  return own != nullptr ? own : modules_.offer(key, interpreter_source, 0, /*is_small=*/false);
 }
 
 CUfunction GenericKernels::find(const BuiltinKernel& builtin) const {

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "backend/cuda/codegen/builtin_kernel.hpp"
-#include "backend/cuda/runtime/build.hpp"
+#include "backend/cuda/runtime/modules.hpp"
 #include "ir/kernel.hpp"
 
 namespace curium::detail::cuda {
@@ -14,7 +14,7 @@ namespace curium::detail::cuda {
 class GenericKernels {
  public:
   /// Loading a kernel may wait for the GPU's work, so all are loaded now, when there is none.
-  explicit GenericKernels(const Context& context);
+  GenericKernels(const Context& context, Modules& modules);
 
   /// Null if there is none that would give the bits of the compiled kernel.
   CUfunction interpreter_for(const Kernel& kernel);
@@ -22,14 +22,13 @@ class GenericKernels {
   CUfunction find(const BuiltinKernel& builtin) const;
 
  private:
-  const Context& context_;
+  Modules& modules_;
   LoadedModule interpreter_module_;
   LoadedModule algorithms_module_;
   CUfunction interpreter_ = nullptr;
   std::unordered_map<std::string, CUfunction> algorithms_;
   /// Another release of NVRTC brings its own maths library, so the interpreter is then compiled again by that.
   bool has_same_compiler_;
-  std::shared_ptr<Build> own_interpreter_;
 };
 
 }  // namespace curium::detail::cuda

@@ -25,8 +25,8 @@ bool BuiltinKernels::needs_stand_in(const BuiltinKernel& builtin, std::int64_t s
   if (choice == KernelChoice::Automatic && modules_.find(builtin.function) != nullptr) return false;
   if (generic_.find(generic_sort_kernel()) == nullptr) return false;
   context_.bind();
-  if (choice == KernelChoice::Automatic) modules_.note_small(builtin.function, [&] { return builtin.source(); });
-  return true;
+  constexpr std::int64_t steps_per_element = 64;
+  return choice == KernelChoice::Generic || modules_.offer(builtin.function, [&] { return builtin.source(); }, steps_per_element * size, true) == nullptr;
 }
 
 }  // namespace curium::detail::cuda

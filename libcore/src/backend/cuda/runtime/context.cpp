@@ -1,6 +1,7 @@
 #include "backend/cuda/runtime/context.hpp"
 
 #include <utility>
+#include <optional>
 
 #include "backend/cuda/runtime/cuda_event.hpp"
 #include "device/call_end.hpp"
@@ -29,6 +30,16 @@ const Driver& Context::bind() const {
   if (current != nullptr && displaced == nullptr && run_at_end_of_call(put_back)) displaced = current;
   check(functions.cuCtxSetCurrent(primary_.context), "select the GPU");
   return functions;
+}
+
+bool Context::falls_idle_within(std::chrono::microseconds patience) const {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  std::optional<CudaEvent> everything;
+  if (streams > 1) everything.emplace(*this);
+  while (everything ? !everything->is_reached() : driver().cuStreamQuery(stream_) != CUDA_SUCCESS) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+  }
+  return true;
 }
 
 void Context::wait() const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <type_traits>
+#include <chrono>
 
 #include "backend/cuda/runtime/driver.hpp"
 
@@ -25,20 +26,6 @@ struct Destroyer {
 template <class Handle, auto Driver::* Destroy>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
 
-/// A finalizer may free memory while the user captures a graph on another stream. CUDA abandons the capture for
-/// that, unless the thread's capture mode is relaxed, as it is during this object's lifetime.
-class RelaxedCapture {
- public:
-  RelaxedCapture() { exchange_(&mode_); }
-  ~RelaxedCapture() { exchange_(&mode_); }
-  RelaxedCapture(const RelaxedCapture&) = delete;
-  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
-
- private:
-  decltype(Driver::cuThreadExchangeStreamCaptureMode) exchange_ = driver().cuThreadExchangeStreamCaptureMode;
-  CUstreamCaptureMode mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
-};
-
 /// One GPU's primary context, which other CUDA libraries in the process share, and the stream that is in use.
 class Context {
  public:
@@ -55,6 +42,11 @@ class Context {
 
   /// Waits for the stream.
   void wait() const;
+  /// Whether all work is done by then.
+  bool falls_idle_within(std::chrono::microseconds patience) const;
+
+  /// How many the library has made.
+  std::int64_t streams = 0;
 
  private:
   struct Primary {

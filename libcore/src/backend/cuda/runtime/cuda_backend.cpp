@@ -61,11 +61,11 @@ class CudaBackend final : public Backend {
   std::shared_ptr<BackendStream> make_stream() override {
     // Each may come to hold some megabytes that no budget counts.
     constexpr std::int64_t streams_per_collection = 64;
-    if ((streams_made_ + 1) % streams_per_collection == 0 && caller().garbage == Cooperation::Garbage::Uncollected) {
+    if ((context_.streams + 1) % streams_per_collection == 0 && caller().garbage == Cooperation::Garbage::Uncollected) {
       throw Retry(Retry::After::Collecting);
     }
     auto stream = std::make_shared<CudaStream>(context_, pool_);
-    if (++streams_made_ == 1) pool_.recycle_in(stream->handle());  // the default one
+    if (++context_.streams == 1) pool_.recycle_in(stream->handle());  // the default one
     return stream;
   }
 
@@ -105,10 +105,8 @@ class CudaBackend final : public Backend {
 
   void synchronize() override {
     if (is_forked_child()) return;
+    wait_for_every_stream();
     launcher_.settle();
-    const HostProbe probe(HostProbe::Kind::Wait, "synchronize");
-    if (streams_made_ == 1) return context_.wait();
-    std::make_shared<CudaEvent>(context_)->wait();
   }
 
   Blas& blas(DType dtype) override {
@@ -122,14 +120,19 @@ class CudaBackend final : public Backend {
   }
 
  private:
+  void wait_for_every_stream() const {
+    const HostProbe probe(HostProbe::Kind::Wait, "synchronize");
+    if (context_.streams == 1) return context_.wait();
+    std::make_shared<CudaEvent>(context_)->wait();
+  }
+
   Context context_;
   DevicePool pool_{context_, within_memory_limit(capacity())};
   Modules modules_{context_};
-  GenericKernels generic_{context_};
+  GenericKernels generic_{context_, modules_};
   Launcher launcher_{context_, modules_, generic_};
   BuiltinKernels builtins_{context_, modules_, generic_};
   CudaStream* stream_ = nullptr;
-  std::int64_t streams_made_ = 0;
   std::unique_ptr<Algorithms> algorithms_ = make_algorithms(context_, builtins_);
   IntegerBlas integer_blas_{builtins_};
   std::unique_ptr<Blas> blas_;

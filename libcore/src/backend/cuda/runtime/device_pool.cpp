@@ -16,6 +16,20 @@ constexpr std::int64_t least_trimmed_bytes = std::int64_t{64} << 20;
 /// What the driver takes for a buffer.
 std::int64_t footprint_of(std::int64_t bytes) { return round_up(bytes, 512); }
 
+/// A finalizer may free memory while the user captures a graph on another stream. CUDA abandons the capture for
+/// that, unless the thread's capture mode is relaxed, as it is during this object's lifetime.
+class RelaxedCapture {
+ public:
+  RelaxedCapture() { exchange_(&mode_); }
+  ~RelaxedCapture() { exchange_(&mode_); }
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+
+ private:
+  decltype(Driver::cuThreadExchangeStreamCaptureMode) exchange_ = driver().cuThreadExchangeStreamCaptureMode;
+  CUstreamCaptureMode mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
+};
+
 }  // namespace
 
 DevicePool::DevicePool(const Context& context, std::int64_t limit) : context_(context) {

@@ -14,8 +14,6 @@ namespace {
 
 /// Over all points. The interpreter takes about as long over them as NVRTC does over a kernel.
 constexpr std::int64_t most_interpreted_steps = std::int64_t{1} << 33;
-/// Beyond these, which take it some 0.1 ms, a loop gains little by not waiting.
-constexpr std::int64_t most_repeated_steps = std::int64_t{1} << 24;
 
 Schedule compiled_schedule(const Kernel& kernel, bool suits_any_length) {
   std::optional<Schedule> small = suits_any_length && kernel.snippet == nullptr ? small_schedule_for(kernel) : std::nullopt;
@@ -41,10 +39,8 @@ void Launcher::launch(const Kernel& kernel, CudaStream& stream) {
     const auto interpretation = choice < KernelChoice::Compiled ? interpretation_of(kernel) : std::nullopt;
     if (!interpretation) {
       function = modules_.require(key_, source);
-    } else if (choice == KernelChoice::Automatic && small) {
-      modules_.note_small(key_, source);
     } else if (choice == KernelChoice::Automatic) {
-      function = modules_.offer_large(key_, source, points_of(kernel) * std::ssize(kernel.steps) > most_repeated_steps);
+      function = modules_.offer(key_, source, points_of(kernel) * std::ssize(kernel.steps), small);
     }
     if (interpretation && function == nullptr) return interpret(kernel, *interpretation, stream);
   }
@@ -54,12 +50,13 @@ void Launcher::launch(const Kernel& kernel, CudaStream& stream) {
 }
 
 void Launcher::settle() {
+  context_.bind();
   if (has_large_work_) modules_.finish_all();
   has_large_work_ = false;
 }
 
 std::optional<Launcher::Interpretation> Launcher::interpretation_of(const Kernel& kernel) {
-  if (points_of(kernel) > most_interpreted_steps / std::ssize(kernel.steps) || kernel.snippet != nullptr) return std::nullopt;
+  if (kernel.snippet != nullptr || points_of(kernel) > most_interpreted_steps / std::ssize(kernel.steps)) return std::nullopt;
   std::optional<Schedule> schedule = small_schedule_for(kernel);
   std::optional<Assembled> program = schedule ? assemble(kernel) : std::nullopt;
   CUfunction interpreter = program ? generic_.interpreter_for(kernel) : nullptr;

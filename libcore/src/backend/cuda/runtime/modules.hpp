@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -8,44 +9,58 @@
 #include <unordered_set>
 #include <vector>
 
-#include "backend/cuda/runtime/build.hpp"
+#include "backend/cuda/compiler/build.hpp"
+#include "backend/cuda/runtime/context.hpp"
 
 namespace curium::detail::cuda {
 
+using LoadedModule = Owned<CUmodule, &Driver::cuModuleUnload>;
+
+/// The context must be bound.
+LoadedModule load_module(const char* image);
+CUfunction function_in(const LoadedModule& module, const std::string& name);
+
 /// The kernels that have been compiled for one GPU, or are being. Its context must be bound. A long job may never stop
 /// making new expressions, so once there are `capacity`, the half that have gone unused the longest are unloaded.
+///
+/// The driver loads a kernel only once the GPU is idle, and holds up every other thread's calls until then. So the
+/// compiler's threads load nothing, and a kernel that can wait is loaded when a launch finds the GPU idle.
 ///
 /// Launch a function before asking for the next.
 class Modules {
  public:
   using Source = std::function<std::string()>;
 
+  /// That kernel takes so long to compile that nothing waits for it.
+  static constexpr std::string_view interpreter_key = "interpreter";
+
   explicit Modules(const Context& context, std::size_t capacity = 2048)
       : context_(context), architecture_(architecture_of(context.device())), capacity_(capacity) {}
 
-  /// Null unless the key's kernel is ready.
+  /// Null unless the key's kernel is loaded.
   CUfunction find(const std::string& key);
   /// Waits for the kernel, if need be.
   CUfunction require(const std::string& key, const Source& source);
 
-  // These two are for a kernel that is not ready, and whose work a generic one can do.
+  /// For a kernel that is not loaded. Null, if a generic one had better do the work, which is so many steps over all its
+  /// points. A small kernel starts to compile when it is first repeated; any other, at once.
+  CUfunction offer(const std::string& key, const Source& source, std::int64_t steps, bool is_small);
 
-  /// Starts to compile it, if it has been asked for before.
-  void note_small(const std::string& key, const Source& source);
-  /// Starts to compile it, and gives null; or waits, if the disk cache has it, or if it has been asked for before and
-  /// standing in for it `is_slow`.
-  CUfunction offer_large(const std::string& key, const Source& source, bool is_slow);
-
-  /// Waits for every kernel that is being compiled.
+  /// Waits for every kernel that is being compiled, and loads them.
   void finish_all();
 
  private:
   struct Entry {
-    std::shared_ptr<Build> build;
-    std::uint64_t last_use;
+    std::shared_ptr<Build> build;  ///< until it is loaded
+    LoadedModule module;
+    CUfunction function = nullptr;
+    std::uint64_t last_use = 0;
+    std::int64_t generic_steps = 0;  ///< since it was compiled
   };
 
-  std::shared_ptr<Build> start(const std::string& key, const Source& source, Urgency urgency);
+  Entry& start(const std::string& key, const Source& source, Urgency urgency);
+  bool finds_gpu_idle();
+  CUfunction load(Entry& entry);
   void unload_older_half();
 
   const Context& context_;
@@ -54,7 +69,8 @@ class Modules {
   std::uint64_t uses_ = 0;
   std::unordered_map<std::string, Entry> entries_;
   std::unordered_set<std::size_t> seen_once_;  ///< hashes of keys
-  std::vector<std::weak_ptr<Build>> unfinished_;
+  bool has_unloaded_ = false;
+  std::chrono::steady_clock::time_point next_idle_check_;
 };
 
 }  // namespace curium::detail::cuda

@@ -84,10 +84,10 @@ inline void sort_any(const AnySortPass& pass) {
       };
       const auto key = key_at(column);
       const int own_run = column / pass.run * pass.run;
-      const int first = column / (pass.run * AnySortPass::sorted_ways) * (pass.run * AnySortPass::sorted_ways);
+      const int first = column / (pass.run * pass.ways) * (pass.run * pass.ways);
       int place = first + column - own_run;
 #pragma unroll 1
-      for (int run = first; run < minimum(first + pass.run * AnySortPass::sorted_ways, pass.length); run += pass.run) {
+      for (int run = first; run < minimum(first + pass.run * pass.ways, pass.length); run += pass.run) {
         int before = 0;
         for (int left = run == own_run ? 0 : minimum(pass.run, pass.length - run); left > 0; left /= 2) {
           const auto probed = key_at(run + before + left / 2);

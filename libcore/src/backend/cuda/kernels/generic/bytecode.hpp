@@ -80,10 +80,8 @@ struct AnyScanPass {
   u8 dtype;
 };
 
-/// One pass of a stable sort of rows, which merges each `sorted_ways` neighbouring runs of positions.
+/// One pass of a stable sort of rows, which merges each `ways` neighbouring runs of positions.
 struct AnySortPass {
-  static constexpr int sorted_ways = 4;
-
   const void* elements;
   const int* order;  ///< null in the first pass
   int* new_order;
@@ -91,6 +89,7 @@ struct AnySortPass {
   int size;
   int length;
   int run;
+  int ways;
   bool keeps_ties;  ///< as a sort that gives positions does
   u8 dtype;
 };
