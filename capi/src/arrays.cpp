@@ -104,7 +104,8 @@ curium_status curium_array_reshape(curium_array array, const int64_t* shape, int
   return give_handle(view, call, [&] { return reshape(array_at(array), dims_from(shape, rank, "shape")); });
 }
 
-curium_status curium_array_reshape_copy(curium_array array, const int64_t* shape, int32_t rank, curium_array* result, curium_call* call) {
+curium_status curium_array_reshape_copy(curium_array array, const int64_t* shape, int32_t rank, curium_array* result,
+                                        curium_call* call) {
   return give_handle(result, call, [&] { return reshape_copy(array_at(array), dims_from(shape, rank, "shape")); });
 }
 

@@ -16,7 +16,7 @@ Cooperation cooperation_of(const curium_call* call) {
   if (call == nullptr) return {};
   return {enum_of<Cooperation::Garbage>(call->garbage, CURIUM_GARBAGE_FULLY_COLLECTED + 1, "garbage state"),
           call->nonblocking == 0, call->waits_outside != 0 && call->awaited != nullptr,
- reinterpret_cast<const std::atomic<std::int32_t>*>(call->cancel)};
+          reinterpret_cast<const std::atomic<std::int32_t>*>(call->cancel)};
 }
 
 void hand_over_awaited(const Retry& retry, const curium_call* call) noexcept {

@@ -139,7 +139,8 @@ CURIUM_API curium_status curium_array_reshape(curium_array array, const int64_t*
                                               curium_array* view, curium_call* call);
 
 /** As curium_array_reshape, but a new contiguous array. */
-CURIUM_API curium_status curium_array_reshape_copy(curium_array array, const int64_t* shape, int32_t rank, curium_array* result, curium_call* call);
+CURIUM_API curium_status curium_array_reshape_copy(curium_array array, const int64_t* shape, int32_t rank,
+                                                   curium_array* result, curium_call* call);
 
 /** A view that repeats the array to fill `shape`. Writing through it is CURIUM_ERROR_ARGUMENT. Errors: SHAPE. */
 CURIUM_API curium_status curium_array_broadcast_to(curium_array array, const int64_t* shape, int32_t rank,

@@ -55,7 +55,7 @@ enum {
 
   /* These two come only to a caller who sets `waits_outside` or `cancel` in a curium_call. They carry no message. */
   CURIUM_RETRY_CANCELLABLE = 203, /**< as CURIUM_RETRY_BLOCKING, but also set `cancel`: a long pass is next */
-  CURIUM_CANCELLED = 204 /**< the call stopped, and has changed nothing */
+  CURIUM_CANCELLED = 204          /**< the call stopped, and has changed nothing */
 };
 
 /** For a caller whose place in its source is dear to find. If `origin` is negative and a profile records something
@@ -81,8 +81,9 @@ typedef struct curium_call {
   /** in: if not NULL, a CURIUM_RETRY_BLOCKING that is due to a GPU's work stores an event there, which the caller owns.
    *  The caller may wait for it in a way that can be interrupted, and holds up no other call, before it calls again. */
   curium_handle* awaited;
-  /** in: if not 0, even a call that may block returns CURIUM_RETRY_BLOCKING, with an event in `awaited`, rather than wait
-   *  for a compiler with the device locked. Such a call, like a nonblocking one, may run during another's long pass. */
+  /** in: if not 0, even a call that may block returns CURIUM_RETRY_BLOCKING, with an event in `awaited`, rather than
+   * wait for a compiler with the device locked. Such a call, like a nonblocking one, may run during another's long
+   * pass. */
   int64_t waits_outside;
   /** in: if not NULL, another thread may set it to 1, and leave it so. A long pass on the CPU that has written nothing
    *  visible then ends the call with CURIUM_CANCELLED. */
@@ -138,7 +139,7 @@ enum {
   CURIUM_COUNTER_PEAK_BYTES = 3,      /**< the most that has ever been */
   CURIUM_COUNTER_ALLOCATED_BYTES = 4, /**< the sum of every allocation so far */
   CURIUM_COUNTER_COPIED_BYTES = 5,    /**< copied so that a write would not change a pending result */
-  CURIUM_COUNTER_WAITS = 6 /**< how often the host needed a value from a device */
+  CURIUM_COUNTER_WAITS = 6            /**< how often the host needed a value from a device */
 };
 
 /** One of the process's counters, summed over every device. */

@@ -30,7 +30,8 @@ enum {
   CURIUM_DECLINED = -1,
   /** The result, or something that it keeps alive, takes over 16 KiB, so its release should not wait for others. */
   CURIUM_DEFERRED_LARGE = 256,
-  /** From curium_array_weigh alone: a view of a large array, whose release should wait only for others of that array. */
+  /** From curium_array_weigh alone: a view of a large array, whose release should wait only for others of that array.
+   */
   CURIUM_VIEWS_LARGE = 512,
   /** From curium_array_weigh alone. */
   CURIUM_HAS_NO_AXES = 1024

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <exception>
 #include <optional>
 #include <utility>
-#include <atomic>
 
 #include "curium/stream.hpp"
 
@@ -45,8 +45,8 @@ class CooperationGuard {
 class Retry : public std::exception {
  public:
   enum class After : std::uint8_t {
-    Collecting,     ///< run the next stronger collection
-    AllowingBlock,  ///< release the interpreter lock, and set `may_block`
+    Collecting,      ///< run the next stronger collection
+    AllowingBlock,   ///< release the interpreter lock, and set `may_block`
     AllowingCancel,  ///< likewise, and set `cancel`
   };
 
@@ -54,7 +54,8 @@ class Retry : public std::exception {
   explicit Retry(Event awaited) : after_(After::AllowingBlock), awaited_(std::move(awaited)) {}
 
   After after() const { return after_; }
-  /// If the call would wait for a GPU, a compiler or another call, the point that it needs. The caller may wait for that in its own way first.
+  /// If the call would wait for a GPU, a compiler or another call, the point that it needs. The caller may wait for
+  /// that in its own way first.
   const std::optional<Event>& awaited() const { return awaited_; }
   const char* what() const noexcept override { return "the call must be repeated"; }
 

@@ -26,7 +26,7 @@ std::optional<Deferred> try_to_defer(Reduction reduction, const Array& array, co
 
 /// What an array keeps alive, for a caller that releases small ones together.
 struct Weight {
-  bool is_large;      ///< as in Deferred; of a view, by its offsets alone
+  bool is_large;     ///< as in Deferred; of a view, by its offsets alone
   bool views_large;  ///< it is a view of a large array
 };
 

@@ -7,8 +7,8 @@
 #include "array/view.hpp"
 #include "graph/build.hpp"
 #include "graph/evaluate.hpp"
-#include "graph/primitive.hpp"
 #include "graph/plan.hpp"
+#include "graph/primitive.hpp"
 #include "graph/siblings.hpp"
 
 namespace curium::detail {

@@ -13,7 +13,9 @@ const GpuSurvey& survey_gpus() {
   return survey;
 }
 
-std::unique_ptr<Backend> make_cuda_backend(int /*index*/, GuardForks /*guard_forks*/) { throw DeviceError(survey_gpus().obstacle); }
+std::unique_ptr<Backend> make_cuda_backend(int /*index*/, GuardForks /*guard_forks*/) {
+  throw DeviceError(survey_gpus().obstacle);
+}
 
 PinnedMemory* pinned_memory() { return nullptr; }
 

@@ -22,7 +22,8 @@ inline KernelChoice& kernel_choice() {
     constexpr std::array names{"auto", "generic", "compiled", "tuned"};
     const std::string name = environment("CURIUM_KERNELS").value_or("auto");
     const auto* const found = std::ranges::find(names, name);
-    if (found == names.end()) fail<ArgumentError>(R"(CURIUM_KERNELS is "{}"; give auto, generic, compiled or tuned)", name);
+    if (found == names.end())
+      fail<ArgumentError>(R"(CURIUM_KERNELS is "{}"; give auto, generic, compiled or tuned)", name);
     return static_cast<KernelChoice>(found - names.begin());
   }();
   return choice;

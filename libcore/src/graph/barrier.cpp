@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "curium/error.hpp"
+#include "device/caller.hpp"
 #include "device/counters.hpp"
 #include "graph/build.hpp"
+#include "graph/claims.hpp"
 #include "graph/evaluate.hpp"
 #include "graph/plan.hpp"
-#include "graph/claims.hpp"
-#include "device/caller.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {
@@ -135,7 +135,8 @@ void write_and_store(const Destination& destination, Plan& plan, const std::vect
 
 /// Most readers are temporaries that the caller's collector has not found yet. If keeping their values would take
 /// longer than a collection, this asks for one. Where that has not helped, it asks ever less often.
-void collect_before_large_copy(const Node& node, const std::vector<Layout>& untouched, const std::vector<Edge*>& readers) {
+void collect_before_large_copy(const Node& node, const std::vector<Layout>& untouched,
+                               const std::vector<Edge*>& readers) {
   constexpr std::int64_t launches_per_collection = 512;
   constexpr int longest_backoff = 64;
   Engine& engine = node.engine;

@@ -20,7 +20,8 @@ std::optional<Bounds> exact_bounds(const Node& node) {
   }
   if (node.kind != Node::Kind::Apply) return bounds_of(last);
   std::array<Bounds, max_arity> operands{};
-  for (std::size_t index = 0; index < node.operands.size(); ++index) operands.at(index) = bounds_of(node.operands[index]);
+  for (std::size_t index = 0; index < node.operands.size(); ++index)
+    operands.at(index) = bounds_of(node.operands[index]);
   return bounds_of(node.op, std::span(operands).first(node.operands.size()));
 }
 

@@ -43,7 +43,8 @@ NodePtr allocate_node(Engine& engine, DType dtype, const Dims& shape, PinnedMemo
 NodePtr constant_node(Engine& engine, const Element& value, DType dtype, const Dims& shape) {
   NodePtr node = make_node(engine, Node::Kind::Constant, dtype, shape);
   node->constant = value;
-  if (is_integer(dtype) && !shape.empty() && !node->is_stored()) node->bounds = bounds_of(whole(node));  // for when it is stored
+  if (is_integer(dtype) && !shape.empty() && !node->is_stored())
+    node->bounds = bounds_of(whole(node));  // for when it is stored
   node->cost.values = 0;
   return node;
 }

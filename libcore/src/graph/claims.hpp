@@ -8,14 +8,16 @@
 
 namespace curium::detail {
 
-/// Held while nodes are evaluated. Long passes may then lend the lock, and guests store none of the nodes beneath these.
+/// Held while nodes are evaluated. Long passes may then lend the lock, and guests store none of the nodes beneath
+/// these.
 class ClaimScope final : public PassOwner {
  public:
   enum class Writes : std::uint8_t { FreshBuffers, AnArray };
 
   explicit ClaimScope(std::span<const NodePtr> roots, Writes writes = Writes::FreshBuffers);
   explicit ClaimScope(Node& root, Writes writes = Writes::FreshBuffers);
-  /// For code that holds what a guest could change or destroy, such as a list of readers. No pass within lends the lock.
+  /// For code that holds what a guest could change or destroy, such as a list of readers. No pass within lends the
+  /// lock.
   struct Exclusive {};
   explicit ClaimScope(Exclusive /*tag*/) : is_exclusive_(true), writes_(Writes::AnArray) {}
   ~ClaimScope() override { state_.owner = outer_; }

@@ -4,12 +4,12 @@
 
 #include "curium/cooperation.hpp"
 #include "graph/build.hpp"
+#include "graph/claims.hpp"
 #include "graph/maps.hpp"
 #include "graph/plan.hpp"
 #include "graph/primitive.hpp"
 #include "graph/siblings.hpp"
 #include "runtime/engine.hpp"
-#include "graph/claims.hpp"
 
 namespace curium::detail {
 namespace {

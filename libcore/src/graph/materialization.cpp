@@ -6,6 +6,7 @@
 
 #include "curium/error.hpp"
 #include "graph/barrier.hpp"
+#include "graph/claims.hpp"
 #include "graph/evaluate.hpp"
 #include "graph/exact_cost.hpp"
 #include "graph/loops.hpp"
@@ -13,7 +14,6 @@
 #include "graph/siblings.hpp"
 #include "runtime/engine.hpp"
 #include "support/environment.hpp"
-#include "graph/claims.hpp"
 
 namespace curium::detail {
 namespace {

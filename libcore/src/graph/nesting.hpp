@@ -27,7 +27,8 @@ class Nesting {
   Mode mode() const { return mode_; }
   std::optional<std::size_t> row_rank() const { return row_rank_; }
 
-  /// Whether the kernel would compute a reduction beneath the node, once for each row or point. It can then compute the node too.
+  /// Whether the kernel would compute a reduction beneath the node, once for each row or point. It can then compute the
+  /// node too.
   bool nests_beneath(const Node& node, const Layout& layout) const;
 
   /// If the kernel is to compute the reduction, the layout of its operand, with its length on the inner axis.

@@ -3,18 +3,18 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
-#include <optional>
 
+#include "graph/bounds.hpp"
 #include "graph/readers.hpp"
 #include "ir/kernel.hpp"
 #include "runtime/buffer.hpp"
 #include "support/member_list.hpp"
 #include "support/recycler.hpp"
 #include "types/layout.hpp"
-#include "graph/bounds.hpp"
 
 namespace curium::detail {
 
@@ -97,7 +97,7 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   Op op = {};
   bool owned = false;             ///< it is an array's storage, so a write may come to it
   std::uint8_t late_starts = 0;   ///< if it is stored: how often calls that read it were left pending for too long
-  std::uint32_t claim = 0;  ///< see GraphLock::Claim
+  std::uint32_t claim = 0;        ///< see GraphLock::Claim
   std::int64_t computations = 0;  ///< how often kernels have computed it on the way to something else
   const Dims shape;
   Element constant;

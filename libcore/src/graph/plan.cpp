@@ -205,7 +205,8 @@ std::optional<std::uint16_t> Plan::lower_reduction(Node& node, const Layout& lay
 
 bool Plan::is_worth_fusing(const Node& node, const Layout& layout) const {
   if (!layout.repeats() || (!node.cost.costly && node.cost.values <= max_repeated_values)) return true;
-  if (nesting_.mode() == Nesting::Mode::PerPoint) return !is_inside_reduction(layout) && nesting_.nests_beneath(node, layout);
+  if (nesting_.mode() == Nesting::Mode::PerPoint)
+    return !is_inside_reduction(layout) && nesting_.nests_beneath(node, layout);
   if (nesting_.mode() == Nesting::Mode::None || (is_inside_reduction(layout) && layout.strides.back() != 0))
     return false;
   return nesting_.nests_beneath(node, outside_reduction(layout));

@@ -27,7 +27,7 @@ struct Primitive {
 struct Output {
   DType dtype;
   Dims shape;
-  std::int64_t spare_elements = 0;  ///< that a library may read past the end
+  std::int64_t spare_elements = 0;    ///< that a library may read past the end
   std::optional<Bounds> bounds = {};  ///< of its integers
 };
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "curium/error.hpp"
+#include "graph/claims.hpp"
 #include "graph/evaluate.hpp"
 #include "graph/exact_cost.hpp"
 #include "graph/maps.hpp"
@@ -16,7 +17,6 @@
 #include "graph/plan.hpp"
 #include "ir/reduction_split.hpp"
 #include "runtime/engine.hpp"
-#include "graph/claims.hpp"
 
 namespace curium::detail {
 namespace {

@@ -30,7 +30,8 @@ AffineStep affine_step_of(const Kernel& kernel, const Step& step, const std::arr
   if (step.is_read_in_vectors()) return kernel.accesses[step.slot].strides.back() == 0 ? AffineStep(0) : std::nullopt;
   const auto used = std::span(inputs).first(step.used_inputs().size());
   if (std::ranges::all_of(used, [](AffineStep input) { return input == 0; })) return 0;
-  if (step.kind == Step::Kind::Apply && step.op == Op::Where) return inputs[0] == 0 && inputs[1] == inputs[2] ? inputs[1] : std::nullopt;
+  if (step.kind == Step::Kind::Apply && step.op == Op::Where)
+    return inputs[0] == 0 && inputs[1] == inputs[2] ? inputs[1] : std::nullopt;
   const AffineStep left = inputs[0];
   const AffineStep right = inputs[1];
   if (step.kind != Step::Kind::Apply || !left || !right) return std::nullopt;

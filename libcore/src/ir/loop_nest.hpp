@@ -1,8 +1,9 @@
 // Ways to walk a kernel, which leave its result as it is.
 #pragma once
 
-#include "ir/kernel.hpp"
 #include <algorithm>
+
+#include "ir/kernel.hpp"
 
 namespace curium::detail {
 

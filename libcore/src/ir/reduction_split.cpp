@@ -59,8 +59,9 @@ ReductionSplit cut_rows(std::int64_t outputs, std::int64_t reduced, std::int64_t
   if (outputs > 1)
     threads_per_output = std::max(threads_per_output, threads_to_fit_l1(reduced, vector_width, max_vector_width));
   if (2 * outputs > reduction_blocks && vectors <= most_cached_vectors)
-    threads_per_output = std::max(
-        threads_per_output, std::min(power_of_two_below(vectors / least_vectors_per_cached_thread), largest_block_threads));
+    threads_per_output =
+        std::max(threads_per_output,
+                 std::min(power_of_two_below(vectors / least_vectors_per_cached_thread), largest_block_threads));
   return with_chunks({vector_width, threads_per_output, divide_up(reduction_block_threads, threads_per_output)},
                      outputs, reduced, threads_per_output * vector_width, reduction_blocks);
 }

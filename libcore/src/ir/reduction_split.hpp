@@ -48,8 +48,9 @@ std::optional<std::int64_t> vector_width_that_fixes_order(const Kernel& kernel);
 
 /// An upper bound on an accumulator's size, padding included.
 inline std::int64_t state_bytes(Reducer reducer, DType dtype) {
-  const bool is_pair = finds_position(reducer) || reducer == Reducer::CompensatedSum || reducer == Reducer::Moments || reducer == Reducer::Variance ||
-                       is_complex(dtype) || (reducer == Reducer::Mean && bytes_of(1, dtype) == 8);
+  const bool is_pair = finds_position(reducer) || reducer == Reducer::CompensatedSum || reducer == Reducer::Moments ||
+                       reducer == Reducer::Variance || is_complex(dtype) ||
+                       (reducer == Reducer::Mean && bytes_of(1, dtype) == 8);
   return is_pair ? max_state_bytes : max_state_bytes / 2;
 }
 

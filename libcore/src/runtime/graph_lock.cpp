@@ -1,9 +1,9 @@
 #include "runtime/graph_lock.hpp"
 
-#include "device/caller.hpp"
-#include "runtime/foreign_owner.hpp"
-#include "device/stream.hpp"
 #include "curium/error.hpp"
+#include "device/caller.hpp"
+#include "device/stream.hpp"
+#include "runtime/foreign_owner.hpp"
 
 namespace curium::detail {
 namespace {

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <new>
+#include <optional>
 #include <thread>
 #include <vector>
-#include <condition_variable>
-#include <optional>
-#include <memory>
+
 #include "device/long_pass.hpp"
 
 namespace curium::detail {

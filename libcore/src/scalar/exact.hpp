@@ -58,8 +58,9 @@ using ::exp;
 
 inline __noinline__ float divide_by_library(float a, float b) { return a / b; }
 
-/// Correctly rounded, by the steps of CUDA's own division. That one leaves zeros and tiny numerators, which a softmax is
-/// full of, to a routine that takes up to five times as long; and here the compiler can share a divisor's reciprocal.
+/// Correctly rounded, by the steps of CUDA's own division. That one leaves zeros and tiny numerators, which a softmax
+/// is full of, to a routine that takes up to five times as long; and here the compiler can share a divisor's
+/// reciprocal.
 inline float divide(float a, float b) {
   constexpr float far = 0x1p62F;
   if (!(::fabs(b) >= 1 / far && ::fabs(b) <= far && ::fabs(a) <= far)) return divide_by_library(a, b);

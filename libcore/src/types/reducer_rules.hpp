@@ -15,7 +15,7 @@
   X(Product, type != DType::Bit)                                                                      \
   X(Mean, is_float(type) || type == DType::SComplex || type == DType::Int64 || type == DType::UInt64) \
   X(Moments, type == DType::SFloat || type == DType::DFloat)                                          \
-  X(Variance, type == DType::DFloat) \
+  X(Variance, type == DType::DFloat)                                                                  \
   X(CompensatedSum, is_float(type))                                                                   \
   X(Min, !is_complex(type))                                                                           \
   X(Max, !is_complex(type))                                                                           \

@@ -56,7 +56,8 @@ inline Stats growth(const std::function<void()>& work) {
           after.live_bytes - before.live_bytes,
           after.peak_bytes - before.peak_bytes,
           after.allocated_bytes - before.allocated_bytes,
-          after.copied_bytes - before.copied_bytes, after.waits - before.waits};
+          after.copied_bytes - before.copied_bytes,
+          after.waits - before.waits};
 }
 
 /// Shows `observer` each kernel that runs on a device during its lifetime.

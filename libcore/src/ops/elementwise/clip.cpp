@@ -35,8 +35,10 @@ bool is_above(const Operand& least, const Operand& most) {
 /// `past` is Less or Greater.
 Array limited(const Array& values, const Array& array, Op past, const Operand& bound) {
   const Scalar* const number = bound.scalar();
-  if (number != nullptr && values.dtype() == array.dtype() && is_element(*number, array.dtype()) && !std::isnan(number->as<double>()))
-    return apply_op(past == Op::Less ? Op::MaximumOrNan : Op::MinimumOrNan, std::array{Operand(values), bound}, values.dtype());
+  if (number != nullptr && values.dtype() == array.dtype() && is_element(*number, array.dtype()) &&
+      !std::isnan(number->as<double>()))
+    return apply_op(past == Op::Less ? Op::MaximumOrNan : Op::MinimumOrNan, std::array{Operand(values), bound},
+                    values.dtype());
   const Array is_past = apply_op(past, std::array{Operand(array), bound});
   if (number == nullptr || is_float(values.dtype()) || holds(values.dtype(), *number))
     return apply_op(Op::Where, std::array<Operand, 3>{is_past, bound, values}, values.dtype());

@@ -12,10 +12,10 @@
 #include "graph/engine_guard.hpp"
 #include "ops/elementwise/mixed_operands.hpp"
 #include "ops/index/assignment.hpp"
+#include "ops/reduce/measuring.hpp"
 #include "support/message.hpp"
 #include "types/op_rules.hpp"
 #include "types/shape.hpp"
-#include "ops/reduce/measuring.hpp"
 
 namespace curium {
 

@@ -10,8 +10,8 @@
 #include "curium/shaping.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
-#include "support/message.hpp"
 #include "ops/reduce/measuring.hpp"
+#include "support/message.hpp"
 
 namespace curium::detail {
 
@@ -54,11 +54,11 @@ Array look_up(const Array& array, const Layout& layout, std::span<const Lookup> 
     std::ranges::copy(term.layout.strides, spread.strides.begin() + lookup.first_axis);
     spread.offset = term.layout.offset;
     term.layout = std::move(spread);
-    if (lookup.stride != 1) term = applied(Op::Multiply, std::move(term), index_constant(engine, lookup.stride, layout.shape));
+    if (lookup.stride != 1)
+      term = applied(Op::Multiply, std::move(term), index_constant(engine, lookup.stride, layout.shape));
     offsets = applied(Op::Add, std::move(offsets), std::move(term));
   }
-  return with_positions(array, std::move(offsets.node),
-                        std::ranges::any_of(lookups, &Lookup::may_repeat));
+  return with_positions(array, std::move(offsets.node), std::ranges::any_of(lookups, &Lookup::may_repeat));
 }
 
 }  // namespace curium::detail

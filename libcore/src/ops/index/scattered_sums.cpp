@@ -1,10 +1,10 @@
 #include "ops/index/scattered_sums.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <array>
 
 #include "array/call.hpp"
 #include "curium/creation.hpp"
@@ -66,7 +66,8 @@ Array fixed_point_sums(const Array& initial, const NodeView& offsets, const Arra
   };
   const auto scaled_by = [&](const Array& tops, const Array& places) {
     // A large table of exponents is narrowed, so that more of it stays in L2.
-    return ldexp(addends, limb_bits - elements_at(tops.size() > most_cached_entries ? tops.cast(DType::Int16) : tops, places));
+    return ldexp(addends,
+                 limb_bits - elements_at(tops.size() > most_cached_entries ? tops.cast(DType::Int16) : tops, places));
   };
   Array start = full(initial.shape(), untouched, DType::Int32, initial.device());
   Array top = start;
@@ -79,7 +80,8 @@ Array fixed_point_sums(const Array& initial, const NodeView& offsets, const Arra
     // then skips the atomics of the first pass and the scattered reads of its result.
     const Array digits = where(addends == addends.cast(DType::SFloat), 24, 53);
     const std::array range{max(levels), min(where(addends == 0, not_finite, levels - digits))};
-    const Array fits = (range[0] < not_finite) & (range[0] - range[1] <= 2 * limb_bits) & ~any_of((initial == 0) & sign_bit(initial));
+    const Array fits =
+        (range[0] < not_finite) & (range[0] - range[1] <= 2 * limb_bits) & ~any_of((initial == 0) & sign_bit(initial));
     const Array common = stored_later(where(fits, range[0], not_finite));
     const Array is_common = common != not_finite;
     top = greatest_levels(where(is_common, common, start), where(is_common, -1, slots));

@@ -42,7 +42,9 @@ Array select_nonzero(const Array& array, DType position_type) {
                                                               context.at(2), pass.size, pass.chunk});
         });
   };
-  return call({"where", run}, {mask, counts}, {.dtype = position_type, .shape = {count}, .bounds = Bounds{0, array.size() - 1}}).evaluate();
+  return call({"where", run}, {mask, counts},
+              {.dtype = position_type, .shape = {count}, .bounds = Bounds{0, array.size() - 1}})
+      .evaluate();
 }
 
 }  // namespace

@@ -12,10 +12,10 @@
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/io/npy_header.hpp"
+#include "ops/io/upload.hpp"
 #include "runtime/command.hpp"
 #include "support/message.hpp"
 #include "types/promotion.hpp"
-#include "ops/io/upload.hpp"
 
 namespace curium {
 
@@ -68,7 +68,8 @@ Array read_elements(InputFile& file, const NpyHeader& header, Device device) {
     return array_of(node);
   };
   const bool is_in_pieces = is_staged(engine, bytes_of(product(shape), stored));
-  const Array elements = (is_in_pieces ? upload_in_pieces(engine, stored, shape, read) : read_directly()).cast(header.dtype);
+  const Array elements =
+      (is_in_pieces ? upload_in_pieces(engine, stored, shape, read) : read_directly()).cast(header.dtype);
   return header.is_column_major ? transpose(elements).copy() : elements;
 }
 

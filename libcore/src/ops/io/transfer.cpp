@@ -1,5 +1,7 @@
 // Moves elements between the host and a device, and between devices.
 
+#include <algorithm>
+
 #include "array/call.hpp"
 #include "array/view.hpp"
 #include "array/writing.hpp"
@@ -8,11 +10,10 @@
 #include "curium/sharing.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/io/upload.hpp"
 #include "runtime/host_read.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
-#include "ops/io/upload.hpp"
-#include <algorithm>
 
 namespace curium {
 
@@ -76,7 +77,8 @@ Array from_bytes(std::span<const std::byte> bytes, const Dims& shape, DType dtyp
   const EngineGuard guard(engine);
   const NodePtr node = staged ? node_view(*staged).node : allocate_node(engine, stored, shape);
   if (!staged && !bytes.empty()) upload(engine, node->buffer.start(), bytes);
-  if (is_integer(dtype) && !bytes.empty() && node->size() <= most_surveyed_elements) node->bounds = Bounds::of(bytes, dtype);
+  if (is_integer(dtype) && !bytes.empty() && node->size() <= most_surveyed_elements)
+    node->bounds = Bounds::of(bytes, dtype);
   return (staged ? *staged : array_of(node)).cast(dtype);
 }
 
@@ -113,7 +115,8 @@ Array Array::to(Device device) const {
         std::copy_n(context.at(0), piece.size(), piece.begin());
         context.passes = 0;
       };
-      submit(source.node->engine, {{reads(first_element(source) + offset)}, LibraryCall{[] { return Work{"stage"}; }, copy}});
+      submit(source.node->engine,
+             {{reads(first_element(source) + offset)}, LibraryCall{[] { return Work{"stage"}; }, copy}});
     });
   }
   const Array result = allocate_like(*this, destination);

@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "curium/array.hpp"
+#include "graph/claims.hpp"
 #include "graph/engine_guard.hpp"
 #include "types/shape.hpp"
-#include "graph/claims.hpp"
 
 namespace curium::detail {
 

@@ -32,7 +32,9 @@ Bounds measure(const Array& array, Question question) {
   return bounds;
 }
 
-bool is_all_of(const View& view, const Node& node) { return !view.offsets && view.layout.distinct_size() == node.size(); }
+bool is_all_of(const View& view, const Node& node) {
+  return !view.offsets && view.layout.distinct_size() == node.size();
+}
 
 Findings& findings_of(Node& node) {
   if (!node.findings) node.findings = std::make_unique<Findings>();
@@ -52,7 +54,9 @@ Bounds measure_all(const Array& array, Node& node, Question question) {
 
 /// Bounds of the array for which `holds` is true, if there are any.
 std::optional<Bounds> establish(const Array& array, Question question, auto holds) {
-  const auto unless_refuted = [&](const Bounds& bounds) { return holds(bounds) ? std::optional(bounds) : std::nullopt; };
+  const auto unless_refuted = [&](const Bounds& bounds) {
+    return holds(bounds) ? std::optional(bounds) : std::nullopt;
+  };
   const View& view = array.impl();
   const NodePtr node = view.storage->node();
   const bool has_floats = is_float(node->dtype);
@@ -97,7 +101,8 @@ Bounds extremes_of(const Array& array) {
 }
 
 bool has_zero(const Array& array) {
-  return array.size() > 0 && !establish(array, Question::Zero, [](const Bounds& bounds) { return !bounds.may_be_zero; });
+  return array.size() > 0 &&
+         !establish(array, Question::Zero, [](const Bounds& bounds) { return !bounds.may_be_zero; });
 }
 
 }  // namespace curium::detail

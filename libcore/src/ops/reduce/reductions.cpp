@@ -111,7 +111,8 @@ Array detail::reduce_by(Reducer reducer, NodeView source, const AxisGroup& reduc
   const Array total =
       array_of(ordered_reduce_node(last->source, second, last->reduced, last->source.node->dtype, shape));
   if (reducer == Reducer::Mean) return (total / reduced.length()).cast(output);
-  return (maximum_or_nan(imag(total) - square(real(total)) / reduced.length(), 0) / (reduced.length() - 1)).cast(output);
+  return (maximum_or_nan(imag(total) - square(real(total)) / reduced.length(), 0) / (reduced.length() - 1))
+      .cast(output);
 }
 
 Array reduce(Reduction reduction, const Array& array, const ReduceOptions& options) {

@@ -2,14 +2,14 @@
 
 #include <optional>
 
+#include "array/call.hpp"
 #include "array/view.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/shaping.hpp"
+#include "runtime/engine.hpp"
 #include "types/exactness.hpp"
 #include "types/promotion.hpp"
-#include "array/call.hpp"
-#include "runtime/engine.hpp"
 
 namespace curium::detail {
 namespace {

@@ -209,9 +209,11 @@ Array roll(const Array& array, std::int64_t shift, std::int64_t axis) {
   coordinate.strides[rolled] = 1;
   NodeView wraps = applied(Op::Less, positions(engine, coordinate), index_constant(engine, places, shape));
   const auto moved = [&](std::int64_t steps) {
-    return NodeView{positions(engine, source.layout).node, {shape, source.layout.strides, source.layout.offset + steps * stride}};
+    return NodeView{positions(engine, source.layout).node,
+                    {shape, source.layout.strides, source.layout.offset + steps * stride}};
   };
-  const NodePtr result = gather_node(applied(Op::Where, std::move(wraps), moved(length - places), moved(-places)), source.node);
+  const NodePtr result =
+      gather_node(applied(Op::Where, std::move(wraps), moved(length - places), moved(-places)), source.node);
   if (is_worth_pieces(result->engine, result->size(), 2))
     set_pieces(*result, divided(as_one_piece(source), rolled, {{places, length - places}, {length - places, 0}}));
   return array_of(result);

@@ -5,9 +5,9 @@
 
 #include "array/view.hpp"
 #include "curium/error.hpp"
+#include "ops/shape/composing.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
-#include "ops/shape/composing.hpp"
 
 namespace curium {
 
@@ -43,7 +43,9 @@ Array transpose(const Array& array, const Dims& axes) {
   return with_layout(array, array.impl().layout.permuted(order));
 }
 
-Array reshape(const Array& array, const Dims& shape) { return pick(array, Layout::contiguous(fitted_shape(array, shape))); }
+Array reshape(const Array& array, const Dims& shape) {
+  return pick(array, Layout::contiguous(fitted_shape(array, shape)));
+}
 
 Array reshape_copy(const Array& array, const Dims& shape) { return reshaped_copy(array, fitted_shape(array, shape)); }
 

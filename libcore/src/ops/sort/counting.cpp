@@ -12,10 +12,10 @@
 #include "device/algorithms.hpp"
 #include "device/work.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/reduce/measuring.hpp"
 #include "ops/sort/sorted_rows.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
-#include "ops/reduce/measuring.hpp"
 
 namespace curium {
 
@@ -69,7 +69,8 @@ Dims counted_shape(const Array& array, const std::optional<Array>& weights) {
 std::int64_t bins_needed(const Array& array) {
   const Bounds extremes = extremes_of(array);
   if (extremes.least < 0)
-    fail<ArgumentError>("bincount: the elements must not be negative, but one is {}", static_cast<std::int64_t>(extremes.least));
+    fail<ArgumentError>("bincount: the elements must not be negative, but one is {}",
+                        static_cast<std::int64_t>(extremes.least));
   const auto greatest = static_cast<std::uint64_t>(extremes.greatest);
   if (greatest >= INT64_MAX) fail<ArgumentError>("bincount: {} is too large to have a bin", greatest);
   return static_cast<std::int64_t>(greatest) + 1;

@@ -34,7 +34,8 @@ Array search(const Array& sorted, const Array& values, Side side) {
               {context.at(0), pass.length, context.at(1), context.at(2), pass.size, pass.after_equal});
         });
   };
-  return call({"searchsorted", run}, {dense(sorted), dense(values)}, {.dtype = result_type, .shape = values.shape(), .bounds = Bounds{0, sorted.size()}});
+  return call({"searchsorted", run}, {dense(sorted), dense(values)},
+              {.dtype = result_type, .shape = values.shape(), .bounds = Bounds{0, sorted.size()}});
 }
 
 /// With no element between a number and its neighbour, it goes right after or right before those that equal that.

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "backend/cpu/runtime/thread_pool.hpp"
-#include "support/integers.hpp"
 #include "device/long_pass.hpp"
+#include "support/integers.hpp"
 
 namespace curium::detail::cpu {
 
@@ -65,7 +65,8 @@ inline void counts_to_places(std::span<Buckets> parts) {
 
 template <class Item>
 void distribute(std::span<const Item> items, std::size_t digit, Buckets& places, Item* destination) {
-  for_each_item(items, [&places, digit, destination](Item item) { destination[places[digit_of(item, digit)]++] = item; });
+  for_each_item(items,
+                [&places, digit, destination](Item item) { destination[places[digit_of(item, digit)]++] = item; });
 }
 
 /// A radix sort from the lowest byte up, which skips any byte that all the keys share. Returns whichever of

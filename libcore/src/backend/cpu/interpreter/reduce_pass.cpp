@@ -44,7 +44,8 @@ void reduce_segment(const Tiling& tiling, const ReduceLoops& loops, Interpreter&
                     std::int64_t segment, std::byte* states) {
   loops.reset(states, outputs.count);
   const std::int64_t end = std::min(tiling.reduced, (segment + 1) * tiling.segment);
-  for (std::int64_t position = segment * tiling.segment; position < end && !is_cancelled(); position += tiling.per_chunk) {
+  for (std::int64_t position = segment * tiling.segment; position < end && !is_cancelled();
+       position += tiling.per_chunk) {
     const std::int64_t count = std::min(tiling.per_chunk, end - position);
     if (tiling.along_rows) {
       const std::byte* values = interpreter.run({outputs.first * tiling.reduced + position, outputs.count * count});

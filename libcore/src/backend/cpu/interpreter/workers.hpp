@@ -36,7 +36,8 @@ class Workers {
     for (std::size_t i = 0; i < threads; ++i) interpreters.emplace_back(program, scratch_[i], spare_bytes);
     pool_.run(tasks, threads, [&](std::size_t thread, std::int64_t task) {
       const std::int64_t end = std::min(units, (task + 1) * units_per_task);
-      for (std::int64_t unit = task * units_per_task; unit < end && !is_cancelled(); ++unit) work(interpreters[thread], unit);
+      for (std::int64_t unit = task * units_per_task; unit < end && !is_cancelled(); ++unit)
+        work(interpreters[thread], unit);
     });
   }
 

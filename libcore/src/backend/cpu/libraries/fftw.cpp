@@ -122,7 +122,8 @@ class Fftw final : public Fourier {
 
     const Axis across = axes_of(batch, share).front();
     constexpr double steps_per_point = 32;
-    const LongPass pass(points * batch.count > long_batch ? steps_per_point * static_cast<double>(points * batch.count) : 0);
+    const LongPass pass(points * batch.count > long_batch ? steps_per_point * static_cast<double>(points * batch.count)
+                                                          : 0);
     share_out(pool_, divide_up(batch.count, share), share * points, [&](std::int64_t number) {
       const Precision::Plan& plan = number < whole_shares ? whole : last;
       plan.execute(plan.handle.get(), input + bytes_of(number * share * across.input_stride, batch.input_type()),

@@ -13,9 +13,9 @@
 #include <utility>
 
 #include "backend/cpu/libraries/openblas.hpp"
+#include "device/caller.hpp"
 #include "types/element_types.hpp"
 #include "types/promotion.hpp"
-#include "device/caller.hpp"
 
 namespace curium::detail::cpu {
 namespace {

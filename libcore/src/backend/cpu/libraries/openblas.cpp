@@ -6,20 +6,20 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <cmath>
 #include <complex>
 #include <cstdlib>
 #include <thread>
 #include <type_traits>
 #include <vector>
-#include <cmath>
 
 #include "device/caller.hpp"
 #include "support/environment.hpp"
+#include "support/integers.hpp"
 #include "support/required_library.hpp"
 #include "support/shared_library.hpp"
-#include "types/element_types.hpp"
 #include "support/threads.hpp"
-#include "support/integers.hpp"
+#include "types/element_types.hpp"
 
 namespace curium::detail::cpu {
 namespace {
@@ -140,7 +140,8 @@ class OpenBlas final : public Blas {
     const double multiplications = static_cast<double>(product.count * product.m * product.n) * product.k;
     if (multiplications > long_product) before_blocking();
     // Larger matrices reuse their elements, and are limited by arithmetic.
-    const auto reuse = static_cast<double>(std::clamp<std::int64_t>(std::min({product.m, product.n, product.k}) / 16, 1, 16));
+    const auto reuse =
+        static_cast<double>(std::clamp<std::int64_t>(std::min({product.m, product.n, product.k}) / 16, 1, 16));
     const LongPass pass(steps_per_multiplication / reuse * multiplications);
     switch (product.dtype) {
       case DType::SFloat: return sfloat_.multiply(product);

@@ -12,9 +12,9 @@
 #include "device/backend.hpp"
 #include "device/caller.hpp"
 #include "device/opened.hpp"
+#include "ir/loop_nest.hpp"
 #include "support/environment.hpp"
 #include "support/memory_limit.hpp"
-#include "ir/loop_nest.hpp"
 
 namespace curium::detail {
 namespace {

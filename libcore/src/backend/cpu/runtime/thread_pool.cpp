@@ -1,6 +1,4 @@
 #include "backend/cpu/runtime/thread_pool.hpp"
-#include "device/long_pass.hpp"
-#include "support/threads.hpp"
 
 #include <unistd.h>
 
@@ -9,13 +7,17 @@
 #include <mutex>
 #include <system_error>
 
+#include "device/long_pass.hpp"
+#include "support/threads.hpp"
+
 namespace curium::detail::cpu {
 
 class ThreadPool::Crew {
  public:
   explicit Crew(std::size_t size) {
     try {
-      for (std::size_t thread = 1; thread < size; ++thread) start_detached("curium-worker", [this, thread] { serve(thread); });
+      for (std::size_t thread = 1; thread < size; ++thread)
+        start_detached("curium-worker", [this, thread] { serve(thread); });
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same tasks
     }
   }
@@ -38,8 +40,8 @@ class ThreadPool::Crew {
  private:
   void work(std::size_t thread) {
     for (std::int64_t task = next_++; task < count_; task = next_++) {
- if (!is_cancelled()) (*task_)(thread, task);
-}
+      if (!is_cancelled()) (*task_)(thread, task);
+    }
   }
 
   [[noreturn]] void serve(std::size_t thread) {

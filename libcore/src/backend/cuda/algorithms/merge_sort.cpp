@@ -4,9 +4,9 @@
 #include <bit>
 
 #include "backend/cuda/algorithms/carver.hpp"
+#include "backend/cuda/generic/prebuilt.hpp"
 #include "backend/cuda/kernels/sort_passes.hpp"
 #include "types/element_types.hpp"
-#include "backend/cuda/generic/prebuilt.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -59,8 +59,16 @@ std::array<int*, 2> carve_orders(const Sort& job, Carver& scratch) {
 void sort_generically(const Sort& job, const std::byte* source, std::byte* results, Carver& scratch,
                       BuiltinKernels& builtins) {
   std::array<int*, 2> orders = carve_orders(job, scratch);
-  device::AnySortPass pass{source, nullptr, nullptr, nullptr, static_cast<int>(job.rows * job.length),
-                           static_cast<int>(job.length), 1, generic_ways(job), job.position_type.has_value(), static_cast<std::uint8_t>(job.dtype)};
+  device::AnySortPass pass{source,
+                           nullptr,
+                           nullptr,
+                           nullptr,
+                           static_cast<int>(job.rows * job.length),
+                           static_cast<int>(job.length),
+                           1,
+                           generic_ways(job),
+                           job.position_type.has_value(),
+                           static_cast<std::uint8_t>(job.dtype)};
   for (bool is_last = false; !is_last; pass.run *= pass.ways) {
     is_last = pass.run * pass.ways >= pass.length;
     pass.new_order = is_last ? reinterpret_cast<int*>(results) : orders[0];
@@ -94,7 +102,8 @@ int merge_sort(const Sort& job, const std::byte* source, std::byte* results, std
     return builtins.needs_stand_in(merge_kernel(step, job), job.rows * job.length);
   };
   // Both are asked for, so that they compile side by side.
-  if (const bool lacks_merge = merges_of(job) > 0 && is_missing("merge_tiles"); is_missing("sort_tiles") || lacks_merge) {
+  if (const bool lacks_merge = merges_of(job) > 0 && is_missing("merge_tiles");
+      is_missing("sort_tiles") || lacks_merge) {
     sort_generically(job, source, results, carver, builtins);
     return merges_of(job) + 1;
   }

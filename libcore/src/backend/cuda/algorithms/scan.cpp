@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "backend/cuda/generic/prebuilt.hpp"
 #include "backend/cuda/kernels/scan_shape.hpp"
 #include "support/integers.hpp"
 #include "types/element_types.hpp"
-#include "backend/cuda/generic/prebuilt.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -48,7 +48,7 @@ void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels
   const bool along_rows = pass.lines.inner == 1;
   const std::int64_t threads_per_chunk = along_rows ? device::scan_group_size(pass.chunk, bytes_of(1, dtype)) : 1;
   launch_scan(scan_kernel(reducer, dtype, along_rows), reducer, dtype, pass,
- pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, builtins);
+              pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, builtins);
 }
 
 std::int64_t scan_link_bytes(DType dtype, const Lines& lines) {
@@ -60,7 +60,7 @@ std::int64_t scan_link_bytes(DType dtype, const Lines& lines) {
 void run_single_pass_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels& builtins) {
   const device::Links links(pass.lines.length, bytes_of(1, dtype));
   launch_scan(single_pass_scan_kernel(reducer, dtype), reducer, dtype, pass,
- pass.lines.outer * links.tiles * device::block_threads, builtins);
+              pass.lines.outer * links.tiles * device::block_threads, builtins);
 }
 
 void run_select(DType position_type, const SelectPass& pass, BuiltinKernels& builtins) {

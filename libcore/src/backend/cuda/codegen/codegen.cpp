@@ -202,7 +202,8 @@ InnerSource inner_source(const Kernel& kernel, const Schedule& schedule) {
       source.row_members += message(" {} reduction{};", type, step.slot);
       source.row_statements += message(schedule.is_small ? small_together_pattern : together_pattern, step.slot);
     } else if (!schedule.is_small) {
-      traits += message("  static constexpr int threads_per_output = {}, fixed_length = {};\n", own.threads_per_output, own.fixed_length);
+      traits += message("  static constexpr int threads_per_output = {}, fixed_length = {};\n", own.threads_per_output,
+                        own.fixed_length);
     }
     source.bodies += body_source(message("Inner{}", step.slot), kernel, own, steps_for(kernel, step.inputs[0]), traits,
                                  ending_at(kernel, step.inputs[0]));
@@ -269,7 +270,8 @@ std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
   const std::string includes =
       include("dependent_launch") + include(skeleton.header) + (reduces_alone ? include("inner_reductions") : "") +
       (kernel.scatter ? include("scatter") : "") + (uses_words(kernel) ? include("wordwise") : "");
-  return message(source_pattern, includes, ending.definitions, schedule.wide_index ? "i64" : "i32", ranks.all, ranks.outer, kernel.accesses.size(), kernel.constants.size(), inner.row_members,
+  return message(source_pattern, includes, ending.definitions, schedule.wide_index ? "i64" : "i32", ranks.all,
+                 ranks.outer, kernel.accesses.size(), kernel.constants.size(), inner.row_members,
                  inner.bodies + body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),
                  launch_bounds(schedule), kernel_name, skeleton.function);
 }

@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "backend/cuda/codegen/builtin_kernel.hpp"
 #include "backend/cuda/codegen/schedule.hpp"
 #include "ir/kernel.hpp"
-#include "backend/cuda/codegen/builtin_kernel.hpp"
 
 namespace curium::detail::cuda {
 

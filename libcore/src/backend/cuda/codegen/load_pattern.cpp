@@ -76,9 +76,9 @@ LoadPlan plan_load(const Kernel& kernel, const Schedule& schedule, std::uint16_t
   plan.crossing = row_crossing_of(kernel, schedule, access);
   const std::int64_t stride = access.strides[schedule.vector_axis];
   if (stride != 1) {
-    plan.pattern = stride == 0                        ? LoadPattern::Uniform
+    plan.pattern = stride == 0                                                      ? LoadPattern::Uniform
                    : stride == -1 && access.is_padded && schedule.vector_width != 3 ? LoadPattern::Reversed
-                                                      : LoadPattern::Strided;
+                                                                                    : LoadPattern::Strided;
   } else if (!std::has_single_bit(static_cast<unsigned>(schedule.vector_width))) {
     plan.pattern = LoadPattern::Strided;
   } else if (plan.crossing != RowCrossing::Never || !has_aligned_vectors(kernel, schedule, access)) {

@@ -130,7 +130,8 @@ bool has_narrow_outputs(const Kernel& kernel, int vector_width) {
 }
 
 /// Gives each thread the whole of a short last axis of outputs, so that what those share is computed once: in an n-body
-/// sum, the distance of a pair. The threads of an output, and so the order, stay as they are. Returns the block's width.
+/// sum, the distance of a pair. The threads of an output, and so the order, stay as they are. Returns the block's
+/// width.
 std::int64_t keep_short_axis_in_thread(const Kernel& kernel, const ReductionSplit& split, Schedule& schedule) {
   const std::int64_t length = kernel.shape[kernel.kept_rank() - 1];
   const bool may_pack = std::ranges::any_of(kernel.steps, [](const Step& step) { return size_of(step.dtype) == 2; });
@@ -149,11 +150,12 @@ std::int64_t keep_short_axis_in_thread(const Kernel& kernel, const ReductionSpli
 /// block then takes a band of several rows, so that L1 serves what would otherwise come from L2 for each.
 bool suits_bands(const Kernel& kernel, std::size_t kept_rank, std::int64_t width, const Schedule& schedule) {
   if (kept_rank < 2 || kernel.size() < least_tuned_size || schedule.chunks > 1 || schedule.has_short_columns ||
-      kernel.snippet != nullptr || width % (band_rows * schedule.vector_width) != 0 || kernel.shape[kept_rank - 1] < width ||
-      kernel.shape[kept_rank - 2] < band_rows)
+      kernel.snippet != nullptr || width % (band_rows * schedule.vector_width) != 0 ||
+      kernel.shape[kept_rank - 1] < width || kernel.shape[kept_rank - 2] < band_rows)
     return false;
   return std::ranges::any_of(kernel.accesses, [&](const Access& access) {
-    return access.strides[kept_rank - 2] == 0 && access.strides[kept_rank - 1] != 0 && access.strides[kernel.outer_rank() - 1] != 0;
+    return access.strides[kept_rank - 2] == 0 && access.strides[kept_rank - 1] != 0 &&
+           access.strides[kernel.outer_rank() - 1] != 0;
   });
 }
 

@@ -45,10 +45,11 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
   const auto add_reading = [&](const LoadPlan& plan) { add(plan.pattern, plan.crossing, plan.still_axes, plan.depth); };
   key.clear();
   const Ranks ranks(kernel, schedule);
-  add(schedule.is_small, schedule.max_run, ranks.all, ranks.kept, kernel.steps.size(), kernel.output().dtype, kernel.result, kernel.scatter.has_value(),
-      kernel.reduction.has_value(), schedule.wide_index, schedule.vector_width, schedule.carry_axes, schedule.tail,
-      schedule.unroll_factor, schedule.unroll_fit, schedule.resident_threads, schedule.tile.axis, schedule.tile.rows,
-      schedule.tile.columns, schedule.tile.goes_down_first, schedule.line_axis, schedule.block_x * schedule.block_y);
+  add(schedule.is_small, schedule.max_run, ranks.all, ranks.kept, kernel.steps.size(), kernel.output().dtype,
+      kernel.result, kernel.scatter.has_value(), kernel.reduction.has_value(), schedule.wide_index,
+      schedule.vector_width, schedule.carry_axes, schedule.tail, schedule.unroll_factor, schedule.unroll_fit,
+      schedule.resident_threads, schedule.tile.axis, schedule.tile.rows, schedule.tile.columns,
+      schedule.tile.goes_down_first, schedule.line_axis, schedule.block_x * schedule.block_y);
   const std::vector<bool> gathers = row_gathers(kernel, schedule);
   add(kernel.extra_outputs.size(), gathers.size());
   for (const bool is_row_gather : gathers) add(is_row_gather);
@@ -56,8 +57,8 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
     add(extra.result, extra.output, stores_vectors(kernel, schedule, extra.output));
   if (kernel.scatter) add(kernel.scatter->positions, kernel.scatter->collision);
   if (kernel.reduction) {
-    add(kernel.reduction->reducer, kernel.reduction->reduced_axis_is_fastest,
-        schedule.rows_per_thread, schedule.band_rows, schedule.narrow_states, schedule.merges_chunks, schedule.has_short_columns,
+    add(kernel.reduction->reducer, kernel.reduction->reduced_axis_is_fastest, schedule.rows_per_thread,
+        schedule.band_rows, schedule.narrow_states, schedule.merges_chunks, schedule.has_short_columns,
         kernel.siblings.size());
   }
   for (const SiblingReduction& sibling : kernel.siblings)

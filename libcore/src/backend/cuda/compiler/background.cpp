@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <condition_variable>
 #include <cstdlib>
@@ -41,7 +42,8 @@ class Background {
       held.unlock();
       return task(std::atomic(false));
     }
-    const auto place = tasks_.insert(urgency == Urgency::Awaited ? tasks_.begin() + awaited_ : tasks_.end(), std::move(task));
+    const auto place =
+        tasks_.insert(urgency == Urgency::Awaited ? tasks_.begin() + awaited_ : tasks_.end(), std::move(task));
     try {
       // What is awaited gets a thread even if optional work has taken all the usual ones.
       if (!stop_ && threads_ < most_threads_ + (urgency == Urgency::Awaited ? 1 : 0)) add_thread();

@@ -1,4 +1,5 @@
-// The threads that compile while the program goes on. They hold no lock, never call the driver, and exist only while busy.
+// The threads that compile while the program goes on. They hold no lock, never call the driver, and exist only while
+// busy.
 #pragma once
 
 #include <atomic>

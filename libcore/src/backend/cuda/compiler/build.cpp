@@ -47,6 +47,8 @@ void Build::wait() const {
   is_done_.wait(false);
 }
 
-double Build::seconds_since(const BackendEvent& /*start*/) const { throw ArgumentError("a compile is not a timed event"); }
+double Build::seconds_since(const BackendEvent& /*start*/) const {
+  throw ArgumentError("a compile is not a timed event");
+}
 
 }  // namespace curium::detail::cuda

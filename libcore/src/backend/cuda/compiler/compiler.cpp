@@ -6,13 +6,13 @@
 #include <algorithm>
 #include <vector>
 
+#include "backend/cuda/generic/prebuilt.hpp"
 #include "device/counters.hpp"
 #include "device/probe.hpp"
 #include "device/source.hpp"
+#include "support/own_stack.hpp"
 #include "support/private_folder.hpp"
 #include "support/toolkit.hpp"
-#include "backend/cuda/generic/prebuilt.hpp"
-#include "support/own_stack.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -166,7 +166,10 @@ void check_compiler(int architecture) {
 }
 
 Job generated_job(std::string source, int architecture) {
-  return {std::move(source), "kernel.cu", architecture, {generated_options.begin(), generated_options.end()},
+  return {std::move(source),
+          "kernel.cu",
+          architecture,
+          {generated_options.begin(), generated_options.end()},
           embedded_headers()};
 }
 

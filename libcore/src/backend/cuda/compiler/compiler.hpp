@@ -1,6 +1,7 @@
 // NVRTC. It needs no GPU.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -8,7 +9,6 @@
 #include <string>
 #include <utility>
 #include <vector>
-#include <atomic>
 
 #include "backend/cuda/compiler/disk_cache.hpp"
 #include "backend/cuda/compiler/embedded_headers.hpp"

@@ -82,7 +82,8 @@ class Assembler {
     has_run_out_ |= free == holders_.end();
     const auto target = static_cast<Register>(has_run_out_ ? 0 : free - holders_.begin());
     if (kind != Instruction::Kind::Store && kind != Instruction::Kind::Scatter) ++holders_.at(target);
-    code_.push_back({kind, target, {inputs[0], inputs[1], inputs[2]}, static_cast<std::uint8_t>(size_of(dtype)), operand});
+    code_.push_back(
+        {kind, target, {inputs[0], inputs[1], inputs[2]}, static_cast<std::uint8_t>(size_of(dtype)), operand});
     return target;
   }
 
@@ -111,7 +112,8 @@ class Assembler {
       case Step::Kind::Load: return emit(Instruction::Kind::Load, step.slot, {}, 0, step.dtype);
       case Step::Kind::Position: return emit(Instruction::Kind::Position, step.slot, {}, 0, step.dtype);
       case Step::Kind::Constant: return emit(Instruction::Kind::Constant, step.slot, {}, 0, step.dtype);
-      case Step::Kind::Gather: return emit(Instruction::Kind::Gather, step.slot, {value(step.inputs[0])}, 1, step.dtype);
+      case Step::Kind::Gather:
+        return emit(Instruction::Kind::Gather, step.slot, {value(step.inputs[0])}, 1, step.dtype);
       case Step::Kind::Cast: return cast(value(step.inputs[0]), kernel_.steps[step.inputs[0]].dtype, step.dtype);
       case Step::Kind::Random: {
         const Register stream = emit(Instruction::Kind::Constant, step.stream, {}, 0, DType::DComplex);
@@ -184,7 +186,8 @@ bool uses_maths_library(const Kernel& kernel) {
   return std::ranges::any_of(kernel.steps, [&](const Step& step) {
     if (step.kind != Step::Kind::Apply) return false;
     const DType dtype = kernel.steps[step.inputs[0]].dtype;
-    const bool is_rounded_exactly = rule_of(step.op).cost == Cost::Cheap || step.op == Op::Divide || step.op == Op::Sqrt;
+    const bool is_rounded_exactly =
+        rule_of(step.op).cost == Cost::Cheap || step.op == Op::Divide || step.op == Op::Sqrt;
     return is_complex(dtype) || (is_float(dtype) && !is_rounded_exactly);
   });
 }

@@ -11,7 +11,8 @@ template <class Inner, class Outer, int VectorWidth, class Index, int Rank>
 Vector<typename Inner::Output, VectorWidth> reduce_alone(const typename Inner::Arguments& in,
                                                          Point<Index, Rank> point) {
   using Reducer = typename Inner::Reducer;
-  const Index length = Inner::fixed_length > 0 ? Inner::fixed_length : constant<i64>(in.constants[Inner::length_constant]);
+  const Index length =
+      Inner::fixed_length > 0 ? Inner::fixed_length : constant<i64>(in.constants[Inner::length_constant]);
   constexpr int unroll_factor = Inner::fixed_length > 0 ? Inner::fixed_length : 1;
   Point<Index, Rank> points[VectorWidth];
 #pragma unroll

@@ -132,7 +132,9 @@ class ColumnReducer {
     }
   }
 
-  Total total_of(const Words<State>* slots, int place) const { return static_cast<Total>(slots[tile_.slot(place)].state()); }
+  Total total_of(const Words<State>* slots, int place) const {
+    return static_cast<Total>(slots[tile_.slot(place)].state());
+  }
 
   const typename Body::Arguments& in_;
   const ReductionChunk<Index> chunk_{in_.extent};

@@ -23,7 +23,7 @@ struct alignas(scan_step_bytes) Run {
   static Run read(const T* at, i64 left) {
     if (is_whole(at, left)) return *reinterpret_cast<const Run*>(at);
     Run run{};
-#pragma unroll element_unroll<T>
+#pragma unroll element_unroll < T>
     for (int i = 0; i < length; ++i) {
       if (i < left) run.element[i] = at[i];
     }
@@ -35,7 +35,7 @@ struct alignas(scan_step_bytes) Run {
       *reinterpret_cast<Run*>(at) = *this;
       return;
     }
-#pragma unroll element_unroll<T>
+#pragma unroll element_unroll < T>
     for (int i = 0; i < length; ++i) {
       if (i < left) at[i] = element[i];
     }
@@ -93,7 +93,7 @@ struct ThreadGroup {
 /// Merges into `state` those of a run's elements that are there.
 template <class Reducer, class State, class T>
 State reduce_run(State state, const Run<T>& run, i64 left) {
-#pragma unroll element_unroll<T>
+#pragma unroll element_unroll < T>
   for (int i = 0; i < Run<T>::length; ++i) {
     if (i < left) state = Reducer::merge(state, Reducer::lift(widen(run.element[i]), 0));
   }
@@ -112,7 +112,7 @@ State scan_step(const ThreadGroup& threads, Run<T>& run, i64 left, State carry, 
   if (replaces) {
     const State before_mine = threads.of(threads.member - 1, through_mine);
     State state = threads.member == 0 ? carry : before_mine;
-#pragma unroll element_unroll<T>
+#pragma unroll element_unroll < T>
     for (int i = 0; i < Run<T>::length; ++i) {
       state = Reducer::merge(state, Reducer::lift(widen(run.element[i]), 0));
       run.element[i] = convert<T>(state);
@@ -132,7 +132,8 @@ void scan_rows(const ScanPass& pass) {
   if (chunk.outer >= pass.lines.outer) return;
 
   const i64 start = chunk.outer * pass.lines.length + chunk.first;
-  State carry = pass.results != nullptr && chunk.first > 0 ? load_total<Reducer>(pass, number - 1) : Reducer::identity();
+  State carry =
+      pass.results != nullptr && chunk.first > 0 ? load_total<Reducer>(pass, number - 1) : Reducer::identity();
 
   for (i64 done = 0; done < chunk.length; done += threads.size * Run<T>::length) {
     const i64 at = done + threads.member * Run<T>::length;
@@ -157,16 +158,17 @@ void scan_columns(const ScanPass& pass) {
   if (chunk.outer >= pass.lines.outer) return;
 
   const i64 start = (chunk.outer * pass.lines.length + chunk.first) * stride + number % stride;
-  State state = pass.results != nullptr && chunk.first > 0 ? load_total<Reducer>(pass, number - stride) : Reducer::identity();
+  State state =
+      pass.results != nullptr && chunk.first > 0 ? load_total<Reducer>(pass, number - stride) : Reducer::identity();
 
   for (i64 done = 0; done < chunk.length; done += unroll_factor) {
     const i64 at = start + done * stride;
     const i64 left = chunk.length - done;
     T elements[unroll_factor];
-#pragma unroll element_unroll<T>
+#pragma unroll element_unroll < T>
     for (int i = 0; i < unroll_factor; ++i)
       elements[i] = i < left ? static_cast<const T*>(pass.source)[at + i * stride] : T{};
-#pragma unroll element_unroll<T>
+#pragma unroll element_unroll < T>
     for (int i = 0; i < unroll_factor; ++i) {
       if (i >= left) break;
       state = Reducer::merge(state, Reducer::lift(widen(elements[i]), 0));

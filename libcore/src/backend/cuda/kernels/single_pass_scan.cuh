@@ -115,11 +115,11 @@ void scan_single_pass(const ScanPass& pass) {
 #pragma unroll 1
   for (int done = 0; done < tile_steps; done += loads_in_flight) {
     Run<T> runs[loads_in_flight];
-#pragma unroll element_unroll<T>
+#pragma unroll element_unroll < T>
     for (int i = 0; i < loads_in_flight; ++i) {
       runs[i] = Run<T>::read(static_cast<const T*>(pass.source) + start + (done + i) * step, left - (done + i) * step);
     }
-#pragma unroll element_unroll<T>
+#pragma unroll element_unroll < T>
     for (int i = 0; i < loads_in_flight; ++i) {
       own = reduce_run<Reducer>(own, runs[i], left - (done + i) * step);
       kept[done + i][threadIdx.x] = runs[i];

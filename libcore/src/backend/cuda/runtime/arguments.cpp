@@ -20,13 +20,15 @@ device::Axis axis_of(std::int64_t length) {
 
 }  // namespace
 
-void append_arguments(const Kernel& kernel, const Schedule& schedule, std::byte* workspace, std::vector<std::int64_t>& words) {
+void append_arguments(const Kernel& kernel, const Schedule& schedule, std::byte* workspace,
+                      std::vector<std::int64_t>& words) {
   constexpr std::size_t word = sizeof(std::int64_t);
   const std::size_t rank = Ranks(kernel, schedule).all;
   const std::size_t first = words.size();
-  words.resize(first +
-               (sizeof(device::Extent) + rank * sizeof(device::Axis) + (kernel.constants.size() + 1) * sizeof(Element)) / word +
-               kernel.accesses.size() * (rank + 1));
+  words.resize(
+      first +
+      (sizeof(device::Extent) + rank * sizeof(device::Axis) + (kernel.constants.size() + 1) * sizeof(Element)) / word +
+      kernel.accesses.size() * (rank + 1));
   std::int64_t* next = words.data() + first;
   const auto append = [&](const auto& part) {
     std::memcpy(next, &part, sizeof part);

@@ -9,6 +9,7 @@
 namespace curium::detail::cuda {
 
 /// Appends a device::Arguments. `workspace` is the stream's, if the schedule has chunks.
-void append_arguments(const Kernel& kernel, const Schedule& schedule, std::byte* workspace, std::vector<std::int64_t>& words);
+void append_arguments(const Kernel& kernel, const Schedule& schedule, std::byte* workspace,
+                      std::vector<std::int64_t>& words);
 
 }  // namespace curium::detail::cuda

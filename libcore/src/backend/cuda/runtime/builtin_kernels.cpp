@@ -26,7 +26,8 @@ bool BuiltinKernels::needs_stand_in(const BuiltinKernel& builtin, std::int64_t s
   if (generic_.find(generic_sort_kernel()) == nullptr) return false;
   context_.bind();
   constexpr std::int64_t steps_per_element = 64;
-  return choice == KernelChoice::Generic || modules_.offer(builtin.function, [&] { return builtin.source(); }, steps_per_element * size, true) == nullptr;
+  return choice == KernelChoice::Generic ||
+         modules_.offer(builtin.function, [&] { return builtin.source(); }, steps_per_element * size, true) == nullptr;
 }
 
 }  // namespace curium::detail::cuda

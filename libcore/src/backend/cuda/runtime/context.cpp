@@ -1,7 +1,7 @@
 #include "backend/cuda/runtime/context.hpp"
 
-#include <utility>
 #include <optional>
+#include <utility>
 
 #include "backend/cuda/runtime/cuda_event.hpp"
 #include "device/call_end.hpp"

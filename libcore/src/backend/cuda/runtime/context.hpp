@@ -1,10 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <type_traits>
-#include <chrono>
 
 #include "backend/cuda/runtime/driver.hpp"
 

@@ -14,11 +14,11 @@
 #include "backend/cuda/runtime/launcher.hpp"
 #include "device/backend.hpp"
 #include "device/caller.hpp"
+#include "device/kernel_choice.hpp"
 #include "device/opened.hpp"
 #include "device/probe.hpp"
 #include "support/lazy.hpp"
 #include "support/memory_limit.hpp"
-#include "device/kernel_choice.hpp"
 
 namespace curium::detail {
 namespace {

@@ -16,7 +16,8 @@ namespace {
 constexpr std::int64_t most_interpreted_steps = std::int64_t{1} << 33;
 
 Schedule compiled_schedule(const Kernel& kernel, bool suits_any_length) {
-  std::optional<Schedule> small = suits_any_length && kernel.snippet == nullptr ? small_schedule_for(kernel) : std::nullopt;
+  std::optional<Schedule> small =
+      suits_any_length && kernel.snippet == nullptr ? small_schedule_for(kernel) : std::nullopt;
   if (!small) return schedule_for(kernel);
   pad_axes(kernel, *small);
   return std::move(*small);
@@ -56,7 +57,8 @@ void Launcher::settle() {
 }
 
 std::optional<Launcher::Interpretation> Launcher::interpretation_of(const Kernel& kernel) {
-  if (kernel.snippet != nullptr || points_of(kernel) > most_interpreted_steps / std::ssize(kernel.steps)) return std::nullopt;
+  if (kernel.snippet != nullptr || points_of(kernel) > most_interpreted_steps / std::ssize(kernel.steps))
+    return std::nullopt;
   std::optional<Schedule> schedule = small_schedule_for(kernel);
   std::optional<Assembled> program = schedule ? assemble(kernel) : std::nullopt;
   CUfunction interpreter = program ? generic_.interpreter_for(kernel) : nullptr;
@@ -69,10 +71,12 @@ void Launcher::interpret(const Kernel& kernel, const Interpretation& interpretat
   const auto& [interpreter, schedule, program] = interpretation;
   words_.assign(sizeof program.head / word, 0);
   append_arguments(kernel, schedule, schedule.chunks > 1 ? stream.workspace() : nullptr, words_);
-  for (const device::Instruction& instruction : program.code) words_.push_back(std::bit_cast<std::int64_t>(instruction));
+  for (const device::Instruction& instruction : program.code)
+    words_.push_back(std::bit_cast<std::int64_t>(instruction));
 
   device::BytecodeParameter parameter{};
-  std::byte* const spill = words_.size() > std::size(parameter.words) ? stream.spill(std::ssize(words_) * word) : nullptr;
+  std::byte* const spill =
+      words_.size() > std::size(parameter.words) ? stream.spill(std::ssize(words_) * word) : nullptr;
   parameter.elsewhere = reinterpret_cast<const device::Bytecode*>(spill);
   device::Bytecode head = program.head;
   for (const device::Routine& pass : program.passes) {

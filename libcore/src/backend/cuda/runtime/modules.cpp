@@ -40,7 +40,8 @@ CUfunction Modules::require(const std::string& key, const Source& source) {
   before_blocking();
   Entry& entry = entries_.contains(key) ? entries_.at(key) : start(key, source, Urgency::Awaited);
   entry.build->wait();
-  if (!entry.build->has_succeeded()) entries_.extract(key).mapped().build->cubin();  // which throws; it may be for want of memory
+  if (!entry.build->has_succeeded())
+    entries_.extract(key).mapped().build->cubin();  // which throws; it may be for want of memory
   return load(entry);
 }
 

@@ -42,8 +42,8 @@ class Modules {
   /// Waits for the kernel, if need be.
   CUfunction require(const std::string& key, const Source& source);
 
-  /// For a kernel that is not loaded. Null, if a generic one had better do the work, which is so many steps over all its
-  /// points. A small kernel starts to compile when it is first repeated; any other, at once.
+  /// For a kernel that is not loaded. Null, if a generic one had better do the work, which is so many steps over all
+  /// its points. A small kernel starts to compile when it is first repeated; any other, at once.
   CUfunction offer(const std::string& key, const Source& source, std::int64_t steps, bool is_small);
 
   /// Waits for every kernel that is being compiled, and loads them.

@@ -6,13 +6,13 @@
 #include <map>
 
 #include "array/view.hpp"
+#include "backend/cuda/codegen/small_schedule.hpp"
 #include "backend/cuda/compiler/compiler.hpp"
 #include "graph/engine_guard.hpp"
 #include "graph/plan.hpp"
 #include "ir/loop_nest.hpp"
 #include "support/testing.hpp"
 #include "types/op_rules.hpp"
-#include "backend/cuda/codegen/small_schedule.hpp"
 
 namespace curium::testing {
 namespace {

@@ -31,9 +31,11 @@ class GenericKernels : public ::testing::TestWithParam<int> {
 
   static Array edge_values(std::int64_t turn) {
     constexpr double infinity = std::numeric_limits<double>::infinity();
-    const std::vector<double> edges{0.0, -0.0, 1, -1, 0.5, 2, 8, 1e-40, 1e-310, 65504, 1e30, -1e300, 1e9, infinity, -infinity, NAN};
+    const std::vector<double> edges{0.0,    -0.0,  1,    -1,     0.5, 2,        8,         1e-40,
+                                    1e-310, 65504, 1e30, -1e300, 1e9, infinity, -infinity, NAN};
     const Array listed = from_bytes(std::as_bytes(std::span(edges)), {std::ssize(edges)}, DType::DFloat, Device::cpu());
-    return concatenate({roll(listed, turn, 0).cast(dtype()).to(Device::cuda()), sample({300}, 5.0 * turn)}, 0).evaluate();
+    return concatenate({roll(listed, turn, 0).cast(dtype()).to(Device::cuda()), sample({300}, 5.0 * turn)}, 0)
+        .evaluate();
   }
 
   /// The sign and the payload of a NaN are the compiler's to choose.
@@ -56,7 +58,8 @@ class GenericKernels : public ::testing::TestWithParam<int> {
       for (std::size_t index = 0; index < results.size(); ++index) {
         if (choice == KernelChoice::Generic) expected.push_back(bits_of(results[index]));
         EXPECT_TRUE(bits_of(results[index]) == expected[index])
-            << "result " << index << " of shape " << to_string(results[index].shape()) << ", choice " << static_cast<int>(choice);
+            << "result " << index << " of shape " << to_string(results[index].shape()) << ", choice "
+            << static_cast<int>(choice);
       }
       if (choice == KernelChoice::Generic) {
         EXPECT_EQ(stats().compiles, compiles);
@@ -80,7 +83,8 @@ TEST_P(GenericKernels, EveryOperationAndCast) {
         for (const OpRule& rule : op_rules) {
           if (!accepts(rule.domain, dtype())) continue;
           std::vector<Operand> inputs{divisors, divisors[{reversed}], operands[0]};
-          if (rule.op != Op::Reciprocal && rule.op != Op::Power) inputs[0] = is_mask(rule.op, 0) ? operands[0] == 1 : operands[0];
+          if (rule.op != Op::Reciprocal && rule.op != Op::Power)
+            inputs[0] = is_mask(rule.op, 0) ? operands[0] == 1 : operands[0];
           results.push_back(apply_op(rule.op, std::span(inputs).first(rule.arity)));
         }
         for (int number = 0; number < dtype_count; ++number) {
@@ -93,23 +97,27 @@ TEST_P(GenericKernels, EveryOperationAndCast) {
 }
 
 TEST_P(GenericKernels, SumsOfEverySplit) {
-  for (const Dims& shape : {Dims{1, 70'001}, Dims{70'001, 3}, Dims{37, 1001}, Dims{3000, 67}, Dims{5, 7}, Dims{400'003, 2}}) {
+  for (const Dims& shape :
+       {Dims{1, 70'001}, Dims{70'001, 3}, Dims{37, 1001}, Dims{3000, 67}, Dims{5, 7}, Dims{400'003, 2}}) {
     const Array matrix = sample(shape);
     // Their results are not rounded to the elements' type, which would hide the order.
     const DType wide = is_float(dtype()) ? DType::DFloat : dtype();
     expect_same_bits([&] {
-      return std::vector{sum(matrix, {.as_number = true}), sum(matrix, {.axes = {0}}), sum(matrix.cast(wide), {.axes = {1}})};
+      return std::vector{sum(matrix, {.as_number = true}), sum(matrix, {.axes = {0}}),
+                         sum(matrix.cast(wide), {.axes = {1}})};
     });
   }
 }
 
 TEST_P(GenericKernels, EveryReduction) {
-  if (dtype() == DType::Bit) return expect_same_bits([] { return std::vector{all_of(edge_values(0)), any_of(edge_values(0))}; });
+  if (dtype() == DType::Bit)
+    return expect_same_bits([] { return std::vector{all_of(edge_values(0)), any_of(edge_values(0))}; });
   const Array matrix = reshape(edge_values(0), {4, 79});
   expect_same_bits(
       [&] {
         std::vector<Array> results;
-        for (const Reduction reduction : {Reduction::Prod, Reduction::Mean, Reduction::Var, Reduction::Min, Reduction::ArgMax}) {
+        for (const Reduction reduction :
+             {Reduction::Prod, Reduction::Mean, Reduction::Var, Reduction::Min, Reduction::ArgMax}) {
           if (reduction < Reduction::Min || is_ordered()) results.push_back(reduce(reduction, matrix, {.axes = {1}}));
         }
         if (is_float(dtype())) results.push_back(kahan_sum(matrix, {.axes = {1}}));
@@ -158,7 +166,8 @@ TEST_P(GenericKernels, ScansSortsAndIndexing) {
                         scan(Reduction::Prod, matrix, {.axes = {1}}), totals};
     if (!is_ordered()) return results;
     scatter_max(totals, std::array<Index, 2>{rows, all}, 3);
-    results.insert(results.end(), {cummax(matrix, {.axes = {0}}), sort(edge_values(0)), argsort(edge_values(0)), argsort(line), sort(matrix, {1})});
+    results.insert(results.end(), {cummax(matrix, {.axes = {0}}), sort(edge_values(0)), argsort(edge_values(0)),
+                                   argsort(line), sort(matrix, {1})});
     return results;
   });
 }

@@ -43,7 +43,9 @@ struct AnyScanRule {
   static State merge(State a, State b) { return {scan_reducer().merge(a.value, b.value)}; }
 
   static State load_total(const void* totals, i64 index) { return {load_value(totals, index, state_bytes())}; }
-  static void store_total(void* totals, i64 index, State state) { store_value(totals, index, state_bytes(), state.value); }
+  static void store_total(void* totals, i64 index, State state) {
+    store_value(totals, index, state_bytes(), state.value);
+  }
 
  private:
   static int state_bytes() { return AnyReducer::state_bytes_of(current_scan().reducer); }

@@ -111,14 +111,19 @@ class Interpreter {
       const Value a = registers_[step.inputs[0]];
       Value& target = registers_[step.target];
       switch (step.kind) {
-        case Instruction::Kind::Load: target = load_value(origin(step.operand), distance(step.operand), step.bytes); break;
+        case Instruction::Kind::Load:
+          target = load_value(origin(step.operand), distance(step.operand), step.bytes);
+          break;
         case Instruction::Kind::Position: target = value_of(*access(step.operand) + distance(step.operand)); break;
-        case Instruction::Kind::Random: target = random(a, *access(step.operand) + distance(step.operand), step.bytes); break;
+        case Instruction::Kind::Random:
+          target = random(a, *access(step.operand) + distance(step.operand), step.bytes);
+          break;
         case Instruction::Kind::Gather: target = load_value(origin(step.operand), as<i64>(a), step.bytes); break;
         case Instruction::Kind::Store: store_value(origin(step.operand), distance(step.operand), step.bytes, a); break;
         case Instruction::Kind::Constant: target = constant<Value>(constants_[step.operand]); break;
         case Instruction::Kind::Cast:
-          target = with_type(step.operand % 16, [&]<class T>(T) { return convert_to(step.operand / 16, widen(as<T>(a))); });
+          target =
+              with_type(step.operand % 16, [&]<class T>(T) { return convert_to(step.operand / 16, widen(as<T>(a))); });
           break;
         case Instruction::Kind::Apply:
           target = apply(step.operand, a, registers_[step.inputs[1]], registers_[step.inputs[2]]);

@@ -89,12 +89,12 @@ struct AnyReducer {
     return with(code, [&]<class R, class T>(R, T) { return value_of(R::lift(widen(as<T>(x)), position)); });
   }
   __noinline__ static Value merge_by(int code, Value a, Value b) {
-    return with(code, [&]<class R>(R, auto) {
-      return value_of(R::merge(as<typename R::State>(a), as<typename R::State>(b)));
-    });
+    return with(
+        code, [&]<class R>(R, auto) { return value_of(R::merge(as<typename R::State>(a), as<typename R::State>(b))); });
   }
   __noinline__ static Value finish_by(int code, Value state, i64 count, int dtype) {
-    return with(code, [&]<class R>(R, auto) { return convert_to(dtype, R::finish(as<typename R::State>(state), count)); });
+    return with(code,
+                [&]<class R>(R, auto) { return convert_to(dtype, R::finish(as<typename R::State>(state), count)); });
   }
   __noinline__ static int state_bytes_of(int code) {
     return with(code, []<class R>(R, auto) { return Value{sizeof(typename R::State)}; }).low;
