@@ -7,7 +7,8 @@ matrix = Curium::SFloat.new(64, 32).seq.evaluate
 square = Curium::SFloat.new(32, 32).seq(0, 0.001).evaluate
 rows = Curium::Int64[5]
 cases = Settings.chosen(
-  "reshape" => -> { matrix.reshape(32, 64) }, "transpose" => -> { matrix.transpose }, "slice" => -> { matrix[2..5, true] },
+  "reshape" => -> { matrix.reshape(32, 64) }, "transpose" => -> { matrix.transpose },
+  "slice" => -> { matrix[2..5, true] },
   "clip" => -> { matrix.clip(10, 99).evaluate }, "row_gather" => -> { matrix[rows, true].dup.evaluate },
   "dot" => -> { square.dot(square).evaluate }, "var" => -> { matrix.var(axis: 0).evaluate }
 )

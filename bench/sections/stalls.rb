@@ -10,7 +10,8 @@ SMALL_CALLS = {
   "softmax" => ->(x) { Curium::NMath.exp(x).then { _1 / _1.sum(axis: 1, keepdims: true) } },
   "cumsum" => ->(x) { x.cumsum }, "sort" => ->(x) { x.sort(axis: 1) }, "median" => ->(x) { x.median },
   "mask" => ->(x) { x[x > 0.5].dup }, "bincount" => ->(x) { Curium::Int32.cast(x * 9).flatten.bincount(x.flatten) },
-  "complex" => ->(x) { Curium::NMath.asin(x * 1i) }, "integer_dot" => ->(x) { Curium::Int16.cast(x).then { _1.dot(_1) } }
+  "complex" => ->(x) { Curium::NMath.asin(x * 1i) },
+  "integer_dot" => ->(x) { Curium::Int16.cast(x).then { _1.dot(_1) } }
 }.freeze
 
 def cold
@@ -59,7 +60,8 @@ Report.bar("each first call", milliseconds(firsts), " ms", at_most: 20)
 layers, words = Settings.small? ? [2, 100] : [6, 30_522]
 programs = {
   "k_means" => cold do
-    points = Curium::DFloat.cast(Array.new(1797) { |row| Array.new(64) { ((row % 13) * (_1 + 3) + (row * row % 7)) % 17 } })
+    rows = Array.new(1797) { |row| Array.new(64) { (((row % 13) * (_1 + 3)) + (row * row % 7)) % 17 } }
+    points = Curium::DFloat.cast(rows)
     first_and_warm { KMeans.new(points, 10).then { |model| (1..).find { !model.step } && model.inertia } }
   end,
   "transformer" => cold do
@@ -84,7 +86,9 @@ Report.bar("the slowest token after the first, over the median", tokens.drop(1).
 beside = {
   "compiling" => cold do
     large = Curium::DFloat.zeros(1 << 20).evaluate
-    slowest_sum_beside { %i[sin tan asinh erf].each { |name| 2.times { Curium::NMath.public_send(name, large).evaluate } } }
+    slowest_sum_beside do
+      %i[sin tan asinh erf].each { |name| 2.times { Curium::NMath.public_send(name, large).evaluate } }
+    end
   end,
   "uploading" => cold do
     bytes = "\1" * Settings.scaled(1 << 29, 1 << 20)

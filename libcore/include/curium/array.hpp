@@ -57,7 +57,7 @@ class Array {
   /// A view, with one index per axis: `a[{0, Range{1, -2}, new_axis}]`. A single index into an
   /// array of any rank counts through its elements in row-major order. That one may also be an index
   /// array of any shape, which the view then has, or a mask of the array's own shape.
-  /// Index arrays are checked at the call, which waits for the device.
+  /// Index arrays are checked at the call, which waits for the device unless their bounds are known.
   Array operator[](std::span<const Index> indices) const;
   Array operator[](std::initializer_list<Index> indices) const {
     return (*this)[std::span(indices.begin(), indices.size())];

@@ -56,29 +56,40 @@ T log10(T x) {
 
 using ::exp;
 
-inline __noinline__ float divide_by_library(float a, float b) { return a / b; }
+/// Between this and its reciprocal, no step of a division overflows or underflows.
+constexpr float far = 0x1p62F;
+
+inline float reciprocal(float x) {
+  float rough;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(rough) : "f"(x));
+  return ::fmaf(rough, ::fmaf(-x, rough, 1), rough);
+}
+
+inline float quotient_of(float a, float b, float inverse) {
+  return ::fmaf(::fmaf(-b, a * inverse, a), inverse, a * inverse);
+}
+
+inline bool is_moderate(float x) { return (::fabs(x) >= 1 / far) & (::fabs(x) <= far); }
+
+inline __noinline__ float divide_extremes(float a, float b, float inverse) {
+  if (!(is_moderate(b) && ::fabs(a) <= far)) return a / b;
+  // Scaling back rounds a subnormal again. That is wrong only at a tie which the first rounding made, and there the
+  // remainder says which way to go.
+  constexpr float scale = 0x1p87F;
+  constexpr float half_step = 0x1p-63F;
+  float quotient = quotient_of(a * scale, b, inverse);
+  const float error = ::fmaf(-b, quotient, a * scale) * inverse;
+  if (::fabs(::fmaf(quotient * (1 / scale), -scale, quotient)) == half_step && error != 0)
+    quotient += ::copysignf(half_step, error);
+  return ::copysignf(quotient * (1 / scale), a * inverse);
+}
 
 /// Correctly rounded, by the steps of CUDA's own division. That one leaves zeros and tiny numerators, which a softmax
 /// is full of, to a routine that takes up to five times as long; and here the compiler can share a divisor's
 /// reciprocal.
 inline float divide(float a, float b) {
-  constexpr float far = 0x1p62F;
-  if (!(::fabs(b) >= 1 / far && ::fabs(b) <= far && ::fabs(a) <= far)) return divide_by_library(a, b);
-  float inverse;
-  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(b));
-  inverse = ::fmaf(inverse, ::fmaf(-b, inverse, 1), inverse);
-  const auto quotient_of = [&](float x) { return ::fmaf(::fmaf(-b, x * inverse, x), inverse, x * inverse); };
-  if (::fabs(a) >= 1 / far) return quotient_of(a);
-
-  // Scaling back rounds a subnormal again. That is wrong only at a tie which the first rounding made, and there the
-  // remainder says which way to go.
-  constexpr float scale = 0x1p87F;
-  constexpr float half_step = 0x1p-63F;
-  float quotient = quotient_of(a * scale);
-  const float error = ::fmaf(-b, quotient, a * scale) * inverse;
-  if (::fabs(::fmaf(quotient * (1 / scale), -scale, quotient)) == half_step && error != 0)
-    quotient += ::copysignf(half_step, error);
-  return ::copysignf(quotient * (1 / scale), a * inverse);
+  const float inverse = reciprocal(b);
+  return is_moderate(a) & is_moderate(b) ? quotient_of(a, b, inverse) : divide_extremes(a, b, inverse);
 }
 inline double divide(double a, double b) { return a / b; }
 

@@ -52,7 +52,9 @@ module Curium
     def library_view? = first_handle.flag?(ABI::ARRAY_VIEW)
 
     # The view that a function of the library takes from this array.
-    def view_from(function, *arguments) = Call.open { |call| call.view(viewed_array, function, [@handle_id, *arguments]) }
+    def view_from(function, *arguments)
+      Call.open { |call| call.view(viewed_array, function, [@handle_id, *arguments]) }
+    end
 
     def viewed_array = frozen? ? self : @viewed || self
 

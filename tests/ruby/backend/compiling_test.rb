@@ -99,5 +99,7 @@ class CompilingTest < MockMachineTestCase
 
   private
 
-  def on_gpu(program, **settings) = on_machine(HELPERS + program, CURIUM_DEVICE: "cuda", CURIUM_KERNELS: "auto", **settings)
+  def on_gpu(program, **settings)
+    on_machine(HELPERS + program, CURIUM_DEVICE: "cuda", CURIUM_KERNELS: "auto", **settings)
+  end
 end

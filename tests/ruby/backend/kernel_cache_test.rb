@@ -40,7 +40,8 @@ class KernelCacheTest < CuriumTest
 
   # Runs one kernel in a new process.
   def compiles
-    sum, count = output_of("puts (Int32[1, 2] * 3).sum, Curium.stats[:compiles]", "CURIUM_CACHE_DIR" => @folder, "CURIUM_KERNELS" => "compiled").split
+    sum, count = output_of("puts (Int32[1, 2] * 3).sum, Curium.stats[:compiles]",
+                           "CURIUM_CACHE_DIR" => @folder, "CURIUM_KERNELS" => "compiled").split
 
     assert_equal "9", sum
     Integer(count)

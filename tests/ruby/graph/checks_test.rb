@@ -18,13 +18,14 @@ class ChecksTest < CuriumTest
     "clip" => -> { Int64.cast(DFloat.new(20).rand(-99, 99)).clip(0, 9) },
     "a concatenation" => -> { Int32[1, 2].concatenate(Int32.new(3).seq) }
   }.freeze
+  CLEAR = ElementwiseKernel.new("", "T y", "y = 0")
 
   KNOWN.each do |name, make|
     on_each_device "indices from #{name} need no wait" do
       table = DFloat.new(10).seq(0, 2).evaluate
       indices = taken = nil
 
-      assert_equal 0, waits { taken = table[indices = make.call].dup.evaluate }
+      assert_equal(0, waits { taken = table[indices = make.call].dup.evaluate })
       assert_equal indices.to_a.map { 2.0 * (_1 % 10) }, taken.to_a
     end
   end
@@ -43,7 +44,7 @@ class ChecksTest < CuriumTest
     table = DFloat.new(10).seq
     labels = unknown(Array.new(60) { _1 % 10 })
 
-    assert_equal 2, waits { 10.times { table[labels[(6 * _1)...(6 * (_1 + 1))]] } }
+    assert_equal(2, waits { 10.times { table[labels[(6 * _1)...(6 * (_1 + 1))]] } })
   end
 
   on_each_device "a part may be in range where the whole is not" do
@@ -51,13 +52,15 @@ class ChecksTest < CuriumTest
     pairs = unknown([[1, 500], [3, -500], [2, 0]])
 
     assert_equal [[1, 3, 2], [2, 3, 1], [1, 3, 2]], [true, :reverse, true].map { table[pairs[_1, 0]].to_a }
-    assert_equal 0, waits { table[pairs[true, 0]] }
+    assert_equal(0, waits { table[pairs[true, 0]] })
     assert_raises(IndexError) { table[pairs[true, 1]] }
   end
 
   on_each_device "every kind of write ends what was known" do
-    writes = [->(a) { a[0] = 0 }, ->(a) { a.inplace - 1 }, ->(a) { a[[0]] = Int32[0] }, ->(a) { a.scatter_add([0, 0], Int32[1, -2]) },
-              ->(a) { a.store(DFloat[0.5, 1]) }, ->(a) { a.scatter_min([0, 0], 0) }, ->(a) { a.copy_from(Int32[0, 1].pin) }]
+    writes = [->(a) { a[0] = 0 }, ->(a) { a.inplace - 1 }, ->(a) { a[[0]] = Int32[0] },
+              ->(a) { a.scatter_add([0, 0], Int32[1, -2]) }, ->(a) { a.store(DFloat[0.5, 1]) },
+              ->(a) { a.scatter_min([0, 0], 0) }, ->(a) { a.copy_from(Int32[0, 1].pin) }]
+    writes << ->(a) { CLEAR.call(a) } if Curium.device.to_s != "cpu"
     writes.product([-> { Int32[1, 2] }, -> { unknown([1, 2]) }]) do |write, make|
       divisors = make.call
       6 / divisors
@@ -80,7 +83,7 @@ class ChecksTest < CuriumTest
     dividends = Int32[7, 8, 9]
     known = [Int32[-1, 2, -3], Int32.new(3).seq(1), (Int32.cast(DFloat[1, 0, 1].gt(0)) + 1), Int32.ones(3).evaluate]
 
-    assert_equal 0, waits { known.each { dividends % _1 } }
+    assert_equal(0, waits { known.each { dividends % _1 } })
     divisors = unknown([-1, 2, -3])
 
     assert_equal [1, 0], Array.new(2) { waits { dividends / divisors } }
@@ -88,17 +91,19 @@ class ChecksTest < CuriumTest
 
   on_cpu "bounds never hide a zero or an index out of range", signatures: false do
     random = Random.new(7)
-    steps = [*%i[+ - * / % & >>].map { |name| ->(a, b) { a.public_send(name, b) } }, ->(a, _) { -a }, ->(a, _) { a.abs },
-             ->(a, _) { a**2 }, ->(a, _) { a.sign }, ->(a, b) { a.class.maximum(a, b) }, ->(a, b) { a.class.minimum(a, b) },
-             ->(a, b) { Curium.where(a > b, a, b * 2) }, ->(a, _) { a.sum(keepdims: true) + (a * 0) }, ->(a, _) { Int8.cast(a) }]
+    steps = [*%i[+ - * / % & >>].map { |name| ->(a, b) { a.public_send(name, b) } }, ->(a, _) { -a },
+             ->(a, _) { a.abs }, ->(a, _) { a**2 }, ->(a, _) { a.sign }, ->(a, b) { a.class.maximum(a, b) },
+             ->(a, b) { a.class.minimum(a, b) }, ->(a, b) { Curium.where(a > b, a, b * 2) },
+             ->(a, _) { a.sum(keepdims: true) + (a * 0) }, ->(a, _) { Int8.cast(a) }]
     3000.times do
       type = INTEGERS.sample(random:)
       edges = [0, 1, 2, 3, 5, 16, 63, 64, type::MAX, type::MIN, *([-1, -2, -5] if type::MIN < 0)]
       operand = -> { type.cast(edges.sample(2, random:)) }
-      result = Array.new(2) { steps.sample(random:) }.reduce(operand.call) { |value, step| step.call(value, operand.call) }
+      chosen = Array.new(2) { steps.sample(random:) }
+      result = chosen.reduce(operand.call) { |value, step| step.call(value, operand.call) }
       values = result.to_a
 
-      assert_equal values.include?(0), raises?(ZeroDivisionError) { result / result }, values
+      assert_equal values.include?(0), raises?(ZeroDivisionError) { 1 / result }, values
       assert_equal values.any? { !_1.between?(-6, 5) }, raises?(IndexError) { Bit.zeros(6)[result] }, values
     rescue ZeroDivisionError
       next # in a step

@@ -126,13 +126,13 @@ class EveryMethodTest < CuriumTest
   end
 
   if COMPILES_FIRST
-  on_gpu "other lengths of the same kind compile nothing", signatures: false do
-    EveryMethod.each do |name, type, call|
-      compiles = [35, 39].map { |n| growth { outcome(call, *Array.new(2) { type.ones(n, n).evaluate }) }[:compiles] }
+    on_gpu "other lengths of the same kind compile nothing", signatures: false do
+      EveryMethod.each do |name, type, call|
+        compiles = [35, 39].map { |n| growth { outcome(call, *Array.new(2) { type.ones(n, n).evaluate }) }[:compiles] }
 
-      assert_equal 0, compiles.last, name
+        assert_equal 0, compiles.last, name
+      end
     end
-  end
   end
 
   test "each call is a fair one, which succeeds on a matrix or a row", signatures: false do

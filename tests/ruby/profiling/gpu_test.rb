@@ -63,7 +63,9 @@ class ProfileGpuTest < CuriumTest
     program = "p Curium.profile { SFloat[1] + 1 }.to_h.values_at(:compiles, :loads).map(&:size)"
 
     Dir.mktmpdir do |cache|
-      assert_equal(["[1, 1]\n", "[0, 1]\n"], Array.new(2) { output_of(program, "CURIUM_CACHE_DIR" => cache, "CURIUM_KERNELS" => "compiled") })
+      settings = { "CURIUM_CACHE_DIR" => cache, "CURIUM_KERNELS" => "compiled" }
+
+      assert_equal(["[1, 1]\n", "[0, 1]\n"], Array.new(2) { output_of(program, **settings) })
     end
   end
 

@@ -68,7 +68,8 @@ class LongPassesTest < CuriumTest
   on_cpu "results are those of some order of the calls, whatever guests do" do
     source = Int64.zeros(1 << 21).evaluate
     shared = nil
-    workers = [-> { source.inplace + 1 }, -> { shared = (source * 3 % 1009) }, -> { shared&.max }, -> { source[0..9].sum }]
+    workers = [-> { source.inplace + 1 }, -> { shared = (source * 3 % 1009) },
+               -> { shared&.max }, -> { source[0..9].sum }]
     threads = workers.map { |work| Thread.new { Curium.with_device("cpu") { Array.new(40) { work.call } } } }
     _, snapshots, _, sums = threads.map(&:value)
 

@@ -4,15 +4,17 @@
 
 #include "array/writing.hpp"
 #include "device/caller.hpp"
+#include "graph/bounds.hpp"
 #include "graph/build.hpp"
 #include "graph/evaluate.hpp"
 #include "ops/index/assignment.hpp"
+#include "runtime/engine.hpp"
 
 namespace curium::detail {
 
 namespace {
 
-/// The usual state of an output in a loop, in which the barrier has nothing to do.
+/// The usual state of an output in a loop, in which the barrier has no reader to save.
 bool is_stored_and_unread(const Array& array) {
   const Storage& storage = *array.impl().storage;
   if (array.impl().is_read_only || !storage.is_allocated()) return false;
@@ -22,7 +24,12 @@ bool is_stored_and_unread(const Array& array) {
 
 void prepare_output(const Array& array) {
   if (!is_stored_and_unread(array)) return open_for_writing(array);
-  array.impl().storage->pages.clear();
+  Storage& storage = *array.impl().storage;
+  Node& node = *storage.node();
+  storage.claim_for_writing();
+  storage.engine().lock().check_unclaimed(node.claim);
+  forget_bounds(node, nullptr);
+  storage.pages.clear();
 }
 
 }  // namespace

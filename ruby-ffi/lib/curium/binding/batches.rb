@@ -36,7 +36,7 @@ module Curium
     # @return [Batch] the one that now has a small array's handle
     def adopt(id)
       batch, ids = @adopting
-      return batch if ids && ids.size < SIZE && ids << id
+      return batch if ids && ids.size < SIZE && ids.push(id)
 
       add(nil, id).tap { @adopting = [_1, @members[_1.key]] }
     end

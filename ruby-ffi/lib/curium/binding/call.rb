@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "argument_lists"
 require_relative "protocol"
 require_relative "values"
 
@@ -10,9 +11,8 @@ module Curium
   # another fiber can run between a call and the reading of its result.
   class Call
     include Protocol
+    include ArgumentLists
 
-    MAX_VALUES = 8
-    MAX_INTEGERS = 48
     INFO_SIZE = 16 + (8 * ABI::MAX_RANK)
     IDLE = [] # rubocop:disable Style/MutableConstant -- the GVL makes pop and push atomic
 
@@ -31,8 +31,6 @@ module Curium
       super
       @output = FFI::MemoryPointer.new(INFO_SIZE)
       @handle = FFI::MemoryPointer.new(:uint64)
-      @values = FFI::MemoryPointer.new(MAX_VALUES * Values::SIZE)
-      @integers = FFI::MemoryPointer.new(:int64, MAX_INTEGERS)
     end
 
     # Calls a function, repeats it as the library asks, and raises its error.
@@ -123,22 +121,6 @@ module Curium
 
     # The value of an array of one element.
     def item(id) = number(:curium_array_item, id)
-
-    # @return [FFI::Pointer] arrays and numbers as curium_values, valid until the next use
-    def values(list)
-      memory = list.size <= MAX_VALUES ? @values : FFI::MemoryPointer.new(Values::SIZE, list.size)
-      offset = -Values::SIZE
-      list.each { |value| Values.write(memory, offset += Values::SIZE, value) }
-      memory
-    end
-
-    # As {Values.pack}, but quicker for a short list.
-    # @return [FFI::Pointer, String] the numbers as int64_t, valid until the next use
-    def integers(list)
-      list.size <= MAX_INTEGERS ? @integers.put_array_of_int64(0, list) : Values.pack(list)
-    rescue TypeError, RangeError
-      Values.pack(list) # which gives a clearer message
-    end
 
     private
 

@@ -8,7 +8,7 @@ module Curium
   module Cancellable
     class << self
       # @param flag [FFI::Pointer] the +cancel+ of the call's curium_call
-      # @param unclaimed [Proc] gets the status of a call that its caller has left
+      # @param unclaimed [Method] gets the status of a call that its caller has left
       # @return [Integer] the status that the block gives
       def run(flag, unclaimed, &)
         worker = status = nil

@@ -21,7 +21,11 @@ module Curium
     # @return [NArray]
     def self.compute(name, *arguments)
       values = []
-      arguments.each { _1.instance_of?(Array) ? values.push(_1.size).concat(_1) : values << (_1.nil? ? Values::ABSENT : _1) }
+      arguments.each do |argument|
+        next values.push(argument.size).concat(argument) if argument.instance_of?(Array)
+
+        values << (argument.nil? ? Values::ABSENT : argument)
+      end
       Call.open { |call| call.array(:curium_compute, ALL.fetch(name).first, call.values(values), values.size) }
     end
   end

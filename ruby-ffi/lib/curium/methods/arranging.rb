@@ -52,7 +52,9 @@ module Curium
 
       private
 
-      def rolled_along(axis, places) = Call.open { _1.array(:curium_roll, @handle_id, Values.int64(places), Values.int64(axis)) }
+      def rolled_along(axis, places)
+        Call.open { _1.array(:curium_roll, @handle_id, Values.int64(places), Values.int64(axis)) }
+      end
 
       def roll_moves(*shifts_and_axes)
         shifts, axes = shifts_and_axes.map { Values.integers([_1].flatten) }

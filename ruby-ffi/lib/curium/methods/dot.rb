@@ -9,8 +9,8 @@ module Curium
 
       # The product of two vectors is a Ruby number, and so is not rounded to a 16-bit type.
       def self.factors(left, right)
-        is_narrow = !(left.__send__(:element_type).native? && right.__send__(:element_type).native?) && left.ndim < 2 && right.ndim < 2 &&
-                    !ElementType.of(left.class.upcast(right.class)).native?
+        is_narrow = !(left.__send__(:element_type).native? && right.__send__(:element_type).native?) &&
+                    left.ndim < 2 && right.ndim < 2 && !ElementType.of(left.class.upcast(right.class)).native?
         [is_narrow ? left.cast_to(SFloat) : left, right]
       end
 

@@ -8,9 +8,14 @@ module Curium
       #   As in Numo, fewer than all rearrange the first axes, or the last if they are negative.
       # @return [NArray] a view
       def transpose(*axes)
-        axes = axes.flatten.flat_map { (_1 in Range | Enumerator) ? axes_in(:transpose, _1) : _1 } unless axes.all?(Integer)
+        unless axes.all?(Integer)
+          axes = axes.flatten.flat_map { (_1 in Range | Enumerator) ? axes_in(:transpose, _1) : _1 }
+        end
         axes = completed_order(axes) if !axes.empty? && axes.size < ndim
-        Call.open { _1.view(viewed_array, :curium_array_transpose, [@handle_id, axes.empty? ? nil : _1.integers(axes), axes.size]) }
+        Call.open do |call|
+          order = call.integers(axes) unless axes.empty?
+          call.view(viewed_array, :curium_array_transpose, [@handle_id, order, axes.size])
+        end
       rescue NArray::DimensionError => e
         raise ArgumentError, e.message, cause: nil
       end
@@ -28,7 +33,7 @@ module Curium
       # @return [NArray] a copy
       def reshape(*lengths)
         lengths = listed_lengths(lengths)
-        copy = Call.open { |call| call.array(:curium_array_reshape_copy, @handle_id, call.integers(lengths), lengths.size) }
+        copy = Call.open { _1.array(:curium_array_reshape_copy, @handle_id, _1.integers(lengths), lengths.size) }
         byte_swapped? ? copy.mark_swapped(true) : copy
       end
 
@@ -86,7 +91,9 @@ module Curium
         axes.all? { Values.int64(_1) < 0 } ? others + axes : axes + others.map { _1 + axes.size }
       end
 
-      def reshaped_view(lengths) = listed_lengths(lengths).then { view_from(:curium_array_reshape, Values.pack(_1), _1.size) }
+      def reshaped_view(lengths)
+        listed_lengths(lengths).then { view_from(:curium_array_reshape, Values.pack(_1), _1.size) }
+      end
 
       # With -1 for whatever is left.
       def listed_lengths(lengths)

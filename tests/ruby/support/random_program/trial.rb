@@ -23,7 +23,8 @@ class RandomProgram
       @device = device.to_s
       @length = length
       @workers = Hash.new do |workers, settings|
-        workers[settings] = Worker.new(%w[CURIUM_DEVICE CURIUM_EAGER CURIUM_PLAN_AS_GPU CURIUM_KERNELS].zip(settings).to_h)
+        names = %w[CURIUM_DEVICE CURIUM_EAGER CURIUM_PLAN_AS_GPU CURIUM_KERNELS]
+        workers[settings] = Worker.new(names.zip(settings).to_h)
       end
     end
 
@@ -47,11 +48,14 @@ class RandomProgram
     private
 
     def rivals(modelled, compiled)
-      deferred = ->(*settings) { ->(program) { log_of(@workers[[@device, "0", *settings]], :run, program.source, true) } }
-      return ["generic", compiled].to_h { ["deferred on #{@device}, with #{_1} kernels", deferred["0", _1]] } unless @device == "cpu"
+      deferred = ->(*settings) { ->(it) { log_of(@workers[[@device, "0", *settings]], :run, it.source, true) } }
+      unless @device == "cpu"
+        return ["generic", compiled].to_h { ["deferred on #{@device}, with #{_1} kernels", deferred["0", _1]] }
+      end
 
       model = ->(program) { log_of(@workers[%w[cpu 1]], :model, program.source) }
-      { "deferred on cpu" => deferred[], "planned as for a GPU" => deferred["1"], "the model" => (model if modelled) }.compact
+      { "deferred on cpu" => deferred[], "planned as for a GPU" => deferred["1"],
+        "the model" => (model if modelled) }.compact
     end
 
     def log_of(worker, *request)

@@ -34,7 +34,7 @@ constexpr double steps_per_multiplication = 0.5;
 /// One call of OpenBLAS cannot be cancelled, so a product is cut into calls of about this many multiplications, which
 /// take some 50 ms.
 std::int64_t multiplications_per_call() {
-  static const auto count = static_cast<std::int64_t>(processor_count()) << 29;
+  static const auto count = static_cast<std::int64_t>(processor_count()) * 3 << 29;
   return count;
 }
 
@@ -71,18 +71,23 @@ class Routines {
   void multiply_in_tiles(const Gemm& product, const T* left, const T* right, T* result) const {
     static constexpr std::int64_t unit = 256;
     const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type] = product;
-    const std::int64_t area = multiplications_per_call() * sizeof(double) / sizeof(T) / k + 1;
-    const auto even_part = [](std::int64_t length, std::int64_t most) {
-      return round_up(divide_up(length, divide_up(length, std::max(most, unit))), unit / 8);
+    // OpenBLAS walks the depth in blocks anyway, so a cut there costs least.
+    const std::int64_t most = multiplications_per_call() * sizeof(double) / sizeof(T);
+    const std::int64_t depth = std::min(k, std::max<std::int64_t>(most / (m * n * 3 * unit), 1) * 3 * unit);
+    const std::int64_t area = (most / depth) + 1;
+    const auto even_part = [](std::int64_t length, std::int64_t limit) {
+      return round_up(divide_up(length, divide_up(length, std::max(limit, unit))), unit / 8);
     };
     const std::int64_t width = m * n <= area ? n : even_part(n, std::max<std::int64_t>(std::sqrt(area), area / m));
     const std::int64_t height = m * n <= area ? m : even_part(m, area / std::min(width, n));
     for (std::int64_t row = 0; row < m; row += height) {
-      for (std::int64_t column = 0; column < n && !is_cancelled(); column += width) {
-        gemm_(Order::RowMajor, transpose_if(a.is_transposed), transpose_if(b.is_transposed), std::min(height, m - row),
-              std::min(width, n - column), k, factor(one), left + row * (a.is_transposed ? 1 : a.leading), a.leading,
-              right + column * (b.is_transposed ? b.leading : 1), b.leading, factor(zero),
-              result + row * c.leading + column, c.leading);
+      for (std::int64_t column = 0; column < n; column += width) {
+        for (std::int64_t done = 0; done < k && !is_cancelled(); done += depth) {
+          gemm_(Order::RowMajor, transpose_if(a.is_transposed), transpose_if(b.is_transposed),
+                std::min(height, m - row), std::min(width, n - column), std::min(depth, k - done), factor(one),
+                left + offset(a, row, done), a.leading, right + offset(b, done, column), b.leading,
+                factor(done == 0 ? zero : one), result + row * c.leading + column, c.leading);
+        }
       }
     }
   }
@@ -103,6 +108,10 @@ class Routines {
     } else {
       return value;
     }
+  }
+
+  static std::int64_t offset(const BlasMatrices& matrices, std::int64_t row, std::int64_t column) {
+    return matrices.is_transposed ? row + (column * matrices.leading) : (row * matrices.leading) + column;
   }
 
   static T* at(const BlasMatrices& batch, std::int64_t index) {
