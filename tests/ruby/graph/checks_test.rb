@@ -110,7 +110,7 @@ class ChecksTest < CuriumTest
     end
   end
 
-  on_each_device "a profile lists each wait under its line" do
+  on_each_device "a profile lists each wait under its line", signatures: false do
     indices = unknown([1, 2])
     line = __LINE__ + 1
     waits = Curium.profile { DFloat.zeros(3)[indices] }.to_h[:waits]
