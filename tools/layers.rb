@@ -12,7 +12,8 @@ module Layers
     "support" => %w[dims error toolkit version],
     "types" => %w[dtype op op_table scalar],
     "device" => %w[cooperation device launch linalg_options origin profiler random_engine stats stream],
-    "array" => %w[array index scope sharing]
+    "array" => %w[array index scope sharing],
+    "transforms" => %w[compile]
   }.flat_map { |layer, names| names.map { [_1, layer] } }.to_h.freeze
 
   class << self

@@ -26,6 +26,7 @@
 
 #include "curium/arrays.h"
 #include "curium/base.h"
+#include "curium/compile.h"
 #include "curium/deferring.h"
 #include "curium/dlpack.h"
 #include "curium/fft.h"

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "handles.hpp"
+#include "curium/origin.hpp"
 
 namespace curium::capi {
 namespace {
@@ -24,6 +25,13 @@ Index index_from(const curium_index& index) {
     case CURIUM_INDEX_ARRAY: return array_at(index.array);
     default: reject_value(index.kind, "kind of index");
   }
+}
+
+Operand traced_from(const Array& number) {
+  const DType dtype = number.dtype();
+  if (number.rank() > 0 || (dtype != DType::Int64 && dtype != DType::DFloat && dtype != DType::DComplex))
+    throw ArgumentError("a traced number must be an Int64, DFloat or DComplex array of no axes");
+  return Operand::traced(number);
 }
 
 Scalar big_integer_from(const curium_value& number) {
@@ -61,6 +69,10 @@ Scalar scalar_from(const curium_value* value) {
     case CURIUM_VALUE_REAL: return number.as.real;
     case CURIUM_VALUE_COMPLEX: return std::complex(number.as.parts[0], number.as.parts[1]);
     case CURIUM_VALUE_BIG_INTEGER: return big_integer_from(number);
+    case CURIUM_VALUE_TRACED:
+      throw RecordingError(detail::located(OriginGuard::use_current(),
+                                           "this call needs a plain number, and cannot be recorded with a traced one; "
+                                           "apply the number to its result with an operator"));
     default: reject_value(number.kind, "kind of number");
   }
 }
@@ -68,6 +80,7 @@ Scalar scalar_from(const curium_value* value) {
 Operand operand_from(const curium_value* value) {
   if (pointee(value, "the value").kind == CURIUM_VALUE_ARRAY) return array_at(value->as.array);
   if (value->kind == CURIUM_VALUE_LIST) return Operand::list(array_at(value->as.array));
+  if (value->kind == CURIUM_VALUE_TRACED) return traced_from(array_at(value->as.array));
   return scalar_from(value);
 }
 

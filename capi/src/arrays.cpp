@@ -16,6 +16,12 @@ Array element_at(curium_array array, const int64_t* positions, int32_t count) {
   return array_at(array)[std::vector<Index>(given.begin(), given.end())];
 }
 
+curium_value value_in(const Array& array) {
+  const Operand number = number_in(array);
+  if (!number.is_traced()) return value_of(*number.scalar());
+  return {CURIUM_VALUE_TRACED, {.array = HandleRoom().make(*number.array())}};
+}
+
 }  // namespace
 
 curium_status curium_array_new(curium_dtype dtype, curium_device device, const int64_t* shape, int32_t rank,
@@ -26,8 +32,10 @@ curium_status curium_array_new(curium_dtype dtype, curium_device device, const i
 
 curium_status curium_array_full(curium_dtype dtype, curium_device device, const int64_t* shape, int32_t rank,
                                 const curium_value* number, curium_array* result, curium_call* call) {
-  return give_handle(result, call, [&] {
-    return full(dims_from(shape, rank, "shape"), scalar_from(number), dtype_from(dtype), device_from(device));
+  return give_handle(result, call, [&]() -> Array {
+ const Dims lengths = dims_from(shape, rank, "shape");
+    if (pointee(number, "the value").kind != CURIUM_VALUE_TRACED) return full(lengths, scalar_from(number), dtype_from(dtype), device_from(device));
+    return Array(lengths, dtype_from(dtype), device_from(device)).assign(operand_from(number));
   });
 }
 
@@ -67,7 +75,7 @@ curium_status curium_array_describe(curium_array array, curium_array_info* info,
     info->device = found.device().index();
     info->flags = (found.is_view() ? CURIUM_ARRAY_VIEW : 0) | (found.is_contiguous() ? CURIUM_ARRAY_CONTIGUOUS : 0) |
                   (found.is_allocated() ? CURIUM_ARRAY_ALLOCATED : 0) | (found.size() == 0 ? CURIUM_ARRAY_EMPTY : 0) |
-                  (found.may_repeat() ? CURIUM_ARRAY_MAY_REPEAT : 0);
+                  (found.may_repeat() ? CURIUM_ARRAY_MAY_REPEAT : 0) | (found.is_traced() ? CURIUM_ARRAY_TRACED : 0);
     info->rank = static_cast<int32_t>(found.rank());
     std::ranges::copy(found.shape(), info->shape);
   });
@@ -78,7 +86,7 @@ curium_status curium_array_read(curium_array array, void* bytes, int64_t byte_co
 }
 
 curium_status curium_array_item(curium_array array, curium_value* number, curium_call* call) {
-  return give(number, call, [&] { return value_of(array_at(array).item()); });
+  return give(number, call, [&] { return value_in(array_at(array)); });
 }
 
 curium_status curium_array_evaluate(curium_array array, curium_call* call) {
@@ -119,7 +127,7 @@ curium_status curium_array_free(curium_array array, curium_call* call) {
 
 curium_status curium_array_get(curium_array array, const int64_t* positions, int32_t count, curium_value* number,
                                curium_call* call) {
-  return give(number, call, [&] { return value_of(element_at(array, positions, count).item()); });
+  return give(number, call, [&] { return value_in(element_at(array, positions, count)); });
 }
 
 curium_status curium_array_set(curium_array target, const int64_t* positions, int32_t count, const curium_value* source,

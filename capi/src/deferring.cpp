@@ -78,7 +78,7 @@ curium_deferral curium_array_weigh(curium_array array) {
 }
 
 int32_t curium_try_evaluate(curium_array array, curium_stream stream) {
-  if (profile_is_active()) return 0;  // the work would have no origin
+  if (profile_is_active() || Trace::is_any_open()) return 0;  // the work would have no origin, or no trace
   try {
     const CooperationGuard cooperation({Cooperation::Garbage::Uncollected, /*may_block=*/false});
     std::optional<StreamGuard> in_stream;

@@ -38,7 +38,12 @@ char* copy_string(std::string_view text) {
 Circumstances::Circumstances(curium_call* call) : cooperation_(cooperation_of(call)) {
   if (call == nullptr) return;
   if (call->stream != 0) stream_.emplace(stream_at(call->stream));
-  if (!profile_is_active()) return;
+  if (call->trace != 0) trace_.emplace(trace_at(call->trace));
+  if (call->origin > 0) {
+    origin_.emplace(call->origin);
+    return;
+  }
+  if (!profile_is_active() || call->trace != 0) return;
   static std::atomic<std::int64_t> last_origin = CURIUM_ORIGIN_ON_DEMAND;
   if (call->origin < 0) origin_to_report_ = &call->origin;
   origin_.emplace(origin_to_report_ != nullptr ? --last_origin : call->origin);

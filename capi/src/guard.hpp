@@ -34,6 +34,7 @@ class Circumstances {
 
   CooperationGuard cooperation_;
   std::optional<StreamGuard> stream_;
+  std::optional<TraceGuard> trace_;
   std::optional<OriginGuard> origin_;
   std::int64_t* origin_to_report_ = nullptr;
 };

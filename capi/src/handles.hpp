@@ -8,6 +8,7 @@
 #include "curium.h"
 #include "curium/array.hpp"
 #include "curium/stream.hpp"
+#include "curium/compile.hpp"
 
 namespace curium::capi {
 
@@ -55,6 +56,7 @@ Kind object_at(curium_handle handle, const char* kind_name) {
   reject_handle(handle, kind_name);
 }
 
+inline Trace trace_at(curium_handle handle) { return object_at<Trace>(handle, "a trace"); }
 inline Stream stream_at(curium_handle handle) { return object_at<Stream>(handle, "a stream"); }
 
 }  // namespace curium::capi

@@ -25,6 +25,7 @@ static_assert(same_number<ErrorKind::Compile, CURIUM_ERROR_COMPILE>);
 static_assert(same_number<ErrorKind::File, CURIUM_ERROR_FILE>);
 static_assert(same_number<ErrorKind::Linalg, CURIUM_ERROR_LINALG>);
 static_assert(same_number<ErrorKind::Operation, CURIUM_ERROR_OPERATION>);
+static_assert(same_number<ErrorKind::Recording, CURIUM_ERROR_RECORDING>);
 
 static_assert(same_number<Cooperation::Garbage::None, CURIUM_GARBAGE_NONE>);
 static_assert(same_number<Cooperation::Garbage::Uncollected, CURIUM_GARBAGE_UNCOLLECTED>);

@@ -99,7 +99,7 @@ curium_status curium_kernel_call(curium_kernel kernel, const curium_value* argum
     converted.reserve(values.size());
     for (const curium_value& value : values) {
       if (value.kind != CURIUM_VALUE_ARRAY) {
-        converted.emplace_back(std::in_place, scalar_from(&value));
+        converted.emplace_back(value.kind == CURIUM_VALUE_TRACED ? operand_from(&value) : scalar_from(&value));
       } else if (value.as.array != 0) {
         converted.emplace_back(std::in_place, array_at(value.as.array));
       } else {

@@ -22,6 +22,7 @@ typedef uint64_t curium_handle;
 typedef curium_handle curium_array;
 typedef curium_handle curium_scope;
 typedef curium_handle curium_stream;
+typedef curium_handle curium_trace;
 
 /* Statuses and calls */
 
@@ -43,6 +44,7 @@ enum {
   CURIUM_ERROR_FILE = 13,      /**< a file that cannot be read or written, or is damaged */
   CURIUM_ERROR_LINALG = 14,    /**< a singular or indefinite matrix, or a method that did not converge */
   CURIUM_ERROR_OPERATION = 15, /**< bounds that are out of order */
+  CURIUM_ERROR_RECORDING = 16, /**< something that a trace cannot record, or a replay would not repeat */
   CURIUM_ERROR_HANDLE = 100,   /**< a null or released handle, or one of another kind */
   CURIUM_ERROR_INTERNAL = 101, /**< a fault in the library */
 
@@ -88,7 +90,7 @@ typedef struct curium_call {
   /** in: if not NULL, another thread may set it to 1, and leave it so. A long pass on the CPU that has written nothing
    *  visible then ends the call with CURIUM_CANCELLED. */
   const int32_t* cancel;
-  int64_t reserved[1]; /**< zeros */
+  curium_trace trace; /**< in: if not 0, the call is recorded there, and runs nothing: see compile.h */
 } curium_call;
 
 /** Frees a string that the library handed over. NULL is allowed. */
@@ -139,7 +141,9 @@ enum {
   CURIUM_COUNTER_PEAK_BYTES = 3,      /**< the most that has ever been */
   CURIUM_COUNTER_ALLOCATED_BYTES = 4, /**< the sum of every allocation so far */
   CURIUM_COUNTER_COPIED_BYTES = 5,    /**< copied so that a write would not change a pending result */
-  CURIUM_COUNTER_WAITS = 6            /**< how often the host needed a value from a device */
+  CURIUM_COUNTER_WAITS = 6,            /**< how often the host needed a value from a device */
+  CURIUM_COUNTER_RECORDINGS = 7, /**< recordings that have been planned and run */
+  CURIUM_COUNTER_REPLAYS = 8 /**< later runs of those */
 };
 
 /** One of the process's counters, summed over every device. */
@@ -181,7 +185,9 @@ enum {
    * int64_t with what is left: past 2^62, any number with its sign and its low 62 bits. */
   CURIUM_VALUE_BIG_INTEGER = 6,
   /** An optional argument of curium_compute that is left out. */
-  CURIUM_VALUE_NONE = 7
+  CURIUM_VALUE_NONE = 7,
+  /** In a trace: a number whose value is on the device, in an Int64, DFloat or DComplex `array` of no axes. */
+  CURIUM_VALUE_TRACED = 8
 };
 
 /** An array or a number. A number has no width: beside an array, the result has the array's type, if that is of the

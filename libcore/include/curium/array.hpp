@@ -53,6 +53,8 @@ class Array {
   bool may_repeat() const;
   /// False before the first write and after `free`.
   bool is_allocated() const;
+  /// Whether a Trace made it, or the offsets of its view. It can be used only in that trace.
+  bool is_traced() const;
 
   /// A view, with one index per axis: `a[{0, Range{1, -2}, new_axis}]`. A single index into an
   /// array of any rank counts through its elements in row-major order. That one may also be an index
@@ -136,7 +138,16 @@ class Operand {
     return operand;
   }
 
+  /// In a Trace: a number whose value is on the device, as an Int64, DFloat or DComplex array of no axes that is never
+  /// written. It combines with arrays as that number would, to the same bits.
+  static Operand traced(Array number) {
+    Operand operand = list(std::move(number));
+    operand.is_traced_ = true;
+    return operand;
+  }
+
   bool is_list() const { return is_list_; }
+  bool is_traced() const { return is_traced_; }
 
   /// Exactly one of these is not null.
   const Array* array() const { return std::get_if<Array>(&value_); }
@@ -145,6 +156,7 @@ class Operand {
  private:
   std::variant<Array, Scalar> value_;
   bool is_list_ = false;
+  bool is_traced_ = false;
 };
 
 }  // namespace curium

@@ -37,3 +37,4 @@
 #include "curium/stream.hpp"
 #include "curium/toolkit.hpp"
 #include "curium/version.hpp"
+#include "curium/compile.hpp"

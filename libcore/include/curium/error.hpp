@@ -23,6 +23,7 @@ enum class ErrorKind : std::uint8_t {
   File,
   Linalg,
   Operation,
+  Recording,
 };
 
 /// The base of every error that the library throws. A call that throws leaves every array as it was.
@@ -57,5 +58,9 @@ using CompileError = ErrorOf<ErrorKind::Compile>;      ///< code that does not c
 using FileError = ErrorOf<ErrorKind::File>;            ///< a file that cannot be read or written, or is damaged
 using LinalgError = ErrorOf<ErrorKind::Linalg>;        ///< a singular or indefinite matrix, or no convergence
 using OperationError = ErrorOf<ErrorKind::Operation>;  ///< bounds that are out of order
+using RecordingError = ErrorOf<ErrorKind::Recording>;  ///< something that a compiled function cannot repeat
+
+/// Throws the ErrorOf that kind.
+[[noreturn]] void throw_error(ErrorKind kind, const std::string& message);
 
 }  // namespace curium

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace curium {
 
@@ -29,5 +30,13 @@ class OriginGuard {
   bool was_used_ = false;
   OriginGuard* outer_;
 };
+
+/// Says what an origin stands for, such as "train.rb:12". The errors of compiled functions then begin with that.
+void name_origin(std::int64_t origin, std::string name);
+
+namespace detail {
+/// The text, after the origin's name if it has one.
+std::string located(std::int64_t origin, const std::string& text);
+}  // namespace detail
 
 }  // namespace curium

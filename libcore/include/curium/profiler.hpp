@@ -13,7 +13,7 @@
 namespace curium {
 
 namespace detail {
-class Recording;
+class ProfileRecords;
 class Tracer;
 }  // namespace detail
 
@@ -94,7 +94,7 @@ class Profiler {
   void detach() noexcept;
   void abandon() noexcept;
 
-  std::shared_ptr<detail::Recording> recording_;
+  std::shared_ptr<detail::ProfileRecords> recording_;
   std::unique_ptr<detail::Tracer> tracer_;
   std::string obstacle_;  ///< why there is no tracer
   bool is_for_gpu_ = false;
@@ -109,7 +109,7 @@ class ProfileRange {
   ProfileRange& operator=(const ProfileRange&) = delete;
 
  private:
-  std::shared_ptr<detail::Recording> recording_;
+  std::shared_ptr<detail::ProfileRecords> recording_;
   std::int64_t span_ = 0;
   std::uint64_t annotation_;
 };

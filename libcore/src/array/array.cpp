@@ -16,7 +16,7 @@ using namespace detail;
 Array::Array(const Dims& shape, DType dtype, Device device) {
   const std::int64_t count = checked_size(shape);
   Engine& engine = Engine::of(device);
-  view_ = std::make_shared<View>(View{std::make_shared<Storage>(engine, dtype, count), Layout::contiguous(shape)});
+  view_ = std::make_shared<View>(View{Storage::make(engine, dtype, count), Layout::contiguous(shape)});
   if (count > 0) return;
   const EngineGuard guard(engine);
   view_->storage->bind(allocate_node(engine, dtype, shape));
@@ -30,6 +30,8 @@ bool Array::is_view() const { return view_->is_derived; }
 bool Array::is_contiguous() const { return !view_->offsets && view_->layout.is_contiguous(); }
 bool Array::may_repeat() const { return view_->offsets_may_repeat; }
 bool Array::is_allocated() const { return view_->storage->is_allocated(); }
+
+bool Array::is_traced() const { return view_->storage->is_traced() || (view_->offsets && view_->offsets->is_traced()); }
 
 const Array& Array::evaluate() const {
   const EngineGuard guard(engine_of(*this));

@@ -4,6 +4,7 @@
 #include "graph/barrier.hpp"
 #include "graph/build.hpp"
 #include "graph/evaluate.hpp"
+#include "array/trace_state.hpp"
 
 namespace curium::detail {
 
@@ -31,6 +32,7 @@ void open_for_writing(const Array& target) {
   if (target.size() == 0) return;
   const View& view = target.impl();
   Storage& storage = *view.storage;
+  if (TraceState* const trace = TraceState::active()) trace->note_use(storage, TraceState::Use::Write);
   const Layout reach = view.offsets ? Layout::contiguous({storage.size()}) : view.layout;
   storage.bind(open_for_writing({node_to_write(storage, false), reach, std::nullopt}));
 }

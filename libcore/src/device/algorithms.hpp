@@ -10,7 +10,9 @@
 
 namespace curium::detail {
 
+using scalar::Alarm;
 using scalar::CountPass;
+using scalar::ExchangePass;
 using scalar::Lines;
 using scalar::ScanPass;
 using scalar::SearchPass;
@@ -49,6 +51,8 @@ class Algorithms {
   virtual void select(DType position_type, const SelectPass& pass) = 0;
   virtual void search(DType dtype, DType position_type, const SearchPass& pass) = 0;
   virtual void count(DType dtype, const CountPass& pass) = 0;
+
+  virtual void exchange(const ExchangePass& pass) = 0;
 
   virtual std::int64_t scratch_bytes(const Sort& job) = 0;
   /// Returns how many passes it took.

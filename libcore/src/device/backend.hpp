@@ -12,6 +12,7 @@
 
 #include "curium/device.hpp"
 #include "device/capabilities.hpp"
+#include "device/graph.hpp"
 #include "ir/kernel.hpp"
 
 namespace curium::detail {
@@ -59,6 +60,8 @@ class Backend {
   virtual void finish_download(std::span<std::byte> destination) = 0;
 
   virtual void run(const Kernel& kernel) = 0;
+  /// It runs nothing. While a kernel is being compiled, it throws a Retry that awaits that. Null if it compiles none.
+  virtual std::unique_ptr<Graph> make_graph(std::vector<GraphNode> nodes) = 0;
   virtual Algorithms& algorithms() = 0;
   /// Waits for every stream.
   virtual void synchronize() = 0;

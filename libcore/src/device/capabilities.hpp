@@ -28,6 +28,9 @@ struct Capabilities {
   bool has_widening_gemm = false;
   /// It runs users' CUDA C++: snippets and programs.
   bool runs_cuda_source = false;
+
+  /// Commands that are bound to their addresses start sooner together: see Backend::make_graph.
+  bool launches_graphs = false;
 };
 
 }  // namespace curium::detail

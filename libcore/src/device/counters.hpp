@@ -14,6 +14,8 @@ struct Counters {
   std::atomic<std::int64_t> allocated_bytes;
   std::atomic<std::int64_t> copied_bytes;
   std::atomic<std::int64_t> waits;
+  std::atomic<std::int64_t> recordings;
+  std::atomic<std::int64_t> replays;
 
   void count_allocation(std::int64_t bytes);
 };

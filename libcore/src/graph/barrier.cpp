@@ -12,6 +12,7 @@
 #include "graph/evaluate.hpp"
 #include "graph/plan.hpp"
 #include "runtime/engine.hpp"
+#include "runtime/recording/recorder.hpp"
 
 namespace curium::detail {
 namespace {
@@ -19,6 +20,10 @@ namespace {
 /// What starting a copy costs, in the bytes that could be moved meanwhile.
 constexpr std::int64_t launch_cost = std::int64_t{1} << 14;
 constexpr std::int64_t least_collected_bytes = std::int64_t{1} << 21;
+
+void count_copy(std::int64_t bytes) {
+  if (Recorder::active() == nullptr) counters().copied_bytes += bytes;
+}
 
 Plan plan_write(const Destination& destination, const NodePtr& source) {
   Plan plan(whole(source));
@@ -68,7 +73,7 @@ void copy_out(Edge& edge) {
   }
   NodeView copy = whole(stored_copy({edge.node, distinct}));
   copy.layout = copy.layout.broadcast_to(edge.layout.shape);
-  counters().copied_bytes += copy.node->bytes();
+  count_copy(copy.node->bytes());
   edge.redirect(std::move(copy));
 }
 
@@ -84,7 +89,7 @@ void save_readers(const std::vector<Edge*>& readers) {
   for (const NodePtr& result : results) {
     if (result->is_stored()) continue;
     evaluate(*result);
-    counters().copied_bytes += result->bytes();
+    count_copy(result->bytes());
   }
 }
 
@@ -129,7 +134,7 @@ void write_and_store(const Destination& destination, Plan& plan, const std::vect
   plan.write(destination.node->buffer.start(), destination.layout);
   for (std::size_t index = 0; index < results.size(); ++index) {
     results[index]->store(std::move(buffers[index]));
-    counters().copied_bytes += results[index]->bytes();
+    count_copy(results[index]->bytes());
   }
 }
 
@@ -153,6 +158,15 @@ void collect_before_large_copy(const Node& node, const std::vector<Layout>& unto
   }
 }
 
+NodePtr copy_to_fresh_buffer(const NodePtr& old, const std::vector<Layout>& parts) {
+  NodePtr fresh = allocate_node(old->engine, old->dtype, old->shape);
+  for (const Layout& part : parts) {
+    Plan({old, part}).write(fresh->buffer.start(), part);
+    count_copy(bytes_of(part.size(), old->dtype));
+  }
+  return fresh;
+}
+
 /// A fresh node with those parts of the old one, or null if saving the readers is cheaper, or is all that there
 /// may be room for.
 NodePtr move_to_fresh_buffer(const NodePtr& old, const std::vector<Layout>& untouched,
@@ -162,17 +176,35 @@ NodePtr move_to_fresh_buffer(const NodePtr& old, const std::vector<Layout>& unto
   for (const Edge* edge : readers) gain += cost_of_saving(*edge);
   if (gain < cost_of_copying(untouched, old->dtype)) return nullptr;
 
-  NodePtr fresh;
   try {
-    fresh = allocate_node(old->engine, old->dtype, old->shape);
+    return copy_to_fresh_buffer(old, untouched);
   } catch (const OutOfMemoryError&) {
     return nullptr;
   }
-  for (const Layout& part : untouched) {
-    Plan({old, part}).write(fresh->buffer.start(), part);
-    counters().copied_bytes += bytes_of(part.size(), old->dtype);
+}
+
+/// In a trace, what saves a dead reader is dropped later, and so costs nothing. Only the write's own operands count.
+NodePtr write_in_trace(const Destination& destination, const NodePtr& source, Plan& plan,
+                       const std::vector<Edge*>& readers) {
+  Node& node = *destination.node;
+  if (!destination.offsets && plan.reads_only_in_place({destination.node, destination.layout})) {
+    save_readers(readers);
+    plan.write(node.buffer.start(), destination.layout);
+    return destination.node;
   }
-  return fresh;
+
+  // A stencil that is written over its operand goes to a fresh buffer, or through a temporary one.
+  const std::vector<Layout> untouched = untouched_by(destination);
+  const std::int64_t launches = std::ssize(untouched) * node.engine.capabilities.points_per_launch;
+  if (!destination.offsets && !node.buffer.must_stay() && node.size() + launches < 2 * destination.layout.size()) {
+    NodePtr fresh = copy_to_fresh_buffer(destination.node, untouched);
+    plan.write(fresh->buffer.start(), destination.layout);
+    return fresh;
+  }
+  if (!destination.offsets) evaluate(*source);
+  save_readers(endangered_readers(destination, {}));
+  plan_write(destination, source).write(node.buffer.start(), destination.layout);
+  return destination.node;
 }
 
 }  // namespace
@@ -205,6 +237,7 @@ NodePtr write_through_barrier(const Destination& destination, const NodePtr& sou
     return destination.node;
   }
   const ClaimScope exclusive(ClaimScope::Exclusive{});
+  if (Recorder::active() != nullptr) return write_in_trace(destination, source, plan, readers);
   if (const auto results = readers_to_store_in_pass(destination, plan, readers); !results.empty()) {
     write_and_store(destination, plan, results);
     return destination.node;
@@ -226,8 +259,13 @@ NodePtr open_for_writing(const Destination& destination) {
   forget_bounds(*destination.node, nullptr);
   if (readers.empty()) return destination.node;
   const ClaimScope exclusive(ClaimScope::Exclusive{});
-  collect_before_large_copy(*destination.node, all_of(*destination.node), readers);
-  if (NodePtr fresh = move_to_fresh_buffer(destination.node, all_of(*destination.node), readers)) return fresh;
+  if (Recorder::active() == nullptr) {
+    collect_before_large_copy(*destination.node, all_of(*destination.node), readers);
+    if (NodePtr fresh = move_to_fresh_buffer(destination.node, all_of(*destination.node), readers)) {
+      std::swap(fresh->buffer, destination.node->buffer);  // the readers get the copy, since a graph may have the address
+      return fresh;
+    }
+  }
   save_readers(readers);
   return destination.node;
 }

@@ -7,6 +7,8 @@
 #include "graph/evaluate.hpp"
 #include "graph/materialization.hpp"
 #include "runtime/engine.hpp"
+#include "runtime/recording/recorder.hpp"
+#include "support/digest.hpp"
 
 namespace curium::detail {
 namespace {
@@ -17,9 +19,19 @@ NodePtr make_node(Engine& engine, Node::Kind kind, DType dtype, const Dims& shap
   return node;
 }
 
+void note_in_trace(Recorder& recorder, Node& node) {
+  Digest digest;
+  digest.add(node.kind, node.dtype, node.op, node.shape, node.reduction.reducer);
+  for (const Edge& edge : node.operands) {
+    digest.add(edge.node->serial, edge.layout.strides, edge.layout.offset, edge.node->constant.bytes);
+  }
+  node.origin = recorder.note(digest.value());
+}
+
 NodePtr connect(NodePtr node, std::span<NodeView> operands) {
   if (node->is_stored()) return node;
   node->set_operands(operands);
+  if (Recorder* const recorder = Recorder::active()) [[unlikely]] note_in_trace(*recorder, *node);
   infer_bounds(*node);
   apply_fusion_limits(*node);
   // Other code's writes pass no barrier, so nothing may be left to read an exported buffer later.

@@ -5,6 +5,7 @@
 #include "device/caller.hpp"
 #include "graph/materialization.hpp"
 #include "runtime/engine.hpp"
+#include "runtime/recording/recorder.hpp"
 
 namespace curium::detail {
 
@@ -12,8 +13,8 @@ namespace curium::detail {
 /// view, which must not outlive it.
 class EngineGuard {
  public:
-  explicit EngineGuard(Engine& engine) : held_(engine.lock()) {
-    if (!engine.lock().is_outermost()) return;
+  explicit EngineGuard(Engine& engine) : held_(lock_of(engine)) {
+    if (!engine.lock().is_outermost() || Recorder::active() != nullptr) return;
     const Stream* const stream = callers_stream();
     Timeline& timeline = engine.timeline();
     timeline.switch_to(stream != nullptr && stream->device() == engine.device() ? stream->impl()
@@ -29,6 +30,11 @@ class EngineGuard {
   }
 
  private:
+  static GraphLock& lock_of(Engine& engine) {
+    if (Recorder* const recorder = Recorder::active()) [[unlikely]] recorder->use(engine);
+    return engine.lock();
+  }
+
   std::lock_guard<GraphLock> held_;
 };
 

@@ -62,6 +62,7 @@ void store_maps(std::span<const NodePtr> nodes) {
 
   // The largest is the one that may have to wait for the compiler, after which the call starts again.
   std::vector<Region*> order;
+  order.reserve(regions.size());
   for (Region& region : regions) order.push_back(&region);
   std::ranges::stable_sort(order, std::greater(), [](const Region* region) { return region->layout.size(); });
   std::vector<Buffer> buffers;

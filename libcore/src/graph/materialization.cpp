@@ -14,6 +14,7 @@
 #include "graph/siblings.hpp"
 #include "runtime/engine.hpp"
 #include "support/environment.hpp"
+#include "runtime/recording/recorder.hpp"
 
 namespace curium::detail {
 namespace {
@@ -42,9 +43,12 @@ constexpr std::int64_t least_retained_bytes = std::int64_t{1} << 12;
 
 bool is_slice(const Edge& edge) { return edge.layout.distinct_size() < edge.node->size(); }
 
+/// A trace must not depend on what other threads do meanwhile.
+std::uint64_t reads_so_far(const Engine& engine) { return Recorder::active() != nullptr ? 0 : engine.host_reads; }
+
 int reads_spanned_through(const Node& operand) {
   if (!operand.is_expression()) return 0;
-  return operand.cost.reads_spanned + (operand.built_at_read != operand.engine.host_reads ? 1 : 0);
+  return operand.cost.reads_spanned + (operand.built_at_read != reads_so_far(operand.engine) ? 1 : 0);
 }
 
 void store_if_room(Node& node) {
@@ -56,7 +60,7 @@ void store_if_room(Node& node) {
 
 /// Whether a loop has carried it past a read by the host with a call still pending. The GPU has been idle since.
 bool carries_calls_over_read(const Node& node) {
-  return node.cost.values_under_calls > 0 && node.built_at_read != node.engine.host_reads;
+  return node.cost.values_under_calls > 0 && node.built_at_read != reads_so_far(node.engine);
 }
 
 /// Marks the large arrays that the pending calls in and beneath a node read.
@@ -285,7 +289,8 @@ bool is_eager() {
 
 void apply_fusion_limits(Node& node) {
   const ClaimScope claims(node);
-  node.serial = ++node.engine.nodes_built;
+  Recorder* const recorder = Recorder::active();
+  node.serial = recorder != nullptr ? ++recorder->nodes_built : ++node.engine.nodes_built;
   for (const Edge& edge : node.operands) {
     if (is_eager() && edge.node->is_expression()) evaluate(*edge.node);
     if (should_store(edge)) store_if_room(*edge.node);
@@ -304,6 +309,7 @@ void apply_fusion_limits(Node& node) {
   } else {
     node.cost = as_call(node);
   }
+  if (recorder != nullptr) return;
   node.built_at_read = node.engine.host_reads;
   const std::int64_t most_retained =
       std::max({node.cost.retained_bytes, node.cost.bytes_under_calls, node.cost.largest_bytes});

@@ -64,7 +64,7 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
     Stored,
     Constant,  ///< `constant` everywhere
     Position,  ///< each element's own position
-    Random,    ///< the start of the RandomStream in `constant`
+    Random,    ///< the start of the RandomStream in `constant`; in a trace, counted from the one in `buffer`
     Cast,      ///< operand 0 as `dtype`, which makes it a copy if that is the same
     Apply,     ///< `op` of the operands
     Gather,    ///< the elements of operand 1's node at the positions that operand 0 gives
@@ -113,7 +113,8 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   /// If it is a view's offsets, the latest copy that `node_view` made in their place.
   std::weak_ptr<Node> strided_copy;
   std::uint64_t built_at_read = 0;  ///< the engine's `host_reads` then
-  std::int64_t serial = 0;          ///< of a node with operands: how many such its engine had built
+  std::int64_t serial = 0;          ///< of a node with operands: how many such its engine, or its trace, had built
+  std::int64_t origin = 0;  ///< in a trace, that of the call which built it
 
  private:
   void drop_operands();

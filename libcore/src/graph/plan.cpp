@@ -8,6 +8,7 @@
 #include "graph/evaluate.hpp"
 #include "ir/loop_nest.hpp"
 #include "runtime/engine.hpp"
+#include "scalar/philox.hpp"
 
 namespace curium::detail {
 namespace {
@@ -31,7 +32,7 @@ Plan::Plan(Engine& engine, const Dims& shape) : engine_(engine) {
 }
 
 Plan::Plan(const NodeView& source, Nesting::Mode nesting, Joins joins)
-    : engine_(source.node->engine), nesting_(nesting), joins_(joins) {
+    : engine_(source.node->engine), nesting_(nesting), joins_(joins), origin_(source.node->origin) {
   const auto values = static_cast<std::size_t>(source.node->cost.values) + 1;
   visits_.reserve(2 * values);  // with a constant for each
   kernel_.steps.reserve(2 * values);
@@ -104,7 +105,7 @@ void Plan::map(std::shared_ptr<const Snippet> snippet) {
 
 void Plan::run() {
   collapse_axes(kernel_);
-  submit(engine_, {std::move(buffers_), KernelLaunch{std::move(kernel_)}});
+  submit(engine_, {std::move(buffers_), KernelLaunch{std::move(kernel_)}, origin_});
   for (const Visit& visit : visits_) {
     // A glance at a large array, as by `inspect`, is no sign that all of it will be wanted.
     if (visit.node->size() < least_tuned_size || visit.layout.size() > max_glance_size) ++visit.node->computations;
@@ -136,11 +137,7 @@ std::uint16_t Plan::lower_new(Node& node, const Layout& layout) {
       return add_step({.kind = Step::Kind::Load, .dtype = node.dtype, .slot = add_access(node, layout)});
     case Node::Kind::Position:
       return add_step({.kind = Step::Kind::Position, .dtype = node.dtype, .slot = add_access(node, layout)});
-    case Node::Kind::Random:
-      return add_step({.kind = Step::Kind::Random,
-                       .dtype = node.dtype,
-                       .slot = add_access(node, layout),
-                       .stream = add_constant(node.constant)});
+    case Node::Kind::Random: return lower_random(node, layout);
     case Node::Kind::Constant:
       return add_step({.kind = Step::Kind::Constant, .dtype = node.dtype, .slot = add_constant(node.constant)});
     case Node::Kind::Reduce:
@@ -149,6 +146,21 @@ std::uint16_t Plan::lower_new(Node& node, const Layout& layout) {
     case Node::Kind::Call: evaluate(node); return lower_new(node, layout);
     default: return lower_expression(node, layout);
   }
+}
+
+std::uint16_t Plan::lower_random(const Node& node, const Layout& layout) {
+  Step step{.kind = Step::Kind::Random, .dtype = node.dtype};
+  Access positions{nullptr, node.dtype, layout.offset, layout.strides, /*is_padded=*/true};
+  step.loads_stream = node.buffer.start().allocation != nullptr;
+  if (step.loads_stream) {
+    const auto blocks = static_cast<std::int64_t>(std::bit_cast<scalar::RandomStream>(node.constant).first_counter);
+    positions.offset += blocks * static_cast<std::int64_t>(sizeof(scalar::RandomBlock) / size_of(node.dtype));
+    step.stream = add_memory(reads(node.buffer.start()), DType::DComplex, no_strides(layout.shape));
+  } else {
+    step.stream = add_constant(node.constant);
+  }
+  step.slot = add_access(positions);
+  return add_step(step);
 }
 
 std::optional<std::uint16_t> Plan::lower_piece(Node& join, const Layout& layout) {

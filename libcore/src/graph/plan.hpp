@@ -74,6 +74,7 @@ class Plan {
   std::uint16_t lower(const NodePtr& node, const Layout& layout);
   std::uint16_t lower_new(Node& node, const Layout& layout);
   std::uint16_t lower_expression(Node& node, const Layout& layout);
+  std::uint16_t lower_random(const Node& node, const Layout& layout);
   std::optional<std::uint16_t> lower_reduction(Node& node, const Layout& layout);
   std::optional<std::uint16_t> lower_piece(Node& join, const Layout& layout);
   bool is_worth_fusing(const Node& node, const Layout& layout) const;
@@ -87,6 +88,7 @@ class Plan {
   Engine& engine_;
   Nesting nesting_;
   Joins joins_ = Joins::Whole;
+  std::int64_t origin_ = 0;
   std::optional<Cut> cut_;
   Kernel kernel_;
   BufferUses buffers_;  ///< for each access

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "graph/evaluate.hpp"
+#include "runtime/recording/recorder.hpp"
+#include "support/digest.hpp"
 
 namespace curium::detail {
 
@@ -37,7 +39,14 @@ void Invocation::submit(BufferUses buffers, std::function<void(CallContext&)> is
 
 void Invocation::submit(BufferUses buffers, std::function<Work()> describe,
                         std::function<void(CallContext&)> issue) const {
-  detail::submit(engine(), {std::move(buffers), LibraryCall{std::move(describe), std::move(issue)}});
+  const Primitive& primitive = node_.call->primitive;
+  Digest identity;
+  if (Recorder::active() != nullptr) {
+    identity.add(primitive.name, primitive.settings);
+    for (const Edge& edge : node_.operands) identity.add(edge.node->dtype, edge.layout.shape, edge.layout.strides);
+    for (const Output& output : node_.call->outputs) identity.add(output.dtype, output.shape);
+  }
+  detail::submit(engine(), {std::move(buffers), LibraryCall{std::move(describe), std::move(issue), identity.value(), primitive.is_capturable}, node_.origin});
 }
 
 }  // namespace curium::detail

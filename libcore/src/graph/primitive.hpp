@@ -21,6 +21,10 @@ struct Primitive {
   /// So it captures the settings of the call by value, reads nothing on the host, and changes no operand.
   /// Every check belongs to the call, before the node is made.
   std::function<void(Invocation&)> run;
+
+  /// A digest of whatever it does that does not follow from its name, its operands' layouts and its outputs' shapes.
+  std::uint64_t settings = 0;
+  bool is_capturable = true;  ///< as its LibraryCalls are
 };
 
 /// One result of a primitive, row-major over `shape`.

@@ -57,6 +57,7 @@ struct Step {
   Op op = {};
   std::uint16_t slot = 0;
   std::uint16_t stream = 0;
+  bool loads_stream = false;  ///< `stream` is an access that holds the RandomStream, which can then change in a graph
   std::array<std::uint16_t, max_arity> inputs = {};  ///< earlier steps
 
   bool is_read_in_vectors() const { return kind == Kind::Load || kind == Kind::Random; }
@@ -96,7 +97,7 @@ struct SiblingReduction {
 /// A further value that a map writes at each point.
 struct ExtraOutput {
   std::uint16_t result;  ///< a step
-  std::uint16_t output;  ///< an access, to memory that the kernel does not read
+  std::uint16_t output;  ///< an access, to memory that the kernel reads only at the point that writes it
 };
 
 /// Sends each result to a position of its own in the output, or if that is negative, nowhere.

@@ -16,7 +16,7 @@ using namespace detail;
 
 namespace {
 
-thread_local OriginGuard* current_origin = nullptr;
+
 
 std::vector<Device> gpus_in_use() {
   std::vector<Device> gpus;
@@ -30,21 +30,12 @@ std::vector<Device> gpus_in_use() {
 
 bool profile_is_active() { return is_profiling(); }
 
-OriginGuard::OriginGuard(std::int64_t origin) : origin_(origin), outer_(std::exchange(current_origin, this)) {}
-OriginGuard::~OriginGuard() { current_origin = outer_; }
-
-std::int64_t OriginGuard::use_current() {
-  if (current_origin == nullptr) return 0;
-  current_origin->was_used_ = true;
-  return current_origin->origin_;
-}
-
 Profiler::Profiler(Device device, std::int64_t limit) {
   if (limit < 1) fail<ArgumentError>("a profile's limit must be at least 1, not {}", limit);
   before_blocking();
   is_for_gpu_ = Engine::of(device).capabilities.is_asynchronous;
   synchronize();
-  recording_ = Recording::reserve(limit);
+  recording_ = ProfileRecords::reserve(limit);
   try {
     try_to_trace();
     recording_->open(tracer_ != nullptr);
@@ -109,7 +100,7 @@ Profile Profiler::stop() {
   return profile;
 }
 
-ProfileRange::ProfileRange(const std::string& label) : recording_(is_profiling() ? Recording::current() : nullptr) {
+ProfileRange::ProfileRange(const std::string& label) : recording_(is_profiling() ? ProfileRecords::current() : nullptr) {
   if (recording_) span_ = recording_->begin_span(Activity::Kind::Range, label);
   annotation_ = begin_annotation(label);
 }

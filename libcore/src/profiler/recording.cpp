@@ -20,7 +20,7 @@ constexpr std::int64_t not_ended = INT64_MAX;
 /// One lock serves every recording, so that a fork can hold it.
 struct Place {
   std::mutex mutex;
-  std::shared_ptr<Recording> holder;
+  std::shared_ptr<ProfileRecords> holder;
 };
 
 Place& place() {
@@ -82,23 +82,23 @@ void rebase(std::vector<Activity>& activities, std::int64_t zero) {
 
 }  // namespace
 
-std::shared_ptr<Recording> Recording::current() {
+std::shared_ptr<ProfileRecords> ProfileRecords::current() {
   const auto held = lock();
-  const std::shared_ptr<Recording>& holder = place().holder;
+  const std::shared_ptr<ProfileRecords>& holder = place().holder;
   return holder && holder->state_ == State::Open ? holder : nullptr;
 }
 
-std::shared_ptr<Recording> Recording::reserve(std::int64_t limit) {
+std::shared_ptr<ProfileRecords> ProfileRecords::reserve(std::int64_t limit) {
   const auto held = lock();
   if (place().holder) throw DeviceError("cannot start a profile while another is running; mark a range in that one");
-  return place().holder = std::make_shared<Recording>(limit);
+  return place().holder = std::make_shared<ProfileRecords>(limit);
 }
 
-Recording::Recording(std::int64_t limit) : limit_(limit), process_(getpid()) {}
+ProfileRecords::ProfileRecords(std::int64_t limit) : limit_(limit), process_(getpid()) {}
 
-bool Recording::is_inherited() const { return process_ != getpid(); }
+bool ProfileRecords::is_inherited() const { return process_ != getpid(); }
 
-void Recording::open(bool is_traced) {
+void ProfileRecords::open(bool is_traced) {
   const auto held = lock();
   is_traced_ = is_traced;
   state_ = State::Open;
@@ -107,7 +107,7 @@ void Recording::open(bool is_traced) {
   time_.start = host_time();
 }
 
-void Recording::close() {
+void ProfileRecords::close() {
   const auto held = lock();
   if (state_ != State::Open || is_inherited()) return;
   time_.end = host_time();
@@ -115,13 +115,13 @@ void Recording::close() {
   find_profile_sink = nullptr;
 }
 
-void Recording::release() {
+void ProfileRecords::release() {
   const auto held = lock();
   state_ = State::Taken;
   if (place().holder.get() == this) place().holder.reset();
 }
 
-void Recording::add_pass(int device, const Work& work, Interval call, const BackendStream* stream, PassEvents events) {
+void ProfileRecords::add_pass(int device, const Work& work, Interval call, const BackendStream* stream, PassEvents events) {
   const auto held = lock();
   if (state_ != State::Open || !has_room(work_.size())) return;
   Activity pass = described(&work);
@@ -131,7 +131,7 @@ void Recording::add_pass(int device, const Work& work, Interval call, const Back
   work_.push_back({.events = std::move(events), .activity = pass});
 }
 
-std::int64_t Recording::begin_span(Activity::Kind kind, std::string_view name) {
+std::int64_t ProfileRecords::begin_span(Activity::Kind kind, std::string_view name) {
   const auto held = lock();
   if (kind == Activity::Kind::Wait) {
     if (const auto wait = interrupted_waits_.extract(this_thread())) return wait.mapped();
@@ -139,19 +139,19 @@ std::int64_t Recording::begin_span(Activity::Kind kind, std::string_view name) {
   return add_span(kind, name, {host_time(), not_ended});
 }
 
-void Recording::end_span(std::int64_t span, bool will_resume) {
+void ProfileRecords::end_span(std::int64_t span, bool will_resume) {
   const auto held = lock();
   if (state_ != State::Open || span < 0) return;
   spans_[span].time.end = host_time();
   if (will_resume) interrupted_waits_[spans_[span].thread] = span;
 }
 
-void Recording::note_live_bytes(std::int64_t bytes) {
+void ProfileRecords::note_live_bytes(std::int64_t bytes) {
   const auto held = lock();
   if (state_ == State::Open) peak_bytes_ = std::max(peak_bytes_, bytes);
 }
 
-void Recording::add_launch(std::uint32_t correlation, Interval time) {
+void ProfileRecords::add_launch(std::uint32_t correlation, Interval time) {
   const auto held = lock();
   if (state_ != State::Open || launches_.size() >= limit_) return;  // its work is counted as it is dropped
   const PassProbe* const probe = probing().pass;
@@ -160,30 +160,30 @@ void Recording::add_launch(std::uint32_t correlation, Interval time) {
   launches_.back().pass.launch = time;
 }
 
-void Recording::add_wait(std::string_view name, Interval time) {
+void ProfileRecords::add_wait(std::string_view name, Interval time) {
   if (probing().is_waiting) return;
   const auto held = lock();
   add_span(Activity::Kind::Wait, name, time);
 }
 
-void Recording::add_traced(std::uint32_t correlation, const Activity& activity, std::string_view name) {
+void ProfileRecords::add_traced(std::uint32_t correlation, const Activity& activity, std::string_view name) {
   const auto held = lock();
   if (state_ == State::Reserved || state_ == State::Taken || !has_room(work_.size())) return;
   work_.push_back({.correlation = correlation, .activity = activity});
   work_.back().activity.name = number_of(name);
 }
 
-void Recording::add_dropped(std::int64_t count) {
+void ProfileRecords::add_dropped(std::int64_t count) {
   const auto held = lock();
   if (state_ != State::Taken) dropped_ += count;
 }
 
-std::uint32_t Recording::number_of(std::string_view name) {
+std::uint32_t ProfileRecords::number_of(std::string_view name) {
   if (const auto found = names_.find(name); found != names_.end()) return found->second;
   return names_.emplace(name, names_.size()).first->second;
 }
 
-Activity Recording::described(const Work* work) {
+Activity ProfileRecords::described(const Work* work) {
   Activity pass = started_here(Activity::Kind::Kernel);
   if (work == nullptr) return pass;
   if (work->is_copy) pass.kind = Activity::Kind::Copy;
@@ -194,12 +194,12 @@ Activity Recording::described(const Work* work) {
   return pass;
 }
 
-bool Recording::has_room(std::size_t count) {
+bool ProfileRecords::has_room(std::size_t count) {
   if (count >= limit_) ++dropped_;
   return count < limit_;
 }
 
-std::int64_t Recording::add_span(Activity::Kind kind, std::string_view name, Interval time) {
+std::int64_t ProfileRecords::add_span(Activity::Kind kind, std::string_view name, Interval time) {
   if (state_ != State::Open || !has_room(spans_.size())) return -1;
   Activity& span = spans_.emplace_back(started_here(kind));
   span.name = number_of(name);
@@ -208,7 +208,7 @@ std::int64_t Recording::add_span(Activity::Kind kind, std::string_view name, Int
 }
 
 /// Gives each traced activity what only the host knew.
-void Recording::join_launches() {
+void ProfileRecords::join_launches() {
   std::ranges::sort(launches_, {}, &Launch::correlation);
   std::unordered_set<std::uint64_t> credited;  // a command of several kernels moves its bytes once
   for (auto& [correlation, events, activity] : work_) {
@@ -230,7 +230,7 @@ void Recording::join_launches() {
   }
 }
 
-void Recording::read_events() {
+void ProfileRecords::read_events() {
   std::map<int, Anchor> anchors;
   for (auto& [correlation, events, activity] : work_) {
     if (!events.start) continue;
@@ -242,7 +242,7 @@ void Recording::read_events() {
   }
 }
 
-Profile Recording::take() {
+Profile ProfileRecords::take() {
   release();
   join_launches();
   read_events();

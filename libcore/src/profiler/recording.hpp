@@ -18,15 +18,15 @@
 namespace curium::detail {
 
 /// The records of one profile, as they come in from any thread. Once it is closed, it takes no more.
-class Recording final : public ProfileSink {
+class ProfileRecords final : public ProfileSink {
  public:
   /// The one that is running, or null.
-  static std::shared_ptr<Recording> current();
+  static std::shared_ptr<ProfileRecords> current();
 
   /// Claims the process's one place for a profile. Throws DeviceError if that is taken.
-  static std::shared_ptr<Recording> reserve(std::int64_t limit);
+  static std::shared_ptr<ProfileRecords> reserve(std::int64_t limit);
 
-  explicit Recording(std::int64_t limit);
+  explicit ProfileRecords(std::int64_t limit);
 
   /// Starts the clock. With `is_traced`, a Tracer times the GPUs' passes.
   void open(bool is_traced);

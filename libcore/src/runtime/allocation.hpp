@@ -7,6 +7,7 @@
 #include "runtime/foreign_owner.hpp"
 #include "runtime/history.hpp"
 #include "support/recycler.hpp"
+#include "runtime/recording/alarms.hpp"
 
 namespace curium::detail {
 
@@ -20,6 +21,8 @@ struct Allocation {
   History history;
   std::byte* data = nullptr;
   std::unique_ptr<ForeignOwner> foreign = nullptr;
+  int number = -1;  ///< in its trace, if it is a virtual buffer, which has no memory
+  AlarmWatch watch = {};
 
   static void* operator new(std::size_t size) { return take_piece(size); }
   static void operator delete(void* memory, std::size_t size) noexcept { recycle_piece(memory, size); }

@@ -6,11 +6,18 @@
 #include "runtime/allocation.hpp"
 #include "runtime/engine.hpp"
 #include "support/prefetch.hpp"
+#include "runtime/recording/recorder.hpp"
 
 namespace curium::detail {
 
 Buffer::Buffer(Engine& engine, std::int64_t bytes, PinnedMemory* pinned) {
   if (bytes == 0) return;
+  if (Recorder* const recorder = Recorder::active()) [[unlikely]] {
+    
+    if (bytes > engine.budget().capacity()) engine.budget().refuse(bytes);
+    *this = standing_for(engine, recorder->add_buffer({VirtualBuffer::Role::Temporary, bytes}));
+    return;
+  }
   engine.budget().admit(bytes);
   auto allocation = std::make_unique<Allocation>(Allocation{engine, pinned, bytes, History(engine.timeline())});
   allocation->data = pinned != nullptr ? pinned->allocate(bytes) : engine.backend().allocate(bytes);
@@ -20,6 +27,7 @@ Buffer::Buffer(Engine& engine, std::int64_t bytes, PinnedMemory* pinned) {
 }
 
 Buffer::Buffer(Engine& engine, std::byte* data, std::int64_t bytes, std::shared_ptr<void> owner) {
+  refuse_in_trace("importing memory", "do that before the call");
   engine.budget().admit_foreign(bytes);
   allocation_.reset(new Allocation{engine, nullptr, bytes, History(engine.timeline()), data,
                                    std::make_unique<ForeignOwner>(std::move(owner))});
@@ -27,9 +35,21 @@ Buffer::Buffer(Engine& engine, std::byte* data, std::int64_t bytes, std::shared_
   allocation_->history.is_exported = true;
 }
 
+Buffer Buffer::standing_for(Engine& engine, int number, bool is_exported) {
+  Buffer buffer;
+  buffer.allocation_.reset(new Allocation{engine, nullptr, 0, History(engine.timeline()), nullptr, nullptr, number});
+  buffer.allocation_->history.is_exported = is_exported;
+  return buffer;
+}
+
 std::byte* Buffer::export_address() {
+  refuse_in_trace("giving an array's address to other code", "launch your kernel through a Program");
   allocation_->history.is_exported = true;
   return allocation_->use(allocation_->engine.timeline(), /*writes=*/true);
+}
+
+void Buffer::watch(const AlarmWatch& replay) {
+  if (allocation_) allocation_->watch = replay;
 }
 
 void Buffer::prefetch() const {
@@ -37,11 +57,13 @@ void Buffer::prefetch() const {
 }
 
 bool Buffer::is_pinned() const { return allocation_ && allocation_->pinned != nullptr; }
+bool Buffer::is_foreign() const { return allocation_ && allocation_->foreign != nullptr; }
 bool Buffer::is_exported() const { return allocation_ && allocation_->history.is_exported; }
 
 void Buffer::Release::operator()(Allocation* allocation) const noexcept {
   const std::unique_ptr<Allocation> owned(allocation);
-  auto& [engine, pinned, bytes, history, data, foreign] = *allocation;
+  auto& [engine, pinned, bytes, history, data, foreign, number, watch] = *allocation;
+  if (number >= 0) return;
   const bool is_foreign = foreign != nullptr;
   try {
     if (is_foreign) {

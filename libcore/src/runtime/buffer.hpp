@@ -6,6 +6,7 @@
 
 namespace curium::detail {
 
+struct AlarmWatch;
 struct Allocation;
 class Engine;
 class PinnedMemory;
@@ -25,10 +26,14 @@ class Buffer {
  public:
   Buffer() = default;
   /// If there is `pinned` memory, the buffer comes from there, and the engine is the CPU's.
+  /// During a trace, it is virtual.
   Buffer(Engine& engine, std::int64_t bytes, PinnedMemory* pinned = nullptr);
   /// Other code's memory, which counts against no limit and is exported from the start. `owner` is released after
   /// the buffer's last use.
   Buffer(Engine& engine, std::byte* data, std::int64_t bytes, std::shared_ptr<void> owner);
+
+  /// Stands for one of a trace's virtual buffers.
+  static Buffer standing_for(Engine& engine, int number, bool is_exported = false);
 
   BufferRef start() const { return {allocation_.get()}; }
 
@@ -36,10 +41,14 @@ class Buffer {
   /// any time, so every use counts as a write. The buffer must not be empty.
   std::byte* export_address();
 
+  /// Notes the replay that wrote it.
+  void watch(const AlarmWatch& replay);
+
   /// Of what describes it, not of its contents.
   void prefetch() const;
 
   bool is_pinned() const;
+  bool is_foreign() const;
   bool is_exported() const;
 
   /// Whether an array must keep this very buffer when it is written to.

@@ -9,6 +9,8 @@
 #include "device/work.hpp"
 #include "runtime/allocation.hpp"
 #include "runtime/engine.hpp"
+#include "runtime/recording/alarms.hpp"
+#include "runtime/recording/recorder.hpp"
 
 namespace curium::detail {
 namespace {
@@ -97,6 +99,7 @@ int issue(Engine& engine, const BufferUses& buffers, const Copy& copy) {
   backend.finish_download(host);
   ++engine.host_reads;
   ++counters().waits;
+  raise_failed_checks(buffers[0].place.allocation);
   return 0;
 }
 
@@ -127,6 +130,8 @@ class BuffersInUse {
 }  // namespace
 
 void submit(Engine& engine, Command&& command) {
+  if (Recorder* const recorder = Recorder::active()) [[unlikely]] return recorder->append(std::move(command));
+  if (!engine.alarm_slots.empty()) pass_on_alarm(command.buffers);
   const BuffersInUse in_use(engine, command.buffers);
   counters().launches += std::visit([&](auto& work) { return issue(engine, command.buffers, work); }, command.work);
 }

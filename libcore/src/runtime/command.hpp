@@ -40,6 +40,7 @@ struct CallContext {
   std::span<std::byte* const> addresses;  ///< of the command's buffers, in order; null for an empty one
   Workspace& workspace;
   int passes = 1;  ///< what the call adds to the count of launches
+  std::span<const Element> parameters = {};  ///< of the replay, if this is one
 
   template <class T = std::byte>
   T* at(std::size_t buffer) const {
@@ -51,6 +52,11 @@ struct CallContext {
 struct LibraryCall {
   std::function<Work()> describe;  ///< called only during a profile
   std::function<void(CallContext&)> issue;
+
+  // A recording keeps the two functions, which must then hold all that they need. It asks for these too.
+  std::uint64_t identity = 0;     ///< a digest of all that tells it from other calls on the same buffers
+  bool is_capturable = true;      ///< it only starts work on the stream, and the same each time
+  bool has_side_effects = false;  ///< it may do more than write its buffers
 };
 
 /// A copy between the host and the command's first buffer.
@@ -68,10 +74,11 @@ struct Copy {
 struct Command {
   BufferUses buffers;
   std::variant<KernelLaunch, LibraryCall, Copy> work;
+  std::int64_t origin = 0;  ///< in a trace, that of the node that it computes, if it has one
 };
 
 /// Starts a command on the engine's current stream, after the earlier uses of its buffers on other streams. It counts
-/// the command and shows it to a profile. It needs the engine's lock.
+/// the command and shows it to a profile. During a trace, it records the command instead. It needs the engine's lock.
 void submit(Engine& engine, Command&& command);
 
 void upload(Engine& engine, BufferRef destination, std::span<const std::byte> source);

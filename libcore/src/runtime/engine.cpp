@@ -6,6 +6,8 @@
 #include <mutex>
 
 #include "device/caller.hpp"
+#include "runtime/recording/recorder.hpp"
+#include "runtime/recording/alarms.hpp"
 
 namespace curium::detail {
 namespace {
@@ -65,13 +67,16 @@ std::vector<Engine*> Engine::started() {
 namespace curium {
 
 void synchronize() {
+  detail::refuse_in_trace("waiting for the device", "do that after the call");
   for (detail::Engine* engine : detail::Engine::started()) {
     const std::lock_guard held(engine->lock());
     engine->synchronize();
   }
+  detail::raise_failed_checks();
 }
 
 void release_memory() {
+  detail::refuse_in_trace("releasing memory", "do that after the call");
   detail::before_blocking();
   for (detail::Engine* engine : detail::Engine::started()) {
     const std::lock_guard held(engine->lock());

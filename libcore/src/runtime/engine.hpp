@@ -13,6 +13,7 @@
 #include "runtime/graph_lock.hpp"
 #include "runtime/timeline.hpp"
 #include "support/member_list.hpp"
+#include "scalar/passes.hpp"
 
 namespace curium::detail {
 
@@ -61,6 +62,9 @@ class Engine {
   /// For the write barrier: how many chances to ask for a collection it lets pass, now and after the next that fails.
   int collections_to_skip = 0;
   int collection_backoff = 0;
+  /// Made when a replay first has checks.
+  std::span<scalar::Alarm> alarm_slots;
+
   /// While it is set, evaluating anything throws Retry.
   bool only_defers = false;
 

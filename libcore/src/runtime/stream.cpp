@@ -6,6 +6,8 @@
 #include "device/caller.hpp"
 #include "runtime/engine.hpp"
 #include "support/message.hpp"
+#include "runtime/recording/recorder.hpp"
+#include "runtime/recording/alarms.hpp"
 
 namespace curium {
 
@@ -13,7 +15,10 @@ using namespace detail;
 
 bool Event::is_done() const { return event_->is_reached(); }
 
-void Event::synchronize() const { event_->wait(); }
+void Event::synchronize() const {
+  event_->wait();
+  raise_failed_checks();
+}
 
 double Event::seconds_since(const Event& start) const {
   if (start.device_ != device_) {
@@ -40,8 +45,12 @@ Stream Stream::current(Device device) {
 
 void* Stream::native_handle() const { return stream_->native_handle(); }
 
-Event Stream::record() const { return {device_, stream_->mark(BackendStream::Timing::On)}; }
+Event Stream::record() const {
+  refuse_in_trace("an event", "record it before or after the call");
+ return {device_, stream_->mark(BackendStream::Timing::On)}; }
 
-void Stream::wait(const Event& event) const { stream_->follow(*event.event_); }
+void Stream::wait(const Event& event) const {
+  refuse_in_trace("waiting for an event", "do that before the call");
+ stream_->follow(*event.event_); }
 
 }  // namespace curium

@@ -64,4 +64,41 @@ struct CountPass {
   i64 chunks() const { return (size + chunk - 1) / chunk; }
 };
 
+/// Where a replay tells the host that one of its checks has failed.
+struct Alarm {
+  i64 failure;   ///< which check it was
+  i64 offender;  ///< the value that failed it
+  i64 replay;    ///< the replay's number, which is written last
+};
+
+/// Moves what changes from call to call into the memory that a recording is bound to, or out of it.
+struct ExchangePass {
+  static constexpr int max_moves = 24;
+  static constexpr int max_words = 64;
+  static constexpr int piece_bytes = 16;
+
+  /// Both addresses are aligned to a piece.
+  struct Move {
+    void* destination;
+    const void* source;
+    i64 bytes;
+
+    i64 pieces() const { return (bytes + piece_bytes - 1) / piece_bytes; }
+  };
+
+  // NOLINTBEGIN(*-avoid-c-arrays): NVRTC has no std::array
+  Move moves[max_moves];
+  u64 words[max_words];
+  // NOLINTEND(*-avoid-c-arrays)
+  int move_count = 0;
+  int word_count = 0;
+  u64* word_destination = nullptr;
+
+  /// If set, and `*failure` is not 0, it is sounded.
+  Alarm* alarm = nullptr;
+  const i64* failure = nullptr;
+  const i64* offender = nullptr;
+  i64 replay = 0;
+};
+
 }  // namespace curium::scalar

@@ -22,6 +22,9 @@ module Curium
   # A singular or indefinite matrix, or a method that did not converge.
   class LinalgError < Error; end
 
+  # A compiled block does something that cannot be recorded, or that its replays would not repeat.
+  class RecordingError < Error; end
+
   class NArray
     # The values cannot be converted to that type.
     class CastError < Error; end

@@ -10,6 +10,8 @@
 #include "support/message.hpp"
 #include "types/element_types.hpp"
 #include "types/exactness.hpp"
+#include "array/trace_state.hpp"
+#include "graph/engine_guard.hpp"
 
 namespace curium::detail {
 namespace {
@@ -160,6 +162,19 @@ class Match {
   const Scalar* number_;
 };
 
+/// A launch takes its values from the host, which knows only the numbers that the call was given.
+void add_traced(const Function& function, std::size_t position, const Array& number, Arguments& arguments) {
+  const EngineGuard guard(engine_of(number));
+  const TraceState* const trace = TraceState::active();
+  const std::optional<std::size_t> parameter = trace != nullptr ? trace->parameter_of(number) : std::nullopt;
+  if (!parameter) {
+    fail_recording(message("{}: argument {} is computed on the device, and so cannot be recorded as a value; "
+                           "take a pointer to an array of one element", signature_of(function), position + 1));
+  }
+  Match(function, position, to_scalar(to_element(1, number.dtype()), number.dtype())).add_to(arguments);
+  arguments.traced.push_back({position, *parameter, number.dtype()});
+}
+
 }  // namespace
 
 std::string signature_of(const Function& function) {
@@ -175,9 +190,21 @@ Arguments check_arguments(const Function& function, std::span<const Program::Arg
   Arguments checked{std::pmr::vector<Value>(&memory), std::pmr::vector<ArrayArgument>(&memory)};
   checked.values.reserve(arguments.size());
   checked.arrays.reserve(arguments.size());
-  for (std::size_t position = 0; position < arguments.size(); ++position)
-    Match(function, position, arguments[position]).add_to(checked);
+  for (std::size_t position = 0; position < arguments.size(); ++position) {
+    const Program::Argument& argument = arguments[position];
+    if (argument && argument->is_traced()) {
+      add_traced(function, position, *argument->array(), checked);
+    } else {
+      Match(function, position, argument).add_to(checked);
+    }
+  }
   return checked;
+}
+
+Value value_in_replay(const Function& function, const TracedArgument& argument, std::span<const Element> parameters) {
+  Arguments one;
+  Match(function, argument.position, to_scalar(parameters[argument.parameter], argument.dtype)).add_to(one);
+  return std::move(one.values.front());
 }
 
 }  // namespace curium::detail

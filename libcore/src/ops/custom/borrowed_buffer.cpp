@@ -23,13 +23,13 @@ bool is_stored_and_unread(const Array& array) {
 }
 
 void prepare_output(const Array& array) {
-  if (!is_stored_and_unread(array)) return open_for_writing(array);
+  if (Recorder::active() != nullptr || !is_stored_and_unread(array)) return open_for_writing(array);
   Storage& storage = *array.impl().storage;
   Node& node = *storage.node();
   storage.claim_for_writing();
   storage.engine().lock().check_unclaimed(node.claim);
   forget_bounds(node, nullptr);
-  storage.pages.clear();
+  storage.pages().clear();
 }
 
 }  // namespace

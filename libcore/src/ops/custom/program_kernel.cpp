@@ -16,6 +16,7 @@
 #include "ops/custom/borrowed_buffer.hpp"
 #include "ops/custom/geometry.hpp"
 #include "support/message.hpp"
+#include "support/digest.hpp"
 
 namespace curium {
 
@@ -115,18 +116,37 @@ void borrow_all(std::span<KernelArray> distinct) {
   }
 }
 
-/// `buffers` has one for each of the arguments' arrays.
-void launch_with(Engine& engine, Function& function, const Program::Launch& launch, Arguments& arguments,
-                 BufferUses buffers) {
-  const auto issue = [&](CallContext& context) {
-    for (std::size_t index = 0; index < arguments.arrays.size(); ++index) {
-      const auto& [position, array] = arguments.arrays[index];
-      arguments.values[position].address = context.at(index);
-      if (function.is_staged) arguments.values[position].extent = bytes_of(array->size(), array->dtype());
-    }
-    function.launch(launch, arguments.values);
+/// The same launch, with all that it needs for later replays.
+LibraryCall recorded_launch(const std::shared_ptr<Function>& function, const Program::Launch& launch, const Arguments& arguments) {
+  Digest identity;
+  identity.add(function.get(), launch.grid, launch.block, launch.shared_memory);
+  for (const Value& value : arguments.values) identity.add(value.bytes, value.extent);
+  for (const TracedArgument& argument : arguments.traced) identity.add(argument.position, argument.parameter);
+  std::vector<std::size_t> positions;
+  for (const ArrayArgument& argument : arguments.arrays) positions.push_back(argument.position);
+
+  const auto issue = [=, traced = arguments.traced, fixed = std::vector(arguments.values.begin(), arguments.values.end())](CallContext& context) {
+    std::vector<Value> values = fixed;
+    for (std::size_t index = 0; index < positions.size(); ++index) values[positions[index]].address = context.at(index);
+    for (const TracedArgument& argument : traced) values[argument.position] = value_in_replay(*function, argument, context.parameters);
+    function->launch(launch, values);
   };
-  submit(engine, {std::move(buffers), LibraryCall{[&] { return Work{function.name}; }, std::cref(issue)}});
+  return {[function] { return Work{function->name}; }, issue, identity.value(), /*is_capturable=*/arguments.traced.empty(), /*has_side_effects=*/true};
+}
+
+/// `buffers` has one for each of the arguments' arrays.
+void launch_with(Engine& engine, const std::shared_ptr<Function>& function, const Program::Launch& launch, Arguments& arguments,
+                 BufferUses buffers) {
+  for (const auto& [position, array] : arguments.arrays) {
+    if (function->is_staged) arguments.values[position].extent = bytes_of(array->size(), array->dtype());
+  }
+  if (Recorder::active() != nullptr) return submit(engine, {std::move(buffers), recorded_launch(function, launch, arguments)});
+  const auto issue = [&](CallContext& context) {
+    for (std::size_t index = 0; index < arguments.arrays.size(); ++index)
+      arguments.values[arguments.arrays[index].position].address = context.at(index);
+    function->launch(launch, arguments.values);
+  };
+  submit(engine, {std::move(buffers), LibraryCall{[&] { return Work{function->name}; }, std::cref(issue)}});
 }
 
 void give_back(std::span<const KernelArray> distinct) {
@@ -172,7 +192,7 @@ void Program::Kernel::call(std::span<const Argument> arguments, const Launch& la
   buffers.reserve(checked.arrays.size());
   for (const ArrayArgument& argument : checked.arrays)
     buffers.push_back(find_or_add(distinct, argument).borrowed->use());  // NOLINT(bugprone-unchecked-optional-access)
-  launch_with(*engine_, function, complete, checked, std::move(buffers));
+  launch_with(*engine_, function_, complete, checked, std::move(buffers));
   give_back(distinct);
 }
 

@@ -11,6 +11,10 @@
 #include "types/element_types.hpp"
 #include "types/exactness.hpp"
 #include "types/promotion.hpp"
+#include "ops/reduce/deferred_checks.hpp"
+#include "curium/elementwise.hpp"
+#include "graph/engine_guard.hpp"
+#include "array/view.hpp"
 
 namespace curium::detail {
 namespace {
@@ -86,6 +90,16 @@ Signature::Parameter Signature::parse_parameter(const std::string& text) const {
   return parameter;
 }
 
+namespace {
+
+/// The operand, if it is a number; or for a traced one, a zero of its kind.
+std::optional<Scalar> kind_of_number(const Operand& operand) {
+  if (operand.is_traced()) return to_scalar({}, operand.array()->dtype());
+  return operand.scalar() != nullptr ? std::optional(*operand.scalar()) : std::nullopt;
+}
+
+}  // namespace
+
 std::vector<Snippet::Argument> Signature::bind(std::span<const Operand> arguments) const {
   if (arguments.size() != input_count_ && arguments.size() != parameters_.size()) {
     fail<ArgumentError>("{} takes {} arguments, or {} with its outputs, not {}", name_, input_count_,
@@ -109,12 +123,13 @@ DType Signature::type_of(char placeholder, std::span<const Operand> arguments) c
   std::vector<Scalar> numbers;
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     if (parameters_[index].placeholder != placeholder) continue;
-    if (const Array* const array = arguments[index].array()) {
-      if (index >= input_count_) return array->dtype();
-      of_arrays = curium::promote(of_arrays.value_or(DType::Bit), array->dtype());
-    } else {
-      numbers.push_back(*arguments[index].scalar());
+    if (const std::optional<Scalar> number = kind_of_number(arguments[index])) {
+      numbers.push_back(*number);
+      continue;
     }
+    const DType given = arguments[index].array()->dtype();
+    if (index >= input_count_) return given;
+    of_arrays = curium::promote(of_arrays.value_or(DType::Bit), given);
   }
   if (!of_arrays && numbers.empty()) {
     fail<ArgumentError>("{}: no input has the type {}; pass the outputs, or name their type", name_, placeholder);
@@ -127,10 +142,17 @@ DType Signature::type_of(char placeholder, std::span<const Operand> arguments) c
 /// An input may be widened to its parameter's type, but not narrowed.
 void Signature::check(const Snippet::Argument& parameter, const Operand& argument) const {
   const Array* const array = argument.array();
-  if (array == nullptr && parameter.role != Role::Input) {
+  const std::optional<Scalar> number = kind_of_number(argument);
+  if (number && parameter.role != Role::Input) {
     fail<TypeError>("{}: {} must be an array, not a number", name_, parameter.name);
   }
-  if (array == nullptr) return check_number(parameter, *argument.scalar());
+  if (number) {
+    check_number(parameter, *number);
+    if (array == nullptr || is_inexact(parameter.dtype)) return;
+    const EngineGuard guard(engine_of(*array));
+    return check_in_replay(array->cast(parameter.dtype) != *array,
+                           {ErrorKind::Range, message("{}: {} is {}, which cannot hold ", name_, parameter.name, parameter.dtype), ""}, *array);
+  }
   const DType given = parameter.is_output() ? array->dtype() : curium::promote(parameter.dtype, array->dtype());
   if (given == parameter.dtype) return;
   fail<TypeError>("{}: {} is {}, but the array is {}; cast it first", name_, parameter.name, parameter.dtype,

@@ -11,6 +11,7 @@
 #include "ops/custom/borrowed_buffer.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
+#include "ops/elementwise/traced_operands.hpp"
 
 namespace curium::detail {
 namespace {
@@ -51,7 +52,7 @@ std::vector<NodeView> inputs_of(const Snippet& snippet, std::span<const Operand>
     const Operand input = apart_from_outputs(snippet, arguments, index);
     Node& node = *inputs
                       .emplace_back(parameter.is_raw() ? dense(input.array()->cast(parameter.dtype))
-                                                       : node_view_as(input, parameter.dtype, shape, engine))
+                                                       : elements_of(input, parameter.dtype, shape, engine))
                       .node;
     if (node.is_expression()) values += node.cost.values;
     if (parameter.is_raw() || (node.is_expression() && values > max_fused_values)) evaluate(node);
@@ -138,8 +139,7 @@ std::optional<Dims> broadcast_arguments(const Snippet& snippet, std::span<const 
     const Array* const array = arguments[index].array();
     if (array == nullptr) continue;
     check_same_device(snippet.name, *first_array(arguments), *array);
-    if (!snippet.arguments[index].is_raw())
-      shape = broadcast_shapes(snippet.name, shape.value_or(Dims()), array->shape());
+    if (!snippet.arguments[index].is_raw() && !arguments[index].is_traced()) shape = broadcast_shapes(snippet.name, shape.value_or(Dims()), array->shape());
   }
   return shape;
 }

@@ -44,7 +44,7 @@ bool is_large(const Node& node) { return std::max(node.bytes(), node.cost.larges
 
 template <class Build>
 std::optional<Deferred> try_to_build(std::span<const Operand> operands, Build build) {
-  if (is_eager() || operands.empty() || operands.front().array() == nullptr) return std::nullopt;
+  if (is_eager() || Recorder::is_any_open() || operands.empty() || operands.front().array() == nullptr) return std::nullopt;
   Engine& engine = engine_of(*operands.front().array());
   try {
     const Deferring deferring(engine);
@@ -73,7 +73,7 @@ std::optional<Deferred> try_to_defer(Reduction reduction, const Array& array, co
 }
 
 std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like) {
-  if (!is_element(number, like.dtype())) return std::nullopt;
+  if (Recorder::is_any_open() || !is_element(number, like.dtype())) return std::nullopt;
   Engine& engine = engine_of(like);
   try {
     const Deferring deferring(engine);
@@ -86,12 +86,13 @@ std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like) {
 Weight weight_of(const Array& array) {
   const View& view = array.impl();
   const std::unique_lock held(engine_of(array).lock(), std::try_to_lock);
-  if (!held || !view.storage->is_allocated()) return {.is_large = true, .views_large = false};
+  if (held && view.storage->is_traced()) return {.is_large = false, .views_large = false};
+  if (!held || view.storage->own_node() == nullptr) return {.is_large = true, .views_large = false};
   // Other code waits for its own memory to be released.
-  const Node& node = *view.storage->node();
+  const Node& node = *view.storage->own_node();
   const bool has_large_storage = is_large(node) || node.buffer.must_stay();
   if (!view.is_derived) return {.is_large = has_large_storage, .views_large = false};
-  return {.is_large = view.offsets && is_large(*view.offsets->node()), .views_large = has_large_storage};
+  return {.is_large = view.offsets && !view.offsets->is_traced() && is_large(*view.offsets->own_node()), .views_large = has_large_storage};
 }
 
 }  // namespace curium::detail

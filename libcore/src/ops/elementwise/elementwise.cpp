@@ -16,6 +16,8 @@
 #include "support/message.hpp"
 #include "types/op_rules.hpp"
 #include "types/shape.hpp"
+#include "ops/elementwise/traced_operands.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium {
 
@@ -44,10 +46,18 @@ class Application {
 
   /// Needs an EngineGuard.
   NodePtr build() const {
+    if (std::ranges::any_of(operands_, &Operand::is_traced)) [[unlikely]] {
+      if (const auto result = apply_to_traced(op_, operands_, dtype_)) return converted(*result);
+    }
     if (is_mixed()) {
       if (const auto result = apply_to_mixed(op_, operands_, dtype_, first_.device())) return converted(*result);
     }
-    if (op_ == Op::Divide || op_ == Op::Modulo || op_ == Op::Reciprocal) check_divisor(operands_.back());
+    const bool divides = op_ == Op::Divide || op_ == Op::Modulo || op_ == Op::Reciprocal;
+    if (divides && !check_divisor(operands_.back()) && op_ == Op::Modulo) {
+      // A remainder by 0 would lie outside its bounds, which an index may rely on.
+      const Array divisors = array_of(cast_node(view(1), dtype_));
+      return applied(op_, view(0), node_view(where(divisors == 0, 1, divisors))).node;
+    }
     if (op_ == Op::Power) {
       check_base();
       if (NodePtr product = small_power()) return product;
@@ -78,6 +88,7 @@ class Application {
     std::optional<DType> of_arrays;
     DType of_numbers = DType::Int32;
     for (const Operand& operand : values) {
+      if (operand.is_traced()) continue;  // it is taken to fit 32 bits, which a replay checks
       if (operand.is_list()) {
         of_numbers = curium::promote(of_numbers, operand.array()->dtype());
       } else if (const Array* array = operand.array()) {
@@ -105,15 +116,19 @@ class Application {
   }
 
   NodeView view(std::size_t index) const {
-    return node_view_as(operands_[index], is_mask(op_, index) ? DType::Bit : dtype_, shape_, engine_of(first_));
+    return elements_of(operands_[index], is_mask(op_, index) ? DType::Bit : dtype_, shape_, engine_of(first_));
   }
 
   /// The error belongs to this call, so divisors that are not known to lack a zero are searched now.
-  void check_divisor(const Operand& divisor) const {
-    if (!is_integer(dtype_) || product(shape_) == 0 || !bounds_of(view(operands_.size() - 1)).may_be_zero) return;
-    const Array* const array = divisor.array();
+  /// Returns false if a trace has left that to its replays.
+  bool check_divisor(const Operand& divisor) const {
+    if (!is_integer(dtype_) || product(shape_) == 0 || !bounds_of(view(operands_.size() - 1)).may_be_zero) return true;
+ const Array* const array = divisor.array();
     const bool is_kept = array != nullptr && is_integer(array->dtype()) && size_of(array->dtype()) <= size_of(dtype_);
-    if (array == nullptr || has_zero(is_kept ? *array : array->cast(dtype_))) refuse_zero();
+    if (array != nullptr && !has_zero(is_kept ? *array : array->cast(dtype_))) return true;
+    if (array == nullptr || !is_tracing()) throw ZeroDivisionError(zero_division());
+    check_in_replay(array->cast(dtype_) == 0, {ErrorKind::ZeroDivision, zero_division()});
+    return false;
   }
 
   /// A negative power divides by its base.
@@ -121,11 +136,11 @@ class Application {
     if (!is_integer(dtype_) || is_unsigned(dtype_) || product(shape_) == 0) return;
     if (bounds_of(view(1)).least >= 0 || !bounds_of(view(0)).may_be_zero) return;
     const auto values = [&](std::size_t index) { return array_of(cast_node(view(index), dtype_)); };
-    if (any_of((values(0) == 0) & (values(1) < 0)).item<bool>()) refuse_zero();
+    refuse_any((values(0) == 0) & (values(1) < 0), ErrorKind::ZeroDivision, zero_division());
   }
 
-  [[noreturn]] void refuse_zero() const {
-    fail<ZeroDivisionError>("{}: divided by 0 in {} of shape {}", name(), dtype_, shape_);
+  std::string zero_division() const {
+ return message("{}: divided by 0 in {} of shape {}", name(), dtype_, shape_);
   }
 
   /// `x ** 2` and its neighbours as products, `x ** -1` as a quotient, or null.

@@ -26,6 +26,8 @@ DType kind_beside(DType dtype, const Operand& operand) {
 /// The type to compute such a result in, so that the operand keeps its value and a half type rounds once.
 DType formula_type(DType dtype, const Operand& operand) {
   if (!is_inexact(dtype)) return dtype;
+  if (operand.is_traced() && real_type(dtype) != DType::DFloat)
+    refuse_in_trace("a traced number in a formula of single or half precision", "write it out with operators");
   const bool needs_doubles =
       operand.is_list() || (operand.scalar() != nullptr && !is_element(*operand.scalar(), dtype));
   const DType wide = promote(dtype, needs_doubles ? DType::DFloat : DType::SFloat);

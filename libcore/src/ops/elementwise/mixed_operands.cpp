@@ -120,12 +120,6 @@ class IntegerOperation {
   Device device_;
 };
 
-/// The operations that only pick, or copy bits from, an operand, which they may as well round first.
-bool selects(Op op) {
-  return op == Op::Where || op == Op::MakeComplex || op == Op::NearlyEqual ||
-         (op >= Op::Copysign && op <= Op::MaximumOrNan);
-}
-
 /// The type in which an operand keeps what matters of it to a float or complex result.
 DType working_type(Op op, const Operand& operand, DType dtype) {
   if (converts_safely(operand, dtype)) return dtype;
@@ -172,6 +166,11 @@ std::optional<Array> apply_to_inexact(Op op, const Operand& a, const Operand& b,
 }
 
 }  // namespace
+
+bool selects(Op op) {
+  return op == Op::Where || op == Op::MakeComplex || op == Op::NearlyEqual ||
+         (op >= Op::Copysign && op <= Op::MaximumOrNan);
+}
 
 bool converts_safely(const Operand& operand, DType dtype) {
   return operand.array() != nullptr ? detail::holds(dtype, operand.array()->dtype())

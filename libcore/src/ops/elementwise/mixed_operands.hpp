@@ -21,4 +21,7 @@ Array cast_operand(const Operand& operand, DType dtype, Device device);
 /// `dtype` gives it. It needs the engine's lock.
 std::optional<Array> apply_to_mixed(Op op, std::span<const Operand> operands, DType dtype, Device device);
 
+/// Whether the operation only picks, or copies bits from, an operand, which it may as well round first.
+bool selects(Op op);
+
 }  // namespace curium::detail

@@ -10,6 +10,7 @@
 #include "curium/shaping.hpp"
 #include "runtime/engine.hpp"
 #include "support/message.hpp"
+#include "support/digest.hpp"
 
 namespace curium::detail {
 namespace {
@@ -60,7 +61,7 @@ Primitive fourier_primitive(const FourierBatch& batch, std::int64_t scratch_byte
       context.backend.fourier().transform(batch, context.at(0), context.at(1), context.at(2));
     });
   };
-  return {name_of(batch.kind), run};
+  return {name_of(batch.kind), run, digest_of(batch.kind, batch.lengths, batch.is_interleaved)};
 }
 
 }  // namespace

@@ -17,6 +17,9 @@
 #include "support/message.hpp"
 #include "types/promotion.hpp"
 #include "types/shape.hpp"
+#include "array/trace_state.hpp"
+#include "ops/reduce/deferred_checks.hpp"
+#include "ops/elementwise/traced_operands.hpp"
 
 namespace curium {
 
@@ -36,13 +39,26 @@ void check_source(std::string_view operation, const Array& target, const Operand
 }
 
 NodePtr source_node(const Array& target, const Operand& source) {
-  return cast_node(node_view_as(source, target.dtype(), target.shape(), engine_of(target)), target.dtype());
+  return cast_node(elements_of(source, target.dtype(), target.shape(), engine_of(target)), target.dtype());
+}
+
+/// Whether a trace is active, and the storage was there before. If so, it notes the use.
+bool outlasts_trace(const Storage& storage, TraceState::Use use) {
+  TraceState* const trace = TraceState::active();
+  if (trace == nullptr || !trace->is_external(storage)) return false;
+  trace->note_use(storage, use);
+  return true;
 }
 
 void scatter(const Array& target, Scattering scattering) {
   Storage& storage = *target.impl().storage;
+  const bool is_guarded = outlasts_trace(storage, TraceState::Use::Write);
   const NodePtr node = node_to_write(storage, false);
   scattering = resolve_collisions(std::move(scattering), node);
+  if (is_guarded) {
+    const Dims shape = scattering.offsets.layout.shape;
+    scattering.offsets = unless_failed(std::move(scattering.offsets), index_constant(node->engine, -1, shape));
+  }
   storage.bind(write_through_barrier({node, {}, scattering.offsets, scattering.collision}, scattering.values));
 }
 
@@ -71,10 +87,10 @@ void write_element(const Array& target, const Scalar& number) {
   Storage& storage = *target.impl().storage;
   const Element value = to_element(number, target.dtype());
   const std::int64_t position = position_of(target);
-  HostPages pages = std::exchange(storage.pages, {});
+  HostPages pages = std::exchange(storage.pages(), {});
   write(target, source_node(target, number));
   pages.update(*storage.node(), position, value);
-  storage.pages = std::move(pages);
+  storage.pages() = std::move(pages);
 }
 
 }  // namespace
@@ -90,7 +106,11 @@ void detail::write(const Array& target, const NodePtr& source) {
     const auto is_uniform = [](const Edge& operand) { return operand.layout.distinct_size() == 1; };
     const bool may_differ = view.offsets_may_repeat && !std::ranges::all_of(source->operands, is_uniform);
     scatter(target, {offsets_of(target), source, may_differ ? Collision::LastWins : Collision::Harmless});
-  } else if (replaces_all && !has_memory(storage) && target.is_contiguous()) {
+  } else if (outlasts_trace(storage, replaces_all ? TraceState::Use::Overwrite : TraceState::Use::Write)) {
+    const NodePtr node = node_to_write(storage, false);
+    const NodePtr guarded = unless_failed(whole(source), {node, view.layout}).node;
+    storage.bind(write_through_barrier({node, view.layout, std::nullopt}, guarded));
+  } else if (replaces_all && (is_tracing() || !has_memory(storage)) && target.is_contiguous()) {
     // With no memory to write to, the expression itself becomes the array, and fuses with what follows.
     storage.bind(source);
   } else {
@@ -101,7 +121,7 @@ void detail::write(const Array& target, const NodePtr& source) {
 const Array& Array::assign(const Operand& source) const {
   check_source("store", *this, source);
   const EngineGuard guard(engine_of(*this));
-  if (size() == 1 && source.scalar() != nullptr) {
+  if (size() == 1 && source.scalar() != nullptr && !is_tracing()) {
     write_element(*this, *source.scalar());
   } else {
     write(*this, source_node(*this, source));
@@ -127,7 +147,7 @@ void scatter_add(const Array& target, std::span<const Index> indices, const Oper
   const DType common = values.array() != nullptr ? promote(target.dtype(), values.array()->dtype())
                                                  : promote(target.dtype(), *values.scalar());
   const DType wide = is_inexact(common) ? promote(target.dtype(), DType::DFloat) : target.dtype();
-  const NodePtr addends = cast_node(node_view_as(values, wide, selected.shape(), engine_of(target)), wide);
+  const NodePtr addends = cast_node(elements_of(values, wide, selected.shape(), engine_of(target)), wide);
   selected.evaluate();  // unlike a store, it needs the elements that are there
   scatter(selected, {offsets_of(selected), addends, Collision::Add});
 }

@@ -11,6 +11,7 @@
 #include "ops/index/lookup.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium {
 
@@ -85,6 +86,10 @@ class Slicer {
   }
 
   void take(const Array& index) {
+    if (index.rank() == 0 && index.dtype() == DType::Int64 && is_tracing()) {  // a traced number
+      lookups_.push_back({checked_positions(index, axis_, source_.shape), 0, source_.strides[axis_++], false});
+      return;
+    }
     if (index.rank() != 1)
       fail<IndexError>("the index array for axis {} has shape {}, not one axis", axis_, index.shape());
     const Array positions = checked_positions(index, axis_, source_.shape);
@@ -108,6 +113,10 @@ class Slicer {
 
 Array slice(const Array& array, std::span<const Index> indices) {
   const Slicer slicer(array.impl().layout, indices);
+  // A plain number would give a strided view, which a sum or a product may go through in another order.
+  const auto is_number = [](const Lookup& lookup) { return lookup.positions.rank() == 0; };
+  if (!slicer.lookups().empty() && std::ranges::all_of(slicer.lookups(), is_number) && !slicer.result().is_contiguous())
+    refuse_in_trace("a traced index of a slice that is not contiguous", "index by an array of one position");
   return slicer.lookups().empty() ? with_layout(array, slicer.result())
                                   : look_up(array, slicer.result(), slicer.lookups());
 }

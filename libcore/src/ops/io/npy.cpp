@@ -86,6 +86,7 @@ void write_elements(ReplacementFile& file, const Array& array) {
 }  // namespace
 
 Array load(const std::filesystem::path& path, Device device) {
+  refuse_in_trace("reading a file", "load it before the call");
   before_blocking();
   try {
     InputFile file(path);
@@ -98,6 +99,7 @@ Array load(const std::filesystem::path& path, Device device) {
 }
 
 void save(const Array& array, const std::filesystem::path& path) {
+  refuse_in_trace("writing a file", "return the array, and save it after the call");
   const std::string header = format_npy_header(array.dtype(), array.shape());
   before_blocking();
   try {

@@ -14,6 +14,8 @@
 #include "runtime/host_read.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
+#include "array/trace_state.hpp"
+#include "support/digest.hpp"
 
 namespace curium {
 
@@ -56,6 +58,22 @@ void copy_across(const Array& target, const Array& source) {
                     bytes_of(source.size(), source.dtype())}});
 }
 
+void survey(Node& node, std::span<const std::byte> bytes) {
+  if (is_integer(node.dtype) && !bytes.empty() && node.size() <= most_surveyed_elements) node.bounds = Bounds::of(bytes, node.dtype);
+}
+
+/// The array is a copy of the constant, since the block may write to it or return it.
+Array recorded_constant(Engine& engine, std::span<const std::byte> bytes, const Dims& shape, DType dtype) {
+  const EngineGuard guard(engine);
+  Recorder& recorder = *Recorder::active();
+  std::string contents(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  recorder.note(digest_of(contents));
+  const int buffer = recorder.add_buffer({VirtualBuffer::Role::Constant, std::ssize(bytes), std::move(contents)});
+  const NodePtr node = stored_node(engine, dtype, shape, Buffer::standing_for(engine, buffer));
+  survey(*node, bytes);
+  return array_of(copy_of(whole(node)).node);
+}
+
 Array allocate_like(const Array& array, Engine& engine, PinnedMemory* pinned = nullptr) {
   const EngineGuard guard(engine);
   return array_of(allocate_node(engine, array.dtype(), array.shape(), pinned));
@@ -68,6 +86,7 @@ Array from_bytes(std::span<const std::byte> bytes, const Dims& shape, DType dtyp
   Engine& engine = Engine::of(device);
   // The cast from UInt8 turns any byte but 0 into 1.
   const DType stored = dtype == DType::Bit ? DType::UInt8 : dtype;
+  if (Recorder::active() != nullptr && !bytes.empty()) return recorded_constant(engine, bytes, shape, stored).cast(dtype);
   std::optional<Array> staged;
   if (is_staged(engine, std::ssize(bytes))) {
     staged = upload_in_pieces(engine, stored, shape, [&](std::int64_t offset, std::span<std::byte> piece) {
@@ -77,8 +96,7 @@ Array from_bytes(std::span<const std::byte> bytes, const Dims& shape, DType dtyp
   const EngineGuard guard(engine);
   const NodePtr node = staged ? node_view(*staged).node : allocate_node(engine, stored, shape);
   if (!staged && !bytes.empty()) upload(engine, node->buffer.start(), bytes);
-  if (is_integer(dtype) && !bytes.empty() && node->size() <= most_surveyed_elements)
-    node->bounds = Bounds::of(bytes, dtype);
+  survey(*node, bytes);
   return (staged ? *staged : array_of(node)).cast(dtype);
 }
 
@@ -102,6 +120,7 @@ Scalar Array::item() const {
 
 Array Array::to(Device device) const {
   if (device == this->device()) return *this;
+  refuse_in_trace("a copy between devices", "move the array before or after the call");
   if (size() == 0) return {shape(), dtype(), device};
   Engine& destination = Engine::of(device);
   if (!is_on_host(*this) && !destination.capabilities.has_host_memory) return to(Device::cpu()).to(device);
@@ -125,6 +144,7 @@ Array Array::to(Device device) const {
 }
 
 Array pin(const Array& array) {
+  refuse_in_trace("pinning memory", "do that before the call");
   const Array pinned = allocate_like(array, Engine::of(Device::cpu()), pinned_memory());
   copy_from(pinned, array);
   return pinned;
@@ -136,6 +156,10 @@ bool is_pinned(const Array& array) {
 }
 
 void copy_from(const Array& target, const Array& source) {
+  if (Recorder::active() != nullptr) {
+    target.assign(source.to(target.device()));
+    return;
+  }
   const EngineGuard guard(Engine::of(Device::cpu()));
   const bool matches = target.dtype() == source.dtype() && target.shape() == source.shape() && target.size() > 0;
   const bool downloads = !is_on_host(source) && is_direct(target);

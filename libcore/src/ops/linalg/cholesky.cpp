@@ -8,6 +8,8 @@
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/routines.hpp"
 #include "ops/linalg/scaling.hpp"
+#include "ops/reduce/deferred_checks.hpp"
+#include "curium/elementwise.hpp"
 
 namespace curium::detail {
 
@@ -21,8 +23,11 @@ Array substitute_adjoint(const Array& a, Triangle triangle, const Array& b, DTyp
 Array lower_factor(const Task& task, const Array& a, Triangle triangle, DType dtype, std::string_view name) {
   Array whole = hermitian_from(a.cast(dtype), triangle);
   if (a.size() == 0) return whole;
-  task.require_finite(whole, name);
-  const auto [factor, info] = lapack::potrf(whole, dtype);
+  const auto [factor, info] = lapack::potrf(task.require_finite(whole, name), dtype);
+  if (is_tracing()) {
+    task.fail_in_replay(info != 0, message("{} is not positive definite", name));
+    return factor;
+  }
   const std::vector<std::int32_t> orders = info.to_vector<std::int32_t>();
   const auto failed = std::ranges::find_if(orders, [](std::int32_t order) { return order != 0; });
   if (failed != orders.end()) {

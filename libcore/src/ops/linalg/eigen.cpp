@@ -38,8 +38,7 @@ Array unpack_vectors(const Array& packed, const Array& values) {
 Eig general_eigen(const Task& task, const Array& a, bool left, bool right) {
   const DType dtype = lapack_type(a);
   const Scaling scaling = Scaling::for_squares(task, a.cast(dtype), {-2, -1});
-  task.require_finite(a.cast(dtype));
-  const lapack::Decomposed found = lapack::geev(scaling.apply(a), dtype, left, right);
+  const lapack::Decomposed found = lapack::geev(task.require_finite(scaling.apply(a.cast(dtype))), dtype, left, right);
   if (a.size() > 0) task.require_convergence(found.info);
   const auto unpack_if = [&](bool wanted, const Array& vectors) {
     return wanted ? std::optional(unpack_vectors(vectors, found.values)) : std::nullopt;
@@ -69,8 +68,7 @@ Array left_vectors_for(const Task& task, const Array& a, const Array& values) {
 /// Every eigenvalue of a stack of whole Hermitian matrices. The vectors mean nothing unless they are wanted.
 Eigh standard_eigen(const Task& task, const Array& a, bool wants_vectors) {
   const Scaling scaling = Scaling::for_squares(task, a, {-2, -1});
-  task.require_finite(a);
-  const lapack::Decomposed found = lapack::syevd(scaling.apply(a), wants_vectors);
+  const lapack::Decomposed found = lapack::syevd(task.require_finite(scaling.apply(a)), wants_vectors);
   if (a.size() == 0) return {found.values, found.right};
   task.require_convergence(found.info);
   return {scaling.undo_for_vectors(found.values), found.right};

@@ -18,6 +18,8 @@
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/routines.hpp"
 #include "types/promotion.hpp"
+#include "ops/reduce/deferred_checks.hpp"
+#include "curium/functions.hpp"
 
 namespace curium::detail {
 namespace {
@@ -32,6 +34,10 @@ Array checked_pivots(const Task& task, const linalg::LuFactors& factors) {
   }
   if (n == 0) return zeros({0}, DType::Int32, lu.device());
   if (!is_integer(pivots.dtype())) task.fail<TypeError>("the pivots must be integers, not {}", pivots.dtype());
+  if (is_tracing()) {
+    task.fail_in_replay((pivots < 1) | (pivots > n), message("a pivot is not a row from 1 to {}", n), ErrorKind::Index);
+    return clip(pivots.cast(DType::Int32), 1, n);
+  }
   for (const std::int64_t pivot : pivots.to_vector<std::int64_t>()) {
     if (pivot < 1 || pivot > n) task.fail<IndexError>("the pivot {} is not a row from 1 to {}", pivot, n);
   }
@@ -69,6 +75,11 @@ Elimination::Elimination(const Task& task, const Array& a, const lapack::Factore
     : task_(task), is_spoiled_(find_spoiled(a)), lu_(factored.matrices), pivots_(factored.extra) {
   if (a.size() == 0) return;
   const auto pivots = [&] { return as_row(diagonal(lu_)); };
+  if (is_tracing()) {
+    refuse_unsafe_pivots(is_unsafe_pivot(pivots()) & ~is_spoiled_);
+    may_be_singular_ = true;
+    return;
+  }
   may_be_singular_ = any_of(is_unsafe_pivot(pivots()) | (pivots() == 0)).item<bool>();
   if (!may_be_singular_) return;
   const Array is_unsafe = any_of(is_unsafe_pivot(pivots()) & ~is_spoiled_, {.axes = {-2, -1}});

@@ -14,6 +14,7 @@
 #include "device/caller.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "runtime/engine.hpp"
+#include "support/digest.hpp"
 
 namespace curium::detail {
 namespace {
@@ -142,7 +143,7 @@ Primitive gemm_primitive(const Gemm& product, std::vector<BatchAxis> axes) {
       });
     }
   };
-  return {"gemm", run};
+  return {"gemm", run, digest_of(product.m, product.n, product.k, product.allows_tf32)};
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "ops/linalg/matrices.hpp"
 #include "types/exactness.hpp"
 #include "types/promotion.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium::detail {
 namespace {
@@ -45,7 +46,8 @@ Scaling Scaling::for_substitution(const Array& a) {
   if (a.size() == 0) return {};
   const Array pivots = as_row(diagonal(a));
   const Array is_unsafe = is_unsafe_pivot(pivots) & is_finite(pivots);
-  if (!any_of(is_unsafe).item<bool>()) return {};
+  if (is_tracing()) refuse_unsafe_pivots(is_unsafe);
+  if (is_tracing() || !any_of(is_unsafe).item<bool>()) return {};
   const int shift = digits_of(a.dtype()) + 4;
   return Scaling(powers_of_two(where(is_unsafe, where(size_of_parts(pivots) < 1, shift, -4), 0), a.dtype()));
 }
@@ -66,6 +68,12 @@ Array Scaling::undo_for_vectors(const Array& vectors) const {
 
 Array Scaling::logarithm() const {
   return sum(log(factors_.value()), {.axes = {-2, -1}});  // NOLINT(bugprone-unchecked-optional-access)
+}
+
+void refuse_unsafe_pivots(const Array& is_unsafe) {
+  check_in_replay(is_unsafe, {ErrorKind::Linalg,
+                              "a pivot is near the end of its type's range, which needs steps that cannot be recorded; "
+                              "scale the matrix, or solve it outside the block"});
 }
 
 Array is_unsafe_pivot(const Array& pivots) {

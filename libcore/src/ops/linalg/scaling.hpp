@@ -47,4 +47,7 @@ class Scaling {
 /// Bit: whether the reciprocal of each element, if it is not 0, overflows or loses digits.
 Array is_unsafe_pivot(const Array& pivots);
 
+/// For a trace, which takes the usual way: has each replay fail where the mask has a 1.
+void refuse_unsafe_pivots(const Array& is_unsafe);
+
 }  // namespace curium::detail

@@ -7,6 +7,7 @@
 #include "curium/reductions.hpp"
 #include "curium/selection.hpp"
 #include "ops/linalg/matrices.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium::detail {
 namespace {
@@ -83,13 +84,23 @@ Array Task::right_side(const Array& a, const Array& b) const {
   return columns;
 }
 
-void Task::require_finite(const Array& a, std::string_view name) const {
+void Task::fail_in_replay(const Array& mask, std::string_view text, ErrorKind kind) const {
+  check_in_replay(mask, {kind, message("{}: {}", operation_, text)});
+}
+
+Array Task::require_finite(const Array& a, std::string_view name) const {
+  if (is_tracing()) {
+    fail_in_replay(~is_finite(a), message("{} contains NaN or infinity", name));
+    return where(is_finite(a), a, 0);
+  }
   if (const auto position = first_in(~is_finite(a))) {
     fail("{} contains NaN or infinity", matrix_name(a, *position / (rows_of(a) * columns_of(a)), name));
   }
+  return a;
 }
 
 void Task::require_nonsingular(const Array& triangular) const {
+  if (is_tracing()) return fail_in_replay(diagonal(triangular) == 0, "the matrix is singular");
   if (const auto position = first_in(diagonal(triangular) == 0)) {
     const std::int64_t n = rows_of(triangular);
     fail("{} is singular: the pivot in row {} is 0", matrix_name(triangular, *position / n), *position % n);
@@ -97,6 +108,7 @@ void Task::require_nonsingular(const Array& triangular) const {
 }
 
 void Task::require_convergence(const Array& info) const {
+  if (is_tracing()) return fail_in_replay(info != 0, "the iteration did not converge");
   for (const std::int32_t status : info.to_vector<std::int32_t>()) {
     if (status != 0) fail("the iteration did not converge (LAPACK's info is {})", status);
   }

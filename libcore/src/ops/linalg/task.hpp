@@ -48,8 +48,12 @@ class Task {
   /// `b`, a vector or a matrix with as many rows as `a`, as a matrix.
   Array right_side(const Array& a, const Array& b) const;
 
-  // Each of these waits for the device, and throws LinalgError.
-  void require_finite(const Array& a, std::string_view name = the_matrix) const;
+  /// For a trace, which cannot wait: has each replay fail where the mask has a 1.
+  void fail_in_replay(const Array& mask, std::string_view text, ErrorKind kind = ErrorKind::Linalg) const;
+
+  // Each of these waits for the device, and throws LinalgError; or during a trace, leaves that to the replays.
+  /// Gives the matrix, which even in a replay that fails has only what LAPACK can take.
+  Array require_finite(const Array& a, std::string_view name = the_matrix) const;
   void require_nonsingular(const Array& triangular) const;
   void require_convergence(const Array& info) const;
 

@@ -16,24 +16,6 @@ using namespace detail;
 
 namespace {
 
-/// Holds the stream that all devices share. Its lock is taken inside an engine's, which a fork waits for, so no
-/// child inherits it locked.
-class ProcessStream {
- public:
-  explicit ProcessStream(Device device) : guard_(Engine::of(device)), held_(mutex) {}
-
-  std::unique_ptr<Sequence>& sequence() const {
-    static auto& shared = *new auto(philox_sequence(std::nullopt));  // never destroyed: threads may draw during exit
-    return shared;
-  }
-
- private:
-  static inline std::mutex mutex;
-
-  EngineGuard guard_;
-  std::lock_guard<std::mutex> held_;
-};
-
 /// Throws RangeError for a complex number beside a real type.
 std::complex<double> parameter(const Scalar& number, DType dtype) {
   to_element(number, dtype);
@@ -42,12 +24,15 @@ std::complex<double> parameter(const Scalar& number, DType dtype) {
 
 }  // namespace
 
-void seed(std::optional<std::uint64_t> value) { ProcessStream(Device::cpu()).sequence() = philox_sequence(value); }
+void seed(std::optional<std::uint64_t> value) { 
+  refuse_in_trace("seeding the process's stream", "seed it before the call, or draw from a seeded generator");
+  ProcessStream(Device::cpu()).restart(value);
+ }
 
 Array uniform(const Dims& shape, Scalar low, Scalar high, DType dtype, Device device) {
   if (dtype == DType::Bit) throw TypeError("rand is not defined for Bit");
   const ProcessStream stream(device);
-  Draw draw(*stream.sequence(), shape, device);
+  Draw draw(stream.sequence(), shape, device);
   if (is_integer(dtype)) return draw.commit(uniform_integers("rand", draw, low, high, dtype));
 
   const std::complex<double> from = parameter(low, dtype);
@@ -61,7 +46,7 @@ Array normal(const Dims& shape, Scalar mean, double deviation, DType dtype, Devi
   if (!is_float(dtype) && !is_complex(dtype)) fail<TypeError>("rand_norm is not defined for {}", dtype);
   const std::complex<double> centre = parameter(mean, dtype);
   const ProcessStream stream(device);
-  Draw draw(*stream.sequence(), shape, device);
+  Draw draw(stream.sequence(), shape, device);
   const Array reals = normal_floats(draw, centre.real(), deviation, real_type(dtype));
   if (!is_complex(dtype)) return draw.commit(reals.cast(dtype));
   return draw.commit(make_complex(reals, normal_floats(draw, centre.imag(), deviation, real_type(dtype))));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 #include <utility>
+#include <mutex>
 
 #include "array/view.hpp"
 #include "curium/elementwise.hpp"
@@ -14,6 +15,8 @@
 #include "graph/build.hpp"
 #include "runtime/command.hpp"
 #include "support/message.hpp"
+#include "array/trace_state.hpp"
+#include "support/digest.hpp"
 
 namespace curium::detail {
 namespace {
@@ -23,25 +26,18 @@ std::uint64_t entropy() {
   return std::uniform_int_distribution<std::uint64_t>()(system);
 }
 
-class PhiloxSequence final : public Sequence {
+/// Where a Philox stream has got to. Recordings share it with its sequence.
+class PhiloxState final : public RandomSource {
  public:
-  explicit PhiloxSequence(std::optional<std::uint64_t> seed) : next_{seed.value_or(0), 0}, is_seeded_(seed) {}
+  explicit PhiloxState(std::optional<std::uint64_t> seed) { restart(seed); }
 
-  std::uint64_t seed() override { return next().key; }
-
-  void begin(const Dims& /*shape*/) override { drawn_to_ = next(); }
-
-  /// Each part starts at a new counter.
-  Array bits(Draw& draw, DType dtype) override {
-    const NodePtr node = random_node(draw.engine(), drawn_to_, dtype, draw.shape());
-    drawn_to_.first_counter += divide_up(node->bytes(), sizeof(scalar::RandomBlock));
-    return array_of(node);
+  void restart(std::optional<std::uint64_t> seed) {
+    next_ = {seed.value_or(0), 0};
+    is_seeded_ = seed.has_value();
+    owner_ = 0;
   }
 
-  void commit() override { next_ = drawn_to_; }
-
- private:
-  scalar::RandomStream next() {
+  scalar::RandomStream& next() {
     if (!is_seeded_ && owner_ != getpid()) {
       next_ = {entropy(), 0};
       owner_ = getpid();
@@ -49,11 +45,69 @@ class PhiloxSequence final : public Sequence {
     return next_;
   }
 
-  scalar::RandomStream next_;
-  scalar::RandomStream drawn_to_{};
-  bool is_seeded_;
+  scalar::RandomStream take(std::uint64_t counters) override {
+    const std::lock_guard held(mutex);
+    const scalar::RandomStream first = next();
+    next_.first_counter += counters;
+    return first;
+  }
+
+  std::mutex mutex;  ///< for the process's stream, which every device draws from
+
+ private:
+  scalar::RandomStream next_{};
+  bool is_seeded_ = false;
   pid_t owner_ = 0;  ///< the process that an unseeded stream was made for
 };
+
+class PhiloxSequence final : public Sequence {
+ public:
+  explicit PhiloxSequence(std::optional<std::uint64_t> seed) : state_(std::make_shared<PhiloxState>(seed)) {
+    if (!seed) refuse_in_trace("making a generator with no seed", "make it before the call");
+  }
+
+  PhiloxState& state() const { return *state_; }
+  std::uint64_t seed() override { return state_->next().key; }
+
+  void begin(const Dims& /*shape*/) override {
+    const TraceState::Parameter* const recorded = parameter();
+    drawn_to_ = recorded != nullptr ? scalar::RandomStream{0, recorded->counters} : state_->next();
+  }
+
+  /// Each part starts at a new counter.
+  Array bits(Draw& draw, DType dtype) override {
+    const NodePtr node = random_node(draw.engine(), drawn_to_, dtype, draw.shape());
+    if (const auto* const recorded = parameter(); recorded != nullptr && !node->is_stored())
+      node->buffer = Buffer::standing_for(draw.engine(), recorded->buffer);
+    drawn_to_.first_counter += divide_up(node->bytes(), sizeof(scalar::RandomBlock));
+    return array_of(node);
+  }
+
+  void commit() override {
+    TraceState::Parameter* const recorded = parameter();
+    (recorded != nullptr ? recorded->counters : state_->next().first_counter) = drawn_to_.first_counter;
+  }
+
+ private:
+  /// Null, unless a trace is active and the sequence outlasts it.
+  TraceState::Parameter* parameter() const {
+    TraceState* const trace = TraceState::active();
+    return trace != nullptr && trace->number() != made_in_ ? &trace->parameter_for(state_) : nullptr;
+  }
+
+  std::shared_ptr<PhiloxState> state_;
+  scalar::RandomStream drawn_to_{};
+  std::uint64_t made_in_ = TraceState::active() != nullptr ? TraceState::active()->number() : 0;
+};
+
+/// Never destroyed: threads may draw during exit.
+PhiloxSequence& shared_sequence() {
+  static PhiloxSequence* const sequence = [] {
+    const Recorder::Activation outside(nullptr);
+    return new PhiloxSequence(std::nullopt);
+  }();
+  return *sequence;
+}
 
 /// An engine whose state a library keeps on the device.
 class LibrarySequence : public Sequence {
@@ -62,7 +116,7 @@ class LibrarySequence : public Sequence {
       : engine_(engine),
         seed_(options.seed ? *options.seed : entropy()),
         kind_(options.engine),
-        turn_(allocate_node(engine, DType::Bit, {})),
+        turn_(array_of(allocate_node(engine, DType::Bit, {}))),
         source_(engine.backend().random_engines().start(options.engine, seed_, options.dimensions)) {}
 
   ~LibrarySequence() override {
@@ -95,13 +149,14 @@ class LibrarySequence : public Sequence {
   void fill(BufferRef destination, std::int64_t count) {
     const auto describe = [kind = kind_, bytes = bytes_of(count, word())] { return Work{message("{}", kind), bytes}; };
     const auto issue = [source = source_, count](CallContext& context) { source->fill(context.at(0), count); };
-    submit(engine_, {{writes(destination), writes(turn_->buffer.start())}, LibraryCall{describe, issue}});
+    submit(engine_, {{writes(destination), writes(first_element(node_view(turn_)))},
+                     LibraryCall{describe, issue, digest_of(source_.get()), /*is_capturable=*/false, /*has_side_effects=*/true}});
   }
 
   Engine& engine_;
   std::uint64_t seed_;
   RandomEngine kind_;
-  NodePtr turn_;  ///< stands for the state, so that the streams that use it take turns
+  Array turn_;  ///< stands for the state, so that the streams that use it take turns
   std::shared_ptr<WordSource> source_;
 };
 
@@ -113,6 +168,7 @@ class SobolSequence final : public LibrarySequence {
   bool is_quasirandom() const override { return true; }
 
   void begin(const Dims& shape) override {
+    refuse_in_trace("a draw from a Sobol engine", "pass its points as an argument");
     if (dimensions_ > 1 && (shape.empty() || shape.back() != dimensions_)) {
       fail<ShapeError>("{}: the last axis of shape {} must have one element for each of the {} dimensions", kind(),
                        shape, dimensions_);
@@ -162,7 +218,12 @@ std::unique_ptr<Sequence> philox_sequence(std::optional<std::uint64_t> seed) {
   return std::make_unique<PhiloxSequence>(seed);
 }
 
+ProcessStream::ProcessStream(Device device) : guard_(Engine::of(device)), held_(shared_sequence().state().mutex) {}
+Sequence& ProcessStream::sequence() const { return shared_sequence(); }
+void ProcessStream::restart(std::optional<std::uint64_t> seed) const { shared_sequence().state().restart(seed); }
+
 std::unique_ptr<Sequence> library_sequence(const GeneratorOptions& options, Device device) {
+  refuse_in_trace("starting one of cuRAND's engines", "make the generator before the call");
   Engine& engine = Engine::of(device);
   const EngineGuard guard(engine);
   if (is_quasirandom(options.engine)) return std::make_unique<SobolSequence>(engine, options);

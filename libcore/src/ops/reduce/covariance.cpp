@@ -10,6 +10,7 @@
 #include "ops/reduce/statistics.hpp"
 #include "support/message.hpp"
 #include "types/promotion.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium {
 
@@ -25,9 +26,8 @@ Array checked_weights(std::string_view name, const Array& weights, const Array& 
   const Dims shape{rows.shape().back()};
   if (weights.shape() != shape) fail<ArgumentError>("cov: {} has shape {}, not {}", name, weights.shape(), shape);
   Array values = weights.cast(DType::DFloat);
-  if (any_of(values < 0).item<bool>()) fail<ArgumentError>("cov: {} has a negative element", name);
-  if (name == "fweights" && any_of(values != floor(values)).item<bool>())
-    throw ArgumentError("cov: fweights has a fraction");
+  refuse_any(values < 0, ErrorKind::Argument, message("cov: {} has a negative element", name));
+  if (name == "fweights") refuse_any(values != floor(values), ErrorKind::Argument, "cov: fweights has a fraction");
   return values;
 }
 

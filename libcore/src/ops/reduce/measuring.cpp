@@ -6,6 +6,7 @@
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/reductions.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium::detail {
 namespace {
@@ -63,6 +64,7 @@ std::optional<Bounds> establish(const Array& array, Question question, auto hold
   if (!has_floats) {
     if (const Bounds known = bounds_of({node, view.layout}); holds(known)) return known;
   }
+  if (is_tracing()) return std::nullopt;
   if (node->buffer.is_exported()) return unless_refuted(measure(array, question));
 
   Findings& findings = findings_of(*node);
@@ -89,6 +91,16 @@ std::optional<Bounds> establish(const Array& array, Question question, auto hold
 std::optional<Bounds> bounds_within(const Array& array, const Bounds& allowed) {
   if (array.size() == 0) return allowed;
   return establish(array, Question::Range, [&](const Bounds& bounds) { return bounds.lies_within(allowed); });
+}
+
+bool is_checked_in_replay(const Array& array, const Bounds& allowed) {
+  const View& view = array.impl();
+  if (view.offsets) return false;
+  Findings& findings = findings_of(*view.storage->node());
+  if (findings.layout == view.layout && findings.deferred && findings.deferred->lies_within(allowed)) return true;
+  findings.layout = view.layout;
+  findings.deferred = allowed;
+  return false;
 }
 
 Bounds extremes_of(const Array& array) {

@@ -4,6 +4,7 @@
 
 #include "device/work.hpp"
 #include "runtime/engine.hpp"
+#include "support/digest.hpp"
 
 namespace curium::detail {
 namespace {
@@ -66,7 +67,7 @@ Primitive scan_primitive(std::string_view name, Reducer reducer, const Lines& li
   return {name, [=](Invocation& call) {
             const BufferRef source = call.input(0);
             scan_lines(call, reducer, call.operand(0).node->dtype, lines, source, call.output());
-          }};
+}, digest_of(reducer, lines.length, lines.inner)};
 }
 
 }  // namespace curium::detail

@@ -16,6 +16,7 @@
 #include "ops/sort/sorted_rows.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium {
 
@@ -82,6 +83,7 @@ void check_edges(const Array& edges) {
     fail<ShapeError>("histogram: the edges have shape {}, not one axis of 2 or more", edges.shape());
   }
   const Array ascends = edges[{Range{0, -2}}] <= edges[{Range{1, -1}}];
+  if (is_tracing()) return check_in_replay(~ascends, {ErrorKind::Argument, "histogram: the edges must ascend"});
   if (all_of(ascends).item<bool>()) return;
   const auto fault = argmin(ascends).item<std::int64_t>();
   fail<ArgumentError>("histogram: the edges must ascend, but {} is followed by {}", edges[{fault}].item<double>(),

@@ -12,6 +12,7 @@
 #include "ops/sort/sorted_rows.hpp"
 #include "support/message.hpp"
 #include "types/exactness.hpp"
+#include "support/digest.hpp"
 
 namespace curium {
 
@@ -34,7 +35,7 @@ Array search(const Array& sorted, const Array& values, Side side) {
               {context.at(0), pass.length, context.at(1), context.at(2), pass.size, pass.after_equal});
         });
   };
-  return call({"searchsorted", run}, {dense(sorted), dense(values)},
+  return call({"searchsorted", run, digest_of(side)}, {dense(sorted), dense(values)},
               {.dtype = result_type, .shape = values.shape(), .bounds = Bounds{0, sorted.size()}});
 }
 

@@ -7,6 +7,7 @@
 #include "graph/build.hpp"
 #include "runtime/engine.hpp"
 #include "support/message.hpp"
+#include "support/digest.hpp"
 
 namespace curium::detail {
 
@@ -32,7 +33,7 @@ Array sort_rows(const Array& rows, std::int64_t length, std::optional<DType> pos
   const NodeView elements = dense(rows);
   Output output{result_type, rows.shape()};
   if (is_integer(result_type)) output.bounds = position_type ? Bounds{0, length - 1} : bounds_of(elements);
-  return call({position_type ? "argsort" : "sort", run}, {elements}, std::move(output));
+  return call({position_type ? "argsort" : "sort", run, digest_of(length)}, {elements}, std::move(output));
 }
 
 Array elements_at(const Array& array, const Array& positions) {

@@ -19,7 +19,8 @@ module Curium
     ERRORS = {
       1 => ArgumentError, 2 => NArray::ShapeError, 3 => NArray::DimensionError, 4 => IndexError, 5 => RangeError,
       6 => TypeError, 7 => NArray::CastError, 8 => ZeroDivisionError, 9 => UnallocatedError, 10 => OutOfMemoryError,
-      11 => DeviceError, 12 => CompileError, 13 => FileError, 14 => LinalgError, 15 => NArray::OperationError
+      11 => DeviceError, 12 => CompileError, 13 => FileError, 14 => LinalgError, 15 => NArray::OperationError,
+      16 => RecordingError
     }.freeze
     RETRY_COLLECT = 200
     RETRY_BLOCKING = 201
@@ -35,13 +36,14 @@ module Curium
     ARRAY_ALLOCATED = 4
     ARRAY_EMPTY = 8
     ARRAY_MAY_REPEAT = 16
+    ARRAY_TRACED = 32
 
     KEEPDIMS = 1
     NAN = 2
     AS_NUMBER = 4
 
     # In the order of their numbers.
-    COUNTERS = %i[launches compiles live_bytes peak_bytes allocated_bytes copied_bytes waits].freeze
+    COUNTERS = %i[launches compiles live_bytes peak_bytes allocated_bytes copied_bytes waits recordings replays].freeze
     REDUCTIONS = %i[sum prod mean min max argmin argmax all any kahan_sum var stddev rms ptp].freeze
 
     ABI_VERSION = 5

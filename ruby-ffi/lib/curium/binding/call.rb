@@ -19,6 +19,7 @@ module Curium
     def self.open
       call = IDLE.pop || new
       call.use_stream(Thread.current[:curium_stream]) unless Interrupts::STREAM_TRACE.empty?
+      call.use_trace unless Interrupts::COMPILE_TRACE.empty?
       yield call
     ensure
       IDLE.push(call) if call
@@ -119,12 +120,19 @@ module Curium
       Values.read(@output)
     end
 
+    # Gives a new handle to an array that has been allocated, and unless it is a view of +base+, to the current scope.
+    def adopt(array, id, weight, base)
+      invoke(:curium_scope_add, Scope.current, id) unless base || Interrupts::SCOPE_TRACE.empty? || !Scope.current
+      array.__send__(:take_handle, id, weight, base)
+    end
+
     # The value of an array of one element.
     def item(id) = number(:curium_array_item, id)
 
-    private
-
+    # @return [Handle] for the new handle of an array
     def owner_for(id) = Handle.new(id, ElementType::ALL[describe(id).get_int32(Handle::DTYPE)])
+
+    private
 
     # Calls a function whose one result is a handle, for which the block makes an owner.
     def own(function, arguments)
@@ -140,9 +148,8 @@ module Curium
       weight = ABI::Quick.curium_array_weigh(id)
       return item(id) if extracts && weight >= ABI::HAS_NO_AXES
 
-      invoke(:curium_scope_add, Scope.current, id) unless base || Interrupts::SCOPE_TRACE.empty? || !Scope.current
       array ||= ElementType::ALL[weight % ABI::DEFERRED_LARGE].array_class.allocate
-      owner = array.__send__(:take_handle, id, weight, base)
+      owner = adopt(array, id, weight, base)
     ensure
       owner ? @handle.write_uint64(0) : release_handle(@handle) # an interrupt may come before there is an owner
     end

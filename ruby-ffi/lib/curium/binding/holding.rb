@@ -8,6 +8,12 @@ module Curium
     OWN_VARIABLES = %i[@handle_id @handle_batch @handle @viewed @inplace @replaced @byte_swapped].freeze
     private_constant :OWN_VARIABLES
 
+    class << self
+      # How often any array has been given another handle, as by +reshape!+.
+      attr_accessor :replacements
+    end
+    self.replacements = 0
+
     # A frozen array could not let go of its batch later.
     def freeze
       leave_handle_batch
@@ -40,6 +46,7 @@ module Curium
 
     def replace_handle(handle)
       leave_handle_batch
+      Holding.replacements += 1
       @replaced = first_handle
       @handle_id = handle.id
       @handle = handle

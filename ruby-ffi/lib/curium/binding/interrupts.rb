@@ -7,6 +7,7 @@ module Curium
     TRACES = Hash.new { |traces, key| traces[key] = [] }
     SCOPE_TRACE = TRACES[:curium_scope]
     STREAM_TRACE = TRACES[:curium_stream]
+    COMPILE_TRACE = TRACES[:curium_trace]
 
     class << self
       # Gives a variable of this fiber a value during the block. No call comes before the one that restores it.

@@ -16,6 +16,7 @@ module Curium
     AWAITED = 32
     WAITS_OUTSIDE = 40
     CANCEL = 48
+    TRACE = 56
     SIZE = 64
 
     class << self
@@ -28,6 +29,7 @@ module Curium
       @options.put_pointer(AWAITED, @awaited = FFI::MemoryPointer.new(:uint64))
       @cancel = FFI::MemoryPointer.new(:int32)
       @stream = nil
+      @tracing = false
       @options.put_int64(ORIGIN, @origin = ABI::ORIGIN_ON_DEMAND)
       reset
     end
@@ -35,6 +37,22 @@ module Curium
     # @param stream [Stream, nil] nil for each device's default one
     def use_stream(stream)
       @options.put_uint64(STREAM, (@stream = stream)&.__send__(:id) || 0) unless stream == @stream
+    end
+
+    # Makes the calls part of this fiber's trace, if it has one, with the user's line as their origin.
+    def use_trace
+      trace = Thread.current[:curium_trace]
+      return unless trace || @tracing
+
+      use_origin(trace ? trace.origin : ABI::ORIGIN_ON_DEMAND)
+      @options.put_uint64(TRACE, trace ? trace.id : 0)
+      @tracing = !trace.nil?
+    end
+
+    # Gives the calls an origin, until the next {#use_trace}.
+    def use_origin(origin)
+      @tracing = true
+      @options.put_int64(ORIGIN, @origin = origin)
     end
 
     private

@@ -12,6 +12,7 @@ module Curium
     LIST = 5
     BIG_INTEGER = 6
     NONE = 7
+    TRACED = 8
 
     # An array that stands for a Ruby Array, and so raises the kind of a result but not its width.
     List = Struct.new(:array)
@@ -37,6 +38,7 @@ module Curium
         when REAL then memory.get_double(8)
         when INTEGER then memory.get_int64(8)
         when UNSIGNED then memory.get_uint64(8)
+        when TRACED then Thread.current[:curium_trace].number_at(memory.get_uint64(8))
         else Complex(memory.get_double(8), memory.get_double(16))
         end
       end
@@ -72,6 +74,7 @@ module Curium
       def write_rare(memory, offset, value)
         case value
         when Complex then memory.put_int64(offset, COMPLEX).put_array_of_double(offset + 8, value.rect.map(&:to_f))
+        when TracedNumber then write(memory, offset, value.__send__(:array)).put_int64(offset, TRACED)
         when Numeric then write(memory, offset, value.to_f)
         when List then write(memory, offset, value.array).put_int64(offset, LIST)
         when ABSENT then memory.put_int64(offset, NONE)

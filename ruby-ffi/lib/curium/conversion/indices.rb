@@ -54,6 +54,7 @@ module Curium
         when Range, Enumerator::ArithmeticSequence then add_range(words, index)
         when Array then return add(words, upload(index, indexed.device), indexed)
         when Enumerator then return add(words, Spans.of(index) || [index], indexed)
+        when TracedNumber then return add(words, index.__send__(:as_index), indexed)
         else raise IndexError, "#{Shown[index]} is not an index"
         end
         index

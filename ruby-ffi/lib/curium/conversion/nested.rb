@@ -9,6 +9,7 @@ module Curium
     class << self
       # @param shape [Array<Integer>, nil] a shape to pad or cut the rows to, in place of their own
       def to_narray(rows, type, device, shape = nil)
+        rows = numbers_as_arrays(rows, type, device) if Thread.current[:curium_trace] && leaves_of(rows).any?(TracedNumber)
         stacked = stack(Ragged.checked(rows), type, device) if first_array(rows)
         return stacked if stacked && [nil, stacked.shape].include?(shape)
 
@@ -60,6 +61,10 @@ module Curium
         Transfer.upload(memory, shape, type.carrier, device).cast_to(type.array_class)
       end
 
+      def numbers_as_arrays(rows, type, device)
+        Compiling::Tree.map(rows) { _1.is_a?(Numeric) ? Transfer.upload_number(_1, type, device) : _1 }
+      end
+
       # Floats take +nil+, and Integers of any size.
       def class_beside(type, leaves)
         natural = class_of(leaves)
@@ -77,6 +82,7 @@ module Curium
       end
 
       def class_of_numbers(numbers)
+        numbers = numbers.map { _1.is_a?(TracedNumber) ? _1.__send__(:example) : _1 } if Thread.current[:curium_trace]
         return DComplex if numbers.any?(Complex)
 
         numeric = numbers.grep(Numeric)

@@ -35,6 +35,8 @@ module Curium
       private
 
       def upcast_number(number)
+        return number if number.is_a?(TracedNumber)
+
         type = self.class.upcast(number.is_a?(Numeric) && !(number in Integer | Complex) ? Float : number.class)
         raise TypeError, "#{number.class} cannot be combined with #{self.class}" unless type
 

@@ -47,6 +47,14 @@ module Curium
         raise FrozenError.new("cannot write to a frozen #{self.class}", receiver: self) if frozen? || @viewed&.frozen?
       end
 
+      # @return [Integer] 1 if it refuses writes, plus 2 if it is marked +inplace+
+      def write_flags = (frozen? || @viewed&.frozen? ? 1 : 0) + (@inplace ? 2 : 0)
+
+      def take_write_flags(flags)
+        inplace! if flags.anybits?(2)
+        flags.odd? ? freeze : self
+      end
+
       def stored_value(source)
         case source
         when Array then Nested.to_narray(source, element_type, device, shape)

@@ -29,6 +29,7 @@ module Curium
       end
 
       def call(values)
+        Compiling.refuse("a call of #{name}", "launch your kernel through a Program")
         check_values(values)
         message = FFI::MemoryPointer.new(MESSAGE_BYTES)
         arguments = values.map { _1.is_a?(NArray) ? _1.__send__(:borrowed_pointer) : _1 }

@@ -23,6 +23,7 @@ module Curium
             same = @grid == grid && @block == block && @shared_memory == shared_memory
             write_threads(grid, block, shared_memory) unless same
             use_stream(stream) unless stream == @stream
+            use_trace unless Interrupts::COMPILE_TRACE.empty?
             status = ABI::Quick.curium_kernel_call(@kernel_id, @values, @count, @threads, @options)
             recover(status, :curium_kernel_call, [@kernel_id, @values, @count, @threads, @options]) unless status == 0
           end

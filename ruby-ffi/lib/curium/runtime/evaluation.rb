@@ -29,7 +29,7 @@ module Curium
 
     # The process's counters, summed over every device.
     # @return [Hash{Symbol => Integer}] +:launches+, +:compiles+, +:live_bytes+, +:peak_bytes+,
-    #   +:allocated_bytes+, +:copied_bytes+ and +:waits+
+    #   +:allocated_bytes+, +:copied_bytes+, +:waits+, +:recordings+ and +:replays+
     def stats
       Call.open do |call|
         ABI::COUNTERS.each_with_index.to_h do |name, number|

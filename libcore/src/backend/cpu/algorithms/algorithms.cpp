@@ -4,6 +4,9 @@
 #include "backend/cpu/algorithms/scan.hpp"
 #include "backend/cpu/algorithms/sort.hpp"
 #include "device/long_pass.hpp"
+#include <algorithm>
+#include <cstring>
+#include <span>
 
 namespace curium::detail::cpu {
 namespace {
@@ -38,6 +41,13 @@ class CpuAlgorithms final : public Algorithms {
   void count(DType dtype, const CountPass& pass) override {
     const LongPass work(simple_steps * pass.size);
     run_count(dtype, pass, pool_);
+  }
+
+  void exchange(const ExchangePass& pass) override {
+    for (const auto& [destination, source, bytes] : std::span(pass.moves, pass.move_count))
+      std::memcpy(destination, source, bytes);
+    std::copy_n(std::begin(pass.words), pass.word_count, pass.word_destination);
+    if (pass.alarm != nullptr && *pass.failure != 0) *pass.alarm = {*pass.failure, *pass.offender, pass.replay};
   }
 
   std::int64_t scratch_bytes(const Sort& job) override { return sort_scratch_bytes(job, pool_); }

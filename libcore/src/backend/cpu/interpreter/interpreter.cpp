@@ -10,6 +10,10 @@ namespace {
 
 constexpr std::int64_t cache_line = 64;
 
+const Element& stream_of(const Kernel& kernel, const Step& step) {
+  return step.loads_stream ? *reinterpret_cast<const Element*>(kernel.accesses[step.stream].first()) : kernel.constants[step.stream];
+}
+
 std::int64_t register_length(const Kernel& kernel) { return round_up(std::min(kernel.size(), chunk_size), group_size); }
 
 }  // namespace
@@ -152,7 +156,7 @@ const std::byte* Interpreter::run_step(std::size_t index, Chunk chunk, std::byte
     case Step::Kind::Constant: return register_of(index);
     case Step::Kind::Position: program_.accesses_[step.slot].load_positions(chunk, output); break;
     case Step::Kind::Random:
-      program_.accesses_[step.slot].load_random(chunk, program_.kernel().constants[step.stream], output);
+      program_.accesses_[step.slot].load_random(chunk, stream_of(program_.kernel(), step), output);
       break;
     case Step::Kind::Gather: {
       const Strided& access = program_.accesses_[step.slot];

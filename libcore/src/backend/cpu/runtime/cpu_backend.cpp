@@ -15,6 +15,7 @@
 #include "ir/loop_nest.hpp"
 #include "support/environment.hpp"
 #include "support/memory_limit.hpp"
+#include "backend/cpu/runtime/host_graph.hpp"
 
 namespace curium::detail {
 namespace {
@@ -42,7 +43,8 @@ class CpuBackend final : public Backend {
             .nests_reductions = plans_as_gpu,
             .fuses_sibling_reductions = plans_as_gpu,
             .stages_reductions = plans_as_gpu,
-            .scatters_in_order = !plans_as_gpu};
+            .scatters_in_order = !plans_as_gpu,
+.launches_graphs = plans_as_gpu};
   }
 
   std::int64_t capacity() const override { return capacity_; }
@@ -69,6 +71,10 @@ class CpuBackend final : public Backend {
   void run(const Kernel& kernel) override {
     const LongPass pass(static_cast<double>(points_of(kernel)) * cost_of_a_point(kernel));
     cpu::run_kernel(kernel, workers_);
+  }
+
+  std::unique_ptr<Graph> make_graph(std::vector<GraphNode> nodes) override {
+    return std::make_unique<cpu::HostGraph>(*this, std::move(nodes));
   }
 
   Algorithms& algorithms() override { return *algorithms_; }

@@ -6,6 +6,7 @@
 #include "backend/cuda/algorithms/scan.hpp"
 #include "backend/cuda/algorithms/search.hpp"
 #include "backend/cuda/kernels/arguments.hpp"
+#include "backend/cuda/algorithms/exchange.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -37,6 +38,12 @@ class CudaAlgorithms final : public Algorithms {
 
   void count(DType dtype, const CountPass& pass) override {
     builtins_.launch(count_kernel(dtype), pass.chunks() * device::block_threads, &pass);
+  }
+
+  void exchange(const ExchangePass& pass) override {
+    std::int64_t threads = device::block_threads;
+    for (const ExchangePass::Move& move : std::span(pass.moves, pass.move_count)) threads += move.pieces();
+    builtins_.launch(exchange_kernel(), threads, &pass);
   }
 
   std::int64_t scratch_bytes(const Sort& job) override {

@@ -14,22 +14,28 @@
 namespace curium::detail::cuda {
 namespace {
 
-constexpr std::string_view source_pattern = R"({}{}
-namespace curium::device {{
-
+constexpr std::string_view nest_pattern = R"(
 struct Nest {{
   using Index = {};
   static constexpr int rank = {}, outer_rank = {};
   using Arguments = device::Arguments<rank, {}, {}>;
   struct Row {{{} }};
 }};
+)";
+
+constexpr std::string_view source_pattern = R"({}
+namespace curium::device {{
 {}
-extern "C" __global__ void __launch_bounds__({}) {}(const __grid_constant__ Nest::Arguments in) {{
+extern "C" __global__ void __launch_bounds__({}) {}(const __grid_constant__ {} in) {{
   wait_for_earlier_kernel();
-  {}<Body>(in);
-}}
+{}}}
 
 }}
+)";
+
+/// Each map takes the next so many blocks.
+constexpr std::string_view joint_pattern = R"(  if (block < in.blocks{0}) return small_map<map{0}::Body>(in.map{0}, block);
+  block -= in.blocks{0};
 )";
 
 /// The kernel's own results are one Body, and what each inner reduction reduces is another.
@@ -241,7 +247,7 @@ Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const Inne
                     stage_statements(kernel, schedule))};
   if (!kernel.reduction) {
     return {"map", schedule.vector_width > 1 ? "map_vectors" : "map_spread",
-            message("  static constexpr int line_axis = {};\n", schedule.line_axis)};
+            message("  static constexpr int line_axis = {};\n  static constexpr bool stores_itself = {};\n", schedule.line_axis, kernel.snippet != nullptr || !kernel.extra_outputs.empty())};
   }
   const std::string_view header = kernel.reduction->reduced_axis_is_fastest ? "reduce_rows" : "reduce_columns";
   return {header, schedule.has_short_columns ? "reduce_short_columns" : header,
@@ -259,21 +265,49 @@ std::string launch_bounds(const Schedule& schedule) {
 
 std::string include(std::string_view header) { return message("#include \"backend/cuda/kernels/{}.cuh\"\n", header); }
 
-}  // namespace
+/// A kernel's source, but for its entry point.
+struct KernelSource {
+  std::string includes;
+  std::string structs;
+  std::string_view function;
+};
 
-std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
+KernelSource source_of(const Kernel& kernel, const Schedule& schedule) {
   const Ranks ranks(kernel, schedule);
   const Ending ending = ending_of(kernel, schedule);
   const InnerSource inner = inner_source(kernel, schedule);
   const Skeleton skeleton = skeleton_for(kernel, schedule, inner);
   const bool reduces_alone = kernel.reduction && !kernel.inner_reductions.empty();
-  const std::string includes =
-      include("dependent_launch") + include(skeleton.header) + (reduces_alone ? include("inner_reductions") : "") +
-      (kernel.scatter ? include("scatter") : "") + (uses_words(kernel) ? include("wordwise") : "");
-  return message(source_pattern, includes, ending.definitions, schedule.wide_index ? "i64" : "i32", ranks.all,
-                 ranks.outer, kernel.accesses.size(), kernel.constants.size(), inner.row_members,
-                 inner.bodies + body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),
-                 launch_bounds(schedule), kernel_name, skeleton.function);
+  return {include("dependent_launch") + include(skeleton.header) + (reduces_alone ? include("inner_reductions") : "") +
+              (kernel.scatter ? include("scatter") : "") + (uses_words(kernel) ? include("wordwise") : "") + ending.definitions,
+          message(nest_pattern, schedule.wide_index ? "i64" : "i32", ranks.all, ranks.outer, kernel.accesses.size(),
+                  kernel.constants.size(), inner.row_members) +
+              inner.bodies + body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),
+          skeleton.function};
+}
+
+}  // namespace
+
+std::string generate_source(const Kernel& kernel, const Schedule& schedule) {
+  const auto [includes, structs, function] = source_of(kernel, schedule);
+  return message(source_pattern, includes, structs, launch_bounds(schedule), kernel_name, "Nest::Arguments",
+                 message("  {}<Body>(in);\n", function));
+}
+
+std::string generate_joint_source(std::span<const Kernel> maps, std::span<const Schedule> schedules) {
+  std::string includes;
+  std::string structs;
+  std::string members;
+  std::string statements = "  int block = blockIdx.x;\n";
+  for (std::size_t index = 0; index < maps.size(); ++index) {
+    const KernelSource source = source_of(maps[index], schedules[index]);
+    includes += source.includes;
+    structs += message("namespace map{} {{{}}}\n", index, source.structs);
+    members += message("  i64 blocks{0};\n  device::map{0}::Nest::Arguments map{0};\n", index);
+    statements += message(joint_pattern, index);
+  }
+  return message(source_pattern, includes, message("{}\nstruct Maps {{\n{}}};\n", structs, members), device::block_threads,
+                 kernel_name, "Maps", statements);
 }
 
 }  // namespace curium::detail::cuda

@@ -30,13 +30,17 @@ std::string stage_type(DType dtype, std::uint16_t slot, const LoadPlan& plan) {
   return message("Stage<Body, {}, {}, {}>", element_type_name(dtype), slot, plan.depth);
 }
 
+std::string stream_argument(const Step& step) {
+  return message(step.loads_stream ? ", element<Constant>(in.accesses[{}], 0)" : ", in.constants[{}]", step.stream);
+}
+
 std::string load_call(const Step& step, const LoadPlan& plan, std::string_view vector_width, std::string_view point) {
   if (plan.pattern == LoadPattern::Staged)
     return message("{}::load<{}>(in, {})", stage_type(step.dtype, step.slot, plan), vector_width, point);
   const bool is_random = step.kind == Step::Kind::Random;
   return message("{}<{}, {}, LoadPattern::{}, vector_axis>(in.accesses[{}], anywhere_along<{:#b}>({}){})",
                  is_random ? "load_random" : "load", element_type_name(step.dtype), vector_width, name_of(plan.pattern),
-                 step.slot, plan.still_axes, point, is_random ? message(", in.constants[{}]", step.stream) : "");
+                 step.slot, plan.still_axes, point, is_random ? stream_argument(step) : "");
 }
 
 std::string in_two_call(const Step& step, const LoadPlan& plan) {

@@ -150,7 +150,7 @@ std::int64_t keep_short_axis_in_thread(const Kernel& kernel, const ReductionSpli
 /// block then takes a band of several rows, so that L1 serves what would otherwise come from L2 for each.
 bool suits_bands(const Kernel& kernel, std::size_t kept_rank, std::int64_t width, const Schedule& schedule) {
   if (kept_rank < 2 || kernel.size() < least_tuned_size || schedule.chunks > 1 || schedule.has_short_columns ||
-      kernel.snippet != nullptr || width % (band_rows * schedule.vector_width) != 0 ||
+      kernel.snippet != nullptr || width % (std::int64_t{band_rows} * schedule.vector_width) != 0 ||
       kernel.shape[kept_rank - 1] < width || kernel.shape[kept_rank - 2] < band_rows)
     return false;
   return std::ranges::any_of(kernel.accesses, [&](const Access& access) {

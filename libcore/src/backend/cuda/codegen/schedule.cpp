@@ -65,6 +65,7 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
     add(sibling.reducer, sibling.result, sibling.output, kernel.accesses[sibling.output].dtype);
   for (const Step& step : kernel.steps) {
     add(step.kind, step.dtype, step.op, step.slot);
+    if (step.kind == Step::Kind::Random) add(step.stream, step.loads_stream);
     for (const std::uint16_t input : step.used_inputs()) add(input);
     if (!step.is_read_in_vectors() || schedule.is_small) continue;
     add_reading(plan_load(kernel, schedule, step.slot));

@@ -32,20 +32,23 @@ class Assembler {
     return routine;
   }
 
-  /// The output may replace an operand, so it is stored last.
+  /// An output may replace an operand, so every value is computed before any is stored.
   device::Routine map() {
     std::vector results{kernel_.result};
     for (const ExtraOutput& extra : kernel_.extra_outputs) results.push_back(extra.result);
     if (kernel_.scatter) results.push_back(kernel_.scatter->positions);
     device::Routine routine = begin(results);
-    for (const auto& [result, output] : kernel_.extra_outputs)
-      emit(Instruction::Kind::Store, output, {value(result)}, 1, kernel_.steps[result].dtype);
+    std::vector<Register> values;
+    values.reserve(results.size());
+    for (const std::size_t result : results) values.push_back(value(result));
+    for (std::size_t index = 1; const auto& [result, output] : kernel_.extra_outputs)
+      emit(Instruction::Kind::Store, output, {values[index++]}, 1, kernel_.steps[result].dtype);
     const DType dtype = kernel_.result_type();
     if (const auto& scatter = kernel_.scatter) {
       emit(Instruction::Kind::Scatter, code_for(collision_of(*scatter), dtype),
-           {value(kernel_.result), value(scatter->positions)}, 2, dtype);
+           {values.front(), values.back()}, 2, dtype);
     } else {
-      emit(Instruction::Kind::Store, 0, {value(kernel_.result)}, 1, dtype);
+      emit(Instruction::Kind::Store, 0, {values.front()}, 1, dtype);
     }
     routine.end = static_cast<std::uint16_t>(code_.size());
     return routine;
@@ -116,7 +119,7 @@ class Assembler {
         return emit(Instruction::Kind::Gather, step.slot, {value(step.inputs[0])}, 1, step.dtype);
       case Step::Kind::Cast: return cast(value(step.inputs[0]), kernel_.steps[step.inputs[0]].dtype, step.dtype);
       case Step::Kind::Random: {
-        const Register stream = emit(Instruction::Kind::Constant, step.stream, {}, 0, DType::DComplex);
+        const Register stream = emit(step.loads_stream ? Instruction::Kind::Load : Instruction::Kind::Constant, step.stream, {}, 0, DType::DComplex);
         return emit(Instruction::Kind::Random, step.slot, {stream}, 1, step.dtype);
       }
       default: return apply(step);

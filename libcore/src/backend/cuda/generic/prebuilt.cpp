@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "backend/cuda/algorithms/count.hpp"
+#include "backend/cuda/algorithms/exchange.hpp"
 #include "backend/cuda/algorithms/integer_product.hpp"
 #include "backend/cuda/algorithms/scan.hpp"
 #include "backend/cuda/algorithms/search.hpp"
@@ -73,7 +74,7 @@ std::string interpreter_source() {
 }
 
 std::vector<BuiltinKernel> prebuilt_kernels() {
-  std::vector kernels{generic_scan_kernel(), generic_sort_kernel(), select_kernel(DType::Int32)};
+  std::vector kernels{generic_scan_kernel(), generic_sort_kernel(), select_kernel(DType::Int32), exchange_kernel()};
   for (const DType dtype : every_dtype) {
     if (is_unsigned(dtype)) kernels.push_back(product_kernel(dtype));
     if (is_integer(dtype)) kernels.push_back(count_kernel(dtype));

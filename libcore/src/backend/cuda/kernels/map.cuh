@@ -68,7 +68,7 @@ void map_spread(const typename Body::Arguments& in) {
 #pragma unroll
   for (int i = 0; i < spread_elements; ++i) {
     const Index index = first + i * step;
-    if (same<typename Body::Result, Nothing> && index >= own.length) return;
+    if (Body::stores_itself && index >= own.length) break;
     points[i] = own.point_at(index < own.length ? index : first, in);
     results[i] = Body::template at<1>(in, points[i]);
   }

@@ -7,9 +7,9 @@
 namespace curium::device {
 
 template <class Body>
-void small_map(const typename Body::Arguments& in) {
+void small_map(const typename Body::Arguments& in, int block = blockIdx.x) {
   using Index = typename Body::Index;
-  const Index index = static_cast<Index>(blockIdx.x) * block_threads + threadIdx.x;
+  const Index index = static_cast<Index>(block) * block_threads + threadIdx.x;
   if (index >= static_cast<Index>(in.extent.kept)) return;
   Point<Index, Body::rank> point = {};
   locate<0, Body::rank>(point, index, in.axes);

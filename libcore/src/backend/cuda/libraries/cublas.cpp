@@ -23,10 +23,13 @@ cublasComputeType_t compute_type(DType dtype, bool allows_tf32) {
 /// their results would not repeat.
 class ProductWorkspace {
  public:
-  ProductWorkspace(DevicePool& pool, CUstream stream) : pool_(pool), stream_(stream), data_(pool.allocate(bytes)) {
+  ProductWorkspace(DevicePool& pool, const Context& context)
+      : pool_(pool), context_(context), data_(context.capture != nullptr ? context.capture->lane_workspace(bytes) : pool.allocate(bytes)) {
     if (data_ == nullptr) fail<OutOfMemoryError>("cannot multiply matrices: the GPU has no {} bytes to work in", bytes);
   }
-  ~ProductWorkspace() { pool_.recycle(data_, bytes, stream_); }
+  ~ProductWorkspace() {
+    if (context_.capture == nullptr) pool_.recycle(data_, bytes, context_.stream());
+  }
   ProductWorkspace(const ProductWorkspace&) = delete;
   ProductWorkspace& operator=(const ProductWorkspace&) = delete;
 
@@ -36,7 +39,7 @@ class ProductWorkspace {
   static constexpr std::int64_t bytes = std::int64_t{32} << 20;  // what NVIDIA recommends from sm_90 on
 
   DevicePool& pool_;
-  CUstream stream_;
+  const Context& context_;
   std::byte* data_;
 };
 
@@ -49,7 +52,7 @@ class Cublas final : public Blas {
   /// cuBLAS is column-major, so it sees each matrix transposed, and is asked for `c' = b' a'`.
   void gemm(const Gemm& product) override {
     const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type] = product;
-    const ProductWorkspace workspace(pool_, context_.stream());
+    const ProductWorkspace workspace(pool_, context_);
     const DType sum_type = is_integer(dtype) ? result_type : promote(dtype, DType::SFloat);
     const Element one = to_element(1, sum_type);
     const Element zero = to_element(0, sum_type);

@@ -109,17 +109,19 @@ class Cufft final : public Fourier {
  private:
   const Plan& plan_for(FourierBatch batch) {
     if (batch.kind == FourierBatch::Kind::Inverse) batch.kind = FourierBatch::Kind::Forward;  // one plan does both
-    return *plans_.find_or_make(batch, [&] {
+    const std::shared_ptr<Plan>& plan = plans_.find_or_make(batch, [&] {
       before_blocking();
       const HostProbe probe(HostProbe::Kind::Load, "FFT plan");
       context_.bind();
-      return std::make_unique<Plan>(functions_, batch);
+      return std::make_shared<Plan>(functions_, batch);
     });
+    if (context_.capture != nullptr) context_.capture->keep(plan);
+    return *plan;
   }
 
   const Context& context_;
   CufftFunctions functions_{open_toolkit_library("libcufft.so.12")};
-  RecentCache<FourierBatch, std::unique_ptr<Plan>, kept_plans> plans_;
+  RecentCache<FourierBatch, std::shared_ptr<Plan>, kept_plans> plans_;
 };
 
 }  // namespace

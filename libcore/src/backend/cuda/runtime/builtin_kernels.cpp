@@ -21,7 +21,7 @@ void BuiltinKernels::launch(const BuiltinKernel& builtin, std::int64_t threads, 
 
 bool BuiltinKernels::needs_stand_in(const BuiltinKernel& builtin, std::int64_t size) {
   const KernelChoice choice = kernel_choice();
-  if (size >= least_tuned_size || choice >= KernelChoice::Compiled) return false;
+  if (size >= least_tuned_size || choice >= KernelChoice::Compiled || context_.capture != nullptr) return false;
   if (choice == KernelChoice::Automatic && modules_.find(builtin.function) != nullptr) return false;
   if (generic_.find(generic_sort_kernel()) == nullptr) return false;
   context_.bind();

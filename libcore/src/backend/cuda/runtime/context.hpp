@@ -26,6 +26,17 @@ struct Destroyer {
 template <class Handle, auto Driver::* Destroy>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
 
+/// A graph that is being captured, to the libraries whose work goes into it.
+class Capture {
+ public:
+  virtual ~Capture() = default;
+
+  /// Keeps something that the work needs for as long as the graph lasts.
+  virtual void keep(std::shared_ptr<const void> part) = 0;
+  /// Memory that only the work of the current lane uses. Every call must ask for the same size.
+  virtual std::byte* lane_workspace(std::int64_t bytes) = 0;
+};
+
 /// One GPU's primary context, which other CUDA libraries in the process share, and the stream that is in use.
 class Context {
  public:
@@ -47,6 +58,8 @@ class Context {
 
   /// How many the library has made.
   std::int64_t streams = 0;
+  /// Set while the stream in use is being captured.
+  Capture* capture = nullptr;
 
  private:
   struct Primary {

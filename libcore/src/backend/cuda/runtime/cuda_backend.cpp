@@ -19,6 +19,7 @@
 #include "device/probe.hpp"
 #include "support/lazy.hpp"
 #include "support/memory_limit.hpp"
+#include "backend/cuda/runtime/cuda_graph.hpp"
 
 namespace curium::detail {
 namespace {
@@ -37,7 +38,8 @@ class CudaBackend final : public Backend {
             .stages_reductions = true,
             .has_integer_gemm = true,
             .has_widening_gemm = true,
-            .runs_cuda_source = true};
+            .runs_cuda_source = true,
+.launches_graphs = true};
   }
 
   std::int64_t capacity() const override {
@@ -100,6 +102,10 @@ class CudaBackend final : public Backend {
   }
 
   void run(const Kernel& kernel) override { launcher_.launch(kernel, *stream_); }
+
+  std::unique_ptr<Graph> make_graph(std::vector<GraphNode> nodes) override {
+    return capture_graph({context_, pool_, modules_, launcher_, stream_}, nodes);
+  }
 
   Algorithms& algorithms() override { return *algorithms_; }
 

@@ -15,10 +15,9 @@ unsigned memory_type_of(const std::byte* address) {
   return type;
 }
 
-CudaStream::CudaStream(const Context& context, DevicePool& pool) : context_(context), pool_(pool) {
-  // The flag orders it with the legacy default stream, where other libraries' work goes unless they are told otherwise.
+CudaStream::CudaStream(const Context& context, DevicePool& pool, CUstream_flags flags) : context_(context), pool_(pool) {
   CUstream stream = nullptr;
-  check(context.bind().cuStreamCreate(&stream, CU_STREAM_DEFAULT), "create a stream");
+  check(context.bind().cuStreamCreate(&stream, flags), "create a stream");
   handle_.reset(stream);
 }
 

@@ -14,13 +14,15 @@ namespace curium::detail::cuda {
 unsigned memory_type_of(const std::byte* address);
 
 /// A CUDA stream, with the memory that work on two streams could not share.
-class CudaStream final : public BackendStream {
+class CudaStream final : public BackendStream, public std::enable_shared_from_this<CudaStream> {
  public:
   /// What chunked reductions need on the device, for arrival counts, which start at 0, and partial results.
   static constexpr std::int64_t arrival_bytes = reduction_blocks * sizeof(std::uint32_t);
   static constexpr std::int64_t workspace_bytes = arrival_bytes + reduction_blocks * max_tile_outputs * max_state_bytes;
 
-  CudaStream(const Context& context, DevicePool& pool);
+  /// The default flag orders it with the legacy default stream, where other libraries' work goes unless they are told
+  /// otherwise.
+  CudaStream(const Context& context, DevicePool& pool, CUstream_flags flags = CU_STREAM_DEFAULT);
   ~CudaStream() override;
   CudaStream(const CudaStream&) = delete;
   CudaStream& operator=(const CudaStream&) = delete;

@@ -29,6 +29,10 @@ struct Driver {
   CURIUM_IMPORT(cuEventSynchronize);
   CURIUM_IMPORT(cuGetErrorName);
   CURIUM_IMPORT(cuGetErrorString);
+  CURIUM_IMPORT(cuGraphDestroy);
+  CURIUM_IMPORT(cuGraphExecDestroy);
+  CURIUM_IMPORT(cuGraphInstantiateWithFlags);
+  CURIUM_IMPORT(cuGraphLaunch);
   CURIUM_IMPORT(cuInit);
   CURIUM_IMPORT(cuLaunchKernel);
   CURIUM_IMPORT(cuLaunchKernelEx);
@@ -50,8 +54,10 @@ struct Driver {
   CURIUM_IMPORT(cuModuleLoadData);
   CURIUM_IMPORT(cuModuleUnload);
   CURIUM_IMPORT(cuPointerGetAttributes);
+  CURIUM_IMPORT(cuStreamBeginCapture);
   CURIUM_IMPORT(cuStreamCreate);
   CURIUM_IMPORT(cuStreamDestroy);
+  CURIUM_IMPORT(cuStreamEndCapture);
   CURIUM_IMPORT(cuStreamQuery);
   CURIUM_IMPORT(cuStreamSynchronize);
   CURIUM_IMPORT(cuStreamWaitEvent);

@@ -50,6 +50,36 @@ void Launcher::launch(const Kernel& kernel, CudaStream& stream) {
   start(function, schedule, words_.data());
 }
 
+std::string Launcher::Compiled::source() const {
+  return kernels.size() == 1 ? generate_source(kernels.front(), schedules.front()) : generate_joint_source(kernels, schedules);
+}
+
+Launcher::Compiled Launcher::compile(std::span<const Kernel> kernels) {
+  context_.bind();
+  has_large_work_ = true;
+  Compiled compiled{kernels, {}, {}};
+  for (const Kernel& kernel : kernels) {
+    const bool suits_any_length = kernels.size() > 1 || (is_small(kernel) && kernel_choice() != KernelChoice::Tuned);
+    write_key(kernel, compiled.schedules.emplace_back(compiled_schedule(kernel, suits_any_length)), key_);
+    compiled.key += kernels.size() > 1 ? message("{}:{}", key_.size(), key_) : key_;
+  }
+  modules_.expect(compiled.key, [&] { return compiled.source(); });
+  return compiled;
+}
+
+void Launcher::launch(const Compiled& compiled, CudaStream& stream, bool is_dependent) {
+  const auto& [kernels, schedules, key] = compiled;
+  Schedule grid = schedules.front();
+  grid.tiles = 0;
+  words_.clear();
+  for (std::size_t index = 0; index < kernels.size(); ++index) {
+    grid.tiles += schedules[index].tiles;
+    if (kernels.size() > 1) words_.push_back(schedules[index].tiles);
+    append_arguments(kernels[index], schedules[index], compiled.needs_workspace() ? stream.workspace() : nullptr, words_);
+  }
+  start(modules_.require(key, [&] { return compiled.source(); }), grid, words_.data(), is_dependent);
+}
+
 void Launcher::settle() {
   context_.bind();
   if (has_large_work_) modules_.finish_all();
@@ -68,7 +98,8 @@ std::optional<Launcher::Interpretation> Launcher::interpretation_of(const Kernel
 
 void Launcher::interpret(const Kernel& kernel, const Interpretation& interpretation, CudaStream& stream) {
   constexpr std::size_t word = sizeof(std::int64_t);
-  const auto& [interpreter, schedule, program] = interpretation;
+  const Schedule& schedule = interpretation.schedule;
+  const Assembled& program = interpretation.program;
   words_.assign(sizeof program.head / word, 0);
   append_arguments(kernel, schedule, schedule.chunks > 1 ? stream.workspace() : nullptr, words_);
   for (const device::Instruction& instruction : program.code)
@@ -88,13 +119,13 @@ void Launcher::interpret(const Kernel& kernel, const Interpretation& interpretat
     } else {
       std::ranges::copy(words_, std::begin(parameter.words));
     }
-    start(interpreter, schedule, &parameter);
+    start(interpretation.interpreter, schedule, &parameter);
   }
 }
 
 /// A dependent launch takes the host less time, and hides the GPU's latency between two kernels. A profile would count
 /// the wait as the kernel's own time.
-void Launcher::start(CUfunction function, const Schedule& schedule, void* parameter) const {
+void Launcher::start(CUfunction function, const Schedule& schedule, void* parameter, bool is_dependent) const {
   CUlaunchAttribute early{};
   early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
   early.value.programmaticStreamSerializationAllowed = 1;
@@ -107,7 +138,7 @@ void Launcher::start(CUfunction function, const Schedule& schedule, void* parame
                                      .sharedMemBytes = 0,
                                      .hStream = context_.stream(),
                                      .attrs = &early,
-                                     .numAttrs = has_dependent_launch_ && !is_profiling() ? 1U : 0U};
+                                     .numAttrs = is_dependent && has_dependent_launch_ && !is_profiling() ? 1U : 0U};
   check(driver().cuLaunchKernelEx(&configuration, function, &parameter, nullptr), "launch a kernel");
 }
 

@@ -20,7 +20,22 @@ class Launcher {
 
   /// The stream is the one in use.
   void launch(const Kernel& kernel, CudaStream& stream);
-  /// If there has been large work since the last time, waits for the compiler, so that what follows runs at full speed.
+  /// One or more kernels as one launch of a graph, which never takes a generic kernel.
+  struct Compiled {
+    std::span<const Kernel> kernels;
+    std::vector<Schedule> schedules;
+    std::string key;
+
+    std::string source() const;
+    bool needs_workspace() const { return schedules.front().chunks > 1; }
+  };
+
+  /// Starts the compile, if need be. Several kernels are small maps.
+  Compiled compile(std::span<const Kernel> kernels);
+  /// The kernel must be loaded. A dependent launch must follow only what is before it in the stream.
+  void launch(const Compiled& compiled, CudaStream& stream, bool is_dependent);
+
+  /// If there has been large work or a graph to compile since the last time, waits for the compiler, so that what follows runs at full speed.
   void settle();
 
  private:
@@ -32,7 +47,7 @@ class Launcher {
 
   std::optional<Interpretation> interpretation_of(const Kernel& kernel);
   void interpret(const Kernel& kernel, const Interpretation& interpretation, CudaStream& stream);
-  void start(CUfunction function, const Schedule& schedule, void* parameter) const;
+  void start(CUfunction function, const Schedule& schedule, void* parameter, bool is_dependent = true) const;
 
   const Context& context_;
   Modules& modules_;

@@ -32,6 +32,7 @@ CUfunction Modules::find(const std::string& key) {
   const auto found = entries_.find(key);
   if (found == entries_.end()) return nullptr;
   found->second.last_use = ++uses_;
+  if (context_.capture != nullptr) context_.capture->keep(found->second.module);
   return found->second.function;
 }
 
@@ -42,7 +43,22 @@ CUfunction Modules::require(const std::string& key, const Source& source) {
   entry.build->wait();
   if (!entry.build->has_succeeded())
     entries_.extract(key).mapped().build->cubin();  // which throws; it may be for want of memory
+  if (context_.capture != nullptr) throw Retry(Event(Device::cuda(context_.device()), entry.build));  // it is loaded before the next
   return load(entry);
+}
+
+void Modules::expect(const std::string& key, const Source& source) {
+  if (!entries_.contains(key)) start(key, source, Urgency::Awaited);
+}
+
+void Modules::await(const std::string& key) const {
+  if (const auto found = entries_.find(key); found != entries_.end() && found->second.build) found->second.build->wait();
+}
+
+void Modules::load_finished() {
+  for (auto& [key, entry] : entries_) {
+    if (entry.build && entry.build->has_succeeded()) load(entry);
+  }
 }
 
 CUfunction Modules::offer(const std::string& key, const Source& source, std::int64_t steps, bool is_small) {
@@ -70,7 +86,7 @@ void Modules::finish_all() {
 }
 
 Modules::Entry& Modules::start(const std::string& key, const Source& source, Urgency urgency) {
-  if (entries_.size() >= capacity_) unload_older_half();
+  if (entries_.size() >= capacity_ && context_.capture == nullptr) unload_older_half();
   auto build = Build::start(Device::cuda(context_.device()), generated_job(source(), architecture_), urgency);
   has_unloaded_ = true;
   return entries_[key] = {.build = std::move(build), .module = nullptr, .last_use = ++uses_};
@@ -87,8 +103,8 @@ bool Modules::finds_gpu_idle() {
 
 CUfunction Modules::load(Entry& entry) {
   const HostProbe probe(HostProbe::Kind::Load, "kernel");
-  entry.module = load_module(entry.build->cubin().data());
-  entry.function = function_in(entry.module, kernel_name);
+  entry.module = std::make_shared<LoadedModule>(load_module(entry.build->cubin().data()));
+  entry.function = function_in(*entry.module, kernel_name);
   entry.build.reset();
   return entry.function;
 }
@@ -101,7 +117,7 @@ void Modules::unload_older_half() {
   const auto median = uses.begin() + std::ssize(uses) / 2;
   std::ranges::nth_element(uses, median);
   check(driver().cuCtxSynchronize(), "finish the GPU's work");  // one of them may still be running
-  std::erase_if(entries_, [&](const auto& entry) { return entry.second.last_use < *median; });
+  std::erase_if(entries_, [&](const auto& entry) { return entry.second.last_use < *median && entry.second.module.use_count() <= 1; });
 }
 
 }  // namespace curium::detail::cuda

@@ -46,13 +46,20 @@ class Modules {
   /// its points. A small kernel starts to compile when it is first repeated; any other, at once.
   CUfunction offer(const std::string& key, const Source& source, std::int64_t steps, bool is_small);
 
+  /// Starts compiling the kernel, unless it is known.
+  void expect(const std::string& key, const Source& source);
+  /// Waits for its compile, and loads nothing.
+  void await(const std::string& key) const;
+  /// Loads the kernels that have been compiled.
+  void load_finished();
+
   /// Waits for every kernel that is being compiled, and loads them.
   void finish_all();
 
  private:
   struct Entry {
     std::shared_ptr<Build> build;  ///< until it is loaded
-    LoadedModule module;
+    std::shared_ptr<const LoadedModule> module;  ///< graphs share it
     CUfunction function = nullptr;
     std::uint64_t last_use = 0;
     std::int64_t generic_steps = 0;  ///< since it was compiled

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "backend/cuda/runtime/builtin_kernels.hpp"
+
+namespace curium::detail::cuda {
+
+/// It takes a block, and a thread for each piece of the moves.
+inline BuiltinKernel exchange_kernel() { return {"exchange", "ExchangePass", "exchange"}; }
+
+}  // namespace curium::detail::cuda

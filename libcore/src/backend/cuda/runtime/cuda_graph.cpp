@@ -1,0 +1,158 @@
+#include "backend/cuda/runtime/cuda_graph.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+#include "device/kernel_choice.hpp"
+#include "device/probe.hpp"
+
+namespace curium::detail::cuda {
+
+namespace {
+
+class CudaGraph final : public Graph, public Capture {
+ public:
+  explicit CudaGraph(const GraphParts& parts) : parts_(parts), last_stream_(parts.stream->shared_from_this()) {}
+
+  /// The driver lets a launch finish, but the workspaces must wait for it too.
+  ~CudaGraph() override {
+    try {
+      for (const Lane& lane : lanes_) {
+        lane.stream->follow(*last_stream_->mark(BackendStream::Timing::Off));
+        if (lane.workspace != nullptr) parts_.pool.deallocate(lane.workspace, last_stream_->handle());
+      }
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, they are gone anyway
+    }
+  }
+  CudaGraph(const CudaGraph&) = delete;
+  CudaGraph& operator=(const CudaGraph&) = delete;
+
+  /// `kernels` has one for each node, which is empty for a library's call.
+  void capture(std::span<const GraphNode> nodes, std::span<const std::optional<Launcher::Compiled>> kernels) {
+    const HostProbe probe(HostProbe::Kind::Load, "graph");
+    make_lanes(nodes, kernels);
+    CUstream origin = lanes_.front().stream->handle();
+    check(driver().cuStreamBeginCapture(origin, CU_STREAM_CAPTURE_MODE_RELAXED), "capture a graph");
+    parts_.context.capture = this;
+    std::exception_ptr failure;
+    try {
+      issue(nodes, kernels);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    parts_.context.capture = nullptr;
+    parts_.context.use(last_stream_->handle());
+
+    CUgraph captured = nullptr;
+    const CUresult result = driver().cuStreamEndCapture(origin, &captured);
+    const Owned<CUgraph, &Driver::cuGraphDestroy> graph(captured);
+    if (failure) std::rethrow_exception(failure);
+    check(result, "capture a graph");
+    CUgraphExec executable = nullptr;
+    check(driver().cuGraphInstantiateWithFlags(&executable, captured, 0), "instantiate a graph");
+    executable_.reset(executable);
+  }
+
+  void launch() override {
+    if (last_stream_.get() != parts_.stream) last_stream_ = parts_.stream->shared_from_this();
+    check(parts_.context.bind().cuGraphLaunch(executable_.get(), last_stream_->handle()), "launch a graph");
+  }
+
+  void keep(std::shared_ptr<const void> part) override { kept_.push_back(std::move(part)); }
+
+  /// An allocation on a stream that is being captured would become a node.
+  std::byte* lane_workspace(std::int64_t bytes) override {
+    if (lane_->workspace != nullptr) return lane_->workspace;
+    const StreamInUse allocating(parts_.context, *last_stream_);
+    return lane_->workspace = parts_.pool.allocate(bytes);
+  }
+
+ private:
+  struct Lane {
+    std::shared_ptr<CudaStream> stream;
+    std::byte* workspace = nullptr;
+  };
+
+  /// Other threads' work on the legacy default stream must not meet a capture, so these streams are apart from that.
+  void make_lanes(std::span<const GraphNode> nodes, std::span<const std::optional<Launcher::Compiled>> kernels) {
+    for (int lane = std::ranges::max(nodes, {}, &GraphNode::lane).lane; lane >= 0; --lane)
+      lanes_.push_back({std::make_shared<CudaStream>(parts_.context, parts_.pool, CU_STREAM_NON_BLOCKING)});
+    std::vector<bool> reduces(lanes_.size());
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+      const std::optional<Launcher::Compiled>& compiled = kernels[index];
+      if (compiled && compiled->needs_workspace()) reduces[nodes[index].lane] = true;
+    }
+    for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
+      if (!reduces[lane]) continue;
+      CudaStream& stream = *lanes_[lane].stream;
+      const StreamInUse allocating(parts_.context, stream);
+      stream.workspace();
+      last_stream_->follow(*stream.mark(BackendStream::Timing::Off));
+    }
+  }
+
+  void issue(std::span<const GraphNode> nodes, std::span<const std::optional<Launcher::Compiled>> kernels) {
+    const auto mark = [](const Lane& lane) { return lane.stream->mark(BackendStream::Timing::Off); };
+    std::unordered_map<int, std::shared_ptr<const BackendEvent>> ends;
+    for (const GraphNode& node : nodes) {
+      for (const int earlier : node.waits) ends[earlier] = nullptr;
+    }
+    for (const Lane& lane : std::span(lanes_).subspan(1)) lane.stream->follow(*mark(lanes_.front()));
+
+    for (int index = 0; index < std::ssize(nodes); ++index) {
+      const GraphNode& node = nodes[index];
+      lane_ = &lanes_[node.lane];
+      parts_.context.use(lane_->stream->handle());
+      for (const int earlier : node.waits) lane_->stream->follow(*ends.at(earlier));
+      if (const std::optional<Launcher::Compiled>& compiled = kernels[index]) {
+        parts_.launcher.launch(*compiled, *lane_->stream, /*is_dependent=*/node.waits.empty() && !std::getenv("CURIUM_DEBUG_NO_PDL"));
+      } else {
+        node.call();
+      }
+      if (ends.contains(index)) ends[index] = mark(*lane_);
+    }
+    for (const Lane& lane : std::span(lanes_).subspan(1)) lanes_.front().stream->follow(*mark(lane));
+  }
+
+  /// Makes a stream the context's for its lifetime.
+  class StreamInUse {
+   public:
+    StreamInUse(Context& context, const CudaStream& stream) : context_(context), outer_(context.stream()) { context.use(stream.handle()); }
+    ~StreamInUse() { context_.use(outer_); }
+    StreamInUse(const StreamInUse&) = delete;
+    StreamInUse& operator=(const StreamInUse&) = delete;
+
+   private:
+    Context& context_;
+    CUstream outer_;
+  };
+
+  GraphParts parts_;
+  std::shared_ptr<CudaStream> last_stream_;
+  std::vector<Lane> lanes_;
+  Lane* lane_ = nullptr;
+  std::vector<std::shared_ptr<const void>> kept_;
+  Owned<CUgraphExec, &Driver::cuGraphExecDestroy> executable_;
+};
+
+}  // namespace
+
+std::unique_ptr<Graph> capture_graph(const GraphParts& parts, std::span<const GraphNode> nodes) {
+  if (kernel_choice() == KernelChoice::Generic) return nullptr;
+  // All the compiles start before any is waited for. No kernel can be loaded during a capture.
+  std::vector<std::optional<Launcher::Compiled>> kernels(nodes.size());
+  for (std::size_t index = 0; index < nodes.size(); ++index) {
+    if (!nodes[index].kernels.empty()) kernels[index] = parts.launcher.compile(nodes[index].kernels);
+  }
+  for (const std::optional<Launcher::Compiled>& compiled : kernels) {
+    if (compiled) parts.modules.await(compiled->key);
+  }
+  parts.modules.load_finished();
+
+  auto graph = std::make_unique<CudaGraph>(parts);
+  graph->capture(nodes, kernels);
+  if (std::getenv("CURIUM_DEBUG_GRAPH")) std::fprintf(stderr, "GRAPH of %zu nodes\n", nodes.size());
+  return graph;
+}
+
+}  // namespace curium::detail::cuda

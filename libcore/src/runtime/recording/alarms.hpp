@@ -1,0 +1,46 @@
+// A replay cannot stop to check an index or a divisor. Its kernels do, and leave a failure in host memory, where the next
+// wait finds it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <optional>
+#include "curium/error.hpp"
+#include "scalar/passes.hpp"
+
+namespace curium::detail {
+
+struct Allocation;
+struct BufferUse;
+class Engine;
+
+/// The error that a check raises.
+struct Failure {
+  ErrorKind kind;
+  std::string text;
+  std::optional<std::string> after_offender = std::nullopt;  ///< if set, it follows the offending value
+
+  friend auto operator<=>(const Failure&, const Failure&) = default;
+};
+
+/// A positive number, the same for equal failures, by which a kernel can name it.
+std::int64_t number_of(const Failure& failure);
+
+/// The replay that a buffer's values stem from, and where that reports.
+struct AlarmWatch {
+  scalar::Alarm* alarm = nullptr;
+  std::int64_t replay = 0;
+};
+
+/// For a new replay by this thread, whose waits look at the alarm from now on. It needs the engine's lock.
+AlarmWatch watch_next_replay(Engine& engine);
+
+/// Gives the buffers that a command writes the latest watch of those that it reads.
+void pass_on_alarm(std::span<const BufferUse> buffers);
+
+/// Follows a wait. Throws if a check has failed in one of this thread's replays since the last time, or in the replay
+/// that the buffer which was read stems from.
+void raise_failed_checks(const Allocation* read = nullptr);
+
+}  // namespace curium::detail

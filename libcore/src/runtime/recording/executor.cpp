@@ -1,0 +1,249 @@
+#include "runtime/recording/executor.hpp"
+
+#include <algorithm>
+#include <set>
+#include "device/caller.hpp"
+#include "runtime/allocation.hpp"
+#include "runtime/engine.hpp"
+#include "runtime/recording/exchange.hpp"
+
+namespace curium::detail {
+
+namespace {
+
+/// Fewer launches start as quickly by themselves as in a graph, with its two exchanges.
+constexpr std::size_t least_graph_launches = 4;
+/// An address that changes sooner than this will keep changing.
+constexpr std::int64_t least_steady_runs = 16;
+/// Other code can spoil a capture, as by waiting for the device. The commands then still run one by one.
+constexpr int capture_attempts = 3;
+/// The first runs may load kernels, or wait for them.
+constexpr std::int64_t slow_runs = 3;
+constexpr std::chrono::milliseconds blocking_duration{1};
+
+class NoWorkspace final : public Workspace {
+  std::byte* take_bytes(std::int64_t /*bytes*/) override { throw std::logic_error("a call in a graph took a workspace"); }
+};
+
+/// `bases` has an address for each binding.
+void add_command(GraphNode& node, const RecordedCommand& command, const std::vector<std::byte*>& bases, Backend& backend) {
+  std::vector<std::byte*> addresses;
+  addresses.reserve(command.uses.size());
+  for (const RecordedUse& use : command.uses)
+    addresses.push_back(use.buffer != RecordedUse::no_buffer ? bases[use.buffer] + use.offset : nullptr);
+  if (command.kernel() != nullptr) {
+    Kernel& kernel = node.kernels.emplace_back(*command.kernel());
+    for (std::size_t slot = 0; slot < addresses.size(); ++slot) kernel.accesses[slot].base = addresses[slot];
+    return;
+  }
+  node.call = [&call = *command.call(), &backend, addresses] {
+    NoWorkspace workspace;
+    CallContext context{backend, addresses, workspace};
+    call.issue(context);
+  };
+}
+
+std::set<int> bindings_of(std::span<const PlannedLaunch> launches) {
+  std::set<int> bindings{0};
+  for (const PlannedLaunch& launch : launches) {
+    for (const RecordedCommand& command : launch.commands) {
+      for (const RecordedUse& use : command.uses) bindings.insert(use.buffer);
+    }
+  }
+  bindings.erase(RecordedUse::no_buffer);
+  return bindings;
+}
+
+}  // namespace
+
+Executor::Executor(Engine& engine, ExecutionPlan plan)
+    : engine_(engine), plan_(std::move(plan)), addresses_(plan_.bindings.size()),
+      attempts_left_(engine.capabilities.launches_graphs ? capture_attempts : 0) {
+  for (const int binding : bindings_of(plan_.launches)) addresses_[binding].is_used = true;
+  // A few small arguments are likely to be a batch, and many a model's weights.
+  const bool has_few_arguments = std::ranges::count(plan_.bindings, Binding::Kind::Argument, &Binding::kind) <= scalar::ExchangePass::max_moves;
+  for (std::size_t index = 0; index < addresses_.size(); ++index) {
+    const Binding& binding = plan_.bindings[index];
+    addresses_[index].is_moving = binding.kind == Binding::Kind::Result ||
+                                  (binding.kind == Binding::Kind::Argument && has_few_arguments && binding.bytes < least_unstaged_bytes / 16);
+  }
+}
+
+void Executor::prepare(std::span<BufferRef> places) {
+  if (runs_ < slow_runs || last_duration_ > blocking_duration) before_blocking();
+  if (arena_.start().allocation == nullptr) {
+    Buffer arena(engine_, plan_.bindings.front().bytes);
+    if (!plan_.constants.empty()) upload(engine_, arena.start() + plan_.constants_offset, std::as_bytes(std::span(plan_.constants)));
+    arena_ = std::move(arena);
+    std::string().swap(plan_.constants);
+  }
+  places.front() = arena_.start();
+  if (!engine_.capabilities.launches_graphs) return;
+  follow_addresses(places);
+  if (runs_ == 0 || !is_time_for_graphs()) return;
+  before_blocking();
+  try_to_make_graphs(places);
+}
+
+void Executor::run(std::span<const BufferRef> places, std::span<const Element> parameters, const AlarmWatch& watch) {
+  const auto start = std::chrono::steady_clock::now();
+  // A profile times each command, and lists it under its own line.
+  if (graphs_ && !is_profiling()) {
+    run_graphs(*graphs_, places, parameters, watch);
+  } else {
+    Exchange in(places.front());
+    in.set_parameters(parameters);
+    in.submit(engine_);
+    run_one_by_one(0, plan_.launches.size(), places, parameters);
+    Exchange out(places.front());
+    out.report(plan_.status, watch);
+    out.submit(engine_);
+  }
+  last_duration_ = std::chrono::steady_clock::now() - start;
+  // The first run has had the libraries load what they need, and this one starts the compiles.
+  if (++runs_ == 1 && is_time_for_graphs()) try_to_make_graphs(places);
+}
+
+void Executor::follow_addresses(std::span<const BufferRef> places) {
+  for (std::size_t index = 0; index < places.size(); ++index) {
+    Address& address = addresses_[index];
+    if (!address.is_used || address.is_moving) continue;
+    const std::byte* const now = places[index].allocation->data + places[index].offset;
+    if (now == address.last) continue;
+    address.is_moving = runs_ > 0 && runs_ - address.since_run < least_steady_runs;
+    address.last = now;
+    address.since_run = runs_;
+    graphs_.reset();
+  }
+}
+
+bool Executor::is_staged(std::size_t binding) const {
+  const Binding& memory = plan_.bindings[binding];
+  return addresses_[binding].is_moving && !memory.is_foreign && memory.bytes < least_unstaged_bytes;
+}
+
+bool Executor::is_capturable(const PlannedLaunch& launch) const {
+  const auto has_lasting_address = [&](const RecordedUse& use) {
+    return use.buffer == RecordedUse::no_buffer || !addresses_[use.buffer].is_moving || is_staged(use.buffer);
+  };
+  return std::ranges::all_of(launch.commands, [&](const RecordedCommand& command) {
+    return (command.call() == nullptr || command.call()->is_capturable) && std::ranges::all_of(command.uses, has_lasting_address);
+  });
+}
+
+/// Those that are worth a graph have their bindings listed.
+std::vector<Executor::Segment> Executor::segments() const {
+  std::vector<Segment> found;
+  for (std::size_t first = 0; first < plan_.launches.size(); first = found.back().end) {
+    std::size_t end = first;
+    while (end < plan_.launches.size() && is_capturable(plan_.launches[end])) ++end;
+    Segment& segment = found.emplace_back(first, std::max(end, first + 1));
+    if (end - first < least_graph_launches) continue;
+    std::ranges::copy(bindings_of(std::span(plan_.launches).subspan(first, end - first)), std::back_inserter(segment.bindings));
+  }
+  return found;
+}
+
+bool Executor::is_time_for_graphs() const {
+  return !graphs_ && attempts_left_ > 0 && !is_profiling() && (!compile_ || compile_->is_done());
+}
+
+void Executor::try_to_make_graphs(std::span<const BufferRef> places) {
+  constexpr std::int64_t alignment = 256;
+  Graphs graphs{segments(), {}, {}};
+  std::set<int> captured;
+  for (const Segment& segment : graphs.segments) captured.insert(segment.bindings.begin(), segment.bindings.end());
+  std::int64_t staging_bytes = 0;
+  for (const int binding : captured) {
+    if (!is_staged(binding)) continue;
+    graphs.staged.emplace_back(binding, staging_bytes);
+    staging_bytes += round_up(plan_.bindings[binding].bytes, alignment);
+  }
+
+  const CooperationGuard without_compiler({.waits_outside = true});
+  compile_.reset();
+  try {
+    graphs.staging = Buffer(engine_, staging_bytes);
+    std::vector<BufferRef> bound(places.begin(), places.end());
+    for (const auto& [binding, offset] : graphs.staged) bound[binding] = graphs.staging.start() + offset;
+    for (Segment& segment : graphs.segments) {
+      if (!segment.bindings.empty()) segment.graph = make_graph(segment, bound);
+    }
+    if (!compile_) graphs_ = std::move(graphs);
+  } catch (const Error& error) {
+    if (std::getenv("CURIUM_DEBUG_GRAPH")) std::fprintf(stderr, "CAPTURE FAILED: %s\n", error.what());
+    --attempts_left_;
+  }
+}
+
+BufferUses Executor::uses_of(const Segment& segment, std::span<const BufferRef> places) const {
+  BufferUses uses;
+  uses.reserve(segment.bindings.size());
+  for (const int binding : segment.bindings) uses.push_back({places[binding], plan_.bindings[binding].is_written});
+  return uses;
+}
+
+/// Null while a kernel is being compiled, for which it sets `compile_`.
+std::shared_ptr<Graph> Executor::make_graph(const Segment& segment, std::span<const BufferRef> places) {
+  std::shared_ptr<Graph> graph;
+  const auto capture = [&](CallContext& context) {
+    context.passes = 0;
+    std::vector<std::byte*> bases(places.size());
+    for (std::size_t index = 0; index < segment.bindings.size(); ++index) bases[segment.bindings[index]] = context.at(index);
+    std::vector<GraphNode> nodes;
+    for (const PlannedLaunch& launch : std::span(plan_.launches).subspan(segment.first, segment.end - segment.first)) {
+      GraphNode& node = nodes.emplace_back(GraphNode{{}, nullptr, launch.lane});
+      for (const RecordedCommand& command : launch.commands) add_command(node, command, bases, context.backend);
+      for (const int earlier : launch.waits) {
+        if (std::cmp_greater_equal(earlier, segment.first)) node.waits.push_back(earlier - static_cast<int>(segment.first));
+      }
+    }
+    graph = context.backend.make_graph(std::move(nodes));
+  };
+  try {
+    submit(engine_, {uses_of(segment, places), LibraryCall{[] { return Work{"capture"}; }, capture}});
+  } catch (const Retry& retry) {
+    if (!retry.awaited()) throw;
+    compile_ = retry.awaited();
+  }
+  return graph;
+}
+
+void Executor::run_one_by_one(std::size_t first, std::size_t end, std::span<const BufferRef> places,
+                              std::span<const Element> parameters) const {
+  const std::atomic<std::int32_t>* const cancel = caller().cancel;
+  for (const PlannedLaunch& launch : std::span(plan_.launches).subspan(first, end - first)) {
+    if (cancel != nullptr && *cancel != 0) throw Cancelled();
+    for (const RecordedCommand& command : launch.commands) command.submit(engine_, places, parameters);
+  }
+}
+
+void Executor::run_graphs(const Graphs& graphs, std::span<const BufferRef> places, std::span<const Element> parameters, const AlarmWatch& watch) const {
+  RecycledVector<BufferRef> bound(places.begin(), places.end());
+  Exchange in(places.front());
+  Exchange out(places.front());
+  in.set_parameters(parameters);
+  out.report(plan_.status, watch);
+  for (const auto& [index, offset] : graphs.staged) {
+    const Binding& binding = plan_.bindings[index];
+    bound[index] = graphs.staging.start() + offset;
+    if (binding.kind != Binding::Kind::Result) in.copy(bound[index], places[index], binding.bytes);
+    if (binding.is_written) out.copy(places[index], bound[index], binding.bytes);
+  }
+
+  in.submit(engine_);
+  for (const Segment& segment : graphs.segments) {
+    if (!segment.graph) {
+      run_one_by_one(segment.first, segment.end, bound, parameters);
+      continue;
+    }
+    const auto launch = [&segment](CallContext& context) {
+      context.passes = static_cast<int>(segment.end - segment.first);
+      segment.graph->launch();
+    };
+    submit(engine_, {uses_of(segment, bound), LibraryCall{[] { return Work{"graph"}; }, launch}});
+  }
+  out.submit(engine_);
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+#include "curium/stream.hpp"
+#include "runtime/recording/alarms.hpp"
+#include "runtime/recording/execution_plan.hpp"
+
+namespace curium::detail {
+
+/// Replays a plan: command by command, or where the back end has graphs and their kernels are ready, as those.
+/// It needs the engine's lock, and so does its destructor.
+class Executor {
+ public:
+  Executor(Engine& engine, ExecutionPlan plan);
+
+  const ExecutionPlan& plan() const { return plan_; }
+  /// How long the host took over the last run.
+  std::chrono::duration<double> last_duration() const { return last_duration_; }
+
+  /// Does whatever may throw Retry for a run. `places` has one for each binding, of which it sets the first.
+  void prepare(std::span<BufferRef> places);
+  /// `watch` is set if the plan has a status.
+  void run(std::span<const BufferRef> places, std::span<const Element> parameters, const AlarmWatch& watch);
+
+ private:
+  /// What has been seen of a binding's address. A graph holds it for as long as it seldom changes.
+  struct Address {
+    const std::byte* last = nullptr;
+    std::int64_t since_run = 0;
+    bool is_moving = false;
+    bool is_used = false;
+  };
+
+  /// Neighbouring launches that run as one graph, or if there is none, one by one.
+  struct Segment {
+    std::size_t first;
+    std::size_t end;
+    std::vector<int> bindings = {};
+    std::shared_ptr<Graph> graph = nullptr;
+  };
+
+  struct Graphs {
+    std::vector<Segment> segments;
+    std::vector<std::pair<std::size_t, std::int64_t>> staged;  ///< bindings, with their offsets in `staging`
+    Buffer staging;
+  };
+
+  
+
+  void follow_addresses(std::span<const BufferRef> places);
+  bool is_staged(std::size_t binding) const;
+  bool is_capturable(const PlannedLaunch& launch) const;
+  std::vector<Segment> segments() const;
+  bool is_time_for_graphs() const;
+  void try_to_make_graphs(std::span<const BufferRef> places);
+  std::shared_ptr<Graph> make_graph(const Segment& segment, std::span<const BufferRef> places);
+  BufferUses uses_of(const Segment& segment, std::span<const BufferRef> places) const;
+
+  void run_one_by_one(std::size_t first, std::size_t end, std::span<const BufferRef> places, std::span<const Element> parameters) const;
+  void run_graphs(const Graphs& graphs, std::span<const BufferRef> places, std::span<const Element> parameters, const AlarmWatch& watch) const;
+
+  Engine& engine_;
+  ExecutionPlan plan_;
+  Buffer arena_;
+  std::vector<Address> addresses_;
+  std::optional<Graphs> graphs_;
+  std::optional<Event> compile_;  ///< that the graphs wait for
+  int attempts_left_;
+  std::int64_t runs_ = 0;
+  std::chrono::duration<double> last_duration_{};
+};
+
+}  // namespace curium::detail

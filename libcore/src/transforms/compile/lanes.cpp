@@ -1,0 +1,146 @@
+// Lanes are the streams of a graph: see GraphNode.
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+#include "ir/loop_nest.hpp"
+#include "transforms/compile/dependencies.hpp"
+#include "transforms/compile/passes.hpp"
+
+namespace curium::detail {
+
+namespace {
+
+constexpr int max_lanes = 4;
+/// A straight line takes the host the same time to launch however long it is. Each edge between lanes adds to that.
+constexpr int max_crossings = 8;
+
+// In microseconds of a GPU's.
+constexpr double kernel_time = 1.5;
+constexpr double library_call_time = 4;
+constexpr double crossing_time = 1.5;
+constexpr double bytes_per_microsecond = 2e6;
+/// A longer launch fills the GPU, and gains nothing from a neighbour.
+constexpr double most_shared_time = 12;
+
+struct Job {
+  double time = 0;
+  std::vector<int> predecessors;
+};
+
+double time_of(const RecordedCommand& command, std::span<const VirtualBuffer> buffers) {
+  double bytes = 0;
+  for (const Touch& touch : touches_of(command)) {
+    if (touch.buffer >= 0) bytes += static_cast<double>(std::min(touch.end, buffers[touch.buffer].bytes) - touch.begin);
+  }
+  return (command.kernel() != nullptr ? kernel_time : library_call_time) + (bytes / bytes_per_microsecond);
+}
+
+std::vector<Job> jobs_of(std::span<const PlannedLaunch> launches, std::span<const VirtualBuffer> buffers) {
+  struct Uses {
+    std::vector<int> writer;  ///< the last, if there is one
+    std::vector<int> readers;  ///< since then
+  };
+  std::unordered_map<int, Uses> uses;
+  std::vector<Job> jobs(launches.size());
+  for (int index = 0; index < std::ssize(launches); ++index) {
+    Job& job = jobs[index];
+    for (const RecordedCommand& command : launches[index].commands) {
+      job.time = std::max(job.time, time_of(command, buffers));
+      for (const Touch& touch : touches_of(command)) {
+        auto& [writer, readers] = uses[touch.buffer];
+        std::ranges::copy(writer, std::back_inserter(job.predecessors));
+        readers.push_back(index);
+        if (!touch.is_written) continue;
+        std::ranges::copy(std::exchange(readers, {}), std::back_inserter(job.predecessors));
+        writer = {index};
+      }
+    }
+    std::erase(job.predecessors, index);
+    std::ranges::sort(job.predecessors, std::greater());
+  }
+  return jobs;
+}
+
+/// Gives each job in turn the lane on which it would start first. A higher `caution` changes lanes less readily.
+class LaneSchedule {
+ public:
+  struct Entry {
+    int lane;
+    double end;
+    std::vector<int> waits;
+    std::array<int, max_lanes> follows;  ///< for each lane, how many jobs from the first are done by its end, if they are of that lane
+  };
+
+  LaneSchedule(std::span<const Job> jobs, double caution) {
+    for (const Job& job : jobs) {
+      int best = 0;
+      for (int lane = 1; job.time <= most_shared_time && lane < std::min(lanes_ + 1, max_lanes); ++lane) {
+        if (start_of(job, lane, caution) < start_of(job, best, caution)) best = lane;
+      }
+      add(job, best);
+    }
+  }
+
+  double end() const { return std::ranges::max(entries, {}, &Entry::end).end + (lanes_ > 1 ? crossing_time : 0); }
+  /// With those that fork the lanes and join them at the end.
+  int crossings() const { return waits_ + lanes_ - 1; }
+
+  std::vector<Entry> entries;
+
+ private:
+  double start_of(const Job& job, int lane, double crossing) const {
+    double start = last_[lane] > 0 ? entries[last_[lane] - 1].end : 0;
+    for (const int earlier : job.predecessors) {
+      if (!is_followed(earlier, lane)) start = std::max(start, entries[earlier].end + crossing);
+    }
+    return start;
+  }
+
+  bool is_followed(int earlier, int lane) const {
+    return last_[lane] > 0 && entries[last_[lane] - 1].follows[entries[earlier].lane] > earlier;
+  }
+
+  void add(const Job& job, int lane) {
+    Entry entry{lane, start_of(job, lane, crossing_time) + job.time, {}, {}};
+    if (last_[lane] > 0) entry.follows = entries[last_[lane] - 1].follows;
+    for (const int earlier : job.predecessors) {
+      const Entry& other = entries[earlier];
+      if (entry.follows[other.lane] > earlier) continue;
+      entry.waits.push_back(earlier);
+      std::ranges::transform(entry.follows, other.follows, entry.follows.begin(), std::ranges::max);
+    }
+    waits_ += static_cast<int>(entry.waits.size());
+    last_[lane] = entry.follows[lane] = static_cast<int>(entries.size()) + 1;
+    lanes_ = std::max(lanes_, lane + 1);
+    entries.push_back(std::move(entry));
+  }
+
+  std::array<int, max_lanes> last_{};  ///< one more than the index of each lane's latest job
+  int lanes_ = 1;
+  int waits_ = 0;
+};
+
+}  // namespace
+
+void assign_lanes(std::span<PlannedLaunch> launches, std::span<const VirtualBuffer> buffers) {
+  constexpr double least_gain = 0.15;
+  const std::vector<Job> jobs = jobs_of(launches, buffers);
+  double in_line = 0;
+  for (const Job& job : jobs) in_line += job.time;
+  int most = max_crossings;
+  if (const char* text = std::getenv("CURIUM_DEBUG_CROSSINGS")) most = std::atoi(text);
+
+  for (double caution = crossing_time; caution < in_line; caution *= 2) {
+    LaneSchedule schedule(jobs, caution);
+    if (schedule.crossings() > most) continue;
+    if (schedule.end() > (1 - least_gain) * in_line) return;
+    for (std::size_t index = 0; index < launches.size(); ++index) {
+      launches[index].lane = schedule.entries[index].lane;
+      launches[index].waits = std::move(schedule.entries[index].waits);
+    }
+    return;
+  }
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,42 @@
+# frozen_string_literal: true
+
+require_relative "traced_number"
+
+# Recording a block once, and replaying it.
+module Curium
+  # What is behind {Curium.compile}.
+  module Compiling
+    {
+      CallArguments: "call_arguments", CapturedState: "captured_state", DeviceArithmetic: "device_arithmetic",
+      Formula: "formula", Recording: "recording", ResultTemplate: "result_template", SourceLines: "source_lines",
+      Trace: "trace", Tree: "tree", Variables: "variables", Watch: "watch"
+    }.each { |name, file| autoload name, "#{__dir__}/compiling/#{file}" }
+
+    class << self
+      # @return [Trace, nil] this fiber's
+      def trace = Thread.current[:curium_trace]
+
+      # @param line [String, nil] "file:line"
+      # @raise [RecordingError]
+      def fail_at(line, text) = raise(RecordingError, [line, text].compact.join(": "))
+
+      # @raise [RecordingError] if this fiber is tracing
+      def refuse(what, cure) = trace && fail_at(SourceLines.here, "#{what} cannot be recorded; #{cure}")
+    end
+  end
+  private_constant :Compiling
+
+  autoload :CompiledFunction, "#{__dir__}/compiled_function"
+
+  # Gives a function whose first call records what the block does to arrays, and whose later calls replay that with no
+  # Ruby in the way. A call returns and writes what the block would, bit for bit, or raises.
+  # @example
+  #   step = Curium.compile { |x, y, rate| w.store(w - (rate * x.transpose.dot(x.dot(w) - y))) }
+  #   batches.each { |x, y| step.call(x, y, 0.01) }
+  # @return [CompiledFunction]
+  def self.compile(&block)
+    raise ArgumentError, "Curium.compile needs a block" unless block
+
+    CompiledFunction.__send__(:new, block)
+  end
+end

@@ -1,0 +1,99 @@
+# frozen_string_literal: true
+
+module Curium
+  module Compiling
+    # One run of a block, in which the library records what it is asked to do.
+    class Trace
+      # @param given [CallArguments]
+      # @param before [CapturedState]
+      # @return [Recording]
+      def self.record(block, given, before)
+        Call.open do |call|
+          call.use_origin(SourceLines.number_of(before.line))
+          call.borrow(:curium_trace_begin, given.ids.pack("Q*"), given.arrays.size) do |id|
+            before.undoing_on_error { new(id, given, before).record(block, call) }
+          end
+        end
+      end
+
+      # @return [Integer] its handle
+      attr_reader :id
+
+      # @return [Formula]
+      attr_reader :formula
+
+      def initialize(id, given, before)
+        @id = id
+        @given = given
+        @before = before
+        @formula = Formula.new(given.floats)
+      end
+
+      # @param call [Call] one that is no part of the trace
+      def record(block, call)
+        stand_ins = @given.arrays.each_with_index.map { |array, index| stand_in_for(array, index, call) }
+        template = ResultTemplate.new(run(block, stand_ins), stand_ins, @before, self)
+        ids = template.arrays.map { Handle.id_of(_1) }
+        owner = call.object(:curium_trace_finish, @id, ids.pack("Q*"), ids.size)
+        Recording.new(owner, @given, @formula, template, @before.after_block)
+      end
+
+      # @return [Integer] the number of the user's line
+      def origin = SourceLines.number_of(SourceLines.here)
+
+      # @param id [Integer] a new handle, of a CURIUM_VALUE_TRACED
+      def number_at(id) = number_in(Call.open { |call| call.owner_for(id) }.to_narray)
+
+      # @param array [NArray] with no axes, which is never written to
+      def number_in(array) = TracedNumber.__send__(:new, self, array:)
+
+      # @param term [Integer] of the formula
+      def number_for(term) = TracedNumber.__send__(:new, self, term:)
+
+      # @return [NArray] which holds that term of the formula in each replay
+      def parameter(term)
+        type = ElementType.of(@formula.kind_of(term) == Float ? DFloat : Int64)
+        device = (@given.arrays.first || @before.arrays.first)&.device || Curium.device
+        array = Call.open { |call| call.handle(:curium_trace_parameter, @id, type.number, device.index) }.to_narray
+        @formula.parameters << term
+        array
+      end
+
+      # Has each replay raise the error where the mask has a 1.
+      def check(mask, error, message)
+        Call.open { |call| call.invoke(:curium_trace_check, @id, Handle.id_of(mask), ABI::ERRORS.key(error), message) }
+      end
+
+      private
+
+      def stand_in_for(array, index, call)
+        stand_in = array.class.allocate.__send__(:attach_handle, call.handle(:curium_trace_stand_in, @id, index), nil)
+        stand_in.__send__(:restore_variables, array.__send__(:users_variables))
+        stand_in.__send__(:take_write_flags, array.__send__(:write_flags))
+      end
+
+      # A raw call enters the GPU's context first, and is refused there.
+      def run(block, stand_ins)
+        positional, keywords = @given.with(stand_ins, Array.new(@given.floats.size) { number_for(_1) })
+        keeping_unchanged([positional, keywords]) do
+          Interrupts.with_fiber_variable(:curium_context, nil) do
+            Interrupts.with_fiber_variable(:curium_trace, self) { block.call(*positional, **keywords) }
+          end
+        end
+      end
+
+      def keeping_unchanged(arguments)
+        before = contents_of(arguments)
+        value = yield
+        return value if contents_of(arguments).eql?(before)
+
+        Compiling.fail_at(@before.line, "the block changes an Array, Hash or Struct among its arguments, or the shape of " \
+                                        "an array, which a replay would not; use `store` on the arrays, or return new ones")
+      end
+
+      def contents_of(arguments)
+        [].tap { |contents| Tree.each_leaf(arguments, contents) { contents << ((_1 in NArray) ? Handle.id_of(_1) : _1) } }
+      end
+    end
+  end
+end

@@ -1,0 +1,41 @@
+# frozen_string_literal: true
+
+module Curium
+  module Compiling
+    # The Arrays, Hashes and Structs through which arguments and results are reached.
+    module Tree
+      MAX_DEPTH = 64
+
+      class << self
+        # Adds what tells one shape of tree from another to +key+, and yields each leaf.
+        def each_leaf(value, key, depth = 0, &)
+          case value
+          when NArray then return yield value
+          when Array, Struct then key.push(value.class, value.size)
+          when Hash then key.push(value.class, value.keys)
+          else return yield value
+          end
+          check_depth(depth)
+          (value.is_a?(Hash) ? value.values : value).each { each_leaf(_1, key, depth + 1, &) }
+        end
+
+        # @param is_leaf [#call, nil] says which containers to yield whole
+        # @return a copy in which the block has replaced each leaf
+        def map(value, is_leaf = nil, depth = 0, &)
+          return yield value if !(value in Array | Hash | Struct) || is_leaf&.call(value)
+
+          check_depth(depth)
+          copy = value.dup
+          (value.is_a?(Hash) ? value.keys : 0...value.size).each { copy[_1] = map(value[_1], is_leaf, depth + 1, &) }
+          value.frozen? ? copy.freeze : copy
+        end
+
+        private
+
+        def check_depth(depth)
+          raise ArgumentError, "Arrays and Hashes are nested over #{MAX_DEPTH} deep, or in themselves" if depth > MAX_DEPTH
+        end
+      end
+    end
+  end
+end

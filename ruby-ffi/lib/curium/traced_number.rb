@@ -1,0 +1,143 @@
+# frozen_string_literal: true
+
+module Curium
+  # What a block of {Curium.compile} has in place of a Float argument, and of a number that depends on its arrays, such
+  # as a sum. It combines with numbers and arrays as the Integer or Float would, to the same bits. Whatever needs its
+  # value in Ruby raises, since that differs from call to call.
+  class TracedNumber < Numeric
+    KINDS = { Int64: 0, DFloat: 0.0, DComplex: Complex(0.0, 0.0) }.freeze
+    CURES = {
+      %i[to_f to_i to_int to_r to_c rationalize] =>
+        "use its operators (`* 1.0` gives a Float, `floor` an Integer), and NMath in place of Math, as in `NMath.sqrt(x).extract`",
+      %i[== != < <= > >= <=> zero? positive? negative? nan? finite? infinite? even? odd? clamp times] =>
+        "select with Curium.where or DFloat.minimum, or return it and decide after the call",
+      %i[to_s] => "return it, and print it after the call"
+    }.freeze
+    private_constant :KINDS, :CURES
+
+    # A plain number on the left of an operator.
+    class Left
+      def initialize(number)
+        @number = number
+      end
+
+      %i[+ - * / % ** fdiv].each { |name| define_method(name) { |right| right.__send__(:combine, name, @number, right) } }
+      %i[< <= > >= <=>].each { |name| define_method(name) { |right| right.public_send(name, @number) } }
+    end
+    private_constant :Left
+
+    private_class_method :new
+
+    # It has a term of the trace's formula, or else an array.
+    def initialize(trace, term: nil, array: nil)
+      super()
+      @trace = trace
+      @term = term
+      @array = array
+      @line = Compiling::SourceLines.here
+    end
+
+    %i[+ - * / % ** fdiv].each { |name| define_method(name) { |other| combine(name, self, other) } }
+    %i[-@ abs floor ceil round truncate].each { |name| define_method(name) { |*digits| transform(name, digits) } }
+    %i[& | ^].each { |name| define_method(name) { |other| other.is_a?(NArray) ? combine(name, self, other) : refuse(name) } }
+    alias modulo %
+    alias pow **
+    alias magnitude abs
+
+    # With an array, a comparison gives a mask.
+    CURES.each do |names, cure|
+      names.each do |name|
+        define_method(name) do |*arguments|
+          is_mask = arguments.first.is_a?(NArray) && LeftNumber::OPERATIONS.key?(name)
+          is_mask ? combine(name, self, arguments.first) : refuse(name, cure)
+        end
+      end
+    end
+
+    def div(other) = integer? && other.integer? ? self / other : (self / other).floor
+
+    def abs2 = real? ? self * self : refuse(:abs2)
+
+    def real = real? ? self : @trace.number_in(array.real)
+
+    def imag = real? ? 0 : @trace.number_in(array.imag)
+    alias imaginary imag
+
+    def conj = real? ? self : @trace.number_in(array.conj)
+    alias conjugate conj
+
+    def integer? = example.integer?
+
+    def real? = example.real?
+
+    def coerce(number) = [Left.new(number), self]
+
+    def eql?(other) = equal?(other)
+
+    def inspect = "#<#{self.class} for #{example.integer? ? 'an' : 'a'} #{example.class}>"
+
+    private
+
+    # @return [Numeric] a plain number of its kind
+    def example
+      return KINDS.fetch(Handle.of(@array).type.name) unless @term
+
+      @trace.formula.kind_of(@term) == Float ? 0.0 : 0
+    end
+
+    # @return [Array(Integer, NArray)] its term and its array, of which either may be nil
+    def parts_in(trace)
+      return [@term, @array] if trace.equal?(@trace)
+
+      Compiling.fail_at(@line, "this number was made while a compiled function was recorded, and has no value outside " \
+                               "that; return it from the block")
+    end
+
+    def array = parts_in(Compiling.trace).last || (@array = @trace.parameter(@term))
+
+    def as_index = integer? ? array : refuse("indexing by a Float", "take its `floor`")
+
+    def refuse(name, cure = "keep it an array, as `keepdims: true` does, or return it and go on after the call")
+      parts_in(Compiling.trace)
+      Compiling.refuse("`#{name}` of a number that differs from call to call", cure)
+    end
+
+    def combine(name, left, right)
+      return with_array(name, right) if right.is_a?(NArray)
+      raise TypeError, "#{Shown[right]} cannot be combined with a number" unless right.is_a?(Numeric)
+
+      operands = [left, right]
+      return in_formula(name, operands) if operands.grep(TracedNumber).all? { _1.__send__(:parts_in, Compiling.trace).first }
+
+      result = on_device(operands) { Compiling::DeviceArithmetic.new(@trace).binary(name, *_1) }
+      result ? @trace.number_in(result) : refuse(name)
+    end
+
+    # As a plain number would, it brings a mask to its own kind.
+    def with_array(name, other)
+      other = other.cast_to(other.class.upcast(example.class)) if other.is_a?(Bit)
+      Operation[LeftNumber::OPERATIONS.fetch(name) { refuse(name) }].apply([self, other])
+    end
+
+    def transform(name, digits)
+      return in_formula(name, [self, *digits]) if parts_in(Compiling.trace).first
+      return refuse(name) unless digits.empty? && (real? || name == :-@)
+
+      @trace.number_in(Compiling::DeviceArithmetic.new(@trace).unary(name, array))
+    end
+
+    def in_formula(name, operands)
+      formula = @trace.formula
+      receiver, *others = operands.map { _1.is_a?(TracedNumber) ? _1.__send__(:parts_in, @trace).first : formula.constant(_1) }
+      @trace.number_for(formula.apply(receiver, name, others))
+    end
+
+    # Yields the operands as arrays and plain numbers, unless the result would be neither an Integer nor a Float.
+    def on_device(operands)
+      kinds = operands.map { (_1.is_a?(TracedNumber) ? _1.__send__(:example) : _1).class }
+      return unless kinds.all? { [Integer, Float].include?(_1) } || kinds.sort_by(&:name) == [Float, Rational]
+
+      yield(operands.map { _1.is_a?(TracedNumber) ? _1.__send__(:array) : _1 })
+    end
+  end
+end
