@@ -29,8 +29,8 @@ Index index_from(const curium_index& index) {
 
 Operand traced_from(const Array& number) {
   const DType dtype = number.dtype();
-  if (number.rank() > 0 || (dtype != DType::Int64 && dtype != DType::DFloat && dtype != DType::DComplex))
-    throw ArgumentError("a traced number must be an Int64, DFloat or DComplex array of no axes");
+  if (number.rank() > 0 || size_of(dtype) < 8 || dtype == DType::SComplex)
+    throw ArgumentError("a traced number must be an Int64, UInt64, DFloat or DComplex array of no axes");
   return Operand::traced(number);
 }
 

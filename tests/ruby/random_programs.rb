@@ -8,6 +8,7 @@ require_relative "support/random_program/trial"
 options = { device: "cpu", jobs: 1, length: RandomProgram::Trial::LENGTH }
 parser = OptionParser.new("Usage: bin/run tests/ruby/random_programs.rb [OPTIONS] FIRST..LAST") do |flags|
   flags.on("--device NAME", "cpu, unless given")
+  flags.on("--compiled", "compare each as a step of Curium.compile with the same block uncompiled")
   flags.on("--jobs COUNT", Integer, "how many programs to run at once")
   flags.on("--length COUNT", Integer, "about how many statements each has")
   flags.on("--seconds LIMIT", Float, "start no program after this long")
@@ -23,7 +24,7 @@ outcomes = Array.new(options[:jobs]) do
     RandomProgram::Trial.open(options[:device], length: options[:length]) do |trial|
       faults = []
       while (deadline.nil? || Time.now < deadline) && (seed = seeds.pop)
-        faults << trial.fault_of(seed)&.tap { puts "#{_1}\n\n" }
+        faults << (options[:compiled] ? trial.step_fault_of(seed) : trial.fault_of(seed))&.tap { puts "#{_1}\n\n" }
         seed = nil
       end
       faults

@@ -13,6 +13,13 @@ class RandomProgramsTest < CuriumTest
     assert_empty faults, faults.join("\n\n")
   end
 
+  on_each_device "a compiled step gives what its block does", signatures: false do
+    seeds = Curium.device.cpu? ? 1..200 : 1..8
+    faults = RandomProgram::Trial.open(Curium.device) { |trial| seeds.filter_map { trial.step_fault_of(_1) } }
+
+    assert_empty faults, faults.join("\n\n")
+  end
+
   test "a program shrinks to the statements that matter" do
     inner = RandomProgram::Block.new(:scope, nil, ["c = 3", "see(a)"])
     program = RandomProgram.new(["a = 1", "b = 2", RandomProgram::Block.new(:repeat, 2, ["d = 4", inner])])

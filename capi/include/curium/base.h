@@ -186,7 +186,7 @@ enum {
   CURIUM_VALUE_BIG_INTEGER = 6,
   /** An optional argument of curium_compute that is left out. */
   CURIUM_VALUE_NONE = 7,
-  /** In a trace: a number whose value is on the device, in an Int64, DFloat or DComplex `array` of no axes. */
+  /** In a trace: a number whose value is on the device, in an Int64, UInt64, DFloat or DComplex `array` of no axes. */
   CURIUM_VALUE_TRACED = 8
 };
 

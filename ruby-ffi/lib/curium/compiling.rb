@@ -16,6 +16,15 @@ module Curium
       # @return [Trace, nil] this fiber's
       def trace = Thread.current[:curium_trace]
 
+      # @return something that is +eql?+ for equal values, even if they are NaN
+      def comparable(value)
+        case value
+        when Float then [Float, [value].pack("G")]
+        when Complex then [Complex, *value.rect.map { comparable(_1) }]
+        else value
+        end
+      end
+
       # @param line [String, nil] "file:line"
       # @raise [RecordingError]
       def fail_at(line, text) = raise(RecordingError, [line, text].compact.join(": "))

@@ -5,7 +5,7 @@ module Curium
   # as a sum. It combines with numbers and arrays as the Integer or Float would, to the same bits. Whatever needs its
   # value in Ruby raises, since that differs from call to call.
   class TracedNumber < Numeric
-    KINDS = { Int64: 0, DFloat: 0.0, DComplex: Complex(0.0, 0.0) }.freeze
+    KINDS = { Int64: 0, UInt64: 0, DFloat: 0.0, DComplex: Complex(0.0, 0.0) }.freeze
     CURES = {
       %i[to_f to_i to_int to_r to_c rationalize] =>
         "use its operators (`* 1.0` gives a Float, `floor` an Integer), and NMath in place of Math, as in `NMath.sqrt(x).extract`",

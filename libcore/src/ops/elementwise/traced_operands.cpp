@@ -67,7 +67,7 @@ class TracedNumber {
       check_in_replay(imag(number) != 0, {ErrorKind::Range, message("a traced number is not real, as {} needs", dtype)});
       number = real(number);
     }
-    if (!curium::is_integer(dtype) || (is_integer() && size_of(dtype) == 8)) return number;
+    if (!curium::is_integer(dtype)) return number;
     const double half_range = size_of(dtype) == 8 ? 0x1p63 : 0x1p31;
     const double end = is_unsigned(dtype) ? 2 * half_range : half_range;
     const Bounds allowed{static_cast<Bounds::Integer>(-half_range), static_cast<Bounds::Integer>(end) - 1};
@@ -143,10 +143,9 @@ std::optional<Operand> traced_number_in(const Array& array) {
   if (trace == nullptr || array.size() != 1) return std::nullopt;
   const Array element = reshape(array, {});
   if (!differs_between_calls(*trace, *node_view(element).node)) return std::nullopt;
-  const DType dtype = array.dtype();
-  if (dtype == DType::UInt64 && bounds_of(node_view(element)).greatest > INT64_MAX)
-    check_in_replay(element > INT64_MAX, {ErrorKind::Range, "a traced integer has more than 63 bits"});
-  return Operand::traced(read_only(element.cast(is_inexact(dtype) ? promote(dtype, DType::DFloat) : DType::Int64).copy()));
+  DType wide = promote(array.dtype(), DType::DFloat);
+  if (!is_inexact(array.dtype())) wide = bounds_of(node_view(element)).greatest > INT64_MAX ? DType::UInt64 : DType::Int64;
+  return Operand::traced(read_only(element.cast(wide).copy()));
 }
 
 NodeView elements_of(const Operand& operand, DType dtype, const Dims& shape, Engine& engine) {

@@ -86,7 +86,7 @@ class Slicer {
   }
 
   void take(const Array& index) {
-    if (index.rank() == 0 && index.dtype() == DType::Int64 && is_tracing()) {  // a traced number
+    if (index.rank() == 0 && is_integer(index.dtype()) && is_tracing()) {  // a traced number
       lookups_.push_back({checked_positions(index, axis_, source_.shape), 0, source_.strides[axis_++], false});
       return;
     }

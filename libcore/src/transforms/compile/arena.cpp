@@ -90,7 +90,8 @@ ArenaLayout lay_out_arena(std::span<const PlannedLaunch> launches, std::span<con
   std::vector<int> by_size(buffers.size());
   std::iota(by_size.begin(), by_size.end(), 0);
   std::erase_if(by_size, [&](int buffer) { return lives[buffer].first > lives[buffer].last; });
-  std::ranges::stable_sort(by_size, std::greater(), [&](int buffer) { return buffers[buffer].bytes; });
+  // The latest come first among equals, so that a chain alternates between two places, and ends in its result.
+  std::ranges::stable_sort(by_size, std::greater(), [&](int buffer) { return std::pair(buffers[buffer].bytes, lives[buffer].first); });
 
   std::vector<std::pair<int, Space>> lenders;
   for (const int buffer : by_size) {

@@ -32,9 +32,6 @@ module Curium
         end
       end
 
-      # @return [Array<NArray, TracedNumber>] what a trace has made, among all that an object leads to
-      def self.traced_in(object) = new(nil, [object], Knowledge.new).traced
-
       # @param objects [Array] that the block gets as arguments
       def initialize(block, objects, knowledge)
         @block = block
@@ -43,7 +40,7 @@ module Curium
         @seen = {}.compare_by_identity
         @watches = []
         @assigned = nil
-        explore(block ? [block, *objects] : objects.dup)
+        explore([block, *objects])
         @replacements = Holding.replacements
         @ids = arrays.map { Handle.id_of(_1) }
       end
@@ -132,7 +129,7 @@ module Curium
         case object
         when NArray, Numeric, Symbol, nil, true, false, IO, Thread then []
         when Array, Hash, Struct, String then watch_contents(object)
-        when Proc then watch_variables(object)
+        when Proc then RubyVM::InstructionSequence.of(object) ? watch_variables(object) : receiver_of(object)
         when Method then [object.receiver]
         when CompiledFunction then [object.__send__(:block)]
         else watch(Watch.instance_variables_of(object, @knowledge.ignored_in(object)))
@@ -145,6 +142,13 @@ module Curium
         contents = Watch.contents_of(container)
         watch(contents) unless container.frozen?
         container.is_a?(String) ? [] : contents.values
+      end
+
+      # A proc that was made from a method has no code of its own.
+      def receiver_of(block)
+        [block.binding.receiver]
+      rescue ArgumentError
+        []
       end
 
       def watch_variables(block)

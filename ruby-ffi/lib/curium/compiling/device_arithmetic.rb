@@ -2,7 +2,7 @@
 
 module Curium
   module Compiling
-    # The arithmetic of Ruby's Integer and Float, on Int64 and DFloat arrays of no axes. An operand may be a plain number.
+    # The arithmetic of Ruby's Integer and Float, on 64-bit arrays of no axes. An operand may be a plain number.
     class DeviceArithmetic
       # A double this near to 2^63 may stand for an integer past it.
       LIMIT = (2.0**63) * (1 - (2.0**-40))
@@ -15,6 +15,7 @@ module Curium
 
       # @return [NArray, nil] nil if the device cannot give Ruby's bits
       def binary(name, left, right)
+        left, right = [left, right].map { signed(_1) } if name == :** || [left, right].all? { _1 in Methods::Integers | Integer }
         return power(left, right) if name == :**
         return quotient(left, right) if name == :fdiv
 
@@ -23,7 +24,7 @@ module Curium
 
       # @return [NArray]
       def unary(name, number)
-        case [name, number]
+        case [name, number = signed(number)]
         in [:-@ | :abs, Int64] then (name == :abs ? number.abs : -number).tap { check_size(floats(number)) }
         in [:-@ | :abs, _] then number.public_send(name)
         in [_, Int64] then number
@@ -34,6 +35,8 @@ module Curium
       private
 
       def apply(name, left, right) = Operation[OPERATIONS.fetch(name)].apply([left, right])
+
+      def signed(number) = number.is_a?(UInt64) ? number.tap { check_size(floats(_1)) }.cast_to(Int64) : number
 
       def floats(number) = number.is_a?(NArray) ? number.cast_to(DFloat) : number.to_f
 
@@ -54,7 +57,18 @@ module Curium
       def on_floats(name, left, right)
         divisor = floats(right)
         result = apply(name, floats(left), divisor)
-        name == :% ? Curium.where(result * divisor < 0, result + divisor, result) : result
+        return result unless name == :%
+
+        @trace.check(DFloat.cast(divisor).eq(0), ZeroDivisionError, "divided by 0") if refuses_zero?(left, right)
+        Curium.where(result * divisor < 0, result + divisor, result)
+      end
+
+      # Whether a remainder by zero raises depends on the classes, and on the version of Ruby.
+      def refuses_zero?(*operands)
+        left, right = operands.map { (_1 in Methods::Integers | Integer) ? 0 : 0.0 }
+        !(left % right).nan?
+      rescue ZeroDivisionError
+        true
       end
 
       # Ruby first takes out the common factors of Integers that a double would round.

@@ -6,7 +6,9 @@ module Curium
     # bits, and costs the device nothing.
     class Formula
       # Where a term has no method, its operand is its value.
-      Term = Struct.new(:receiver, :method_name, :operands, :kind)
+      Term = Struct.new(:receiver, :method_name, :operands, :kind) do
+        def eql?(other) = to_a.map { Compiling.comparable(_1) }.eql?(other.to_a.map { Compiling.comparable(_1) })
+      end
 
       # @return [Array<Term>] those after the arguments
       attr_reader :terms

@@ -23,7 +23,7 @@ module Curium
           end
         end
 
-        def to_a = [@kind, @which]
+        def to_a = [@kind, Compiling.comparable(@which)]
       end
 
       # @return [Array<NArray>] what the trace must be finished with
@@ -67,7 +67,7 @@ module Curium
       def source_of_number(term, array) = term ? Source.new(:term, term) : Source.new(:number, (@arrays << array).size - 1)
 
       def constant_source(leaf, before)
-        return Source.new(:constant, leaf) if CapturedState.traced_in(leaf).empty?
+        return Source.new(:constant, leaf) if Reach.arrays_from(leaf).none? { Handle.of(_1).flag?(ABI::ARRAY_TRACED) }
 
         Compiling.fail_at(before.line, "the block returns arrays inside a #{leaf.class}, which a replay cannot build; " \
                                        "return them in an Array, a Hash or a Struct")

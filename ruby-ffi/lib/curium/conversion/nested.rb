@@ -62,7 +62,13 @@ module Curium
       end
 
       def numbers_as_arrays(rows, type, device)
-        Compiling::Tree.map(rows) { _1.is_a?(Numeric) ? Transfer.upload_number(_1, type, device) : _1 }
+        Compiling::Tree.map(rows) do |leaf|
+          case leaf
+          when TracedNumber then leaf.integer? ? Transfer.upload_number(leaf, type, device) : leaf.__send__(:array).cast_to(type.array_class)
+          when Numeric then to_narray([leaf], type, device).reshape([])
+          else leaf
+          end
+        end
       end
 
       # Floats take +nil+, and Integers of any size.

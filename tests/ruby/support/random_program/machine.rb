@@ -18,6 +18,9 @@ class RandomProgram
 
     attr_reader :log
 
+    # A Float, which is an argument if the program is a compiled step.
+    attr_reader :rate
+
     # @param collect [Boolean] whether to obey the statements that drive the garbage collector
     def initialize(collect: false)
       @collect = collect
@@ -25,6 +28,7 @@ class RandomProgram
       @exported = []
       @log = []
       @i = 1
+      @rate = 0.5
     end
 
     def run(source) = @variables.eval(source)

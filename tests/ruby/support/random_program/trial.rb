@@ -43,6 +43,19 @@ class RandomProgram
       "seed #{seed}, as it was written: #{e.message}"
     end
 
+    # Statements that raise, or that cannot be recorded, are left out of both runs.
+    # @return [String, nil] how the seed's step differs when it is compiled
+    def step_fault_of(seed)
+      plain = @workers[[@device, "0", "0", "generic"]]
+      compiled = @workers[[@device, "0", (seed % 2).to_s, COMPILED[seed / 2 % COMPILED.size]]]
+      setup, body = plain.call(:write_step, seed, @length)
+      logs = ->(lines) { step_logs(lines) { |source| [[plain, false], [compiled, true]].lazy.map { |worker, compiles| worker.call(:run_step, setup, source, seed, compiles) } } }
+      lines = body.lines(chomp: true)
+      "seed #{seed}, compiled: #{explain_step(setup, lines, logs)}" if logs[lines].uniq.size > 1
+    rescue Worker::Failure => e
+      "seed #{seed}, compiled: #{e.message}"
+    end
+
     def close = @workers.each_value(&:close)
 
     private
@@ -56,6 +69,26 @@ class RandomProgram
       model = ->(program) { log_of(@workers[%w[cpu 1]], :model, program.source) }
       { "deferred on cpu" => deferred[], "planned as for a GPU" => deferred["1"],
         "the model" => (model if modelled) }.compact
+    end
+
+    # Blanks the lines that raise, until none does.
+    def step_logs(lines)
+      loop do
+        logs = []
+        failed = yield(lines.join("\n")).map { |log, failed_lines| (logs << log) && failed_lines }.find(&:any?)
+        return logs unless failed
+
+        failed.each { lines[_1 - 1] = "nil" }
+      end
+    end
+
+    def explain_step(setup, lines, logs)
+      lines.each_index.reverse_each do |index|
+        shorter = lines.dup.tap { _1[index] = "nil" }
+        lines = shorter if lines[index].match?(/\A *try/) && logs[shorter].uniq.size > 1
+      end
+      expected, actual = logs[lines].then { |both| both.first.zip(both.last).find { _1.uniq.size > 1 } }
+      "\n#{setup}\n# the step:\n#{(lines - ['nil']).join("\n")}\n# plain: #{expected}\n# found: #{actual}"
     end
 
     def log_of(worker, *request)

@@ -18,7 +18,8 @@ class RandomProgram
 
       def serve
         require_relative "model"
-        require_relative "writer"
+        require_relative "step_machine"
+        require_relative "step_writer"
         until $stdin.eof?
           Marshal.dump(public_send(*Marshal.load($stdin)), $stdout) # rubocop:disable Security/MarshalLoad
           $stdout.flush
@@ -27,6 +28,16 @@ class RandomProgram
 
       def write(seed, options) = Writer.new(seed, **options).then { [_1.write, _1.log, _1.small?] }
       def run(source, collect) = Machine.new(collect:).tap { _1.run(source) }.log
+      def write_step(seed, length) = StepWriter.new(seed, portable: false, length:).write
+
+      # @return [Array(Array<String>, Array<Integer>)] the log, and the lines that raised
+      def run_step(setup, body, seed, compiled)
+        machine = StepMachine.new(setup, body, seed, compiled:)
+        [machine.run_calls, machine.failed_lines.uniq]
+      rescue StandardError => e
+        [["#{compiled ? 'compiled' : 'plain'}: #{e.class}: #{e.message}"], []]
+      end
+
       def model(source) = ModelMachine.new.tap { _1.run(source) }.log
     end
 

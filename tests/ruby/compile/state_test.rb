@@ -1,0 +1,123 @@
+# frozen_string_literal: true
+
+require_relative "../support/compile_test_case"
+
+class CompiledStateTest < CompileTestCase
+  # State that a block reaches only through methods.
+  class Model
+    attr_accessor :weights, :rate, :calls
+
+    def initialize
+      @weights = Curium::DFloat[1]
+      @rate = 0.5
+      @steps = @calls = 0
+    end
+
+    def scaled(input) = input * @weights * @rate
+
+    def counted(input) = input * (@steps += 1)
+
+    def rebind(input) = @weights -= input
+  end
+
+  SETTINGS = { scale: 1.0 } # rubocop:disable Style/MutableConstant -- a test changes it
+
+  def warmed(&) = Curium.compile(&).tap { |function| 4.times { function.call(DFloat[1]) } }
+
+  on_each_device "a variable that changes between calls is seen at once" do
+    rate = 1
+    weights = DFloat[1]
+    @offset = 0
+    function = warmed { |x| [1].sum { x * weights * rate } + @offset }
+    results = [-> { rate = 2 }, -> { weights = DFloat[3] }, -> { @offset = 0.5 }, -> { weights.reshape!(1, 1) }].map do |change|
+      change.call
+      function.call(DFloat[1]).to_a
+    end
+
+    assert_equal [[2], [6], [6.5], [[6.5]]], results
+  end
+
+  on_cpu "so is a change in what the variables, the constants and the arguments lead to" do
+    model = Model.new
+    layers = [{ gain: DFloat[1] }]
+    shift = 0
+    helper = ->(x) { x + shift }
+    function = Curium.compile { |x, own| helper.call(own.scaled(model.scaled(x))) * layers.last[:gain] * SETTINGS[:scale] }
+    own = Model.new
+    changes = [-> { model.rate = 1 }, -> { own.weights = DFloat[4] }, -> { shift = 1 }, -> { layers.last[:gain] = DFloat[2] }, -> { SETTINGS[:scale] = 0.5 }]
+    results = changes.map do |change|
+      4.times { function.call(DFloat[1], own) }
+      change.call
+      function.call(DFloat[1], own)[0]
+    end
+
+    assert_equal [0.5, 2, 3, 6, 3], results
+  ensure
+    SETTINGS[:scale] = 1.0
+  end
+
+  on_cpu "an outer variable that a parameter shadows, or a counter beside the weights, does not cause traces" do
+    model = Model.new
+    runs = []
+    x = nil
+    function = Curium.compile { |x| (runs << :run) && model.scaled(x) } # rubocop:disable Lint/ShadowingOuterLocalVariable
+    40.times do |call|
+      model.calls += 1
+      function.call(x = DFloat[call])
+    end
+
+    assert_operator runs.size, :<=, 7
+  end
+
+  on_each_device "assigning an array to a captured variable raises, and loses nothing", signatures: false do
+    weights = original = DFloat[1]
+    assert_refused(/assigns to `weights`.*store/, DFloat[2]) { |x| weights -= x }
+    assert_refused(/assigns to `@last`/, DFloat[2]) { |x| @last = x.sum }
+
+    assert_same original, weights
+    assert_nil @last
+  end
+
+  on_cpu "so does leaving one in an object or a container", signatures: false do
+    model = Model.new
+    losses = [1.0]
+    assert_error(RecordingError, /state_test.rb:#{Model.instance_method(:rebind).source_location.last}: .*store it into/) { Curium.compile { model.rebind(_1) }.call(DFloat[2]) }
+    assert_refused(/number was made.*return it/, DFloat[2]) { |x| (losses << x.sum) && nil }
+
+    assert_equal [[1.0], [1.0]], [model.weights.to_a, losses]
+  end
+
+  on_cpu "a counter in the block raises at the second call, and a memo does not", signatures: false do
+    count = 0
+    line = __LINE__ + 1
+    function = Curium.compile { |x| (count += 1) && (x * 2) }
+    function.call(DFloat[1])
+
+    assert_error(RecordingError, /state_test.rb:#{line}: the block assigns to `count`/) { function.call(DFloat[1]) }
+    assert_equal 1, count
+    scale = nil
+
+    assert_array DFloat, [3], warmed { |x| x * (scale ||= 3) }.call(DFloat[1])
+  end
+
+  on_each_device "a block that would record something else raises, with the line", signatures: false do
+    model = Model.new
+    clock = Enumerator.produce(1.0) { _1 + 1 }
+    line = __LINE__ + 1
+    blocks = [->(x, _) { (x + 1) * clock.next }, ->(x, rate) { x * (rate * clock.next) }, ->(x, _) { x + DFloat[clock.next] }]
+    (blocks.map { [_1, line] } << [->(x, _) { model.counted(x) }, Model.instance_method(:counted).source_location.last]).each do |block, expected|
+      function = Curium.compile(&block)
+      function.call(DFloat[1], 0.5)
+
+      assert_error(RecordingError, /state_test.rb:#{expected}: .*stale/) { function.call(DFloat[1], 0.5) }
+    end
+  end
+
+  on_cpu "a method or a symbol can be compiled" do
+    model = Model.new
+    function = warmed(&model.method(:scaled))
+    model.rate = 2
+
+    assert_equal [[2], [1]], [function.call(DFloat[1]).to_a, warmed(&:abs).call(DFloat[-1]).to_a]
+  end
+end
