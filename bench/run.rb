@@ -23,6 +23,8 @@ MAIN = [
 OTHERS = [
   Section.new("barracuda", :any, "Barracuda's own benchmark, in OpenCL"),
   Section.new("calls", :gpu, "the host's time for common small calls, beside CuPy"),
+  Section.new("compiled", :gpu, "whole steps under Curium.compile, beside PyTorch in a CUDA graph, and CuPy"),
+  Section.new("cpu_compiled", :cpu, "a small network's step, compiled and not", "compiled"),
   Section.new("elements", :any, "reading and writing single elements"),
   Section.new("endurance", :any, "memory over a million mixed operations"),
   Section.new("expressions", :gpu, "expressions from several fields, beside PyTorch and torch.compile"),

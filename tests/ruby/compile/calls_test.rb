@@ -142,7 +142,11 @@ class CompiledCallsTest < CompileTestCase
   end
 
   on_each_device "a scope frees results, and no part of a recording" do
-    function = Curium.compile { |x| Curium.scope { ((x + DFloat[1, 2]) * 2).cumsum } }
+    function = Curium.compile do |x|
+      numbers = []
+      Curium.scope { (numbers << (x.min + 2)) && nil }
+      Curium.scope { ((x + DFloat[1, 2]) * numbers.first).cumsum }
+    end
     results = Array.new(CALLS) do |call|
       result = nil
       Curium.scope { assert_array(DFloat, [(2 * call) + 2, (2 * call) + 6], result = function.call(DFloat[call, 0])) && nil }

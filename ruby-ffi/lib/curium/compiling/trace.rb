@@ -44,8 +44,8 @@ module Curium
       # @param id [Integer] a new handle, of a CURIUM_VALUE_TRACED
       def number_at(id) = number_in(Call.open { |call| call.owner_for(id) }.to_narray)
 
-      # @param array [NArray] with no axes, which is never written to
-      def number_in(array) = TracedNumber.__send__(:new, self, array:)
+      # @param array [NArray] with no axes, which is never written to. Like a plain number, it outlasts a scope.
+      def number_in(array) = TracedNumber.__send__(:new, self, array: array.keep)
 
       # @param term [Integer] of the formula
       def number_for(term) = TracedNumber.__send__(:new, self, term:)

@@ -2,6 +2,7 @@
  * is linked beside a weak function for each of the other names, which returns success. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAJOR_ATTRIBUTE = 75, MINOR_ATTRIBUTE = 76, POOLS_ATTRIBUTE = 115, NOT_SUPPORTED = 801 };
 
@@ -45,6 +46,9 @@ int cuMemcpyDtoHAsync_v2(void* to, const void* from, size_t bytes) { return copy
 int cuMemcpyHtoDAsync_v2(void* to, const void* from, size_t bytes) { return copy(to, from, bytes); }
 
 int cuModuleGetFunction(const void** function) { return *function = "a kernel", 0; }
+
+/* So that a test can see when a replay is one launch. */
+int cuGraphLaunch(void) { return write(STDOUT_FILENO, "graph\n", 6) < 0; }
 
 /* NVRTC would call through the table. */
 int cuGetExportTable(void) { return NOT_SUPPORTED; }

@@ -30,6 +30,9 @@ class RandomProgram
       step = Curium.compile(&step) if @compiled
       CALLS.times { call(step, _1) }
       log
+    rescue StandardError => e
+      e.message[/step:(\d+): a traced Integer does not fit/, 1]&.then { @failed_lines << Integer(_1) }
+      ["#{@compiled ? 'compiled' : 'plain'}: #{e.class}: #{e.message}"]
     end
 
     def try(&statement)
@@ -45,7 +48,11 @@ class RandomProgram
     def stream(number, &) = STREAMS[[Curium.device, number]].use(&)
 
     # In the body, it adds to the step's value.
-    def see(value) = @seen ? (@seen << (value.is_a?(NArray) ? value.dup.keep : value)) && nil : super
+    def see(value)
+      return super unless @seen
+
+      @seen.concat([value].flatten.map { _1.is_a?(NArray) ? _1.dup.keep : _1 }) && nil
+    end
 
     def run_body(arrays, rate)
       @seen = []

@@ -46,8 +46,9 @@ class RandomProgram
     # Statements that raise, or that cannot be recorded, are left out of both runs.
     # @return [String, nil] how the seed's step differs when it is compiled
     def step_fault_of(seed)
-      plain = @workers[[@device, "0", "0", "generic"]]
-      compiled = @workers[[@device, "0", (seed % 2).to_s, COMPILED[seed / 2 % COMPILED.size]]]
+      plans = (seed % 2).to_s
+      plain = @workers[[@device, "0", plans, "generic"]]
+      compiled = @workers[[@device, "0", plans, COMPILED[seed / 2 % COMPILED.size]]]
       setup, body = plain.call(:write_step, seed, @length)
       logs = ->(lines) { step_logs(lines) { |source| [[plain, false], [compiled, true]].lazy.map { |worker, compiles| worker.call(:run_step, setup, source, seed, compiles) } } }
       lines = body.lines(chomp: true)

@@ -32,10 +32,7 @@ class RandomProgram
 
       # @return [Array(Array<String>, Array<Integer>)] the log, and the lines that raised
       def run_step(setup, body, seed, compiled)
-        machine = StepMachine.new(setup, body, seed, compiled:)
-        [machine.run_calls, machine.failed_lines.uniq]
-      rescue StandardError => e
-        [["#{compiled ? 'compiled' : 'plain'}: #{e.class}: #{e.message}"], []]
+        StepMachine.new(setup, body, seed, compiled:).then { [_1.run_calls, _1.failed_lines.uniq] }
       end
 
       def model(source) = ModelMachine.new.tap { _1.run(source) }.log
