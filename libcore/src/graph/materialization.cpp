@@ -44,7 +44,10 @@ constexpr std::int64_t least_retained_bytes = std::int64_t{1} << 12;
 bool is_slice(const Edge& edge) { return edge.layout.distinct_size() < edge.node->size(); }
 
 /// A trace must not depend on what other threads do meanwhile.
-std::uint64_t reads_so_far(const Engine& engine) { return Recorder::active() != nullptr ? 0 : engine.host_reads; }
+std::uint64_t reads_so_far(const Engine& engine) {
+  const Recorder* const recorder = Recorder::active();
+  return recorder != nullptr ? recorder->numbers_taken : engine.host_reads;
+}
 
 int reads_spanned_through(const Node& operand) {
   if (!operand.is_expression()) return 0;
@@ -309,8 +312,8 @@ void apply_fusion_limits(Node& node) {
   } else {
     node.cost = as_call(node);
   }
+  node.built_at_read = reads_so_far(node.engine);
   if (recorder != nullptr) return;
-  node.built_at_read = node.engine.host_reads;
   const std::int64_t most_retained =
       std::max({node.cost.retained_bytes, node.cost.bytes_under_calls, node.cost.largest_bytes});
   if (most_retained > std::max(node.bytes(), least_retained_bytes)) node.engine.retaining_nodes.add(node);

@@ -139,10 +139,11 @@ class TracedOperation {
 }  // namespace
 
 std::optional<Operand> traced_number_in(const Array& array) {
-  const TraceState* const trace = TraceState::active();
+  TraceState* const trace = TraceState::active();
   if (trace == nullptr || array.size() != 1) return std::nullopt;
   const Array element = reshape(array, {});
   if (!differs_between_calls(*trace, *node_view(element).node)) return std::nullopt;
+  ++trace->numbers_taken;
   DType wide = promote(array.dtype(), DType::DFloat);
   if (!is_inexact(array.dtype())) wide = bounds_of(node_view(element)).greatest > INT64_MAX ? DType::UInt64 : DType::Int64;
   return Operand::traced(read_only(element.cast(wide).copy()));

@@ -63,7 +63,9 @@ class Recorder {
 
   CommandList list;
   std::vector<TraceEntry> log;
+  // In place of the engine's counts.
   std::int64_t nodes_built = 0;
+  std::uint64_t numbers_taken = 0;  ///< each of which the host would have read
 
  private:
   static Recorder* of_thread();

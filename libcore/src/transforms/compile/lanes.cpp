@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <unordered_map>
+#include <optional>
 #include "ir/loop_nest.hpp"
 #include "transforms/compile/dependencies.hpp"
 #include "transforms/compile/passes.hpp"
@@ -72,10 +73,10 @@ class LaneSchedule {
     std::array<int, max_lanes> follows;  ///< for each lane, how many jobs from the first are done by its end, if they are of that lane
   };
 
-  LaneSchedule(std::span<const Job> jobs, double caution) {
+  LaneSchedule(std::span<const Job> jobs, int most_lanes, double caution) {
     for (const Job& job : jobs) {
       int best = 0;
-      for (int lane = 1; job.time <= most_shared_time && lane < std::min(lanes_ + 1, max_lanes); ++lane) {
+      for (int lane = 1; job.time <= most_shared_time && lane < std::min(lanes_ + 1, most_lanes); ++lane) {
         if (start_of(job, lane, caution) < start_of(job, best, caution)) best = lane;
       }
       add(job, best);
@@ -131,15 +132,18 @@ void assign_lanes(std::span<PlannedLaunch> launches, std::span<const VirtualBuff
   int most = max_crossings;
   if (const char* text = std::getenv("CURIUM_DEBUG_CROSSINGS")) most = std::atoi(text);
 
-  for (double caution = crossing_time; caution < in_line; caution *= 2) {
-    LaneSchedule schedule(jobs, caution);
-    if (schedule.crossings() > most) continue;
-    if (schedule.end() > (1 - least_gain) * in_line) return;
-    for (std::size_t index = 0; index < launches.size(); ++index) {
-      launches[index].lane = schedule.entries[index].lane;
-      launches[index].waits = std::move(schedule.entries[index].waits);
+  std::optional<LaneSchedule> best;
+  for (int lanes = 2; lanes <= max_lanes; ++lanes) {
+    for (double caution = crossing_time; caution < in_line; caution *= 2) {
+      LaneSchedule schedule(jobs, lanes, caution);
+      if (schedule.crossings() > most) continue;
+      if (schedule.end() < (best ? best->end() : (1 - least_gain) * in_line)) best = std::move(schedule);
+      break;
     }
-    return;
+  }
+  for (std::size_t index = 0; best && index < launches.size(); ++index) {
+    launches[index].lane = best->entries[index].lane;
+    launches[index].waits = std::move(best->entries[index].waits);
   }
 }
 
