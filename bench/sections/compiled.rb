@@ -12,13 +12,23 @@ DECODER = Settings.small? ? { layers: 2, width: 128, words: 100 } : { layers: 12
 
 def model_step(model) = [model.arguments, model.method(:step).to_proc]
 
-def program_step(name) = [[Workloads.uniform(*GRID)], proc { |grid| Programs.public_send(name, grid, ITERATIONS) { nil } }]
+def program_step(name)
+  [[Workloads.uniform(*GRID)], proc { |grid|
+                                 Programs.public_send(name, grid, ITERATIONS) do
+                                   nil
+                                 end
+                               }]
+end
 
 # What the peers need, and what makes the arguments and the block.
 STEPS = {
   "network" => [{}, -> { model_step(Steps::Network.new) }],
   "token" => [DECODER, -> { model_step(Steps::Decoder.new(**DECODER)) }],
-  **%w[conjugate_gradients heat_equation].to_h { |name| [name, [{ input: GRID, iterations: ITERATIONS }, -> { program_step(name) }]] }
+  **%w[conjugate_gradients heat_equation].to_h do |name|
+      [name, [{ input: GRID, iterations: ITERATIONS }, lambda {
+                                                         program_step(name)
+                                                       }]]
+    end
 }.freeze
 
 def warmed(arguments, &)
@@ -42,15 +52,20 @@ end
 
 on_gpu = !Curium.device.cpu?
 results = Contest.open("steps", on_gpu ? %w[PyTorch CuPy] : []) do |contest|
-  table = Report.table("Milliseconds for a call", "Step", "Compiled", "Its mean", "Uncompiled", "Peer", "Launches", "Host")
+  table = Report.table("Milliseconds for a call", "Step", "Compiled", "Its mean", "Uncompiled", "Peer", "Launches",
+                       "Host")
   Settings.chosen(on_gpu ? STEPS : STEPS.slice("network")).to_h do |name, (peers_arguments, make)|
     arguments, block = make.call
     function, first = warmed(arguments, &block)
-    own, theirs = contest.race(name, peers_arguments, result: -> { first }, tolerance: 0.02, turns: 3, runs: 5, repeats: 10) { function.call(*arguments) }.values
+    own, theirs = contest.race(name, peers_arguments, result: lambda {
+                                                                first
+                                                              }, tolerance: 0.02, turns: 3, runs: 5, repeats: 10) { function.call(*arguments) }.values
     launches = -Curium.stats[:launches] + function.call(*arguments).then { Curium.stats[:launches] }
     host = host_time(function, arguments)
     plain = Clock.times(runs: 9, warm_ups: 3, repeats: name == "network" ? 20 : 2) { block.call(*arguments) }
-    table.add(name, *[own.median, own.mean, plain.median, theirs&.median].map { _1 && (_1 * 1e3) }, launches, host * 1e3)
+    table.add(name, *[own.median, own.mean, plain.median, theirs&.median].map do
+                      _1 && (_1 * 1e3)
+                    end, launches, host * 1e3)
     [name, (on_gpu ? theirs : plain)&.then { _1.median / own.median }]
   end
 end
@@ -73,7 +88,11 @@ end
 large = Workloads.uniform([Settings.scaled(2048, 16)] * 2, 1)
 live = [0]
 chain = lambda do |start, &each_turn|
-  8.times.reduce(start) { |last, _| Curium::NMath.sin(last).evaluate.cumsum(axis: 1).evaluate.tap { each_turn&.call(last) } }
+  8.times.reduce(start) do |last, _|
+    Curium::NMath.sin(last).evaluate.cumsum(axis: 1).evaluate.tap do
+      each_turn&.call(last)
+    end
+  end
 end
 Curium.release_memory
 base = Curium.stats[:live_bytes]
@@ -85,5 +104,6 @@ end
 Curium.release_memory
 base = Curium.stats[:live_bytes]
 kept = Curium.compile(&chain).then { [_1, _1.call(large)] }
-Report.bar("a replay's memory over the uncompiled block's live data", (Curium.stats[:live_bytes] - base).fdiv(live.max), "×", at_most: 1)
+Report.bar("a replay's memory over the uncompiled block's live data",
+           (Curium.stats[:live_bytes] - base).fdiv(live.max), "×", at_most: 1)
 kept.clear

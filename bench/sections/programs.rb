@@ -51,7 +51,6 @@ speed_ups = Contest.open("programs", %w[CuPy]) do |contest|
   end
 end
 
-
 Report.bar("each program's speed over CuPy's", speed_ups, "×", at_least: 1)
 Report.bar("the same, on geometric mean", Report.geometric_mean(PROGRAMS.keys.map { speed_ups[_1] }), "×", at_least: 2)
 Report.bar("the iteration of each program's last compile", last_compiles, at_most: 5)

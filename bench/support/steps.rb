@@ -9,12 +9,17 @@ module Steps
     include Curium
 
     def initialize
-      @weights = [[64, 128], [128], [128, 10], [10]].map.with_index { |shape, salt| Workloads.uniform(shape, salt, -0.1, 0.1) }
+      @weights = [[64, 128], [128], [128, 10], [10]].map.with_index do |shape, salt|
+        Workloads.uniform(shape, salt, -0.1, 0.1)
+      end
       @moments = @weights.map { |weight| Array.new(2) { weight.new_zeros.evaluate } }
       @count = SFloat.zeros(1).evaluate
     end
 
-    def arguments = [Workloads.uniform([64, 64], 5), SFloat.cast((Int32.new(64, 1).seq % 10).eq(Int32.new(10).seq)).evaluate]
+    def arguments
+      [Workloads.uniform([64, 64], 5),
+       SFloat.cast((Int32.new(64, 1).seq % 10).eq(Int32.new(10).seq)).evaluate]
+    end
 
     # @return [NArray] the loss
     def step(inputs, targets)
@@ -29,7 +34,11 @@ module Steps
 
     private
 
-    def softmax(scores) = NMath.exp(scores - scores.max(axis: 1, keepdims: true)).then { _1 / _1.sum(axis: 1, keepdims: true) }
+    def softmax(scores)
+      NMath.exp(scores - scores.max(axis: 1, keepdims: true)).then do
+        _1 / _1.sum(axis: 1, keepdims: true)
+      end
+    end
 
     def update(*gradients)
       @count.store(@count + 1)
@@ -55,8 +64,12 @@ module Steps
       @words = weights(words, width)
       @places = weights(PLACES, width)
       @layers = Array.new(layers) do
-        { norms: Array.new(2) { [weights(width) + 1, weights(width)] }, into: linear(width, 3 * width), out: linear(width, width),
-          up: linear(width, 4 * width), down: linear(4 * width, width), caches: Array.new(2) { weights(width / HEAD, PLACES, HEAD) } }
+        { norms: Array.new(2) do
+                   [weights(width) + 1, weights(width)]
+                 end, into: linear(width, 3 * width), out: linear(width, width),
+          up: linear(width, 4 * width), down: linear(4 * width, width), caches: Array.new(2) do
+                                                                                  weights(width / HEAD, PLACES, HEAD)
+                                                                                end }
       end
       @norm = [weights(width) + 1, weights(width)]
     end
@@ -67,7 +80,8 @@ module Steps
     def step(word, place)
       is_later = Int64.new(PLACES).seq > place
       state = @layers.reduce(@words[word, true] + @places[place, true]) do |x, layer|
-        x += affine(attention(affine(normalized(x, layer[:norms][0]), layer[:into]), layer[:caches], place, is_later), layer[:out])
+        x += affine(attention(affine(normalized(x, layer[:norms][0]), layer[:into]), layer[:caches], place, is_later),
+                    layer[:out])
         x + affine(gelu(affine(normalized(x, layer[:norms][1]), layer[:up])), layer[:down])
       end
       normalized(state, @norm).dot(@words.transpose)

@@ -3,8 +3,8 @@
 #include <bit>
 #include <cmath>
 
-#include "handles.hpp"
 #include "curium/origin.hpp"
+#include "handles.hpp"
 
 namespace curium::capi {
 namespace {

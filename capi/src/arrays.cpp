@@ -33,8 +33,9 @@ curium_status curium_array_new(curium_dtype dtype, curium_device device, const i
 curium_status curium_array_full(curium_dtype dtype, curium_device device, const int64_t* shape, int32_t rank,
                                 const curium_value* number, curium_array* result, curium_call* call) {
   return give_handle(result, call, [&]() -> Array {
- const Dims lengths = dims_from(shape, rank, "shape");
-    if (pointee(number, "the value").kind != CURIUM_VALUE_TRACED) return full(lengths, scalar_from(number), dtype_from(dtype), device_from(device));
+    const Dims lengths = dims_from(shape, rank, "shape");
+    if (pointee(number, "the value").kind != CURIUM_VALUE_TRACED)
+      return full(lengths, scalar_from(number), dtype_from(dtype), device_from(device));
     return Array(lengths, dtype_from(dtype), device_from(device)).assign(operand_from(number));
   });
 }

@@ -7,8 +7,8 @@
 
 #include "curium.h"
 #include "curium/array.hpp"
-#include "curium/stream.hpp"
 #include "curium/compile.hpp"
+#include "curium/stream.hpp"
 
 namespace curium::capi {
 

@@ -52,7 +52,7 @@ curium_status curium_release_memory(curium_call* call) { return guard(call, rele
 curium_status curium_counter(int32_t counter, int64_t* value, curium_call* call) {
   static constexpr std::array fields{&Stats::launches,   &Stats::compiles,        &Stats::live_bytes,
                                      &Stats::peak_bytes, &Stats::allocated_bytes, &Stats::copied_bytes,
-                                     &Stats::waits, &Stats::recordings, &Stats::replays};
+                                     &Stats::waits,      &Stats::recordings,      &Stats::replays};
   return give(value, call, [&] { return stats().*fields.at(enum_of<std::size_t>(counter, fields.size(), "counter")); });
 }
 

@@ -60,7 +60,7 @@ inline Argument axes(Numbers numbers) { return list_of(Role::Axis, numbers); }
 inline Argument integers(Numbers numbers) { return list_of(Role::Integer, numbers); }
 
 inline Argument value_of(std::int64_t kind, Argument content) {
-  return {.role = Role::Value, .parts = {choice(kind, CURIUM_VALUE_NONE), std::move(content), real(0)}};
+  return {.role = Role::Value, .parts = {choice(kind, CURIUM_VALUE_TRACED), std::move(content), real(0)}};
 }
 inline Argument value(Object array) { return value_of(CURIUM_VALUE_ARRAY, the(array)); }
 inline Argument value(int number) { return value_of(CURIUM_VALUE_INTEGER, integer(number)); }

@@ -151,6 +151,20 @@ curium_handle Objects::make_array(Object object) {
   return exported;
 }
 
+curium_recording Objects::record_scaling() {
+  const curium_array argument = (*this)[Object::Vector];
+  curium_call call{};
+  call.trace = from(curium_trace_begin, &argument, 1);
+  const curium_array stand_in = from(curium_trace_stand_in, call.trace, 0);
+  const curium_array factor = from(curium_trace_parameter, call.trace, CURIUM_DFLOAT, device_);
+  const std::array<curium_value, 2> operands{operand(stand_in), {CURIUM_VALUE_TRACED, {.array = factor}}};
+  curium_array product = 0;
+  require(curium_apply(CURIUM_OP_MULTIPLY, operands.data(), operands.size(), &product, &call));
+  const curium_recording recording = from(curium_trace_finish, call.trace, &product, 1);
+  for (const curium_handle handle : {product, factor, stand_in, call.trace}) require(curium_release(handle, nullptr));
+  return recording;
+}
+
 curium_handle Objects::make_other(Object object) {
   using enum Object;
   Objects& all = *this;
@@ -162,6 +176,8 @@ curium_handle Objects::make_other(Object object) {
     case Program: return shared_program(device_);
     case Kernel: return from(curium_program_kernel, all[Program], "add");
     case ElementwiseKernel: return from(curium_elementwise_kernel_new, "T x, T y", "T z", "z = x * y", "times", "");
+    case Trace: return from(curium_trace_begin, std::array{all[Vector]}.data(), 1);
+    case Recording: return record_scaling();
     case ReductionKernel:
       return from(curium_reduction_kernel_new, "T x", "T y", "x * x", "a + b", "y = a", "0", "squares", "", "");
     default: break;

@@ -42,6 +42,8 @@ enum class Object : std::uint8_t {
   Kernel,   ///< (double const*, double*, int)
   ElementwiseKernel,
   ReductionKernel,
+  Trace,      ///< open, of Vector, and with no call made
+  Recording,  ///< of Vector times a parameter
 };
 
 constexpr bool is_array(Object object) { return object < Object::Scope; }
@@ -61,6 +63,7 @@ class Objects {
  private:
   curium_handle make_array(Object object);
   curium_handle make_other(Object object);
+  curium_recording record_scaling();
 
   curium_device device_;
   std::map<Object, curium_handle> made_;

@@ -63,7 +63,7 @@ void add_base(Table& table) {
   CALL(gpu_problem, string);
   CALL(release_memory, );
   CALL(synchronize, );
-  CALL(counter, choice(0, CURIUM_COUNTER_WAITS), varying<std::int64_t>);
+  CALL(counter, choice(0, CURIUM_COUNTER_REPLAYS), varying<std::int64_t>);
   CALL(promote, dtype(), dtype(CURIUM_INT8), result<curium_dtype>);
   CALL(cache_folder, name("native"), string);
   CALL(toolkit_library, name("libnvrtc.so.13"), string).is_foreign = true;
@@ -386,6 +386,30 @@ void add_deferring(Table& table) {
   table.add("curium_try_evaluate", Invoker<evaluating>::invoke, Invoker<evaluating>::parameters(), {the(Centred)});
 }
 
+/// A curium_replay holds pointers, so this makes one from its fields.
+curium_status replaying(curium_recording recording, const curium_array* arguments, std::int64_t argument_count,
+                        const curium_value* parameters, std::int64_t parameter_count, std::int64_t unless_due,
+                        curium_array* result, std::int32_t* outcome, curium_call* call) {
+  const curium_replay replay{arguments, argument_count, parameters, parameter_count, result, 1, unless_due};
+  return curium_recording_replay(recording, &replay, outcome, call);
+}
+
+void add_traces(Table& table) {
+  CALL(origin_name, choice(1, INT64_MAX, 1), name("sample.c:1"));
+  CALL(trace_begin, list({the(Vector), the(Picked), the(Centred)}), count, made);
+  CALL(trace_stand_in, the(Trace), choice(0, 0), made);
+  CALL(trace_parameter, the(Trace), dtype(), device, made);
+  CALL(trace_check, the(Trace), the(Mask), choice(CURIUM_ERROR_INDEX, CURIUM_ERROR_RECORDING, CURIUM_ERROR_ARGUMENT),
+       text("it is too large"));
+  CALL(trace_finish, the(Trace), list({the(Centred)}), count, made).is_final = true;
+  CALL(recording_accepts, the(Recording), list({the(Doubled)}), count, result<std::int32_t>);
+  CALL(recording_is_same, the(Recording), the(Recording), result<std::int32_t>);
+  CALL(recording_confirm, the(Recording), the(Recording));
+  table.add(
+      "curium_recording_replay", Invoker<replaying>::invoke, Invoker<replaying>::parameters(),
+      {the(Recording), list({the(Doubled)}), count, list({value(1.5)}), count, integer(1), made, result<std::int32_t>});
+}
+
 #undef CALL
 
 }  // namespace
@@ -394,7 +418,7 @@ const std::vector<Sample>& samples() {
   static const Table table = [] {
     Table all;
     for (const auto add : {add_base, add_arrays, add_writes, add_operations, add_linalg, add_random, add_kernels,
-                           add_streams_and_profiles, add_dlpack, add_deferring}) {
+                           add_streams_and_profiles, add_dlpack, add_deferring, add_traces}) {
       add(all);
     }
     return all;

@@ -16,6 +16,7 @@ struct Sample {
   std::vector<Argument> arguments;      ///< all but the curium_call
   std::vector<Object> bystanders = {};  ///< objects that exist during the call, and change what it has to do
   bool needs_gpu = false;
+  bool is_final = false;    ///< it cannot be made twice on the same objects, even if it has failed
   bool is_foreign = false;  ///< its work is another library's, which loads or compiles code
 
   friend std::ostream& operator<<(std::ostream& stream, const Sample& sample) { return stream << sample.function; }

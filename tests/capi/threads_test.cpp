@@ -23,7 +23,7 @@ TEST(CApiThreads, MayAllCallAnyFunctionOnTheSameObjects) {
       contents_of(objects);
     });
     const bool is_exclusive =
-        sample.function.starts_with("curium_release") || sample.function == "curium_profile_start";
+        sample.function.starts_with("curium_release") || sample.function == "curium_profile_start" || sample.is_final;
     EXPECT_GE(successes, is_exclusive ? 1 : thread_count) << sample;
   }
   EXPECT_EQ(live_bytes(), 0);

@@ -53,12 +53,12 @@ CURIUM_API curium_status curium_array_to(curium_array array, curium_device devic
 /* Reading arrays */
 
 enum {
-  CURIUM_ARRAY_VIEW = 1,       /**< it was taken from another array, whose elements it shares */
-  CURIUM_ARRAY_CONTIGUOUS = 2, /**< its elements are adjacent, in row-major order */
-  CURIUM_ARRAY_ALLOCATED = 4,  /**< it has been written, and not freed since */
-  CURIUM_ARRAY_EMPTY = 8,      /**< it has no elements */
+  CURIUM_ARRAY_VIEW = 1,        /**< it was taken from another array, whose elements it shares */
+  CURIUM_ARRAY_CONTIGUOUS = 2,  /**< its elements are adjacent, in row-major order */
+  CURIUM_ARRAY_ALLOCATED = 4,   /**< it has been written, and not freed since */
+  CURIUM_ARRAY_EMPTY = 8,       /**< it has no elements */
   CURIUM_ARRAY_MAY_REPEAT = 16, /**< it was taken through an index array, and so may have an element more than once */
-  CURIUM_ARRAY_TRACED = 32 /**< it was made in a trace, and can be used only there */
+  CURIUM_ARRAY_TRACED = 32      /**< it was made in a trace, and can be used only there */
 };
 
 typedef struct curium_array_info {

@@ -141,9 +141,9 @@ enum {
   CURIUM_COUNTER_PEAK_BYTES = 3,      /**< the most that has ever been */
   CURIUM_COUNTER_ALLOCATED_BYTES = 4, /**< the sum of every allocation so far */
   CURIUM_COUNTER_COPIED_BYTES = 5,    /**< copied so that a write would not change a pending result */
-  CURIUM_COUNTER_WAITS = 6,            /**< how often the host needed a value from a device */
-  CURIUM_COUNTER_RECORDINGS = 7, /**< recordings that have been planned and run */
-  CURIUM_COUNTER_REPLAYS = 8 /**< later runs of those */
+  CURIUM_COUNTER_WAITS = 6,           /**< how often the host needed a value from a device */
+  CURIUM_COUNTER_RECORDINGS = 7,      /**< recordings that have been planned and run */
+  CURIUM_COUNTER_REPLAYS = 8          /**< later runs of those */
 };
 
 /** One of the process's counters, summed over every device. */

@@ -138,8 +138,8 @@ class Operand {
     return operand;
   }
 
-  /// In a Trace: a number whose value is on the device, as an Int64, UInt64, DFloat or DComplex array of no axes that is never
-  /// written. It combines with arrays as that number would, to the same bits.
+  /// In a Trace: a number whose value is on the device, as an Int64, UInt64, DFloat or DComplex array of no axes that
+  /// is never written. It combines with arrays as that number would, to the same bits.
   static Operand traced(Array number) {
     Operand operand = list(std::move(number));
     operand.is_traced_ = true;

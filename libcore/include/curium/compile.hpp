@@ -4,8 +4,9 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 #include <string>
+#include <vector>
+
 #include "curium/array.hpp"
 #include "curium/cooperation.hpp"
 #include "curium/error.hpp"
@@ -66,7 +67,8 @@ class Recording {
   void confirm(const Recording& again) const;
 
   /// Gives nothing if it does not accept the arguments. There is a number for each `Trace::parameter`. A bad index, a
-  /// zero divisor or a solver's failure is thrown by this thread's next wait, and stops the writes that would follow it.
+  /// zero divisor or a solver's failure is thrown by this thread's next wait, and stops the writes that would follow
+  /// it.
   std::optional<std::vector<Array>> replay(std::span<const Array> arguments, std::span<const Scalar> parameters) const;
 
  private:
@@ -85,7 +87,7 @@ class Trace {
   /// Has each replay fail where the mask has a 1.
   void check(const Array& mask, ErrorKind kind, const std::string& message) const;
 
-  /// Ends the trace. The arrays that were made in it can no longer be used.
+  /// Ends the trace, also if it throws. The arrays that were made in it can no longer be used.
   Recording finish(std::span<const Array> results) const;
 
   /// Whether one is active on this thread.

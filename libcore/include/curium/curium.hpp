@@ -3,6 +3,7 @@
 #include "curium/arranging.hpp"
 #include "curium/array.hpp"
 #include "curium/bytes.hpp"
+#include "curium/compile.hpp"
 #include "curium/cooperation.hpp"
 #include "curium/counting.hpp"
 #include "curium/creation.hpp"
@@ -37,4 +38,3 @@
 #include "curium/stream.hpp"
 #include "curium/toolkit.hpp"
 #include "curium/version.hpp"
-#include "curium/compile.hpp"

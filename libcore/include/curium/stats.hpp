@@ -13,8 +13,8 @@ struct Stats {
   std::int64_t allocated_bytes;  ///< the sum of every allocation so far
   std::int64_t copied_bytes;     ///< copied so that a write would not change a pending result
   std::int64_t waits;            ///< how often the host needed a value from a device
-  std::int64_t recordings;  ///< that compiled functions have planned and run
-  std::int64_t replays;  ///< later runs of those
+  std::int64_t recordings;       ///< that compiled functions have planned and run
+  std::int64_t replays;          ///< later runs of those
 };
 
 Stats stats();

@@ -24,7 +24,8 @@ void release_together(std::span<std::optional<Array>> arrays) noexcept {
   const std::unique_lock held(engine->lock(), std::try_to_lock);
   const auto each_node = [&](auto visit) {
     each_view([&](const View& view) {
-      if (held && &view.storage->engine() == engine && view.storage->own_node() != nullptr) visit(*view.storage->own_node());
+      if (held && &view.storage->engine() == engine && view.storage->own_node() != nullptr)
+        visit(*view.storage->own_node());
     });
   };
   each_node([](const Node& node) { prefetch_shared(&node); });

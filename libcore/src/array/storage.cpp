@@ -2,12 +2,12 @@
 
 #include <utility>
 
+#include "array/trace_state.hpp"
 #include "curium/error.hpp"
+#include "curium/origin.hpp"
 #include "graph/evaluate.hpp"
 #include "graph/materialization.hpp"
 #include "runtime/engine.hpp"
-#include "array/trace_state.hpp"
-#include "curium/origin.hpp"
 
 namespace curium::detail {
 
@@ -17,7 +17,8 @@ Storage::~Storage() {
 
 std::shared_ptr<Storage> Storage::make(Engine& engine, DType dtype, std::int64_t size) {
   auto storage = make_recycled<Storage>(engine, dtype, size);
-  if (TraceState* const trace = TraceState::active()) [[unlikely]] trace->adopt(storage);
+  if (TraceState* const trace = TraceState::active()) [[unlikely]]
+    trace->adopt(storage);
   return storage;
 }
 
@@ -42,7 +43,8 @@ const NodePtr& Storage::node() const {
   if (own.node_) {
     engine_.lock().claim(own.claim_);
     engine_.lock().claim(own.node_->claim);
-    if (own.is_traced_) [[unlikely]] TraceState::active()->note_use(own, TraceState::Use::Read);
+    if (own.is_traced_) [[unlikely]]
+      TraceState::active()->note_use(own, TraceState::Use::Read);
     return own.node_;
   }
   throw UnallocatedError(own.freed_ ? "cannot use an array that was freed, by `free` or at the end of a scope"

@@ -1,20 +1,23 @@
 #include "array/trace_state.hpp"
 
 #include <algorithm>
+
 #include "curium/origin.hpp"
 #include "graph/build.hpp"
 #include "graph/plan.hpp"
 #include "runtime/engine.hpp"
 #include "support/digest.hpp"
+#include "support/room.hpp"
 
 namespace curium::detail {
 
 void TraceState::end() {
   close();
   if (engine() == nullptr || storages_.empty()) return;
-  engine()->lock().without_waiting([storages = std::move(storages_), stand_ins = std::move(stand_ins_), commands = std::move(list.commands)] {
-    for (const std::shared_ptr<Storage>& storage : storages) storage->node_ = nullptr;
-  });
+  engine()->lock().without_waiting(
+      [storages = std::move(storages_), stand_ins = std::move(stand_ins_), commands = std::move(list.commands)] {
+        for (const std::shared_ptr<Storage>& storage : storages) storage->node_ = nullptr;
+      });
   storages_.clear();
   stand_ins_.clear();
 }
@@ -32,8 +35,11 @@ std::shared_ptr<Storage> TraceState::add_argument(Storage& real, std::int64_t si
   use(engine);
   const int buffer = add_buffer({VirtualBuffer::Role::External, bytes_of(size, real.dtype())});
   const bool is_foreign = real.own_node() != nullptr && real.own_node()->buffer.is_foreign();
-  const NodePtr placeholder = stored_node(engine, real.dtype(), {size}, size > 0 ? Buffer::standing_for(engine, buffer, is_foreign) : Buffer());
+  const NodePtr placeholder =
+      stored_node(engine, real.dtype(), {size}, size > 0 ? Buffer::standing_for(engine, buffer, is_foreign) : Buffer());
   std::shared_ptr<Storage> storage = Storage::holding(placeholder);
+  make_room_for_one(slots);
+  make_room_for_one(stand_ins_);
   slot_numbers_[storage.get()] = slots.size();
   slots.push_back({nullptr, buffer, is_foreign});
   stand_ins_.push_back({real.shared_from_this(), storage, placeholder});
@@ -43,15 +49,17 @@ std::shared_ptr<Storage> TraceState::add_argument(Storage& real, std::int64_t si
 Storage& TraceState::stand_in_for(Storage& real) {
   if (const auto slot = slot_of(real)) return *stand_ins_[*slot].storage;
   note(digest_of(&real));
-  std::size_t slot = std::ranges::find(stand_ins_, &real, [](const StandIn& each) { return each.real.get(); }) - stand_ins_.begin();
+  std::size_t slot =
+      std::ranges::find(stand_ins_, &real, [](const StandIn& each) { return each.real.get(); }) - stand_ins_.begin();
   const bool is_part = slot < slots.size() && stand_ins_[slot].storage->size() < real.size();
-  if (is_part) overlaps.emplace_back(slot, slots.size());
   if (is_part || slot == slots.size()) {
-    slot = slots.size();
+    make_room_for_one(overlaps);
     add_argument(real, real.size());
+    if (is_part) overlaps.emplace_back(slot, slots.size() - 1);
+    slot = slots.size() - 1;
   }
-  slots[slot].captured = real.shared_from_this();
   slot_numbers_[&real] = slot;
+  slots[slot].captured = real.shared_from_this();
   return *stand_ins_[slot].storage;
 }
 
@@ -67,9 +75,10 @@ void TraceState::note_use(const Storage& storage, Use use) {
 
 Array TraceState::add_parameter(Engine& engine, DType dtype) {
   const int buffer = add_buffer({VirtualBuffer::Role::Parameter, sizeof(Element)});
-  parameters.push_back({buffer});
   note(digest_of(buffer, dtype));
-  return read_only(array_of(stored_node(engine, dtype, {}, Buffer::standing_for(engine, buffer))));
+  Array number = read_only(array_of(stored_node(engine, dtype, {}, Buffer::standing_for(engine, buffer))));
+  parameters.push_back({buffer});
+  return number;
 }
 
 std::optional<std::size_t> TraceState::parameter_of(const Array& number) const {
@@ -79,7 +88,8 @@ std::optional<std::size_t> TraceState::parameter_of(const Array& number) const {
 }
 
 TraceState::Parameter& TraceState::parameter_for(const std::shared_ptr<RandomSource>& source) {
-  if (const auto found = std::ranges::find(parameters, source, &Parameter::source); found != parameters.end()) return *found;
+  if (const auto found = std::ranges::find(parameters, source, &Parameter::source); found != parameters.end())
+    return *found;
   note(digest_of(source.get()));
   return parameters.emplace_back(add_buffer({VirtualBuffer::Role::Parameter, sizeof(Element)}), source);
 }
@@ -87,7 +97,8 @@ TraceState::Parameter& TraceState::parameter_for(const std::shared_ptr<RandomSou
 void TraceState::write_back() {
   for (const StandIn& each : stand_ins_) {
     const NodePtr& node = each.storage->node_;
-    if (node != each.placeholder && node->size() > 0) Plan(whole(node)).write(each.placeholder->buffer.start(), Layout::contiguous(node->shape));
+    if (node != each.placeholder && node->size() > 0)
+      Plan(whole(node)).write(each.placeholder->buffer.start(), Layout::contiguous(node->shape));
   }
 }
 

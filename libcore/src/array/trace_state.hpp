@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
+
 #include "array/view.hpp"
 #include "runtime/recording/recorder.hpp"
 #include "scalar/philox.hpp"

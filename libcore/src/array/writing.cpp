@@ -1,10 +1,10 @@
 #include "array/writing.hpp"
 
+#include "array/trace_state.hpp"
 #include "curium/error.hpp"
 #include "graph/barrier.hpp"
 #include "graph/build.hpp"
 #include "graph/evaluate.hpp"
-#include "array/trace_state.hpp"
 
 namespace curium::detail {
 

@@ -12,6 +12,7 @@ namespace curium::detail {
 
 using scalar::Alarm;
 using scalar::CountPass;
+using scalar::DeliveryPass;
 using scalar::ExchangePass;
 using scalar::Lines;
 using scalar::ScanPass;
@@ -52,6 +53,7 @@ class Algorithms {
   virtual void search(DType dtype, DType position_type, const SearchPass& pass) = 0;
   virtual void count(DType dtype, const CountPass& pass) = 0;
 
+  virtual void deliver(const DeliveryPass& pass) = 0;
   virtual void exchange(const ExchangePass& pass) = 0;
 
   virtual std::int64_t scratch_bytes(const Sort& job) = 0;

@@ -61,7 +61,7 @@ class Backend {
 
   virtual void run(const Kernel& kernel) = 0;
   /// It runs nothing. While a kernel is being compiled, it throws a Retry that awaits that. Null if it compiles none.
-  virtual std::unique_ptr<Graph> make_graph(std::vector<GraphNode> nodes) = 0;
+  virtual std::unique_ptr<Graph> make_graph(GraphWork work) = 0;
   virtual Algorithms& algorithms() = 0;
   /// Waits for every stream.
   virtual void synchronize() = 0;

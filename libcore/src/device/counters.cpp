@@ -21,7 +21,8 @@ void detail::Counters::count_allocation(std::int64_t bytes) {
 
 Stats stats() {
   const detail::Counters& now = detail::counters();
-  return {now.launches, now.compiles, now.live_bytes, now.peak_bytes, now.allocated_bytes, now.copied_bytes, now.waits, now.recordings, now.replays};
+  return {now.launches,     now.compiles, now.live_bytes, now.peak_bytes, now.allocated_bytes,
+          now.copied_bytes, now.waits,    now.recordings, now.replays};
 }
 
 }  // namespace curium

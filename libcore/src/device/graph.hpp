@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <vector>
+
 #include "ir/kernel.hpp"
 
 namespace curium::detail {
@@ -12,6 +13,13 @@ struct GraphNode {
   std::function<void()> call;   ///< if there are none: what starts the work of a library
   int lane = 0;
   std::vector<int> waits = {};  ///< earlier nodes of other lanes
+};
+
+struct GraphWork {
+  std::vector<GraphNode> nodes;
+  /// What starts work that comes before all the nodes, and after them.
+  std::function<void()> prologue = [] {};
+  std::function<void()> epilogue = [] {};
 };
 
 /// Launches that start with one call. It owns the kernels, plans and workspaces that they use.

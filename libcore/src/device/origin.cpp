@@ -1,5 +1,7 @@
 #include "curium/origin.hpp"
+
 #include <pthread.h>
+
 #include <mutex>
 #include <unordered_map>
 #include <utility>

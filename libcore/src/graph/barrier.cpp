@@ -262,7 +262,8 @@ NodePtr open_for_writing(const Destination& destination) {
   if (Recorder::active() == nullptr) {
     collect_before_large_copy(*destination.node, all_of(*destination.node), readers);
     if (NodePtr fresh = move_to_fresh_buffer(destination.node, all_of(*destination.node), readers)) {
-      std::swap(fresh->buffer, destination.node->buffer);  // the readers get the copy, since a graph may have the address
+      std::swap(fresh->buffer,
+                destination.node->buffer);  // the readers get the copy, since a graph may have the address
       return fresh;
     }
   }

@@ -18,7 +18,7 @@ struct Findings {
   std::optional<Bounds> of_view;
   std::optional<Bounds> of_all;
   std::optional<Bounds> deferred;  ///< what a trace has its replays check the last view against
-  std::uint8_t asked_of_all = 0;  ///< a bit for each kind of question
+  std::uint8_t asked_of_all = 0;   ///< a bit for each kind of question
 };
 
 /// The view has integers or bits.

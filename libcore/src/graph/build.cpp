@@ -31,7 +31,8 @@ void note_in_trace(Recorder& recorder, Node& node) {
 NodePtr connect(NodePtr node, std::span<NodeView> operands) {
   if (node->is_stored()) return node;
   node->set_operands(operands);
-  if (Recorder* const recorder = Recorder::active()) [[unlikely]] note_in_trace(*recorder, *node);
+  if (Recorder* const recorder = Recorder::active()) [[unlikely]]
+    note_in_trace(*recorder, *node);
   infer_bounds(*node);
   apply_fusion_limits(*node);
   // Other code's writes pass no barrier, so nothing may be left to read an exported buffer later.

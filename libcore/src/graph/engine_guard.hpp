@@ -31,7 +31,8 @@ class EngineGuard {
 
  private:
   static GraphLock& lock_of(Engine& engine) {
-    if (Recorder* const recorder = Recorder::active()) [[unlikely]] recorder->use(engine);
+    if (Recorder* const recorder = Recorder::active()) [[unlikely]]
+      recorder->use(engine);
     return engine.lock();
   }
 

@@ -13,8 +13,8 @@
 #include "graph/plan.hpp"
 #include "graph/siblings.hpp"
 #include "runtime/engine.hpp"
-#include "support/environment.hpp"
 #include "runtime/recording/recorder.hpp"
+#include "support/environment.hpp"
 
 namespace curium::detail {
 namespace {

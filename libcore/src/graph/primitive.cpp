@@ -46,7 +46,10 @@ void Invocation::submit(BufferUses buffers, std::function<Work()> describe,
     for (const Edge& edge : node_.operands) identity.add(edge.node->dtype, edge.layout.shape, edge.layout.strides);
     for (const Output& output : node_.call->outputs) identity.add(output.dtype, output.shape);
   }
-  detail::submit(engine(), {std::move(buffers), LibraryCall{std::move(describe), std::move(issue), identity.value(), primitive.is_capturable}, node_.origin});
+  detail::submit(
+      engine(),
+      {std::move(buffers),
+       LibraryCall{std::move(describe), std::move(issue), identity.value(), primitive.is_capturable}, node_.origin});
 }
 
 }  // namespace curium::detail

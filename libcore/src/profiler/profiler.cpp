@@ -16,8 +16,6 @@ using namespace detail;
 
 namespace {
 
-
-
 std::vector<Device> gpus_in_use() {
   std::vector<Device> gpus;
   for (const Engine* engine : Engine::started()) {
@@ -100,7 +98,8 @@ Profile Profiler::stop() {
   return profile;
 }
 
-ProfileRange::ProfileRange(const std::string& label) : recording_(is_profiling() ? ProfileRecords::current() : nullptr) {
+ProfileRange::ProfileRange(const std::string& label)
+    : recording_(is_profiling() ? ProfileRecords::current() : nullptr) {
   if (recording_) span_ = recording_->begin_span(Activity::Kind::Range, label);
   annotation_ = begin_annotation(label);
 }

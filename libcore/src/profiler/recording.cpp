@@ -121,7 +121,8 @@ void ProfileRecords::release() {
   if (place().holder.get() == this) place().holder.reset();
 }
 
-void ProfileRecords::add_pass(int device, const Work& work, Interval call, const BackendStream* stream, PassEvents events) {
+void ProfileRecords::add_pass(int device, const Work& work, Interval call, const BackendStream* stream,
+                              PassEvents events) {
   const auto held = lock();
   if (state_ != State::Open || !has_room(work_.size())) return;
   Activity pass = described(&work);

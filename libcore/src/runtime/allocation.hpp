@@ -4,10 +4,11 @@
 #include <cstdint>
 #include <memory>
 
+#include "runtime/buffer.hpp"
 #include "runtime/foreign_owner.hpp"
 #include "runtime/history.hpp"
-#include "support/recycler.hpp"
 #include "runtime/recording/alarms.hpp"
+#include "support/recycler.hpp"
 
 namespace curium::detail {
 
@@ -38,5 +39,11 @@ struct Allocation {
     return data;
   }
 };
+
+/// For use within a command that names the buffer.
+template <class T>
+T* unordered_address(BufferRef place) {
+  return reinterpret_cast<T*>(place.allocation->data + place.offset);
+}
 
 }  // namespace curium::detail

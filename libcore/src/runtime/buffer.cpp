@@ -5,15 +5,14 @@
 
 #include "runtime/allocation.hpp"
 #include "runtime/engine.hpp"
-#include "support/prefetch.hpp"
 #include "runtime/recording/recorder.hpp"
+#include "support/prefetch.hpp"
 
 namespace curium::detail {
 
 Buffer::Buffer(Engine& engine, std::int64_t bytes, PinnedMemory* pinned) {
   if (bytes == 0) return;
   if (Recorder* const recorder = Recorder::active()) [[unlikely]] {
-    
     if (bytes > engine.budget().capacity()) engine.budget().refuse(bytes);
     *this = standing_for(engine, recorder->add_buffer({VirtualBuffer::Role::Temporary, bytes}));
     return;

@@ -130,7 +130,8 @@ class BuffersInUse {
 }  // namespace
 
 void submit(Engine& engine, Command&& command) {
-  if (Recorder* const recorder = Recorder::active()) [[unlikely]] return recorder->append(std::move(command));
+  if (Recorder* const recorder = Recorder::active()) [[unlikely]]
+    return recorder->append(std::move(command));
   if (!engine.alarm_slots.empty()) pass_on_alarm(command.buffers);
   const BuffersInUse in_use(engine, command.buffers);
   counters().launches += std::visit([&](auto& work) { return issue(engine, command.buffers, work); }, command.work);

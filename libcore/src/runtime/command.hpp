@@ -39,7 +39,7 @@ struct CallContext {
   Backend& backend;
   std::span<std::byte* const> addresses;  ///< of the command's buffers, in order; null for an empty one
   Workspace& workspace;
-  int passes = 1;  ///< what the call adds to the count of launches
+  int passes = 1;                            ///< what the call adds to the count of launches
   std::span<const Element> parameters = {};  ///< of the replay, if this is one
 
   template <class T = std::byte>

@@ -6,8 +6,8 @@
 #include <mutex>
 
 #include "device/caller.hpp"
-#include "runtime/recording/recorder.hpp"
 #include "runtime/recording/alarms.hpp"
+#include "runtime/recording/recorder.hpp"
 
 namespace curium::detail {
 namespace {

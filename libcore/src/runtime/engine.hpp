@@ -12,8 +12,8 @@
 #include "runtime/budget.hpp"
 #include "runtime/graph_lock.hpp"
 #include "runtime/timeline.hpp"
-#include "support/member_list.hpp"
 #include "scalar/passes.hpp"
+#include "support/member_list.hpp"
 
 namespace curium::detail {
 

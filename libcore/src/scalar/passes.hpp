@@ -71,34 +71,47 @@ struct Alarm {
   i64 replay;    ///< the replay's number, which is written last
 };
 
-/// Moves what changes from call to call into the memory that a recording is bound to, or out of it.
+/// Puts a replay's message, which holds what changes from call to call, where its kernels read it.
+struct DeliveryPass {
+  static constexpr int max_words = 64;
+
+  u64* destination;
+  i64 count;
+  /// If set, the words are the next message of this ring in host memory, and `*received` counts those.
+  const u64* ring = nullptr;
+  i64 slots = 0;
+  i64* received = nullptr;
+  u64 words[max_words] = {};  // NOLINT(*-avoid-c-arrays): NVRTC has no std::array
+};
+
+/// Copies between the memory that a graph is bound to and addresses in a message, and reports a failed check.
 struct ExchangePass {
   static constexpr int max_moves = 24;
-  static constexpr int max_words = 64;
   static constexpr int piece_bytes = 16;
 
   /// Both addresses are aligned to a piece.
   struct Move {
-    void* destination;
-    const void* source;
+    void* staged;
+    void* const* outside;
     i64 bytes;
 
     i64 pieces() const { return (bytes + piece_bytes - 1) / piece_bytes; }
   };
 
-  // NOLINTBEGIN(*-avoid-c-arrays): NVRTC has no std::array
-  Move moves[max_moves];
-  u64 words[max_words];
-  // NOLINTEND(*-avoid-c-arrays)
-  int move_count = 0;
-  int word_count = 0;
-  u64* word_destination = nullptr;
+  /// A part of a message.
+  struct Report {
+    Alarm* alarm;
+    i64 replay;
+  };
 
-  /// If set, and `*failure` is not 0, it is sounded.
-  Alarm* alarm = nullptr;
+  Move moves[max_moves] = {};  // NOLINT(*-avoid-c-arrays): NVRTC has no std::array
+  int move_count = 0;
+  bool is_outward = false;
+
+  /// If set, and `*failure` is not 0, its alarm is sounded.
+  const Report* report = nullptr;
   const i64* failure = nullptr;
   const i64* offender = nullptr;
-  i64 replay = 0;
 };
 
 }  // namespace curium::scalar

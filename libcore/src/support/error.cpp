@@ -1,4 +1,5 @@
 #include "curium/error.hpp"
+
 #include <utility>
 
 namespace curium {

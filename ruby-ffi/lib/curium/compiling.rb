@@ -8,7 +8,8 @@ module Curium
   module Compiling
     {
       CallArguments: "call_arguments", CapturedState: "captured_state", DeviceArithmetic: "device_arithmetic",
-      Formula: "formula", Recording: "recording", ResultTemplate: "result_template", SourceLines: "source_lines",
+      Formula: "formula", Recording: "recording", ResultTemplate: "result_template", Snapshot: "snapshot",
+      SourceLines: "source_lines",
       Trace: "trace", Tree: "tree", Variables: "variables", Watch: "watch"
     }.each { |name, file| autoload name, "#{__dir__}/compiling/#{file}" }
 

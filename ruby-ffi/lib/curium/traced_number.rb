@@ -21,7 +21,11 @@ module Curium
         @number = number
       end
 
-      %i[+ - * / % ** fdiv].each { |name| define_method(name) { |right| right.__send__(:combine, name, @number, right) } }
+      %i[+ - * / % ** fdiv].each do |name|
+        define_method(name) do |right|
+          right.__send__(:combine, name, @number, right)
+        end
+      end
       %i[< <= > >= <=>].each { |name| define_method(name) { |right| right.public_send(name, @number) } }
     end
     private_constant :Left
@@ -39,7 +43,11 @@ module Curium
 
     %i[+ - * / % ** fdiv].each { |name| define_method(name) { |other| combine(name, self, other) } }
     %i[-@ abs floor ceil round truncate].each { |name| define_method(name) { |*digits| transform(name, digits) } }
-    %i[& | ^].each { |name| define_method(name) { |other| other.is_a?(NArray) ? combine(name, self, other) : refuse(name) } }
+    %i[& | ^].each do |name|
+      define_method(name) do |other|
+        other.is_a?(NArray) ? combine(name, self, other) : refuse(name)
+      end
+    end
     alias modulo %
     alias pow **
     alias magnitude abs
@@ -107,7 +115,9 @@ module Curium
       raise TypeError, "#{Shown[right]} cannot be combined with a number" unless right.is_a?(Numeric)
 
       operands = [left, right]
-      return in_formula(name, operands) if operands.grep(TracedNumber).all? { _1.__send__(:parts_in, Compiling.trace).first }
+      return in_formula(name, operands) if operands.grep(TracedNumber).all? do
+                                             _1.__send__(:parts_in, Compiling.trace).first
+                                           end
 
       result = on_device(operands) { Compiling::DeviceArithmetic.new(@trace).binary(name, *_1) }
       result ? @trace.number_in(result) : refuse(name)
@@ -128,7 +138,9 @@ module Curium
 
     def in_formula(name, operands)
       formula = @trace.formula
-      receiver, *others = operands.map { _1.is_a?(TracedNumber) ? _1.__send__(:parts_in, @trace).first : formula.constant(_1) }
+      receiver, *others = operands.map do
+        _1.is_a?(TracedNumber) ? _1.__send__(:parts_in, @trace).first : formula.constant(_1)
+      end
       @trace.number_for(formula.apply(receiver, name, others))
     end
 

@@ -126,6 +126,7 @@ class OutOfMemory : public SampleTest {
       expect_refusal(status, call.message(), kind, duration);
       EXPECT_FALSE(call.has_set_a_result());
       EXPECT_TRUE(contents_of(objects) == before_) << "an array has changed";
+      if (sample().is_final) return AllocationFault::has_struck();
       if (call.run() != CURIUM_OK) ADD_FAILURE() << "it fails again: " << call.message();
     } else if (!AllocationFault::has_struck() && table == nullptr) {
       evaluate_results(call, kind, duration, AllocationFault::survivors_left());
@@ -142,7 +143,8 @@ class OutOfMemory : public SampleTest {
     std::vector<curium_handle> arrays = call.handles();
     std::erase_if(arrays, [](curium_handle handle) {
       curium_array_info info{};
-      return curium_array_describe(handle, &info, nullptr) != CURIUM_OK || (info.flags & CURIUM_ARRAY_ALLOCATED) == 0;
+      return curium_array_describe(handle, &info, nullptr) != CURIUM_OK ||
+             (info.flags & (CURIUM_ARRAY_ALLOCATED | CURIUM_ARRAY_TRACED)) != CURIUM_ARRAY_ALLOCATED;
     });
     {
       const AllocationFault fault(kind, duration, survivors);

@@ -57,7 +57,9 @@ inline Stats growth(const std::function<void()>& work) {
           after.peak_bytes - before.peak_bytes,
           after.allocated_bytes - before.allocated_bytes,
           after.copied_bytes - before.copied_bytes,
-          after.waits - before.waits};
+          after.waits - before.waits,
+          after.recordings - before.recordings,
+          after.replays - before.replays};
 }
 
 /// Shows `observer` each kernel that runs on a device during its lifetime.

@@ -39,19 +39,24 @@ class CompiledCallsTest < CompileTestCase
   end
 
   on_each_device "arguments and results may be in Arrays, Hashes, Structs and keywords" do
-    arguments = ->(n) { [{ w: sample(n, 3), more: [sample(n + 9, 3), n + 0.5] }, Batch.new(sample(n + 20, 3), 0.25 * n)] }
+    arguments = lambda { |n|
+      [{ w: sample(n, 3), more: [sample(n + 9, 3), n + 0.5] }, Batch.new(sample(n + 20, 3), 0.25 * n)]
+    }
     assert_replays(arguments) do |tree, batch|
       { sum: (tree[:w] * tree[:more].last).sum, both: Batch.new(tree[:more].first * batch.weight, [nil, :a, "b", 3]) }
     end
     function = Curium.compile { |x, scale:, name: :none| [x * scale, name] }
 
-    assert_equal [[[3.0], :none], [[4.0], :four]], [function.call(DFloat[1], scale: 3.0), function[DFloat[1], scale: 4.0, name: :four]].map { [_1.first.to_a, _1.last] }
+    assert_equal [[[3.0], :none], [[4.0], :four]], [function.call(DFloat[1], scale: 3.0), function[DFloat[1], scale: 4.0, name: :four]].map {
+                                                     [_1.first.to_a, _1.last]
+                                                   }
   end
 
   on_each_device "types, shapes, layouts and values other than Floats have recordings of their own" do
     function = Curium.compile { |x, n| (x * n).sum(axis: 0) }
     table = DFloat.new(4, 4).seq
-    calls = [[table, 2], [table, 3], [table.transpose, 2], [table[0..1, true], 2], [SFloat.cast(table), 2], [table, 0.5], [table, 1.5]]
+    calls = [[table, 2], [table, 3], [table.transpose, 2], [table[0..1, true], 2], [SFloat.cast(table), 2],
+             [table, 0.5], [table, 1.5]]
     grown = growth { (calls * 2).each { |x, n| assert_equal (x * n).sum(axis: 0).to_a, function.call(x, n).to_a } }
 
     assert_equal 6, grown[:recordings]
@@ -61,7 +66,9 @@ class CompiledCallsTest < CompileTestCase
     table = sample(1, 40, 8).evaluate
     picked = ->(n) { [table[Int32[n, 30 - n, 7], true]] }
     grown = growth do
-      assert_replays(->(n) { [table[(4 * n)...((4 * n) + 4), true]] }) { |rows| [rows.dot(rows.transpose), rows[1, true], rows[[2, 0], 1]] }
+      assert_replays(lambda { |n|
+                       [table[(4 * n)...((4 * n) + 4), true]]
+                     }) { |rows| [rows.dot(rows.transpose), rows[1, true], rows[[2, 0], 1]] }
       assert_replays(picked) { |rows| [rows.dot(rows.transpose), rows[1, true]] }
     end
 
@@ -84,7 +91,9 @@ class CompiledCallsTest < CompileTestCase
     total = DFloat.zeros(3)
     function = Curium.compile { |x| (total.inplace + 1) && (x * 1) }
 
-    assert_equal [[5] * 3, [2] * 3, [6] * 3, [4] * 3], [DFloat[5, 5, 5], total, DFloat[6, 6, 6], total].map { function.call(_1).to_a }
+    assert_equal [[5] * 3, [2] * 3, [6] * 3, [4] * 3], [DFloat[5, 5, 5], total, DFloat[6, 6, 6], total].map {
+                                                         function.call(_1).to_a
+                                                       }
     assert_error(RecordingError, /part of an array that the block also captures/) { function.call(total[2..]) }
   end
 
@@ -149,7 +158,9 @@ class CompiledCallsTest < CompileTestCase
     end
     results = Array.new(CALLS) do |call|
       result = nil
-      Curium.scope { assert_array(DFloat, [(2 * call) + 2, (2 * call) + 6], result = function.call(DFloat[call, 0])) && nil }
+      Curium.scope do
+        assert_array(DFloat, [(2 * call) + 2, (2 * call) + 6], result = function.call(DFloat[call, 0])) && nil
+      end
       result
     end
 

@@ -3,7 +3,8 @@
 require_relative "../support/compile_test_case"
 
 class CompiledChecksTest < CompileTestCase
-  on_each_device "a bad index raises at the next wait, with its line, and stops the writes after it", signatures: false do
+  on_each_device "a bad index raises at the next wait, with its line, and stops the writes after it",
+                 signatures: false do
     table = DFloat.zeros(3).evaluate
     counts = Int32.zeros(2).evaluate
     line = __LINE__ + 3
@@ -16,7 +17,9 @@ class CompiledChecksTest < CompileTestCase
     5.times { function.call(Int32[-1]) }
     function.call(Int32[1_000_000_000])
 
-    assert_error(IndexError, /checks_test.rb:#{line}: index 1000000000 is out of range for axis 0 of shape \[3\]/) { Curium.synchronize }
+    assert_error(IndexError, /checks_test.rb:#{line}: index 1000000000 is out of range for axis 0 of shape \[3\]/) do
+      Curium.synchronize
+    end
     assert_equal [[0, 0, 1], [6, 5]], [table.to_a, counts.to_a]
     function.call(Int32[0])
 
@@ -44,7 +47,8 @@ class CompiledChecksTest < CompileTestCase
 
   on_each_device "solvers report at the next wait" do
     good = DFloat[[2, 1], [1, 2]]
-    { solve: [DFloat.ones(2, 2), /singular/], cholesky: [-good, /positive definite/], svdvals: [good * NAN, /NaN/] }.each do |name, (bad, message)|
+    { solve: [DFloat.ones(2, 2), /singular/], cholesky: [-good, /positive definite/],
+      svdvals: [good * NAN, /NaN/] }.each do |name, (bad, message)|
       function = Curium.compile { |a| Linalg.public_send(name, a, *([a] if name == :solve)) }
       2.times { function.call(good).to_a }
       result = function.call(bad.dup)
@@ -56,7 +60,11 @@ class CompiledChecksTest < CompileTestCase
   on_each_device "the error goes to the thread that called, and to one that reads the result" do
     function = Curium.compile { |x, index| x[index] * 2 }
     device = Curium.device
-    elsewhere = ->(&block) { Thread.new { Curium.with_device(device, &block) }.tap { _1.report_on_exception = false }.value }
+    elsewhere = lambda { |&block|
+      Thread.new do
+        Curium.with_device(device, &block)
+      end.tap { _1.report_on_exception = false }.value
+    }
     result = function.call(DFloat[1], Int32[5])
 
     assert_equal([3.0], elsewhere.call { (DFloat[1] * 3).to_a })

@@ -14,7 +14,11 @@ class CompiledConcurrencyTest < CompileTestCase
     threads = Array.new(4) do |number|
       Thread.new do
         Stream.new(device).use do
-          Array.new(40) { |call| Int64[number, call, 2, 1].then { function.call(_1).to_a == chain(_1 + (total * 0)).to_a } }
+          Array.new(40) do |call|
+            Int64[number, call, 2, 1].then do
+              function.call(_1).to_a == chain(_1 + (total * 0)).to_a
+            end
+          end
         end
       end
     end
@@ -39,7 +43,15 @@ class CompiledConcurrencyTest < CompileTestCase
     first, second = Array.new(2) { Int64.zeros(4).evaluate }
     function = Curium.compile { |x| [first.inplace + x, chain(first), second.inplace + x] }
     one = Int64.ones(4)
-    8.times { |turn| assert_raises(Timeout::Error) { Timeout.timeout(0.0002 * (turn + 1)) { loop { function.call(one) } } } }
+    8.times do |turn|
+      assert_raises(Timeout::Error) do
+        Timeout.timeout(0.0002 * (turn + 1)) do
+          loop do
+            function.call(one)
+          end
+        end
+      end
+    end
 
     assert_equal first.to_a, second.to_a
     assert_array DFloat, [2], DFloat[1] * 2

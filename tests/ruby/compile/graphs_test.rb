@@ -18,13 +18,15 @@ class CompiledGraphsTest < MockMachineTestCase
     test "from the second call on, a replay is one graph, on sm_#{architecture}" do
       install_gpu
 
-      assert_equal "1\n2\ngraph\n3\ngraph\n", on_machine("#{STEP}(1..3).each(&call)", CURIUM_DEVICE: "cuda", MOCK_ARCHITECTURE: architecture)
+      assert_equal "1\n2\ngraph\n3\ngraph\n",
+                   on_machine("#{STEP}(1..3).each(&call)", CURIUM_DEVICE: "cuda", MOCK_ARCHITECTURE: architecture)
     end
   end
 
   test "no call waits for the compiler, and the graph takes over once its kernels are there" do
     install_gpu
-    output = on_machine("#{STEP}(1..6).each { call[_1] && Curium.synchronize }", CURIUM_DEVICE: "cuda", CURIUM_KERNELS: "auto")
+    output = on_machine("#{STEP}(1..6).each { call[_1] && Curium.synchronize }", CURIUM_DEVICE: "cuda",
+                                                                                 CURIUM_KERNELS: "auto")
 
     assert_match(/\A1\n2\n.*6\ngraph\n\z/m, output)
   end

@@ -16,7 +16,8 @@ class CompiledOperationsTest < CompileTestCase
     assert_replays(->(n) { [sample(n, 6, 6), Int32[n % 6, -1, 2, 2]] }) do |m, rows|
       m[rows, true] = m[0..3, true] * 2
       m.scatter_add(rows, 0, m[rows, 1])
-      [NArray.vstack([m, m[rows, true]]), m.roll(1, axis: 0).pad(1), m.at(rows, rows), m.delete(1, 0), m[m.argmax], m[rows[0], true]]
+      [NArray.vstack([m, m[rows, true]]), m.roll(1, axis: 0).pad(1), m.at(rows, rows), m.delete(1, 0), m[m.argmax],
+       m[rows[0], true]]
     end
   end
 
@@ -39,16 +40,28 @@ class CompiledOperationsTest < CompileTestCase
         m[false, 1..] += p[false, 1..] * 0.01
         nil
       end
-      [block, Curium.compile(&block)].zip(states) { |step, state| 4.times { step.call(state, sample(_1, *shape), 0.1 + _1) } }
+      [block, Curium.compile(&block)].zip(states) do |step, state|
+        4.times do
+          step.call(state, sample(_1, *shape), 0.1 + _1)
+        end
+      end
 
       assert_equal(*states.map { |state| state.map(&:to_binary).hash })
     end
   end
 
   on_each_device "random numbers advance as the block's would" do
-    assert_replays(->(n) { [sample(n, 5)] }) { |x| [x * SFloat.new(5).rand, DFloat.new(3).rand_norm.sort, Int32.new(7).rand(9).cumsum, x.new_zeros.rand.cumsum] }
+    assert_replays(lambda { |n|
+                     [sample(n,
+                             5)]
+                   }) do |x|
+      [x * SFloat.new(5).rand, DFloat.new(3).rand_norm.sort, Int32.new(7).rand(9).cumsum,
+       x.new_zeros.rand.cumsum]
+    end
     generators = Array.new(2) { Curium::Random::Generator.new(seed: 3) }
-    block = ->(generator) { [generator.uniform([3]), generator.permutation(5), Curium::Random::Generator.new(seed: 1).normal([2])] }
+    block = lambda { |generator|
+      [generator.uniform([3]), generator.permutation(5), Curium::Random::Generator.new(seed: 1).normal([2])]
+    }
     function = Curium.compile(&block)
 
     CALLS.times { assert_equal bits_of(block.call(generators.first)), bits_of(function.call(generators.last)) }
@@ -91,7 +104,8 @@ class CompiledOperationsTest < CompileTestCase
   end
 
   on_cpu "OpenCL kernels" do
-    program = Program.new("__kernel void add(__global float* x, float k) { x[get_global_id(0)] += k; }", language: :opencl)
+    program = Program.new("__kernel void add(__global float* x, float k) { x[get_global_id(0)] += k; }",
+                          language: :opencl)
     assert_replays(->(n) { [sample(n, 8), n + 0.5] }) { |x, k| (x * 2).tap { program[:add].call(_1, k) } }
   end
 

@@ -6,7 +6,9 @@ class CompiledPlanningTest < CompileTestCase
   def launches_of(*arguments, &) = replay_growth(Curium.compile(&), *arguments)[:launches]
 
   on_each_device "dead results are dropped" do
-    assert_equal(1, launches_of(sample(1, 8, 8)) { |m| [m.dot(m).evaluate, m.sort.evaluate, (m * 3).evaluate] && (m + 1) })
+    assert_equal(1, launches_of(sample(1, 8, 8)) do |m|
+                      [m.dot(m).evaluate, m.sort.evaluate, (m * 3).evaluate] && (m + 1)
+                    end)
   end
 
   on_each_device "statements fuse, although they are evaluated or write in place" do

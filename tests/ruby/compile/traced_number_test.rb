@@ -3,7 +3,8 @@
 require_relative "../support/compile_test_case"
 
 class TracedNumberTest < CompileTestCase
-  FLOAT_EDGES = [0.0, -0.0, 0.1, -1.0, 2.0, 3.0, 2049.0, 1 + (2.0**-30), 70_000.0, 1e-40, 2.0**-140, 1e-300, 1e39, -INFINITY, NAN].freeze
+  FLOAT_EDGES = [0.0, -0.0, 0.1, -1.0, 2.0, 3.0, 2049.0, 1 + (2.0**-30), 70_000.0, 1e-40, 2.0**-140, 1e-300, 1e39,
+                 -INFINITY, NAN].freeze
   INTEGER_EDGES = [0, 1, -1, 2, 3, 4, -7, 300, 2049, (2**24) + 1, -(2**31)].freeze
   ELEMENTS = [0, -0.0, 1, -1, 0.1, 3, 100, -2048, 1e-3, 6e4, 1e30, 1e-30, INFINITY, NAN].freeze
   WITH_ARRAYS = {
@@ -25,7 +26,9 @@ class TracedNumberTest < CompileTestCase
     numbers.each do |number|
       expected, actual = [block, function].map { |callable| outcome { callable.call(*others, number) } }
 
-      assert_equal expected, actual, "#{source} for #{[*others, number].map { _1.is_a?(NArray) ? [_1.class, _1.to_a] : _1 }}"
+      assert_equal expected, actual, "#{source} for #{[*others, number].map do
+                                                        _1.is_a?(NArray) ? [_1.class, _1.to_a] : _1
+                                                      end}"
     end
   end
 
@@ -45,14 +48,19 @@ class TracedNumberTest < CompileTestCase
   on_each_device "complex numbers combine with arrays, and have parts" do
     numbers = [1 + 2i, 0.1 - 0.3i, Complex(1e-50, 1), Complex(2, 0)].map { DComplex[_1] }
     [SFloat, SComplex, Int32].each do |type|
-      assert_same_outcomes("complex", numbers, type[1, 2, 3]) { |x, held| held[0].then { [x * _1, _1 - x, -_1, _1.conj, _1.real, _1.imag] } }
+      assert_same_outcomes("complex", numbers, type[1, 2, 3]) do |x, held|
+        held[0].then do
+          [x * _1, _1 - x, -_1, _1.conj, _1.real, _1.imag]
+        end
+      end
     end
   end
 
   on_each_device "numbers on the device have Ruby's arithmetic", signatures: false do
     integers = [7, -7, 0, 2, -2].map { Int64[_1] }
     floats = [7.5, -7.5, 0.0, -2.5, 0.1, INFINITY].map { DFloat[_1] }
-    sources = %w[a+b a-b a*b a/b a%b a.fdiv(b) 3-a 2.5/a a%-3 a**2 -a a.abs a.abs2 a.floor a.ceil a.round a.truncate a.real+b.imag]
+    sources = %w[a+b a-b a*b a/b a%b a.fdiv(b) 3-a 2.5/a a%-3 a**2 -a a.abs a.abs2 a.floor a.ceil a.round a.truncate
+                 a.real+b.imag]
     sources.product([integers, floats], [integers, floats]) do |source, lefts, rights|
       block = instance_eval("->(x, y) { a, b = x[0], y[0]; #{source} }", __FILE__, __LINE__) # ->(x, y) { a, b = x[0], y[0]; a+b }
       lefts.each { assert_same_outcomes(source, rights, _1, &block) }
@@ -100,7 +108,9 @@ class TracedNumberTest < CompileTestCase
 
   on_cpu "it is a Numeric, and shows its kind" do
     seen = []
-    Curium.compile { |x, rate| seen.push(x.sum.is_a?(TracedNumber), rate.is_a?(Numeric), rate.inspect, x.argmax.inspect) && nil }.call(DFloat[1], 0.5)
+    Curium.compile do |x, rate|
+      seen.push(x.sum.is_a?(TracedNumber), rate.is_a?(Numeric), rate.inspect, x.argmax.inspect) && nil
+    end.call(DFloat[1], 0.5)
 
     assert_equal [true, true, "#<Curium::TracedNumber for a Float>", "#<Curium::TracedNumber for an Integer>"], seen
   end

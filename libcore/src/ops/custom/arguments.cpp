@@ -5,13 +5,13 @@
 #include <complex>
 #include <variant>
 
+#include "array/trace_state.hpp"
 #include "curium/error.hpp"
+#include "graph/engine_guard.hpp"
 #include "support/joined.hpp"
 #include "support/message.hpp"
 #include "types/element_types.hpp"
 #include "types/exactness.hpp"
-#include "array/trace_state.hpp"
-#include "graph/engine_guard.hpp"
 
 namespace curium::detail {
 namespace {
@@ -168,8 +168,10 @@ void add_traced(const Function& function, std::size_t position, const Array& num
   const TraceState* const trace = TraceState::active();
   const std::optional<std::size_t> parameter = trace != nullptr ? trace->parameter_of(number) : std::nullopt;
   if (!parameter) {
-    fail_recording(message("{}: argument {} is computed on the device, and so cannot be recorded as a value; "
-                           "take a pointer to an array of one element", signature_of(function), position + 1));
+    fail_recording(
+        message("{}: argument {} is computed on the device, and so cannot be recorded as a value; "
+                "take a pointer to an array of one element",
+                signature_of(function), position + 1));
   }
   Match(function, position, to_scalar(to_element(1, number.dtype()), number.dtype())).add_to(arguments);
   arguments.traced.push_back({position, *parameter, number.dtype()});

@@ -15,8 +15,8 @@
 #include "ops/custom/arguments.hpp"
 #include "ops/custom/borrowed_buffer.hpp"
 #include "ops/custom/geometry.hpp"
-#include "support/message.hpp"
 #include "support/digest.hpp"
+#include "support/message.hpp"
 
 namespace curium {
 
@@ -117,7 +117,8 @@ void borrow_all(std::span<KernelArray> distinct) {
 }
 
 /// The same launch, with all that it needs for later replays.
-LibraryCall recorded_launch(const std::shared_ptr<Function>& function, const Program::Launch& launch, const Arguments& arguments) {
+LibraryCall recorded_launch(const std::shared_ptr<Function>& function, const Program::Launch& launch,
+                            const Arguments& arguments) {
   Digest identity;
   identity.add(function.get(), launch.grid, launch.block, launch.shared_memory);
   for (const Value& value : arguments.values) identity.add(value.bytes, value.extent);
@@ -125,22 +126,26 @@ LibraryCall recorded_launch(const std::shared_ptr<Function>& function, const Pro
   std::vector<std::size_t> positions;
   for (const ArrayArgument& argument : arguments.arrays) positions.push_back(argument.position);
 
-  const auto issue = [=, traced = arguments.traced, fixed = std::vector(arguments.values.begin(), arguments.values.end())](CallContext& context) {
+  const auto issue = [=, traced = arguments.traced,
+                      fixed = std::vector(arguments.values.begin(), arguments.values.end())](CallContext& context) {
     std::vector<Value> values = fixed;
     for (std::size_t index = 0; index < positions.size(); ++index) values[positions[index]].address = context.at(index);
-    for (const TracedArgument& argument : traced) values[argument.position] = value_in_replay(*function, argument, context.parameters);
+    for (const TracedArgument& argument : traced)
+      values[argument.position] = value_in_replay(*function, argument, context.parameters);
     function->launch(launch, values);
   };
-  return {[function] { return Work{function->name}; }, issue, identity.value(), /*is_capturable=*/arguments.traced.empty(), /*has_side_effects=*/true};
+  return {[function] { return Work{function->name}; }, issue, identity.value(),
+          /*is_capturable=*/arguments.traced.empty(), /*has_side_effects=*/true};
 }
 
 /// `buffers` has one for each of the arguments' arrays.
-void launch_with(Engine& engine, const std::shared_ptr<Function>& function, const Program::Launch& launch, Arguments& arguments,
-                 BufferUses buffers) {
+void launch_with(Engine& engine, const std::shared_ptr<Function>& function, const Program::Launch& launch,
+                 Arguments& arguments, BufferUses buffers) {
   for (const auto& [position, array] : arguments.arrays) {
     if (function->is_staged) arguments.values[position].extent = bytes_of(array->size(), array->dtype());
   }
-  if (Recorder::active() != nullptr) return submit(engine, {std::move(buffers), recorded_launch(function, launch, arguments)});
+  if (Recorder::active() != nullptr)
+    return submit(engine, {std::move(buffers), recorded_launch(function, launch, arguments)});
   const auto issue = [&](CallContext& context) {
     for (std::size_t index = 0; index < arguments.arrays.size(); ++index)
       arguments.values[arguments.arrays[index].position].address = context.at(index);

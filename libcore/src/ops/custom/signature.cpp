@@ -5,16 +5,16 @@
 #include <iterator>
 #include <sstream>
 
+#include "array/view.hpp"
+#include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "curium/snippets.hpp"
+#include "graph/engine_guard.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 #include "support/message.hpp"
 #include "types/element_types.hpp"
 #include "types/exactness.hpp"
 #include "types/promotion.hpp"
-#include "ops/reduce/deferred_checks.hpp"
-#include "curium/elementwise.hpp"
-#include "graph/engine_guard.hpp"
-#include "array/view.hpp"
 
 namespace curium::detail {
 namespace {
@@ -150,8 +150,10 @@ void Signature::check(const Snippet::Argument& parameter, const Operand& argumen
     check_number(parameter, *number);
     if (array == nullptr || is_inexact(parameter.dtype)) return;
     const EngineGuard guard(engine_of(*array));
-    return check_in_replay(array->cast(parameter.dtype) != *array,
-                           {ErrorKind::Range, message("{}: {} is {}, which cannot hold ", name_, parameter.name, parameter.dtype), ""}, *array);
+    return check_in_replay(
+        array->cast(parameter.dtype) != *array,
+        {ErrorKind::Range, message("{}: {} is {}, which cannot hold ", name_, parameter.name, parameter.dtype), ""},
+        *array);
   }
   const DType given = parameter.is_output() ? array->dtype() : curium::promote(parameter.dtype, array->dtype());
   if (given == parameter.dtype) return;

@@ -9,9 +9,9 @@
 #include "graph/engine_guard.hpp"
 #include "graph/plan.hpp"
 #include "ops/custom/borrowed_buffer.hpp"
+#include "ops/elementwise/traced_operands.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
-#include "ops/elementwise/traced_operands.hpp"
 
 namespace curium::detail {
 namespace {
@@ -139,7 +139,8 @@ std::optional<Dims> broadcast_arguments(const Snippet& snippet, std::span<const 
     const Array* const array = arguments[index].array();
     if (array == nullptr) continue;
     check_same_device(snippet.name, *first_array(arguments), *array);
-    if (!snippet.arguments[index].is_raw() && !arguments[index].is_traced()) shape = broadcast_shapes(snippet.name, shape.value_or(Dims()), array->shape());
+    if (!snippet.arguments[index].is_raw() && !arguments[index].is_traced())
+      shape = broadcast_shapes(snippet.name, shape.value_or(Dims()), array->shape());
   }
   return shape;
 }

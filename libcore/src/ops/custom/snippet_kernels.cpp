@@ -38,7 +38,8 @@ Dims shape_of_loop(const Snippet& snippet, std::span<const Operand> arguments, s
 Layout leading_layout(const Snippet& snippet, std::span<const Operand> inputs, const Dims& shape) {
   const Array* largest = nullptr;
   for (std::size_t index = 0; index < inputs.size(); ++index) {
-    const Array* const array = snippet.arguments[index].is_raw() || inputs[index].is_traced() ? nullptr : inputs[index].array();
+    const Array* const array =
+        snippet.arguments[index].is_raw() || inputs[index].is_traced() ? nullptr : inputs[index].array();
     if (array != nullptr && (largest == nullptr || array->size() > largest->size())) largest = array;
   }
   return largest->impl().layout.broadcast_to(shape);

@@ -8,10 +8,10 @@
 #include "curium/reductions.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/elementwise/mixed_operands.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 #include "support/message.hpp"
 #include "types/exactness.hpp"
 #include "types/promotion.hpp"
-#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium {
 
@@ -22,7 +22,8 @@ namespace {
 bool may_have_fraction(const std::optional<Operand>& bound) {
   if (!bound) return false;
   if (bound->is_traced() && is_float(bound->array()->dtype()))
-    refuse_in_trace("clipping integers to a traced Float, whose value decides the type,", "cast them to a float type first");
+    refuse_in_trace("clipping integers to a traced Float, whose value decides the type,",
+                    "cast them to a float type first");
   if (bound->array() != nullptr) return is_float(bound->array()->dtype());
   const auto number = bound->scalar()->as<double>();
   return std::isfinite(number) && number != std::trunc(number);

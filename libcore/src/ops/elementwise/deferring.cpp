@@ -44,7 +44,8 @@ bool is_large(const Node& node) { return std::max(node.bytes(), node.cost.larges
 
 template <class Build>
 std::optional<Deferred> try_to_build(std::span<const Operand> operands, Build build) {
-  if (is_eager() || Recorder::is_any_open() || operands.empty() || operands.front().array() == nullptr) return std::nullopt;
+  if (is_eager() || Recorder::is_any_open() || operands.empty() || operands.front().array() == nullptr)
+    return std::nullopt;
   Engine& engine = engine_of(*operands.front().array());
   try {
     const Deferring deferring(engine);
@@ -92,7 +93,8 @@ Weight weight_of(const Array& array) {
   const Node& node = *view.storage->own_node();
   const bool has_large_storage = is_large(node) || node.buffer.must_stay();
   if (!view.is_derived) return {.is_large = has_large_storage, .views_large = false};
-  return {.is_large = view.offsets && !view.offsets->is_traced() && is_large(*view.offsets->own_node()), .views_large = has_large_storage};
+  return {.is_large = view.offsets && !view.offsets->is_traced() && is_large(*view.offsets->own_node()),
+          .views_large = has_large_storage};
 }
 
 }  // namespace curium::detail

@@ -11,13 +11,13 @@
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/elementwise/mixed_operands.hpp"
+#include "ops/elementwise/traced_operands.hpp"
 #include "ops/index/assignment.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 #include "ops/reduce/measuring.hpp"
 #include "support/message.hpp"
 #include "types/op_rules.hpp"
 #include "types/shape.hpp"
-#include "ops/elementwise/traced_operands.hpp"
-#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium {
 
@@ -123,7 +123,7 @@ class Application {
   /// Returns false if a trace has left that to its replays.
   bool check_divisor(const Operand& divisor) const {
     if (!is_integer(dtype_) || product(shape_) == 0 || !bounds_of(view(operands_.size() - 1)).may_be_zero) return true;
- const Array* const array = divisor.array();
+    const Array* const array = divisor.array();
     const bool is_kept = array != nullptr && is_integer(array->dtype()) && size_of(array->dtype()) <= size_of(dtype_);
     if (array != nullptr && !has_zero(is_kept ? *array : array->cast(dtype_))) return true;
     if (array == nullptr || !is_tracing()) throw ZeroDivisionError(zero_division());
@@ -139,9 +139,7 @@ class Application {
     refuse_any((values(0) == 0) & (values(1) < 0), ErrorKind::ZeroDivision, zero_division());
   }
 
-  std::string zero_division() const {
- return message("{}: divided by 0 in {} of shape {}", name(), dtype_, shape_);
-  }
+  std::string zero_division() const { return message("{}: divided by 0 in {} of shape {}", name(), dtype_, shape_); }
 
   /// `x ** 2` and its neighbours as products, `x ** -1` as a quotient, or null.
   NodePtr small_power() const {

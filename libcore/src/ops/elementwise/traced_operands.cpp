@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cfloat>
+
 #include "array/trace_state.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/shaping.hpp"
@@ -39,7 +40,8 @@ class TracedNumber {
   Array is_single() const {
     if (is_integer()) return is_held_in_single();
     return once(dtype_count + 1, [&] {
-      return for_each_part([](const Array& part) { return is_held(part) | ((abs(part) >= FLT_MIN) & (abs(part) <= FLT_MAX)); });
+      return for_each_part(
+          [](const Array& part) { return is_held(part) | ((abs(part) >= FLT_MIN) & (abs(part) <= FLT_MAX)); });
     });
   }
 
@@ -64,7 +66,8 @@ class TracedNumber {
   Array checked_for(DType dtype) const {
     Array number = value_;
     if (is_complex(number.dtype()) && !is_complex(dtype)) {
-      check_in_replay(imag(number) != 0, {ErrorKind::Range, message("a traced number is not real, as {} needs", dtype)});
+      check_in_replay(imag(number) != 0,
+                      {ErrorKind::Range, message("a traced number is not real, as {} needs", dtype)});
       number = real(number);
     }
     if (!curium::is_integer(dtype)) return number;
@@ -122,7 +125,8 @@ class TracedOperation {
     const Array& exponent = number_.value();
     if (op_ != Op::Power || is_first_ || is_complex(exponent.dtype())) return result;
     if (number_.is_integer())
-      refuse_any(exponent.cast(DType::DFloat) != exponent, ErrorKind::Range, "power: a traced exponent has more than 53 bits");
+      refuse_any(exponent.cast(DType::DFloat) != exponent, ErrorKind::Range,
+                 "power: a traced exponent has more than 53 bits");
     const Array base = array_.cast(dtype);
     for (const int small : {2, -1, 3, 4}) {
       if (small <= 2 || number_.is_integer()) result = where(exponent == small, power(base, small), result);
@@ -145,7 +149,8 @@ std::optional<Operand> traced_number_in(const Array& array) {
   if (!differs_between_calls(*trace, *node_view(element).node)) return std::nullopt;
   ++trace->numbers_taken;
   DType wide = promote(array.dtype(), DType::DFloat);
-  if (!is_inexact(array.dtype())) wide = bounds_of(node_view(element)).greatest > INT64_MAX ? DType::UInt64 : DType::Int64;
+  if (!is_inexact(array.dtype()))
+    wide = bounds_of(node_view(element)).greatest > INT64_MAX ? DType::UInt64 : DType::Int64;
   return Operand::traced(read_only(element.cast(wide).copy()));
 }
 

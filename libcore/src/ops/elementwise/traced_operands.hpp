@@ -1,9 +1,10 @@
-// What an operation does with a number depends on its value: see mixed_operands.hpp. With a traced number, it takes every
-// way, and selects by the value on the device. The functions need an EngineGuard.
+// What an operation does with a number depends on its value: see mixed_operands.hpp. With a traced number, it takes
+// every way, and selects by the value on the device. The functions need an EngineGuard.
 #pragma once
 
 #include <optional>
 #include <span>
+
 #include "array/view.hpp"
 #include "curium/op.hpp"
 

@@ -9,8 +9,8 @@
 #include "curium/error.hpp"
 #include "curium/shaping.hpp"
 #include "runtime/engine.hpp"
-#include "support/message.hpp"
 #include "support/digest.hpp"
+#include "support/message.hpp"
 
 namespace curium::detail {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "array/trace_state.hpp"
 #include "array/view.hpp"
 #include "array/writing.hpp"
 #include "curium/elementwise.hpp"
@@ -12,14 +13,13 @@
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "graph/evaluate.hpp"
+#include "ops/elementwise/traced_operands.hpp"
 #include "ops/index/collisions.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 #include "ops/sort/sorted_rows.hpp"
 #include "support/message.hpp"
 #include "types/promotion.hpp"
 #include "types/shape.hpp"
-#include "array/trace_state.hpp"
-#include "ops/reduce/deferred_checks.hpp"
-#include "ops/elementwise/traced_operands.hpp"
 
 namespace curium {
 

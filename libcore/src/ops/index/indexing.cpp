@@ -9,9 +9,9 @@
 #include "curium/scatter.hpp"
 #include "curium/shaping.hpp"
 #include "ops/index/lookup.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
-#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium {
 

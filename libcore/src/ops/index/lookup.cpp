@@ -10,9 +10,9 @@
 #include "curium/shaping.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 #include "ops/reduce/measuring.hpp"
 #include "support/message.hpp"
-#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium::detail {
 
@@ -32,11 +32,13 @@ namespace {
 Array positions_in_trace(const Array& index, std::size_t axis, const Dims& shape) {
   const std::int64_t length = shape[axis];
   if (length == 0) fail<IndexError>("every index is out of range for axis {} of shape {}", axis, shape);
-  Array given = index.dtype() == DType::UInt64 ? minimum(index, INT64_MAX).cast(DType::Int64) : index.cast(DType::Int64);
+  Array given =
+      index.dtype() == DType::UInt64 ? minimum(index, INT64_MAX).cast(DType::Int64) : index.cast(DType::Int64);
   if (is_float(index.dtype())) given = where(is_nan(index), INT64_MIN, given);
   const Array is_bad = (given < -length) | (given >= length);
   if (!is_checked_in_replay(index, {-length, length - 1}))
-    check_in_replay(is_bad, {ErrorKind::Index, "index ", message(" is out of range for axis {} of shape {}", axis, shape)}, given);
+    check_in_replay(
+        is_bad, {ErrorKind::Index, "index ", message(" is out of range for axis {} of shape {}", axis, shape)}, given);
   return where(is_bad, 0, where(given < 0, given + length, given));
 }
 
@@ -72,7 +74,9 @@ Array look_up(const Array& array, const Layout& layout, std::span<const Lookup> 
       term = applied(Op::Multiply, std::move(term), index_constant(engine, lookup.stride, layout.shape));
     offsets = applied(Op::Add, std::move(offsets), std::move(term));
   }
-  return with_positions(array, std::move(offsets.node), std::ranges::any_of(lookups, [](const Lookup& lookup) { return lookup.may_repeat && lookup.positions.size() > 1; }));
+  return with_positions(array, std::move(offsets.node), std::ranges::any_of(lookups, [](const Lookup& lookup) {
+                          return lookup.may_repeat && lookup.positions.size() > 1;
+                        }));
 }
 
 }  // namespace curium::detail

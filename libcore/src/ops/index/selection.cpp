@@ -1,12 +1,12 @@
 #include "curium/selection.hpp"
 
 #include "array/call.hpp"
+#include "array/trace_state.hpp"
 #include "curium/elementwise.hpp"
 #include "device/work.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/sort/chunked_scan.hpp"
 #include "runtime/host_read.hpp"
-#include "array/trace_state.hpp"
 
 namespace curium {
 
@@ -30,7 +30,8 @@ Array select_nonzero(const Array& array, DType position_type) {
   const ScanPass counting = plan_scan(engine, {1, array.size(), 1});
   const NodeView counts = count_set(mask, counting);
   if (const TraceState* const trace = TraceState::active(); trace != nullptr && trace->varies(first_element(counts)))
-    refuse_in_trace("a selection whose size depends on the values", "keep the size, as `where` with three arguments does");
+    refuse_in_trace("a selection whose size depends on the values",
+                    "keep the size, as `where` with three arguments does");
   std::int64_t count = 0;
   download(engine, std::as_writable_bytes(std::span(&count, 1)),
            first_element(counts) + bytes_of(counting.chunks() - 1, DType::Int64));

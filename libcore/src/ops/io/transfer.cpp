@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/call.hpp"
+#include "array/trace_state.hpp"
 #include "array/view.hpp"
 #include "array/writing.hpp"
 #include "curium/creation.hpp"
@@ -12,10 +13,9 @@
 #include "graph/engine_guard.hpp"
 #include "ops/io/upload.hpp"
 #include "runtime/host_read.hpp"
+#include "support/digest.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
-#include "array/trace_state.hpp"
-#include "support/digest.hpp"
 
 namespace curium {
 
@@ -59,7 +59,8 @@ void copy_across(const Array& target, const Array& source) {
 }
 
 void survey(Node& node, std::span<const std::byte> bytes) {
-  if (is_integer(node.dtype) && !bytes.empty() && node.size() <= most_surveyed_elements) node.bounds = Bounds::of(bytes, node.dtype);
+  if (is_integer(node.dtype) && !bytes.empty() && node.size() <= most_surveyed_elements)
+    node.bounds = Bounds::of(bytes, node.dtype);
 }
 
 /// The array is a copy of the constant, since the block may write to it or return it.
@@ -86,7 +87,8 @@ Array from_bytes(std::span<const std::byte> bytes, const Dims& shape, DType dtyp
   Engine& engine = Engine::of(device);
   // The cast from UInt8 turns any byte but 0 into 1.
   const DType stored = dtype == DType::Bit ? DType::UInt8 : dtype;
-  if (Recorder::active() != nullptr && !bytes.empty()) return recorded_constant(engine, bytes, shape, stored).cast(dtype);
+  if (Recorder::active() != nullptr && !bytes.empty())
+    return recorded_constant(engine, bytes, shape, stored).cast(dtype);
   std::optional<Array> staged;
   if (is_staged(engine, std::ssize(bytes))) {
     staged = upload_in_pieces(engine, stored, shape, [&](std::int64_t offset, std::span<std::byte> piece) {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "curium/elementwise.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/routines.hpp"
 #include "ops/linalg/scaling.hpp"
 #include "ops/reduce/deferred_checks.hpp"
-#include "curium/elementwise.hpp"
 
 namespace curium::detail {
 

@@ -11,15 +11,15 @@
 #include "curium/arranging.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
+#include "curium/functions.hpp"
 #include "curium/reductions.hpp"
 #include "curium/selection.hpp"
 #include "curium/shaping.hpp"
 #include "ops/linalg/careful_lu.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/routines.hpp"
-#include "types/promotion.hpp"
 #include "ops/reduce/deferred_checks.hpp"
-#include "curium/functions.hpp"
+#include "types/promotion.hpp"
 
 namespace curium::detail {
 namespace {

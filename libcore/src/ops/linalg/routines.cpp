@@ -11,9 +11,9 @@
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/matrix_product.hpp"
 #include "runtime/engine.hpp"
+#include "support/digest.hpp"
 #include "types/promotion.hpp"
 #include "types/shape.hpp"
-#include "support/digest.hpp"
 
 namespace curium::detail::lapack {
 namespace {
@@ -36,7 +36,7 @@ struct Routine {
   std::string_view name;
   std::vector<Output> outputs;
   std::vector<NodeView> inputs = {};
-  std::int64_t steps = 1;  ///< how often it is called, for one that does not take the whole stack
+  std::int64_t steps = 1;      ///< how often it is called, for one that does not take the whole stack
   std::uint64_t settings = 0;  ///< as a Primitive's
 };
 
@@ -66,7 +66,8 @@ std::vector<Array> run(Routine routine, const Array& a, DType dtype, const std::
       });
     }
   };
-  std::vector<Array> results = call_now({routine.name, run_steps, routine.settings, /*is_capturable=*/false}, engine_of(a), routine.inputs, routine.outputs);
+  std::vector<Array> results = call_now({routine.name, run_steps, routine.settings, /*is_capturable=*/false},
+                                        engine_of(a), routine.inputs, routine.outputs);
   results.front() = transposed(results.front());
   return results;
 }
@@ -87,9 +88,10 @@ Factored potrf(const Array& a, DType dtype) {
 }
 
 Factored sytrf(const Array& a, bool hermitian) {
-  return factored(run({"sytrf", {{DType::Int32, {rows_of(a)}}}, {}, 1, digest_of(hermitian)}, a, a.dtype(), [hermitian](const Step& s) {
-    s.lapack.sytrf(hermitian, s.a, s.context.at<std::int32_t>(1), s.context.workspace);
-  }));
+  return factored(run({"sytrf", {{DType::Int32, {rows_of(a)}}}, {}, 1, digest_of(hermitian)}, a, a.dtype(),
+                      [hermitian](const Step& s) {
+                        s.lapack.sytrf(hermitian, s.a, s.context.at<std::int32_t>(1), s.context.workspace);
+                      }));
 }
 
 Factored geqrf(const Array& a, DType dtype) {
@@ -102,8 +104,11 @@ Array getrs(const Array& lu, const Array& pivots, const Array& b, linalg::Transf
   const std::int64_t side_count = product(batch_of(b));
   // To one matrix, a stack of right sides is one wide right side.
   const bool is_wide = count == 1 && b.size() <= max_blas_length;
-  const Routine routine{
-      "getrs", {}, {dense(transposed(lu)), dense(pivots)}, is_wide || count == 0 ? 1 : side_count / count, digest_of(transform)};
+  const Routine routine{"getrs",
+                        {},
+                        {dense(transposed(lu)), dense(pivots)},
+                        is_wide || count == 0 ? 1 : side_count / count,
+                        digest_of(transform)};
   return run(routine, b, lu.dtype(),
              [=](const Step& s) {
                Matrices sides = s.a[s.index * count];
@@ -138,8 +143,11 @@ Decomposed gesvd(const Array& a, DType dtype, std::int64_t left_count, std::int6
   const std::int64_t n = columns_of(a);
   const Output u = column_major(dtype, batch, rows_of(a), left_count);
   const Output vt = column_major(dtype, batch, right_count, n);
-  const Routine routine{
-      "gesvd", {{real_type(dtype), stacked(batch, {n})}, u, vt, {DType::Int32, batch}}, {}, product(batch), digest_of(driver)};
+  const Routine routine{"gesvd",
+                        {{real_type(dtype), stacked(batch, {n})}, u, vt, {DType::Int32, batch}},
+                        {},
+                        product(batch),
+                        digest_of(driver)};
   const std::vector<Array> results = run(routine, a, dtype, [=](const Step& s) {
     s.lapack.gesvd(driver, s.a[s.index], s.context.at(1) + bytes_of(s.index * n, real_type(dtype)),
                    matrices_at(s.context.at(2), u)[s.index], matrices_at(s.context.at(3), vt)[s.index],
@@ -151,8 +159,12 @@ Decomposed gesvd(const Array& a, DType dtype, std::int64_t left_count, std::int6
 Decomposed syevd(const Array& a, bool wants_vectors) {
   const Dims batch = batch_of(a);
   const DType real = real_type(a.dtype());
-  const Routine routine{"syevd", {{real, stacked(batch, {rows_of(a)})}, {DType::Int32, batch}}, {}, product(batch), digest_of(wants_vectors)};
- const std::vector<Array> results = run(routine, a, a.dtype(), [=](const Step& s) {
+  const Routine routine{"syevd",
+                        {{real, stacked(batch, {rows_of(a)})}, {DType::Int32, batch}},
+                        {},
+                        product(batch),
+                        digest_of(wants_vectors)};
+  const std::vector<Array> results = run(routine, a, a.dtype(), [=](const Step& s) {
     s.lapack.syevd(wants_vectors, s.a[s.index], s.context.at(1) + bytes_of(s.index * s.a.rows, real),
                    s.context.at<std::int32_t>(2) + s.index, s.context.workspace);
   });

@@ -7,9 +7,9 @@
 #include "curium/elementwise.hpp"
 #include "curium/reductions.hpp"
 #include "ops/linalg/matrices.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 #include "types/exactness.hpp"
 #include "types/promotion.hpp"
-#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium::detail {
 namespace {

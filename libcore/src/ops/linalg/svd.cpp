@@ -46,7 +46,8 @@ Factors decompose(const Task& task, const Array& a, DType dtype, SvdJob job,
             identity(stacked(batch, {right_count, n}), dtype, a.device())};
   }
   const Scaling scaling = Scaling::for_squares(task, a.cast(dtype), {-2, -1});
-  const auto [s, u, vt, info] = lapack::gesvd(task.require_finite(scaling.apply(a.cast(dtype))), dtype, left_count, right_count, driver);
+  const auto [s, u, vt, info] =
+      lapack::gesvd(task.require_finite(scaling.apply(a.cast(dtype))), dtype, left_count, right_count, driver);
   task.require_convergence(info);
   return {scaling.undo_for_vectors(s), u, vt};
 }

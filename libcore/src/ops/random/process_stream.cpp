@@ -24,10 +24,10 @@ std::complex<double> parameter(const Scalar& number, DType dtype) {
 
 }  // namespace
 
-void seed(std::optional<std::uint64_t> value) { 
+void seed(std::optional<std::uint64_t> value) {
   refuse_in_trace("seeding the process's stream", "seed it before the call, or draw from a seeded generator");
   ProcessStream(Device::cpu()).restart(value);
- }
+}
 
 Array uniform(const Dims& shape, Scalar low, Scalar high, DType dtype, Device device) {
   if (dtype == DType::Bit) throw TypeError("rand is not defined for Bit");

@@ -3,10 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <mutex>
 #include <random>
 #include <utility>
-#include <mutex>
 
+#include "array/trace_state.hpp"
 #include "array/view.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
@@ -14,9 +15,8 @@
 #include "device/random_engines.hpp"
 #include "graph/build.hpp"
 #include "runtime/command.hpp"
-#include "support/message.hpp"
-#include "array/trace_state.hpp"
 #include "support/digest.hpp"
+#include "support/message.hpp"
 
 namespace curium::detail {
 namespace {
@@ -150,7 +150,8 @@ class LibrarySequence : public Sequence {
     const auto describe = [kind = kind_, bytes = bytes_of(count, word())] { return Work{message("{}", kind), bytes}; };
     const auto issue = [source = source_, count](CallContext& context) { source->fill(context.at(0), count); };
     submit(engine_, {{writes(destination), writes(first_element(node_view(turn_)))},
-                     LibraryCall{describe, issue, digest_of(source_.get()), /*is_capturable=*/false, /*has_side_effects=*/true}});
+                     LibraryCall{describe, issue, digest_of(source_.get()), /*is_capturable=*/false,
+                                 /*has_side_effects=*/true}});
   }
 
   Engine& engine_;

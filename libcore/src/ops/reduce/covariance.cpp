@@ -7,10 +7,10 @@
 #include "curium/reductions.hpp"
 #include "curium/shaping.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 #include "ops/reduce/statistics.hpp"
 #include "support/message.hpp"
 #include "types/promotion.hpp"
-#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium {
 

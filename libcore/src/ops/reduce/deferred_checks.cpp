@@ -1,6 +1,7 @@
 #include "ops/reduce/deferred_checks.hpp"
 
 #include <array>
+
 #include "array/trace_state.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/origin.hpp"
@@ -16,7 +17,8 @@ void check_in_replay(const Array& mask, Failure failure, const std::optional<Arr
 
   // One reduction finds both whether there is an offender and which.
   constexpr std::int64_t none = INT64_MIN;
-  const Array marked = offenders ? where(mask, maximum(offenders->cast(DType::Int64), none + 1), none) : where(mask, 0, none);
+  const Array marked =
+      offenders ? where(mask, maximum(offenders->cast(DType::Int64), none + 1), none) : where(mask, 0, none);
   Array offender = mask.size() == 1 ? reshape(marked, {}).copy() : max(marked);
   Array has_failed = offender != none;
   Array number = where(has_failed, number_of(failure), 0).cast(DType::Int64);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+
 #include "curium/array.hpp"
 #include "graph/node.hpp"
 #include "runtime/recording/alarms.hpp"

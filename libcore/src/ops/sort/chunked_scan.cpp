@@ -64,10 +64,12 @@ void scan_chunk_totals(const Invocation& call, Reducer reducer, DType dtype, con
 }
 
 Primitive scan_primitive(std::string_view name, Reducer reducer, const Lines& lines) {
-  return {name, [=](Invocation& call) {
+  return {name,
+          [=](Invocation& call) {
             const BufferRef source = call.input(0);
             scan_lines(call, reducer, call.operand(0).node->dtype, lines, source, call.output());
-}, digest_of(reducer, lines.length, lines.inner)};
+          },
+          digest_of(reducer, lines.length, lines.inner)};
 }
 
 }  // namespace curium::detail

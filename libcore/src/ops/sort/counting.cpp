@@ -12,11 +12,11 @@
 #include "device/algorithms.hpp"
 #include "device/work.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 #include "ops/reduce/measuring.hpp"
 #include "ops/sort/sorted_rows.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
-#include "ops/reduce/deferred_checks.hpp"
 
 namespace curium {
 

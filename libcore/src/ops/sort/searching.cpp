@@ -10,9 +10,9 @@
 #include "graph/engine_guard.hpp"
 #include "ops/elementwise/comparison.hpp"
 #include "ops/sort/sorted_rows.hpp"
+#include "support/digest.hpp"
 #include "support/message.hpp"
 #include "types/exactness.hpp"
-#include "support/digest.hpp"
 
 namespace curium {
 

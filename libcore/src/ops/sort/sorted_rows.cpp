@@ -6,8 +6,8 @@
 #include "device/work.hpp"
 #include "graph/build.hpp"
 #include "runtime/engine.hpp"
-#include "support/message.hpp"
 #include "support/digest.hpp"
+#include "support/message.hpp"
 
 namespace curium::detail {
 

@@ -1,11 +1,13 @@
 #include "runtime/recording/alarms.hpp"
 
 #include <pthread.h>
+
 #include <algorithm>
 #include <atomic>
 #include <map>
 #include <mutex>
 #include <vector>
+
 #include "runtime/allocation.hpp"
 #include "runtime/command.hpp"
 #include "runtime/engine.hpp"

@@ -1,11 +1,12 @@
-// A replay cannot stop to check an index or a divisor. Its kernels do, and leave a failure in host memory, where the next
-// wait finds it.
+// A replay cannot stop to check an index or a divisor. Its kernels do, and leave a failure in host memory, where the
+// next wait finds it.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
-#include <optional>
+
 #include "curium/error.hpp"
 #include "scalar/passes.hpp"
 

@@ -1,6 +1,7 @@
 #include "runtime/recording/command_list.hpp"
 
 #include <optional>
+
 #include "curium/origin.hpp"
 #include "device/profile_sink.hpp"
 #include "ir/snippet.hpp"

@@ -3,6 +3,7 @@
 #include <string>
 #include <variant>
 #include <vector>
+
 #include "runtime/command.hpp"
 
 namespace curium::detail {
@@ -19,7 +20,7 @@ struct VirtualBuffer {
 
   Role role;
   std::int64_t bytes;
-  std::string contents = {};  ///< of a constant
+  std::string contents = {};                                        ///< of a constant
   bool varies = role == Role::Parameter || role == Role::External;  ///< its values may differ from call to call
 };
 

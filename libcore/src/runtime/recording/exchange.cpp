@@ -1,55 +1,119 @@
 #include "runtime/recording/exchange.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
-#include "device/algorithms.hpp"
+
+#include "runtime/allocation.hpp"
+#include "support/integers.hpp"
 
 namespace curium::detail {
 
-void Exchange::copy(BufferRef destination, BufferRef source, std::int64_t bytes) {
-  buffers_.push_back(writes(destination));
-  buffers_.push_back(reads(source));
-  lengths_.push_back(bytes);
+namespace {
+
+constexpr std::int64_t word_bytes = sizeof(scalar::u64);
+
+std::int64_t report_offset(const ExecutionPlan& plan) {
+  return static_cast<std::int64_t>(plan.parameter_count * sizeof(Element));
 }
 
-void Exchange::report(const std::optional<ExecutionPlan::Status>& status, const AlarmWatch& watch) {
-  status_ = status;
-  watch_ = watch;
+std::int64_t address_offset(const ExecutionPlan& plan, std::size_t staged) {
+  const std::size_t report_bytes = plan.status ? sizeof(ExchangePass::Report) : 0;
+  return report_offset(plan) + static_cast<std::int64_t>(report_bytes + (staged * word_bytes));
 }
 
-void Exchange::submit(Engine& engine) {
-  if (lengths_.empty() && parameters_.empty() && !status_) return;
-  detail::submit(engine, {std::move(buffers_), LibraryCall{[] { return Work{"exchange"}; },
-                                                           [this](CallContext& context) { issue(context); }}});
-}
+}  // namespace
 
-void Exchange::issue(CallContext& context) const {
-  context.passes = 0;
-  std::span<const std::byte> words = std::as_bytes(parameters_);
-  auto* destination = context.at<scalar::u64>(0);
-  std::size_t copies = 0;
-  for (bool is_last = false; !is_last;) {
-    ExchangePass pass{};
-    for (ExchangePass::Move& move : std::span(pass.moves).first(std::min(lengths_.size() - copies, std::size(pass.moves)))) {
-      move = {context.at((2 * copies) + 1), context.at((2 * copies) + 2), lengths_[copies]};
-      ++copies;
-      ++pass.move_count;
-    }
-    const std::size_t bytes = std::min(words.size(), sizeof pass.words);
-    std::ranges::copy(words.first(bytes), std::as_writable_bytes(std::span(pass.words)).begin());
-    words = words.subspan(bytes);
-    pass.word_count = static_cast<int>(bytes / sizeof(scalar::u64));
-    pass.word_destination = std::exchange(destination, destination + pass.word_count);
-
-    is_last = copies == lengths_.size() && words.empty();
-    if (is_last && status_) {
-      pass.alarm = watch_.alarm;
-      pass.failure = reinterpret_cast<const scalar::i64*>(context.at(0) + status_->failure);
-      pass.offender = reinterpret_cast<const scalar::i64*>(context.at(0) + status_->offender);
-      pass.replay = watch_.replay;
-    }
-    context.backend.algorithms().exchange(pass);
+Exchange::Exchange(Engine& engine, const ExecutionPlan& plan, BufferRef arena, std::span<const std::size_t> staged)
+    : plan_(plan), arena_(arena) {
+  constexpr std::int64_t alignment = 256;
+  std::int64_t bytes = 0;
+  for (const std::size_t binding : staged) {
+    staged_.push_back({binding, bytes});
+    bytes += round_up(plan.bindings[binding].bytes, alignment);
   }
+  staging_ = Buffer(engine, bytes);
+}
+
+std::int64_t Exchange::most_message_bytes(const ExecutionPlan& plan) {
+  return report_offset(plan) + std::int64_t{sizeof(ExchangePass::Report)} + (std::ssize(plan.bindings) * word_bytes);
+}
+
+std::int64_t Exchange::message_words() const { return address_offset(plan_, staged_.size()) / word_bytes; }
+
+Message Exchange::message(std::span<const BufferRef> places, std::span<const Element> parameters,
+                          const AlarmWatch& watch) const {
+  Message words(message_words());
+  auto next = std::ranges::copy(std::as_bytes(parameters), std::as_writable_bytes(std::span(words)).begin()).out;
+  const auto add = [&next](const auto& part) {
+    next = std::ranges::copy(std::as_bytes(std::span(&part, 1)), next).out;
+  };
+  if (plan_.status) add(ExchangePass::Report{watch.alarm, watch.replay});
+  for (const Staged& staged : staged_) add(unordered_address<std::byte>(places[staged.binding]));
+  return words;
+}
+
+void Exchange::bind(std::span<BufferRef> places) const {
+  for (const auto& [binding, offset] : staged_) places[binding] = staging_.start() + offset;
+}
+
+bool Exchange::is_moved(const Staged& staged, bool is_outward) const {
+  const Binding& binding = plan_.bindings[staged.binding];
+  return is_outward ? binding.is_written : binding.kind != Binding::Kind::Result;
+}
+
+bool Exchange::gives_out() const {
+  return plan_.status || std::ranges::any_of(staged_, [&](const Staged& staged) { return is_moved(staged, true); });
+}
+
+void Exchange::add_uses(BufferUses& uses, std::span<const BufferRef> places, bool is_outward) const {
+  uses.push_back(writes(arena_));
+  uses.push_back({staging_.start(), !is_outward});
+  for (const Staged& staged : staged_) {
+    if (is_moved(staged, is_outward)) uses.push_back({places[staged.binding], is_outward});
+  }
+}
+
+void Exchange::add_inward_uses(BufferUses& uses, std::span<const BufferRef> places) const {
+  add_uses(uses, places, /*is_outward=*/false);
+}
+
+void Exchange::add_outward_uses(BufferUses& uses, std::span<const BufferRef> places) const {
+  add_uses(uses, places, /*is_outward=*/true);
+}
+
+void Exchange::deliver(Algorithms& algorithms, const Message& message) const {
+  for (std::int64_t first = 0; first < std::ssize(message); first += DeliveryPass::max_words) {
+    DeliveryPass pass{unordered_address<scalar::u64>(arena_) + first,
+                      std::min<std::int64_t>(std::ssize(message) - first, DeliveryPass::max_words)};
+    std::copy_n(message.begin() + first, pass.count, std::begin(pass.words));
+    algorithms.deliver(pass);
+  }
+}
+
+void Exchange::take_in(Algorithms& algorithms) const { move(algorithms, {}); }
+
+void Exchange::give_out(Algorithms& algorithms) const {
+  ExchangePass pass{.is_outward = true};
+  if (plan_.status) {
+    pass.report = unordered_address<ExchangePass::Report>(arena_ + report_offset(plan_));
+    pass.failure = unordered_address<scalar::i64>(arena_ + plan_.status->failure);
+    pass.offender = unordered_address<scalar::i64>(arena_ + plan_.status->offender);
+  }
+  move(algorithms, pass);
+}
+
+void Exchange::move(Algorithms& algorithms, ExchangePass pass) const {
+  for (std::size_t index = 0; index < staged_.size(); ++index) {
+    const Staged& staged = staged_[index];
+    if (!is_moved(staged, pass.is_outward)) continue;
+    if (pass.move_count == ExchangePass::max_moves)
+      algorithms.exchange(std::exchange(pass, {.is_outward = pass.is_outward}));
+    std::span(pass.moves)[pass.move_count++] = {unordered_address<std::byte>(staging_.start() + staged.offset),
+                                                unordered_address<void*>(arena_ + address_offset(plan_, index)),
+                                                plan_.bindings[staged.binding].bytes};
+  }
+  if (pass.move_count > 0 || pass.report != nullptr) algorithms.exchange(pass);
 }
 
 }  // namespace curium::detail

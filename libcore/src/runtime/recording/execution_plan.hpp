@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "runtime/recording/command_list.hpp"
 
 namespace curium::detail {
@@ -37,8 +38,9 @@ struct ExecutionPlan {
   };
 
   std::vector<PlannedLaunch> launches;
-  /// The first is the arena. It starts with the parameters, and then has the constants and the temporaries.
+  /// The first is the arena. It starts with room for a Message, and then has the constants and the temporaries.
   std::vector<Binding> bindings;
+  std::size_t parameter_count = 0;
   std::int64_t constants_offset = 0;
   std::string constants = {};
   std::optional<Status> status = {};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+
 #include "device/caller.hpp"
 #include "runtime/allocation.hpp"
 #include "runtime/engine.hpp"
@@ -11,8 +12,8 @@ namespace curium::detail {
 
 namespace {
 
-/// Fewer launches start as quickly by themselves as in a graph, with its two exchanges.
-constexpr std::size_t least_graph_launches = 4;
+/// Fewer commands are done sooner by themselves than in a graph, with its exchanges.
+constexpr std::size_t least_graph_commands = 3;
 /// An address that changes sooner than this will keep changing.
 constexpr std::int64_t least_steady_runs = 16;
 /// Other code can spoil a capture, as by waiting for the device. The commands then still run one by one.
@@ -22,11 +23,14 @@ constexpr std::int64_t slow_runs = 3;
 constexpr std::chrono::milliseconds blocking_duration{1};
 
 class NoWorkspace final : public Workspace {
-  std::byte* take_bytes(std::int64_t /*bytes*/) override { throw std::logic_error("a call in a graph took a workspace"); }
+  std::byte* take_bytes(std::int64_t /*bytes*/) override {
+    throw std::logic_error("a call in a graph took a workspace");
+  }
 };
 
 /// `bases` has an address for each binding.
-void add_command(GraphNode& node, const RecordedCommand& command, const std::vector<std::byte*>& bases, Backend& backend) {
+void add_command(GraphNode& node, const RecordedCommand& command, const std::vector<std::byte*>& bases,
+                 Backend& backend) {
   std::vector<std::byte*> addresses;
   addresses.reserve(command.uses.size());
   for (const RecordedUse& use : command.uses)
@@ -57,29 +61,38 @@ std::set<int> bindings_of(std::span<const PlannedLaunch> launches) {
 }  // namespace
 
 Executor::Executor(Engine& engine, ExecutionPlan plan)
-    : engine_(engine), plan_(std::move(plan)), addresses_(plan_.bindings.size()),
+    : engine_(engine),
+      plan_(std::move(plan)),
+      addresses_(plan_.bindings.size()),
       attempts_left_(engine.capabilities.launches_graphs ? capture_attempts : 0) {
   for (const int binding : bindings_of(plan_.launches)) addresses_[binding].is_used = true;
   // A few small arguments are likely to be a batch, and many a model's weights.
-  const bool has_few_arguments = std::ranges::count(plan_.bindings, Binding::Kind::Argument, &Binding::kind) <= scalar::ExchangePass::max_moves;
+  const bool has_few_arguments =
+      std::ranges::count(plan_.bindings, Binding::Kind::Argument, &Binding::kind) <= scalar::ExchangePass::max_moves;
   for (std::size_t index = 0; index < addresses_.size(); ++index) {
     const Binding& binding = plan_.bindings[index];
-    addresses_[index].is_moving = binding.kind == Binding::Kind::Result ||
-                                  (binding.kind == Binding::Kind::Argument && has_few_arguments && binding.bytes < least_unstaged_bytes / 16);
+    addresses_[index].is_moving =
+        binding.kind == Binding::Kind::Result ||
+        (binding.kind == Binding::Kind::Argument && has_few_arguments && binding.bytes < least_unstaged_bytes / 16);
   }
 }
 
 void Executor::prepare(std::span<BufferRef> places) {
   if (runs_ < slow_runs || last_duration_ > blocking_duration) before_blocking();
-  if (arena_.start().allocation == nullptr) {
+  if (!list_) {
     Buffer arena(engine_, plan_.bindings.front().bytes);
-    if (!plan_.constants.empty()) upload(engine_, arena.start() + plan_.constants_offset, std::as_bytes(std::span(plan_.constants)));
+    if (!plan_.constants.empty())
+      upload(engine_, arena.start() + plan_.constants_offset, std::as_bytes(std::span(plan_.constants)));
     arena_ = std::move(arena);
+
+    list_ = std::make_unique<Graphs>(std::vector{Segment{0, plan_.launches.size()}},
+                                     Exchange(engine_, plan_, arena_.start()));
     std::string().swap(plan_.constants);
   }
   places.front() = arena_.start();
   if (!engine_.capabilities.launches_graphs) return;
   follow_addresses(places);
+  if (graphs_ && graphs_->mailbox) graphs_->mailbox->make_room();
   if (runs_ == 0 || !is_time_for_graphs()) return;
   before_blocking();
   try_to_make_graphs(places);
@@ -88,17 +101,7 @@ void Executor::prepare(std::span<BufferRef> places) {
 void Executor::run(std::span<const BufferRef> places, std::span<const Element> parameters, const AlarmWatch& watch) {
   const auto start = std::chrono::steady_clock::now();
   // A profile times each command, and lists it under its own line.
-  if (graphs_ && !is_profiling()) {
-    run_graphs(*graphs_, places, parameters, watch);
-  } else {
-    Exchange in(places.front());
-    in.set_parameters(parameters);
-    in.submit(engine_);
-    run_one_by_one(0, plan_.launches.size(), places, parameters);
-    Exchange out(places.front());
-    out.report(plan_.status, watch);
-    out.submit(engine_);
-  }
+  run_segments(graphs_ && !is_profiling() ? *graphs_ : *list_, places, parameters, watch);
   last_duration_ = std::chrono::steady_clock::now() - start;
   // The first run has had the libraries load what they need, and this one starts the compiles.
   if (++runs_ == 1 && is_time_for_graphs()) try_to_make_graphs(places);
@@ -108,7 +111,7 @@ void Executor::follow_addresses(std::span<const BufferRef> places) {
   for (std::size_t index = 0; index < places.size(); ++index) {
     Address& address = addresses_[index];
     if (!address.is_used || address.is_moving) continue;
-    const std::byte* const now = places[index].allocation->data + places[index].offset;
+    const std::byte* const now = unordered_address<std::byte>(places[index]);
     if (now == address.last) continue;
     address.is_moving = runs_ > 0 && runs_ - address.since_run < least_steady_runs;
     address.last = now;
@@ -127,7 +130,8 @@ bool Executor::is_capturable(const PlannedLaunch& launch) const {
     return use.buffer == RecordedUse::no_buffer || !addresses_[use.buffer].is_moving || is_staged(use.buffer);
   };
   return std::ranges::all_of(launch.commands, [&](const RecordedCommand& command) {
-    return (command.call() == nullptr || command.call()->is_capturable) && std::ranges::all_of(command.uses, has_lasting_address);
+    return (command.call() == nullptr || command.call()->is_capturable) &&
+           std::ranges::all_of(command.uses, has_lasting_address);
   });
 }
 
@@ -138,8 +142,11 @@ std::vector<Executor::Segment> Executor::segments() const {
     std::size_t end = first;
     while (end < plan_.launches.size() && is_capturable(plan_.launches[end])) ++end;
     Segment& segment = found.emplace_back(first, std::max(end, first + 1));
-    if (end - first < least_graph_launches) continue;
-    std::ranges::copy(bindings_of(std::span(plan_.launches).subspan(first, end - first)), std::back_inserter(segment.bindings));
+    const std::span launches = std::span(plan_.launches).subspan(first, end - first);
+    std::size_t commands = 0;
+    for (const PlannedLaunch& launch : launches) commands += launch.commands.size();
+    if (commands >= least_graph_commands)
+      std::ranges::copy(bindings_of(launches), std::back_inserter(segment.bindings));
   }
   return found;
 }
@@ -149,27 +156,25 @@ bool Executor::is_time_for_graphs() const {
 }
 
 void Executor::try_to_make_graphs(std::span<const BufferRef> places) {
-  constexpr std::int64_t alignment = 256;
-  Graphs graphs{segments(), {}, {}};
+  std::vector<Segment> found = segments();
   std::set<int> captured;
-  for (const Segment& segment : graphs.segments) captured.insert(segment.bindings.begin(), segment.bindings.end());
-  std::int64_t staging_bytes = 0;
-  for (const int binding : captured) {
-    if (!is_staged(binding)) continue;
-    graphs.staged.emplace_back(binding, staging_bytes);
-    staging_bytes += round_up(plan_.bindings[binding].bytes, alignment);
-  }
+  for (const Segment& segment : found) captured.insert(segment.bindings.begin(), segment.bindings.end());
+  std::vector<std::size_t> staged;
+  std::ranges::copy_if(captured, std::back_inserter(staged), [&](int binding) { return is_staged(binding); });
 
   const CooperationGuard without_compiler({.waits_outside = true});
   compile_.reset();
   try {
-    graphs.staging = Buffer(engine_, staging_bytes);
+    auto made = std::make_unique<Graphs>(std::move(found), Exchange(engine_, plan_, arena_.start(), staged));
+    Graphs& graphs = *made;
+    if (!captured.empty() && !graphs.segments.front().bindings.empty() && graphs.exchange.message_words() > 0)
+      graphs.mailbox = std::make_unique<Mailbox>(engine_, graphs.exchange.message_words());
     std::vector<BufferRef> bound(places.begin(), places.end());
-    for (const auto& [binding, offset] : graphs.staged) bound[binding] = graphs.staging.start() + offset;
+    graphs.exchange.bind(bound);
     for (Segment& segment : graphs.segments) {
-      if (!segment.bindings.empty()) segment.graph = make_graph(segment, bound);
+      if (!segment.bindings.empty()) segment.graph = make_graph(graphs, segment, bound);
     }
-    if (!compile_) graphs_ = std::move(graphs);
+    if (!compile_) graphs_ = std::move(made);
   } catch (const Error& error) {
     if (std::getenv("CURIUM_DEBUG_GRAPH")) std::fprintf(stderr, "CAPTURE FAILED: %s\n", error.what());
     --attempts_left_;
@@ -184,21 +189,33 @@ BufferUses Executor::uses_of(const Segment& segment, std::span<const BufferRef> 
 }
 
 /// Null while a kernel is being compiled, for which it sets `compile_`.
-std::shared_ptr<Graph> Executor::make_graph(const Segment& segment, std::span<const BufferRef> places) {
+std::shared_ptr<Graph> Executor::make_graph(const Graphs& graphs, const Segment& segment,
+                                            std::span<const BufferRef> places) {
   std::shared_ptr<Graph> graph;
   const auto capture = [&](CallContext& context) {
     context.passes = 0;
     std::vector<std::byte*> bases(places.size());
-    for (std::size_t index = 0; index < segment.bindings.size(); ++index) bases[segment.bindings[index]] = context.at(index);
-    std::vector<GraphNode> nodes;
+    for (std::size_t index = 0; index < segment.bindings.size(); ++index)
+      bases[segment.bindings[index]] = context.at(index);
+    GraphWork work;
     for (const PlannedLaunch& launch : std::span(plan_.launches).subspan(segment.first, segment.end - segment.first)) {
-      GraphNode& node = nodes.emplace_back(GraphNode{{}, nullptr, launch.lane});
+      GraphNode& node = work.nodes.emplace_back(GraphNode{{}, nullptr, launch.lane});
       for (const RecordedCommand& command : launch.commands) add_command(node, command, bases, context.backend);
       for (const int earlier : launch.waits) {
-        if (std::cmp_greater_equal(earlier, segment.first)) node.waits.push_back(earlier - static_cast<int>(segment.first));
+        if (std::cmp_greater_equal(earlier, segment.first))
+          node.waits.push_back(earlier - static_cast<int>(segment.first));
       }
     }
-    graph = context.backend.make_graph(std::move(nodes));
+    Algorithms& algorithms = context.backend.algorithms();
+    if (&segment == &graphs.segments.front() && graphs.mailbox) {
+      work.prologue = [&algorithms, &graphs, this] {
+        algorithms.deliver(graphs.mailbox->delivery(arena_.start()));
+        graphs.exchange.take_in(algorithms);
+      };
+    }
+    if (&segment == &graphs.segments.back())
+      work.epilogue = [&algorithms, &graphs] { graphs.exchange.give_out(algorithms); };
+    graph = context.backend.make_graph(std::move(work));
   };
   try {
     submit(engine_, {uses_of(segment, places), LibraryCall{[] { return Work{"capture"}; }, capture}});
@@ -218,32 +235,51 @@ void Executor::run_one_by_one(std::size_t first, std::size_t end, std::span<cons
   }
 }
 
-void Executor::run_graphs(const Graphs& graphs, std::span<const BufferRef> places, std::span<const Element> parameters, const AlarmWatch& watch) const {
+void Executor::run_segments(const Graphs& graphs, std::span<const BufferRef> places,
+                            std::span<const Element> parameters, const AlarmWatch& watch) const {
+  const Exchange& exchange = graphs.exchange;
+  const Message message = exchange.message(places, parameters, watch);
+  const auto by_itself = [&](void (Exchange::*add_uses)(BufferUses&, std::span<const BufferRef>) const, auto passes) {
+    BufferUses uses;
+    (exchange.*add_uses)(uses, places);
+    const auto issue = [&](CallContext& context) {
+      context.passes = 0;
+      passes(context.backend.algorithms());
+    };
+    submit(engine_, {std::move(uses), LibraryCall{[] { return Work{"exchange"}; }, issue}});
+  };
   RecycledVector<BufferRef> bound(places.begin(), places.end());
-  Exchange in(places.front());
-  Exchange out(places.front());
-  in.set_parameters(parameters);
-  out.report(plan_.status, watch);
-  for (const auto& [index, offset] : graphs.staged) {
-    const Binding& binding = plan_.bindings[index];
-    bound[index] = graphs.staging.start() + offset;
-    if (binding.kind != Binding::Kind::Result) in.copy(bound[index], places[index], binding.bytes);
-    if (binding.is_written) out.copy(places[index], bound[index], binding.bytes);
-  }
+  exchange.bind(bound);
 
-  in.submit(engine_);
+  if (!message.empty() && (graphs.segments.empty() || !graphs.segments.front().graph)) {
+    by_itself(&Exchange::add_inward_uses, [&](Algorithms& algorithms) {
+      exchange.deliver(algorithms, message);
+      exchange.take_in(algorithms);
+    });
+  }
   for (const Segment& segment : graphs.segments) {
     if (!segment.graph) {
       run_one_by_one(segment.first, segment.end, bound, parameters);
       continue;
     }
-    const auto launch = [&segment](CallContext& context) {
-      context.passes = static_cast<int>(segment.end - segment.first);
-      segment.graph->launch();
-    };
-    submit(engine_, {uses_of(segment, bound), LibraryCall{[] { return Work{"graph"}; }, launch}});
+    BufferUses uses = uses_of(segment, bound);
+    if (&segment == &graphs.segments.front()) exchange.add_inward_uses(uses, places);
+    if (&segment == &graphs.segments.back()) exchange.add_outward_uses(uses, places);
+    launch(graphs, segment, std::move(uses), message);
   }
-  out.submit(engine_);
+  if (exchange.gives_out() && (graphs.segments.empty() || !graphs.segments.back().graph))
+    by_itself(&Exchange::add_outward_uses, [&](Algorithms& algorithms) { exchange.give_out(algorithms); });
+}
+
+void Executor::launch(const Graphs& graphs, const Segment& segment, BufferUses uses, const Message& message) const {
+  Mailbox* const mailbox = &segment == &graphs.segments.front() ? graphs.mailbox.get() : nullptr;
+  if (mailbox != nullptr) uses.push_back(mailbox->use());
+  const auto issue = [&](CallContext& context) {
+    context.passes = static_cast<int>(segment.end - segment.first);
+    if (mailbox == nullptr) return segment.graph->launch();
+    mailbox->post(message, [&segment] { segment.graph->launch(); });
+  };
+  submit(engine_, {std::move(uses), LibraryCall{[] { return Work{"graph"}; }, std::ref(issue)}});
 }
 
 }  // namespace curium::detail

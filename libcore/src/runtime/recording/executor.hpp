@@ -5,9 +5,12 @@
 #include <optional>
 #include <span>
 #include <vector>
+
 #include "curium/stream.hpp"
 #include "runtime/recording/alarms.hpp"
+#include "runtime/recording/exchange.hpp"
 #include "runtime/recording/execution_plan.hpp"
+#include "runtime/recording/mailbox.hpp"
 
 namespace curium::detail {
 
@@ -43,13 +46,13 @@ class Executor {
     std::shared_ptr<Graph> graph = nullptr;
   };
 
+  /// The first segment's graph also takes a replay's message and arguments in, and the last one's gives its results
+  /// out.
   struct Graphs {
     std::vector<Segment> segments;
-    std::vector<std::pair<std::size_t, std::int64_t>> staged;  ///< bindings, with their offsets in `staging`
-    Buffer staging;
+    Exchange exchange;
+    std::unique_ptr<Mailbox> mailbox = nullptr;  ///< if the first has a graph, and there is a message
   };
-
-  
 
   void follow_addresses(std::span<const BufferRef> places);
   bool is_staged(std::size_t binding) const;
@@ -57,17 +60,21 @@ class Executor {
   std::vector<Segment> segments() const;
   bool is_time_for_graphs() const;
   void try_to_make_graphs(std::span<const BufferRef> places);
-  std::shared_ptr<Graph> make_graph(const Segment& segment, std::span<const BufferRef> places);
+  std::shared_ptr<Graph> make_graph(const Graphs& graphs, const Segment& segment, std::span<const BufferRef> places);
   BufferUses uses_of(const Segment& segment, std::span<const BufferRef> places) const;
 
-  void run_one_by_one(std::size_t first, std::size_t end, std::span<const BufferRef> places, std::span<const Element> parameters) const;
-  void run_graphs(const Graphs& graphs, std::span<const BufferRef> places, std::span<const Element> parameters, const AlarmWatch& watch) const;
+  void run_one_by_one(std::size_t first, std::size_t end, std::span<const BufferRef> places,
+                      std::span<const Element> parameters) const;
+  void run_segments(const Graphs& graphs, std::span<const BufferRef> places, std::span<const Element> parameters,
+                    const AlarmWatch& watch) const;
+  void launch(const Graphs& graphs, const Segment& segment, BufferUses uses, const Message& message) const;
 
   Engine& engine_;
   ExecutionPlan plan_;
   Buffer arena_;
   std::vector<Address> addresses_;
-  std::optional<Graphs> graphs_;
+  std::unique_ptr<Graphs> list_;  ///< one segment of all the launches, with no graph
+  std::unique_ptr<Graphs> graphs_;
   std::optional<Event> compile_;  ///< that the graphs wait for
   int attempts_left_;
   std::int64_t runs_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 #include <utility>
+
 #include "curium/error.hpp"
 #include "curium/origin.hpp"
 #include "runtime/allocation.hpp"
@@ -27,8 +28,10 @@ Recorder* Recorder::of_thread() {
 void Recorder::use(Engine& engine) {
   if (engine_ == nullptr) engine_ = &engine;
   if (engine_ == &engine) return;
-  fail_recording(message("a compiled function runs on one device, but this one uses {} and {}; "
-                         "move the arrays before the call", engine_->device(), engine.device()));
+  fail_recording(
+      message("a compiled function runs on one device, but this one uses {} and {}; "
+              "move the arrays before the call",
+              engine_->device(), engine.device()));
 }
 
 int Recorder::add_buffer(VirtualBuffer buffer) {
@@ -48,10 +51,12 @@ bool Recorder::varies(BufferRef place) const {
 
 void Recorder::append(Command&& command) {
   if (const auto* const copy = std::get_if<Copy>(&command.work)) {
-    if (copy->direction != Copy::Direction::ToHost || copy->host == nullptr) throw std::logic_error("a trace has reached a copy");
+    if (copy->direction != Copy::Direction::ToHost || copy->host == nullptr)
+      throw std::logic_error("a trace has reached a copy");
     return read_constant(*copy, command.buffers.front().place);
   }
-  RecordedCommand recorded{.uses = {}, .work = {}, .origin = command.origin != 0 ? command.origin : OriginGuard::use_current()};
+  RecordedCommand recorded{
+      .uses = {}, .work = {}, .origin = command.origin != 0 ? command.origin : OriginGuard::use_current()};
   if (auto* const launch = std::get_if<KernelLaunch>(&command.work)) {
     recorded.work = std::move(launch->kernel);
   } else {
@@ -69,19 +74,24 @@ void Recorder::append(Command&& command) {
   list.commands.push_back(std::move(recorded));
 }
 
-std::int64_t Recorder::note(std::uint64_t digest) { return log.emplace_back(digest, OriginGuard::use_current()).origin; }
+std::int64_t Recorder::note(std::uint64_t digest) {
+  return log.emplace_back(digest, OriginGuard::use_current()).origin;
+}
 
 /// Runs the commands that lead to the source, on memory of their own.
 void Recorder::read_constant(const Copy& copy, BufferRef source) {
   if (varies(source)) {
-    fail_recording("the host cannot read values that differ from call to call, so this cannot be recorded; "
-                   "return the array, and read it after the call");
+    fail_recording(
+        "the host cannot read values that differ from call to call, so this cannot be recorded; "
+        "return the array, and read it after the call");
   }
   std::vector<bool> is_needed(list.buffers.size());
   is_needed[number_of(source)] = true;
   std::vector<const RecordedCommand*> slice;
   for (const RecordedCommand& command : std::views::reverse(list.commands)) {
-    const auto writes_needed = [&](const RecordedUse& use) { return use.is_written && use.buffer >= 0 && is_needed[use.buffer]; };
+    const auto writes_needed = [&](const RecordedUse& use) {
+      return use.is_written && use.buffer >= 0 && is_needed[use.buffer];
+    };
     if (std::ranges::none_of(command.uses, writes_needed)) continue;
     slice.push_back(&command);
     for (const RecordedUse& use : command.uses) {

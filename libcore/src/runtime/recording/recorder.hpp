@@ -3,6 +3,7 @@
 #include <atomic>
 #include <string_view>
 #include <vector>
+
 #include "runtime/recording/command_list.hpp"
 
 namespace curium::detail {

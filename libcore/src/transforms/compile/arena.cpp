@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+
 #include "transforms/compile/passes.hpp"
 
 namespace curium::detail {
@@ -18,7 +19,8 @@ struct Life {
   bool overlaps(const Life& other) const { return first <= other.last && other.first <= last; }
 };
 
-std::vector<Life> lives_of(std::span<const PlannedLaunch> launches, std::span<const VirtualBuffer> buffers, std::span<const int> wanted) {
+std::vector<Life> lives_of(std::span<const PlannedLaunch> launches, std::span<const VirtualBuffer> buffers,
+                           std::span<const int> wanted) {
   const auto end = static_cast<int>(launches.size());
   std::vector<Life> lives(buffers.size());
   for (int index = 0; index < end; ++index) {
@@ -46,7 +48,8 @@ class Space {
   /// The lowest offset at which so many bytes are free for that life.
   std::int64_t find(std::int64_t bytes, const Life& life) const {
     std::vector<std::pair<std::int64_t, std::int64_t>> taken;
-    for (auto era = eras_.lower_bound(life.first / era_length); era != eras_.end() && era->first <= life.last / era_length; ++era) {
+    for (auto era = eras_.lower_bound(life.first / era_length);
+         era != eras_.end() && era->first <= life.last / era_length; ++era) {
       for (const Block& block : era->second) {
         if (block.life.overlaps(life)) taken.emplace_back(block.begin, block.end);
       }
@@ -61,7 +64,8 @@ class Space {
   }
 
   void take(std::int64_t offset, std::int64_t bytes, const Life& life) {
-    for (int era = life.first / era_length; era <= life.last / era_length; ++era) eras_[era].push_back({offset, offset + bytes, life});
+    for (int era = life.first / era_length; era <= life.last / era_length; ++era)
+      eras_[era].push_back({offset, offset + bytes, life});
     size_ = std::max(size_, offset + bytes);
   }
 
@@ -91,7 +95,8 @@ ArenaLayout lay_out_arena(std::span<const PlannedLaunch> launches, std::span<con
   std::iota(by_size.begin(), by_size.end(), 0);
   std::erase_if(by_size, [&](int buffer) { return lives[buffer].first > lives[buffer].last; });
   // The latest come first among equals, so that a chain alternates between two places, and ends in its result.
-  std::ranges::stable_sort(by_size, std::greater(), [&](int buffer) { return std::pair(buffers[buffer].bytes, lives[buffer].first); });
+  std::ranges::stable_sort(by_size, std::greater(),
+                           [&](int buffer) { return std::pair(buffers[buffer].bytes, lives[buffer].first); });
 
   std::vector<std::pair<int, Space>> lenders;
   for (const int buffer : by_size) {

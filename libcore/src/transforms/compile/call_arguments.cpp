@@ -47,10 +47,12 @@ RecycledVector<std::int64_t> CallArguments::signature() const {
     const View& view = arrays_[index].impl();
     add(view.layout.rank(), offset_in_memory(index), places_[index].elements, places_[index].offsets.value_or(SIZE_MAX),
         view.is_read_only, view.offsets_may_repeat);
-    for (std::size_t axis = 0; axis < view.layout.rank(); ++axis) add(view.layout.shape[axis], view.layout.strides[axis]);
+    for (std::size_t axis = 0; axis < view.layout.rank(); ++axis)
+      add(view.layout.shape[axis], view.layout.strides[axis]);
   }
   for (const auto& [storage, span] : memories_)
-    add(storage->dtype(), span.end - span.begin, storage->own_node() != nullptr && storage->own_node()->buffer.is_foreign());
+    add(storage->dtype(), span.end - span.begin,
+        storage->own_node() != nullptr && storage->own_node()->buffer.is_foreign());
   return words;
 }
 

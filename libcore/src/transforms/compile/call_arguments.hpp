@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+
 #include "array/view.hpp"
 #include "support/recycler.hpp"
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <mutex>
 #include <variant>
+
 #include "curium/compile.hpp"
 
 namespace curium {
@@ -65,7 +66,8 @@ class detail::CompiledState {
     std::unique_lock held(mutex_);
     const Entries entries = entries_;
     held.unlock();
-    const auto found = std::ranges::find_if(entries, [&](const auto& entry) { return entry->key == key && entry->recording.accepts(arrays); });
+    const auto found = std::ranges::find_if(
+        entries, [&](const auto& entry) { return entry->key == key && entry->recording.accepts(arrays); });
     return found != entries.end() ? *found : nullptr;
   }
 
@@ -85,7 +87,10 @@ class detail::CompiledState {
       if (argument.array() != nullptr) {
         given.push_back(argument.is_list() ? Operand::list(*stand_in++) : Operand(*stand_in++));
       } else {
-        given.push_back(is_parameter(argument) ? trace.parameter(DType::DFloat, arrays.empty() ? default_device() : arrays.front().device()) : argument);
+        given.push_back(
+            is_parameter(argument)
+                ? trace.parameter(DType::DFloat, arrays.empty() ? default_device() : arrays.front().device())
+                : argument);
       }
     }
     return trace.finish(function_(given));
@@ -96,8 +101,11 @@ class detail::CompiledState {
   Entries entries_;  ///< the latest first
 };
 
-CompiledFunction::CompiledFunction(Function function) : state_(std::make_shared<detail::CompiledState>(std::move(function))) {}
+CompiledFunction::CompiledFunction(Function function)
+    : state_(std::make_shared<detail::CompiledState>(std::move(function))) {}
 
-std::vector<Array> CompiledFunction::operator()(std::span<const Operand> arguments) const { return state_->call(arguments); }
+std::vector<Array> CompiledFunction::operator()(std::span<const Operand> arguments) const {
+  return state_->call(arguments);
+}
 
 }  // namespace curium

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <ranges>
+
 #include "transforms/compile/dependencies.hpp"
 #include "transforms/compile/map_builder.hpp"
 #include "transforms/compile/passes.hpp"
@@ -26,11 +27,13 @@ void drop_dead_code(CommandList& list, std::span<const int> wanted) {
       const Kernel& kernel = *command.kernel();
       for (const ExtraOutput& output : outputs_of(kernel)) {
         const int buffer = command.uses[output.output].buffer;
-        if (bytes_of(kernel.size(), kernel.accesses[output.output].dtype) == list.buffers[buffer].bytes) is_live[buffer] = false;
+        if (bytes_of(kernel.size(), kernel.accesses[output.output].dtype) == list.buffers[buffer].bytes)
+          is_live[buffer] = false;
       }
     }
     for (const RecordedUse& use : command.uses) {
-      if (use.buffer != RecordedUse::no_buffer && !(use.is_written && writes_without_reading)) is_live[use.buffer] = true;
+      if (use.buffer != RecordedUse::no_buffer && !(use.is_written && writes_without_reading))
+        is_live[use.buffer] = true;
     }
     kept.push_back(std::move(command));
   }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <optional>
+
 #include "transforms/compile/dependencies.hpp"
 #include "transforms/compile/map_builder.hpp"
 #include "transforms/compile/passes.hpp"
@@ -18,7 +19,8 @@ constexpr std::size_t max_fused_rank = 6;
 std::optional<Dims> common_refinement(const Dims& a, const Dims& b) {
   std::vector<std::int64_t> ends{product(a)};
   for (const Dims* shape : {&a, &b}) {
-    for (std::size_t axis = 1; axis < shape->size(); ++axis) ends.push_back(product({shape->begin() + axis, shape->end()}));
+    for (std::size_t axis = 1; axis < shape->size(); ++axis)
+      ends.push_back(product({shape->begin() + axis, shape->end()}));
   }
   std::ranges::sort(ends, std::greater());
   ends.erase(std::ranges::unique(ends).begin(), ends.end());
@@ -116,27 +118,35 @@ bool writes_only_externals(const RecordedCommand& command, std::span<const Virtu
 
 /// Each map moves up, past what it does not depend on, and joins the maps that it meets.
 void fuse_maps(CommandList& list) {
-  std::vector<RecordedCommand> done;
-  std::vector<std::vector<Touch>> touches;
-  for (RecordedCommand& command : list.commands) {
-    std::vector<Touch> own = touches_of(command);
+  struct Entry {
+    RecordedCommand command;
+    std::vector<Touch> touches;
+    Depth depth;
+  };
+  const std::vector<Depth> depths = depths_of(list);
+  std::vector<Entry> done;
+  for (std::size_t number = 0; number < depths.size(); ++number) {
+    Entry own{std::move(list.commands[number]), {}, depths[number]};
+    own.touches = touches_of(own.command);
     std::size_t place = done.size();
-    const std::size_t furthest = is_strided_map(command) ? place - std::min(place, look_back) : place;
+    const std::size_t furthest = is_strided_map(own.command) ? place - std::min(place, look_back) : place;
     for (std::size_t index = place; index-- > furthest;) {
-      if (auto both = fused(done[index], command, index + 1 == place, list.buffers)) {
-        command = std::move(*both);
-        own = touches_of(command);
-        done.erase(done.begin() + index);
-        touches.erase(touches.begin() + index);
-        place = index;
-      } else if (conflict(touches[index], own)) {
-        break;
-      }
+      const Entry& earlier = done[index];
+      const bool depends = conflict(earlier.touches, own.touches);
+      std::optional<RecordedCommand> both;
+      if (depends || earlier.depth.may_join(own.depth))
+        both = fused(earlier.command, own.command, index + 1 == place, list.buffers);
+      if (!both && depends) break;
+      if (!both) continue;
+      own = {std::move(*both), {}, own.depth.joined(earlier.depth)};
+      own.touches = touches_of(own.command);
+      done.erase(done.begin() + index);
+      place = index;
     }
-    done.insert(done.begin() + place, std::move(command));
-    touches.insert(touches.begin() + place, std::move(own));
+    done.insert(done.begin() + place, std::move(own));
   }
-  list.commands = std::move(done);
+  list.commands.clear();
+  for (Entry& entry : done) list.commands.push_back(std::move(entry.command));
 }
 
 }  // namespace curium::detail

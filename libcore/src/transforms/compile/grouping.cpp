@@ -1,4 +1,5 @@
 #include <algorithm>
+
 #include "transforms/compile/dependencies.hpp"
 #include "transforms/compile/passes.hpp"
 
@@ -15,6 +16,7 @@ struct Group {
   PlannedLaunch launch;
   std::vector<Touch> touches;
   bool is_open;
+  Depth depth;
 
   bool has_room_for(const RecordedCommand& command) const {
     std::size_t accesses = command.uses.size();
@@ -33,15 +35,18 @@ bool is_groupable(const RecordedCommand& command, std::span<const VirtualBuffer>
 
 std::vector<PlannedLaunch> group_small_maps(CommandList& list) {
   std::vector<Group> groups;
-  for (RecordedCommand& command : list.commands) {
+  const std::vector<Depth> depths = depths_of(list);
+  for (std::size_t number = 0; number < depths.size(); ++number) {
+    RecordedCommand& command = list.commands[number];
     const std::vector<Touch> touches = touches_of(command);
     const bool may_join = is_groupable(command, list.buffers);
     Group* home = nullptr;
     const std::size_t furthest = may_join ? groups.size() - std::min(groups.size(), look_back) : groups.size();
     for (std::size_t index = groups.size(); index-- > furthest && !conflict(groups[index].touches, touches);) {
-      if (groups[index].has_room_for(command)) home = &groups[index];
+      if (groups[index].has_room_for(command) && groups[index].depth.may_join(depths[number])) home = &groups[index];
     }
-    if (home == nullptr) home = &groups.emplace_back(Group{{}, {}, may_join});
+    if (home == nullptr) home = &groups.emplace_back(Group{{}, {}, may_join, depths[number]});
+    home->depth = home->depth.joined(depths[number]);
     home->launch.commands.push_back(std::move(command));
     std::ranges::copy(touches, std::back_inserter(home->touches));
   }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_map>
 #include <optional>
+
 #include "ir/loop_nest.hpp"
 #include "transforms/compile/dependencies.hpp"
 #include "transforms/compile/passes.hpp"
@@ -14,7 +14,7 @@ namespace {
 
 constexpr int max_lanes = 4;
 /// A straight line takes the host the same time to launch however long it is. Each edge between lanes adds to that.
-constexpr int max_crossings = 8;
+constexpr int max_crossings = 3 * (max_lanes - 1);
 
 // In microseconds of a GPU's.
 constexpr double kernel_time = 1.5;
@@ -38,28 +38,16 @@ double time_of(const RecordedCommand& command, std::span<const VirtualBuffer> bu
 }
 
 std::vector<Job> jobs_of(std::span<const PlannedLaunch> launches, std::span<const VirtualBuffer> buffers) {
-  struct Uses {
-    std::vector<int> writer;  ///< the last, if there is one
-    std::vector<int> readers;  ///< since then
-  };
-  std::unordered_map<int, Uses> uses;
   std::vector<Job> jobs(launches.size());
-  for (int index = 0; index < std::ssize(launches); ++index) {
-    Job& job = jobs[index];
+  std::vector<std::vector<Touch>> touches(launches.size());
+  for (std::size_t index = 0; index < launches.size(); ++index) {
     for (const RecordedCommand& command : launches[index].commands) {
-      job.time = std::max(job.time, time_of(command, buffers));
-      for (const Touch& touch : touches_of(command)) {
-        auto& [writer, readers] = uses[touch.buffer];
-        std::ranges::copy(writer, std::back_inserter(job.predecessors));
-        readers.push_back(index);
-        if (!touch.is_written) continue;
-        std::ranges::copy(std::exchange(readers, {}), std::back_inserter(job.predecessors));
-        writer = {index};
-      }
+      jobs[index].time = std::max(jobs[index].time, time_of(command, buffers));
+      std::ranges::copy(touches_of(command), std::back_inserter(touches[index]));
     }
-    std::erase(job.predecessors, index);
-    std::ranges::sort(job.predecessors, std::greater());
   }
+  std::vector<std::vector<int>> predecessors = predecessors_of(touches);
+  for (std::size_t index = 0; index < jobs.size(); ++index) jobs[index].predecessors = std::move(predecessors[index]);
   return jobs;
 }
 
@@ -70,7 +58,8 @@ class LaneSchedule {
     int lane;
     double end;
     std::vector<int> waits;
-    std::array<int, max_lanes> follows;  ///< for each lane, how many jobs from the first are done by its end, if they are of that lane
+    std::array<int, max_lanes>
+        follows;  ///< for each lane, how many jobs from the first are done by its end, if they are of that lane
   };
 
   LaneSchedule(std::span<const Job> jobs, int most_lanes, double caution) {
@@ -129,14 +118,12 @@ void assign_lanes(std::span<PlannedLaunch> launches, std::span<const VirtualBuff
   const std::vector<Job> jobs = jobs_of(launches, buffers);
   double in_line = 0;
   for (const Job& job : jobs) in_line += job.time;
-  int most = max_crossings;
-  if (const char* text = std::getenv("CURIUM_DEBUG_CROSSINGS")) most = std::atoi(text);
 
   std::optional<LaneSchedule> best;
   for (int lanes = 2; lanes <= max_lanes; ++lanes) {
     for (double caution = crossing_time; caution < in_line; caution *= 2) {
       LaneSchedule schedule(jobs, lanes, caution);
-      if (schedule.crossings() > most) continue;
+      if (schedule.crossings() > max_crossings) continue;
       if (schedule.end() < (best ? best->end() : (1 - least_gain) * in_line)) best = std::move(schedule);
       break;
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+
 #include "ir/loop_nest.hpp"
 
 namespace curium::detail {
@@ -18,7 +19,8 @@ bool is_same_place(const RecordedCommand& a, std::size_t a_use, const RecordedCo
   const Access& one = a.kernel()->accesses[a_use];
   const Access& other = b.kernel()->accesses[b_use];
   return a.uses[a_use].buffer == b.uses[b_use].buffer && a.uses[a_use].offset == b.uses[b_use].offset &&
-         one.dtype == other.dtype && one.offset == other.offset && (one.strides == other.strides || a.kernel()->size() == 1);
+         one.dtype == other.dtype && one.offset == other.offset &&
+         (one.strides == other.strides || a.kernel()->size() == 1);
 }
 
 std::vector<ExtraOutput> outputs_of(const Kernel& kernel) {
@@ -47,7 +49,8 @@ void MapBuilder::add(const RecordedCommand& map, const Filter& is_wanted) {
     places[index] = add_step(map, step);
   }
   for (const auto& [result, output] : outputs) {
-    const auto earlier = std::ranges::find_if(outputs_, [&](const ExtraOutput& own) { return is_same_place(built_, own.output, map, output); });
+    const auto earlier = std::ranges::find_if(
+        outputs_, [&](const ExtraOutput& own) { return is_same_place(built_, own.output, map, output); });
     if (earlier != outputs_.end()) {
       earlier->result = places[result];
     } else if (outputs_.empty()) {
@@ -80,7 +83,8 @@ std::uint16_t MapBuilder::add_step(const RecordedCommand& map, Step step) {
     kernel_.constants.push_back(map.kernel()->constants[slot]);
     return static_cast<std::uint16_t>(kernel_.constants.size() - 1);
   };
-  if (step.kind == Step::Kind::Random) step.stream = step.loads_stream ? add_access(map, step.stream) : add_constant(step.stream);
+  if (step.kind == Step::Kind::Random)
+    step.stream = step.loads_stream ? add_access(map, step.stream) : add_constant(step.stream);
   if (step.kind == Step::Kind::Constant) step.slot = add_constant(step.slot);
   if (has_access(step)) step.slot = add_access(map, step.slot);
   kernel_.steps.push_back(step);
@@ -94,14 +98,18 @@ std::uint16_t MapBuilder::add_access(const RecordedCommand& map, std::size_t use
 }
 
 bool MapBuilder::is_same_step(const Step& own, const RecordedCommand& map, const Step& step) const {
-  if (own.kind != step.kind || own.dtype != step.dtype || own.op != step.op || !std::ranges::equal(own.used_inputs(), step.used_inputs()))
+  if (own.kind != step.kind || own.dtype != step.dtype || own.op != step.op ||
+      !std::ranges::equal(own.used_inputs(), step.used_inputs()))
     return false;
-  const auto is_same_constant = [&](std::uint16_t a, std::uint16_t b) { return kernel_.constants[a].bytes == map.kernel()->constants[b].bytes; };
+  const auto is_same_constant = [&](std::uint16_t a, std::uint16_t b) {
+    return kernel_.constants[a].bytes == map.kernel()->constants[b].bytes;
+  };
   if (step.kind == Step::Kind::Constant) return is_same_constant(own.slot, step.slot);
   if (has_access(step) && !is_same_place(built_, own.slot, map, step.slot)) return false;
   if (step.kind != Step::Kind::Random) return true;
   return own.loads_stream == step.loads_stream &&
-         (step.loads_stream ? is_same_place(built_, own.stream, map, step.stream) : is_same_constant(own.stream, step.stream));
+         (step.loads_stream ? is_same_place(built_, own.stream, map, step.stream)
+                            : is_same_constant(own.stream, step.stream));
 }
 
 }  // namespace curium::detail

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <vector>
+
 #include "runtime/recording/command_list.hpp"
 
 namespace curium::detail {
@@ -12,8 +13,8 @@ bool is_same_place(const RecordedCommand& a, std::size_t a_use, const RecordedCo
 /// Each output of a strided map, with the first one first.
 std::vector<ExtraOutput> outputs_of(const Kernel& kernel);
 
-/// Makes one strided map of several with one loop nest. It computes what they share once, and takes what one reads of an
-/// earlier one's outputs from its registers.
+/// Makes one strided map of several with one loop nest. It computes what they share once, and takes what one reads of
+/// an earlier one's outputs from its registers.
 class MapBuilder {
  public:
   using Filter = std::function<bool(const RecordedUse& output)>;

@@ -1,6 +1,8 @@
 #include "transforms/compile/planning.hpp"
 
 #include <algorithm>
+
+#include "runtime/recording/exchange.hpp"
 #include "transforms/compile/passes.hpp"
 
 namespace curium::detail {
@@ -13,18 +15,22 @@ constexpr std::int64_t most_bytes_for_lanes = std::int64_t{1} << 18;
 /// Places the parameters, the constants that are used, and the bindings.
 ArenaLayout lay_out_fixed(const TracedCommands& traced, ExecutionPlan& plan) {
   ArenaLayout layout{std::vector<Placement>(traced.list.buffers.size())};
-  for (const int buffer : traced.parameters) layout.places[buffer].offset = std::exchange(layout.bytes, layout.bytes + std::int64_t{sizeof(Element)});
+  for (const int buffer : traced.parameters)
+    layout.places[buffer].offset = std::exchange(layout.bytes, layout.bytes + std::int64_t{sizeof(Element)});
   plan.bindings.push_back({Binding::Kind::Arena, 0, /*is_written=*/true});
   for (const auto& [binding, buffer] : traced.bindings) {
     layout.places[buffer].binding = static_cast<int>(plan.bindings.size());
     plan.bindings.push_back(binding);
   }
 
-  plan.constants_offset = round_up(layout.bytes, arena_alignment);
+  plan.parameter_count = traced.parameters.size();
+  plan.constants_offset = round_up(Exchange::most_message_bytes(plan), arena_alignment);
   std::vector<bool> is_placed(traced.list.buffers.size());
   for (const RecordedCommand& command : traced.list.commands) {
     for (const RecordedUse& use : command.uses) {
-      if (use.buffer == RecordedUse::no_buffer || traced.list.buffers[use.buffer].contents.empty() || is_placed[use.buffer]) continue;
+      if (use.buffer == RecordedUse::no_buffer || traced.list.buffers[use.buffer].contents.empty() ||
+          is_placed[use.buffer])
+        continue;
       is_placed[use.buffer] = true;
       plan.constants.resize(round_up(std::ssize(plan.constants), arena_alignment));
       layout.places[use.buffer].offset = plan.constants_offset + std::ssize(plan.constants);
@@ -36,8 +42,8 @@ ArenaLayout lay_out_fixed(const TracedCommands& traced, ExecutionPlan& plan) {
 }
 
 /// A temporary in a result's memory keeps its commands out of a graph, so results lend theirs only if that saves some.
-ArenaLayout smallest_layout(std::span<const PlannedLaunch> launches, const TracedCommands& traced, const ArenaLayout& fixed,
-                            const Capabilities& capabilities) {
+ArenaLayout smallest_layout(std::span<const PlannedLaunch> launches, const TracedCommands& traced,
+                            const ArenaLayout& fixed, const Capabilities& capabilities) {
   const std::int64_t least_lent = capabilities.launches_graphs ? least_unstaged_bytes : 1;
   ArenaLayout apart = lay_out_arena(launches, traced.list.buffers, traced.status, fixed, INT64_MAX);
   ArenaLayout lent = lay_out_arena(launches, traced.list.buffers, traced.status, fixed, least_lent);
@@ -78,7 +84,8 @@ ExecutionPlan plan_execution(TracedCommands traced, const Capabilities& capabili
   ArenaLayout layout = smallest_layout(plan.launches, traced, fixed, capabilities);
   if (capabilities.launches_graphs) {
     assign_lanes(plan.launches, list.buffers);
-    if (ArenaLayout spread = smallest_layout(plan.launches, traced, fixed, capabilities); spread.bytes <= layout.bytes + most_bytes_for_lanes) {
+    if (ArenaLayout spread = smallest_layout(plan.launches, traced, fixed, capabilities);
+        spread.bytes <= layout.bytes + most_bytes_for_lanes) {
       layout = std::move(spread);
     } else {
       for (PlannedLaunch& launch : plan.launches) launch = {std::move(launch.commands)};
@@ -86,12 +93,20 @@ ExecutionPlan plan_execution(TracedCommands traced, const Capabilities& capabili
   }
 
   bind_uses(plan.launches, layout);
-  plan.bindings.front().bytes = std::max<std::int64_t>(layout.bytes, 1);  // it also orders the replays of several streams
-  if (!traced.status.empty()) plan.status = {layout.places[traced.status[0]].offset, layout.places[traced.status[1]].offset};
+  plan.bindings.front().bytes =
+      std::max<std::int64_t>(layout.bytes, 1);  // it also orders the replays of several streams
+  if (!traced.status.empty())
+    plan.status = {layout.places[traced.status[0]].offset, layout.places[traced.status[1]].offset};
   if (std::getenv("CURIUM_DEBUG_GRAPH")) {
-    std::size_t commands = 0, waits = 0; int lanes = 0;
-    for (auto& launch : plan.launches) { commands += launch.commands.size(); waits += launch.waits.size(); lanes = std::max(lanes, launch.lane + 1); }
-    std::fprintf(stderr, "PLAN %zu commands %zu launches %d lanes %zu waits arena %ld\n", commands, plan.launches.size(), lanes, waits, layout.bytes);
+    std::size_t commands = 0, waits = 0;
+    int lanes = 0;
+    for (auto& launch : plan.launches) {
+      commands += launch.commands.size();
+      waits += launch.waits.size();
+      lanes = std::max(lanes, launch.lane + 1);
+    }
+    std::fprintf(stderr, "PLAN %zu commands %zu launches %d lanes %zu waits arena %ld\n", commands,
+                 plan.launches.size(), lanes, waits, layout.bytes);
   }
   return plan;
 }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <vector>
+
 #include "device/capabilities.hpp"
 #include "runtime/recording/execution_plan.hpp"
 

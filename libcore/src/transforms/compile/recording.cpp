@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+
 #include "array/writing.hpp"
 #include "curium/compile.hpp"
 #include "curium/origin.hpp"
@@ -31,8 +32,9 @@ bool has_same_aliasing(const RecordingState& recording, const CallArguments& arg
     const auto captured = recording.captured_slots.find(memory.storage);
     if (captured == recording.captured_slots.end()) {
       if (recording.slots[slot].captured) return false;
-    } else if (captured->second != slot && (memory.is_whole() || recording.slots[slot].captured || recording.bindings[slot].is_written ||
-                                            recording.bindings[captured->second].is_written)) {
+    } else if (captured->second != slot &&
+               (memory.is_whole() || recording.slots[slot].captured || recording.bindings[slot].is_written ||
+                recording.bindings[captured->second].is_written)) {
       return false;
     }
   }
@@ -47,12 +49,14 @@ bool serves(const RecordingState& recording, const CallArguments& arguments) {
 class Replay {
  public:
   Replay(RecordingState& recording, const CallArguments& arguments)
-      : recording_(recording), engine_(recording.engine), arguments_(arguments), places_(recording.bindings.size() + 1) {
+      : recording_(recording),
+        engine_(recording.engine),
+        arguments_(arguments),
+        places_(recording.bindings.size() + 1) {
     // Storing one array must not undo the barrier of another.
     for (std::size_t slot = 0; slot < recording.slots.size(); ++slot) store(slot);
     for (std::size_t slot = 0; slot < recording.slots.size(); ++slot) bind(slot);
-    for (const Binding& binding : std::span(recording.bindings).subspan(recording.slots.size()))
-      {
+    for (const Binding& binding : std::span(recording.bindings).subspan(recording.slots.size())) {
       computed_.emplace_back(engine_, binding.bytes);
       places_[recording.slots.size() + computed_.size()] = computed_.back().start();
     }
@@ -131,9 +135,11 @@ class Replay {
   }
 
   /// The storage, and where in it the recording's positions start.
-  std::pair<std::shared_ptr<Storage>, std::int64_t> storage_for(const RecordingState::ResultMemory& memory, const AlarmWatch& watch) {
+  std::pair<std::shared_ptr<Storage>, std::int64_t> storage_for(const RecordingState::ResultMemory& memory,
+                                                                const AlarmWatch& watch) {
     using enum RecordingState::ResultMemory::Kind;
-    if (memory.kind == Slot) return {memory_of(memory.binding).storage->shared_from_this(), memory_of(memory.binding).span.begin};
+    if (memory.kind == Slot)
+      return {memory_of(memory.binding).storage->shared_from_this(), memory_of(memory.binding).span.begin};
     std::shared_ptr<Storage> storage = Storage::make(engine_, memory.dtype, memory.size);
     storage->kept = memory.is_kept;
     if (memory.kind == Unallocated) return {storage, 0};
@@ -147,7 +153,8 @@ class Replay {
 
   std::vector<Array> results(const AlarmWatch& watch) {
     RecycledVector<std::pair<std::shared_ptr<Storage>, std::int64_t>> storages;
-    for (const RecordingState::ResultMemory& memory : recording_.memories) storages.push_back(storage_for(memory, watch));
+    for (const RecordingState::ResultMemory& memory : recording_.memories)
+      storages.push_back(storage_for(memory, watch));
     std::vector<Array> arrays;
     arrays.reserve(recording_.results.size());
     for (const auto& [recorded, elements, offsets] : recording_.results) {
@@ -158,7 +165,8 @@ class Replay {
       if (offsets) view->offsets = storages[*offsets].first;
       if (offsets && start != 0) {
         const NodeView positions = whole(view->offsets->node());
-        view->offsets = Storage::holding(applied(Op::Add, positions, index_constant(engine_, start, positions.layout.shape)).node);
+        view->offsets =
+            Storage::holding(applied(Op::Add, positions, index_constant(engine_, start, positions.layout.shape)).node);
       }
       arrays.emplace_back(std::move(view));
     }
@@ -193,16 +201,19 @@ bool Recording::is_same(const Recording& other) const {
 
 void Recording::confirm(const Recording& again) const {
   if (is_same(again)) return;
-  const auto [old_entry, new_entry] = std::ranges::mismatch(state_->log, again.state_->log, {}, &TraceEntry::digest, &TraceEntry::digest);
+  const auto [old_entry, new_entry] =
+      std::ranges::mismatch(state_->log, again.state_->log, {}, &TraceEntry::digest, &TraceEntry::digest);
   const std::int64_t origin = new_entry != again.state_->log.end() ? new_entry->origin
                               : old_entry != state_->log.end()     ? old_entry->origin
                                                                    : OriginGuard::use_current();
-  throw RecordingError(located(origin != 0 ? origin : OriginGuard::use_current(),
-                               "the block does something else here than when it was recorded, so a replay would use stale "
-                               "values; pass what changes as an argument, or keep it in an array and write to that"));
+  throw RecordingError(
+      located(origin != 0 ? origin : OriginGuard::use_current(),
+              "the block does something else here than when it was recorded, so a replay would use stale "
+              "values; pass what changes as an argument, or keep it in an array and write to that"));
 }
 
-std::optional<std::vector<Array>> Recording::replay(std::span<const Array> arguments, std::span<const Scalar> parameters) const {
+std::optional<std::vector<Array>> Recording::replay(std::span<const Array> arguments,
+                                                    std::span<const Scalar> parameters) const {
   refuse_in_trace("a replay", "run its function as a part of this trace");
   RecordingState& recording = *state_;
   if (parameters.size() != recording.number_types.size())

@@ -3,6 +3,7 @@
 #include <optional>
 #include <unordered_map>
 #include <vector>
+
 #include "array/trace_state.hpp"
 #include "runtime/recording/executor.hpp"
 #include "transforms/compile/planning.hpp"

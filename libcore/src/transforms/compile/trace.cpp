@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <mutex>
 #include <unordered_map>
+
 #include "array/call.hpp"
 #include "curium/compile.hpp"
 #include "graph/engine_guard.hpp"
@@ -7,6 +9,7 @@
 #include "ops/reduce/deferred_checks.hpp"
 #include "support/digest.hpp"
 #include "support/message.hpp"
+#include "support/room.hpp"
 #include "transforms/compile/call_arguments.hpp"
 #include "transforms/compile/recording_state.hpp"
 
@@ -20,12 +23,15 @@ struct detail::TraceParts {
   std::size_t argument_slots = 0;
   std::vector<Array> stand_ins;
   std::vector<DType> number_types;
+  std::recursive_mutex mutex;  ///< by which threads take turns
 };
 
 struct TraceGuard::Held {
-  explicit Held(std::shared_ptr<TraceParts> trace) : parts(std::move(trace)) {}
+  Held(std::shared_ptr<TraceParts> trace, std::unique_lock<std::recursive_mutex> held)
+      : parts(std::move(trace)), turn(std::move(held)) {}
 
   std::shared_ptr<TraceParts> parts;
+  std::unique_lock<std::recursive_mutex> turn;
   /// A call that was repeated would be traced twice.
   CooperationGuard never_retries{{}};
   Recorder::Activation activation{&parts->state};
@@ -45,11 +51,12 @@ void wait_for_turn(Engine& engine) {
 /// Turns a trace that is about to end into a recording.
 class Finisher {
  public:
-  Finisher(TraceState& trace, RecordingState& recording) : trace_(trace), recording_(recording), traced_(recording.traced) {}
+  Finisher(TraceState& trace, RecordingState& recording)
+      : trace_(trace), recording_(recording), traced_(recording.traced) {}
 
   void finish(std::span<const Array> results) {
     store(results);
- for (std::size_t slot = 0; slot < trace_.slots.size(); ++slot) add_slot(slot);
+    for (std::size_t slot = 0; slot < trace_.slots.size(); ++slot) add_slot(slot);
     for (const Array& result : results) add_result(result.impl());
     trace_.write_back();
     if (trace_.status) traced_.status = {buffer_of(trace_.status->failure), buffer_of(trace_.status->offender)};
@@ -74,11 +81,11 @@ class Finisher {
       for (Storage* const storage : {result.impl().storage.get(), result.impl().offsets.get()}) {
         if (storage == nullptr) continue;
         if (!storage->is_traced()) trace_.stand_in_for(*storage);
-        if (!trace_.is_external(*storage) && (!trace_.owns(*storage) || storage->is_allocated())) nodes.push_back(storage->node());
+        if (!trace_.is_external(*storage) && (!trace_.owns(*storage) || storage->is_allocated()))
+          nodes.push_back(storage->node());
       }
     }
     if (!nodes.empty()) evaluate_together(nodes);
-    
   }
 
   void add_slot(std::size_t number) {
@@ -99,7 +106,8 @@ class Finisher {
   std::size_t memory_of(const Storage& storage) {
     const auto [known, is_new] = memories_.try_emplace(&storage, recording_.memories.size());
     if (!is_new) return known->second;
-    ResultMemory& memory = recording_.memories.emplace_back(ResultMemory::Kind::Unallocated, 0, storage.dtype(), storage.size());
+    ResultMemory& memory =
+        recording_.memories.emplace_back(ResultMemory::Kind::Unallocated, 0, storage.dtype(), storage.size());
     memory.is_kept = storage.kept;
     if (const auto slot = trace_.slot_of(storage)) {
       memory.kind = ResultMemory::Kind::Slot;
@@ -139,8 +147,9 @@ class Finisher {
   void refuse_overlaps() const {
     for (const auto& [part, whole] : trace_.overlaps) {
       if (!recording_.bindings[part].is_written && !recording_.bindings[whole].is_written) continue;
-      fail_recording("an argument is a part of an array that the block also captures, and one of the two is written to, "
-                     "which cannot be recorded; pass both as arguments, or pass a copy");
+      fail_recording(
+          "an argument is a part of an array that the block also captures, and one of the two is written to, "
+          "which cannot be recorded; pass both as arguments, or pass a copy");
     }
   }
 
@@ -151,7 +160,8 @@ class Finisher {
     for (const VirtualBuffer& buffer : traced_.list.buffers) digest.add(buffer.role, buffer.bytes, buffer.contents);
     for (const TraceState::Slot& slot : recording_.slots) digest.add(slot.captured.get());
     for (const auto& [buffer, source, counters] : recording_.parameters) digest.add(source.get(), counters);
-    for (const ResultMemory& memory : recording_.memories) digest.add(memory.kind, memory.binding, memory.dtype, memory.size);
+    for (const ResultMemory& memory : recording_.memories)
+      digest.add(memory.kind, memory.binding, memory.dtype, memory.size);
     for (const auto& [view, elements, offsets] : recording_.results)
       digest.add(view.layout.shape, view.layout.strides, view.layout.offset, elements, offsets.value_or(SIZE_MAX));
     return digest.value();
@@ -166,10 +176,11 @@ class Finisher {
 }  // namespace
 
 TraceGuard::TraceGuard(const Trace& trace) {
+  std::unique_lock turn(trace.parts_->mutex);
   const TraceState& state = trace.parts_->state;
   if (!state.is_open()) throw ArgumentError("the trace has been finished");
   if (state.engine() != nullptr) wait_for_turn(*state.engine());
-  held_ = std::make_unique<Held>(trace.parts_);
+  held_ = std::make_unique<Held>(trace.parts_, std::move(turn));
 }
 
 TraceGuard::~TraceGuard() = default;
@@ -191,8 +202,10 @@ Trace::Trace(std::span<const Array> arguments) : parts_(std::make_shared<TracePa
 
   const CallArguments given(arguments);
   std::vector<std::shared_ptr<Storage>> storages;
-  for (const auto& [storage, span] : given.memories()) storages.push_back(parts_->state.add_argument(*storage, span.end - span.begin));
-  for (std::size_t index = 0; index < arguments.size(); ++index) parts_->stand_ins.push_back(given.view_in(index, storages));
+  for (const auto& [storage, span] : given.memories())
+    storages.push_back(parts_->state.add_argument(*storage, span.end - span.begin));
+  for (std::size_t index = 0; index < arguments.size(); ++index)
+    parts_->stand_ins.push_back(given.view_in(index, storages));
   parts_->signature = given.signature();
   parts_->argument_slots = storages.size();
 }
@@ -201,11 +214,13 @@ const std::vector<Array>& Trace::stand_ins() const { return parts_->stand_ins; }
 
 Operand Trace::parameter(DType dtype, Device device) const {
   if (dtype != DType::Int64 && dtype != DType::DFloat) fail<TypeError>("a parameter is Int64 or DFloat, not {}", dtype);
-  Engine& engine = parts_->state.engine() != nullptr ? *parts_->state.engine() : Engine::of(device);
   const TraceGuard tracing(*this);
+  Engine& engine = parts_->state.engine() != nullptr ? *parts_->state.engine() : Engine::of(device);
   const EngineGuard guard(engine);
+  make_room_for_one(parts_->number_types);
+  Operand number = Operand::traced(parts_->state.add_parameter(engine, dtype));
   parts_->number_types.push_back(dtype);
-  return Operand::traced(parts_->state.add_parameter(engine, dtype));
+  return number;
 }
 
 void Trace::check(const Array& mask, ErrorKind kind, const std::string& message) const {
@@ -215,12 +230,15 @@ void Trace::check(const Array& mask, ErrorKind kind, const std::string& message)
 }
 
 Recording Trace::finish(std::span<const Array> results) const {
-  TraceState& trace = parts_->state;
-  Engine& engine = trace.engine() != nullptr ? *trace.engine() : !results.empty() ? engine_of(results.front()) : Engine::of(Device::cpu());
   const TraceGuard tracing(*this);
+  TraceState& trace = parts_->state;
+  Engine& engine = trace.engine() != nullptr ? *trace.engine()
+                   : !results.empty()        ? engine_of(results.front())
+                                             : Engine::of(Device::cpu());
   const EngineGuard guard(engine);
   const auto destroy = [](RecordingState* state) { state->engine.lock().without_waiting([state] { delete state; }); };
-  const std::shared_ptr<RecordingState> recording(new RecordingState{engine, parts_->signature, parts_->argument_slots}, destroy);
+  const std::shared_ptr<RecordingState> recording(new RecordingState{engine, parts_->signature, parts_->argument_slots},
+                                                  destroy);
   recording->number_types = parts_->number_types;
   try {
     Finisher(trace, *recording).finish(results);

@@ -45,7 +45,7 @@ module Curium
       def add_tree(tree)
         Tree.each_leaf(tree, @key) do |leaf|
           next add_array(leaf) if leaf in NArray
-          next @key << Float && (@floats << leaf) if leaf in Float
+          next (@key << Float) && (@floats << leaf) if leaf in Float
 
           @objects << leaf
           @key.push(Object, (leaf in String) ? -leaf : leaf)

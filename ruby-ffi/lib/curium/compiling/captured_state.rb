@@ -41,6 +41,7 @@ module Curium
         @watches = []
         @assigned = nil
         explore([block, *objects])
+        @snapshot = Snapshot.new(@watches)
         @replacements = Holding.replacements
         @ids = arrays.map { Handle.id_of(_1) }
       end
@@ -56,7 +57,7 @@ module Curium
       def traced = @seen.keys.grep(TracedNumber) + arrays.select { Handle.of(_1).flag?(ABI::ARRAY_TRACED) }
 
       # Whether the block would see what it did then. One that has assigned to a variable must be run again.
-      def current? = !@assigned && @watches.all?(&:current?) && (@replacements == Holding.replacements || same_handles?)
+      def current? = !@assigned && @snapshot.current? && (@replacements == Holding.replacements || same_handles?)
 
       def assigns? = !@assigned.nil?
 

@@ -34,7 +34,10 @@ module Curium
 
       def apply(receiver, method_name, operands)
         value = @values[receiver].public_send(method_name, *@values.values_at(*operands))
-        Compiling.refuse("#{method_name} with a #{value.class} as its result", "pass that as an argument") unless value in Integer | Float
+        unless value in Integer | Float
+          Compiling.refuse("#{method_name} with a #{value.class} as its result",
+                           "pass that as an argument")
+        end
         add(Term.new(receiver, method_name, operands, value.class), value)
       end
 

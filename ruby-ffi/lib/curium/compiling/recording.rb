@@ -28,7 +28,9 @@ module Curium
       end
 
       def accepts?(given)
-        Call.open { |call| call.int32(:curium_recording_accepts, @owner.id, given.ids.pack("Q*"), given.arrays.size) == 1 }
+        Call.open do |call|
+          call.int32(:curium_recording_accepts, @owner.id, given.ids.pack("Q*"), given.arrays.size) == 1
+        end
       end
 
       # Yields instead, if it is for other arrays or if it is due to be confirmed.

@@ -64,7 +64,10 @@ module Curium
         end
       end
 
-      def source_of_number(term, array) = term ? Source.new(:term, term) : Source.new(:number, (@arrays << array).size - 1)
+      def source_of_number(term,
+                           array)
+        term ? Source.new(:term, term) : Source.new(:number, (@arrays << array).size - 1)
+      end
 
       def constant_source(leaf, before)
         return Source.new(:constant, leaf) if Reach.arrays_from(leaf).none? { Handle.of(_1).flag?(ABI::ARRAY_TRACED) }

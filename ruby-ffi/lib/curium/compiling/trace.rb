@@ -92,7 +92,11 @@ module Curium
       end
 
       def contents_of(arguments)
-        [].tap { |contents| Tree.each_leaf(arguments, contents) { contents << ((_1 in NArray) ? Handle.id_of(_1) : _1) } }
+        [].tap do |contents|
+          Tree.each_leaf(arguments, contents) do
+            contents << ((_1 in NArray) ? Handle.id_of(_1) : _1)
+          end
+        end
       end
     end
   end

@@ -33,7 +33,10 @@ module Curium
         private
 
         def check_depth(depth)
-          raise ArgumentError, "Arrays and Hashes are nested over #{MAX_DEPTH} deep, or in themselves" if depth > MAX_DEPTH
+          return unless depth > MAX_DEPTH
+
+          raise ArgumentError,
+                "Arrays and Hashes are nested over #{MAX_DEPTH} deep, or in themselves"
         end
       end
     end

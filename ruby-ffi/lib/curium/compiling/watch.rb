@@ -30,14 +30,22 @@ module Curium
         def contents_of(container)
           case container
           when Array then new(container, nil, -> { container }) { container.replace(_1) }
-          when Hash then new(container, nil, container.method(:flatten)) { |all| container.clear.update(all.each_slice(2).to_h) }
-          when Struct then new(container, nil, container.method(:to_a)) { |all| all.each_index { container[_1] = all[_1] } }
-          else new(container, nil, -> { container.bytes }) { container.replace(_1.pack("C*").force_encoding(container.encoding)) }
+          when Hash then new(container, nil, container.method(:flatten)) do |all|
+                           container.clear.update(all.each_slice(2).to_h)
+                         end
+          when Struct then new(container, nil, container.method(:to_a)) do |all|
+                             all.each_index do
+                               container[_1] = all[_1]
+                             end
+                           end
+          else new(container, nil, lambda {
+                                     container.bytes
+                                   }) { container.replace(_1.pack("C*").force_encoding(container.encoding)) }
           end
         end
       end
 
-      attr_reader :owner, :values
+      attr_reader :owner, :values, :reader
 
       # @param names [Array, nil] of the values, unless they are a container's
       # @param reader [#call] gives the values
@@ -49,6 +57,8 @@ module Curium
         @writer = writer
         @values = reader.call.dup
       end
+
+      def contents? = @names.nil?
 
       def current? = @values.eql?(@reader.call)
 

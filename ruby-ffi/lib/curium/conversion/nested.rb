@@ -9,7 +9,10 @@ module Curium
     class << self
       # @param shape [Array<Integer>, nil] a shape to pad or cut the rows to, in place of their own
       def to_narray(rows, type, device, shape = nil)
-        rows = numbers_as_arrays(rows, type, device) if Thread.current[:curium_trace] && leaves_of(rows).any?(TracedNumber)
+        if Thread.current[:curium_trace] && leaves_of(rows).any?(TracedNumber)
+          rows = numbers_as_arrays(rows, type,
+                                   device)
+        end
         stacked = stack(Ragged.checked(rows), type, device) if first_array(rows)
         return stacked if stacked && [nil, stacked.shape].include?(shape)
 
@@ -64,7 +67,12 @@ module Curium
       def numbers_as_arrays(rows, type, device)
         Compiling::Tree.map(rows) do |leaf|
           case leaf
-          when TracedNumber then leaf.integer? ? Transfer.upload_number(leaf, type, device) : leaf.__send__(:array).cast_to(type.array_class)
+          when TracedNumber then if leaf.integer?
+                                   Transfer.upload_number(leaf, type,
+                                                          device)
+                                 else
+                                   leaf.__send__(:array).cast_to(type.array_class)
+                                 end
           when Numeric then to_narray([leaf], type, device).reshape([])
           else leaf
           end

@@ -25,7 +25,8 @@ module Curium
 
         # Makes the primary context of the fiber's GPU current. Without a GPU, it leaves the call to report that.
         def enter
-          Compiling.refuse("a raw CUDA call", "make it before or after the call, or launch your kernel through a Program")
+          Compiling.refuse("a raw CUDA call",
+                           "make it before or after the call, or launch your kernel through a Program")
           Thread.current[ENTERED] = true
           wanted = primary([Curium.device.index, 0].max)
           current = CUDA::Driver.cuCtxGetCurrent

@@ -36,7 +36,8 @@ module Curium
       # @return [UnboundMethod]
       def to_method
         @function.native
-        @scope.module_eval(["def #{@function.name}(#{signature})", *body, "end"].join("\n"), "(#{@function.name})")
+        @scope.module_eval(["def #{@function.name}(#{signature})", *body, "end"].join("\n"),
+                           "<internal:#{@function.name}>")
         @scope.instance_method(@function.name)
       end
 

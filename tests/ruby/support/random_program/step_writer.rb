@@ -27,7 +27,8 @@ class RandomProgram
     # A Float argument or a sum, with an array.
     def mix_number
       with_array(:<) do |name, array|
-        number = pick(["rate", "(1 - rate * rate)", "#{pick(arrays)}.eq(0).count_true", "#{name}.max", "(#{name}.mean / 3)"])
+        number = pick(["rate", "(1 - rate * rate)", "#{pick(arrays)}.eq(0).count_true", "#{name}.max",
+                       "(#{name}.mean / 3)"])
         operator = pick(%w[+ - * / < >=])
         next perform("#{name}.fill(#{number})") if chance?(8)
 

@@ -1,12 +1,13 @@
 #include "backend/cpu/algorithms/algorithms.hpp"
 
+#include <algorithm>
+#include <cstring>
+#include <span>
+
 #include "backend/cpu/algorithms/count.hpp"
 #include "backend/cpu/algorithms/scan.hpp"
 #include "backend/cpu/algorithms/sort.hpp"
 #include "device/long_pass.hpp"
-#include <algorithm>
-#include <cstring>
-#include <span>
 
 namespace curium::detail::cpu {
 namespace {
@@ -43,11 +44,17 @@ class CpuAlgorithms final : public Algorithms {
     run_count(dtype, pass, pool_);
   }
 
+  void deliver(const DeliveryPass& pass) override {
+    const scalar::u64* const words =
+        pass.ring != nullptr ? pass.ring + ((*pass.received)++ % pass.slots * pass.count) : std::begin(pass.words);
+    std::copy_n(words, pass.count, pass.destination);
+  }
+
   void exchange(const ExchangePass& pass) override {
-    for (const auto& [destination, source, bytes] : std::span(pass.moves, pass.move_count))
-      std::memcpy(destination, source, bytes);
-    std::copy_n(std::begin(pass.words), pass.word_count, pass.word_destination);
-    if (pass.alarm != nullptr && *pass.failure != 0) *pass.alarm = {*pass.failure, *pass.offender, pass.replay};
+    for (const auto& [staged, outside, bytes] : std::span(pass.moves, pass.move_count))
+      std::memcpy(pass.is_outward ? *outside : staged, pass.is_outward ? staged : *outside, bytes);
+    if (pass.report != nullptr && *pass.failure != 0)
+      *pass.report->alarm = {*pass.failure, *pass.offender, pass.report->replay};
   }
 
   std::int64_t scratch_bytes(const Sort& job) override { return sort_scratch_bytes(job, pool_); }

@@ -11,7 +11,8 @@ namespace {
 constexpr std::int64_t cache_line = 64;
 
 const Element& stream_of(const Kernel& kernel, const Step& step) {
-  return step.loads_stream ? *reinterpret_cast<const Element*>(kernel.accesses[step.stream].first()) : kernel.constants[step.stream];
+  return step.loads_stream ? *reinterpret_cast<const Element*>(kernel.accesses[step.stream].first())
+                           : kernel.constants[step.stream];
 }
 
 std::int64_t register_length(const Kernel& kernel) { return round_up(std::min(kernel.size(), chunk_size), group_size); }

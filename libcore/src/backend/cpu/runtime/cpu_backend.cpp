@@ -6,6 +6,7 @@
 #include "backend/cpu/libraries/fftw.hpp"
 #include "backend/cpu/libraries/lapack.hpp"
 #include "backend/cpu/libraries/openblas.hpp"
+#include "backend/cpu/runtime/host_graph.hpp"
 #include "backend/cpu/runtime/host_pool.hpp"
 #include "backend/cpu/runtime/host_stream.hpp"
 #include "curium/error.hpp"
@@ -15,7 +16,6 @@
 #include "ir/loop_nest.hpp"
 #include "support/environment.hpp"
 #include "support/memory_limit.hpp"
-#include "backend/cpu/runtime/host_graph.hpp"
 
 namespace curium::detail {
 namespace {
@@ -44,7 +44,7 @@ class CpuBackend final : public Backend {
             .fuses_sibling_reductions = plans_as_gpu,
             .stages_reductions = plans_as_gpu,
             .scatters_in_order = !plans_as_gpu,
-.launches_graphs = plans_as_gpu};
+            .launches_graphs = plans_as_gpu};
   }
 
   std::int64_t capacity() const override { return capacity_; }
@@ -73,8 +73,8 @@ class CpuBackend final : public Backend {
     cpu::run_kernel(kernel, workers_);
   }
 
-  std::unique_ptr<Graph> make_graph(std::vector<GraphNode> nodes) override {
-    return std::make_unique<cpu::HostGraph>(*this, std::move(nodes));
+  std::unique_ptr<Graph> make_graph(GraphWork work) override {
+    return std::make_unique<cpu::HostGraph>(*this, std::move(work));
   }
 
   Algorithms& algorithms() override { return *algorithms_; }

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <utility>
-#include <vector>
 #include <numeric>
 #include <ranges>
+#include <utility>
+#include <vector>
+
 #include "device/backend.hpp"
 
 namespace curium::detail::cpu {
@@ -13,21 +14,23 @@ namespace curium::detail::cpu {
 /// far from the recorded order as a GPU might go.
 class HostGraph final : public Graph {
  public:
-  HostGraph(Backend& backend, std::vector<GraphNode> nodes) : backend_(backend), nodes_(std::move(nodes)) {}
+  HostGraph(Backend& backend, GraphWork work) : backend_(backend), work_(std::move(work)) {}
 
   void launch() override {
-    std::vector<bool> is_done(nodes_.size());
-    std::vector<int> order(nodes_.size());
+    std::vector<bool> is_done(work_.nodes.size());
+    std::vector<int> order(work_.nodes.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](int index) { return nodes_[index].lane; });
+    std::ranges::stable_sort(order, std::greater(), [&](int index) { return work_.nodes[index].lane; });
+    work_.prologue();
     for (const int index : order) run_with_predecessors(index, is_done);
+    work_.epilogue();
   }
 
  private:
   void run_with_predecessors(int last, std::vector<bool>& is_done) const {
     for (int index = 0; !is_done[last]; ++index) {
-      const GraphNode& node = nodes_[index];
-      if (is_done[index] || node.lane != nodes_[last].lane) continue;
+      const GraphNode& node = work_.nodes[index];
+      if (is_done[index] || node.lane != work_.nodes[last].lane) continue;
       for (const int earlier : node.waits) run_with_predecessors(earlier, is_done);
       for (const Kernel& kernel : std::views::reverse(node.kernels)) backend_.run(kernel);
       if (node.call) node.call();
@@ -36,7 +39,7 @@ class HostGraph final : public Graph {
   }
 
   Backend& backend_;
-  std::vector<GraphNode> nodes_;
+  GraphWork work_;
 };
 
 }  // namespace curium::detail::cpu

@@ -1,12 +1,12 @@
 #include "backend/cuda/algorithms/algorithms.hpp"
 
 #include "backend/cuda/algorithms/count.hpp"
+#include "backend/cuda/algorithms/exchange.hpp"
 #include "backend/cuda/algorithms/merge_sort.hpp"
 #include "backend/cuda/algorithms/radix_sort.hpp"
 #include "backend/cuda/algorithms/scan.hpp"
 #include "backend/cuda/algorithms/search.hpp"
 #include "backend/cuda/kernels/arguments.hpp"
-#include "backend/cuda/algorithms/exchange.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -39,6 +39,8 @@ class CudaAlgorithms final : public Algorithms {
   void count(DType dtype, const CountPass& pass) override {
     builtins_.launch(count_kernel(dtype), pass.chunks() * device::block_threads, &pass);
   }
+
+  void deliver(const DeliveryPass& pass) override { builtins_.launch(delivery_kernel(), device::block_threads, &pass); }
 
   void exchange(const ExchangePass& pass) override {
     std::int64_t threads = device::block_threads;

@@ -34,7 +34,8 @@ extern "C" __global__ void __launch_bounds__({}) {}(const __grid_constant__ {} i
 )";
 
 /// Each map takes the next so many blocks.
-constexpr std::string_view joint_pattern = R"(  if (block < in.blocks{0}) return small_map<map{0}::Body>(in.map{0}, block);
+constexpr std::string_view joint_pattern =
+    R"(  if (block < in.blocks{0}) return small_map<map{0}::Body>(in.map{0}, block);
   block -= in.blocks{0};
 )";
 
@@ -247,7 +248,8 @@ Skeleton skeleton_for(const Kernel& kernel, const Schedule& schedule, const Inne
                     stage_statements(kernel, schedule))};
   if (!kernel.reduction) {
     return {"map", schedule.vector_width > 1 ? "map_vectors" : "map_spread",
-            message("  static constexpr int line_axis = {};\n  static constexpr bool stores_itself = {};\n", schedule.line_axis, kernel.snippet != nullptr || !kernel.extra_outputs.empty())};
+            message("  static constexpr int line_axis = {};\n  static constexpr bool stores_itself = {};\n",
+                    schedule.line_axis, kernel.snippet != nullptr || !kernel.extra_outputs.empty())};
   }
   const std::string_view header = kernel.reduction->reduced_axis_is_fastest ? "reduce_rows" : "reduce_columns";
   return {header, schedule.has_short_columns ? "reduce_short_columns" : header,
@@ -279,7 +281,8 @@ KernelSource source_of(const Kernel& kernel, const Schedule& schedule) {
   const Skeleton skeleton = skeleton_for(kernel, schedule, inner);
   const bool reduces_alone = kernel.reduction && !kernel.inner_reductions.empty();
   return {include("dependent_launch") + include(skeleton.header) + (reduces_alone ? include("inner_reductions") : "") +
-              (kernel.scatter ? include("scatter") : "") + (uses_words(kernel) ? include("wordwise") : "") + ending.definitions,
+              (kernel.scatter ? include("scatter") : "") + (uses_words(kernel) ? include("wordwise") : "") +
+              ending.definitions,
           message(nest_pattern, schedule.wide_index ? "i64" : "i32", ranks.all, ranks.outer, kernel.accesses.size(),
                   kernel.constants.size(), inner.row_members) +
               inner.bodies + body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),
@@ -306,8 +309,8 @@ std::string generate_joint_source(std::span<const Kernel> maps, std::span<const 
     members += message("  i64 blocks{0};\n  device::map{0}::Nest::Arguments map{0};\n", index);
     statements += message(joint_pattern, index);
   }
-  return message(source_pattern, includes, message("{}\nstruct Maps {{\n{}}};\n", structs, members), device::block_threads,
-                 kernel_name, "Maps", statements);
+  return message(source_pattern, includes, message("{}\nstruct Maps {{\n{}}};\n", structs, members),
+                 device::block_threads, kernel_name, "Maps", statements);
 }
 
 }  // namespace curium::detail::cuda

@@ -45,8 +45,8 @@ class Assembler {
       emit(Instruction::Kind::Store, output, {values[index++]}, 1, kernel_.steps[result].dtype);
     const DType dtype = kernel_.result_type();
     if (const auto& scatter = kernel_.scatter) {
-      emit(Instruction::Kind::Scatter, code_for(collision_of(*scatter), dtype),
-           {values.front(), values.back()}, 2, dtype);
+      emit(Instruction::Kind::Scatter, code_for(collision_of(*scatter), dtype), {values.front(), values.back()}, 2,
+           dtype);
     } else {
       emit(Instruction::Kind::Store, 0, {values.front()}, 1, dtype);
     }
@@ -119,7 +119,8 @@ class Assembler {
         return emit(Instruction::Kind::Gather, step.slot, {value(step.inputs[0])}, 1, step.dtype);
       case Step::Kind::Cast: return cast(value(step.inputs[0]), kernel_.steps[step.inputs[0]].dtype, step.dtype);
       case Step::Kind::Random: {
-        const Register stream = emit(step.loads_stream ? Instruction::Kind::Load : Instruction::Kind::Constant, step.stream, {}, 0, DType::DComplex);
+        const Register stream = emit(step.loads_stream ? Instruction::Kind::Load : Instruction::Kind::Constant,
+                                     step.stream, {}, 0, DType::DComplex);
         return emit(Instruction::Kind::Random, step.slot, {stream}, 1, step.dtype);
       }
       default: return apply(step);

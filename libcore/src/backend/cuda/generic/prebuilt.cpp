@@ -74,7 +74,8 @@ std::string interpreter_source() {
 }
 
 std::vector<BuiltinKernel> prebuilt_kernels() {
-  std::vector kernels{generic_scan_kernel(), generic_sort_kernel(), select_kernel(DType::Int32), exchange_kernel()};
+  std::vector kernels{generic_scan_kernel(), generic_sort_kernel(), select_kernel(DType::Int32), delivery_kernel(),
+                      exchange_kernel()};
   for (const DType dtype : every_dtype) {
     if (is_unsigned(dtype)) kernels.push_back(product_kernel(dtype));
     if (is_integer(dtype)) kernels.push_back(count_kernel(dtype));

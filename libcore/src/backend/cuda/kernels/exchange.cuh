@@ -4,15 +4,28 @@
 
 namespace curium::device {
 
-/// The first block takes the words and the alarm. After it, each thread copies one piece of a move.
+/// It takes one block.
+inline void deliver(const DeliveryPass& pass) {
+  if (pass.ring == nullptr) {
+    if (threadIdx.x < pass.count) pass.destination[threadIdx.x] = pass.words[threadIdx.x];
+    return;
+  }
+  const i64 number = *pass.received;
+  const volatile u64* const message = pass.ring + (number % pass.slots * pass.count);
+  for (i64 word = threadIdx.x; word < pass.count; word += block_threads) pass.destination[word] = message[word];
+  __syncthreads();
+  if (threadIdx.x == 0) *pass.received = number + 1;
+}
+
+/// The first block takes the alarm. After it, each thread copies one piece of a move.
 inline void exchange(const ExchangePass& pass) {
   if (blockIdx.x == 0) {
-    if (threadIdx.x < pass.word_count) pass.word_destination[threadIdx.x] = pass.words[threadIdx.x];
-    if (threadIdx.x != 0 || pass.alarm == nullptr || *pass.failure == 0) return;
-    pass.alarm->failure = *pass.failure;
-    pass.alarm->offender = *pass.offender;
+    if (threadIdx.x != 0 || pass.report == nullptr || *pass.failure == 0) return;
+    Alarm& alarm = *pass.report->alarm;
+    alarm.failure = *pass.failure;
+    alarm.offender = *pass.offender;
     __threadfence_system();
-    *static_cast<volatile i64*>(&pass.alarm->replay) = pass.replay;
+    *static_cast<volatile i64*>(&alarm.replay) = pass.report->replay;
     return;
   }
 
@@ -23,8 +36,8 @@ inline void exchange(const ExchangePass& pass) {
       first -= move.pieces() * ExchangePass::piece_bytes;
       continue;
     }
-    u8* const destination = static_cast<u8*>(move.destination) + first;
-    const u8* const source = static_cast<const u8*>(move.source) + first;
+    u8* const destination = static_cast<u8*>(pass.is_outward ? *move.outside : move.staged) + first;
+    const u8* const source = static_cast<const u8*>(pass.is_outward ? move.staged : *move.outside) + first;
     if (first + ExchangePass::piece_bytes <= move.bytes) {
       *reinterpret_cast<int4*>(destination) = *reinterpret_cast<const int4*>(source);
     } else {

@@ -24,7 +24,9 @@ cublasComputeType_t compute_type(DType dtype, bool allows_tf32) {
 class ProductWorkspace {
  public:
   ProductWorkspace(DevicePool& pool, const Context& context)
-      : pool_(pool), context_(context), data_(context.capture != nullptr ? context.capture->lane_workspace(bytes) : pool.allocate(bytes)) {
+      : pool_(pool),
+        context_(context),
+        data_(context.capture != nullptr ? context.capture->lane_workspace(bytes) : pool.allocate(bytes)) {
     if (data_ == nullptr) fail<OutOfMemoryError>("cannot multiply matrices: the GPU has no {} bytes to work in", bytes);
   }
   ~ProductWorkspace() {

@@ -9,6 +9,7 @@
 #include "backend/cuda/programs/programs.hpp"
 #include "backend/cuda/runtime/context.hpp"
 #include "backend/cuda/runtime/cuda_event.hpp"
+#include "backend/cuda/runtime/cuda_graph.hpp"
 #include "backend/cuda/runtime/cuda_stream.hpp"
 #include "backend/cuda/runtime/device_pool.hpp"
 #include "backend/cuda/runtime/launcher.hpp"
@@ -19,7 +20,6 @@
 #include "device/probe.hpp"
 #include "support/lazy.hpp"
 #include "support/memory_limit.hpp"
-#include "backend/cuda/runtime/cuda_graph.hpp"
 
 namespace curium::detail {
 namespace {
@@ -39,7 +39,7 @@ class CudaBackend final : public Backend {
             .has_integer_gemm = true,
             .has_widening_gemm = true,
             .runs_cuda_source = true,
-.launches_graphs = true};
+            .launches_graphs = true};
   }
 
   std::int64_t capacity() const override {
@@ -103,8 +103,8 @@ class CudaBackend final : public Backend {
 
   void run(const Kernel& kernel) override { launcher_.launch(kernel, *stream_); }
 
-  std::unique_ptr<Graph> make_graph(std::vector<GraphNode> nodes) override {
-    return capture_graph({context_, pool_, modules_, launcher_, stream_}, nodes);
+  std::unique_ptr<Graph> make_graph(GraphWork work) override {
+    return capture_graph({context_, pool_, modules_, launcher_, stream_}, work);
   }
 
   Algorithms& algorithms() override { return *algorithms_; }

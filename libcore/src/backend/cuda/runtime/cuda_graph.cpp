@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <unordered_map>
+
 #include "device/kernel_choice.hpp"
 #include "device/probe.hpp"
 
@@ -21,22 +22,27 @@ class CudaGraph final : public Graph, public Capture {
         lane.stream->follow(*last_stream_->mark(BackendStream::Timing::Off));
         if (lane.workspace != nullptr) parts_.pool.deallocate(lane.workspace, last_stream_->handle());
       }
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, they are gone anyway
+    } catch (
+        const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, they are gone anyway
     }
   }
   CudaGraph(const CudaGraph&) = delete;
   CudaGraph& operator=(const CudaGraph&) = delete;
 
   /// `kernels` has one for each node, which is empty for a library's call.
-  void capture(std::span<const GraphNode> nodes, std::span<const std::optional<Launcher::Compiled>> kernels) {
+  void capture(const GraphWork& work, std::span<const std::optional<Launcher::Compiled>> kernels) {
     const HostProbe probe(HostProbe::Kind::Load, "graph");
-    make_lanes(nodes, kernels);
+    make_lanes(work.nodes, kernels);
     CUstream origin = lanes_.front().stream->handle();
     check(driver().cuStreamBeginCapture(origin, CU_STREAM_CAPTURE_MODE_RELAXED), "capture a graph");
     parts_.context.capture = this;
     std::exception_ptr failure;
     try {
-      issue(nodes, kernels);
+      parts_.context.use(origin);
+      work.prologue();
+      issue(work.nodes, kernels);
+      parts_.context.use(origin);
+      work.epilogue();
     } catch (...) {
       failure = std::current_exception();
     }
@@ -105,7 +111,7 @@ class CudaGraph final : public Graph, public Capture {
       parts_.context.use(lane_->stream->handle());
       for (const int earlier : node.waits) lane_->stream->follow(*ends.at(earlier));
       if (const std::optional<Launcher::Compiled>& compiled = kernels[index]) {
-        parts_.launcher.launch(*compiled, *lane_->stream, /*is_dependent=*/node.waits.empty() && !std::getenv("CURIUM_DEBUG_NO_PDL"));
+        parts_.launcher.launch(*compiled, *lane_->stream, /*is_dependent=*/node.waits.empty());
       } else {
         node.call();
       }
@@ -117,7 +123,9 @@ class CudaGraph final : public Graph, public Capture {
   /// Makes a stream the context's for its lifetime.
   class StreamInUse {
    public:
-    StreamInUse(Context& context, const CudaStream& stream) : context_(context), outer_(context.stream()) { context.use(stream.handle()); }
+    StreamInUse(Context& context, const CudaStream& stream) : context_(context), outer_(context.stream()) {
+      context.use(stream.handle());
+    }
     ~StreamInUse() { context_.use(outer_); }
     StreamInUse(const StreamInUse&) = delete;
     StreamInUse& operator=(const StreamInUse&) = delete;
@@ -137,8 +145,9 @@ class CudaGraph final : public Graph, public Capture {
 
 }  // namespace
 
-std::unique_ptr<Graph> capture_graph(const GraphParts& parts, std::span<const GraphNode> nodes) {
+std::unique_ptr<Graph> capture_graph(const GraphParts& parts, const GraphWork& work) {
   if (kernel_choice() == KernelChoice::Generic) return nullptr;
+  const std::vector<GraphNode>& nodes = work.nodes;
   // All the compiles start before any is waited for. No kernel can be loaded during a capture.
   std::vector<std::optional<Launcher::Compiled>> kernels(nodes.size());
   for (std::size_t index = 0; index < nodes.size(); ++index) {
@@ -150,7 +159,7 @@ std::unique_ptr<Graph> capture_graph(const GraphParts& parts, std::span<const Gr
   parts.modules.load_finished();
 
   auto graph = std::make_unique<CudaGraph>(parts);
-  graph->capture(nodes, kernels);
+  graph->capture(work, kernels);
   if (std::getenv("CURIUM_DEBUG_GRAPH")) std::fprintf(stderr, "GRAPH of %zu nodes\n", nodes.size());
   return graph;
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <vector>
+
 #include "backend/cuda/runtime/cuda_stream.hpp"
 #include "backend/cuda/runtime/launcher.hpp"
 #include "device/graph.hpp"
@@ -18,6 +19,6 @@ struct GraphParts {
 };
 
 /// Captures the nodes, with a stream for each lane. It is as Backend::make_graph.
-std::unique_ptr<Graph> capture_graph(const GraphParts& parts, std::span<const GraphNode> nodes);
+std::unique_ptr<Graph> capture_graph(const GraphParts& parts, const GraphWork& work);
 
 }  // namespace curium::detail::cuda

@@ -15,7 +15,8 @@ unsigned memory_type_of(const std::byte* address) {
   return type;
 }
 
-CudaStream::CudaStream(const Context& context, DevicePool& pool, CUstream_flags flags) : context_(context), pool_(pool) {
+CudaStream::CudaStream(const Context& context, DevicePool& pool, CUstream_flags flags)
+    : context_(context), pool_(pool) {
   CUstream stream = nullptr;
   check(context.bind().cuStreamCreate(&stream, flags), "create a stream");
   handle_.reset(stream);

@@ -51,7 +51,8 @@ void Launcher::launch(const Kernel& kernel, CudaStream& stream) {
 }
 
 std::string Launcher::Compiled::source() const {
-  return kernels.size() == 1 ? generate_source(kernels.front(), schedules.front()) : generate_joint_source(kernels, schedules);
+  return kernels.size() == 1 ? generate_source(kernels.front(), schedules.front())
+                             : generate_joint_source(kernels, schedules);
 }
 
 Launcher::Compiled Launcher::compile(std::span<const Kernel> kernels) {
@@ -75,7 +76,8 @@ void Launcher::launch(const Compiled& compiled, CudaStream& stream, bool is_depe
   for (std::size_t index = 0; index < kernels.size(); ++index) {
     grid.tiles += schedules[index].tiles;
     if (kernels.size() > 1) words_.push_back(schedules[index].tiles);
-    append_arguments(kernels[index], schedules[index], compiled.needs_workspace() ? stream.workspace() : nullptr, words_);
+    append_arguments(kernels[index], schedules[index], compiled.needs_workspace() ? stream.workspace() : nullptr,
+                     words_);
   }
   start(modules_.require(key, [&] { return compiled.source(); }), grid, words_.data(), is_dependent);
 }

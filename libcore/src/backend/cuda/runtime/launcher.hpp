@@ -35,7 +35,8 @@ class Launcher {
   /// The kernel must be loaded. A dependent launch must follow only what is before it in the stream.
   void launch(const Compiled& compiled, CudaStream& stream, bool is_dependent);
 
-  /// If there has been large work or a graph to compile since the last time, waits for the compiler, so that what follows runs at full speed.
+  /// If there has been large work or a graph to compile since the last time, waits for the compiler, so that what
+  /// follows runs at full speed.
   void settle();
 
  private:

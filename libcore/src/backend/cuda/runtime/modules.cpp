@@ -43,7 +43,8 @@ CUfunction Modules::require(const std::string& key, const Source& source) {
   entry.build->wait();
   if (!entry.build->has_succeeded())
     entries_.extract(key).mapped().build->cubin();  // which throws; it may be for want of memory
-  if (context_.capture != nullptr) throw Retry(Event(Device::cuda(context_.device()), entry.build));  // it is loaded before the next
+  if (context_.capture != nullptr)
+    throw Retry(Event(Device::cuda(context_.device()), entry.build));  // it is loaded before the next
   return load(entry);
 }
 
@@ -52,7 +53,8 @@ void Modules::expect(const std::string& key, const Source& source) {
 }
 
 void Modules::await(const std::string& key) const {
-  if (const auto found = entries_.find(key); found != entries_.end() && found->second.build) found->second.build->wait();
+  if (const auto found = entries_.find(key); found != entries_.end() && found->second.build)
+    found->second.build->wait();
 }
 
 void Modules::load_finished() {
@@ -117,7 +119,9 @@ void Modules::unload_older_half() {
   const auto median = uses.begin() + std::ssize(uses) / 2;
   std::ranges::nth_element(uses, median);
   check(driver().cuCtxSynchronize(), "finish the GPU's work");  // one of them may still be running
-  std::erase_if(entries_, [&](const auto& entry) { return entry.second.last_use < *median && entry.second.module.use_count() <= 1; });
+  std::erase_if(entries_, [&](const auto& entry) {
+    return entry.second.last_use < *median && entry.second.module.use_count() <= 1;
+  });
 }
 
 }  // namespace curium::detail::cuda

@@ -58,7 +58,7 @@ class Modules {
 
  private:
   struct Entry {
-    std::shared_ptr<Build> build;  ///< until it is loaded
+    std::shared_ptr<Build> build;                ///< until it is loaded
     std::shared_ptr<const LoadedModule> module;  ///< graphs share it
     CUfunction function = nullptr;
     std::uint64_t last_use = 0;
