@@ -13,11 +13,7 @@ DECODER = Settings.small? ? { layers: 2, width: 128, words: 100 } : { layers: 12
 def model_step(model) = [model.arguments, model.method(:step).to_proc]
 
 def program_step(name)
-  [[Workloads.uniform(*GRID)], proc { |grid|
-                                 Programs.public_send(name, grid, ITERATIONS) do
-                                   nil
-                                 end
-                               }]
+  [[Workloads.uniform(*GRID)], proc { |grid| Programs.public_send(name, grid, ITERATIONS) { nil } }]
 end
 
 # What the peers need, and what makes the arguments and the block.
@@ -25,10 +21,8 @@ STEPS = {
   "network" => [{}, -> { model_step(Steps::Network.new) }],
   "token" => [DECODER, -> { model_step(Steps::Decoder.new(**DECODER)) }],
   **%w[conjugate_gradients heat_equation].to_h do |name|
-      [name, [{ input: GRID, iterations: ITERATIONS }, lambda {
-                                                         program_step(name)
-                                                       }]]
-    end
+    [name, [{ input: GRID, iterations: ITERATIONS }, -> { program_step(name) }]]
+  end
 }.freeze
 
 def warmed(arguments, &)
@@ -39,13 +33,14 @@ def warmed(arguments, &)
   [function, first]
 end
 
-# The GPU is idle at the start of each call, so no queue holds the host up.
+# A few calls at a time, so that no queue holds the host up. The first of those wakes the host from its wait.
 def host_time(function, arguments)
-  times = Array.new(Settings.scaled(300, 100)) do
+  times = Array.new(Settings.scaled(60, 20)) do
     Curium.synchronize
-    started = Clock.now
     function.call(*arguments)
-    Clock.now - started
+    started = Clock.now
+    4.times { function.call(*arguments) }
+    (Clock.now - started) / 4
   end
   Clock::Times.new(times).median
 end
@@ -57,15 +52,13 @@ results = Contest.open("steps", on_gpu ? %w[PyTorch CuPy] : []) do |contest|
   Settings.chosen(on_gpu ? STEPS : STEPS.slice("network")).to_h do |name, (peers_arguments, make)|
     arguments, block = make.call
     function, first = warmed(arguments, &block)
-    own, theirs = contest.race(name, peers_arguments, result: lambda {
-                                                                first
-                                                              }, tolerance: 0.02, turns: 3, runs: 5, repeats: 10) { function.call(*arguments) }.values
+    options = { result: -> { first }, tolerance: 0.02, turns: 3, runs: 5, repeats: 10 }
+    own, theirs = contest.race(name, peers_arguments, **options) { function.call(*arguments) }.values
     launches = -Curium.stats[:launches] + function.call(*arguments).then { Curium.stats[:launches] }
     host = host_time(function, arguments)
     plain = Clock.times(runs: 9, warm_ups: 3, repeats: name == "network" ? 20 : 2) { block.call(*arguments) }
-    table.add(name, *[own.median, own.mean, plain.median, theirs&.median].map do
-                      _1 && (_1 * 1e3)
-                    end, launches, host * 1e3)
+    seconds = [own.median, own.mean, plain.median, theirs&.median]
+    table.add(name, *seconds.map { _1 && (_1 * 1e3) }, launches, host * 1e3)
     [name, (on_gpu ? theirs : plain)&.then { _1.median / own.median }]
   end
 end
@@ -89,9 +82,7 @@ large = Workloads.uniform([Settings.scaled(2048, 16)] * 2, 1)
 live = [0]
 chain = lambda do |start, &each_turn|
   8.times.reduce(start) do |last, _|
-    Curium::NMath.sin(last).evaluate.cumsum(axis: 1).evaluate.tap do
-      each_turn&.call(last)
-    end
+    Curium::NMath.sin(last).evaluate.cumsum(axis: 1).evaluate.tap { each_turn&.call(last) }
   end
 end
 Curium.release_memory
@@ -104,6 +95,6 @@ end
 Curium.release_memory
 base = Curium.stats[:live_bytes]
 kept = Curium.compile(&chain).then { [_1, _1.call(large)] }
-Report.bar("a replay's memory over the uncompiled block's live data",
-           (Curium.stats[:live_bytes] - base).fdiv(live.max), "×", at_most: 1)
+held = Curium.stats[:live_bytes] - base
+Report.bar("a replay's memory over the uncompiled block's live data", held.fdiv(live.max), "×", at_most: 1)
 kept.clear

@@ -9,16 +9,14 @@ module Steps
     include Curium
 
     def initialize
-      @weights = [[64, 128], [128], [128, 10], [10]].map.with_index do |shape, salt|
-        Workloads.uniform(shape, salt, -0.1, 0.1)
-      end
+      shapes = [[64, 128], [128], [128, 10], [10]]
+      @weights = shapes.map.with_index { |shape, salt| Workloads.uniform(shape, salt, -0.1, 0.1) }
       @moments = @weights.map { |weight| Array.new(2) { weight.new_zeros.evaluate } }
       @count = SFloat.zeros(1).evaluate
     end
 
     def arguments
-      [Workloads.uniform([64, 64], 5),
-       SFloat.cast((Int32.new(64, 1).seq % 10).eq(Int32.new(10).seq)).evaluate]
+      [Workloads.uniform([64, 64], 5), SFloat.cast((Int32.new(64, 1).seq % 10).eq(Int32.new(10).seq)).evaluate]
     end
 
     # @return [NArray] the loss
@@ -35,9 +33,8 @@ module Steps
     private
 
     def softmax(scores)
-      NMath.exp(scores - scores.max(axis: 1, keepdims: true)).then do
-        _1 / _1.sum(axis: 1, keepdims: true)
-      end
+      shares = NMath.exp(scores - scores.max(axis: 1, keepdims: true))
+      shares / shares.sum(axis: 1, keepdims: true)
     end
 
     def update(*gradients)
@@ -64,12 +61,9 @@ module Steps
       @words = weights(words, width)
       @places = weights(PLACES, width)
       @layers = Array.new(layers) do
-        { norms: Array.new(2) do
-                   [weights(width) + 1, weights(width)]
-                 end, into: linear(width, 3 * width), out: linear(width, width),
-          up: linear(width, 4 * width), down: linear(4 * width, width), caches: Array.new(2) do
-                                                                                  weights(width / HEAD, PLACES, HEAD)
-                                                                                end }
+        { norms: Array.new(2) { [weights(width) + 1, weights(width)] }, into: linear(width, 3 * width),
+          out: linear(width, width), up: linear(width, 4 * width), down: linear(4 * width, width),
+          caches: Array.new(2) { weights(width / HEAD, PLACES, HEAD) } }
       end
       @norm = [weights(width) + 1, weights(width)]
     end
@@ -80,8 +74,8 @@ module Steps
     def step(word, place)
       is_later = Int64.new(PLACES).seq > place
       state = @layers.reduce(@words[word, true] + @places[place, true]) do |x, layer|
-        x += affine(attention(affine(normalized(x, layer[:norms][0]), layer[:into]), layer[:caches], place, is_later),
-                    layer[:out])
+        projected = affine(normalized(x, layer[:norms][0]), layer[:into])
+        x += affine(attention(projected, layer[:caches], place, is_later), layer[:out])
         x + affine(gelu(affine(normalized(x, layer[:norms][1]), layer[:up])), layer[:down])
       end
       normalized(state, @norm).dot(@words.transpose)

@@ -11,7 +11,7 @@ module Curium
     def initialize(block)
       @block = block
       @recordings = [].freeze # the latest first
-      @knowledge = Compiling::CapturedState::Knowledge.new
+      @knowledge = Compiling::Knowledge.new
     end
 
     # Arrays and Floats may differ from call to call, also inside Arrays, Hashes and Structs. The block is recorded

@@ -6,12 +6,10 @@ require_relative "traced_number"
 module Curium
   # What is behind {Curium.compile}.
   module Compiling
-    {
-      CallArguments: "call_arguments", CapturedState: "captured_state", DeviceArithmetic: "device_arithmetic",
-      Formula: "formula", Recording: "recording", ResultTemplate: "result_template", Snapshot: "snapshot",
-      SourceLines: "source_lines",
-      Trace: "trace", Tree: "tree", Variables: "variables", Watch: "watch"
-    }.each { |name, file| autoload name, "#{__dir__}/compiling/#{file}" }
+    %i[CallArguments CapturedState DeviceArithmetic Formula Knowledge NestedNumbers Recording ResultTemplate Snapshot
+       SourceLines Trace Tree Variables Watch].each do |name|
+      autoload name, "#{__dir__}/compiling/#{name.to_s.gsub(/(?<=.)(?=[A-Z])/, '_').downcase}"
+    end
 
     class << self
       # @return [Trace, nil] this fiber's

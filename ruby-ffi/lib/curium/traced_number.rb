@@ -8,7 +8,8 @@ module Curium
     KINDS = { Int64: 0, UInt64: 0, DFloat: 0.0, DComplex: Complex(0.0, 0.0) }.freeze
     CURES = {
       %i[to_f to_i to_int to_r to_c rationalize] =>
-        "use its operators (`* 1.0` gives a Float, `floor` an Integer), and NMath in place of Math, as in `NMath.sqrt(x).extract`",
+        "use its operators (`* 1.0` gives a Float, `floor` an Integer), and NMath in place of Math, as in " \
+        "`NMath.sqrt(x).extract`",
       %i[== != < <= > >= <=> zero? positive? negative? nan? finite? infinite? even? odd? clamp times] =>
         "select with Curium.where or DFloat.minimum, or return it and decide after the call",
       %i[to_s] => "return it, and print it after the call"
@@ -22,9 +23,7 @@ module Curium
       end
 
       %i[+ - * / % ** fdiv].each do |name|
-        define_method(name) do |right|
-          right.__send__(:combine, name, @number, right)
-        end
+        define_method(name) { |right| right.__send__(:combine, name, @number, right) }
       end
       %i[< <= > >= <=>].each { |name| define_method(name) { |right| right.public_send(name, @number) } }
     end
@@ -44,9 +43,7 @@ module Curium
     %i[+ - * / % ** fdiv].each { |name| define_method(name) { |other| combine(name, self, other) } }
     %i[-@ abs floor ceil round truncate].each { |name| define_method(name) { |*digits| transform(name, digits) } }
     %i[& | ^].each do |name|
-      define_method(name) do |other|
-        other.is_a?(NArray) ? combine(name, self, other) : refuse(name)
-      end
+      define_method(name) { |other| other.is_a?(NArray) ? combine(name, self, other) : refuse(name) }
     end
     alias modulo %
     alias pow **
@@ -97,8 +94,8 @@ module Curium
     def parts_in(trace)
       return [@term, @array] if trace.equal?(@trace)
 
-      Compiling.fail_at(@line, "this number was made while a compiled function was recorded, and has no value outside " \
-                               "that; return it from the block")
+      Compiling.fail_at(@line, "this number was made while a compiled function was recorded, and has no value " \
+                               "outside that; return it from the block")
     end
 
     def array = parts_in(Compiling.trace).last || (@array = @trace.parameter(@term))
@@ -115,9 +112,8 @@ module Curium
       raise TypeError, "#{Shown[right]} cannot be combined with a number" unless right.is_a?(Numeric)
 
       operands = [left, right]
-      return in_formula(name, operands) if operands.grep(TracedNumber).all? do
-                                             _1.__send__(:parts_in, Compiling.trace).first
-                                           end
+      has_terms = operands.grep(TracedNumber).all? { _1.__send__(:parts_in, Compiling.trace).first }
+      return in_formula(name, operands) if has_terms
 
       result = on_device(operands) { Compiling::DeviceArithmetic.new(@trace).binary(name, *_1) }
       result ? @trace.number_in(result) : refuse(name)
@@ -138,8 +134,8 @@ module Curium
 
     def in_formula(name, operands)
       formula = @trace.formula
-      receiver, *others = operands.map do
-        _1.is_a?(TracedNumber) ? _1.__send__(:parts_in, @trace).first : formula.constant(_1)
+      receiver, *others = operands.map do |operand|
+        operand.is_a?(TracedNumber) ? operand.__send__(:parts_in, @trace).first : formula.constant(operand)
       end
       @trace.number_for(formula.apply(receiver, name, others))
     end

@@ -39,17 +39,17 @@ class CompiledCallsTest < CompileTestCase
   end
 
   on_each_device "arguments and results may be in Arrays, Hashes, Structs and keywords" do
-    arguments = lambda { |n|
+    arguments = lambda do |n|
       [{ w: sample(n, 3), more: [sample(n + 9, 3), n + 0.5] }, Batch.new(sample(n + 20, 3), 0.25 * n)]
-    }
+    end
     assert_replays(arguments) do |tree, batch|
       { sum: (tree[:w] * tree[:more].last).sum, both: Batch.new(tree[:more].first * batch.weight, [nil, :a, "b", 3]) }
     end
     function = Curium.compile { |x, scale:, name: :none| [x * scale, name] }
 
-    assert_equal [[[3.0], :none], [[4.0], :four]], [function.call(DFloat[1], scale: 3.0), function[DFloat[1], scale: 4.0, name: :four]].map {
-                                                     [_1.first.to_a, _1.last]
-                                                   }
+    results = [function.call(DFloat[1], scale: 3.0), function[DFloat[1], scale: 4.0, name: :four]]
+
+    assert_equal([[[3.0], :none], [[4.0], :four]], results.map { [_1.first.to_a, _1.last] })
   end
 
   on_each_device "types, shapes, layouts and values other than Floats have recordings of their own" do
@@ -66,9 +66,9 @@ class CompiledCallsTest < CompileTestCase
     table = sample(1, 40, 8).evaluate
     picked = ->(n) { [table[Int32[n, 30 - n, 7], true]] }
     grown = growth do
-      assert_replays(lambda { |n|
-                       [table[(4 * n)...((4 * n) + 4), true]]
-                     }) { |rows| [rows.dot(rows.transpose), rows[1, true], rows[[2, 0], 1]] }
+      assert_replays(->(n) { [table[(4 * n)...((4 * n) + 4), true]] }) do |rows|
+        [rows.dot(rows.transpose), rows[1, true], rows[[2, 0], 1]]
+      end
       assert_replays(picked) { |rows| [rows.dot(rows.transpose), rows[1, true]] }
     end
 
@@ -91,9 +91,8 @@ class CompiledCallsTest < CompileTestCase
     total = DFloat.zeros(3)
     function = Curium.compile { |x| (total.inplace + 1) && (x * 1) }
 
-    assert_equal [[5] * 3, [2] * 3, [6] * 3, [4] * 3], [DFloat[5, 5, 5], total, DFloat[6, 6, 6], total].map {
-                                                         function.call(_1).to_a
-                                                       }
+    assert_equal([[5] * 3, [2] * 3, [6] * 3, [4] * 3],
+                 [DFloat[5, 5, 5], total, DFloat[6, 6, 6], total].map { function.call(_1).to_a })
     assert_error(RecordingError, /part of an array that the block also captures/) { function.call(total[2..]) }
   end
 
@@ -159,7 +158,8 @@ class CompiledCallsTest < CompileTestCase
     results = Array.new(CALLS) do |call|
       result = nil
       Curium.scope do
-        assert_array(DFloat, [(2 * call) + 2, (2 * call) + 6], result = function.call(DFloat[call, 0])) && nil
+        assert_array(DFloat, [(2 * call) + 2, (2 * call) + 6], result = function.call(DFloat[call, 0]))
+        nil
       end
       result
     end
@@ -171,7 +171,7 @@ class CompiledCallsTest < CompileTestCase
     function = Curium.compile { |x| x + 1 }
     lengths = (1..(CompiledFunction::CAPACITY + 1)).each { function.call(DFloat.zeros(_1)) }
 
-    assert_equal [0, 1], [lengths.last, 1].map { |length| growth { function.call(DFloat.zeros(length)) }[:recordings] }
+    assert_equal([0, 1], [lengths.last, 1].map { |length| growth { function.call(DFloat.zeros(length)) }[:recordings] })
   end
 
   on_cpu "bad uses are named" do

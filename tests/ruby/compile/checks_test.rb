@@ -3,8 +3,7 @@
 require_relative "../support/compile_test_case"
 
 class CompiledChecksTest < CompileTestCase
-  on_each_device "a bad index raises at the next wait, with its line, and stops the writes after it",
-                 signatures: false do
+  on_each_device "a bad index raises at the next wait, with its line, and stops later writes", signatures: false do
     table = DFloat.zeros(3).evaluate
     counts = Int32.zeros(2).evaluate
     line = __LINE__ + 3
@@ -17,9 +16,9 @@ class CompiledChecksTest < CompileTestCase
     5.times { function.call(Int32[-1]) }
     function.call(Int32[1_000_000_000])
 
-    assert_error(IndexError, /checks_test.rb:#{line}: index 1000000000 is out of range for axis 0 of shape \[3\]/) do
-      Curium.synchronize
-    end
+    message = /checks_test.rb:#{line}: index 1000000000 is out of range for axis 0 of shape \[3\]/
+
+    assert_error(IndexError, message) { Curium.synchronize }
     assert_equal [[0, 0, 1], [6, 5]], [table.to_a, counts.to_a]
     function.call(Int32[0])
 
@@ -60,11 +59,9 @@ class CompiledChecksTest < CompileTestCase
   on_each_device "the error goes to the thread that called, and to one that reads the result" do
     function = Curium.compile { |x, index| x[index] * 2 }
     device = Curium.device
-    elsewhere = lambda { |&block|
-      Thread.new do
-        Curium.with_device(device, &block)
-      end.tap { _1.report_on_exception = false }.value
-    }
+    elsewhere = lambda do |&block|
+      Thread.new { Curium.with_device(device, &block) }.tap { _1.report_on_exception = false }.value
+    end
     result = function.call(DFloat[1], Int32[5])
 
     assert_equal([3.0], elsewhere.call { (DFloat[1] * 3).to_a })

@@ -15,9 +15,7 @@ class CompiledConcurrencyTest < CompileTestCase
       Thread.new do
         Stream.new(device).use do
           Array.new(40) do |call|
-            Int64[number, call, 2, 1].then do
-              function.call(_1).to_a == chain(_1 + (total * 0)).to_a
-            end
+            Int64[number, call, 2, 1].then { function.call(_1).to_a == chain(_1 + (total * 0)).to_a }
           end
         end
       end
@@ -44,13 +42,7 @@ class CompiledConcurrencyTest < CompileTestCase
     function = Curium.compile { |x| [first.inplace + x, chain(first), second.inplace + x] }
     one = Int64.ones(4)
     8.times do |turn|
-      assert_raises(Timeout::Error) do
-        Timeout.timeout(0.0002 * (turn + 1)) do
-          loop do
-            function.call(one)
-          end
-        end
-      end
+      assert_raises(Timeout::Error) { Timeout.timeout(0.0002 * (turn + 1)) { loop { function.call(one) } } }
     end
 
     assert_equal first.to_a, second.to_a
@@ -69,7 +61,8 @@ class CompiledConcurrencyTest < CompileTestCase
       function = Curium.compile { |x| [x * 2, DFloat.new(2).rand] }
       5.times { function.call(DFloat[1]) }
       reader, writer = IO.pipe
-      Process.wait(fork { function.call(DFloat[1]).then { |twice, drawn| p(twice.to_a) && writer.puts(drawn.to_a.inspect) } })
+      child = fork { function.call(DFloat[1]).then { |twice, drawn| p(twice.to_a) && writer.puts(drawn.to_a.inspect) } }
+      Process.wait(child)
       p reader.gets.chomp != function.call(DFloat[1]).last.to_a.inspect
     RUBY
   end

@@ -25,8 +25,8 @@ class CompiledGraphsTest < MockMachineTestCase
 
   test "no call waits for the compiler, and the graph takes over once its kernels are there" do
     install_gpu
-    output = on_machine("#{STEP}(1..6).each { call[_1] && Curium.synchronize }", CURIUM_DEVICE: "cuda",
-                                                                                 CURIUM_KERNELS: "auto")
+    program = "#{STEP}(1..6).each { call[_1] && Curium.synchronize }"
+    output = on_machine(program, CURIUM_DEVICE: "cuda", CURIUM_KERNELS: "auto")
 
     assert_match(/\A1\n2\n.*6\ngraph\n\z/m, output)
   end

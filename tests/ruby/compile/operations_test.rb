@@ -8,7 +8,8 @@ class CompiledOperationsTest < CompileTestCase
   on_each_device "products, sorts, scans, searches and transforms" do
     assert_replays(method(:matrix)) do |m|
       [m.dot(m.transpose), m.sort(axis: 0), m.argsort, m.cumsum(axis: 1), *m.topk(2), m.median, m.var(axis: 0),
-       m[0, true].sort.searchsorted(m[1, true]), FFT.irfft(FFT.rfft(m[0, true])), m.histogram(bins: 3, range: [-1, 1]).first]
+       m[0, true].sort.searchsorted(m[1, true]), FFT.irfft(FFT.rfft(m[0, true])),
+       m.histogram(bins: 3, range: [-1, 1]).first]
     end
   end
 
@@ -41,9 +42,7 @@ class CompiledOperationsTest < CompileTestCase
         nil
       end
       [block, Curium.compile(&block)].zip(states) do |step, state|
-        4.times do
-          step.call(state, sample(_1, *shape), 0.1 + _1)
-        end
+        4.times { step.call(state, sample(_1, *shape), 0.1 + _1) }
       end
 
       assert_equal(*states.map { |state| state.map(&:to_binary).hash })
@@ -51,17 +50,13 @@ class CompiledOperationsTest < CompileTestCase
   end
 
   on_each_device "random numbers advance as the block's would" do
-    assert_replays(lambda { |n|
-                     [sample(n,
-                             5)]
-                   }) do |x|
-      [x * SFloat.new(5).rand, DFloat.new(3).rand_norm.sort, Int32.new(7).rand(9).cumsum,
-       x.new_zeros.rand.cumsum]
+    assert_replays(->(n) { [sample(n, 5)] }) do |x|
+      [x * SFloat.new(5).rand, DFloat.new(3).rand_norm.sort, Int32.new(7).rand(9).cumsum, x.new_zeros.rand.cumsum]
     end
     generators = Array.new(2) { Curium::Random::Generator.new(seed: 3) }
-    block = lambda { |generator|
+    block = lambda do |generator|
       [generator.uniform([3]), generator.permutation(5), Curium::Random::Generator.new(seed: 1).normal([2])]
-    }
+    end
     function = Curium.compile(&block)
 
     CALLS.times { assert_equal bits_of(block.call(generators.first)), bits_of(function.call(generators.last)) }
@@ -78,7 +73,8 @@ class CompiledOperationsTest < CompileTestCase
   on_each_device "solvers" do
     assert_replays(->(n) { [sample(n, 5, 5), sample(n + 9, 5)] }, calls: 3) do |a, b|
       gram = a.dot(a.transpose) + SFloat.eye(5)
-      [Linalg.solve(a, b), Linalg.inv(a), Linalg.det(a), Linalg.cholesky(gram), Linalg.eigh(gram), Linalg.svd(a), Linalg.qr(a),
+      [Linalg.solve(a, b), Linalg.inv(a), Linalg.det(a), Linalg.cholesky(gram), Linalg.eigh(gram), Linalg.svd(a),
+       Linalg.qr(a),
        Linalg.lu_solve(*Linalg.lu_fact(a), b), Linalg.norm(a)]
     end
   end
@@ -93,7 +89,9 @@ class CompiledOperationsTest < CompileTestCase
   on_gpu "snippets and users' kernels" do
     scale = ElementwiseKernel.new("T x, T k", "T y", "y = x * k", "scale")
     total = ReductionKernel.new("T x", "T y", "x", "a + b", "y = a", "0", "total")
-    program = Program.new("extern \"C\" __global__ void add(float* x, float k, int n) { if (threadIdx.x < n) x[threadIdx.x] += k; }")
+    program = Program.new(<<~CUDA)
+      extern "C" __global__ void add(float* x, float k, int n) { if (threadIdx.x < n) x[threadIdx.x] += k; }
+    CUDA
     assert_replays(->(n) { [sample(n, 8), n + 0.5] }) do |x, k|
       3.times { program[:add].call(x, 1, 8, grid: 1, block: 8) }
       y = scale.call(scale.call(x, k), x.sum)
@@ -104,20 +102,20 @@ class CompiledOperationsTest < CompileTestCase
   end
 
   on_cpu "OpenCL kernels" do
-    program = Program.new("__kernel void add(__global float* x, float k) { x[get_global_id(0)] += k; }",
-                          language: :opencl)
+    source = "__kernel void add(__global float* x, float k) { x[get_global_id(0)] += k; }"
+    program = Program.new(source, language: :opencl)
     assert_replays(->(n) { [sample(n, 8), n + 0.5] }) { |x, k| (x * 2).tap { program[:add].call(_1, k) } }
   end
 
   on_each_device "what cannot be recorded says why, and where", signatures: false do
     x = DFloat[1, 2]
-    assert_refused(/cannot read values.*return the array/, x) { |a| a.to_a }
+    assert_refused(/cannot read values.*return the array/, x) { |a| (a + 1).to_a }
     assert_refused(/size depends on the values/, x) { |a| a[a > 1] }
     assert_refused(/cannot read values/, x) { |a| Int32.cast(a).bincount }
-    assert_refused(/address/, x) { |a| a.data_pointer }
+    assert_refused(/address/, x) { |a| a.data_pointer.address }
     assert_refused(/waiting for the device/, x) { |_| Curium.synchronize }
     assert_refused(/an event/, x) { |_| Event.new.record }
-    assert_refused(/freeing/, x) { |a| a.free }
+    assert_refused(/freeing/, x) { |a| [a.free] }
     assert_refused(/seeding/, x) { |_| NArray.srand(1) }
     assert_refused(/no seed/, x) { |_| Curium::Random::Generator.new }
     assert_refused(/reading a file/, x) { |_| Curium.load("weights.npy") }

@@ -6,9 +6,9 @@ class CompiledPlanningTest < CompileTestCase
   def launches_of(*arguments, &) = replay_growth(Curium.compile(&), *arguments)[:launches]
 
   on_each_device "dead results are dropped" do
-    assert_equal(1, launches_of(sample(1, 8, 8)) do |m|
-                      [m.dot(m).evaluate, m.sort.evaluate, (m * 3).evaluate] && (m + 1)
-                    end)
+    launches = launches_of(sample(1, 8, 8)) { |m| [m.dot(m).evaluate, m.sort.evaluate, (m * 3).evaluate] && (m + 1) }
+
+    assert_equal 1, launches
   end
 
   on_each_device "statements fuse, although they are evaluated or write in place" do
@@ -53,6 +53,17 @@ class CompiledPlanningTest < CompileTestCase
       sums = 6.times.reduce(v) { |last, _| last - (last * last).mean }
       [chains.sum[0, true] + sums[0...40], chains.first.sort]
     end
+  end
+
+  on_each_device "each of thousands of calls that are queued gets its own arguments", signatures: false do
+    totals = Int64.zeros(3).evaluate
+    rows = Array.new(7) { Int64[_1, 1, 2].evaluate }
+    function = Curium.compile { |row, weight| totals.store(totals + (row * weight.floor).cumsum.reverse.cumsum) }
+    5000.times { function.call(rows[_1 % 7], _1.to_f) }
+    first = (0...5000).sum { _1 * (_1 % 7) }
+    weights = (0...5000).sum
+
+    assert_equal [first + (3 * weights), (2 * first) + (4 * weights), (3 * first) + (4 * weights)], totals.to_a
   end
 
   on_each_device "a profile lists a replay's kernels under their lines", signatures: false do

@@ -29,9 +29,8 @@ class CompiledStateTest < CompileTestCase
     weights = DFloat[1]
     @offset = 0
     function = warmed { |x| [1].sum { x * weights * rate } + @offset }
-    results = [-> { rate = 2 }, -> { weights = DFloat[3] }, -> { @offset = 0.5 }, lambda {
-                                                                                    weights.reshape!(1, 1)
-                                                                                  }].map do |change|
+    changes = [-> { rate = 2 }, -> { weights = DFloat[3] }, -> { @offset = 0.5 }, -> { weights.reshape!(1, 1) }]
+    results = changes.map do |change|
       change.call
       function.call(DFloat[1]).to_a
     end
@@ -48,11 +47,8 @@ class CompiledStateTest < CompileTestCase
       helper.call(own.scaled(model.scaled(x))) * layers.last[:gain] * SETTINGS[:scale]
     end
     own = Model.new
-    changes = [-> { model.rate = 1 }, -> { own.weights = DFloat[4] }, -> { shift = 1 }, lambda {
-                                                                                          layers.last[:gain] = DFloat[2]
-                                                                                        }, lambda {
-                                                                                             SETTINGS[:scale] = 0.5
-                                                                                           }]
+    changes = [-> { model.rate = 1 }, -> { own.weights = DFloat[4] }, -> { shift = 1 },
+               -> { layers.last[:gain] = DFloat[2] }, -> { SETTINGS[:scale] = 0.5 }]
     results = changes.map do |change|
       4.times { function.call(DFloat[1], own) }
       change.call
@@ -68,7 +64,7 @@ class CompiledStateTest < CompileTestCase
     model = Model.new
     runs = []
     x = nil
-    function = Curium.compile { |x| (runs << :run) && model.scaled(x) } # rubocop:disable Lint/ShadowingOuterLocalVariable
+    function = Curium.compile { (runs << :run) && model.scaled(_1) }
     40.times do |call|
       model.calls += 1
       function.call(x = DFloat[call])
@@ -89,12 +85,9 @@ class CompiledStateTest < CompileTestCase
   on_cpu "so does leaving one in an object or a container", signatures: false do
     model = Model.new
     losses = [1.0]
-    assert_error(RecordingError,
-                 /state_test.rb:#{Model.instance_method(:rebind).source_location.last}: .*store it into/) do
-      Curium.compile do
-        model.rebind(_1)
-      end.call(DFloat[2])
-    end
+    message = /state_test.rb:#{Model.instance_method(:rebind).source_location.last}: .*store it into/
+
+    assert_error(RecordingError, message) { Curium.compile { model.rebind(_1) }.call(DFloat[2]) }
     assert_refused(/number was made.*return it/, DFloat[2]) { |x| (losses << x.sum) && nil }
 
     assert_equal [[1.0], [1.0]], [model.weights.to_a, losses]
@@ -117,12 +110,9 @@ class CompiledStateTest < CompileTestCase
     model = Model.new
     clock = Enumerator.produce(1.0) { _1 + 1 }
     line = __LINE__ + 1
-    blocks = [->(x, _) { (x + 1) * clock.next }, ->(x, rate) { x * (rate * clock.next) }, lambda { |x, _|
-                                                                                            x + DFloat[clock.next]
-                                                                                          }]
-    (blocks.map { [_1, line] } << [lambda { |x, _|
-                                     model.counted(x)
-                                   }, Model.instance_method(:counted).source_location.last]).each do |block, expected|
+    blocks = [->(x, _) { x * clock.next }, ->(x, y) { x * (y * clock.next) }, ->(x, _) { x + DFloat[clock.next] }]
+    counting = [->(x, _) { model.counted(x) }, Model.instance_method(:counted).source_location.last]
+    [*blocks.map { [_1, line] }, counting].each do |block, expected|
       function = Curium.compile(&block)
       function.call(DFloat[1], 0.5)
 

@@ -8,9 +8,10 @@ class TracedNumberTest < CompileTestCase
   INTEGER_EDGES = [0, 1, -1, 2, 3, 4, -7, 300, 2049, (2**24) + 1, -(2**31)].freeze
   ELEMENTS = [0, -0.0, 1, -1, 0.1, 3, 100, -2048, 1e-3, 6e4, 1e30, 1e-30, INFINITY, NAN].freeze
   WITH_ARRAYS = {
-    "x + n" => nil, "n + x" => nil, "x - n" => nil, "n - x" => nil, "x * n" => nil, "x / n" => nil, "n / x" => nil, "x ** n" => nil,
-    "n ** x" => nil, "x.eq(n)" => nil, "x.dup.fill(n)" => nil, "Curium.where(x.eq(1), x, n)" => nil, "x.class[n, 1]" => nil,
-    "x % n" => :<, "n % x" => :<, "x < n" => :<, "n <= x" => :<, "x.class.maximum(x, n)" => :<, "x.clip(n, nil)" => :isnan,
+    "x + n" => nil, "n + x" => nil, "x - n" => nil, "n - x" => nil, "x * n" => nil, "x / n" => nil, "n / x" => nil,
+    "x ** n" => nil, "n ** x" => nil, "x.eq(n)" => nil, "x.dup.fill(n)" => nil, "Curium.where(x.eq(1), x, n)" => nil,
+    "x.class[n, 1]" => nil, "x % n" => :<, "n % x" => :<, "x < n" => :<, "n <= x" => :<, "x.class.maximum(x, n)" => :<,
+    "x.clip(n, nil)" => :isnan,
     "NMath.atan2(x, n)" => :signbit, "x.sort.searchsorted(n)" => :<
   }.freeze
 
@@ -26,9 +27,9 @@ class TracedNumberTest < CompileTestCase
     numbers.each do |number|
       expected, actual = [block, function].map { |callable| outcome { callable.call(*others, number) } }
 
-      assert_equal expected, actual, "#{source} for #{[*others, number].map do
-                                                        _1.is_a?(NArray) ? [_1.class, _1.to_a] : _1
-                                                      end}"
+      shown = [*others, number].map { _1.is_a?(NArray) ? [_1.class, _1.to_a] : _1 }
+
+      assert_equal expected, actual, "#{source} for #{shown}"
     end
   end
 
@@ -39,7 +40,7 @@ class TracedNumberTest < CompileTestCase
       WITH_ARRAYS.each do |source, needed|
         next if needed && !(x.respond_to?(needed) && x.respond_to?(:<))
 
-        block = instance_eval("->(x, held) { n = held[0]; #{source} }", __FILE__, __LINE__) # ->(x, held) { n = held[0]; x + n }
+        block = instance_eval("->(x, y) { n = y[0]; #{source} }", __FILE__, __LINE__) # ->(x, y) { n = y[0]; x + n }
         numbers.each { assert_same_outcomes(source, _1, x, &block) }
       end
     end
@@ -49,9 +50,7 @@ class TracedNumberTest < CompileTestCase
     numbers = [1 + 2i, 0.1 - 0.3i, Complex(1e-50, 1), Complex(2, 0)].map { DComplex[_1] }
     [SFloat, SComplex, Int32].each do |type|
       assert_same_outcomes("complex", numbers, type[1, 2, 3]) do |x, held|
-        held[0].then do
-          [x * _1, _1 - x, -_1, _1.conj, _1.real, _1.imag]
-        end
+        held[0].then { [x * _1, _1 - x, -_1, _1.conj, _1.real, _1.imag] }
       end
     end
   end
@@ -62,7 +61,9 @@ class TracedNumberTest < CompileTestCase
     sources = %w[a+b a-b a*b a/b a%b a.fdiv(b) 3-a 2.5/a a%-3 a**2 -a a.abs a.abs2 a.floor a.ceil a.round a.truncate
                  a.real+b.imag]
     sources.product([integers, floats], [integers, floats]) do |source, lefts, rights|
-      block = instance_eval("->(x, y) { a, b = x[0], y[0]; #{source} }", __FILE__, __LINE__) # ->(x, y) { a, b = x[0], y[0]; a+b }
+      block = instance_eval(<<~RUBY, __FILE__, __LINE__ + 1)
+        ->(x, y) { a, b = x[0], y[0]; #{source} } # ->(x, y) { a, b = x[0], y[0]; a+b }
+      RUBY
       lefts.each { assert_same_outcomes(source, rights, _1, &block) }
     end
   end
@@ -72,7 +73,7 @@ class TracedNumberTest < CompileTestCase
 
     assert_equal 2**62, function.call(Int64[2**31, 2**31])
     assert_error(RangeError, /does not fit in 64 bits/) { function.call(Int64[2**32, 2**31]) }
-    assert_equal (2**64) - 1, Curium.compile { |x| x.max }.call(UInt64[(2**64) - 1])
+    assert_equal (2**64) - 1, Curium.compile(&:max).call(UInt64[(2**64) - 1])
   end
 
   on_each_device "Float arguments are parameters, and what follows from them alone has Ruby's bits" do
@@ -98,7 +99,7 @@ class TracedNumberTest < CompileTestCase
     assert_refused(/Curium.where/, x) { |a| 1 < a.sum } # rubocop:disable Style/YodaCondition
     assert_refused(/Curium.where/, x) { |a| [a.sum, 1.0].max }
     assert_refused(/Curium.where/, x) { |a| (a > 0).all? }
-    assert_refused(/zero\?/, 0.5) { |rate| rate.zero? }
+    assert_refused(/zero\?/, 0.5) { |rate| rate.zero? ? 1 : 2 }
     assert_refused(/to_s.*print it after/, x) { |a| "loss #{a.sum}" }
     assert_refused(/`\*\*`/, x) { |a| a.sum**0.5 }
     assert_refused(/not contiguous/, DFloat.eye(2)) { |a| a[true, a.argmax] }
@@ -108,9 +109,10 @@ class TracedNumberTest < CompileTestCase
 
   on_cpu "it is a Numeric, and shows its kind" do
     seen = []
-    Curium.compile do |x, rate|
+    function = Curium.compile do |x, rate|
       seen.push(x.sum.is_a?(TracedNumber), rate.is_a?(Numeric), rate.inspect, x.argmax.inspect) && nil
-    end.call(DFloat[1], 0.5)
+    end
+    function.call(DFloat[1], 0.5)
 
     assert_equal [true, true, "#<Curium::TracedNumber for a Float>", "#<Curium::TracedNumber for an Integer>"], seen
   end

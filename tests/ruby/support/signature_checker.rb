@@ -40,6 +40,13 @@ module SignatureChecker
     end
   end
 
+  # RBS would wrap the block in one that keeps what it is given, which a compiled block must not do.
+  module UnwrappedCompile
+    def hook_singleton_method(owner, name, **)
+      super unless owner.name == "Curium" && name == :compile
+    end
+  end
+
   # Keeps the two names that RBS adds for each method from the tests that list a class's methods.
   module HiddenAliases
     def setup_alias_method_chain(side, name, random:)
@@ -53,7 +60,7 @@ module SignatureChecker
       RBS::Test::TypeCheck.prepend(PrivateConstants)
       RBS::Test::Tester::MethodCallTester.prepend(SuccessfulCalls)
       RBS::Test::Tester.prepend(PrivateClassMethods)
-      RBS::Test::Hook.singleton_class.prepend(HiddenAliases)
+      RBS::Test::Hook.singleton_class.prepend(HiddenAliases, UnwrappedCompile)
       RBS::Test::Hook::OPERATORS.update("**": "starstar", "!~": "nottilda")
       ENV.update("RBS_TEST_TARGET" => NAMESPACES.map { "#{_1}::*" }.join(","),
                  "RBS_TEST_OPT" => "-I #{FOLDER.shellescape}",

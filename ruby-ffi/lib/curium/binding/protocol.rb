@@ -1,12 +1,15 @@
 # frozen_string_literal: true
 
 require_relative "cancellable"
+require_relative "destination"
 require_relative "forking"
 require_relative "waiting"
 
 module Curium
   # Keeps a curium_call, repeats a function as the library asks, and raises its error.
   module Protocol
+    include Destination
+
     # Where the fields of a curium_call lie.
     GARBAGE = 0
     NONBLOCKING = 4
@@ -32,27 +35,6 @@ module Curium
       @tracing = false
       @options.put_int64(ORIGIN, @origin = ABI::ORIGIN_ON_DEMAND)
       reset
-    end
-
-    # @param stream [Stream, nil] nil for each device's default one
-    def use_stream(stream)
-      @options.put_uint64(STREAM, (@stream = stream)&.__send__(:id) || 0) unless stream == @stream
-    end
-
-    # Makes the calls part of this fiber's trace, if it has one, with the user's line as their origin.
-    def use_trace
-      trace = Thread.current[:curium_trace]
-      return unless trace || @tracing
-
-      use_origin(trace ? trace.origin : ABI::ORIGIN_ON_DEMAND)
-      @options.put_uint64(TRACE, trace ? trace.id : 0)
-      @tracing = !trace.nil?
-    end
-
-    # Gives the calls an origin, until the next {#use_trace}.
-    def use_origin(origin)
-      @tracing = true
-      @options.put_int64(ORIGIN, @origin = origin)
     end
 
     private

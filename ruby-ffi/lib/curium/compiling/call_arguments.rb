@@ -27,7 +27,7 @@ module Curium
       # @return [Array<Integer>] the arrays' handles
       def ids = @arrays.map { Handle.id_of(_1) }
 
-      # @return [Array(Array, Hash)] the positional arguments and the keywords, with others in place of the arrays and Floats
+      # @return [Array(Array, Hash)] the positional arguments and the keywords, with other arrays and numbers
       def with(arrays, numbers)
         arrays = arrays.dup
         numbers = numbers.dup

@@ -9,29 +9,6 @@ module Curium
       MAX_VALUES = 8192
       MAX_CONTAINER = 1024
 
-      # What one function has learnt about the state around it.
-      class Knowledge
-        # What changes within so many calls, so many times in a row, and to no effect, is a counter or a log.
-        RESTLESS_CALLS = 4
-        RESTLESS_CHANGES = 2
-
-        def initialize
-          @variables = Hash.new { |all, code| all[code] = Variables.new(code) }.compare_by_identity
-          @changes = {}.compare_by_identity
-        end
-
-        def variables_of(block) = @variables[RubyVM::InstructionSequence.of(block)]
-
-        # @return [Array] the names that are no longer watched in an object; nil stands for a container's contents
-        def ignored_in(object) = @changes[object]&.select { |_, count| count >= RESTLESS_CHANGES }&.keys || []
-
-        def note_harmless(object, name, calls)
-          @changes.shift if @changes.size > MAX_WATCHES
-          counts = @changes[object] ||= Hash.new(0)
-          counts[name] = calls <= RESTLESS_CALLS ? counts[name] + 1 : 0
-        end
-      end
-
       # @param objects [Array] that the block gets as arguments
       def initialize(block, objects, knowledge)
         @block = block
@@ -75,9 +52,11 @@ module Curium
       def refuse_assignment
         return unless @assigned
 
-        Compiling.fail_at(SourceLines.at(@block.source_location.first, @knowledge.variables_of(@block).assignments[@assigned]),
-                          "the block assigns to `#{@assigned}`, which a replay would not; keep it in an array and `store` " \
-                          "into that, or return the value and pass it as an argument, or declare the variable local to the block")
+        number = @knowledge.variables_of(@block).assignments[@assigned]
+        Compiling.fail_at(SourceLines.at(@block.source_location.first, number),
+                          "the block assigns to `#{@assigned}`, which a replay would not; keep it in an array and " \
+                          "`store` into that, or return the value and pass it as an argument, or declare the " \
+                          "variable local to the block")
       end
 
       def undoing_on_error
@@ -158,7 +137,8 @@ module Curium
         constants = variables.constants.map { "(#{_1} if defined?(#{_1}))" }
         return [] if names.empty? && constants.empty?
 
-        watch(Watch.variables(block, names)) + block.binding.eval("[#{constants.join(', ')}]", __FILE__, __LINE__).grep_v(Module) # [(W if defined?(W))]
+        values = block.binding.eval("[#{constants.join(', ')}]", __FILE__, __LINE__) # [(W if defined?(W))]
+        watch(Watch.variables(block, names)) + values.grep_v(Module)
       end
 
       def watch(watch) = watch ? (@watches << watch).last.values : []

@@ -15,11 +15,8 @@ module Curium
 
       # @return [NArray, nil] nil if the device cannot give Ruby's bits
       def binary(name, left, right)
-        if name == :** || [left, right].all? { _1 in Methods::Integers | Integer }
-          left, right = [left, right].map do
-            signed(_1)
-          end
-        end
+        is_signed = name == :** || [left, right].all? { _1 in Methods::Integers | Integer }
+        left, right = [left, right].map { signed(_1) } if is_signed
         return power(left, right) if name == :**
         return quotient(left, right) if name == :fdiv
 
@@ -45,8 +42,7 @@ module Curium
       def floats(number) = number.is_a?(NArray) ? number.cast_to(DFloat) : number.to_f
 
       def check_size(estimate)
-        @trace.check(~(estimate.abs < LIMIT), RangeError,
-                     "a traced Integer does not fit in 64 bits")
+        @trace.check(~(estimate.abs < LIMIT), RangeError, "a traced Integer does not fit in 64 bits")
       end
 
       # The library's division truncates, and Ruby's floors.
@@ -81,8 +77,8 @@ module Curium
       # Ruby first takes out the common factors of Integers that a double would round.
       def quotient(left, right)
         if [left, right].all? { _1 in Int64 | Integer }
-          [left, right].grep(NArray) do
-            @trace.check(floats(_1).ne(_1), RangeError, "fdiv: a traced Integer has more than 53 bits")
+          [left, right].grep(NArray) do |number|
+            @trace.check(floats(number).ne(number), RangeError, "fdiv: a traced Integer has more than 53 bits")
           end
           return if [left, right].grep(Integer).any? { _1.bit_length > 53 }
         end

@@ -35,8 +35,7 @@ module Curium
       def apply(receiver, method_name, operands)
         value = @values[receiver].public_send(method_name, *@values.values_at(*operands))
         unless value in Integer | Float
-          Compiling.refuse("#{method_name} with a #{value.class} as its result",
-                           "pass that as an argument")
+          Compiling.refuse("#{method_name} with a #{value.class} as its result", "pass that as an argument")
         end
         add(Term.new(receiver, method_name, operands, value.class), value)
       end

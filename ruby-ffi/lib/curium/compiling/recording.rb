@@ -28,9 +28,8 @@ module Curium
       end
 
       def accepts?(given)
-        Call.open do |call|
-          call.int32(:curium_recording_accepts, @owner.id, given.ids.pack("Q*"), given.arrays.size) == 1
-        end
+        ids = given.ids
+        Call.open { |call| call.int32(:curium_recording_accepts, @owner.id, ids.pack("Q*"), ids.size) == 1 }
       end
 
       # Yields instead, if it is for other arrays or if it is due to be confirmed.
@@ -93,8 +92,9 @@ module Curium
       end
 
       def fill(memory, given, terms, unless_due)
-        offset = @parameters_at - Values::SIZE
-        @formula.parameters.each { Values.write(memory, offset += Values::SIZE, terms[_1]) }
+        @formula.parameters.each_with_index do |term, index|
+          Values.write(memory, @parameters_at + (index * Values::SIZE), terms[term])
+        end
         memory.put_array_of_uint64(UNLESS_DUE, given.ids.unshift(unless_due ? 1 : 0))
       end
 

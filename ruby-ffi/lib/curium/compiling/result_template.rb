@@ -64,16 +64,15 @@ module Curium
         end
       end
 
-      def source_of_number(term,
-                           array)
+      def source_of_number(term, array)
         term ? Source.new(:term, term) : Source.new(:number, (@arrays << array).size - 1)
       end
 
       def constant_source(leaf, before)
         return Source.new(:constant, leaf) if Reach.arrays_from(leaf).none? { Handle.of(_1).flag?(ABI::ARRAY_TRACED) }
 
-        Compiling.fail_at(before.line, "the block returns arrays inside a #{leaf.class}, which a replay cannot build; " \
-                                       "return them in an Array, a Hash or a Struct")
+        Compiling.fail_at(before.line, "the block returns arrays inside a #{leaf.class}, which a replay cannot " \
+                                       "build; return them in an Array, a Hash or a Struct")
       end
     end
   end

@@ -87,16 +87,15 @@ module Curium
         value = yield
         return value if contents_of(arguments).eql?(before)
 
-        Compiling.fail_at(@before.line, "the block changes an Array, Hash or Struct among its arguments, or the shape of " \
-                                        "an array, which a replay would not; use `store` on the arrays, or return new ones")
+        Compiling.fail_at(@before.line, "the block changes an Array, Hash or Struct among its arguments, or the " \
+                                        "shape of an array, which a replay would not; use `store` on the arrays, " \
+                                        "or return new ones")
       end
 
       def contents_of(arguments)
-        [].tap do |contents|
-          Tree.each_leaf(arguments, contents) do
-            contents << ((_1 in NArray) ? Handle.id_of(_1) : _1)
-          end
-        end
+        contents = []
+        Tree.each_leaf(arguments, contents) { contents << ((_1 in NArray) ? Handle.id_of(_1) : _1) }
+        contents
       end
     end
   end

@@ -10,7 +10,6 @@ module Curium
         # Adds what tells one shape of tree from another to +key+, and yields each leaf.
         def each_leaf(value, key, depth = 0, &)
           case value
-          when NArray then return yield value
           when Array, Struct then key.push(value.class, value.size)
           when Hash then key.push(value.class, value.keys)
           else return yield value
@@ -33,10 +32,9 @@ module Curium
         private
 
         def check_depth(depth)
-          return unless depth > MAX_DEPTH
+          return if depth <= MAX_DEPTH
 
-          raise ArgumentError,
-                "Arrays and Hashes are nested over #{MAX_DEPTH} deep, or in themselves"
+          raise ArgumentError, "Arrays and Hashes are nested over #{MAX_DEPTH} deep, or in themselves"
         end
       end
     end

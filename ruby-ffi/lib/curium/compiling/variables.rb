@@ -51,9 +51,7 @@ module Curium
           level = Regexp.last_match(1)
           name, own_level = LOCAL.match(operands)&.captures
           name if name && Integer(level || own_level) > depth
-        when /\A[gs]et(instancevariable|global)\z/ then operands[/[@$][[:alpha:]_][[:word:]]*/]&.then do
-                                                          _1 if _1 != "$_"
-                                                        end
+        when /\A[gs]et(instancevariable|global)\z/ then operands[/(?!\$_(?!\w))[@$][[:alpha:]_][[:word:]]*/]
         when "putself", "invokesuper" then "self"
         end
       end

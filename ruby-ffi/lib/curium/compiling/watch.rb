@@ -14,8 +14,9 @@ module Curium
       class << self
         def variables(block, names)
           scope = block.binding
-          new(block, names, scope.eval("-> { [#{names.join(', ')}] }", __FILE__, __LINE__)) do |name, value| # -> { [w, @rate] }
-            scope.eval("proc { |_value| #{name} = _value }", __FILE__, __LINE__).call(value) # proc { |_value| w = _value }
+          reader = scope.eval("-> { [#{names.join(', ')}] }", __FILE__, __LINE__) # -> { [w, @rate] }
+          new(block, names, reader) do |name, value|
+            scope.eval("->(_new) { #{name} = _new }", __FILE__, __LINE__).call(value) # ->(_new) { w = _new }
           end
         end
 
@@ -30,17 +31,13 @@ module Curium
         def contents_of(container)
           case container
           when Array then new(container, nil, -> { container }) { container.replace(_1) }
-          when Hash then new(container, nil, container.method(:flatten)) do |all|
-                           container.clear.update(all.each_slice(2).to_h)
-                         end
-          when Struct then new(container, nil, container.method(:to_a)) do |all|
-                             all.each_index do
-                               container[_1] = all[_1]
-                             end
-                           end
-          else new(container, nil, lambda {
-                                     container.bytes
-                                   }) { container.replace(_1.pack("C*").force_encoding(container.encoding)) }
+          when Hash
+            new(container, nil, container.method(:flatten)) { container.clear.update(_1.each_slice(2).to_h) }
+          when Struct
+            new(container, nil, container.method(:to_a)) { |all| all.each_index { container[_1] = all[_1] } }
+          else
+            encoding = container.encoding
+            new(container, nil, -> { container.bytes }) { container.replace(_1.pack("C*").force_encoding(encoding)) }
           end
         end
       end

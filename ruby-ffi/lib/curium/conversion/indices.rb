@@ -52,12 +52,18 @@ module Curium
         when NArray then words.push(ARRAY, 0, 0, 0, 0, Handle.id_of(index))
         when Integer, Float then words.push(AT, 0, position(index), 0, 0, 0)
         when Range, Enumerator::ArithmeticSequence then add_range(words, index)
-        when Array then return add(words, upload(index, indexed.device), indexed)
-        when Enumerator then return add(words, Spans.of(index) || [index], indexed)
-        when TracedNumber then return add(words, index.__send__(:as_index), indexed)
-        else raise IndexError, "#{Shown[index]} is not an index"
+        else return add(words, simpler(index, indexed), indexed)
         end
         index
+      end
+
+      def simpler(index, indexed)
+        case index
+        when Array then upload(index, indexed.device)
+        when Enumerator then Spans.of(index) || [index]
+        when TracedNumber then index.__send__(:as_index)
+        else raise IndexError, "#{Shown[index]} is not an index"
+        end
       end
 
       def position(number) = number.finite? ? number : raise(IndexError, "#{number} is no position")

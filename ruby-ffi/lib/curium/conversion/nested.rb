@@ -9,10 +9,7 @@ module Curium
     class << self
       # @param shape [Array<Integer>, nil] a shape to pad or cut the rows to, in place of their own
       def to_narray(rows, type, device, shape = nil)
-        if Thread.current[:curium_trace] && leaves_of(rows).any?(TracedNumber)
-          rows = numbers_as_arrays(rows, type,
-                                   device)
-        end
+        rows = Compiling::NestedNumbers.as_arrays(rows, type, device) if Compiling.trace
         stacked = stack(Ragged.checked(rows), type, device) if first_array(rows)
         return stacked if stacked && [nil, stacked.shape].include?(shape)
 
@@ -64,21 +61,6 @@ module Curium
         Transfer.upload(memory, shape, type.carrier, device).cast_to(type.array_class)
       end
 
-      def numbers_as_arrays(rows, type, device)
-        Compiling::Tree.map(rows) do |leaf|
-          case leaf
-          when TracedNumber then if leaf.integer?
-                                   Transfer.upload_number(leaf, type,
-                                                          device)
-                                 else
-                                   leaf.__send__(:array).cast_to(type.array_class)
-                                 end
-          when Numeric then to_narray([leaf], type, device).reshape([])
-          else leaf
-          end
-        end
-      end
-
       # Floats take +nil+, and Integers of any size.
       def class_beside(type, leaves)
         natural = class_of(leaves)
@@ -96,7 +78,7 @@ module Curium
       end
 
       def class_of_numbers(numbers)
-        numbers = numbers.map { _1.is_a?(TracedNumber) ? _1.__send__(:example) : _1 } if Thread.current[:curium_trace]
+        numbers = Compiling::NestedNumbers.examples(numbers) if Compiling.trace
         return DComplex if numbers.any?(Complex)
 
         numeric = numbers.grep(Numeric)

@@ -6,8 +6,8 @@ module Curium
     class Origins
       OWN_PATHS = [File.join(File.expand_path("../..", __dir__), ""), "<internal:"].freeze
 
-      # The fewest frames from {#locate} to a user's line: {#note}, three of Protocol, one of Call, Call.open and its block, and
-      # the method that the user called.
+      # The fewest frames from {#locate} to a user's line: {#note}, three of Protocol, one of Call, Call.open and its
+      # block, and the method that the user called.
       OWN_FRAMES = 9
       BATCH = 5
 

@@ -9,7 +9,8 @@ class RandomProgram
     CALLS = 5
     RATES = [0.25, 0.1, -3.0, 1e-50, 2.0].freeze
     # The statements that a compiled block may refuse: they read values, or depend on them for a size or a type.
-    UNRECORDABLE = /size depends on the values|cannot read values|differs from call to call|not contiguous|part of an array/
+    UNRECORDABLE = Regexp.union("size depends on the values", "cannot read values", "differs from call to call",
+                                "not contiguous", "part of an array")
 
     # @return [Array<Integer>] the lines of the body that have raised
     attr_reader :failed_lines
@@ -24,7 +25,7 @@ class RandomProgram
     end
 
     def run_calls
-      arrays = set_up(0)
+      arrays = arrays_for(0)
       @captured = arrays.select { |name, _| @seed[VARIABLES.index(name)] == 1 }
       step = step_for(self, @captured)
       step = Curium.compile(&step) if @compiled
@@ -72,7 +73,7 @@ class RandomProgram
       proc { |arguments, rate| body.call(captured.merge(arguments), rate) }
     end
 
-    def set_up(number)
+    def arrays_for(number)
       NArray.srand(@seed + number)
       Machine.new.then do |machine|
         machine.run(@setup)
@@ -81,7 +82,7 @@ class RandomProgram
     end
 
     def call(step, number)
-      arguments = set_up(number).except(*@captured.keys)
+      arguments = arrays_for(number).except(*@captured.keys)
       earlier = @captured.values.map(&:dup)
       see(step.call(arguments, RATES[number]))
       see([arguments.values, @captured.values, earlier, Int32.new(2).rand(1000)])

@@ -50,13 +50,13 @@ class RandomProgram
       plain = @workers[[@device, "0", plans, "generic"]]
       compiled = @workers[[@device, "0", plans, COMPILED[seed / 2 % COMPILED.size]]]
       setup, body = plain.call(:write_step, seed, @length)
-      logs = lambda { |lines|
+      logs = lambda do |lines|
         step_logs(lines) do |source|
           [[plain, false], [compiled, true]].lazy.map do |worker, compiles|
             worker.call(:run_step, setup, source, seed, compiles)
           end
         end
-      }
+      end
       lines = body.lines(chomp: true)
       "seed #{seed}, compiled: #{explain_step(setup, lines, logs)}" if logs[lines].uniq.size > 1
     rescue Worker::Failure => e

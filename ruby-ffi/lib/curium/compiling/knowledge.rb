@@ -1,0 +1,28 @@
+# frozen_string_literal: true
+
+module Curium
+  module Compiling
+    # What one function has learnt about the state around it.
+    class Knowledge
+      # What changes within so many calls, so many times in a row, and to no effect, is a counter or a log.
+      RESTLESS_CALLS = 4
+      RESTLESS_CHANGES = 2
+
+      def initialize
+        @variables = Hash.new { |all, code| all[code] = Variables.new(code) }.compare_by_identity
+        @changes = {}.compare_by_identity
+      end
+
+      def variables_of(block) = @variables[RubyVM::InstructionSequence.of(block)]
+
+      # @return [Array] the names that are no longer watched in an object; nil stands for a container's contents
+      def ignored_in(object) = @changes[object]&.select { |_, count| count >= RESTLESS_CHANGES }&.keys || []
+
+      def note_harmless(object, name, calls)
+        @changes.shift if @changes.size > CapturedState::MAX_WATCHES
+        counts = @changes[object] ||= Hash.new(0)
+        counts[name] = calls <= RESTLESS_CALLS ? counts[name] + 1 : 0
+      end
+    end
+  end
+end
