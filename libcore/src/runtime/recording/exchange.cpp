@@ -36,7 +36,8 @@ Exchange::Exchange(Engine& engine, const ExecutionPlan& plan, BufferRef arena, s
 }
 
 std::int64_t Exchange::most_message_bytes(const ExecutionPlan& plan) {
-  return report_offset(plan) + std::int64_t{sizeof(ExchangePass::Report)} + (std::ssize(plan.bindings) * word_bytes);
+  const auto may_be_staged = [](const Binding& binding) { return binding.bytes < least_unstaged_bytes; };
+  return address_offset(plan, std::ranges::count_if(std::span(plan.bindings).subspan(1), may_be_staged));
 }
 
 std::int64_t Exchange::message_words() const { return address_offset(plan_, staged_.size()) / word_bytes; }

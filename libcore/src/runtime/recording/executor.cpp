@@ -12,8 +12,9 @@ namespace curium::detail {
 
 namespace {
 
-/// Fewer commands are done sooner by themselves than in a graph, with its exchanges.
-constexpr std::size_t least_graph_commands = 3;
+/// Fewer kernels are done sooner by themselves than in a graph, with its exchanges. A library's call counts
+/// as two.
+constexpr std::size_t least_graph_kernels = 3;
 /// An address that changes sooner than this will keep changing.
 constexpr std::int64_t least_steady_runs = 16;
 /// Other code can spoil a capture, as by waiting for the device. The commands then still run one by one.
@@ -143,9 +144,10 @@ std::vector<Executor::Segment> Executor::segments() const {
     while (end < plan_.launches.size() && is_capturable(plan_.launches[end])) ++end;
     Segment& segment = found.emplace_back(first, std::max(end, first + 1));
     const std::span launches = std::span(plan_.launches).subspan(first, end - first);
-    std::size_t commands = 0;
-    for (const PlannedLaunch& launch : launches) commands += launch.commands.size();
-    if (commands >= least_graph_commands)
+    std::size_t kernels = 0;
+    for (const PlannedLaunch& launch : launches)
+      kernels += launch.commands.front().call() != nullptr ? 2 : launch.commands.size();
+    if (kernels >= least_graph_kernels)
       std::ranges::copy(bindings_of(launches), std::back_inserter(segment.bindings));
   }
   return found;
@@ -175,8 +177,8 @@ void Executor::try_to_make_graphs(std::span<const BufferRef> places) {
       if (!segment.bindings.empty()) segment.graph = make_graph(graphs, segment, bound);
     }
     if (!compile_) graphs_ = std::move(made);
-  } catch (const Error& error) {
-    if (std::getenv("CURIUM_DEBUG_GRAPH")) std::fprintf(stderr, "CAPTURE FAILED: %s\n", error.what());
+  } catch (const Error&) {
+    
     --attempts_left_;
   }
 }

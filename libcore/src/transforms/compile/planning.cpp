@@ -24,6 +24,7 @@ ArenaLayout lay_out_fixed(const TracedCommands& traced, ExecutionPlan& plan) {
   }
 
   plan.parameter_count = traced.parameters.size();
+  if (!traced.status.empty()) plan.status.emplace();
   plan.constants_offset = round_up(Exchange::most_message_bytes(plan), arena_alignment);
   std::vector<bool> is_placed(traced.list.buffers.size());
   for (const RecordedCommand& command : traced.list.commands) {
@@ -97,17 +98,6 @@ ExecutionPlan plan_execution(TracedCommands traced, const Capabilities& capabili
       std::max<std::int64_t>(layout.bytes, 1);  // it also orders the replays of several streams
   if (!traced.status.empty())
     plan.status = {layout.places[traced.status[0]].offset, layout.places[traced.status[1]].offset};
-  if (std::getenv("CURIUM_DEBUG_GRAPH")) {
-    std::size_t commands = 0, waits = 0;
-    int lanes = 0;
-    for (auto& launch : plan.launches) {
-      commands += launch.commands.size();
-      waits += launch.waits.size();
-      lanes = std::max(lanes, launch.lane + 1);
-    }
-    std::fprintf(stderr, "PLAN %zu commands %zu launches %d lanes %zu waits arena %ld\n", commands,
-                 plan.launches.size(), lanes, waits, layout.bytes);
-  }
   return plan;
 }
 

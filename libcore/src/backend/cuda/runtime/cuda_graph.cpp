@@ -160,7 +160,6 @@ std::unique_ptr<Graph> capture_graph(const GraphParts& parts, const GraphWork& w
 
   auto graph = std::make_unique<CudaGraph>(parts);
   graph->capture(work, kernels);
-  if (std::getenv("CURIUM_DEBUG_GRAPH")) std::fprintf(stderr, "GRAPH of %zu nodes\n", nodes.size());
   return graph;
 }
 
