@@ -13,7 +13,7 @@
 #ifndef CURIUM_COMPILE_H
 #define CURIUM_COMPILE_H
 
-#include "curium/base.h"
+#include "base.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -147,8 +147,7 @@ std::vector<Executor::Segment> Executor::segments() const {
     std::size_t kernels = 0;
     for (const PlannedLaunch& launch : launches)
       kernels += launch.commands.front().call() != nullptr ? 2 : launch.commands.size();
-    if (kernels >= least_graph_kernels)
-      std::ranges::copy(bindings_of(launches), std::back_inserter(segment.bindings));
+    if (kernels >= least_graph_kernels) std::ranges::copy(bindings_of(launches), std::back_inserter(segment.bindings));
   }
   return found;
 }
@@ -178,7 +177,6 @@ void Executor::try_to_make_graphs(std::span<const BufferRef> places) {
     }
     if (!compile_) graphs_ = std::move(made);
   } catch (const Error&) {
-    
     --attempts_left_;
   }
 }

@@ -10,6 +10,9 @@ module Curium
       # @return [Array<NArray>, Array<Float>] those that may differ from call to call
       attr_reader :arrays, :floats
 
+      # @return [Array<Integer>] the arrays' handles
+      attr_reader :ids
+
       # @return [Array] the other leaves
       attr_reader :objects
 
@@ -18,14 +21,13 @@ module Curium
         @keywords = keywords
         @key = [Curium.device, Thread.current[:curium_tf32], positional.size]
         @arrays = []
+        @ids = []
         @floats = []
         @objects = []
         positional.each { |argument| argument.is_a?(NArray) ? add_array(argument) : add_tree(argument) }
         add_tree(keywords) unless keywords.empty?
       end
 
-      # @return [Array<Integer>] the arrays' handles
-      def ids = @arrays.map { Handle.id_of(_1) }
 
       # @return [Array(Array, Hash)] the positional arguments and the keywords, with other arrays and numbers
       def with(arrays, numbers)
@@ -54,7 +56,8 @@ module Curium
 
       def add_array(array)
         @arrays << array
-        @key.push(array.class, array.__send__(:write_flags))
+        @ids << array.__send__(:handle_id)
+        @key << array.class << array.__send__(:write_flags)
       end
     end
   end

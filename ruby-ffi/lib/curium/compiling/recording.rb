@@ -36,7 +36,9 @@ module Curium
       # @return the block's value
       def replay(given, unless_due:)
         terms = @formula.evaluate(given.floats)
-        results = with_memory { run(fill(_1, given, terms, unless_due)) }
+        memory = @idle.pop || new_memory
+        results = run(fill(memory, given, terms, unless_due))
+        @idle << memory
         return yield unless results
 
         @replays += 1
@@ -77,13 +79,6 @@ module Curium
 
       private
 
-      def with_memory
-        memory = @idle.pop || new_memory
-        yield memory
-      ensure
-        @idle << memory if memory
-      end
-
       def new_memory
         memory = FFI::MemoryPointer.new(@parameters_at + (Values::SIZE * @formula.parameters.size))
         memory.put_array_of_uint64(0, [memory.address + ARGUMENTS, (@results_at - ARGUMENTS) / 8,
@@ -92,10 +87,10 @@ module Curium
       end
 
       def fill(memory, given, terms, unless_due)
-        @formula.parameters.each_with_index do |term, index|
-          Values.write(memory, @parameters_at + (index * Values::SIZE), terms[term])
+        @formula.parameters.each_index do |index|
+          Values.write(memory, @parameters_at + (index * Values::SIZE), terms[@formula.parameters[index]])
         end
-        memory.put_array_of_uint64(UNLESS_DUE, given.ids.unshift(unless_due ? 1 : 0))
+        memory.put_int64(UNLESS_DUE, unless_due ? 1 : 0).put_array_of_uint64(ARGUMENTS, given.ids)
       end
 
       # @return [Array<NArray>, nil]
