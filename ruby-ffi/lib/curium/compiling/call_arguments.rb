@@ -28,7 +28,6 @@ module Curium
         add_tree(keywords) unless keywords.empty?
       end
 
-
       # @return [Array(Array, Hash)] the positional arguments and the keywords, with other arrays and numbers
       def with(arrays, numbers)
         arrays = arrays.dup
