@@ -45,6 +45,27 @@ def host_time(function, arguments)
   Clock::Times.new(times).median
 end
 
+# It yields each array as soon as that has been read for the last time.
+def chain(start)
+  8.times.reduce(start) do |last, _|
+    sines = Curium::NMath.sin(last).evaluate
+    yield last unless last.equal?(start)
+    sines.cumsum(axis: 1).evaluate.tap { yield sines }
+  end
+end
+
+# This comes first, while the peak is its own.
+def memory_over_live_data
+  large = Workloads.uniform([Settings.scaled(2048, 16)] * 2, 1)
+  base = Curium.stats[:live_bytes]
+  chain(large, &:free).free
+  live = Curium.stats[:peak_bytes] - base
+  function = Curium.compile { |start| chain(start) { nil } }
+  3.times { function.call(large).free }
+  (Curium.stats[:peak_bytes] - base).fdiv(live)
+end
+
+memory = memory_over_live_data
 on_gpu = !Curium.device.cpu?
 results = Contest.open("steps", on_gpu ? %w[PyTorch CuPy] : []) do |contest|
   table = Report.table("Milliseconds for a call", "Step", "Compiled", "Its mean", "Uncompiled", "Peer", "Launches",
@@ -76,25 +97,4 @@ if on_gpu
 else
   Report.bar("speed over the uncompiled step's", results, "×", at_least: 3)
 end
-
-# Uncompiled, each temporary is freed as soon as it has been read.
-large = Workloads.uniform([Settings.scaled(2048, 16)] * 2, 1)
-live = [0]
-chain = lambda do |start, &each_turn|
-  8.times.reduce(start) do |last, _|
-    Curium::NMath.sin(last).evaluate.cumsum(axis: 1).evaluate.tap { each_turn&.call(last) }
-  end
-end
-Curium.release_memory
-base = Curium.stats[:live_bytes]
-chain.call(large) do |last|
-  last.free unless last.equal?(large)
-  live << (Curium.stats[:live_bytes] - base)
-  Curium.release_memory
-end
-Curium.release_memory
-base = Curium.stats[:live_bytes]
-kept = Curium.compile(&chain).then { [_1, _1.call(large)] }
-held = Curium.stats[:live_bytes] - base
-Report.bar("a replay's memory over the uncompiled block's live data", held.fdiv(live.max), "×", at_most: 1)
-kept.clear
+Report.bar("a replay's peak of memory over the uncompiled block's live data", memory, "×", at_most: 1)

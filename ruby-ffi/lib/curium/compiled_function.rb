@@ -22,11 +22,10 @@ module Curium
     def call(*arguments, **keywords)
       return @block.call(*arguments, **keywords) if Compiling.trace
 
-      given = Compiling::CallArguments.new(arguments, keywords)
       latest = @recordings.first
-      return call_another(given) unless latest&.key.eql?(given.key) && latest.state.current?
+      return call_another(arguments, keywords) unless latest&.flat && keywords.empty? && latest.state.current?
 
-      latest.replay(given, unless_due: true) { call_another(given) }
+      latest.replay_flat(arguments) { call_another(arguments, keywords) }
     end
     alias [] call
 
@@ -39,7 +38,15 @@ module Curium
 
     attr_reader :block
 
-    def call_another(given)
+    def call_another(arguments, keywords)
+      given = Compiling::CallArguments.new(arguments, keywords)
+      latest = @recordings.first
+      return search(given) unless latest&.key.eql?(given.key) && latest.state.current?
+
+      latest.replay(given, unless_due: true) { search(given) }
+    end
+
+    def search(given)
       found = @recordings.find { _1.key.eql?(given.key) && _1.accepts?(given) }
       return replay(record(given, found, must_agree: false), given) unless found&.state&.current?
 

@@ -6,8 +6,8 @@ require_relative "traced_number"
 module Curium
   # What is behind {Curium.compile}.
   module Compiling
-    %i[CallArguments CapturedState DeviceArithmetic Formula Knowledge NestedNumbers Recording ResultTemplate Snapshot
-       SourceLines Trace Tree Variables Watch].each do |name|
+    %i[CallArguments CapturedState DeviceArithmetic FlatArguments Formula Knowledge NestedNumbers Recording
+       ReplayCall ResultTemplate Snapshot SourceLines Trace Tree Variables Watch].each do |name|
       autoload name, "#{__dir__}/compiling/#{name.to_s.gsub(/(?<=.)(?=[A-Z])/, '_').downcase}"
     end
 

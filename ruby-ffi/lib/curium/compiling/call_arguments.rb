@@ -28,6 +28,9 @@ module Curium
         add_tree(keywords) unless keywords.empty?
       end
 
+      # @return [FlatArguments, nil]
+      def flat = FlatArguments.of(@positional, @keywords)
+
       # @return [Array(Array, Hash)] the positional arguments and the keywords, with other arrays and numbers
       def with(arrays, numbers)
         arrays = arrays.dup

@@ -4,26 +4,24 @@ module Curium
   module Compiling
     # Owns a curium_recording, with what Ruby must do around each replay.
     class Recording
-      # Where the fields of a curium_replay lie. Its lists follow it.
-      UNLESS_DUE = 48
-      ARGUMENTS = 56
-      DONE = 0
-
       # @return [Array] as {CallArguments#key}
       attr_reader :key
 
       # @return [CapturedState] in which it does what the block would
       attr_reader :state
 
+      # @return [FlatArguments, nil]
+      attr_reader :flat
+
       def initialize(owner, given, formula, template, state)
         @owner = owner
         @key = given.key
+        @flat = given.flat
         @formula = formula
         @template = template
         @state = state
-        @results_at = ARGUMENTS + (8 * given.arrays.size)
-        @parameters_at = @results_at + (8 * template.kinds.size)
-        @idle = [] # memory for replays
+        @arrays = given.arrays.size
+        @idle = [] # each call that is under way has a ReplayCall of its own
         @replays = 0 # in this state
       end
 
@@ -34,15 +32,20 @@ module Curium
 
       # Yields instead, if it is for other arrays or if it is due to be confirmed.
       # @return the block's value
-      def replay(given, unless_due:)
-        terms = @formula.evaluate(given.floats)
-        memory = @idle.pop || new_memory
-        results = run(fill(memory, given, terms, unless_due))
-        @idle << memory
-        return yield unless results
+      def replay(given, unless_due:, &instead)
+        call = @idle.pop || new_call
+        call.memory.put_array_of_uint64(ReplayCall::ARGUMENTS, given.ids)
+        replay_in(call, given.arrays, given.floats, unless_due, &instead)
+      end
 
-        @replays += 1
-        @template.build(results, given.arrays, terms)
+      # As {#replay}, unless it is due, for a recording that is {#flat}.
+      def replay_flat(arguments, &)
+        call = @idle.pop || new_call
+        unless @flat.write(arguments, call.memory, ReplayCall::ARGUMENTS)
+          @idle << call
+          return yield
+        end
+        replay_in(call, @flat.arrays_in(arguments), @flat.floats_in(arguments), true, &)
       end
 
       def same?(other)
@@ -79,46 +82,17 @@ module Curium
 
       private
 
-      def new_memory
-        memory = FFI::MemoryPointer.new(@parameters_at + (Values::SIZE * @formula.parameters.size))
-        memory.put_array_of_uint64(0, [memory.address + ARGUMENTS, (@results_at - ARGUMENTS) / 8,
-                                       memory.address + @parameters_at, @formula.parameters.size,
-                                       memory.address + @results_at, @template.kinds.size])
-      end
+      def new_call = ReplayCall.new(@arrays, @formula.parameters, @template.kinds)
 
-      def fill(memory, given, terms, unless_due)
-        @formula.parameters.each_index do |index|
-          Values.write(memory, @parameters_at + (index * Values::SIZE), terms[@formula.parameters[index]])
-        end
-        memory.put_int64(UNLESS_DUE, unless_due ? 1 : 0).put_array_of_uint64(ARGUMENTS, given.ids)
-      end
+      def replay_in(call, arrays, floats, unless_due)
+        terms = @formula.evaluate(floats)
+        call.write_parameters(terms) unless floats.empty?
+        results = call.run(@owner.id, unless_due)
+        @idle << call
+        return yield unless results
 
-      # @return [Array<NArray>, nil]
-      def run(memory)
-        results = Call.open do |call|
-          take_results(memory, call) if call.int32(:curium_recording_replay, @owner.id, memory) == DONE
-        end
-      ensure
-        release_results(memory) unless results
-      end
-
-      def take_results(memory, call)
-        offset = @results_at - 8
-        @template.kinds.map do |array_class, flags|
-          id = memory.get_uint64(offset += 8)
-          array = call.adopt(array_class.allocate, id, ABI::Quick.curium_array_weigh(id), nil)
-          memory.put_uint64(offset, 0)
-          flags == 0 ? array : array.__send__(:take_write_flags, flags)
-        end
-      end
-
-      # What an interrupt left unowned.
-      def release_results(memory)
-        (@results_at...@parameters_at).step(8) do |offset|
-          id = memory.get_uint64(offset)
-          memory.put_uint64(offset, 0)
-          ABI::Quick.curium_release(id, nil) unless id == 0
-        end
+        @replays += 1
+        @template.build(results, arrays, terms)
       end
     end
   end

@@ -50,6 +50,9 @@ module Curium
       # @return [Integer] 1 if it refuses writes, plus 2 if it is marked +inplace+
       def write_flags = (frozen? || @viewed&.frozen? ? 1 : 0) + (@inplace ? 2 : 0)
 
+      # @return [Integer, nil] its handle, if it has neither of those flags
+      def id_if_plain = (@handle_id unless @inplace || frozen? || @viewed&.frozen?)
+
       def take_write_flags(flags)
         inplace! if flags.anybits?(2)
         flags.odd? ? freeze : self
