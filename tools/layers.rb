@@ -13,7 +13,7 @@ module Layers
     "types" => %w[dtype op op_table scalar],
     "device" => %w[cooperation device launch linalg_options origin profiler random_engine stats stream],
     "array" => %w[array index scope sharing],
-    "transforms" => %w[compile curium]
+    "transforms" => %w[compile curium gradients]
   }.flat_map { |layer, names| names.map { [_1, layer] } }.to_h.freeze
 
   class << self

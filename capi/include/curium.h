@@ -31,6 +31,7 @@
 #include "curium/dlpack.h"
 #include "curium/fft.h"
 #include "curium/functions.h"
+#include "curium/gradients.h"
 #include "curium/linalg.h"
 #include "curium/operations.h"
 #include "curium/profiler.h"

@@ -165,6 +165,16 @@ curium_recording Objects::record_scaling() {
   return recording;
 }
 
+curium_tape Objects::differentiate_sum() {
+  const curium_tape tape = from(curium_tape_begin, std::array{(*this)[Object::Vector]}.data(), 1);
+  const curium_array stand_in = from(curium_tape_stand_in, tape, 0);
+  const curium_array total = from(curium_reduce, CURIUM_REDUCE_SUM, stand_in, nullptr, 0, 0);
+  std::int64_t tag = 0;
+  from(curium_tape_backward, tape, &total, 1, &tag);
+  for (const curium_handle handle : {total, stand_in}) require(curium_release(handle, nullptr));
+  return tape;
+}
+
 curium_handle Objects::make_other(Object object) {
   using enum Object;
   Objects& all = *this;
@@ -178,6 +188,8 @@ curium_handle Objects::make_other(Object object) {
     case ElementwiseKernel: return from(curium_elementwise_kernel_new, "T x, T y", "T z", "z = x * y", "times", "");
     case Trace: return from(curium_trace_begin, std::array{all[Vector]}.data(), 1);
     case Recording: return record_scaling();
+    case Tape: return from(curium_tape_begin, std::array{all[Vector]}.data(), 1);
+    case DoneTape: return differentiate_sum();
     case ReductionKernel:
       return from(curium_reduction_kernel_new, "T x", "T y", "x * x", "a + b", "y = a", "0", "squares", "", "");
     default: break;

@@ -44,6 +44,8 @@ enum class Object : std::uint8_t {
   ReductionKernel,
   Trace,      ///< open, of Vector, and with no call made
   Recording,  ///< of Vector times a parameter
+  Tape,       ///< open, of Vector
+  DoneTape,   ///< of the sum of Vector, which has gone backward
 };
 
 constexpr bool is_array(Object object) { return object < Object::Scope; }
@@ -64,6 +66,7 @@ class Objects {
   curium_handle make_array(Object object);
   curium_handle make_other(Object object);
   curium_recording record_scaling();
+  curium_tape differentiate_sum();
 
   curium_device device_;
   std::map<Object, curium_handle> made_;

@@ -410,6 +410,15 @@ void add_traces(Table& table) {
       {the(Recording), list({the(Doubled)}), count, list({value(1.5)}), count, integer(1), made, result<std::int32_t>});
 }
 
+void add_tapes(Table& table) {
+  CALL(tape_begin, list({the(Vector), the(Transposed)}), count, made);
+  CALL(tape_stand_in, the(Tape), choice(0, 0), made);
+  CALL(tape_backward, the(Tape), list({the(Single)}), count, result<std::int64_t>, result<curium_array>).is_final =
+      true;
+  CALL(tape_gradient, the(DoneTape), choice(0, 0), made);
+  CALL(custom_gradient, the(Doubled), list({the(Vector)}), count, choice(1, INT64_MAX, 1), made);
+}
+
 #undef CALL
 
 }  // namespace
@@ -418,7 +427,7 @@ const std::vector<Sample>& samples() {
   static const Table table = [] {
     Table all;
     for (const auto add : {add_base, add_arrays, add_writes, add_operations, add_linalg, add_random, add_kernels,
-                           add_streams_and_profiles, add_dlpack, add_deferring, add_traces}) {
+                           add_streams_and_profiles, add_dlpack, add_deferring, add_traces, add_tapes}) {
       add(all);
     }
     return all;

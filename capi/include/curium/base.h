@@ -45,6 +45,7 @@ enum {
   CURIUM_ERROR_LINALG = 14,    /**< a singular or indefinite matrix, or a method that did not converge */
   CURIUM_ERROR_OPERATION = 15, /**< bounds that are out of order */
   CURIUM_ERROR_RECORDING = 16, /**< something that a trace cannot record, or a replay would not repeat */
+  CURIUM_ERROR_GRADIENT = 17,  /**< something that would lose a derivative */
   CURIUM_ERROR_HANDLE = 100,   /**< a null or released handle, or one of another kind */
   CURIUM_ERROR_INTERNAL = 101, /**< a fault in the library */
 

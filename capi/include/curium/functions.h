@@ -100,7 +100,9 @@ enum {
   CURIUM_FUNCTION_DOT_AS = 25,
   /** (Array array, DType dtype, ReduceOptions options): As sum, with the elements converted to `dtype`, which the
    *  result has too. */
-  CURIUM_FUNCTION_SUM_AS = 26
+  CURIUM_FUNCTION_SUM_AS = 26,
+  /** (Array array): A copy that counts as a constant for every gradient. */
+  CURIUM_FUNCTION_STOP_GRADIENT = 27
 };
 
 /** A function's name, and a word for each parameter, such as "array integer[] dtype?". The strings last for good.

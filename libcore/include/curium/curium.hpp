@@ -16,6 +16,7 @@
 #include "curium/fft.hpp"
 #include "curium/functions.hpp"
 #include "curium/generator.hpp"
+#include "curium/gradients.hpp"
 #include "curium/index.hpp"
 #include "curium/linalg.hpp"
 #include "curium/npy.hpp"

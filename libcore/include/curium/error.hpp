@@ -24,6 +24,7 @@ enum class ErrorKind : std::uint8_t {
   Linalg,
   Operation,
   Recording,
+  Gradient,
 };
 
 /// The base of every error that the library throws. A call that throws leaves every array as it was.
@@ -59,6 +60,7 @@ using FileError = ErrorOf<ErrorKind::File>;            ///< a file that cannot b
 using LinalgError = ErrorOf<ErrorKind::Linalg>;        ///< a singular or indefinite matrix, or no convergence
 using OperationError = ErrorOf<ErrorKind::Operation>;  ///< bounds that are out of order
 using RecordingError = ErrorOf<ErrorKind::Recording>;  ///< something that a compiled function cannot repeat
+using GradientError = ErrorOf<ErrorKind::Gradient>;    ///< something that would lose a derivative
 
 /// Throws the ErrorOf that kind.
 [[noreturn]] void throw_error(ErrorKind kind, const std::string& message);

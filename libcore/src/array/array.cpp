@@ -2,7 +2,9 @@
 
 #include <vector>
 
+#include "array/tape.hpp"
 #include "array/view.hpp"
+#include "curium/error.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "graph/evaluate.hpp"
@@ -34,6 +36,7 @@ bool Array::is_allocated() const { return view_->storage->is_allocated(); }
 bool Array::is_traced() const { return view_->storage->is_traced() || (view_->offsets && view_->offsets->is_traced()); }
 
 const Array& Array::evaluate() const {
+  const Untaped only_stores;
   const EngineGuard guard(engine_of(*this));
   detail::evaluate(*view_->storage->node());
   return *this;
@@ -46,17 +49,24 @@ void Array::free() const {
 }
 
 Array Array::copy() const {
+  if (is_taped(*this)) return record_as(untaped([&] { return copy(); }), *this);
   const EngineGuard guard(engine_of(*this));
   return array_of(cast_node(node_view(*this), dtype()));
 }
 
 Array Array::cast(DType dtype) const {
   if (dtype == this->dtype()) return *this;
+  if (is_taped(*this)) {
+    if (is_complex(dtype)) fail_derivative("an operation on complex numbers");
+    const Array result = untaped([&] { return cast(dtype); });
+    return is_float(dtype) ? record_as(result, *this) : result;
+  }
   const EngineGuard guard(engine_of(*this));
   return array_of(node_view_as(*this, dtype).node);
 }
 
 void evaluate_all(std::span<const Array> arrays) {
+  const Untaped only_stores;
   std::vector<Array> left(arrays.begin(), arrays.end());
   while (!left.empty()) {
     Engine& engine = engine_of(left.front());

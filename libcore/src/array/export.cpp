@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "array/tape.hpp"
 #include "array/writing.hpp"
 #include "curium/error.hpp"
 #include "curium/sharing.hpp"
@@ -18,6 +19,7 @@ namespace {
 
 /// Exports all of a non-empty array's storage, so none of it may keep a reader.
 const NodePtr& export_storage(const Array& array) {
+  refuse_derivative("sharing memory with other code", array);
   const std::shared_ptr<Storage>& storage = array.impl().storage;
   open_for_writing(Array(std::make_shared<View>(View{storage, Layout::contiguous({storage->size()})})));
   storage->node()->buffer.export_address();

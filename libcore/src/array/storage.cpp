@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "array/tape.hpp"
 #include "array/trace_state.hpp"
 #include "curium/error.hpp"
 #include "curium/origin.hpp"
@@ -39,6 +40,8 @@ Storage& Storage::resolve() const {
 }
 
 const NodePtr& Storage::node() const {
+  if (has_variable && variable_of(*this)) [[unlikely]]
+    fail_derivative("this operation");
   const Storage& own = current();
   if (own.node_) {
     engine_.lock().claim(own.claim_);

@@ -11,6 +11,7 @@
 namespace curium::detail {
 
 class TraceState;
+struct Variable;
 
 /// The elements that an array and its views share. A write may give it another node, while pending
 /// expressions keep the one that they were built on.
@@ -40,7 +41,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   bool was_freed() const { return current().freed_; }
   /// Null if there is none. It never goes to a stand-in.
   const Node* own_node() const { return node_.get(); }
-  /// Throws UnallocatedError if there is none.
+  /// Throws UnallocatedError if there is none, and GradientError if the storage is taped.
   const NodePtr& node() const;
   void bind(NodePtr node);
   void free();
@@ -53,6 +54,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   std::atomic<std::uint64_t> scope = 0;  ///< the number of the Scope that would free it
   std::atomic<bool> kept = false;
+  /// See array/tape.hpp. Only the first may be read without the engine's lock.
+  mutable std::atomic<bool> has_variable = false;
+  mutable std::shared_ptr<Variable> variable;
 
  private:
   friend class TraceState;

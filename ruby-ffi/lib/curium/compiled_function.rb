@@ -16,11 +16,11 @@ module Curium
 
     # Arrays and Floats may differ from call to call, also inside Arrays, Hashes and Structs. The block is recorded
     # again for an array of another type, shape or layout, for any other argument's value, and when a variable that it
-    # uses has changed. Inside another compiled block, it becomes a part of that.
+    # uses has changed. Inside another compiled block or a differentiated one, it becomes a part of that.
     # @raise [RecordingError] for what cannot be recorded, or would go stale
     # @return what the block does
     def call(*arguments, **keywords)
-      return @block.call(*arguments, **keywords) if Compiling.trace
+      return @block.call(*arguments, **keywords) if Compiling.active?
 
       latest = @recordings.first
       return call_another(arguments, keywords) unless latest&.flat && keywords.empty? && latest.state.current?
@@ -58,6 +58,8 @@ module Curium
         raise ArgumentError, "an argument of a compiled function was changed by another thread during the call"
       end
     end
+
+    def forget_older = @recordings = @recordings.first(1).freeze
 
     def put_first(recording)
       @recordings = ([recording] | @recordings).first(CAPACITY).freeze

@@ -6,14 +6,18 @@ require_relative "traced_number"
 module Curium
   # What is behind {Curium.compile}.
   module Compiling
-    %i[CallArguments CapturedState DeviceArithmetic FlatArguments Formula Knowledge NestedNumbers Recording
-       ReplayCall ResultTemplate Snapshot SourceLines Trace Tree Variables Watch].each do |name|
+    %i[CallArguments CapturedState CompensatedSums DeviceArithmetic FlatArguments Formula Knowledge LeftOperand
+       NestedNumbers ReachableCode Recording ReplayCall ResultTemplate Snapshot SourceLines Survey Trace
+       Tree Variables Watch].each do |name|
       autoload name, "#{__dir__}/compiling/#{name.to_s.gsub(/(?<=.)(?=[A-Z])/, '_').downcase}"
     end
 
     class << self
       # @return [Trace, nil] this fiber's
       def trace = Thread.current[:curium_trace]
+
+      # Whether this fiber is tracing or differentiating, so that its numbers may be traced.
+      def active? = !(Thread.current[:curium_trace] || Thread.current[:curium_pullbacks]).nil?
 
       # @return something that is +eql?+ for equal values, even if they are NaN
       def comparable(value)
@@ -27,6 +31,13 @@ module Curium
       # @param line [String, nil] "file:line"
       # @raise [RecordingError]
       def fail_at(line, text) = raise(RecordingError, [line, text].compact.join(": "))
+
+      # Lets go of the memory of each function's recordings, but for its latest.
+      def forget_older_recordings
+        return if Curium.autoload?(:CompiledFunction)
+
+        ObjectSpace.each_object(CompiledFunction) { _1.__send__(:forget_older) }
+      end
 
       # @raise [RecordingError] if this fiber is tracing
       def refuse(what, cure) = trace && fail_at(SourceLines.here, "#{what} cannot be recorded; #{cure}")

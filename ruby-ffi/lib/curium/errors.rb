@@ -23,7 +23,15 @@ module Curium
   class LinalgError < Error; end
 
   # A compiled block does something that cannot be recorded, or that its replays would not repeat.
-  class RecordingError < Error; end
+  class RecordingError < Error
+    def initialize(message = nil)
+      super
+      Thread.current[:curium_trace]&.note_refusal(self)
+    end
+  end
+
+  # Something that would lose a derivative.
+  class GradientError < Error; end
 
   class NArray
     # The values cannot be converted to that type.

@@ -7,27 +7,14 @@ module Curium
   class TracedNumber < Numeric
     KINDS = { Int64: 0, UInt64: 0, DFloat: 0.0, DComplex: Complex(0.0, 0.0) }.freeze
     CURES = {
-      %i[to_f to_i to_int to_r to_c rationalize] =>
+      %i[to_f to_i to_int to_r to_c rationalize i] =>
         "use its operators (`* 1.0` gives a Float, `floor` an Integer), and NMath in place of Math, as in " \
         "`NMath.sqrt(x).extract`",
-      %i[== != < <= > >= <=> zero? positive? negative? nan? finite? infinite? even? odd? clamp times] =>
+      %i[== != < <= > >= <=> zero? positive? negative? nan? finite? infinite? even? odd? clamp times hash] =>
         "select with Curium.where or DFloat.minimum, or return it and decide after the call",
       %i[to_s] => "return it, and print it after the call"
     }.freeze
     private_constant :KINDS, :CURES
-
-    # A plain number on the left of an operator.
-    class Left
-      def initialize(number)
-        @number = number
-      end
-
-      %i[+ - * / % ** fdiv].each do |name|
-        define_method(name) { |right| right.__send__(:combine, name, @number, right) }
-      end
-      %i[< <= > >= <=>].each { |name| define_method(name) { |right| right.public_send(name, @number) } }
-    end
-    private_constant :Left
 
     private_class_method :new
 
@@ -61,6 +48,10 @@ module Curium
 
     def div(other) = integer? && other.integer? ? self / other : (self / other).floor
 
+    def succ = self + 1
+
+    def pred = self - 1
+
     def abs2 = real? ? self * self : refuse(:abs2)
 
     def real = real? ? self : @trace.number_in(array.real)
@@ -75,9 +66,9 @@ module Curium
 
     def real? = example.real?
 
-    def coerce(number) = [Left.new(number), self]
+    def coerce(number) = [Compiling::LeftOperand.new(number), self]
 
-    def eql?(other) = equal?(other)
+    def eql?(other) = equal?(other) || refuse(:eql?)
 
     def inspect = "#<#{self.class} for #{example.integer? ? 'an' : 'a'} #{example.class}>"
 
@@ -100,16 +91,25 @@ module Curium
 
     def array = parts_in(Compiling.trace).last || (@array = @trace.parameter(@term))
 
+    # For a comparison with a plain number on the left.
+    def reversed(name, left) = public_send(name, left)
+
     def as_index = integer? ? array : refuse("indexing by a Float", "take its `floor`")
 
     def refuse(name, cure = "keep it an array, as `keepdims: true` does, or return it and go on after the call")
       parts_in(Compiling.trace)
+      if (method = Compiling::SourceLines.method_outside(__FILE__))
+        name = method
+        cure = "give it plain numbers (a histogram its `range:`), or use operators and Curium.where, or call it later"
+      end
       Compiling.refuse("`#{name}` of a number that differs from call to call", cure)
     end
 
     def combine(name, left, right)
       return with_array(name, right) if right.is_a?(NArray)
       raise TypeError, "#{Shown[right]} cannot be combined with a number" unless right.is_a?(Numeric)
+
+      return @trace.sums.add(left, right) if name == :+ && @trace.sums&.under_way?(left, right)
 
       operands = [left, right]
       has_terms = operands.grep(TracedNumber).all? { _1.__send__(:parts_in, Compiling.trace).first }

@@ -16,6 +16,7 @@ TEST_P(Compile, ReplaysWithNewArraysAndNumbers) {
     return {cumsum(*given[0].array() * given[1])};
   });
   std::vector<Array> results;
+  results.reserve(20);
   for (int call = 0; call < 20; ++call) results.push_back(function({counting({3}) + call, 0.5 * call}).front());
 
   for (int call = 0; call < 20; ++call)

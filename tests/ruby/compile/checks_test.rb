@@ -68,4 +68,10 @@ class CompiledChecksTest < CompileTestCase
     assert_raises(IndexError) { elsewhere.call { (result + 1).sum } }
     assert_raises(IndexError) { Curium.synchronize }
   end
+
+  on_each_device "the result of a replay that failed raises each time that it is read" do
+    result = Curium.compile { |x, index| x[index] * 2 }.call(DFloat[1, 2], Int32[9])
+
+    2.times { assert_raises(IndexError) { result.to_a } }
+  end
 end

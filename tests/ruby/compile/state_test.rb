@@ -15,9 +15,17 @@ class CompiledStateTest < CompileTestCase
 
     def scaled(input) = input * @weights * @rate
 
-    def counted(input) = input * (@steps += 1)
+    def scheduled(input) = input * (@calls < 90 ? 1.0 : SETTINGS[:scale] * 0.5)
+
+    def accumulate(input) = ((@steps += 1) % 10).zero? ? input : input * 0
 
     def rebind(input) = @weights -= input
+  end
+
+  # State in a module.
+  module Defaults
+    singleton_class.attr_accessor :gain
+    self.gain = 1
   end
 
   SETTINGS = { scale: 1.0 } # rubocop:disable Style/MutableConstant -- a test changes it
@@ -85,7 +93,7 @@ class CompiledStateTest < CompileTestCase
   on_cpu "so does leaving one in an object or a container", signatures: false do
     model = Model.new
     losses = [1.0]
-    message = /state_test.rb:#{Model.instance_method(:rebind).source_location.last}: .*store it into/
+    message = /state_test.rb:#{Model.instance_method(:rebind).source_location.last}: .*`@weights`.*`store`/
 
     assert_error(RecordingError, message) { Curium.compile { model.rebind(_1) }.call(DFloat[2]) }
     assert_refused(/number was made.*return it/, DFloat[2]) { |x| (losses << x.sum) && nil }
@@ -107,17 +115,86 @@ class CompiledStateTest < CompileTestCase
   end
 
   on_each_device "a block that would record something else raises, with the line", signatures: false do
-    model = Model.new
     clock = Enumerator.produce(1.0) { _1 + 1 }
     line = __LINE__ + 1
     blocks = [->(x, _) { x * clock.next }, ->(x, y) { x * (y * clock.next) }, ->(x, _) { x + DFloat[clock.next] }]
-    counting = [->(x, _) { model.counted(x) }, Model.instance_method(:counted).source_location.last]
-    [*blocks.map { [_1, line] }, counting].each do |block, expected|
+    blocks.each do |block|
       function = Curium.compile(&block)
       function.call(DFloat[1], 0.5)
 
-      assert_error(RecordingError, /state_test.rb:#{expected}: .*stale/) { function.call(DFloat[1], 0.5) }
+      assert_error(RecordingError, /state_test.rb:#{line}: .*stale/) { function.call(DFloat[1], 0.5) }
     end
+  end
+
+  on_cpu "a counter that the code reads is never ignored, nor is what stands beside one that it does not" do
+    model = Model.new
+    options = { rate: 1.0, loss: 0 }
+    runs = []
+    functions = [Curium.compile { model.scheduled(_1) }, Curium.compile { (runs << 1) && (_1 * options[:rate]) }]
+    results = Array.new(100) do |call|
+      options.update(loss: model.calls = call, rate: call < 90 ? 1.0 : 0.5)
+      functions.map { _1.call(DFloat[1])[0] }
+    end
+
+    assert_equal ([[1, 1]] * 90) + ([[0.5, 0.5]] * 10), results
+    assert_operator runs.size, :<, 16
+  end
+
+  on_cpu "a counter that a method or a closure advances raises", signatures: false do
+    model = Model.new
+    counts = { calls: 0 }
+    in_method = /state_test.rb:#{Model.instance_method(:accumulate).source_location.last}: .*`@steps`/
+    blocks = { in_method => ->(x) { model.accumulate(x) }, /`calls`/ => ->(x) { (counts[:calls] += 1) && x } }
+    blocks.each do |name, block|
+      function = Curium.compile(&block).tap { _1.call(DFloat[1]) }
+
+      assert_error(RecordingError, name) { function.call(DFloat[1]) }
+    end
+  end
+
+  on_cpu "the attributes of modules, and what methods name, are watched" do
+    model = Model.new.tap { _1.calls = 100 }
+    function = warmed { |x| model.scheduled(x) * Defaults.gain * (Thread.current[:compiled_state_test] || 1) }
+    changes = [-> { SETTINGS[:scale] = 2.0 }, -> { Defaults.gain = 3 }, -> { Thread.current[:compiled_state_test] = 2 }]
+    results = changes.map { |change| change.call && function.call(DFloat[1])[0] }
+
+    assert_equal [1, 3, 6], results
+  ensure
+    SETTINGS[:scale] = 1.0
+    Defaults.gain = 1
+    Thread.current[:compiled_state_test] = nil
+  end
+
+  on_cpu "freezing a captured array stops its writes" do
+    total = DFloat[0]
+    function = warmed { total.store(total + _1) }
+    total.freeze
+
+    assert_raises(FrozenError) { function.call(DFloat[1]) }
+  end
+
+  on_cpu "a refusal that the block rescues still counts", signatures: false do
+    block = proc do |x|
+      x.sum.positive? ? x : -x
+    rescue RecordingError
+      x * 0
+    end
+
+    assert_error(RecordingError, /positive\?/) { Curium.compile(&block).call(DFloat[1]) }
+  end
+
+  on_each_device "captured arrays go with their function, and older recordings when memory is asked for" do
+    Curium.release_memory
+    function = Curium.compile { |x| x.dot(x.transpose).cumsum.sum }
+    grown = growth do
+      (300..319).each do |length|
+        captured = DFloat.new(length, length).seq
+        Curium.compile { captured.sum }.call + function.call(DFloat.ones(length, 2))
+      end
+      Curium.release_memory
+    end
+
+    assert_operator grown[:live_bytes], :<, 6 * DFloat.new(320, 320).byte_size
   end
 
   on_cpu "a method or a symbol can be compiled" do

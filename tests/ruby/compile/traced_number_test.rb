@@ -116,4 +116,19 @@ class TracedNumberTest < CompileTestCase
 
     assert_equal [true, true, "#<Curium::TracedNumber for a Float>", "#<Curium::TracedNumber for an Integer>"], seen
   end
+
+  on_each_device "Ruby's sum of traced Floats is compensated, as that of plain ones is", signatures: false do
+    assert_replays(->(n) { [Array.new(6) { sample(n + (9 * _1), 3) * (10**_1) }, n + 0.5] }) do |all, rate|
+      [all.sum { (_1 * _1).sum }, all.each_with_index.sum { |x, place| x[0] * place }, all.map(&:sum).reduce(:+),
+       [rate, 0.1, 0.2, 1e17, -1e17].sum, all.sum(&:argmax)]
+    end
+    assert_refused(/put a traced one first/, 0.5) { |rate| [0.1, 0.2, rate].sum }
+  end
+
+  on_cpu "a traced number is no key, and a method that needs a plain one names itself", signatures: false do
+    assert_refused(/`hash`/, DFloat[1, 2]) { |x| { 0 => 1.0 }.fetch(x.argmax, 0.0) }
+    assert_refused(/`percentile`.*plain numbers/, DFloat[1, 2], 0.5) { |x, share| x.percentile(share) }
+    assert_refused(/inside a Complex/, 0.5) { |rate| Complex(1, rate) }
+    assert_replays(->(n) { [Int32[n, 2]] }) { |x| [7.div(x[1]), x[0].succ, x[0].pred] }
+  end
 end

@@ -43,7 +43,7 @@ module SignatureChecker
   # RBS would wrap the block in one that keeps what it is given, which a compiled block must not do.
   module UnwrappedCompile
     def hook_singleton_method(owner, name, **)
-      super unless owner.name == "Curium" && name == :compile
+      super unless owner.name == "Curium" && (name in :compile | :grad | :value_and_grad | :custom_gradient)
     end
   end
 

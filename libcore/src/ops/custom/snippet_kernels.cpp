@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "array/tape.hpp"
 #include "curium/error.hpp"
 #include "curium/snippets.hpp"
 #include "ops/custom/signature.hpp"
@@ -65,6 +66,7 @@ std::size_t ElementwiseKernel::input_count() const { return signature_->input_co
 std::size_t ElementwiseKernel::output_count() const { return signature_->output_count(); }
 
 std::vector<Array> ElementwiseKernel::operator()(std::span<const Operand> arguments, const Extent& extent) const {
+  if (is_any_taped(arguments)) fail_derivative(definition_->name);
   const Snippet snippet{.name = definition_->name,
                         .preamble = definition_->preamble,
                         .body = definition_->operation,
@@ -94,6 +96,7 @@ ReductionKernel::ReductionKernel(Definition definition)
 
 Array ReductionKernel::operator()(std::span<const Operand> inputs, const ReduceOptions& options) const {
   const Definition& code = *definition_;
+  if (is_any_taped(inputs)) fail_derivative(code.name);
   if (inputs.size() != signature_->input_count()) {
     fail<ArgumentError>("{} takes {} arguments, not {}", code.name, signature_->input_count(), inputs.size());
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "array/tape.hpp"
 #include "array/view.hpp"
 #include "curium/cooperation.hpp"
 #include "curium/elementwise.hpp"
@@ -49,6 +50,7 @@ std::optional<Deferred> try_to_build(std::span<const Operand> operands, Build bu
   Engine& engine = engine_of(*operands.front().array());
   try {
     const Deferring deferring(engine);
+    if (is_any_taped(operands)) return std::nullopt;
     if (std::ranges::any_of(operands, [&](const Operand& operand) { return is_likely_to_launch(operand, engine); }))
       return std::nullopt;
     Array result = build();

@@ -10,6 +10,7 @@
 #include "curium/reductions.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/elementwise/mixed_operands.hpp"
 #include "ops/elementwise/traced_operands.hpp"
 #include "ops/index/assignment.hpp"
@@ -172,6 +173,8 @@ class Application {
 }  // namespace
 
 Array apply_op(Op op, std::span<const Operand> operands, std::optional<DType> dtype) {
+  if (is_any_taped(operands)) [[unlikely]]
+    return taped_apply(op, operands, dtype);
   const Application application(op, operands, dtype);
   const EngineGuard guard(engine_of(application.first()));
   return array_of(application.build());
@@ -182,7 +185,8 @@ Array apply_op_inplace(Op op, std::span<const Operand> operands, const Array& ta
   check_same_device(to_string(op), application.first(), target);
   const EngineGuard guard(engine_of(target));
   if (application.result_type() != target.dtype() || application.shape() != target.shape())
-    return array_of(application.build());
+    return apply_op(op, operands);
+  if (is_any_taped(operands) || is_taped(target)) return target.assign(apply_op(op, operands));
   write(target, application.build());
   return target;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfloat>
 
+#include "array/tape.hpp"
 #include "array/trace_state.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/shaping.hpp"
@@ -66,8 +67,7 @@ class TracedNumber {
   Array checked_for(DType dtype) const {
     Array number = value_;
     if (is_complex(number.dtype()) && !is_complex(dtype)) {
-      check_in_replay(imag(number) != 0,
-                      {ErrorKind::Range, message("a traced number is not real, as {} needs", dtype)});
+      refuse_any(imag(number) != 0, ErrorKind::Range, message("a traced number is not real, as {} needs", dtype));
       number = real(number);
     }
     if (!curium::is_integer(dtype)) return number;
@@ -75,8 +75,8 @@ class TracedNumber {
     const double end = is_unsigned(dtype) ? 2 * half_range : half_range;
     const Bounds allowed{static_cast<Bounds::Integer>(-half_range), static_cast<Bounds::Integer>(end) - 1};
     if (!is_integer() || !bounds_of(node_view(number)).lies_within(allowed)) {
-      check_in_replay(~((number >= -half_range) & (number < end)),
-                      {ErrorKind::Range, message("a traced number is out of range for {}", dtype)});
+      refuse_any(~((number >= -half_range) & (number < end)), ErrorKind::Range,
+                 message("a traced number is out of range for {}", dtype));
     }
     return number;
   }
@@ -84,7 +84,7 @@ class TracedNumber {
   template <class Make>
   Array once(int question, Make make) const {
     TraceState* const trace = TraceState::active();
-    if (trace == nullptr) throw ArgumentError("a traced number can be used only in its trace");
+    if (trace == nullptr) return make();
     const std::pair key(value_.impl().storage.get(), question);
     if (const auto found = trace->derived.find(key); found != trace->derived.end()) return found->second;
     return trace->derived.emplace(key, make().evaluate()).first->second;
@@ -143,6 +143,8 @@ class TracedOperation {
 }  // namespace
 
 std::optional<Operand> traced_number_in(const Array& array) {
+  if (array.size() == 1 && is_taped(array))
+    return Operand::traced(read_only(reshape(array, {}).cast(DType::DFloat).copy()));
   TraceState* const trace = TraceState::active();
   if (trace == nullptr || array.size() != 1) return std::nullopt;
   const Array element = reshape(array, {});

@@ -2,6 +2,7 @@
 #include <span>
 #include <string_view>
 
+#include "array/tape.hpp"
 #include "array/view.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
@@ -128,19 +129,23 @@ class Transform {
 }  // namespace
 
 Array fft(const Array& signal, const FftOptions& options) {
+  refuse_derivative("fft", signal);
   return Transform("fft", Kind::Forward, signal, options).apply(signal);
 }
 
 Array ifft(const Array& spectrum, const FftOptions& options) {
+  refuse_derivative("ifft", spectrum);
   return Transform("ifft", Kind::Inverse, spectrum, options).apply(spectrum);
 }
 
 Array rfft(const Array& signal, const FftOptions& options) {
   if (is_complex(signal.dtype())) fail<TypeError>("rfft is not defined for {}; use fft", signal.dtype());
+  refuse_derivative("rfft", signal);
   return Transform("rfft", Kind::FromReal, signal, options).apply(signal);
 }
 
 Array irfft(const Array& spectrum, const FftOptions& options) {
+  refuse_derivative("irfft", spectrum);
   return Transform("irfft", Kind::ToReal, spectrum, options).apply(spectrum);
 }
 

@@ -13,6 +13,7 @@
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "graph/evaluate.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/elementwise/traced_operands.hpp"
 #include "ops/index/collisions.hpp"
 #include "ops/reduce/deferred_checks.hpp"
@@ -71,6 +72,8 @@ void scatter_extreme(std::string_view name, Collision collision, const Array& ta
   check_source(name, selected, values);
   if (selected.size() == 0) return;
 
+  if (is_taped(target) || is_taped(values))
+    return taped_scatter_extreme(selected, values, [&] { scatter_extreme(name, collision, target, indices, values); });
   const DType dtype = target.dtype();
   const Array offered = array_of(source_node(selected, values));
   selected.evaluate();
@@ -120,6 +123,10 @@ void detail::write(const Array& target, const NodePtr& source) {
 
 const Array& Array::assign(const Operand& source) const {
   check_source("store", *this, source);
+  if (size() > 0 && (is_taped(*this) || is_taped(source))) [[unlikely]] {
+    taped_assign(*this, source);
+    return *this;
+  }
   const EngineGuard guard(engine_of(*this));
   if (size() == 1 && source.scalar() != nullptr && !is_tracing()) {
     write_element(*this, *source.scalar());
@@ -140,6 +147,7 @@ void scatter_add(const Array& target, std::span<const Index> indices, const Oper
     selected += values;
     return;
   }
+  if (is_taped(target) || is_taped(values)) return taped_scatter_add(selected, values);
 
   constexpr double steps_per_addend = 48;
   if (engine_of(target).capabilities.has_host_memory) expect_long_passes(steps_per_addend * selected.size());

@@ -1,6 +1,7 @@
 #include "curium/selection.hpp"
 
 #include "array/call.hpp"
+#include "array/tape.hpp"
 #include "array/trace_state.hpp"
 #include "curium/elementwise.hpp"
 #include "device/work.hpp"
@@ -54,6 +55,7 @@ Array select_nonzero(const Array& array, DType position_type) {
 }  // namespace
 
 Array nonzero(const Array& array) {
+  const Untaped positions_are_constant;
   const DType position_type = index_type(array.size());
   if (array.size() == 0) return {{0}, position_type, array.device()};
   return host_read(engine_of(array), [&] { return select_nonzero(array, position_type); });

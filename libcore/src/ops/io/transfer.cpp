@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/call.hpp"
+#include "array/tape.hpp"
 #include "array/trace_state.hpp"
 #include "array/view.hpp"
 #include "array/writing.hpp"
@@ -103,6 +104,7 @@ Array from_bytes(std::span<const std::byte> bytes, const Dims& shape, DType dtyp
 }
 
 void Array::read(std::span<std::byte> destination) const {
+  refuse_derivative("reading values on the host", *this);
   check_byte_count(destination.size(), shape(), dtype());
   if (destination.empty()) return;
   Engine& engine = engine_of(*this);
@@ -113,6 +115,7 @@ void Array::read(std::span<std::byte> destination) const {
 }
 
 Scalar Array::item() const {
+  refuse_derivative("reading a value on the host", *this);
   if (size() != 1) fail<ShapeError>("an array of shape {} is not one number", shape());
   return host_read(engine_of(*this), [&] {
     const EngineGuard guard(engine_of(*this));
@@ -122,6 +125,10 @@ Scalar Array::item() const {
 
 Array Array::to(Device device) const {
   if (device == this->device()) return *this;
+  if (is_taped(*this)) {
+    return record(untaped([&] { return to(device); }), *this,
+                  [own = this->device()](const Array& cotangent) { return cotangent.to(own); });
+  }
   refuse_in_trace("a copy between devices", "move the array before or after the call");
   if (size() == 0) return {shape(), dtype(), device};
   Engine& destination = Engine::of(device);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "curium/elementwise.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/routines.hpp"
 #include "ops/linalg/scaling.hpp"
@@ -63,6 +64,10 @@ Array solve_with_factor(const Task& task, const Array& factor, Triangle triangle
 }  // namespace
 
 Array solve_triangular(const Array& a, const Array& b, Triangle triangle) {
+  if (is_taped(a) || is_taped(b)) {
+    const Array value = untaped([&] { return solve_triangular(a, b, triangle); });
+    return record_as(value, solve(triangle_of(a, triangle), b));
+  }
   const Task task("solve_triangular", a, Form::Square);
   const Array sides = task.right_side(a, b);
   const DType dtype = lapack_type(a, b);
@@ -72,11 +77,14 @@ Array solve_triangular(const Array& a, const Array& b, Triangle triangle) {
   return solution(x, b.rank() == 1);
 }
 
-Array cholesky(const Array& a, Triangle triangle) { return factor_beside("cholesky", a, triangle, 0); }
+Array cholesky(const Array& a, Triangle triangle) {
+  return is_taped(a) ? taped_cholesky(a, triangle) : factor_beside("cholesky", a, triangle, 0);
+}
 
 Array cho_fact(const Array& a, Triangle triangle) { return factor_beside("cho_fact", a, triangle, a); }
 
 Array cho_solve(const Array& factor, const Array& b, Triangle triangle) {
+  refuse_derivative("cho_solve", b);
   const Task task("cho_solve", factor, Form::Square);
   const Array sides = task.right_side(factor, b);
   return solution(solve_with_factor(task, factor, triangle, sides, lapack_type(factor, b)), b.rank() == 1);

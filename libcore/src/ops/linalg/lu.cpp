@@ -15,6 +15,7 @@
 #include "curium/reductions.hpp"
 #include "curium/selection.hpp"
 #include "curium/shaping.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/linalg/careful_lu.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/routines.hpp"
@@ -157,6 +158,7 @@ namespace curium::linalg {
 using namespace detail;
 
 Array solve(const Array& a, const Array& b) {
+  if (is_taped(a) || is_taped(b)) return taped_solve(a, b);
   const Task task("solve", a, Form::SquareStack);
   check_same_device("solve", a, b);
   const std::int64_t n = rows_of(a);
@@ -176,12 +178,14 @@ Array solve(const Array& a, const Array& b) {
 }
 
 Array inv(const Array& a) {
+  if (is_taped(a)) return taped_inv(a);
   const Task task("inv", a, Form::SquareStack);
   const Elimination elimination(task, a, lapack_type(a));
   return elimination.solve(elimination.identity()).copy();
 }
 
 Array det(const Array& a) {
+  if (is_taped(a)) return taped_det(a);
   const Task task("det", a, Form::SquareStack);
   const Elimination elimination(task, a, lapack_type(a));
   if (a.size() == 0) return ones(batch_of(a), lapack_type(a), a.device());
@@ -196,6 +200,7 @@ Array det(const Array& a) {
 }
 
 LogDeterminant slogdet(const Array& a) {
+  if (is_taped(a)) return taped_slogdet(a);
   const Task task("slogdet", a, Form::SquareStack);
   const DType dtype = lapack_type(a);
   const Elimination elimination(task, a, dtype);
@@ -222,6 +227,7 @@ LuFactors lu_fact(const Array& a) {
 }
 
 Array lu_solve(const LuFactors& factors, const Array& b, Transform transform) {
+  refuse_derivative("lu_solve", b);
   const Task task("lu_solve", factors.lu, Form::Square);
   const Array sides = task.right_side(factors.lu, b);
   return solution(Elimination(task, factors, lapack_type(factors.lu, b)).solve(sides, transform), b.rank() == 1);

@@ -12,6 +12,7 @@
 #include "curium/arranging.hpp"
 #include "device/blas.hpp"
 #include "device/caller.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "runtime/engine.hpp"
 #include "support/digest.hpp"
@@ -161,6 +162,10 @@ BlasOperand::BlasOperand(const Array& array, DType dtype, const Dims& batch) : v
 
 Array matrix_product(const Array& a, const Array& b, ProductTypes types, const Dims& batch, const Dims& shape,
                      Precision precision) {
+  if (is_taped(a) || is_taped(b)) {
+    const Array value = untaped([&] { return matrix_product(a, b, types, batch, shape, precision); });
+    return record_product(value, a, b, batch, precision);
+  }
   Engine& engine = engine_of(a);
   const DType working =
       blas_for(engine.backend(), types.factors, types.result).working_type(types.factors);  // or the library is missing

@@ -10,6 +10,7 @@
 #include "curium/elementwise.hpp"
 #include "curium/reductions.hpp"
 #include "curium/shaping.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/linalg/lu.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/svd.hpp"
@@ -38,11 +39,11 @@ Array euclidean(const Array& a, const Dims& axes) {
     return is_complex(x.dtype()) ? square(real(x)) + square(imag(x)) : square(x);
   };
   if (real_type(a.dtype()) == DType::SFloat) {
-    return sqrt(total(squares(a.cast(promote(a.dtype(), DType::DFloat))), axes)).cast(DType::SFloat);
+    return root_of_squares(total(squares(a.cast(promote(a.dtype(), DType::DFloat))), axes)).cast(DType::SFloat);
   }
   const Array greatest = extreme(abs(a), axes, 1);
   const Array scale = where(greatest > 0x1p400, 0x1p-600, where(greatest < 0x1p-400, 0x1p600, 1.0));
-  return sqrt(total(squares(a * scale), axes)) / scale;
+  return root_of_squares(total(squares(a * scale), axes)) / scale;
 }
 
 Array vector_norm(const Array& a, const Dims& axes, double p) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <optional>
 
+#include "array/tape.hpp"
 #include "curium/arranging.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
@@ -50,7 +51,8 @@ Array square_repeatedly(Array excess, int times) {
 }  // namespace
 
 Array matrix_power(const Array& a, std::int64_t exponent) {
-  const Task task("matrix_power", a, Form::SquareStack);
+  const Task task =
+      untaped([&] { return Task("matrix_power", a, Form::SquareStack); });  // the products have the derivative
   Array base = a.cast(lapack_type(a));
   if (exponent < 0) {
     const Elimination elimination(task, a, base.dtype());

@@ -8,6 +8,7 @@
 #include "curium/elementwise.hpp"
 #include "curium/reductions.hpp"
 #include "curium/shaping.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/routines.hpp"
 #include "ops/linalg/scaling.hpp"
@@ -86,6 +87,7 @@ Array divide_rows(const Array& projections, const Array& s, const Array& kept) {
 }  // namespace
 
 Svd svd(const Array& a, SvdJob job, SvdDriver driver) {
+  if (job == SvdJob::OnlyValues && is_taped(a)) return {taped_singular_values("svd", a, driver)};
   const Task task("svd", a, Form::Stack);
   const auto [s, u, vt] = decompose(task, a, lapack_type(a), job, driver);
   return job == SvdJob::OnlyValues ? Svd{s} : Svd{s, u.copy(), vt.copy()};
@@ -148,6 +150,7 @@ LeastSquares lstsq(const Array& a, const Array& b, Cutoff cutoff) {
 namespace curium::detail {
 
 Array singular_values(std::string_view operation, const Array& a, linalg::SvdDriver driver) {
+  if (is_taped(a)) return taped_singular_values(operation, a, driver);
   const Task task(operation, a, Form::Stack);
   return linalg::decompose(task, a, lapack_type(a), linalg::SvdJob::OnlyValues, driver).s;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/tape.hpp"
 #include "curium/arranging.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/reductions.hpp"
@@ -47,6 +48,7 @@ void check_form(std::string_view operation, const Array& a, Form form) {
 
 Task::Task(std::string_view operation, const Array& a, Form form)
     : operation_(operation), engine_(checked_engine(operation, a, form)), guard_(engine_) {
+  refuse_derivative(operation, a);
   const double work = static_cast<double>(a.size()) * std::min(rows_of(a), columns_of(a));
   // On a GPU, even a small problem waits for all the work before it.
   if (work > long_work || engine_.capabilities.is_asynchronous) before_blocking();

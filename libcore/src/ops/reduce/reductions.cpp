@@ -12,6 +12,7 @@
 #include "curium/error.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/reduce/reduction_order.hpp"
 #include "ops/reduce/staged_reduction.hpp"
 #include "ops/reduce/statistics.hpp"
@@ -116,6 +117,7 @@ Array detail::reduce_by(Reducer reducer, NodeView source, const AxisGroup& reduc
 }
 
 Array reduce(Reduction reduction, const Array& array, const ReduceOptions& options) {
+  if (is_taped(array)) return taped_reduce(reduction, array, options);
   const AxisGroup reduced(to_string(reduction), array.shape(), options.axes);
   const Dims shape = reduced.reduced_shape(options.keepdims);
   const DType input = input_type(reduction, array.dtype());

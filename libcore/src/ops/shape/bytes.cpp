@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "array/call.hpp"
+#include "array/tape.hpp"
 #include "graph/engine_guard.hpp"
 #include "graph/plan.hpp"
 
@@ -23,6 +24,7 @@ Array reinterpret(const Array& array, DType dtype, const Dims& shape) {
 }  // namespace
 
 Array swap_bytes(const Array& array) {
+  refuse_derivative("swap_bytes", array);
   const std::int64_t width = bytes_of(1, array.dtype());
   if (width == 1 || array.size() == 0) return array.copy();
   const EngineGuard guard(engine_of(array));

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "array/call.hpp"
+#include "array/tape.hpp"
 #include "graph/engine_guard.hpp"
 
 namespace curium::detail {
@@ -30,8 +31,18 @@ std::vector<Index> along_axis(std::size_t axis, Index index) {
 }
 
 Array reshaped_copy(const Array& array, const Dims& shape) {
+  if (is_taped(array)) {
+    return record(untaped([&] { return reshaped_copy(array, shape); }), array,
+                  [own = array.shape()](const Array& cotangent) { return in_shape(cotangent, own); });
+  }
   const EngineGuard guard(engine_of(array));
   return Array(make_recycled<View>(View{Storage::holding(copy_of(node_view(array)).node), Layout::contiguous(shape)}));
+}
+
+Array in_shape(const Array& array, const Dims& shape) {
+  if (array.shape() == shape) return array;
+  std::optional<Layout> layout = compose(Layout::contiguous(shape), array.impl().layout);
+  return layout ? with_layout(array, std::move(*layout)) : reshaped_copy(array, shape);
 }
 
 }  // namespace curium::detail

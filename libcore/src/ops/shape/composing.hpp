@@ -28,4 +28,7 @@ std::vector<Index> along_axis(std::size_t axis, Index index);
 /// offsets.
 Array reshaped_copy(const Array& array, const Dims& shape);
 
+/// The array itself if it has that shape, else a view if strides can give one, else a copy.
+Array in_shape(const Array& array, const Dims& shape);
+
 }  // namespace curium::detail

@@ -13,6 +13,7 @@
 #include "graph/engine_guard.hpp"
 #include "graph/joins.hpp"
 #include "graph/plan.hpp"
+#include "ops/derivatives.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
 
@@ -166,6 +167,7 @@ Dims padded_shape(const Dims& shape, const Dims& before, const Dims& after) {
 }  // namespace
 
 Array concatenate(std::span<const Array> arrays, std::int64_t axis) {
+  if (is_any_taped(arrays)) return taped_concatenate(arrays, axis);
   if (arrays.empty()) throw ArgumentError("concatenate needs at least one array");
   const Array& first = arrays.front();
   const std::size_t joined = checked_axis("concatenate", axis, first.rank());
@@ -194,6 +196,11 @@ Array concatenate(std::span<const Array> arrays, std::int64_t axis) {
 }
 
 Array roll(const Array& array, std::int64_t shift, std::int64_t axis) {
+  if (is_taped(array)) {
+    return record(untaped([&] { return roll(array, shift, axis); }), array, [shift, axis](const Array& cotangent) {
+      return roll(cotangent, -(shift % cotangent.shape()[checked_axis("roll", axis, cotangent.rank())]), axis);
+    });
+  }
   const std::size_t rolled = checked_axis("roll", axis, array.rank());
   if (array.size() == 0) return array.copy();
   const std::int64_t length = array.shape()[rolled];
@@ -220,6 +227,7 @@ Array roll(const Array& array, std::int64_t shift, std::int64_t axis) {
 }
 
 Array pad(const Array& array, const Dims& before, const Dims& after, PadMode mode, Scalar value) {
+  if (is_taped(array)) return taped_pad(array, before, after, mode, value);
   const Dims shape = padded_shape(array.shape(), before, after);
   const EngineGuard guard(engine_of(array));
   if (mode == PadMode::Constant || product(shape) == 0) {

@@ -6,6 +6,7 @@
 #include "curium/error.hpp"
 #include "curium/shaping.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/shape/axis_group.hpp"
 #include "ops/sort/chunked_scan.hpp"
 #include "ops/sort/scans.hpp"
@@ -46,6 +47,7 @@ Array detail::scan_along(std::string_view operation, const Array& array, const D
 }
 
 Array scan(Reduction reduction, const Array& array, const ScanOptions& options) {
+  if (is_taped(array)) return taped_scan(reduction, array, options);
   if (reduction != Reduction::Sum && reduction != Reduction::Prod) {
     fail<ArgumentError>("scan: there is no running {}, only a sum and a prod", reduction);
   }

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "array/call.hpp"
+#include "array/tape.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
@@ -63,6 +64,7 @@ Array search_by_value(const Array& sorted, const Array& values, Side side) {
 }  // namespace
 
 Array searchsorted(const Array& sorted, const Operand& values, Side side) {
+  const Untaped positions_are_constant;
   check_ordered("searchsorted", sorted.dtype());
   if (sorted.rank() != 1)
     fail<DimensionError>("searchsorted: the sorted array has shape {}, not one axis", sorted.shape());

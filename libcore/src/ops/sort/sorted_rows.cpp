@@ -5,6 +5,7 @@
 #include "device/algorithms.hpp"
 #include "device/work.hpp"
 #include "graph/build.hpp"
+#include "ops/derivatives.hpp"
 #include "runtime/engine.hpp"
 #include "support/digest.hpp"
 #include "support/message.hpp"
@@ -16,6 +17,8 @@ void check_ordered(std::string_view operation, DType dtype) {
 }
 
 Array sort_rows(const Array& rows, std::int64_t length, std::optional<DType> position_type) {
+  if (!position_type && is_taped(rows)) return taped_sort_rows(rows, length);
+  const Untaped positions_are_constant;
   Engine& engine = engine_of(rows);
   const DType result_type = position_type.value_or(rows.dtype());
   if (rows.size() == 0) return {rows.shape(), result_type, rows.device()};
@@ -37,6 +40,7 @@ Array sort_rows(const Array& rows, std::int64_t length, std::optional<DType> pos
 }
 
 Array elements_at(const Array& array, const Array& positions) {
+  if (is_taped(array)) return with_positions(array, cast_node(node_view(positions), DType::Int64), true).copy();
   return array_of(gather_node(node_view_as(positions, DType::Int64), node_view(array).node));
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "array/call.hpp"
+#include "array/tape.hpp"
 #include "curium/arranging.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
@@ -32,9 +33,9 @@ constexpr std::int64_t launches_per_round = 4;
 
 /// `rows` is a contiguous matrix, and `columns` has some Int64 positions for each of its rows.
 Array take_from_rows(const Array& rows, const Array& columns) {
-  const NodeView source = node_view(rows);
-  const Array starts = seq({rows.shape()[0], 1}, source.layout.offset, rows.shape()[1], DType::Int64, rows.device());
-  return array_of(gather_node(node_view(starts + columns), source.node));
+  const Array starts =
+      seq({rows.shape()[0], 1}, rows.impl().layout.offset, rows.shape()[1], DType::Int64, rows.device());
+  return elements_at(whole_storage(rows), starts + columns);
 }
 
 Array top_columns_by_sorting(const Array& rows, std::int64_t k, bool largest) {
@@ -85,7 +86,7 @@ TopK topk(const Array& array, std::int64_t k, std::int64_t axis, bool largest) {
   const EngineGuard guard(engine_of(array));
   const Array lines = AxisGroup("topk", array.shape(), {axis}).to_rows(array);
   const Array rows = reshape(lines.is_contiguous() ? lines : lines.copy(), {array.size() / length, length});
-  const Array columns = top_columns(rows, k, largest);
+  const Array columns = untaped([&] { return top_columns(rows, k, largest); });
 
   const AxisGroup group("topk", shape, {axis});
   Dims by_rows = lines.shape();

@@ -1,3 +1,4 @@
+#include "array/tape.hpp"
 #include "array/view.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
@@ -34,6 +35,7 @@ Array run_lengths(const Array& starts, std::int64_t size) {
 
 Unique unique(const Array& array, const UniqueOptions& options) {
   check_ordered("unique", array.dtype());
+  refuse_derivative("unique", array);
   constexpr double steps_per_element = 128;
   if (engine_of(array).capabilities.has_host_memory) expect_long_passes(steps_per_element * array.size());
   if (array.size() > long_sort) before_blocking();

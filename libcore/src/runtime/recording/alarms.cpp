@@ -102,8 +102,7 @@ void raise_failed_checks(const Allocation* read) {
     raise(*own.alarm);
   }
   Alarm* const alarm = read != nullptr ? read->watch.alarm : nullptr;
-  const bool is_others = alarm != nullptr && std::ranges::count(own_alarms, alarm, &OwnAlarm::alarm) == 0;
-  if (is_others && failed_replay(*alarm) == read->watch.replay) raise(*alarm);
+  if (alarm != nullptr && failed_replay(*alarm) == read->watch.replay) raise(*alarm);
 }
 
 }  // namespace curium::detail

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "curium/compile.hpp"
+#include "curium/gradients.hpp"
 
 namespace curium {
 
@@ -35,7 +36,7 @@ class detail::CompiledState {
   explicit CompiledState(CompiledFunction::Function function) : function_(std::move(function)) {}
 
   std::vector<Array> call(std::span<const Operand> arguments) {
-    if (Trace::is_active()) return function_(arguments);
+    if (Trace::is_active() || Tape::is_any_open()) return function_(arguments);
     std::vector<Array> arrays;
     std::vector<Scalar> parameters;
     for (const Operand& argument : arguments) {

@@ -9,6 +9,7 @@ namespace curium::detail {
 
 void drop_dead_code(CommandList& list, std::span<const int> wanted) {
   std::vector<bool> is_live;
+  is_live.reserve(list.buffers.size());
   for (const VirtualBuffer& buffer : list.buffers)
     is_live.push_back(buffer.role == VirtualBuffer::Role::External || buffer.role == VirtualBuffer::Role::Result);
   for (const int buffer : wanted) is_live[buffer] = true;

@@ -42,7 +42,8 @@ std::vector<PlannedLaunch> group_small_maps(CommandList& list) {
     const bool may_join = is_groupable(command, list.buffers);
     Group* home = nullptr;
     const std::size_t furthest = may_join ? groups.size() - std::min(groups.size(), look_back) : groups.size();
-    for (std::size_t index = groups.size(); index-- > furthest && !conflict(groups[index].touches, touches);) {
+    for (std::size_t index = groups.size(); index-- > furthest;) {
+      if (conflict(groups[index].touches, touches)) break;
       if (groups[index].has_room_for(command) && groups[index].depth.may_join(depths[number])) home = &groups[index];
     }
     if (home == nullptr) home = &groups.emplace_back(Group{{}, {}, may_join, depths[number]});

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "array/call.hpp"
+#include "array/tape.hpp"
 #include "curium/compile.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/elementwise/traced_operands.hpp"
@@ -251,7 +252,7 @@ Recording Trace::finish(std::span<const Array> results) const {
 }
 
 Operand number_in(const Array& array) {
-  if (Trace::is_active()) {
+  if (Trace::is_active() || is_taped(array)) {
     const EngineGuard guard(engine_of(array));
     if (std::optional<Operand> number = traced_number_in(array)) return std::move(*number);
   }

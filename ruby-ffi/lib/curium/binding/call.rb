@@ -50,6 +50,7 @@ module Curium
     end
 
     # Calls a function whose one result is a handle, and yields that, which is released afterwards.
+    # The block must make its own calls through another Call.
     def borrow(function, *arguments)
       perform(function, arguments << @handle)
       yield @handle.read_uint64

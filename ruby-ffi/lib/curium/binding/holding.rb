@@ -9,7 +9,7 @@ module Curium
     private_constant :OWN_VARIABLES
 
     class << self
-      # How often any array has been given another handle, as by +reshape!+.
+      # How often any array has been frozen, marked by +inplace!+, or given another handle, as by +reshape!+.
       attr_accessor :replacements
     end
     self.replacements = 0
@@ -17,6 +17,7 @@ module Curium
     # A frozen array could not let go of its batch later.
     def freeze
       leave_handle_batch
+      Holding.replacements += 1
       super
     end
 

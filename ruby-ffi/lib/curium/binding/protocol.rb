@@ -110,6 +110,7 @@ module Curium
     def collect(garbage)
       @options.put_int32(GARBAGE, garbage)
       full = garbage == ABI::GARBAGE_FULLY_COLLECTED
+      Compiling.forget_older_recordings if full
       BATCHES.collect(full:)
       Waiting.for_finalizers if full
     end

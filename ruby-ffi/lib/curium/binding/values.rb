@@ -38,7 +38,7 @@ module Curium
         when REAL then memory.get_double(8)
         when INTEGER then memory.get_int64(8)
         when UNSIGNED then memory.get_uint64(8)
-        when TRACED then Thread.current[:curium_trace].number_at(memory.get_uint64(8))
+        when TRACED then (Compiling.trace || Differentiating::Numbers).number_at(memory.get_uint64(8))
         else Complex(memory.get_double(8), memory.get_double(16))
         end
       end

@@ -13,15 +13,15 @@ module Curium
         @changes = {}.compare_by_identity
       end
 
-      def variables_of(block) = @variables[RubyVM::InstructionSequence.of(block)]
+      def variables_of(code) = @variables[RubyVM::InstructionSequence.of(code)]
 
-      # @return [Array] the names that are no longer watched in an object; nil stands for a container's contents
+      # @return [Array] the names or keys that keep changing in an object; nil stands for a container's size
       def ignored_in(object) = @changes[object]&.select { |_, count| count >= RESTLESS_CHANGES }&.keys || []
 
       def note_harmless(object, name, calls)
-        @changes.shift if @changes.size > CapturedState::MAX_WATCHES
+        @changes.shift if @changes.size > Survey::MAX_WATCHES
         counts = @changes[object] ||= Hash.new(0)
-        counts[name] = calls <= RESTLESS_CALLS ? counts[name] + 1 : 0
+        counts[name] = calls <= RESTLESS_CALLS ? counts[name] + 1 : 0 if counts[name] < RESTLESS_CHANGES
       end
     end
   end

@@ -69,10 +69,11 @@ module Curium
       end
 
       def constant_source(leaf, before)
-        return Source.new(:constant, leaf) if Reach.arrays_from(leaf).none? { Handle.of(_1).flag?(ABI::ARRAY_TRACED) }
+        is_traced = Reach.arrays_from(leaf).any? { Handle.of(_1).flag?(ABI::ARRAY_TRACED) }
+        return Source.new(:constant, leaf) unless is_traced || ((leaf in Complex) && leaf.rect.any?(TracedNumber))
 
-        Compiling.fail_at(before.line, "the block returns arrays inside a #{leaf.class}, which a replay cannot " \
-                                       "build; return them in an Array, a Hash or a Struct")
+        Compiling.fail_at(before.line, "the block returns traced values inside a #{leaf.class}, which a replay " \
+                                       "cannot build; return them in an Array, a Hash or a Struct")
       end
     end
   end

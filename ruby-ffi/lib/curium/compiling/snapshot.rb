@@ -8,7 +8,7 @@ module Curium
       DIVIDER = [Object.new.freeze].freeze
 
       def initialize(watches)
-        arrays, others = watches.partition { _1.owner.is_a?(Array) && _1.contents? }
+        arrays, others = watches.partition(&:array?)
         @arrays = arrays.flat_map { [_1.owner, DIVIDER] }
         @readers = others.map(&:reader)
         @values = read

@@ -13,6 +13,12 @@ module Curium
         # @return [String, nil] the innermost line outside the gem, as "file:line"
         def here = LOCATOR.locate(2)
 
+        # @return [String, nil] the method of the gem's that the user's line has called, unless that is in this file
+        def method_outside(file)
+          frame = caller_locations.take_while { LOCATOR.name_of(_1.path, 0).nil? }.last
+          frame.base_label unless frame.nil? || [file, __FILE__, "#{__dir__}/left_operand.rb"].include?(frame.path)
+        end
+
         # @return [String, nil]
         def at(path, line) = LOCATOR.name_of(path, line)
 

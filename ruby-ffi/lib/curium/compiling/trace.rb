@@ -8,13 +8,20 @@ module Curium
       # @param before [CapturedState]
       # @return [Recording]
       def self.record(block, given, before)
-        Call.open do |call|
-          call.use_origin(SourceLines.number_of(before.line))
-          call.borrow(:curium_trace_begin, given.ids.pack("Q*"), given.arrays.size) do |id|
-            before.undoing_on_error { new(id, given, before).record(block, call) }
+        at_line_of(before) do |holder|
+          holder.borrow(:curium_trace_begin, given.ids.pack("Q*"), given.arrays.size) do |id|
+            at_line_of(before) { |call| before.undoing_on_error { new(id, given, before).record(block, call) } }
           end
         end
       end
+
+      def self.at_line_of(state)
+        Call.open do |call|
+          call.use_origin(SourceLines.number_of(state.line))
+          yield call
+        end
+      end
+      private_class_method :at_line_of
 
       # @return [Integer] its handle
       attr_reader :id
@@ -27,16 +34,24 @@ module Curium
         @given = given
         @before = before
         @formula = Formula.new(given.floats)
+        @refusals = []
       end
 
       # @param call [Call] one that is no part of the trace
       def record(block, call)
         stand_ins = @given.arrays.each_with_index.map { |array, index| stand_in_for(array, index, call) }
         template = ResultTemplate.new(run(block, stand_ins), stand_ins, @before, self)
+        raise @refusals.first unless @refusals.empty?
+
         ids = template.arrays.map { Handle.id_of(_1) }
         owner = call.object(:curium_trace_finish, @id, ids.pack("Q*"), ids.size)
         Recording.new(owner, @given, @formula, template, @before.after_block)
       end
+
+      def sums = @sums ||= CompensatedSums.new(self)
+
+      # A block that rescued this would record its fallback, which is not what it does uncompiled.
+      def note_refusal(error) = @refusals << error
 
       # @return [Integer] the number of the user's line
       def origin = SourceLines.number_of(SourceLines.here)

@@ -2,9 +2,10 @@
 
 module Curium
   module Compiling
-    # What a block's bytecode names outside itself: locals that it captures, instance variables, globals and constants.
+    # What the bytecode of a block or a method names outside itself.
     class Variables
       INSTRUCTION = /\A\d+ (\w+) *(.*?) *(?:\( *(\d+)\))?(?:\[[A-Za-z]+\])?\z/
+      WORD = /(?:mid:|(?<![\w:]):"?|")([[:word:]]+[?!]?)/
       LOCAL = /\A([[:word:]]+)@\d+(?:, (\d+))?/
 
       # @return [Array<String>] as Ruby source, with "self" if the block calls its methods
@@ -13,16 +14,21 @@ module Curium
       # @return [Array<String>]
       attr_reader :constants
 
-      # @return [Hash{String => Integer}] for the variables that it assigns to, the first line that does
+      # @return [Array<String>] the methods that it calls, and its Symbols and Strings that could be names or keys
+      attr_reader :words
+
+      # @return [Hash{String => Array(String, Integer)}] for the variables that it assigns to, the first place that does
       attr_reader :assignments
 
       # @param code [RubyVM::InstructionSequence, nil] nil for a block that is not written in Ruby
       def initialize(code)
         @names = []
         @constants = []
+        @words = []
         @assignments = {}
         scan(code, 0) if code
-        [@names, @constants].each(&:uniq!)
+        @names.concat(@words.grep(/\A\w+\z/).map { "Thread.current[:\"#{_1}\"]" }) if @constants.include?("Thread")
+        [@names, @constants, @words].each(&:uniq!)
       end
 
       private
@@ -33,16 +39,17 @@ module Curium
         code.disasm.scrub.lines(chomp: true).drop(1).take_while { !_1.start_with?("== disasm") }.each do |text|
           instruction, operands, new_line = INSTRUCTION.match(text)&.captures
           line = Integer(new_line) if new_line
-          note(instruction, operands, depth, line) if instruction
+          note(instruction, operands, depth, [code.path, line]) if instruction
         end
         code.each_child { scan(_1, depth + 1) }
       end
 
-      def note(instruction, operands, depth, line)
+      def note(instruction, operands, depth, place)
         @constants.concat(operands.scan(/\b[A-Z]\w*/)) if instruction.include?("getconstant")
+        @words.concat(operands.scan(WORD).flatten)
         name = variable_in(instruction, operands, depth) or return
         @names << name
-        @assignments[name] ||= line if instruction.start_with?("set")
+        @assignments[name] ||= place if instruction.start_with?("set")
       end
 
       def variable_in(instruction, operands, depth)
@@ -51,7 +58,8 @@ module Curium
           level = Regexp.last_match(1)
           name, own_level = LOCAL.match(operands)&.captures
           name if name && Integer(level || own_level) > depth
-        when /\A[gs]et(instancevariable|global)\z/ then operands[/(?!\$_(?!\w))[@$][[:alpha:]_][[:word:]]*/]
+        when /\A[gs]et(instancevariable|classvariable|global)\z/
+          operands[/(?!\$_(?!\w))(?:@@?|\$)[[:alpha:]_][[:word:]]*/]
         when "putself", "invokesuper" then "self"
         end
       end

@@ -10,43 +10,55 @@ module Curium
         source = "def read = [#{names.join(', ')}]"
         readers[names] = Module.new.tap { _1.module_eval(source) }.instance_method(:read)
       end
+      # Stands for any element of an Array, and for a Hash's key that is no name.
+      ELEMENT = Object.new.freeze
 
       class << self
-        def variables(block, names)
-          scope = block.binding
+        def variables(owner, scope, names)
           reader = scope.eval("-> { [#{names.join(', ')}] }", __FILE__, __LINE__) # -> { [w, @rate] }
-          new(block, names, reader) do |name, value|
-            scope.eval("->(_new) { #{name} = _new }", __FILE__, __LINE__).call(value) # ->(_new) { w = _new }
+          new(owner, names, reader) do |values, changed|
+            names.zip(values) do |name, value|
+              next unless changed.include?(name) && !name.start_with?("(")
+
+              scope.eval("->(_new) { #{name} = _new }", __FILE__, __LINE__).call(value) # ->(_new) { w = _new }
+            end
           end
         end
 
-        # @param ignored [Array<Symbol>]
-        def instance_variables_of(object, ignored)
-          names = INSTANCE_VARIABLES.bind_call(object) - ignored
+        def instance_variables_of(object)
+          names = INSTANCE_VARIABLES.bind_call(object)
           return if names.empty?
 
-          new(object, names, READERS[names].bind(object)) { |name, value| object.instance_variable_set(name, value) }
+          new(object, names, READERS[names].bind(object)) do |values, changed|
+            names.zip(values) { |name, value| object.instance_variable_set(name, value) if changed.include?(name) }
+          end
         end
 
         def contents_of(container)
           case container
-          when Array then new(container, nil, -> { container }) { container.replace(_1) }
-          when Hash
-            new(container, nil, container.method(:flatten)) { container.clear.update(_1.each_slice(2).to_h) }
+          when Array then new(container, nil, -> { container }) { |all, _| container.replace(all) }
+          when Hash then entries_of(container)
           when Struct
-            new(container, nil, container.method(:to_a)) { |all| all.each_index { container[_1] = all[_1] } }
-          else
-            encoding = container.encoding
-            new(container, nil, -> { container.bytes }) { container.replace(_1.pack("C*").force_encoding(encoding)) }
+            new(container, container.members, container.method(:to_a)) do |all, _|
+              all.each_index { container[_1] = all[_1] }
+            end
+          else new(container, nil, -> { [container.dup] }) { |(text), _| container.replace(text) }
           end
+        end
+
+        private
+
+        def entries_of(hash)
+          names = hash.keys.flat_map { [nil, (_1 in Symbol | String) ? _1 : ELEMENT] }
+          new(hash, names, hash.method(:flatten)) { |all, _| hash.clear.update(all.each_slice(2).to_h) }
         end
       end
 
       attr_reader :owner, :values, :reader
 
-      # @param names [Array, nil] of the values, unless they are a container's
+      # @param names [Array, nil] of the values, unless they are an Array's or a String's
       # @param reader [#call] gives the values
-      # @yield sets one of them by its name, or all of a container's
+      # @yield sets them back to some values, of which those with some names have changed
       def initialize(owner, names, reader, &writer)
         @owner = owner
         @names = names
@@ -55,19 +67,31 @@ module Curium
         @values = reader.call.dup
       end
 
-      def contents? = @names.nil?
+      def array? = @names.nil? && (@owner in Array)
 
-      def current? = @values.eql?(@reader.call)
+      def entries(&) = @names&.zip(@values, &)
 
-      # @return [Array] the names of the values that have changed; for a container, nil stands for them all
+      # @return [Array] the names of the values that have changed; nil stands for a size, a Hash's keys, or a text
       def changes
-        return [] if current?
-        return [nil] unless @names
+        now = @reader.call
+        return [] if @values.eql?(now)
+        return [nil] if now.size != @values.size || (@owner in String)
 
-        @names.zip(@values, @reader.call).reject { |_, old, new| [old].eql?([new]) }.map(&:first)
+        changed = @values.each_index.reject { [@values[_1]].eql?([now[_1]]) }
+        @names ? @names.values_at(*changed).uniq : [ELEMENT]
       end
 
-      def restore = changes.each { @names ? @writer.call(_1, @values[@names.index(_1)]) : @writer.call(@values) }
+      def restore = changes.then { @writer.call(@values, _1) unless _1.empty? }
+
+      # @param ignored [Array] as {#changes} gives
+      # @return [Watch, nil] one for the rest, which cannot restore them
+      def without(ignored)
+        return self if ignored.empty?
+        return if !@names || ignored.include?(nil)
+
+        kept = @names.each_index.reject { ignored.include?(@names[_1]) }
+        Watch.new(@owner, [*@names.values_at(*kept), nil], -> { @reader.call.then { _1.values_at(*kept) << _1.size } })
+      end
     end
   end
 end

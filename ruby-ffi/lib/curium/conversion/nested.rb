@@ -9,7 +9,7 @@ module Curium
     class << self
       # @param shape [Array<Integer>, nil] a shape to pad or cut the rows to, in place of their own
       def to_narray(rows, type, device, shape = nil)
-        rows = Compiling::NestedNumbers.as_arrays(rows, type, device) if Compiling.trace
+        rows = Compiling::NestedNumbers.as_arrays(rows, type, device) if Compiling.active?
         stacked = stack(Ragged.checked(rows), type, device) if first_array(rows)
         return stacked if stacked && [nil, stacked.shape].include?(shape)
 
@@ -78,7 +78,7 @@ module Curium
       end
 
       def class_of_numbers(numbers)
-        numbers = Compiling::NestedNumbers.examples(numbers) if Compiling.trace
+        numbers = Compiling::NestedNumbers.examples(numbers) if Compiling.active?
         return DComplex if numbers.any?(Complex)
 
         numeric = numbers.grep(Numeric)

@@ -25,15 +25,16 @@ module Curium
       # A view whose operations write their result into it, where that has its type and shape.
       # @example
       #   a.inplace * 2 + 1
-      def inplace = view.inplace!
+      def inplace = view.__send__(:mark_inplace)
 
       # Marks this array itself as {#inplace} does a view.
       def inplace!
-        @inplace = true
-        self
+        Holding.replacements += 1
+        mark_inplace
       end
 
       def out_of_place!
+        Holding.replacements += 1
         @inplace = false
         self
       end
@@ -42,6 +43,11 @@ module Curium
       def inplace? = @inplace || false
 
       private
+
+      def mark_inplace
+        @inplace = true
+        self
+      end
 
       def check_writable
         raise FrozenError.new("cannot write to a frozen #{self.class}", receiver: self) if frozen? || @viewed&.frozen?
@@ -54,7 +60,7 @@ module Curium
       def id_if_plain = (@handle_id unless @inplace || frozen? || @viewed&.frozen?)
 
       def take_write_flags(flags)
-        inplace! if flags.anybits?(2)
+        mark_inplace if flags.anybits?(2)
         flags.odd? ? freeze : self
       end
 

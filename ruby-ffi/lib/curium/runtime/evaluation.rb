@@ -21,6 +21,7 @@ module Curium
     # gives back what has been freed on its own, within three seconds of falling idle.
     # @return [nil]
     def release_memory
+      Compiling.forget_older_recordings
       BATCHES.collect(full: true)
       Waiting.for_finalizers
       Call.open { |call| call.invoke(:curium_release_memory) }

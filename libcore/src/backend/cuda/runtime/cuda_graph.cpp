@@ -22,8 +22,7 @@ class CudaGraph final : public Graph, public Capture {
         lane.stream->follow(*last_stream_->mark(BackendStream::Timing::Off));
         if (lane.workspace != nullptr) parts_.pool.deallocate(lane.workspace, last_stream_->handle());
       }
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, they are gone anyway
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, they are gone
     }
   }
   CudaGraph(const CudaGraph&) = delete;

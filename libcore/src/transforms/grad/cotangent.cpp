@@ -1,0 +1,71 @@
+#include "transforms/grad/cotangent.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "curium/creation.hpp"
+#include "curium/elementwise.hpp"
+#include "curium/reductions.hpp"
+#include "curium/scatter.hpp"
+#include "curium/shaping.hpp"
+#include "ops/shape/composing.hpp"
+
+namespace curium::detail {
+namespace {
+
+/// Undoes a broadcast, of the shape or of a write's source.
+Array summed_to(const Array& part, const Dims& shape) {
+  if (part.size() == product(shape)) return in_shape(part, shape);
+  const std::size_t rank = std::max(part.rank(), shape.size());
+  const Dims from = with_leading_ones(part.shape(), rank);
+  const Dims to = with_leading_ones(shape, rank);
+  Dims axes;
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    if (from[axis] != to[axis]) axes.push_back(static_cast<std::int64_t>(axis));
+  }
+  return in_shape(sum(in_shape(part, from), {.axes = axes, .keepdims = true}), shape);
+}
+
+/// The axes by falling strides, if the view is all of its storage in some order of them.
+std::optional<Dims> dense_order(const View& view, std::int64_t size) {
+  if (view.offsets || view.layout.size() != size) return std::nullopt;
+  Dims order = view.layout.shape;
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::int64_t axis) { return view.layout.strides[axis]; });
+  return view.layout.permuted(order).is_contiguous() ? std::optional(order) : std::nullopt;
+}
+
+}  // namespace
+
+void Cotangent::add(const Variable& variable, const View& view, const Array& part) {
+  View distinct = view;
+  for (std::size_t axis = 0; axis < view.layout.rank(); ++axis) {
+    if (view.layout.strides[axis] == 0) distinct.layout.shape[axis] = 1;
+  }
+  const Array values = summed_to(part, distinct.layout.shape).cast(variable.dtype);
+  const std::optional<Dims> order = dense_order(distinct, product(variable.shape));
+  if (!order) return scatter_add(view_on(writable(variable), distinct), {rest}, values);
+
+  const Array whole = std::ranges::is_sorted(*order) ? values : transpose(values, *order);
+  is_own_ = sum_.has_value();
+  sum_ = sum_ ? in_shape(*sum_, whole.shape()) + whole : whole;
+}
+
+void Cotangent::add_own(const Variable& variable, const Array& whole) {
+  if (sum_) return add(variable, {nullptr, Layout::contiguous(whole.shape())}, whole);
+  sum_ = whole;
+  is_own_ = true;
+}
+
+Array Cotangent::total(const Variable& variable) const {
+  return sum_ ? in_shape(*sum_, variable.shape) : zeros(variable.shape, variable.dtype, variable.device);
+}
+
+Array Cotangent::writable(const Variable& variable) {
+  Array own = !sum_ ? total(variable) : is_own_ ? *sum_ : sum_->copy();
+  sum_ = own;
+  is_own_ = true;
+  return whole_storage(own);
+}
+
+}  // namespace curium::detail

@@ -1,0 +1,81 @@
+# frozen_string_literal: true
+
+require "rbconfig"
+require "set"
+
+module Curium
+  module Compiling
+    # The user's code that a block may run, found by the names of the methods that it calls on the objects that it can
+    # see. It errs towards too much.
+    class ReachableCode
+      FOREIGN_PATHS = [*Profiling::Origins::OWN_PATHS, RbConfig::CONFIG["rubylibprefix"]].freeze
+      CLASS = Kernel.instance_method(:class)
+
+      def self.users?(location) = location&.first&.start_with?(*FOREIGN_PATHS) == false
+
+      # @return [Hash] as {Variables#assignments}
+      attr_reader :assignments
+
+      def initialize(knowledge)
+        @knowledge = knowledge
+        @words = Set.new
+        @constants = Set.new
+        @globals = Set.new
+        @assignments = {}
+        @homes = Set[Object]
+        @scanned = {}.compare_by_identity # for each class or module, the words that have been looked up in it
+      end
+
+      def add(variables)
+        @words.merge(variables.words).merge(variables.names.map { _1.delete_prefix("@") })
+        @constants.merge(variables.constants)
+        @assignments = variables.assignments.merge(@assignments)
+        @globals.merge(variables.names.grep(/\A(\$|Thread\.)/))
+      end
+
+      def add_call(name) = @words << name.to_s
+
+      # Whether it mentions an instance variable, a Struct's member or a Hash's key.
+      def names?(name) = (name in Symbol | String) && @words.include?(name.to_s.delete_prefix("@"))
+
+      # Takes in the methods of these objects that it may call.
+      # @return [Array] the values of the constants that it names
+      def follow(objects)
+        receivers = objects.uniq { (_1 in Module) ? _1 : CLASS.bind_call(_1) }
+        count = nil
+        receivers.each { scan(_1) } until count == (count = @words.size)
+        @homes.merge(objects.grep(Module))
+        @homes.flat_map { |home| @constants.filter_map { constant_in(home, _1) } }
+      end
+
+      # @return [Array<String>] the globals and fiber-local variables that it names, as Ruby source
+      def globals = @globals.to_a
+
+      private
+
+      def scan(object)
+        owner = (object in Module) ? object.singleton_class : CLASS.bind_call(object)
+        done = @scanned[owner] ||= Set.new
+        (@words - done).each do |word|
+          done << word
+          add_method(owner.instance_method(word)) if owner.method_defined?(word) || owner.private_method_defined?(word)
+        end
+      end
+
+      def add_method(method)
+        return unless method && self.class.users?(method.source_location)
+
+        add(@knowledge.variables_of(method))
+        path = (method.owner.name || method.owner.inspect[/#<Class:([\w:]+)>/, 1]).to_s.split("::")
+        path.grep(/\A\w+\z/).reduce(Object) { |outer, name| constant_in(outer, name)&.tap { @homes << _1 } or break }
+        add_method(method.super_method)
+      end
+
+      def constant_in(home, name)
+        return unless (home in Module) && home.const_defined?(name, false) && !home.autoload?(name)
+
+        home.const_get(name, false) if self.class.users?(home.const_source_location(name, false))
+      end
+    end
+  end
+end

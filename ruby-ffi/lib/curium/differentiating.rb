@@ -1,0 +1,62 @@
+# frozen_string_literal: true
+
+# Gradients.
+module Curium
+  # What is behind {Curium.grad}.
+  module Differentiating
+    %w[Numbers Tape TapedNumber].zip(%w[numbers tape taped_number]) do |name, file|
+      autoload name, "#{__dir__}/differentiating/#{file}"
+    end
+
+    # @return [Array<#call>, nil] while this fiber is differentiating, the custom pullbacks, by their tags less 1
+    def self.pullbacks = Thread.current[:curium_pullbacks]
+
+    # @return [NArray] the array itself, or one with no axes for a real number
+    def self.array_for(value)
+      case value
+      when NArray then value
+      when TracedNumber then value.__send__(:array)
+      when Float then DFloat.new.fill(value)
+      else raise TypeError, "grad: #{Shown[value]} is neither an array nor a Float"
+      end
+    end
+  end
+  private_constant :Differentiating
+
+  autoload :GradientFunction, "#{__dir__}/gradient_function"
+
+  class << self
+    # Gives a function that differentiates the block's one real result by its first argument: an array of floats or a
+    # Float, or Arrays, Hashes and Structs of them. The gradient has that structure.
+    # @example
+    #   Curium.grad { |w, x, y| ((x.dot(w) - y)**2).mean }.call(w, x, y)
+    # @return [GradientFunction]
+    def grad(&block) = GradientFunction.__send__(:new, block, with_value: false)
+
+    # As {grad}, but the function gives the block's value and the gradient. The value may be an Array, whose first
+    # element is differentiated.
+    # @return [GradientFunction]
+    def value_and_grad(&block) = GradientFunction.__send__(:new, block, with_value: true)
+
+    # @return a copy of the arrays and numbers, also in Arrays, Hashes and Structs, that counts as constant
+    def stop_gradient(value)
+      Compiling::Tree.map(value) do |leaf|
+        next leaf unless leaf in NArray | TracedNumber
+
+        constant = Functions.compute(:stop_gradient, Differentiating.array_for(leaf))
+        leaf.is_a?(NArray) ? constant : constant.extract
+      end
+    end
+
+    # Gives a function of arrays with a derivative of its own. The block gives an array, and something to call with the
+    # cotangent of that, which gives one for each array among the arguments.
+    # @example
+    #   straight_through = Curium.custom_gradient { |x| [x.round, ->(cotangent) { cotangent }] }
+    # @return [Proc]
+    def custom_gradient(&block)
+      raise ArgumentError, "Curium.custom_gradient needs a block" unless block
+
+      ->(*arguments, **keywords) { Differentiating::Tape.custom(block, arguments, keywords) }
+    end
+  end
+end

@@ -1,0 +1,126 @@
+# frozen_string_literal: true
+
+require_relative "../support/gradient_test_case"
+
+class GradientFunctionsTest < GradientTestCase
+  Layer = Struct.new(:weights, :bias)
+
+  def gradient_of(*arguments, &) = Curium.grad(&).call(*arguments)
+
+  on_each_device "a gradient has the structure, the shapes and the types of the first argument" do
+    parameters = { layers: [Layer.new(SFloat[[1, 2]], HFloat[3])], unused: DFloat[5], rate: 2.0 }
+    function = Curium.value_and_grad do |all, input, scale: 1|
+      layer = all[:layers].first
+      [(layer.weights.dot(input) + layer.bias).sum * all[:rate] * scale, { most: layer.weights.max }]
+    end
+    value, gradient = function.call(parameters, SFloat[10, 20], scale: 2)
+
+    assert_equal [212.0, { most: 2.0 }], value
+    assert_instance_of Float, value.first
+    assert_array SFloat, [[40, 80]], gradient[:layers].first.weights
+    assert_array HFloat, [4], gradient[:layers].first.bias
+    assert_equal [[0], 106.0], [gradient[:unused].to_a, gradient[:rate]]
+  end
+
+  on_each_device "numbers keep their derivatives, and can be compared" do
+    assert_derivatives(spread(3, within: 1.0..2.0)) do |x|
+      total = x.sum
+      [x - x.mean, total**0.5, 2**x[0], total > 1 && x[0] < total ? -total : total, total.floor, x[2].clamp(0, 9),
+       total % 1]
+    end
+  end
+
+  on_each_device "gradients nest, and keep their variables apart" do
+    cube = ->(x) { x**3 }
+    third = 3.times.reduce(cube) { |function, _| Curium.grad(&function) }
+
+    assert_in_delta 6, third.call(2.0)
+    assert_in_delta 1, gradient_of(1.0) { |x| x * gradient_of(1.0) { |y| x + y } }
+    assert_in_delta 4, gradient_of(2.0) { |x| x * gradient_of(1.0) { |y| x * y } }
+  end
+
+  on_each_device "a later write or free does not change what a derivative uses" do
+    factors = DFloat[2, 3]
+    gradient = gradient_of(DFloat[1, 1]) do |x|
+      product = Curium.scope { NMath.exp(x - 1) * factors }
+      factors.fill(0)
+      x.free
+      product.sum
+    end
+
+    assert_array DFloat, [2, 3], gradient
+  end
+
+  on_each_device "equal extremes share, and a branch that is not taken gives no NaN" do
+    assert_array DFloat, [0.5, 0, 0.5], gradient_of(DFloat[2, 1, 2], &:max)
+    assert_array DFloat, [0, 0.5, 1], gradient_of(DFloat[-1, 0, 1]) { DFloat.maximum(_1, 0).sum }
+    assert_array DFloat, [0, 0, 0.25], gradient_of(DFloat[-1, 0, 4]) { Curium.where(_1 > 0, NMath.sqrt(_1), 0).sum }
+    assert_array DFloat, [0, 0], gradient_of(DFloat[0, 0]) { Linalg.norm(_1) + _1.stddev }
+  end
+
+  on_each_device "stop_gradient and custom_gradient" do
+    rounded = Curium.custom_gradient { |x, y, gain| [FFT.irfft(FFT.rfft(x)).round * y, ->(g) { [g * gain, g * 0] }] }
+
+    assert_array DFloat, [1, 2], gradient_of(DFloat[1, 2]) { (_1 * Curium.stop_gradient(_1)).sum }
+    assert_array DFloat, [12, 24], gradient_of(DFloat[1.2, 2.2]) { (rounded.call(_1 * 2, DFloat[1, 1], 1.5)**2).sum }
+    assert_array DFloat, [1, 2], rounded.call(DFloat[1.2, 2.2], DFloat[1, 1], 3)
+    assert_error(GradientError, /higher order/) do
+      gradient_of(DFloat[1, 2]) { |x| gradient_of(x) { rounded.call(_1, _1, 1).sum }.sum }
+    end
+  end
+
+  on_each_device "what has no derivative raises, and names itself" do
+    { /rfft/ => -> { FFT.rfft(_1, axis: 0) }, /eigh/ => -> { Linalg.eigh(_1) }, /unique/ => :unique,
+      /reading values/ => :to_a,
+      /complex/ => -> { _1 * 1i }, /to_f/ => -> { Math.sqrt(_1.sum) }, /sharing memory/ => :data_pointer,
+      /other than/ => ->(x) { Curium.custom_gradient { [_1 * x, :itself.to_proc] }.call(x) } }.each do |name, use|
+      assert_error(GradientError, name) { gradient_of(DFloat.eye(2), &use) }
+    end
+  end
+
+  on_cpu "bad arguments and values are named" do
+    assert_error(TypeError, /Int32/) { gradient_of(Int32[1], &:sum) }
+    assert_error(TypeError, /neither an array nor a Float/) { gradient_of({ count: 1 }) { 0.0 } }
+    assert_error(NArray::ShapeError, /shape \[2\]/) { gradient_of(DFloat[1, 2]) { _1 * 2 } }
+    assert_error(TypeError, /gives nil/) { gradient_of(DFloat[1]) { nil } }
+    assert_error(ArgumentError, /need a block/) { Curium.grad }
+    wrong = Curium.custom_gradient { [_1, ->(g) { g[0..0] }] }
+
+    assert_error(NArray::ShapeError, /custom_gradient/) { gradient_of(DFloat[1, 2]) { wrong.call(_1).sum } }
+  end
+
+  on_each_device "what leaves the block becomes ordinary, and other threads may take part" do
+    kept = nil
+    gradient = gradient_of(DFloat[1, 2]) { |x| (kept = Thread.new { [x * x, x.sum] }.value).first.sum }
+
+    assert_equal [[2, 4], [1, 4], 3.0], [gradient.to_a, kept.first.to_a, kept.last.to_f]
+  end
+
+  on_each_device "it composes with compile both ways", signatures: false do
+    loss = proc { |w, x| (NMath.tanh(x.dot(w))[[0, 2, 2], true] - w.mean).var }
+    inside = Curium.grad(&loss)
+    outside = Curium.grad(&Curium.compile(&loss))
+    compiled = Curium.compile(&Curium.value_and_grad(&loss))
+    7.times do |seed|
+      arguments = [spread(3, 2, seed:), spread(4, 3, seed: seed + 9)]
+      expected = inside.call(*arguments).to_a
+
+      value, gradient = compiled.call(*arguments)
+
+      assert_equal [loss.call(*arguments), expected], [value, gradient.to_a]
+      assert_equal expected, outside.call(*arguments).to_a
+    end
+  end
+
+  on_each_device "a tape keeps nothing, and a loop of writes takes memory in proportion" do
+    x = DFloat.ones(300, 300).evaluate
+    Curium.release_memory
+    grown = growth do
+      gradient_of(x) { |all| 300.times { all[_1, true] = all[_1 - 1, true] * 1.001 } && all.sum }.evaluate.free
+      Curium.release_memory
+    end
+
+    assert_operator grown[:live_bytes], :<, x.byte_size
+    assert_operator grown[:allocated_bytes], :<, 20 * x.byte_size
+  end
+end
