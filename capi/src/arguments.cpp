@@ -70,6 +70,10 @@ Scalar scalar_from(const curium_value* value) {
     case CURIUM_VALUE_COMPLEX: return std::complex(number.as.parts[0], number.as.parts[1]);
     case CURIUM_VALUE_BIG_INTEGER: return big_integer_from(number);
     case CURIUM_VALUE_TRACED:
+      if (!Trace::is_active())
+        throw GradientError(
+            "this call needs a plain number, and would lose this one's derivative; apply it to the result with an "
+            "operator");
       throw RecordingError(detail::located(OriginGuard::use_current(),
                                            "this call needs a plain number, and cannot be recorded with a traced one; "
                                            "apply the number to its result with an operator"));

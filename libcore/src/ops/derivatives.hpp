@@ -14,7 +14,8 @@
 namespace curium::detail {
 
 Array taped_apply(Op op, std::span<const Operand> operands, std::optional<DType> dtype);
-/// A square root whose slope at 0 counts as 0, as suits a norm.
+/// The same values, but no cotangent passes through a 0. So the root of a norm has a slope of 0 there.
+Array with_level_zeros(const Array& total);
 Array root_of_squares(const Array& total);
 
 Array taped_reduce(Reduction reduction, const Array& array, const ReduceOptions& options);

@@ -17,7 +17,7 @@ module Curium
       def trace = Thread.current[:curium_trace]
 
       # Whether this fiber is tracing or differentiating, so that its numbers may be traced.
-      def active? = !(Thread.current[:curium_trace] || Thread.current[:curium_pullbacks]).nil?
+      def active? = !(Thread.current[:curium_trace] || Thread.current[:curium_differentiating]).nil?
 
       # @return something that is +eql?+ for equal values, even if they are NaN
       def comparable(value)

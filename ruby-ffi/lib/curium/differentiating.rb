@@ -4,12 +4,9 @@
 module Curium
   # What is behind {Curium.grad}.
   module Differentiating
-    %w[Numbers Tape TapedNumber].zip(%w[numbers tape taped_number]) do |name, file|
+    { CustomCall: "custom_call", Numbers: "numbers", Tape: "tape", TapedNumber: "taped_number" }.each do |name, file|
       autoload name, "#{__dir__}/differentiating/#{file}"
     end
-
-    # @return [Array<#call>, nil] while this fiber is differentiating, the custom pullbacks, by their tags less 1
-    def self.pullbacks = Thread.current[:curium_pullbacks]
 
     # @return [NArray] the array itself, or one with no axes for a real number
     def self.array_for(value)
@@ -56,7 +53,7 @@ module Curium
     def custom_gradient(&block)
       raise ArgumentError, "Curium.custom_gradient needs a block" unless block
 
-      ->(*arguments, **keywords) { Differentiating::Tape.custom(block, arguments, keywords) }
+      ->(*arguments, **keywords) { Differentiating::CustomCall.new(arguments, keywords).run(block) }
     end
   end
 end

@@ -26,6 +26,15 @@ class CompiledStateTest < CompileTestCase
   module Defaults
     singleton_class.attr_accessor :gain
     self.gain = 1
+
+    # rubocop:disable Style/ClassVars -- users have them
+    @@scale = 1
+    def self.scale = @@scale
+
+    def self.scale=(value)
+      @@scale = value
+    end
+    # rubocop:enable Style/ClassVars
   end
 
   SETTINGS = { scale: 1.0 } # rubocop:disable Style/MutableConstant -- a test changes it
@@ -163,6 +172,24 @@ class CompiledStateTest < CompileTestCase
     SETTINGS[:scale] = 1.0
     Defaults.gain = 1
     Thread.current[:compiled_state_test] = nil
+  end
+
+  on_cpu "so are class variables, and objects of classes with no name" do
+    object = Class.new { def scaled(input) = input * CompiledStateTest::Defaults.scale * (@gain || 1) }.new
+    function = warmed { object.scaled(_1) }
+    changes = [-> { Defaults.scale = 2 }, -> { object.instance_variable_set(:@gain, 3) }]
+
+    assert_equal([2, 6], changes.map { |change| change.call && function.call(DFloat[1])[0] })
+  ensure
+    Defaults.scale = 1
+  end
+
+  on_cpu "a memo of an array raises, and is undone", signatures: false do
+    object = Class.new { def table = @table ||= Curium::DFloat[1, 2] }.new
+    function = Curium.compile { _1 * object.table }
+
+    assert_error(RecordingError, /`@table`.*before the first call/) { function.call(DFloat[3]) }
+    assert_equal [[1, 2], [3, 6]], [object.table.to_a, function.call(DFloat[3]).to_a]
   end
 
   on_cpu "freezing a captured array stops its writes" do

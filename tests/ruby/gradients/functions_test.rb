@@ -26,7 +26,7 @@ class GradientFunctionsTest < GradientTestCase
     assert_derivatives(spread(3, within: 1.0..2.0)) do |x|
       total = x.sum
       [x - x.mean, total**0.5, 2**x[0], total > 1 && x[0] < total ? -total : total, total.floor, x[2].clamp(0, 9),
-       total % 1]
+       total % 1, x[2].clamp(..1.2), total.round(1), *2.5.divmod(x[0])]
     end
   end
 
@@ -55,7 +55,7 @@ class GradientFunctionsTest < GradientTestCase
     assert_array DFloat, [0.5, 0, 0.5], gradient_of(DFloat[2, 1, 2], &:max)
     assert_array DFloat, [0, 0.5, 1], gradient_of(DFloat[-1, 0, 1]) { DFloat.maximum(_1, 0).sum }
     assert_array DFloat, [0, 0, 0.25], gradient_of(DFloat[-1, 0, 4]) { Curium.where(_1 > 0, NMath.sqrt(_1), 0).sum }
-    assert_array DFloat, [0, 0], gradient_of(DFloat[0, 0]) { Linalg.norm(_1) + _1.stddev }
+    assert_array DFloat, [0, 0], gradient_of(DFloat[0, 0]) { Linalg.norm(_1) + Linalg.norm(_1, 3) + _1.stddev }
   end
 
   on_each_device "stop_gradient and custom_gradient" do
@@ -69,9 +69,27 @@ class GradientFunctionsTest < GradientTestCase
     end
   end
 
+  on_each_device "a custom gradient takes arrays at any depth, and on any thread" do
+    rounded = Curium.custom_gradient { |all, index:| [all[:w].round[index], ->(g) { [{ w: g.repeat(2) }, nil] }] }
+    gradient = gradient_of({ w: DFloat[1.2, 2.2] }) do |all|
+      index = Int32[0]
+      Thread.new { rounded.call(all, index:) }.value.sum
+    end
+
+    assert_array DFloat, [1, 1], gradient[:w]
+    assert_error(GradientError, /a number would lose/) { gradient_of(1.5) { rounded.call({ w: _1 }, index: 0) } }
+  end
+
+  on_each_device "the cotangents of a half type add up in single precision" do
+    total = ->(x) { Array.new(600) { SFloat.cast(x) }.reduce(:+).sum }
+
+    assert_array BFloat, [600], gradient_of(BFloat[1], &total)
+    assert_array BFloat, [0, 600], gradient_of(BFloat[1, 1]) { total.call(_1[1..]) }
+  end
+
   on_each_device "what has no derivative raises, and names itself" do
     { /rfft/ => -> { FFT.rfft(_1, axis: 0) }, /eigh/ => -> { Linalg.eigh(_1) }, /unique/ => :unique,
-      /reading values/ => :to_a,
+      /reading values/ => :to_a, /plain number/ => -> { DFloat.new(2).seq(_1[0]) },
       /complex/ => -> { _1 * 1i }, /to_f/ => -> { Math.sqrt(_1.sum) }, /sharing memory/ => :data_pointer,
       /other than/ => ->(x) { Curium.custom_gradient { [_1 * x, :itself.to_proc] }.call(x) } }.each do |name, use|
       assert_error(GradientError, name) { gradient_of(DFloat.eye(2), &use) }
@@ -116,7 +134,9 @@ class GradientFunctionsTest < GradientTestCase
     x = DFloat.ones(300, 300).evaluate
     Curium.release_memory
     grown = growth do
-      gradient_of(x) { |all| 300.times { all[_1, true] = all[_1 - 1, true] * 1.001 } && all.sum }.evaluate.free
+      Thread.new do # whose stack is gone by the collection
+        gradient_of(x) { |all| 300.times { all[_1, true] = all[_1 - 1, true] * 1.001 } && all.sum }.evaluate.free && nil
+      end.join
       Curium.release_memory
     end
 

@@ -136,7 +136,8 @@ class GradientsOfOperationsTest < GradientTestCase
   on_each_device "solvers", signatures: false do
     assert_derivatives(spread(2, 3, 3), spread(3, 2, seed: 2)) do |noise, b|
       a = (noise * 0.3) + DFloat.eye(3)
-      [Linalg.solve(a, b), Linalg.solve(a, b[true, 0]), Linalg.inv(a), Linalg.det(a), Linalg.slogdet(a[0, false]).last,
+      [Linalg.solve(a, b), Linalg.solve(a, b[true, 0]), Linalg.inv(a), Linalg.matrix_power(a, -2),
+       Linalg.det(a), Linalg.slogdet(a[0, false]).last,
        Linalg.cholesky(a), Linalg.cholesky(a, uplo: "L"), Linalg.solve_triangular(a[1, false], b)]
     end
   end

@@ -227,6 +227,8 @@ Array taped_apply(Op op, std::span<const Operand> operands, std::optional<DType>
   return record_result(value, operands, [&](const Array& result) { return pullback_of(rule, operands, result); });
 }
 
-Array root_of_squares(const Array& total) { return sqrt(is_taped(total) ? where(total == 0, 0, total) : total); }
+Array with_level_zeros(const Array& total) { return is_taped(total) ? where(total == 0, 0, total) : total; }
+
+Array root_of_squares(const Array& total) { return sqrt(with_level_zeros(total)); }
 
 }  // namespace curium::detail

@@ -54,7 +54,7 @@ Array vector_norm(const Array& a, const Dims& axes, double p) {
   Array dominant = extreme(magnitudes, axes, p);
   if (std::isinf(p)) return dominant;
   const Array scale = where(is_finite(dominant) & (dominant > 0), dominant, 1);
-  return power(total(power(magnitudes / scale, p), axes), 1 / p) * scale;
+  return power(with_level_zeros(total(power(magnitudes / scale, p), axes)), 1 / p) * scale;
 }
 
 /// The singular values of the matrices along two axes, along the last axis.

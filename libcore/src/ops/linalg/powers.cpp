@@ -54,7 +54,9 @@ Array matrix_power(const Array& a, std::int64_t exponent) {
   const Task task =
       untaped([&] { return Task("matrix_power", a, Form::SquareStack); });  // the products have the derivative
   Array base = a.cast(lapack_type(a));
-  if (exponent < 0) {
+  if (exponent < 0 && is_taped(a)) {
+    base = inv(a);
+  } else if (exponent < 0) {
     const Elimination elimination(task, a, base.dtype());
     base = elimination.solve(elimination.identity());
   }

@@ -91,7 +91,7 @@ Array taped_cummax(const Array& array, const ScanOptions& options) {
 Array taped_sort_rows(const Array& rows, std::int64_t length) {
   if (rows.size() == 0) return untaped([&] { return sort_rows(rows, length); });
   const Array matrix = in_shape(rows, {rows.size() / length, length});
-  return reshaped_copy(taken_along_rows(matrix, sort_rows(matrix, length, DType::Int64)), rows.shape());
+  return reshaped_copy(taken_along_rows(matrix, argsort_rows(matrix, length)), rows.shape());
 }
 
 }  // namespace curium::detail

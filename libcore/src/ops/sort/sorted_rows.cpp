@@ -9,6 +9,7 @@
 #include "runtime/engine.hpp"
 #include "support/digest.hpp"
 #include "support/message.hpp"
+#include "types/shape.hpp"
 
 namespace curium::detail {
 
@@ -16,9 +17,9 @@ void check_ordered(std::string_view operation, DType dtype) {
   if (!is_integer(dtype) && !is_float(dtype)) fail<TypeError>("{} is not defined for {}", operation, dtype);
 }
 
-Array sort_rows(const Array& rows, std::int64_t length, std::optional<DType> position_type) {
-  if (!position_type && is_taped(rows)) return taped_sort_rows(rows, length);
-  const Untaped positions_are_constant;
+namespace {
+
+Array ordered_rows(const Array& rows, std::int64_t length, std::optional<DType> position_type) {
   Engine& engine = engine_of(rows);
   const DType result_type = position_type.value_or(rows.dtype());
   if (rows.size() == 0) return {rows.shape(), result_type, rows.device()};
@@ -37,6 +38,16 @@ Array sort_rows(const Array& rows, std::int64_t length, std::optional<DType> pos
   Output output{result_type, rows.shape()};
   if (is_integer(result_type)) output.bounds = position_type ? Bounds{0, length - 1} : bounds_of(elements);
   return call({position_type ? "argsort" : "sort", run, digest_of(length)}, {elements}, std::move(output));
+}
+
+}  // namespace
+
+Array sort_rows(const Array& rows, std::int64_t length) {
+  return is_taped(rows) ? taped_sort_rows(rows, length) : ordered_rows(rows, length, std::nullopt);
+}
+
+Array argsort_rows(const Array& rows, std::int64_t length) {
+  return untaped([&] { return ordered_rows(rows, length, index_type(length)); });
 }
 
 Array elements_at(const Array& array, const Array& positions) {

@@ -11,9 +11,10 @@ namespace curium::detail {
 /// Throws TypeError unless the type is an integer or a float.
 void check_ordered(std::string_view operation, DType dtype);
 
-/// A new array of the same shape, with each `length` elements in row-major order sorted. Given a position
-/// type, it holds where in their row they came from instead.
-Array sort_rows(const Array& rows, std::int64_t length, std::optional<DType> position_type = std::nullopt);
+/// A new array of the same shape, with each `length` elements in row-major order sorted.
+Array sort_rows(const Array& rows, std::int64_t length);
+/// Likewise, with where in their row they came from, in `index_type(length)`.
+Array argsort_rows(const Array& rows, std::int64_t length);
 
 /// The elements at row-major `positions` of an array that is not a view. They are not checked.
 Array elements_at(const Array& array, const Array& positions);

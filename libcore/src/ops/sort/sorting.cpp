@@ -20,7 +20,7 @@ Array argsort(const Array& array, const Dims& axes) {
   check_ordered("argsort", array.dtype());
   const AxisGroup group("argsort", array.shape(), axes);
   const EngineGuard guard(engine_of(array));
-  return group.from_rows(sort_rows(group.to_rows(array), group.length(), index_type(group.length())));
+  return group.from_rows(argsort_rows(group.to_rows(array), group.length()));
 }
 
 }  // namespace curium

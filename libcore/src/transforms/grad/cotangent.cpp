@@ -13,6 +13,9 @@
 namespace curium::detail {
 namespace {
 
+/// Half types would stop growing after some hundreds of parts.
+DType sum_type(const Variable& variable) { return promote(variable.dtype, DType::SFloat); }
+
 /// Undoes a broadcast, of the shape or of a write's source.
 Array summed_to(const Array& part, const Dims& shape) {
   if (part.size() == product(shape)) return in_shape(part, shape);
@@ -42,7 +45,9 @@ void Cotangent::add(const Variable& variable, const View& view, const Array& par
   for (std::size_t axis = 0; axis < view.layout.rank(); ++axis) {
     if (view.layout.strides[axis] == 0) distinct.layout.shape[axis] = 1;
   }
-  const Array values = summed_to(part, distinct.layout.shape).cast(variable.dtype);
+  // A part that comes alone stays as it is, so that a product can read it with no copy.
+  const bool is_alone = !sum_ && part.dtype() == variable.dtype && part.size() == distinct.layout.size();
+  const Array values = summed_to(is_alone ? part : part.cast(sum_type(variable)), distinct.layout.shape);
   const std::optional<Dims> order = dense_order(distinct, product(variable.shape));
   if (!order) return scatter_add(view_on(writable(variable), distinct), {rest}, values);
 
@@ -58,11 +63,13 @@ void Cotangent::add_own(const Variable& variable, const Array& whole) {
 }
 
 Array Cotangent::total(const Variable& variable) const {
-  return sum_ ? in_shape(*sum_, variable.shape) : zeros(variable.shape, variable.dtype, variable.device);
+  return sum_ ? in_shape(*sum_, variable.shape).cast(variable.dtype)
+              : zeros(variable.shape, variable.dtype, variable.device);
 }
 
 Array Cotangent::writable(const Variable& variable) {
-  Array own = !sum_ ? total(variable) : is_own_ ? *sum_ : sum_->copy();
+  const DType dtype = sum_type(variable);
+  Array own = !sum_ ? zeros(variable.shape, dtype, variable.device) : is_own_ ? *sum_ : sum_->cast(dtype).copy();
   sum_ = own;
   is_own_ = true;
   return whole_storage(own);

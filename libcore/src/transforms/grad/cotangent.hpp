@@ -15,7 +15,7 @@ class Cotangent {
   void add_own(const Variable& variable, const Array& whole);
 
   bool is_zero() const { return !sum_; }
-  /// In the variable's shape.
+  /// In the variable's shape and type.
   Array total(const Variable& variable) const;
   /// All of a storage, which may be written to.
   Array writable(const Variable& variable);

@@ -24,7 +24,7 @@ module Curium
         @ids = []
         @floats = []
         @objects = []
-        positional.each { |argument| argument.is_a?(NArray) ? add_array(argument) : add_tree(argument) }
+        positional.each { |argument| (argument in NArray) ? add_array(argument) : add_tree(argument) }
         add_tree(keywords) unless keywords.empty?
       end
 

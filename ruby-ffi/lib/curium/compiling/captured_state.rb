@@ -47,7 +47,7 @@ module Curium
         Compiling.fail_at(@survey.assignment_to(@assigned) || line,
                           "the block assigns to `#{@assigned}`, which a replay would not; keep it in an array and " \
                           "`store` into that, or return the value and pass it as an argument, or declare the " \
-                          "variable local to the block")
+                          "variable local to the block; give a memo its array before the first call")
       end
 
       def undoing_on_error

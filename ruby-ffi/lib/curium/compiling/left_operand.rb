@@ -11,6 +11,8 @@ module Curium
       %i[+ - * / % ** fdiv].each do |name|
         define_method(name) { |right| right.__send__(:combine, name, @number, right) }
       end
+      def divmod(other) = [div(other), self % other]
+
       def div(other) = @number.integer? && other.integer? ? self / other : (self / other).floor
 
       %i[< <= > >= <=>].each { |name| define_method(name) { |right| right.__send__(:reversed, name, @number) } }

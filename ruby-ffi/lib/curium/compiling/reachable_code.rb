@@ -22,6 +22,7 @@ module Curium
         @constants = Set.new
         @globals = Set.new
         @assignments = {}
+        @fields = {}.compare_by_identity # for each class, the instance variables that its methods name
         @homes = Set[Object]
         @scanned = {}.compare_by_identity # for each class or module, the words that have been looked up in it
       end
@@ -39,36 +40,50 @@ module Curium
       def names?(name) = (name in Symbol | String) && @words.include?(name.to_s.delete_prefix("@"))
 
       # Takes in the methods of these objects that it may call.
-      # @return [Array] the values of the constants that it names
+      # @return [Array] the values of the constants that it names, and the modules whose class variables it names
       def follow(objects)
-        receivers = objects.uniq { (_1 in Module) ? _1 : CLASS.bind_call(_1) }
+        receivers = objects.uniq { owner_of(_1) }
         count = nil
         receivers.each { scan(_1) } until count == (count = @words.size)
         @homes.merge(objects.grep(Module))
-        @homes.flat_map { |home| @constants.filter_map { constant_in(home, _1) } }
+        @homes.flat_map { |home| @constants.filter_map { constant_in(home, _1) } } + homes_of_class_variables
       end
+
+      # @return [Array<Symbol>] the instance variables that the methods of the object name
+      def fields_of(object) = @fields.fetch(owner_of(object), [])
 
       # @return [Array<String>] the globals and fiber-local variables that it names, as Ruby source
       def globals = @globals.to_a
 
       private
 
+      def owner_of(object) = (object in Module) ? object.singleton_class : CLASS.bind_call(object)
+
+      def homes_of_class_variables
+        @homes.select { |home| (home in Module) && home.class_variables.any? { names?(_1) } }
+      end
+
       def scan(object)
-        owner = (object in Module) ? object.singleton_class : CLASS.bind_call(object)
+        owner = owner_of(object)
         done = @scanned[owner] ||= Set.new
         (@words - done).each do |word|
           done << word
-          add_method(owner.instance_method(word)) if owner.method_defined?(word) || owner.private_method_defined?(word)
+          next unless owner.method_defined?(word) || owner.private_method_defined?(word)
+
+          add_method(owner.instance_method(word), owner)
         end
       end
 
-      def add_method(method)
+      def add_method(method, owner)
         return unless method && self.class.users?(method.source_location)
 
-        add(@knowledge.variables_of(method))
+        variables = @knowledge.variables_of(method)
+        add(variables)
+        @fields[owner] = @fields.fetch(owner, []) | variables.names.grep(/\A@\w/).map(&:to_sym)
         path = (method.owner.name || method.owner.inspect[/#<Class:([\w:]+)>/, 1]).to_s.split("::")
-        path.grep(/\A\w+\z/).reduce(Object) { |outer, name| constant_in(outer, name)&.tap { @homes << _1 } or break }
-        add_method(method.super_method)
+        path.take_while { _1.match?(/\A[[:upper:]][[:word:]]*\z/) }
+            .reduce(Object) { |outer, name| constant_in(outer, name)&.tap { @homes << _1 } or break }
+        add_method(method.super_method, owner)
       end
 
       def constant_in(home, name)

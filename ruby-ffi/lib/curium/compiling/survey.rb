@@ -21,6 +21,7 @@ module Curium
         @watches = []
         @room = MAX_VALUES
         explore_with_code(roots)
+        objects.each { watch(Watch.missing_variables_of(_1, @code.fields_of(_1))) unless _1 in NArray }
         @watches.each { |watch| watch.entries { |name, value| @named[value] = true if @code.names?(name) } }
       end
 
@@ -109,7 +110,7 @@ module Curium
       def watch_module(mod)
         name = Module.instance_method(:name).bind_call(mod)
         is_users = name.nil? || name.start_with?("#") || ReachableCode.users?(Object.const_source_location(name))
-        is_users ? watch(Watch.instance_variables_of(mod)) : []
+        is_users ? watch(Watch.instance_variables_of(mod)) + watch(Watch.class_variables_of(mod)) : []
       rescue NameError
         [] # its constant has been removed
       end

@@ -34,6 +34,25 @@ module Curium
           end
         end
 
+        # For those of the names that the object has no instance variable of yet.
+        def missing_variables_of(object, wanted)
+          names = wanted - INSTANCE_VARIABLES.bind_call(object)
+          return if names.empty?
+
+          new(object, names, READERS[names].bind(object)) do |_, changed|
+            changed.each { object.remove_instance_variable(_1) }
+          end
+        end
+
+        def class_variables_of(mod)
+          names = mod.class_variables
+          return if names.empty?
+
+          new(mod, names, -> { names.map { mod.class_variable_get(_1) } }) do |values, _|
+            names.zip(values) { |name, value| mod.class_variable_set(name, value) } # rubocop:disable Style/ClassVars
+          end
+        end
+
         def contents_of(container)
           case container
           when Array then new(container, nil, -> { container }) { |all, _| container.replace(all) }

@@ -19,7 +19,10 @@ module Curium
 
       def to_f = @array.extract.then { _1.is_a?(TracedNumber) ? refuse(:to_f) : _1 }
 
-      def clamp(least, most) = [[self, least].max, most].min
+      def clamp(*bounds)
+        least, most = (bounds.first in Range) ? [bounds.first.begin, bounds.first.end] : bounds
+        [[self, *least].max, *most].min
+      end
 
       private
 
@@ -28,6 +31,8 @@ module Curium
       def plain(other) = other.is_a?(TapedNumber) ? other.__send__(:value) : other
 
       def reversed(name, left) = left.public_send(name, value)
+
+      def transform(name, digits) = digits.empty? ? super : value.public_send(name, *digits)
 
       def parts_in(_trace) = [nil, @array]
 
@@ -38,6 +43,7 @@ module Curium
       end
 
       def refuse(name, _cure = nil)
+        name = Compiling::SourceLines.method_outside(__FILE__) || name
         raise GradientError, "`#{name}` would lose this number's derivative; use its operators, and NMath in place " \
                              "of Math, or pass it through Curium.stop_gradient"
       end

@@ -32,7 +32,9 @@ class RandomProgram
       CALLS.times { call(step, _1) }
       log
     rescue StandardError => e
-      e.message[/step:(\d+): a traced Integer does not fit/, 1]&.then { @failed_lines << Integer(_1) }
+      # A refusal undoes what the block did to this object, its list of failed lines too.
+      is_expected = e.message.match?(UNRECORDABLE) || e.message.include?("a traced Integer does not fit")
+      e.message[/step:(\d+): /, 1]&.then { @failed_lines << Integer(_1) } if is_expected
       ["#{@compiled ? 'compiled' : 'plain'}: #{e.class}: #{e.message}"]
     end
 
