@@ -149,6 +149,21 @@ class CompiledStateTest < CompileTestCase
     assert_operator runs.size, :<, 16
   end
 
+  on_cpu "a counter is read through its attribute, but not through a method that only has its name" do
+    object = Class.new do
+      attr_accessor :epoch
+
+      def advance = @step = (@step || 0) + 1
+      def step(input, runs) = (runs << 1) && input
+    end.new
+    runs = []
+    functions = [Curium.compile { object.step(_1, runs) }, Curium.compile { _1 * (object.epoch / 50) }]
+    results = Array.new(60) { (object.epoch = object.advance) && functions.map { _1.call(DFloat[1])[0] }.last }
+
+    assert_equal ([0] * 49) + ([1] * 11), results
+    assert_operator runs.size, :<, 10
+  end
+
   on_cpu "a counter that a method or a closure advances raises", signatures: false do
     model = Model.new
     counts = { calls: 0 }
@@ -190,6 +205,14 @@ class CompiledStateTest < CompileTestCase
 
     assert_error(RecordingError, /`@table`.*before the first call/) { function.call(DFloat[3]) }
     assert_equal [[1, 2], [3, 6]], [object.table.to_a, function.call(DFloat[3]).to_a]
+  end
+
+  on_cpu "the sign of a zero counts" do
+    model = Model.new.tap { _1.rate = 0.0 }
+    function = warmed { _1 / model.rate }
+    model.rate = -0.0
+
+    assert_array DFloat, [-INFINITY], function.call(DFloat[1])
   end
 
   on_cpu "freezing a captured array stops its writes" do

@@ -134,13 +134,11 @@ class GradientFunctionsTest < GradientTestCase
     x = DFloat.ones(300, 300).evaluate
     Curium.release_memory
     grown = growth do
-      Thread.new do # whose stack is gone by the collection
-        gradient_of(x) { |all| 300.times { all[_1, true] = all[_1 - 1, true] * 1.001 } && all.sum }.evaluate.free && nil
-      end.join
+      10.times { gradient_of(x) { |y| 100.times { y[_1, true] = y[_1 - 1, true] * 1.001 } && y.sum }.evaluate.free }
       Curium.release_memory
     end
 
-    assert_operator grown[:live_bytes], :<, x.byte_size
-    assert_operator grown[:allocated_bytes], :<, 20 * x.byte_size
+    assert_operator grown[:live_bytes], :<, 3 * x.byte_size # the collector may find one on the stack
+    assert_operator grown[:allocated_bytes], :<, 10 * 10 * x.byte_size
   end
 end

@@ -84,7 +84,7 @@ module Curium
       def first_assignment
         @survey.watches.each do |watch|
           name = watch.changes.compact.find { @survey.read?(watch, _1) }
-          return name.equal?(Watch::ELEMENT) ? "an element of #{Shown[watch.owner]}" : name.to_s if name
+          return name.equal?(Watch::ELEMENT) ? "#{watch.owner.class}[...]" : name.to_s if name
         end
         nil
       end

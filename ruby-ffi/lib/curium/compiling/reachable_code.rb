@@ -28,7 +28,7 @@ module Curium
       end
 
       def add(variables)
-        @words.merge(variables.words).merge(variables.names.map { _1.delete_prefix("@") })
+        @words.merge(variables.words).merge(variables.names)
         @constants.merge(variables.constants)
         @assignments = variables.assignments.merge(@assignments)
         @globals.merge(variables.names.grep(/\A(\$|Thread\.)/))
@@ -36,8 +36,8 @@ module Curium
 
       def add_call(name) = @words << name.to_s
 
-      # Whether it mentions an instance variable, a Struct's member or a Hash's key.
-      def names?(name) = (name in Symbol | String) && @words.include?(name.to_s.delete_prefix("@"))
+      # Whether it mentions a variable, a Struct's member or a Hash's key.
+      def names?(name) = (name in Symbol | String) && @words.include?(name.to_s)
 
       # Takes in the methods of these objects that it may call.
       # @return [Array] the values of the constants that it names, and the modules whose class variables it names
@@ -70,7 +70,12 @@ module Curium
           done << word
           next unless owner.method_defined?(word) || owner.private_method_defined?(word)
 
-          add_method(owner.instance_method(word), owner)
+          method = owner.instance_method(word)
+          add_method(method, owner)
+          # A library's method is taken to read the variable of its name.
+          next if self.class.users?(method.source_location)
+
+          @words << "@#{word}" if Watch::INSTANCE_VARIABLES.bind_call(object).include?(:"@#{word}")
         end
       end
 
@@ -79,11 +84,19 @@ module Curium
 
         variables = @knowledge.variables_of(method)
         add(variables)
-        @fields[owner] = @fields.fetch(owner, []) | variables.names.grep(/\A@\w/).map(&:to_sym)
-        path = (method.owner.name || method.owner.inspect[/#<Class:([\w:]+)>/, 1]).to_s.split("::")
+        is_attribute = !RubyVM::InstructionSequence.of(method)
+        fields = is_attribute ? ["@#{method.original_name}"].grep(/\A@\w+\z/) : variables.names.grep(/\A@\w/)
+        @words.merge(fields)
+        @fields[owner] = @fields.fetch(owner, []) | fields.map(&:to_sym)
+        add_homes(method.owner)
+        add_method(method.super_method, owner)
+      end
+
+      # The modules in which a method of that owner may find its constants.
+      def add_homes(owner)
+        path = (owner.name || owner.inspect[/#<Class:([\w:]+)>/, 1]).to_s.split("::")
         path.take_while { _1.match?(/\A[[:upper:]][[:word:]]*\z/) }
             .reduce(Object) { |outer, name| constant_in(outer, name)&.tap { @homes << _1 } or break }
-        add_method(method.super_method, owner)
       end
 
       def constant_in(home, name)

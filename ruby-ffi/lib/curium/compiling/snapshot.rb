@@ -12,9 +12,15 @@ module Curium
         @arrays = arrays.flat_map { [_1.owner, DIVIDER] }
         @readers = others.map(&:reader)
         @values = read
+        @zeros = @values.each_index.select { (@values[_1] in Float) && @values[_1].zero? }
       end
 
-      def current? = @values.empty? || @values.eql?(read)
+      def current?
+        return true if @values.empty?
+
+        now = read
+        @values.eql?(now) && @zeros.all? { 1 / now[_1] == 1 / @values[_1] } # an Array takes -0.0 for 0.0
+      end
 
       private
 
