@@ -73,7 +73,7 @@ class Untaped {
 };
 
 template <class Compute>
-auto untaped(Compute compute) {
+auto untaped(const Compute& compute) {
   const Untaped hidden;
   return compute();
 }

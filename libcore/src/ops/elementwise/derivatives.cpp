@@ -215,7 +215,7 @@ bool is_squaring(Op op, std::span<const Operand> operands) {
 }  // namespace
 
 Array taped_apply(Op op, std::span<const Operand> operands, std::optional<DType> dtype) {
-  const Array value = untaped([&] { return apply_op(op, operands, dtype); });
+  Array value = untaped([&] { return apply_op(op, operands, dtype); });
   if (is_complex(value.dtype()) || op == Op::Arg) fail_derivative("an operation on complex numbers");
   if (!is_float(value.dtype())) return value;
   if (op == Op::Where)

@@ -35,7 +35,7 @@ void taped_assign(const Array& target, const Operand& source) {
   const auto write = [&] { target.assign(source); };
   if (writes_constants(target, write)) return;
   const bool replaces_all = !target.may_repeat() && target.size() == target.impl().storage->size();
-  const Pullback pullback = [place = place_of(target)](const Array& cotangent, const std::vector<bool>& wanted) {
+  Pullback pullback = [place = place_of(target)](const Array& cotangent, const std::vector<bool>& wanted) {
     const Array part = view_on(cotangent, place);
     Cotangents cotangents(2);
     if (wanted[0]) cotangents[0] = part.may_repeat() ? where(is_last_writer(place, cotangent), part, 0) : part.copy();
@@ -50,7 +50,7 @@ void taped_assign(const Array& target, const Operand& source) {
 void taped_scatter_add(const Array& selected, const Operand& values) {
   const auto write = [&] { scatter_add(selected, {rest}, values); };
   if (writes_constants(selected, write)) return;
-  const Pullback pullback = [place = place_of(selected)](const Array& cotangent, const auto& /*wanted*/) {
+  Pullback pullback = [place = place_of(selected)](const Array& cotangent, const auto& /*wanted*/) {
     return Cotangents{view_on(cotangent, place).copy(), cotangent};
   };
   record_write(selected, values, false, write, [&] { return pullback; });

@@ -42,8 +42,8 @@ Array lower_half(const Array& matrices) { return (tril(matrices) + tril(matrices
 Array record_product(const Array& value, const Array& left, const Array& right, const Dims& batch,
                      Precision precision) {
   const Dims shape = stacked(batch, {rows_of(left), columns_of(right)});
-  const Pullback pullback = [shape, precision, a = Saved(left), b = Saved(right)](const Array& cotangent,
-                                                                                  const std::vector<bool>& wanted) {
+  Pullback pullback = [shape, precision, a = Saved(left), b = Saved(right)](const Array& cotangent,
+                                                                            const std::vector<bool>& wanted) {
     const Array g = in_shape(cotangent, shape);
     Cotangents cotangents(2);
     if (wanted[0]) cotangents[0] = matmul(g, transposed(*b), precision);

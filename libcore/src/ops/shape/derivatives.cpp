@@ -13,7 +13,7 @@ Array taped_concatenate(std::span<const Array> arrays, std::int64_t axis) {
   const std::size_t joined = checked_axis("concatenate", axis, value.rank());
   std::vector<std::int64_t> ends{0};
   for (const Array& array : arrays) ends.push_back(ends.back() + array.shape()[joined]);
-  const Pullback pullback = [joined, ends](const Array& cotangent, const std::vector<bool>& wanted) {
+  Pullback pullback = [joined, ends](const Array& cotangent, const std::vector<bool>& wanted) {
     Cotangents parts(wanted.size());
     for (std::size_t index = 0; index < parts.size(); ++index) {
       if (wanted[index]) parts[index] = cotangent[along_axis(joined, Range{ends[index], ends[index + 1] - 1})];
@@ -25,7 +25,7 @@ Array taped_concatenate(std::span<const Array> arrays, std::int64_t axis) {
 }
 
 Array taped_pad(const Array& array, const Dims& before, const Dims& after, PadMode mode, Scalar value) {
-  const Array padded = untaped([&] { return pad(array, before, after, mode, value); });
+  Array padded = untaped([&] { return pad(array, before, after, mode, value); });
   if (array.size() == 0) return padded;
   if (array.rank() == 0) return record_as(padded, array);
   if (mode != PadMode::Constant) {
@@ -33,6 +33,7 @@ Array taped_pad(const Array& array, const Dims& before, const Dims& after, PadMo
     return record_as(padded, reshaped_copy(array, {array.size()})[{origins}]);
   }
   std::vector<Index> inside;
+  inside.reserve(array.rank());
   for (std::size_t axis = 0; axis < array.rank(); ++axis)
     inside.emplace_back(Range{before[axis], before[axis] + array.shape()[axis] - 1});
   return record(padded, array, [inside](const Array& cotangent) { return cotangent[inside]; });

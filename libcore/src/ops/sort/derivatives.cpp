@@ -80,7 +80,7 @@ Array taped_scan(Reduction reduction, const Array& array, const ScanOptions& opt
 
 /// The latest of equal elements gets the cotangent.
 Array taped_cummax(const Array& array, const ScanOptions& options) {
-  const Array value = untaped([&] { return cummax(array, options); });
+  Array value = untaped([&] { return cummax(array, options); });
   if (value.size() == 0) return value;
   const Rows rows(array, options.axes);
   const Array is_new = rows.of((array == value) | (is_nan(array) & is_nan(value)));

@@ -33,7 +33,7 @@ class detail::Differentiation {
     if (!is_float(argument.dtype()))
       fail<TypeError>("grad: cannot differentiate by {}, only by floats", argument.dtype());
     const Operand input = argument;
-    const Pullback identity = [](const Array& cotangent, const auto& /*wanted*/) { return Cotangents{cotangent}; };
+    Pullback identity = [](const Array& cotangent, const auto& /*wanted*/) { return Cotangents{cotangent}; };
     stand_ins.push_back(record_result(
         untaped([&] { return argument.copy(); }), {&input, 1}, [&](const Array& /*result*/) { return identity; },
         tape_));
