@@ -125,6 +125,18 @@ class TracedNumberTest < CompileTestCase
     assert_refused(/put a traced one first/, 0.5) { |rate| [0.1, 0.2, rate].sum }
   end
 
+  on_cpu "a test for a traced number's class raises, and other uses of those classes do not", signatures: false do
+    assert_refused(/test for Float.*Numeric/, DFloat[1], 0.5) { |x, rate| rate.is_a?(Float) ? x * rate : x }
+    assert_refused(/test for Integer/, DFloat[1]) { |x| (x.argmax in Integer) ? x : -x }
+    assert_replays(->(n) { [sample(n, 3), n + 0.5, 2] }) do |x, rate, width|
+      (x * rate).clip(-Float::INFINITY, Float(width)) * (width.is_a?(Integer) && rate.is_a?(Numeric) ? 2 : 3)
+    end
+  end
+
+  on_cpu "an array that is given twice is one object" do
+    assert_replays(->(n) { sample(n, 3).then { [_1, n.odd? ? _1 : sample(n + 9, 3)] } }) { |a, b| a.equal?(b) ? a : -b }
+  end
+
   on_cpu "a traced number is no key, and a method that needs a plain one names itself", signatures: false do
     assert_refused(/`hash`/, DFloat[1, 2]) { |x| { 0 => 1.0 }.fetch(x.argmax, 0.0) }
     assert_refused(/`percentile`.*plain numbers/, DFloat[1, 2], 0.5) { |x, share| x.percentile(share) }

@@ -26,10 +26,11 @@ module Curium
         @objects = []
         positional.each { |argument| (argument in NArray) ? add_array(argument) : add_tree(argument) }
         add_tree(keywords) unless keywords.empty?
+        @key << @ids.each_with_index.to_h.values_at(*@ids) if repeats?
       end
 
       # @return [FlatArguments, nil]
-      def flat = FlatArguments.of(@positional, @keywords)
+      def flat = (FlatArguments.of(@positional, @keywords) unless repeats?)
 
       # @return [Array(Array, Hash)] the positional arguments and the keywords, with other arrays and numbers
       def with(arrays, numbers)
@@ -45,6 +46,9 @@ module Curium
       end
 
       private
+
+      # One array that is given twice is one object to the block too.
+      def repeats? = @ids.uniq.size < @ids.size
 
       def add_tree(tree)
         Tree.each_leaf(tree, @key) do |leaf|

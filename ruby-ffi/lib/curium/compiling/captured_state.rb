@@ -50,6 +50,15 @@ module Curium
                           "variable local to the block; give a memo its array before the first call")
       end
 
+      # Ruby has no way to make a traced number pass such a test, or to notice one as it runs.
+      # @raise [RecordingError] if the code has one for that class of numbers
+      def refuse_test_for(kind)
+        return unless (place = @survey.test_for(kind))
+
+        Compiling.fail_at(place, "a traced number would fail a test for #{kind} here; test for Numeric, or use " \
+                                 "`integer?`, or make the test outside the block")
+      end
+
       def undoing_on_error
         yield
       rescue RecordingError

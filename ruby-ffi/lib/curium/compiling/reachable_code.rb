@@ -13,8 +13,8 @@ module Curium
 
       def self.users?(location) = location&.first&.start_with?(*FOREIGN_PATHS) == false
 
-      # @return [Hash] as {Variables#assignments}
-      attr_reader :assignments
+      # @return [Hash] as those of {Variables}
+      attr_reader :assignments, :class_tests
 
       def initialize(knowledge)
         @knowledge = knowledge
@@ -22,6 +22,7 @@ module Curium
         @constants = Set.new
         @globals = Set.new
         @assignments = {}
+        @class_tests = {}
         @fields = {}.compare_by_identity # for each class, the instance variables that its methods name
         @homes = Set[Object]
         @scanned = {}.compare_by_identity # for each class or module, the words that have been looked up in it
@@ -31,6 +32,7 @@ module Curium
         @words.merge(variables.words).merge(variables.names)
         @constants.merge(variables.constants)
         @assignments = variables.assignments.merge(@assignments)
+        @class_tests = variables.class_tests.merge(@class_tests)
         @globals.merge(variables.names.grep(/\A(\$|Thread\.)/))
       end
 

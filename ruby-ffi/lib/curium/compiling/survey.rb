@@ -30,6 +30,9 @@ module Curium
       # @return [String, nil] a line that assigns to the variable
       def assignment_to(name) = @code.assignments[name]&.then { SourceLines.at(*_1) }
 
+      # @return [String, nil] a line that may test a value for that class
+      def test_for(kind) = @code.class_tests[kind.name]&.then { SourceLines.at(*_1) }
+
       def include?(object) = @seen.key?(object)
 
       # Whether the code may read that part of what a watch holds, as far as its text shows.

@@ -39,7 +39,8 @@ module Curium
 
       # @param call [Call] one that is no part of the trace
       def record(block, call)
-        stand_ins = @given.arrays.each_with_index.map { |array, index| stand_in_for(array, index, call) }
+        made = {}.compare_by_identity
+        stand_ins = @given.arrays.map.with_index { |array, index| made[array] ||= stand_in_for(array, index, call) }
         template = ResultTemplate.new(run(block, stand_ins), stand_ins, @before, self)
         raise @refusals.first unless @refusals.empty?
 
@@ -60,10 +61,10 @@ module Curium
       def number_at(id) = number_in(Call.open { |call| call.owner_for(id) }.to_narray)
 
       # @param array [NArray] with no axes, which is never written to. Like a plain number, it outlasts a scope.
-      def number_in(array) = TracedNumber.__send__(:new, self, array: array.keep)
+      def number_in(array) = new_number(array: array.keep)
 
       # @param term [Integer] of the formula
-      def number_for(term) = TracedNumber.__send__(:new, self, term:)
+      def number_for(term) = new_number(term:)
 
       # @return [NArray] which holds that term of the formula in each replay
       def parameter(term)
@@ -80,6 +81,10 @@ module Curium
       end
 
       private
+
+      def new_number(**parts)
+        TracedNumber.__send__(:new, self, **parts).tap { @before.refuse_test_for(_1.__send__(:example).class) }
+      end
 
       def stand_in_for(array, index, call)
         stand_in = array.class.allocate.__send__(:attach_handle, call.handle(:curium_trace_stand_in, @id, index), nil)
