@@ -149,6 +149,8 @@ need ruby ruby
 need_gem ffi
 need libfmt-dev /usr/include/fmt/core.h
 need libxxhash-dev /usr/include/xxhash.h
+need nlohmann-json3-dev /usr/include/nlohmann/json.hpp
+need libzip-dev /usr/include/zip.h
 need opencl-c-headers /usr/include/CL/cl.h
 need libopenblas0-pthread "$system_libraries/libopenblas.so.0"
 need libfftw3-double3 "$system_libraries/libfftw3.so.3"

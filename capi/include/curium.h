@@ -24,6 +24,7 @@
 #ifndef CURIUM_H
 #define CURIUM_H
 
+#include "curium/archives.h"
 #include "curium/arrays.h"
 #include "curium/base.h"
 #include "curium/compile.h"

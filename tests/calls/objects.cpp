@@ -86,6 +86,8 @@ struct ScratchFolder {
     std::ofstream(path + "/program.cl") << opencl_source;
     const curium_array vector = counting(CURIUM_DFLOAT, CURIUM_CPU, {6}, 1);
     require(curium_array_save(vector, (path + "/vector.npy").c_str(), nullptr));
+    const curium_named_array named{"vector", vector};
+    require(curium_archive_save((path + "/vector.safetensors").c_str(), &named, 1, nullptr, 0, 0, nullptr));
     require(curium_release(vector, nullptr));
   }
   ~ScratchFolder() {
@@ -189,6 +191,7 @@ curium_handle Objects::make_other(Object object) {
     case Trace: return from(curium_trace_begin, std::array{all[Vector]}.data(), 1);
     case Recording: return record_scaling();
     case Tape: return from(curium_tape_begin, std::array{all[Vector]}.data(), 1);
+    case Archive: return from(curium_archive_open, scratch_path("vector.safetensors").c_str());
     case DoneTape: return differentiate_sum();
     case ReductionKernel:
       return from(curium_reduction_kernel_new, "T x", "T y", "x * x", "a + b", "y = a", "0", "squares", "", "");

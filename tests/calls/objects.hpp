@@ -46,6 +46,7 @@ enum class Object : std::uint8_t {
   Recording,  ///< of Vector times a parameter
   Tape,       ///< open, of Vector
   DoneTape,   ///< of the sum of Vector, which has gone backward
+  Archive,    ///< a .safetensors file with the array "vector"
 };
 
 constexpr bool is_array(Object object) { return object < Object::Scope; }
@@ -72,7 +73,8 @@ class Objects {
   std::map<Object, curium_handle> made_;
 };
 
-/// The path of a file in a folder that lasts as long as the process. It has "vector.npy" and "program.cl".
+/// The path of a file in a folder that lasts as long as the process. It has "program.cl", and "vector" as
+/// .npy and .safetensors.
 std::string scratch_path(const std::string& name);
 
 extern const char* const opencl_source;

@@ -99,6 +99,14 @@ void add_arrays(Table& table) {
   CALL(array_reshape_copy, the(Transposed), shape({2, 8}), count, made);
   CALL(array_load, name(scratch_path("vector.npy")), device, made);
   CALL(array_save, the(Centred), name(scratch_path("saved.npy")));
+  CALL(file_format, name(scratch_path("vector.npy")), result<std::int32_t>);
+  CALL(archive_open, name(scratch_path("vector.safetensors")), made);
+  CALL(archive_describe, the(Archive), varying<curium_archive_info>);
+  CALL(archive_check, the(Archive), text("vector"));
+  CALL(archive_load, the(Archive), text("vector"), device, made);
+  CALL(archive_save, name(scratch_path("saved.safetensors")),
+       list({fields({text("a"), the(Centred)}), fields({text("b"), the(Transposed)})}), count,
+       list({fields({text("key"), text("value")})}), count, flags(0, CURIUM_SAVE_COMPRESSED));
 }
 
 /// The bystanders are pending on the target, and make the barrier take each of its ways.

@@ -30,9 +30,10 @@ std::string file_of(std::string_view bytes) {
 void try_to_load(std::string_view bytes) {
   try {
     const Array array = load(file_of(bytes), Device::cpu()).evaluate();
-    detail::InputFile written(file_of(detail::format_npy_header(array.dtype(), array.shape())));
-    const detail::NpyHeader header = detail::read_npy_header(written);
-    require(header.dtype == array.dtype() && header.shape == array.shape() && written.remaining() == 0);
+    const std::string elements(array.size() * size_of(array.dtype()), '\0');
+    detail::InputFile written(file_of(detail::format_npy_header(array.dtype(), array.shape()) + elements));
+    const detail::ArrayHeader header = detail::read_npy_header(written);
+    require(header.dtype == array.dtype() && header.shape == array.shape());
   } catch (const FileError& error) {
     require(std::ranges::all_of(std::string_view(error.what()), [](char c) { return c >= ' ' && c <= '~'; }));
   }

@@ -29,16 +29,20 @@ InputFile::InputFile(const std::filesystem::path& path) {
   struct stat status = {};
   check(stat(path.c_str(), &status) == 0);
   check_regular(status);  // before opening, which would wait for a pipe's writer
-  stream_.reset(std::fopen(path.c_str(), "rbe"));
+  stream_ = OpenFile(std::fopen(path.c_str(), "rbe"));
   check(stream_ != nullptr && fstat(fileno(stream_.get()), &status) == 0);
-  remaining_ = status.st_size;
+  end_ = status.st_size;
 }
 
 void InputFile::read(std::span<std::byte> destination) {
-  const std::size_t count = std::fread(destination.data(), 1, destination.size(), stream_.get());
-  check(std::ferror(stream_.get()) == 0);
-  if (count < destination.size()) throw FileError("it is truncated");
-  remaining_ -= std::ssize(destination);
+  while (!destination.empty()) {
+    const ssize_t count = pread(fileno(stream_.get()), destination.data(), destination.size(), position_);
+    if (count < 0 && errno == EINTR) continue;
+    check(count >= 0);
+    if (count == 0) throw FileError("it is truncated");
+    position_ += count;
+    destination = destination.subspan(count);
+  }
 }
 
 ReplacementFile::ReplacementFile(const std::filesystem::path& path) {
@@ -73,6 +77,8 @@ void ReplacementFile::write(std::span<const std::byte> bytes) {
   // Flushed, so that a child forked meanwhile has nothing to write again when it exits.
   check(std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) == bytes.size() && std::fflush(stream_.get()) == 0);
 }
+
+void ReplacementFile::seek(std::int64_t position) { check(fseeko(stream_.get(), position, SEEK_SET) == 0); }
 
 void ReplacementFile::commit() {
   check(fsync(fileno(stream_.get())) == 0);

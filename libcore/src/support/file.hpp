@@ -15,20 +15,31 @@ struct CloseStream {
 };
 using OpenFile = std::unique_ptr<std::FILE, CloseStream>;
 
-/// A file that is read once from its start.
-class InputFile {
+/// Bytes that are read once, in order, and whose number is known.
+class Input {
+ public:
+  virtual ~Input() = default;
+
+  /// The bytes that have not been read yet.
+  virtual std::int64_t remaining() const = 0;
+
+  /// Fills all of `destination`.
+  virtual void read(std::span<std::byte> destination) = 0;
+};
+
+/// A copy shares the open file, and has a position of its own.
+class InputFile final : public Input {
  public:
   explicit InputFile(const std::filesystem::path& path);
 
-  /// The bytes that have not been read yet.
-  std::int64_t remaining() const { return remaining_; }
-
-  /// Fills all of `destination`.
-  void read(std::span<std::byte> destination);
+  std::int64_t remaining() const override { return end_ - position_; }
+  void read(std::span<std::byte> destination) override;
+  void skip(std::int64_t bytes) { position_ += bytes; }
 
  private:
-  OpenFile stream_;
-  std::int64_t remaining_ = 0;
+  std::shared_ptr<std::FILE> stream_;
+  std::int64_t position_ = 0;
+  std::int64_t end_ = 0;
 };
 
 /// A file that is written beside its path, and moved there only by `commit`. It takes the permissions
@@ -41,6 +52,8 @@ class ReplacementFile {
   ReplacementFile& operator=(const ReplacementFile&) = delete;
 
   void write(std::span<const std::byte> bytes);
+  /// Sets where the next write goes.
+  void seek(std::int64_t position);
   void commit();
 
  private:

@@ -6,15 +6,13 @@
 #include <string_view>
 
 #include "curium/error.hpp"
+#include "ops/io/parsing.hpp"
 #include "support/integers.hpp"
 #include "support/message.hpp"
-#include "types/shape.hpp"
 
 namespace curium::detail {
 namespace {
 
-constexpr std::string_view signature = "\x93NUMPY";
-constexpr std::string_view zip_signature = "PK";
 constexpr std::int64_t element_alignment = 64;
 
 /// NumPy's name for a type, less the byte order, such as "f8". It is wrong for BFloat, which has none.
@@ -24,15 +22,6 @@ std::string type_code(DType dtype) {
   if (is_float(dtype)) kind = 'f';
   if (is_complex(dtype)) kind = 'c';
   return kind + std::to_string(size_of(dtype));
-}
-
-/// The start of some of the file's text, fit for a message.
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t limit = 60;
-  text = text.substr(0, text.find_last_not_of(" \n") + 1);
-  std::string shown(text.substr(0, limit));
-  std::ranges::replace_if(shown, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
-  return text.size() > limit ? shown + "..." : shown;
 }
 
 std::string_view describe_kind(std::string_view code) {
@@ -47,7 +36,7 @@ class DictionaryParser {
  public:
   explicit DictionaryParser(std::string_view text) : rest_(text) {}
 
-  NpyHeader parse() {
+  ArrayHeader parse() {
     std::set<std::string_view> missing{"descr", "fortran_order", "shape"};
     parse_list("{", "}", [&] {
       const std::string_view key = parse_string();
@@ -133,64 +122,52 @@ class DictionaryParser {
   }
 
   std::string_view rest_;
-  NpyHeader header_;
+  ArrayHeader header_;
 };
 
-std::string read_text(InputFile& file, std::int64_t count) {
-  if (count > file.remaining()) throw FileError("it is truncated, within its header");
-  std::string text(count, '\0');
-  file.read(std::as_writable_bytes(std::span(text)));
-  return text;
-}
-
-std::int64_t read_little_endian(InputFile& file, int width) {
-  std::int64_t value = 0;
-  const std::string bytes = read_text(file, width);
-  for (int i = 0; i < width; ++i) value |= std::int64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
-  return value;
-}
-
-void check_signature(InputFile& file) {
+void check_signature(Input& file) {
   if (file.remaining() == 0) throw FileError("it is empty");
-  const std::string start = read_text(file, std::min(file.remaining(), std::ssize(signature)));
-  if (start.starts_with(zip_signature)) throw FileError("it is a zip archive, such as .npz; unzip the arrays first");
-  if (!signature.starts_with(start)) throw FileError(R"(it is not a .npy file, which starts with "\x93NUMPY")");
+  const std::string start = read_header_text(file, std::min(file.remaining(), std::ssize(npy_signature)));
+  if (!npy_signature.starts_with(start)) throw FileError(R"(it is not a .npy file, which starts with "\x93NUMPY")");
+}
+
+void check_data_size(const ArrayHeader& header, std::int64_t found) {
+  const std::int64_t needed = checked_bytes(header);
+  if (found == needed) return;
+  fail<FileError>("it is {}: {} of shape {} takes {} bytes, but {} follow the header",
+                  found < needed ? "truncated" : "too long", header.dtype, header.shape, needed, found);
 }
 
 }  // namespace
 
-NpyHeader read_npy_header(InputFile& file) {
+ArrayHeader read_npy_header(Input& file) {
   check_signature(file);
-  const std::int64_t major = read_little_endian(file, 1);
-  const std::int64_t minor = read_little_endian(file, 1);
+  const std::uint64_t major = read_little_endian(file, 1);
+  const std::uint64_t minor = read_little_endian(file, 1);
   if (major < 1 || major > 3 || minor != 0) fail<FileError>("its format is {}.{}, not 1.0, 2.0 or 3.0", major, minor);
-  const std::int64_t length = read_little_endian(file, major == 1 ? 2 : 4);
+  const std::uint64_t length = read_little_endian(file, major == 1 ? 2 : 4);
   if (length > max_npy_header_bytes) {
     fail<FileError>("its header claims {} bytes; the limit is {}", length, max_npy_header_bytes);
   }
 
-  NpyHeader header = DictionaryParser(read_text(file, length)).parse();
-  try {
-    checked_size(header.shape);
-  } catch (const ArgumentError& error) {
-    throw FileError(error.what());
-  }
+  ArrayHeader header = DictionaryParser(read_header_text(file, length)).parse();
+  check_data_size(header, file.remaining());
   return header;
 }
 
 std::string format_npy_header(DType dtype, const Dims& shape) {
-  if (dtype == DType::BFloat) throw TypeError("save: NumPy has no BFloat; cast to SFloat, which holds every value");
+  if (dtype == DType::BFloat) throw TypeError("NumPy has no BFloat; cast to SFloat, which holds every value");
   std::string lengths;
   for (const std::int64_t length : shape) lengths += (lengths.empty() ? "" : ", ") + std::to_string(length);
   std::string dictionary =
       message("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}", size_of(dtype) == 1 ? '|' : '<',
               type_code(dtype), lengths, shape.size() == 1 ? "," : "");
 
-  constexpr std::int64_t preamble_bytes = std::ssize(signature) + 4;
+  constexpr std::int64_t preamble_bytes = std::ssize(npy_signature) + 4;
   const std::int64_t length = round_up(preamble_bytes + std::ssize(dictionary) + 1, element_alignment) - preamble_bytes;
   dictionary.resize(length - 1, ' ');
-  const std::string version_and_length{1, 0, static_cast<char>(length & 0xff), static_cast<char>(length >> 8)};
-  return std::string(signature) + version_and_length + dictionary + '\n';
+  const std::string version{1, 0};
+  return std::string(npy_signature) + version + little_endian(length, 2) + dictionary + '\n';
 }
 
 }  // namespace curium::detail

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
-#include "curium/dims.hpp"
-#include "curium/dtype.hpp"
+#include "ops/io/array_header.hpp"
 #include "support/file.hpp"
 
 namespace curium::detail {
@@ -13,15 +13,10 @@ namespace curium::detail {
 /// The most that format 1.0 can hold. Only record types, which Curium lacks, need more.
 inline constexpr std::int64_t max_npy_header_bytes = 65535;
 
-struct NpyHeader {
-  DType dtype = {};
-  Dims shape;
-  bool is_big_endian = false;
-  bool is_column_major = false;
-};
+inline constexpr std::string_view npy_signature = "\x93NUMPY";
 
-/// Leaves the file at its first element. Throws FileError with the cause.
-NpyHeader read_npy_header(InputFile& file);
+/// Leaves the file at its first element, and checks that all that remains is elements. Throws FileError with the cause.
+ArrayHeader read_npy_header(Input& file);
 
 /// For little-endian elements in row-major order. Throws TypeError if NumPy lacks the type.
 std::string format_npy_header(DType dtype, const Dims& shape);

@@ -1,13 +1,6 @@
 # frozen_string_literal: true
 
-# NumPy's .npy files.
 module Curium
-  # Reads a .npy file onto the current device.
-  # @param path [String, Pathname]
-  # @raise [FileError] if it cannot be read, is damaged, or holds a type that Curium lacks
-  # @return [NArray]
-  def self.load(path) = Call.open { |call| call.array(:curium_array_load, File.path(path), device.index) }
-
   module Methods
     # An array as a file that NumPy reads.
     module Npy

@@ -1,39 +1,14 @@
 # frozen_string_literal: true
 
-require "pathname"
-require "tmpdir"
-require_relative "../test_helper"
+require_relative "../support/file_test_case"
 
-class NpyTest < CuriumTest
+class NpyTest < FileTestCase
+  FILE = "array.npy"
   CODES = {
     Bit => "|b1", Int8 => "|i1", Int16 => "<i2", Int32 => "<i4", Int64 => "<i8", UInt8 => "|u1", UInt16 => "<u2",
     UInt32 => "<u4", UInt64 => "<u8", HFloat => "<f2", SFloat => "<f4", DFloat => "<f8", SComplex => "<c8",
     DComplex => "<c16"
   }.freeze
-
-  def setup
-    @folder = Pathname(Dir.mktmpdir)
-    @path = @folder / "array.npy"
-  end
-
-  def teardown = @folder.rmtree
-
-  def header(type, shape, fortran: "False") = "{'descr': '#{type}', 'fortran_order': #{fortran}, 'shape': #{shape}, }\n"
-
-  def npy(header, data = "", major: 1)
-    ["\x93NUMPY", major, 0, header.bytesize, header, data].pack("a*CC#{major == 1 ? 'v' : 'V'}a*a*")
-  end
-
-  def load_bytes(bytes)
-    @path.binwrite(bytes)
-    Curium.load(@path)
-  end
-
-  def assert_refused(message, bytes)
-    counts = growth { assert_error(FileError, /\Acannot load "#{@path}": .*#{message}/) { load_bytes(bytes) } }
-
-    assert_equal 0, counts[:allocated_bytes]
-  end
 
   on_each_device "each type is written as NumPy writes it, and read back" do
     CODES.each do |type, code|
