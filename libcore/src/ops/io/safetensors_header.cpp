@@ -158,6 +158,12 @@ class HeaderBuilder final : public Json::json_sax_t {
 
 std::string json_string(const std::string& text) { return Json(text).dump(); }
 
+/// A Json object would allocate in its destructor, and so end a process that is out of memory.
+std::string json_object(const std::map<std::string, std::string>& texts) {
+  const auto member = [](const auto& pair) { return json_string(pair.first) + ':' + json_string(pair.second); };
+  return '{' + joined(texts, ",", member) + '}';
+}
+
 }  // namespace
 
 SafetensorsHeader read_safetensors_header(Input& file) {
@@ -173,11 +179,11 @@ SafetensorsHeader read_safetensors_header(Input& file) {
 
 std::string format_safetensors_header(const SafetensorsHeader& header) {
   std::vector<std::string> members;
-  if (!header.metadata.empty()) members.push_back(message(R"("{}":{})", metadata_key, Json(header.metadata).dump()));
+  if (!header.metadata.empty()) members.push_back(message(R"("{}":{})", metadata_key, json_object(header.metadata)));
   for (const auto& [name, type, shape, begin, end] : header.entries) {
     if (name == metadata_key) fail<ArgumentError>("save: in .safetensors no array can be named {}", metadata_key);
-    members.push_back(message(R"({}:{{"dtype":"{}","shape":{},"data_offsets":[{},{}]}})", json_string(name), type,
-                              shape, begin, end));
+    members.push_back(message(R"({}:{{"dtype":{},"shape":{},"data_offsets":[{},{}]}})", json_string(name),
+                              json_string(type), shape, begin, end));
   }
   std::string text = '{' + joined(members, ",") + '}';
   text.resize(round_up(std::ssize(text), length_bytes), ' ');
