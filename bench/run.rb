@@ -29,6 +29,7 @@ OTHERS = [
   Section.new("endurance", :any, "memory over a million mixed operations"),
   Section.new("expressions", :gpu, "expressions from several fields, beside PyTorch and torch.compile"),
   Section.new("fft_and_random", :gpu, "transforms and random numbers, beside CuPy"),
+  Section.new("files", :any, "saving and loading named arrays, beside a plain write and read"),
   Section.new("garbage", :any, "a loop that discards large results"),
   Section.new("launch", :gpu, "a call of a user's kernel, beside CuPy's RawKernel"),
   Section.new("linalg", :any, "products and factorisations, beside CuPy or NumPy"),

@@ -1,5 +1,6 @@
 #include "support/file.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -76,6 +77,13 @@ ReplacementFile::~ReplacementFile() {
 void ReplacementFile::write(std::span<const std::byte> bytes) {
   // Flushed, so that a child forked meanwhile has nothing to write again when it exits.
   check(std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) == bytes.size() && std::fflush(stream_.get()) == 0);
+
+  // The disk then works while the rest is written, and not only in `commit`, which reports any failure.
+  constexpr std::size_t writeback_bytes = std::size_t{16} << 20;
+  unsynced_ += bytes.size();
+  if (unsynced_ < writeback_bytes) return;
+  sync_file_range(fileno(stream_.get()), 0, 0, SYNC_FILE_RANGE_WRITE);
+  unsynced_ = 0;
 }
 
 void ReplacementFile::seek(std::int64_t position) { check(fseeko(stream_.get(), position, SEEK_SET) == 0); }

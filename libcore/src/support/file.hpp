@@ -60,6 +60,7 @@ class ReplacementFile {
   std::filesystem::path target_;
   std::filesystem::path draft_;  ///< empty once it is committed
   OpenFile stream_;
+  std::size_t unsynced_ = 0;  ///< bytes written since the disk was last set to work
 };
 
 }  // namespace curium::detail
