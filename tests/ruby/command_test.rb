@@ -70,6 +70,7 @@ class CommandTest < CuriumTest
     assert_match(/\Acurium #{VERSION}, .*^  default +#{Curium.device}$/m, output)
     GPUS.each { assert_match(/^  #{_1} +\S.*, sm_\d+, [\d.]+ GB$/, output) }
     assert_match(%r{^  OpenBLAS +\d+\.\d+\.\d+  /.*openblas}, output)
+    assert_match(%r{^  libzip +\d+\.\d+\S*  /.*libzip}, output)
     %w[driver NVRTC cuBLAS cuSOLVER cuFFT cuRAND cuSPARSE CUPTI NCCL FFTW OpenCL].each do |name|
       assert_match(%r{^  #{name} +(missing .*; .*install|\S.*  /)}, output)
     end

@@ -52,7 +52,8 @@ class NpzTest < FileTestCase
     bytes = zip([["data.npy", bytes_npy(1)], ["format.npy", npy(header("|S3", "()"), "csr")], ["folder/", ""],
                  ["notes.txt", "some notes"]])
 
-    assert_refused(/array "format": Curium has no type for NumPy's '\|S3' \(text\); .* except: "format"/, bytes)
+    assert_refused(/array "format": Curium has no type for NumPy's '\|S3' \(text\)/, bytes)
+    assert_refused(/to load the others, pass except: \["format", "notes.txt"\]\z/, bytes)
     assert_error(FileError, /array "notes.txt": it is not a .npy file/) { Curium.load(@path, except: :format) }
     assert_equal %w[data format notes.txt], Curium.load_names(@path)
     assert_arrays({ data: UInt8[7] }, Curium.load(@path, only: :data))

@@ -61,6 +61,7 @@ class SafetensorsTest < FileTestCase
 
     assert_refused(/array "q": Curium has no type for F8_E4M3; to load the others, pass except: "q"\z/, bytes)
     assert_arrays({ a: UInt8[7] }, load_bytes(bytes, except: "q"))
+    assert_refused(/"1": .* 99 of its 99 arrays cannot be/, file((1..99).to_h { [_1, entry("F4", [0], 0, 0)] }))
   end
 
   on_each_device "a file cut anywhere is refused" do

@@ -85,6 +85,16 @@ class MissingLibrariesTest < MockMachineTestCase
                  linear_algebra_on("cpu")
   end
 
+  test "no libzip" do
+    outcomes = on_machine(<<~RUBY, CURIUM_DEVICE: "cpu").lines(chomp: true)
+      %w[npz safetensors].each { |format| attempt { Curium.save("#{@root}/a.\#{format}", a: Int8[1]) } }
+    RUBY
+
+    assert_equal ["libzip.so.5 was not found; .npz files need libzip (on Debian and Ubuntu, libzip4 or libzip5)",
+                  "nil"], outcomes
+    assert_equal ["a.safetensors"], Dir.children(@root).grep(/\Aa\.|tmp/)
+  end
+
   private
 
   def assert_falls_back(reason, warns: true, **settings)

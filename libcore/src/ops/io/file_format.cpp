@@ -22,13 +22,9 @@ struct ForeignFormat {
   std::string_view description;
 };
 
-constexpr std::string_view web_page = "a web page, as a failed download leaves; download the file itself";
 constexpr std::string_view pickle = "a Python pickle, which is never unpickled; save the arrays as .safetensors";
-constexpr std::array<ForeignFormat, 11> foreign_formats{{
+constexpr std::array<ForeignFormat, 8> foreign_formats{{
     {"version https://git-lfs", "a Git LFS pointer, not the file itself; fetch that with `git lfs pull`"},
-    {"<!", web_page},
-    {"<html", web_page},
-    {"<?xml", web_page},
     {"\x80\x02", pickle},
     {"\x80\x03", pickle},
     {"\x80\x04", pickle},
@@ -41,12 +37,15 @@ constexpr std::array<ForeignFormat, 11> foreign_formats{{
 void refuse_foreign(std::string_view start) {
   start.remove_prefix(std::min(start.find_first_not_of(" \t\r\n"), start.size()));
   for (const auto& [signature, description] : foreign_formats) {
-    if (start.size() >= signature.size() && strncasecmp(start.data(), signature.data(), signature.size()) == 0)
-      fail<FileError>("it is {}", description);
+    if (start.starts_with(signature)) fail<FileError>("it is {}", description);
   }
-  if (!start.empty() &&
-      std::ranges::all_of(start, [](char c) { return (c >= ' ' && c <= '~') || (c >= '\t' && c <= '\r'); }))
-    fail<FileError>(R"(it is text, not a .npy file, .npz or .safetensors: "{}")", excerpt(start));
+  const auto is_text = [](char letter) {
+    return (letter >= ' ' && letter <= '~') || (letter >= '\t' && letter <= '\r');
+  };
+  if (start.empty() || !std::ranges::all_of(start, is_text)) return;
+  if (start.starts_with('<'))
+    throw FileError("it is a web page, as a failed download leaves; download the file itself");
+  fail<FileError>(R"(it is text, not a .npy file, .npz or .safetensors: "{}")", excerpt(start));
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ template <class Key>
 std::vector<std::size_t> order_by(std::size_t count, Key key) {
   std::vector<std::size_t> order(count);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, key);
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(key(i), i); });
   return order;
 }
 

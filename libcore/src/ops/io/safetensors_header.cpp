@@ -93,7 +93,7 @@ class HeaderBuilder final : public Json::json_sax_t {
   /// What the next value is, or is part of. Fields that the format does not define are Unknown, and are skipped.
   enum class Place : std::uint8_t { Root, Metadata, MetadataValue, Entry, Type, Shape, Offsets, Unknown };
 
-  static const std::string& without_null(const std::string& text) {
+  static std::string without_null(std::string text) {
     if (text.find('\0') != std::string::npos) fail<FileError>("{} has a null character", quoted_name(text));
     return text;
   }

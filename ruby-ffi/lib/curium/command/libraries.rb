@@ -7,6 +7,7 @@ module Curium
     # Looks for each library that Curium may open, where Curium would.
     module Libraries
       DRIVER = "libcuda.so.1"
+      OLDER_LIBZIP = "libzip.so.4"
       TOOLKIT = "install a newer CUDA 13 toolkit, or set CUDA_HOME to one"
       APT = "on Debian and Ubuntu, install"
 
@@ -24,6 +25,7 @@ module Curium
         "OpenBLAS" => ["libopenblas.so.0", :openblas_version, "CPU dot and Linalg", "#{APT} libopenblas0-pthread"],
         "FFTW" => ["libfftw3.so.3", :fftw_version, "FFT on the CPU", "#{APT} libfftw3-double3"],
         "FFTW single" => ["libfftw3f.so.3", :fftw_version, "FFT on the CPU", "#{APT} libfftw3-single3"],
+        "libzip" => ["libzip.so.5", :libzip_version, ".npz files", "#{APT} libzip4 or libzip5"],
         "OpenCL" => ["libOpenCL.so.1", :opencl_platforms, "OpenCL programs", "#{APT} ocl-icd-libopencl1"]
       }.freeze
 
@@ -53,11 +55,19 @@ module Curium
 
         # NCCL may be installed apart from the toolkit.
         def path_of(name, soname, cure)
+          return OLDER_LIBZIP if name == "libzip" && opens?(OLDER_LIBZIP)
           return soname unless cure == TOOLKIT || name == "NCCL"
 
           Values.take_string(Call.open { |call| call.pointer(:curium_toolkit_library, soname) })
         rescue DeviceError
           name == "NCCL" ? soname : raise
+        end
+
+        def opens?(soname)
+          Library.new(soname)
+          true
+        rescue LoadError
+          false
         end
 
         def driver_version(library, _name)
@@ -84,6 +94,8 @@ module Curium
         def fftw_version(library, name)
           library.symbol(name == "FFTW" ? "fftw_version" : "fftwf_version").get_string(0)[/\d[\d.]+/]
         end
+
+        def libzip_version(library, _name) = library.call("zip_libzip_version", returns: :string)
 
         def opencl_platforms(library, _name)
           ids = FFI::MemoryPointer.new(:pointer, MOST_PLATFORMS)

@@ -3,6 +3,8 @@
 module Curium
   # An open file of named arrays. Each is read by a call of its own, so an interrupt or a collection can come between.
   class Archive
+    LONGEST_LIST = 200 # characters, in a message
+
     class << self
       def open(path) = Call.open { |call| call.borrow(:curium_archive_open, path) { yield new(_1) } }
 
@@ -60,7 +62,9 @@ module Curium
     def load(only, except)
       wanted = (only ? texts(only).uniq : names) - texts(except)
       Call.open do |call|
-        wanted.each { check(call, _1) }
+        faults = wanted.to_h { [_1, fault_of(call, _1)] }.compact
+        raise FileError, "#{faults.values.first}; #{way_round(faults.keys)}" if faults.any?
+
         wanted.to_h { [_1, call.array(:curium_archive_load, @id, _1, Curium.device.index)] }
       end
     end
@@ -75,12 +79,18 @@ module Curium
       FFI::Pointer.new(address).get_array_of_string(0, count).each { _1.force_encoding("UTF-8") }
     end
 
-    def check(call, name)
+    # @return [String, nil] why an array that is there cannot be loaded
+    def fault_of(call, name)
       call.invoke(:curium_archive_check, @id, name)
     rescue FileError => e
-      raise unless names.include?(name)
+      (@known ||= names.to_h { [_1, true] }).key?(name) ? e.message : raise
+    end
 
-      raise FileError, "#{e.message}; to load the others, pass except: #{name.inspect}", cause: nil
+    def way_round(refused)
+      list = (refused.one? ? refused.first : refused).inspect
+      return "to load the others, pass except: #{list}" if list.size <= LONGEST_LIST
+
+      "#{refused.size} of its #{names.size} arrays cannot be loaded; choose among Curium.load_names with only:"
     end
   end
   private_constant :Archive

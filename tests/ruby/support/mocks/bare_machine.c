@@ -1,4 +1,4 @@
-/* Through LD_AUDIT and LD_PRELOAD, hides the machine's own copies of NVIDIA's libraries and of OpenBLAS from a
+/* Through LD_AUDIT and LD_PRELOAD, hides the machine's own copies of NVIDIA's libraries, OpenBLAS and libzip from a
  * process. It still sees those under the folder VISIBLE, unless only the loader's cache knows of them. */
 #define _GNU_SOURCE
 #include <errno.h>
@@ -13,7 +13,7 @@ static int starts(const char* text, const char* start) { return strncmp(text, st
 static int is_optional(const char* path) {
   const char* const name = strrchr(path, '/');
   if (name == NULL || starts(name, "/libcurium")) return 0;
-  return starts(name, "/libcu") || starts(name, "/libnv") || starts(name, "/libopenblas");
+  return starts(name, "/libcu") || starts(name, "/libnv") || starts(name, "/libopenblas") || starts(name, "/libzip");
 }
 
 static int is_hidden(const char* path) { return is_optional(path) && !starts(path, getenv("VISIBLE")); }
