@@ -1,31 +1,18 @@
 // Loads its input as a .npy file. That must give a FileError in plain text, or an array whose own header reads back.
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <string>
 #include <string_view>
 
 #include "curium/curium.hpp"
 #include "curium/npy.hpp"
+#include "fuzzed_file.hpp"
 #include "ops/io/npy_header.hpp"
 
 namespace {
 
 using namespace curium;
-
-void require(bool condition) {
-  if (!condition) std::abort();
-}
-
-/// The path of a file in memory that now has those bytes.
-std::string file_of(std::string_view bytes) {
-  static const int file = memfd_create("fuzzed.npy", MFD_CLOEXEC);
-  require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes));
-  return "/proc/self/fd/" + std::to_string(file);
-}
+using namespace curium::fuzzing;
 
 void try_to_load(std::string_view bytes) {
   try {
@@ -35,7 +22,7 @@ void try_to_load(std::string_view bytes) {
     const detail::ArrayHeader header = detail::read_npy_header(written);
     require(header.dtype == array.dtype() && header.shape == array.shape());
   } catch (const FileError& error) {
-    require(std::ranges::all_of(std::string_view(error.what()), [](char c) { return c >= ' ' && c <= '~'; }));
+    require(is_plain(error, '~'));
   }
 }
 

@@ -2,7 +2,7 @@
 
 require "curium"
 
-# The arrays in data/stored. A release that writes a new format adds its folder:
+# The arrays in data/stored. A release that writes a new format adds its folder, with the files that are new:
 #
 #   bin/run tests/ruby/support/stored_samples.rb tests/ruby/data/stored/VERSION
 module StoredSamples
@@ -14,6 +14,8 @@ module StoredSamples
     TYPES.to_h { [_1, of(Curium.const_get(_1))] }
          .merge("empty" => Curium::DFloat.zeros(0, 3), "no_axes" => Curium::Int32.cast(7))
   end
+
+  def archives = { "all.safetensors" => all.except("DComplex"), "all.npz" => all.except("BFloat") }
 
   def of(type)
     return type[[1, 0, 0], [1, 1, 0], [0, 0, 1]] if type == Curium::Bit
@@ -27,6 +29,7 @@ module StoredSamples
       File.binwrite("#{folder}/#{name}.marshal", Marshal.dump(array))
       array.save("#{folder}/#{name}.npy") unless array.is_a?(Curium::BFloat)
     end
+    archives.each { |name, arrays| Curium.save("#{folder}/#{name}", arrays) }
   end
 end
 
