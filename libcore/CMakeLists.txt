@@ -11,6 +11,13 @@ else()
   list(FILTER sources EXCLUDE REGEX "/backend/cuda/")
 endif()
 
+if(CURIUM_HAS_CUDA AND CURIUM_CUDNN_INCLUDE_DIR)
+  list(FILTER sources EXCLUDE REGEX "/backend/cuda/no_cudnn\\.cpp$")
+  target_include_directories(curium_internal SYSTEM INTERFACE ${CURIUM_CUDNN_INCLUDE_DIR})
+else()
+  list(FILTER sources EXCLUDE REGEX "/backend/cuda/cudnn/")
+endif()
+
 add_library(curium_core STATIC ${sources})
 add_library(curium::core ALIAS curium_core)
 set_target_properties(curium_core PROPERTIES EXPORT_NAME core)

@@ -34,6 +34,7 @@
 #include "curium/functions.h"
 #include "curium/gradients.h"
 #include "curium/linalg.h"
+#include "curium/nn.h"
 #include "curium/operations.h"
 #include "curium/profiler.h"
 #include "curium/programs.h"

@@ -81,6 +81,12 @@ Scalar scalar_from(const curium_value* value) {
   }
 }
 
+double real_from(const curium_value* value) {
+  const Scalar number = scalar_from(value);
+  if (number.is_complex()) throw TypeError("a setting is a complex number, but must be real");
+  return number.as<double>();
+}
+
 Operand operand_from(const curium_value* value) {
   if (pointee(value, "the value").kind == CURIUM_VALUE_ARRAY) return array_at(value->as.array);
   if (value->kind == CURIUM_VALUE_LIST) return Operand::list(array_at(value->as.array));

@@ -44,6 +44,7 @@ inline Device device_from(curium_device device) { return device == CURIUM_CPU ? 
 Dims dims_from(const std::int64_t* values, std::int32_t count, const char* name);
 ReduceOptions options_from(const std::int64_t* axes, std::int32_t count, std::int32_t flags);
 Scalar scalar_from(const curium_value* value);
+double real_from(const curium_value* value);
 Operand operand_from(const curium_value* value);
 std::vector<Array> arrays_from(const curium_array* arrays, std::int32_t count);
 std::vector<Operand> operands_from(const curium_value* values, std::int32_t count);

@@ -9,6 +9,7 @@
 
 #include "arguments.hpp"
 #include "curium/functions.hpp"
+#include "curium/nn.hpp"
 #include "handles.hpp"
 
 namespace curium::capi {
@@ -76,6 +77,7 @@ CURIUM_PARAMETER(Array, "array", return array_at(in.take(CURIUM_VALUE_ARRAY, "an
 CURIUM_PARAMETER(Operand, "operand", return operand_from(&in.take());)
 CURIUM_PARAMETER(Scalar, "number", return scalar_from(&in.take());)
 CURIUM_PARAMETER(std::int64_t, "integer", return in.take_integer();)
+CURIUM_PARAMETER(double, "real", return real_from(&in.take());)
 CURIUM_PARAMETER(bool, "boolean", return in.take_integer() != 0;)
 CURIUM_PARAMETER(DType, "dtype", return dtype_from(in.take_small_integer());)
 CURIUM_PARAMETER(Device, "device", return device_from(in.take_small_integer());)
@@ -130,6 +132,15 @@ struct Parameter<ScanOptions> {
 CURIUM_PARAMETER(CovOptions, "cov_options", using Weights = Parameter<std::optional<Array>>;
                  return {in.take_small_integer(), Weights::read(in), Weights::read(in)};)
 
+CURIUM_PARAMETER(nn::Causality, "causality", return enum_of<nn::Causality>(in.take_integer(), 3, "causality");)
+CURIUM_PARAMETER(nn::ConvOptions, "conv_options", using List = Parameter<Dims>; return {
+    List::read(in), List::read(in), List::read(in), in.take_integer(), in.take_integer() != 0, in.take_integer() != 0};)
+CURIUM_PARAMETER(nn::PoolOptions, "pool_options", using List = Parameter<Dims>;
+                 return {List::read(in), List::read(in), List::read(in), in.take_integer() != 0};)
+CURIUM_PARAMETER(nn::LossOptions, "loss_options",
+                 return {Parameter<std::optional<Array>>::read(in), in.take_integer(),
+                         enum_of<nn::LossReduction>(in.take_integer(), 3, "reduction of a loss"),
+                         real_from(&in.take())};)
 #undef CURIUM_PARAMETER
 
 }  // namespace curium::capi

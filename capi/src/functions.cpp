@@ -1,4 +1,4 @@
-// Makes each row of curium/function_table.def reachable by its number.
+// Makes each row of curium/function_table.def and curium/nn_table.def reachable by its number.
 #include <array>
 #include <string>
 #include <tuple>
@@ -44,11 +44,23 @@ constexpr std::array functions{
 #undef CURIUM_FUNCTION
 };
 
-static_assert(std::ranges::all_of(functions,
-                                  [](const Function& row) { return &row - functions.data() == row.number; }));
+constexpr std::array network_functions{
+#define CURIUM_FUNCTION(number, name, parameters_) \
+  Function{number, "nn_" #name, Adapter<nn::name>::parameters, Adapter<nn::name>::compute},
+#include "curium/nn_table.def"
+#undef CURIUM_FUNCTION
+};
+
+constexpr bool counts_from(std::span<const Function> table, curium_function first) {
+  return std::ranges::all_of(table, [&](const Function& row) { return first + (&row - table.data()) == row.number; });
+}
+static_assert(counts_from(functions, 0) && counts_from(network_functions, CURIUM_FUNCTION_NN_LINEAR));
 
 const Function& function_from(curium_function function) {
-  return functions.at(enum_of<std::size_t>(function, functions.size(), "function"));
+  const std::span<const Function> table =
+      function < CURIUM_FUNCTION_NN_LINEAR ? std::span<const Function>(functions) : network_functions;
+  if (function < 0 || function > table.back().number) reject_value(function, "function");
+  return table[function - table.front().number];
 }
 
 }  // namespace

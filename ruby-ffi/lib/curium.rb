@@ -27,7 +27,7 @@ module Curium
   VERSION = ABI::Quick.curium_version.freeze
 
   {
-    CUDA: "cuda", FFT: "fft", Linalg: "linalg", Native: "native", Program: "program", Random: "random",
+    CUDA: "cuda", FFT: "fft", Linalg: "linalg", Native: "native", NN: "nn", Program: "program", Random: "random",
     ElementwiseKernel: "snippets/elementwise_kernel", ReductionKernel: "snippets/reduction_kernel",
     Event: "runtime/event", Stream: "runtime/stream"
   }.each { |name, file| autoload name, File.join(__dir__, "curium", file) }

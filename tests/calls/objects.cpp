@@ -143,6 +143,8 @@ curium_handle Objects::make_array(Object object) {
     case Complex: return from(curium_array_cast, all[Matrix], CURIUM_DCOMPLEX);
     case Deep: return evaluated(counting(CURIUM_DFLOAT, device_, {2, 1, 2, 1, 2, 1, 2}, -1));
     case Large: return evaluated(counting(CURIUM_SFLOAT, device_, {2, 33'000}, -3));
+    case Zeros: return doubles(device_, {6}, {0, 0, 0, 0, 0, 0});
+    case Counter: return stored<std::int32_t>(CURIUM_INT32, device_, {1}, {0});
     case Unwritten: return from(curium_array_new, CURIUM_DFLOAT, device_, &six, 1);
     case Pinned: return from(curium_array_pin, all[Vector]);
     default: break;

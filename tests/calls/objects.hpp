@@ -29,6 +29,8 @@ enum class Object : std::uint8_t {
   Deep,        ///< of more axes than a shape holds without allocating
   Large,       ///< of enough SFloats for several threads
   Unwritten,   ///< 6 elements
+  Zeros,       ///< 6 elements
+  Counter,     ///< one of Int32
   Exported,    ///< 6 elements
   Pinned,      ///< 6 elements on the CPU
 

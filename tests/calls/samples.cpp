@@ -427,6 +427,16 @@ void add_tapes(Table& table) {
   CALL(custom_gradient, the(Doubled), list({the(Vector)}), count, choice(1, INT64_MAX, 1), made);
 }
 
+void add_networks(Table& table) {
+  CALL(compute, fixed(CURIUM_FUNCTION_NN_LINEAR), list({value(Centred), value(Matrix), value(Ascending), value(0)}),
+       count, made);
+  CALL(compute, fixed(CURIUM_FUNCTION_NN_SOFTMAX), list({value(Matrix), value(0)}), count, made);
+  CALL(sgd_step, list({the(Matrix)}), list({the(Centred)}), list({the(Transposed)}), count, the(Single), real(0),
+       real(0.5), integer(0));
+  CALL(adam_step, list({the(Vector)}), list({the(Doubled)}), list({the(Exported)}), list({the(Zeros)}), count,
+       the(Counter), the(Single), real(0.9), real(0.99), real(1e-8), real(0.5), integer(1));
+}
+
 #undef CALL
 
 }  // namespace
@@ -435,7 +445,7 @@ const std::vector<Sample>& samples() {
   static const Table table = [] {
     Table all;
     for (const auto add : {add_base, add_arrays, add_writes, add_operations, add_linalg, add_random, add_kernels,
-                           add_streams_and_profiles, add_dlpack, add_deferring, add_traces, add_tapes}) {
+                           add_streams_and_profiles, add_dlpack, add_deferring, add_traces, add_tapes, add_networks}) {
       add(all);
     }
     return all;

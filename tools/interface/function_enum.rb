@@ -1,22 +1,26 @@
 # frozen_string_literal: true
 
 module Interface
-  # The enum of curium/functions.h, which follows from the core's table of functions.
+  # The enums of curium/functions.h and curium/nn.h, which follow from the core's tables of functions.
   module FunctionEnum
-    TABLE = File.expand_path("../../libcore/include/curium/function_table.def", __dir__)
-    HEADER = File.expand_path("../../capi/include/curium/functions.h", __dir__)
+    ROOT = File.expand_path("../..", __dir__)
+    # For each header, its table and the start of its names.
+    TABLES = { "functions.h" => %w[function_table CURIUM_FUNCTION], "nn.h" => %w[nn_table CURIUM_FUNCTION_NN] }
+             .transform_keys { "#{ROOT}/capi/include/curium/#{_1}" }.freeze
     ROW = %r{^((?:///.*\n)+)CURIUM_FUNCTION\((\d+), (\w+), \(((?m:.*?))\)\)$}
 
     class << self
-      # @return [String] the header as it should be
-      def header
-        rows = File.read(TABLE).scan(ROW).map do |comment, number, name, parameters|
-          "#{comment_for(parameters, comment)}  CURIUM_FUNCTION_#{name.upcase} = #{number}"
+      # @return [Hash{String => String}] each header as it should be, by its path
+      def headers
+        TABLES.to_h do |path, (table, prefix)|
+          rows = File.read("#{ROOT}/libcore/include/curium/#{table}.def").scan(ROW).map do |comment, number, name, list|
+            "#{comment_for(list, comment)}  #{prefix}_#{name.upcase} = #{number}"
+          end
+          [path, File.read(path).sub(/^enum \{\n.*?^\};/m) { "enum {\n#{rows.join(",\n")}\n};" }]
         end
-        File.read(HEADER).sub(/^enum \{\n.*?^\};/m) { "enum {\n#{rows.join(",\n")}\n};" }
       end
 
-      def write = File.write(HEADER, header)
+      def write = headers.each { |path, text| File.write(path, text) }
 
       private
 

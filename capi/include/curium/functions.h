@@ -106,7 +106,7 @@ enum {
 };
 
 /** A function's name, and a word for each parameter, such as "array integer[] dtype?". The strings last for good.
- *  The functions count from 0. Errors: ARGUMENT past the last. */
+ *  The functions count from 0, and those of nn.h from 1000. Errors: ARGUMENT past the last of either. */
 CURIUM_API curium_status curium_function_describe(curium_function function, const char** name, const char** parameters,
                                                   curium_call* call);
 

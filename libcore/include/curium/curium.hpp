@@ -19,6 +19,7 @@
 #include "curium/gradients.hpp"
 #include "curium/index.hpp"
 #include "curium/linalg.hpp"
+#include "curium/nn.hpp"
 #include "curium/npy.hpp"
 #include "curium/op.hpp"
 #include "curium/origin.hpp"

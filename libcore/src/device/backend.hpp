@@ -21,6 +21,7 @@ class Algorithms;
 class Blas;
 class Fourier;
 class Lapack;
+class Networks;
 class PinnedMemory;
 class Programs;
 class BackendStream;
@@ -63,6 +64,7 @@ class Backend {
   /// It runs nothing. While a kernel is being compiled, it throws a Retry that awaits that. Null if it compiles none.
   virtual std::unique_ptr<Graph> make_graph(GraphWork work) = 0;
   virtual Algorithms& algorithms() = 0;
+  virtual Networks& networks() = 0;
   /// Waits for every stream.
   virtual void synchronize() = 0;
 

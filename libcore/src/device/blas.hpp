@@ -33,6 +33,9 @@ struct Gemm {
   /// Of `c`. Only given Capabilities::has_widening_gemm may it differ from `dtype`. For Int8, `k` runs along the memory
   /// of both factors, whose rows start at multiples of 16 bytes, and `n` is a multiple of 4.
   DType result_type = dtype;
+  /// Only given Capabilities::has_biased_gemm: `n` elements of that type, which are added to each row before it is
+  /// rounded. There is then one matrix, of SFloat or a half type.
+  const std::byte* bias = nullptr;
 };
 
 /// A device's dense linear algebra, in row-major terms. It is called as its Backend is, and its work

@@ -26,6 +26,12 @@ struct Capabilities {
   bool has_integer_gemm = false;
   /// Its BLAS sums products of half types into SFloat results, and of Int8 into Int32: see Gemm::result_type.
   bool has_widening_gemm = false;
+
+  /// Its BLAS adds a bias as it multiplies, and is much faster on half types whose rows are aligned: see Gemm::bias.
+  bool has_biased_gemm = false;
+
+  /// Its Networks have plans for convolution and attention.
+  bool has_network_plans = false;
   /// It runs users' CUDA C++: snippets and programs.
   bool runs_cuda_source = false;
 

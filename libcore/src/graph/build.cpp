@@ -41,6 +41,17 @@ NodePtr connect(NodePtr node, std::span<NodeView> operands) {
   return node;
 }
 
+/// A pending copy of all of a node, as Ruby's `reshape` makes, has the same elements in the same places.
+void skip_mere_copies(NodeView& view) {
+  while (view.node->kind == Node::Kind::Cast) {
+    const Edge& source = view.node->operands.front();
+    if (source.node->dtype != view.node->dtype || source.node->size() != view.node->size() ||
+        !source.layout.is_contiguous())
+      return;
+    view.node = NodePtr(source.node);
+  }
+}
+
 }  // namespace
 
 NodePtr stored_node(Engine& engine, DType dtype, const Dims& shape, Buffer buffer) {
@@ -112,6 +123,7 @@ std::vector<NodePtr> call_nodes(Primitive primitive, Engine& engine, std::span<c
   call->nodes.assign(nodes.begin(), nodes.end());
   for (const NodePtr& node : nodes) {
     RecycledVector<NodeView> own(operands.begin(), operands.end());
+    std::ranges::for_each(own, skip_mere_copies);
     connect(node, own);
   }
   return nodes;

@@ -98,6 +98,17 @@ bool is_grid_in_a_loop(const Edge& edge) {
          2 * edge.layout.distinct_size() > grid.size() && grid.bytes() <= grid.engine.budget().capacity() / grid_share;
 }
 
+/// A kernel reads such a copy's source as fast as it would read the copy.
+bool copies_long_rows(const Node& node) {
+  constexpr std::int64_t least_row = 256;
+  if (node.kind != Node::Kind::Cast) return false;
+  const Edge& source = node.operands.front();
+  if (source.node->is_expression() || source.node->dtype != node.dtype) return false;
+  const Layout rows = source.layout.collapsed();
+  return rows.rank() > 0 && rows.strides.back() == 1 && rows.shape.back() >= least_row &&
+         2 * node.size() > source.node->size();
+}
+
 bool should_store(const Edge& edge) {
   const Node& operand = *edge.node;
   if (!operand.is_expression()) return false;
@@ -109,7 +120,8 @@ bool should_store(const Edge& edge) {
   // A variable that a loop carries from one iteration to the next.
   if (reads_spanned_through(operand) >= 2) return true;
   // Computed once and wanted again.
-  return operand.computations > 0 && (cost.costly || operand.bytes() <= cost.retained_bytes);
+  return operand.computations > 0 && (cost.costly || operand.bytes() <= cost.retained_bytes) &&
+         !copies_long_rows(operand);
 }
 
 /// The planner would store these anyway; doing it now lets a loop without host reads reach a steady state.

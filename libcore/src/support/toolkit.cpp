@@ -31,6 +31,7 @@ constexpr std::array components{
     Component{nvrtc_soname, "cuda-nvrtc", {}, "libnvrtc-builtins.so.13."},
     Component{"libcublas.so.13", "libcublas", {"libcublasLt.so.13"}},
     Component{"libcublasLt.so.13", "libcublas"},
+    Component{"libcudnn.so.9", "cudnn", {nvrtc_soname, "libcublasLt.so.13"}},
     Component{"libcufft.so.12", "libcufft", {}, "libnvJitLink.so.13"},
     Component{"libcupti.so.13", "cuda-cupti"},
     Component{"libcurand.so.10", "libcurand"},

@@ -62,7 +62,8 @@ ToolkitFolder::Installer ToolkitFolder::installer() const {
 
 Paths ToolkitFolder::with_annexes() const {
   // In NVIDIA's own layout, lib64 is a link to targets/x86_64-linux/lib.
-  return {path, path / "../extras/CUPTI/lib64", path / "../../../extras/CUPTI/lib64", path / "../../nccl/lib"};
+  return {path, path / "../extras/CUPTI/lib64", path / "../../../extras/CUPTI/lib64", path / "../../nccl/lib",
+          path / "../../cudnn/lib"};
 }
 
 std::vector<ToolkitFolder> toolkit_folders() {

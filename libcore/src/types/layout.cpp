@@ -165,4 +165,34 @@ std::vector<Layout> complement(const Layout& layout, std::int64_t size) {
   return gaps;
 }
 
+bool has_distinct_positions(const Layout& layout) {
+  const Dims axes = layout.axes_by_stride();
+  std::int64_t reach = 0;
+  for (std::size_t place = axes.size(); place-- > 0;) {
+    const std::int64_t length = layout.shape[axes[place]];
+    const std::int64_t stride = std::abs(layout.strides[axes[place]]);
+    if (length > 1 && stride <= reach) return false;
+    reach += (length - 1) * stride;
+  }
+  return true;
+}
+
+bool are_apart(const Layout& a, const Layout& b) {
+  // The positions modulo the period, if the span does not pass a multiple of it.
+  const auto residues = [](Layout layout, std::int64_t period) {
+    std::ranges::replace_if(layout.strides, [&](std::int64_t stride) { return stride % period == 0; }, 0);
+    layout.offset %= period;
+    return layout.span();
+  };
+  const auto are_apart_modulo = [&](std::int64_t period) {
+    if (period < 2) return false;
+    const Span one = residues(a, period);
+    const Span other = residues(b, period);
+    return std::min(one.begin, other.begin) >= 0 && std::max(one.end, other.end) <= period &&
+           (one.end <= other.begin || other.end <= one.begin);
+  };
+  return has_distinct_positions(a) && has_distinct_positions(b) &&
+         (are_apart_modulo(INT64_MAX) || std::ranges::any_of(a.strides, are_apart_modulo));
+}
+
 }  // namespace curium::detail

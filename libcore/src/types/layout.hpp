@@ -61,6 +61,13 @@ struct Layout {
 /// what it picks, if strides can express that.
 std::optional<Layout> compose(const Layout& outer, const Layout& inner);
 
+/// True only if no position comes twice, in one of the two or in both. It finds that for the parts of a split along any
+/// one axis. Neither is empty.
+bool are_apart(const Layout& a, const Layout& b);
+
+/// Likewise, for one.
+bool has_distinct_positions(const Layout& layout);
+
 /// Layouts that cover every one of `size` positions that `layout` does not. They cover nothing else,
 /// unless its axes interleave.
 std::vector<Layout> complement(const Layout& layout, std::int64_t size);

@@ -13,7 +13,7 @@ class InterfaceTest < CuriumTest
   end
 
   test "the C header lists the core's functions" do
-    assert_equal Interface::FunctionEnum.header, File.read(Interface::FunctionEnum::HEADER), "run bin/record-interface"
+    Interface::FunctionEnum.headers.each { |path, text| assert_equal text, File.read(path), "run bin/record-interface" }
   end
 
   test "the gem's public names are the recorded ones", signatures: false do

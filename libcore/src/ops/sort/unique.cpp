@@ -41,7 +41,7 @@ Unique unique(const Array& array, const UniqueOptions& options) {
   if (array.size() > long_sort) before_blocking();
   const EngineGuard guard(engine_of(array));
 
-  const Array elements = options.first_positions && array.is_view() ? array.copy() : array;
+  const Array elements = options.first_positions && (array.is_view() || !array.is_contiguous()) ? array.copy() : array;
   const std::optional<Array> order = options.first_positions ? std::optional(argsort(elements)) : std::nullopt;
   const Array sorted = order ? elements_at(elements, *order).evaluate() : sort(elements);
   const Array starts = run_starts(sorted);

@@ -8,6 +8,8 @@
 #include "curium/reductions.hpp"
 #include "curium/scatter.hpp"
 #include "curium/shaping.hpp"
+#include "graph/build.hpp"
+#include "graph/engine_guard.hpp"
 #include "ops/shape/composing.hpp"
 
 namespace curium::detail {
@@ -49,6 +51,8 @@ void Cotangent::add(const Variable& variable, const View& view, const Array& par
   const bool is_alone = !sum_ && part.dtype() == variable.dtype && part.size() == distinct.layout.size();
   const Array values = summed_to(is_alone ? part : part.cast(sum_type(variable)), distinct.layout.shape);
   const std::optional<Dims> order = dense_order(distinct, product(variable.shape));
+  if (!order && takes_piece(distinct)) return pieces_.push_back({distinct.layout, values});
+  add_pieces_to_sum(variable);
   if (!order) return scatter_add(view_on(writable(variable), distinct), {rest}, values);
 
   const Array whole = std::ranges::is_sorted(*order) ? values : transpose(values, *order);
@@ -57,17 +61,39 @@ void Cotangent::add(const Variable& variable, const View& view, const Array& par
 }
 
 void Cotangent::add_own(const Variable& variable, const Array& whole) {
-  if (sum_) return add(variable, {nullptr, Layout::contiguous(whole.shape())}, whole);
+  if (sum_ || !pieces_.empty()) return add(variable, {nullptr, Layout::contiguous(whole.shape())}, whole);
   sum_ = whole;
   is_own_ = true;
 }
 
+bool Cotangent::takes_piece(const View& view) const {
+  constexpr std::size_t most_pieces = 8;
+  return !sum_ && !view.offsets && pieces_.size() < most_pieces && has_distinct_positions(view.layout) &&
+         std::ranges::all_of(pieces_, [&](const Piece& piece) { return are_apart(piece.layout, view.layout); });
+}
+
+void Cotangent::add_pieces_to_sum(const Variable& variable) {
+  for (const Piece& piece : std::exchange(pieces_, {}))
+    scatter_add(view_on(writable(variable), {nullptr, piece.layout}), {rest}, piece.values);
+}
+
 Array Cotangent::total(const Variable& variable) const {
+  if (!pieces_.empty()) {
+    Engine& engine = Engine::of(variable.device);
+    const EngineGuard guard(engine);
+    std::int64_t covered = 0;
+    for (const Piece& piece : pieces_) covered += piece.layout.size();
+    Array whole = covered == product(variable.shape) ? array_of(allocate_node(engine, variable.dtype, variable.shape))
+                                                     : zeros(variable.shape, variable.dtype, variable.device);
+    for (const Piece& piece : pieces_) view_on(whole, {nullptr, piece.layout}).assign(piece.values);
+    return whole;
+  }
   return sum_ ? in_shape(*sum_, variable.shape).cast(variable.dtype)
               : zeros(variable.shape, variable.dtype, variable.device);
 }
 
 Array Cotangent::writable(const Variable& variable) {
+  add_pieces_to_sum(variable);
   const DType dtype = sum_type(variable);
   Array own = !sum_ ? zeros(variable.shape, dtype, variable.device) : is_own_ ? *sum_ : sum_->cast(dtype).copy();
   sum_ = own;

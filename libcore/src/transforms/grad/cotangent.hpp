@@ -14,13 +14,23 @@ class Cotangent {
   /// Likewise, for a whole one that nothing else refers to.
   void add_own(const Variable& variable, const Array& whole);
 
-  bool is_zero() const { return !sum_; }
   /// In the variable's shape and type.
   Array total(const Variable& variable) const;
   /// All of a storage, which may be written to.
   Array writable(const Variable& variable);
 
  private:
+  /// The cotangent of a strided part of the variable.
+  struct Piece {
+    Layout layout;
+    Array values;
+  };
+
+  bool takes_piece(const View& view) const;
+  void add_pieces_to_sum(const Variable& variable);
+
+  /// While there is no sum: parts that share no element, such as a projection's queries, keys and values.
+  std::vector<Piece> pieces_;
   std::optional<Array> sum_;  ///< in row-major order, of any shape
   bool is_own_ = false;
 };

@@ -5,7 +5,7 @@ require_relative "values"
 module Curium
   # The memory in which a {Call} passes lists.
   module ArgumentLists
-    MAX_VALUES = 8
+    MAX_VALUES = 24
     MAX_INTEGERS = 48
 
     def initialize

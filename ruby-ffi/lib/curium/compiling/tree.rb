@@ -29,6 +29,15 @@ module Curium
           value.frozen? ? copy.freeze : copy
         end
 
+        # @return [Array<Array(Array, Object)>] each leaf, after the keys that lead to it
+        def paths(value, path = [])
+          return [[path, value]] unless value in Array | Hash | Struct
+
+          check_depth(path.size)
+          pairs = value.is_a?(Array) ? value.each_index.zip(value) : value.to_h
+          pairs.flat_map { |key, item| paths(item, [*path, key]) }
+        end
+
         private
 
         def check_depth(depth)

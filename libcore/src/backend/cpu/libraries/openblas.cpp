@@ -53,7 +53,7 @@ class Routines {
         gemv_(library.find<GemvFunction>(message("cblas_{}gemv", prefix).c_str())) {}
 
   void multiply(const Gemm& product) const {
-    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type] = product;
+    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type, bias] = product;
     for (std::int64_t i = 0; i < count; ++i) {
       // gemm would first copy the whole matrix into panels, which for one vector costs more than the product.
       if (n == 1) {
@@ -70,7 +70,7 @@ class Routines {
  private:
   void multiply_in_tiles(const Gemm& product, const T* left, const T* right, T* result) const {
     static constexpr std::int64_t unit = 256;
-    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type] = product;
+    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type, bias] = product;
     // OpenBLAS walks the depth in blocks anyway, so a cut there costs least.
     const std::int64_t most = multiplications_per_call() * sizeof(double) / sizeof(T);
     const std::int64_t depth = std::min(k, std::max<std::int64_t>(most / (m * n * 3 * unit), 1) * 3 * unit);

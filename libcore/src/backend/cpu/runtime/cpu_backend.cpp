@@ -3,6 +3,7 @@
 
 #include "backend/cpu/algorithms/algorithms.hpp"
 #include "backend/cpu/interpreter/passes.hpp"
+#include "backend/cpu/kernels/networks.hpp"
 #include "backend/cpu/libraries/fftw.hpp"
 #include "backend/cpu/libraries/lapack.hpp"
 #include "backend/cpu/libraries/openblas.hpp"
@@ -78,6 +79,7 @@ class CpuBackend final : public Backend {
   }
 
   Algorithms& algorithms() override { return *algorithms_; }
+  Networks& networks() override { return *networks_; }
 
   void synchronize() override {}
 
@@ -99,6 +101,7 @@ class CpuBackend final : public Backend {
   cpu::HostPool pool_{within_memory_limit(capacity_)};
   cpu::Workers workers_;
   std::unique_ptr<Algorithms> algorithms_ = cpu::make_algorithms(workers_);
+  std::unique_ptr<Networks> networks_ = cpu::make_networks(workers_.pool());
   std::unique_ptr<Blas> blas_;
   std::unique_ptr<Lapack> lapack_;
   std::unique_ptr<Fourier> fourier_;

@@ -6,7 +6,7 @@
 namespace curium::detail::cuda {
 
 void IntegerBlas::gemm(const Gemm& product) {
-  const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type] = product;
+  const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type, bias] = product;
   const auto lines = [](const BlasMatrices& factor, std::int64_t line_count, bool terms_adjoin) {
     return device::ProductLines{factor.data, line_count, terms_adjoin ? factor.leading : 1,
                                 terms_adjoin ? 1 : factor.leading, factor.stride};

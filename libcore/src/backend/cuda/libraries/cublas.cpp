@@ -1,7 +1,9 @@
 #include "backend/cuda/libraries/cublas.hpp"
 
+#include "backend/cuda/libraries/cublaslt.hpp"
 #include "backend/cuda/runtime/device_pool.hpp"
 #include "device/caller.hpp"
+#include "support/lazy.hpp"
 #include "types/element_types.hpp"
 #include "types/promotion.hpp"
 
@@ -10,14 +12,6 @@ namespace {
 
 /// No TF32 unless a call asks for it, and no partial sum rounded to a half type.
 constexpr unsigned math_mode = CUBLAS_DEFAULT_MATH | CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
-
-cublasOperation_t operation(const BlasMatrices& matrices) { return matrices.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N; }
-
-cublasComputeType_t compute_type(DType dtype, bool allows_tf32) {
-  if (dtype == DType::Int8) return CUBLAS_COMPUTE_32I;
-  if (real_type(dtype) == DType::DFloat) return CUBLAS_COMPUTE_64F;
-  return allows_tf32 && real_type(dtype) == DType::SFloat ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
-}
 
 /// Memory for one product. Streams that share cuBLAS's own get whichever algorithm it has room for at the time, so
 /// their results would not repeat.
@@ -53,22 +47,26 @@ class Cublas final : public Blas {
 
   /// cuBLAS is column-major, so it sees each matrix transposed, and is asked for `c' = b' a'`.
   void gemm(const Gemm& product) override {
-    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type] = product;
+    const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type, bias] = product;
     const ProductWorkspace workspace(pool_, context_);
+    if (bias != nullptr) {
+      CublasLt& biased = made_once(biased_, [&] { return std::make_unique<CublasLt>(context_); });
+      return biased.gemm(product, workspace.memory());
+    }
     const DType sum_type = is_integer(dtype) ? result_type : promote(dtype, DType::SFloat);
     const Element one = to_element(1, sum_type);
     const Element zero = to_element(0, sum_type);
     const cudaDataType type = data_type(dtype);
     const cublasComputeType_t compute = compute_type(dtype, allows_tf32);
     if (count == 1) {
-      handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmEx_64, operation(b), operation(a),
-                        n, m, k, &one, b.data, type, b.leading, a.data, type, a.leading, &zero, c.data,
+      handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmEx_64, operation_of(b),
+                        operation_of(a), n, m, k, &one, b.data, type, b.leading, a.data, type, a.leading, &zero, c.data,
                         data_type(result_type), c.leading, compute, CUBLAS_GEMM_DEFAULT);
     } else {
-      handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmStridedBatchedEx_64, operation(b),
-                        operation(a), n, m, k, &one, b.data, type, b.leading, b.stride, a.data, type, a.leading,
-                        a.stride, &zero, c.data, data_type(result_type), c.leading, c.stride, count, compute,
-                        CUBLAS_GEMM_DEFAULT);
+      handle_.call_with(workspace.memory(), "multiply matrices", functions_.cublasGemmStridedBatchedEx_64,
+                        operation_of(b), operation_of(a), n, m, k, &one, b.data, type, b.leading, b.stride, a.data,
+                        type, a.leading, a.stride, &zero, c.data, data_type(result_type), c.leading, c.stride, count,
+                        compute, CUBLAS_GEMM_DEFAULT);
     }
   }
 
@@ -83,9 +81,20 @@ class Cublas final : public Blas {
   DevicePool& pool_;
   CublasHandle handle_{context_};
   Functions functions_{handle_.library()};
+  std::unique_ptr<CublasLt> biased_;
 };
 
 }  // namespace
+
+cublasOperation_t operation_of(const BlasMatrices& matrices) {
+  return matrices.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
+}
+
+cublasComputeType_t compute_type(DType dtype, bool allows_tf32) {
+  if (dtype == DType::Int8) return CUBLAS_COMPUTE_32I;
+  if (real_type(dtype) == DType::DFloat) return CUBLAS_COMPUTE_64F;
+  return allows_tf32 && real_type(dtype) == DType::SFloat ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
+}
 
 cudaDataType data_type(DType dtype) {
   switch (dtype) {

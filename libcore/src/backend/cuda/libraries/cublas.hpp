@@ -15,6 +15,8 @@ namespace curium::detail::cuda {
 
 /// For a float or complex type.
 cudaDataType data_type(DType dtype);
+cublasComputeType_t compute_type(DType dtype, bool allows_tf32);
+cublasOperation_t operation_of(const BlasMatrices& matrices);
 
 class CublasHandle {
  public:

@@ -6,6 +6,7 @@
 #include "backend/cuda/libraries/cufft.hpp"
 #include "backend/cuda/libraries/curand.hpp"
 #include "backend/cuda/libraries/cusolver.hpp"
+#include "backend/cuda/networks/networks.hpp"
 #include "backend/cuda/programs/programs.hpp"
 #include "backend/cuda/runtime/context.hpp"
 #include "backend/cuda/runtime/cuda_event.hpp"
@@ -38,6 +39,8 @@ class CudaBackend final : public Backend {
             .stages_reductions = true,
             .has_integer_gemm = true,
             .has_widening_gemm = true,
+            .has_biased_gemm = true,
+            .has_network_plans = true,
             .runs_cuda_source = true,
             .launches_graphs = true};
   }
@@ -108,6 +111,7 @@ class CudaBackend final : public Backend {
   }
 
   Algorithms& algorithms() override { return *algorithms_; }
+  Networks& networks() override { return *networks_; }
 
   void synchronize() override {
     if (is_forked_child()) return;
@@ -140,6 +144,7 @@ class CudaBackend final : public Backend {
   BuiltinKernels builtins_{context_, modules_, generic_};
   CudaStream* stream_ = nullptr;
   std::unique_ptr<Algorithms> algorithms_ = make_algorithms(context_, builtins_);
+  std::unique_ptr<Networks> networks_ = make_networks(context_, builtins_);
   IntegerBlas integer_blas_{builtins_};
   std::unique_ptr<Blas> blas_;
   std::unique_ptr<Lapack> lapack_;

@@ -1,0 +1,75 @@
+#include "backend/cuda/networks/networks.hpp"
+
+#include "backend/cuda/cudnn/planner.hpp"
+#include "backend/cuda/kernels/arguments.hpp"
+#include "backend/cuda/networks/direct_attention.hpp"
+#include "device/caller.hpp"
+#include "device/probe.hpp"
+#include "support/recent_cache.hpp"
+#include "types/element_types.hpp"
+
+namespace curium::detail::cuda {
+
+namespace {
+
+class CudaNetworks final : public Networks {
+ public:
+  CudaNetworks(const Context& context, BuiltinKernels& builtins) : context_(context), builtins_(builtins) {}
+
+  void take_windows(WindowMode mode, DType dtype, const WindowPass& pass) override {
+    launch_windows("take_all_windows", mode, dtype, pass.window_count(), pass);
+  }
+
+  void spread_windows(WindowMode mode, DType dtype, const WindowPass& pass) override {
+    launch_windows("spread_all_windows", mode, dtype, pass.image_points(), pass);
+  }
+
+  void update(UpdateRule rule, DType dtype, DType gradient_type, const UpdatePass& pass) override {
+    const std::string function = message("update_chunks<{}, {}, {}>", static_cast<int>(rule), element_type_name(dtype),
+                                         element_type_name(gradient_type));
+    builtins_.launch({"update", "UpdatePass", function}, pass.chunks() * device::block_threads, &pass);
+  }
+
+  Plan plan_convolution(const Convolution& job) override {
+    return convolutions_.find_or_make(job, [&] { return by_cudnn(job); });
+  }
+
+  Plan plan_direct_attention(const Attention& job) override { return cuda::plan_direct_attention(job, builtins_); }
+
+  Plan plan_flash_attention(const Attention& job) override {
+    return attentions_.find_or_make(job, [&] { return by_cudnn(job); });
+  }
+
+ private:
+  void launch_windows(std::string_view function, WindowMode mode, DType dtype, std::int64_t points,
+                      const WindowPass& pass) {
+    constexpr std::int64_t vector_bytes = 16;
+    const bool has_vectors = bytes_of(pass.channels, dtype) % vector_bytes == 0 &&
+                             reinterpret_cast<std::uintptr_t>(pass.source) % vector_bytes == 0;
+    const std::int64_t width = has_vectors ? vector_bytes / bytes_of(1, dtype) : 1;
+    builtins_.launch({"windows", "WindowPass",
+                      message("{}<{}, {}, {}>", function, static_cast<int>(mode), element_type_name(dtype), width)},
+                     points * (pass.channels / width), &pass);
+  }
+
+  Plan by_cudnn(const auto& job) {
+    before_blocking();
+    const HostProbe probe(HostProbe::Kind::Load, "cuDNN");
+    if (!cudnn_) cudnn_ = open_cudnn(context_);
+    return *cudnn_ ? (*cudnn_)->plan(job) : nullptr;
+  }
+
+  const Context& context_;
+  BuiltinKernels& builtins_;
+  std::optional<std::unique_ptr<CudnnPlanner>> cudnn_;  ///< once it has been looked for
+  RecentCache<Convolution, Plan, 1024> convolutions_;
+  RecentCache<Attention, Plan, 128> attentions_;
+};
+
+}  // namespace
+
+std::unique_ptr<Networks> make_networks(const Context& context, BuiltinKernels& builtins) {
+  return std::make_unique<CudaNetworks>(context, builtins);
+}
+
+}  // namespace curium::detail::cuda

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "curium/dtype.hpp"
+#include "scalar/updates.hpp"
+#include "scalar/windows.hpp"
+#include "types/layout.hpp"
+
+namespace curium::detail {
+
+using scalar::UpdatePass;
+using scalar::UpdateRule;
+using scalar::UpdateSettings;
+using scalar::WindowAxis;
+using scalar::WindowMode;
+using scalar::WindowPass;
+
+/// One of the three products of an image, a filter and the windows' values, each of which gives one from the other two.
+/// They are dense: [batch, lengths..., in], [out, taps..., in / groups] and [batch, windows..., out].
+struct Convolution {
+  /// Which it gives. A plan takes their addresses in this order, and then that of the bias.
+  enum class Role : std::uint8_t { Image, Filter, Windows };
+
+  Role result;
+  DType dtype;
+  std::int64_t batch;
+  std::int64_t in_channels;
+  std::int64_t out_channels;
+  std::int64_t groups;
+  std::array<WindowAxis, WindowPass::rank> axes;
+  bool has_bias = false;  ///< for each channel of the result
+  bool allows_tf32 = false;
+
+  friend bool operator==(const Convolution&, const Convolution&) = default;
+};
+
+/// Scaled dot-product attention. Every layout is of [batch, heads, length, width], with rows that are dense and start
+/// at multiples of 16 bytes.
+struct Attention {
+  /// The order in which a plan takes addresses. A forward one needs none after the statistics, which are dense: for
+  /// each query, the logarithm of the softmax's divisor. Cotangents have the layout of `output`, with their own length.
+  enum Slot : std::uint8_t {
+    Query,
+    Key,
+    Value,
+    Mask,
+    Output,
+    Statistics,
+    OfOutput,
+    OfQuery,
+    OfKey,
+    OfValue,
+    SlotCount
+  };
+
+  struct MaskForm {
+    DType dtype;    ///< Bit, or floats to add to the scores
+    Layout layout;  ///< of [batch, heads, queries, keys], with any strides
+    friend bool operator==(const MaskForm&, const MaskForm&) = default;
+  };
+
+  DType dtype;
+  Layout query;
+  Layout key;
+  Layout value;
+  bool has_heads_inside;  ///< the results are dense in the order [batch, length, heads, width]
+  std::optional<MaskForm> mask;
+  std::optional<std::int64_t> diagonal;  ///< query `i` sees the keys up to `i + diagonal`
+  double scale;
+  bool gives_statistics = false;
+  bool is_backward = false;
+
+  /// Of a result with that shape.
+  Layout result_layout(const Dims& shape) const {
+    if (!has_heads_inside) return Layout::contiguous(shape);
+    return Layout::contiguous({shape[0], shape[2], shape[1], shape[3]}).permuted({0, 2, 1, 3});
+  }
+  Layout output() const { return result_layout({query.shape[0], query.shape[1], query.shape[2], value.shape[3]}); }
+
+  friend bool operator==(const Attention&, const Attention&) = default;
+};
+
+/// A way that a device has found to do one job. It only starts work on the stream, and equal runs give equal bits.
+class NetworkPlan {
+ public:
+  virtual ~NetworkPlan() = default;
+
+  virtual std::int64_t scratch_bytes() const = 0;
+  /// Each address is a multiple of 16, but for a mask's where the job says otherwise.
+  virtual void run(std::span<std::byte* const> addresses, std::byte* scratch) const = 0;
+};
+
+/// A device's kernels for neural networks, on floats. It is called as its Backend is.
+class Networks {
+ public:
+  using Plan = std::shared_ptr<const NetworkPlan>;
+
+  virtual ~Networks() = default;
+
+  /// Only Choices and Maxima take half types.
+  virtual void take_windows(WindowMode mode, DType dtype, const WindowPass& pass) = 0;
+  virtual void spread_windows(WindowMode mode, DType dtype, const WindowPass& pass) = 0;
+
+  /// The gradients have the parameters' type, or beside SFloat, a half type.
+  virtual void update(UpdateRule rule, DType dtype, DType gradient_type, const UpdatePass& pass) = 0;
+
+  // A plan is null where the device has no kernel for the job, which is then composed of matrix products.
+
+  virtual Plan plan_convolution(const Convolution& /*job*/) { return nullptr; }
+
+  /// Forward, with no statistics, by a kernel that reads the keys anew for each query. Heads may share keys and values,
+  /// and the mask may start anywhere.
+  virtual Plan plan_direct_attention(const Attention& /*job*/) { return nullptr; }
+
+  /// On tensor cores, for half types. A mask is of floats, with dense rows.
+  virtual Plan plan_flash_attention(const Attention& /*job*/) { return nullptr; }
+};
+
+}  // namespace curium::detail

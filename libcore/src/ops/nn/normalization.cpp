@@ -1,0 +1,213 @@
+#include <limits>
+
+#include "array/writing.hpp"
+#include "curium/elementwise.hpp"
+#include "curium/error.hpp"
+#include "curium/nn.hpp"
+#include "curium/reductions.hpp"
+#include "device/caller.hpp"
+#include "graph/engine_guard.hpp"
+#include "ops/linalg/matrices.hpp"
+#include "ops/nn/operands.hpp"
+#include "ops/shape/composing.hpp"
+#include "support/message.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+namespace {
+
+constexpr double no_limit = std::numeric_limits<double>::infinity();
+
+/// Which elements are normalised together, and how.
+struct Grouping {
+  Dims axes;
+  Dims other_axes;
+  std::int64_t count = 1;
+  double eps;
+  bool centres;
+  bool has_parameters_by_group;  ///< as a batch norm has; a layer norm has one for each place in a group
+
+  Grouping(const Dims& shape, const auto& is_member, double epsilon, bool subtracts_mean, bool by_group)
+      : eps(epsilon), centres(subtracts_mean), has_parameters_by_group(by_group) {
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+      (is_member(axis) ? axes : other_axes).push_back(static_cast<std::int64_t>(axis));
+      if (is_member(axis)) count *= shape[axis];
+    }
+  }
+
+  Array total(const Array& terms) const { return sum(terms, {.axes = axes, .keepdims = true}); }
+  Array average(const Array& terms) const { return total(terms) / count; }
+  Array total_across(const Array& terms) const { return other_axes.empty() ? terms : sum(terms, {.axes = other_axes}); }
+};
+
+Array centred(const Array& x, const std::optional<Array>& mean) { return mean ? widened(x) - *mean : widened(x); }
+
+/// In two passes, since the mean of the squares would cancel.
+struct GroupStatistics {
+  GroupStatistics(const Array& x, const Grouping& groups)
+      : mean(groups.centres ? std::optional(groups.average(widened(x))) : std::nullopt),
+        variance(groups.average(square(centred(x, mean)))),
+        scale(reciprocal(sqrt(variance + groups.eps))) {}
+
+  std::optional<Array> mean;
+  Array variance;
+  Array scale;
+};
+
+Array scaled_and_shifted(Array values, const std::optional<Array>& weight, const std::optional<Array>& bias,
+                         DType dtype) {
+  if (weight) values = values * weight->cast(values.dtype());
+  if (bias) values = values + bias->cast(values.dtype());
+  return values.cast(dtype);
+}
+
+Cotangents normalization_cotangents(const Array& cotangent, const std::vector<bool>& wanted, const Array& x,
+                                    const std::optional<Array>& weight, const GroupStatistics& statistics,
+                                    const Grouping& groups) {
+  store_for_reuse(cotangent);
+  const Array g = widened(cotangent);
+  const Array standard = centred(x, statistics.mean) * statistics.scale;
+  Cotangents cotangents(3);
+  if (groups.has_parameters_by_group) {
+    const Array of_weight = groups.total(g * standard);
+    const Array of_bias = groups.total(g);
+    const Array factor = weight ? statistics.scale * weight->cast(g.dtype()) : statistics.scale;
+    const double share = 1.0 / groups.count;
+    cotangents = {((g - of_bias * share - standard * (of_weight * share)) * factor).cast(x.dtype()), of_weight,
+                  of_bias};
+  } else {
+    const Array inner = weight ? g * weight->cast(g.dtype()) : g;
+    const Array across = inner - standard * groups.average(inner * standard);
+    cotangents[0] = ((groups.centres ? across - groups.average(inner) : across) * statistics.scale).cast(x.dtype());
+    if (wanted[1]) cotangents[1] = groups.total_across(g * standard);
+    if (wanted[2]) cotangents[2] = groups.total_across(g);
+  }
+  start_now(std::span(cotangents).subspan(1));
+  return cotangents;
+}
+
+/// The parameters broadcast to `x`, which is not empty.
+std::pair<Array, GroupStatistics> normalized(const Array& x, const std::optional<Array>& weight,
+                                             const std::optional<Array>& bias, const Grouping& groups) {
+  const std::array<Operand, 3> inputs{x, or_constant(weight), or_constant(bias)};
+  const bool needs_pullback = is_any_taped(inputs);
+  if (needs_pullback) store_for_reuse(x);
+  const GroupStatistics statistics = untaped([&] { return GroupStatistics(x, groups); });
+  const Array value = untaped(
+      [&] { return scaled_and_shifted(centred(x, statistics.mean) * statistics.scale, weight, bias, x.dtype()); });
+  if (!needs_pullback) return {value, statistics};
+
+  if (statistics.mean) statistics.mean->evaluate();
+  statistics.scale.evaluate();
+  Pullback pullback = [groups, statistics, input = Saved(x), gain = saved(weight)](const Array& cotangent,
+                                                                                   const std::vector<bool>& wanted) {
+    // For a second derivative, the statistics depend on the input too.
+    const Array point = *input;
+    return normalization_cotangents(cotangent, wanted, point, gain ? std::optional(**gain) : std::nullopt,
+                                    is_taped(point) ? GroupStatistics(point, groups) : statistics, groups);
+  };
+  return {record_result(value, inputs, [&](const Array& /*result*/) { return pullback; }), statistics};
+}
+
+Array normalized_rows(std::string_view operation, const Array& input, const Dims& shape,
+                      const std::optional<Array>& weight, const std::optional<Array>& bias, double eps, bool centres) {
+  check_floats(operation, "input", input);
+  if (shape.empty() || shape.size() > input.rank() ||
+      !std::equal(shape.begin(), shape.end(), input.shape().end() - shape.size()))
+    fail<ShapeError>("{}: the input has shape {}, which does not end in {}", operation, input.shape(), shape);
+  check_parameter(operation, "weight", weight, shape, input);
+  check_parameter(operation, "bias", bias, shape, input);
+  check_setting(operation, "eps", eps, 0, no_limit);
+  if (input.size() == 0) return input.copy();
+  const EngineGuard guard(engine_of(input));
+  const auto is_member = [&](std::size_t axis) { return axis + shape.size() >= input.rank(); };
+  return normalized(input, weight, bias, Grouping(input.shape(), is_member, eps, centres, false)).first;
+}
+
+void check_running(std::string_view name, const Array& statistic) {
+  check_writable(statistic);
+  if (is_taped(statistic)) {
+    fail<GradientError>(
+        "batch_norm: the {} depends on what is being differentiated, so its update would be lost; keep it "
+        "out of grad's first argument",
+        name);
+  }
+}
+
+void update_running(const Array& mean, const Array& variance, const GroupStatistics& batch, double momentum,
+                    std::int64_t count) {
+  const auto blended = [&](const Array& old, const Array& fresh, double gain) {
+    return (widened(old) * (1 - momentum) + in_shape(fresh, old.shape()) * gain).cast(old.dtype());
+  };
+  const std::array values{blended(mean, batch.mean.value_or(mean), momentum),
+                          blended(variance, batch.variance, momentum * count / (count - 1))};
+  evaluate_all(values);
+  const PastRetrying writes_twice;
+  mean.assign(values[0]);
+  variance.assign(values[1]);
+}
+
+}  // namespace
+
+Array nn::layer_norm(const Array& input, const Dims& shape, const std::optional<Array>& weight,
+                     const std::optional<Array>& bias, double eps) {
+  return normalized_rows("layer_norm", input, shape, weight, bias, eps, true);
+}
+
+Array nn::rms_norm(const Array& input, const Dims& shape, const std::optional<Array>& weight,
+                   std::optional<double> eps) {
+  return normalized_rows("rms_norm", input, shape, weight, std::nullopt,
+                         eps.value_or(epsilon_of(wide_type(input.dtype()))), false);
+}
+
+Array nn::batch_norm(const Array& input, const std::optional<Array>& running_mean,
+                     const std::optional<Array>& running_var, const std::optional<Array>& weight,
+                     const std::optional<Array>& bias, bool is_training, double momentum, double eps) {
+  constexpr std::string_view operation = "batch_norm";
+  check_floats(operation, "input", input);
+  if (input.rank() < 2)
+    fail<ShapeError>("batch_norm: the input has shape {}, not [batch, channels, ...]", input.shape());
+  const Dims channels{input.shape()[1]};
+  check_parameter(operation, "running mean", running_mean, channels, input);
+  check_parameter(operation, "running variance", running_var, channels, input);
+  check_parameter(operation, "weight", weight, channels, input);
+  check_parameter(operation, "bias", bias, channels, input);
+  check_setting(operation, "the momentum", momentum, 0, 1);
+  check_setting(operation, "eps", eps, 0, no_limit);
+  if (running_mean.has_value() != running_var.has_value() || (!is_training && !running_mean))
+    throw ArgumentError("batch_norm: give both the running mean and the running variance, or in training, neither");
+  if (input.size() == 0) return input.copy();
+  if (is_training && input.size() == channels[0])
+    fail<ShapeError>("batch_norm: training needs more than one value for each channel, but the input has shape {}",
+                     input.shape());
+
+  const EngineGuard guard(engine_of(input));
+  const std::size_t axis = lies_last(input, 1) ? input.rank() - 1 : 1;
+  const Array x = moved_axis(input, 1, axis);
+  Dims along = Dims::filled(x.rank(), 1);
+  along[axis] = channels[0];
+  const auto aligned = [&](const std::optional<Array>& values) {
+    return values ? std::optional(in_shape(*values, along)) : std::nullopt;
+  };
+
+  if (running_mean && running_var && !is_training) {
+    const DType wide = wide_type(x.dtype());
+    const Array factor =
+        scaled_and_shifted(reciprocal(sqrt(running_var->cast(wide) + eps)), weight, std::nullopt, wide);
+    return as_result(moved_axis(
+        scaled_and_shifted(centred(x, aligned(running_mean->cast(wide))), aligned(factor), aligned(bias), x.dtype()),
+        axis, 1));
+  }
+  if (running_mean && running_var) {
+    check_running("running mean", *running_mean);
+    check_running("running variance", *running_var);
+  }
+  const Grouping groups(x.shape(), [&](std::size_t each) { return each != axis; }, eps, true, true);
+  const auto [value, statistics] = normalized(x, aligned(weight), aligned(bias), groups);
+  if (running_mean && running_var) update_running(*running_mean, *running_var, statistics, momentum, groups.count);
+  return as_result(moved_axis(value, axis, 1));
+}
+
+}  // namespace curium

@@ -1,0 +1,57 @@
+#include "ops/nn/softmax.hpp"
+
+#include "curium/elementwise.hpp"
+#include "curium/nn.hpp"
+#include "curium/reductions.hpp"
+#include "graph/engine_guard.hpp"
+#include "ops/nn/operands.hpp"
+#include "types/shape.hpp"
+
+namespace curium {
+
+using namespace detail;
+
+SoftmaxTerms::SoftmaxTerms(const Array& logits, std::int64_t axis)
+    : top(untaped([&] { return widened(max(logits, {.axes = {axis}, .keepdims = true})); })),
+      shifted(widened(logits) - top),
+      weights(exp(shifted)),
+      total(sum(weights, {.axes = {axis}, .keepdims = true})) {}
+
+Array nn::softmax(const Array& input, std::int64_t axis) {
+  check_floats("softmax", "input", input);
+  checked_axis("softmax", axis, input.rank());
+  if (input.size() == 0) return input.copy();
+  const EngineGuard guard(engine_of(input));
+  Array value = untaped([&] {
+    const SoftmaxTerms terms(input, axis);
+    return (terms.weights * reciprocal(terms.total)).cast(input.dtype());
+  });
+  if (!is_taped(input)) return value;
+  return record_result(value, std::array{Operand(input)}, [axis](const Array& result) -> Pullback {
+    return [axis, shares = Saved(result)](const Array& cotangent, const auto& /*wanted*/) {
+      const Array y = widened(*shares);
+      const Array g = widened(cotangent);
+      return Cotangents{(y * (g - sum(g * y, {.axes = {axis}, .keepdims = true}))).cast(cotangent.dtype())};
+    };
+  });
+}
+
+Array nn::log_softmax(const Array& input, std::int64_t axis) {
+  check_floats("log_softmax", "input", input);
+  checked_axis("log_softmax", axis, input.rank());
+  if (input.size() == 0) return input.copy();
+  const EngineGuard guard(engine_of(input));
+  Array value = untaped([&] {
+    const SoftmaxTerms terms(input, axis);
+    return (terms.shifted - log(terms.total)).cast(input.dtype());
+  });
+  if (!is_taped(input)) return value;
+  // The exponential of a rounded result would be far less accurate.
+  return record(value, input, [axis, logits = Saved(input)](const Array& cotangent) {
+    const SoftmaxTerms terms(*logits, axis);
+    const Array g = widened(cotangent);
+    return (g - terms.weights * (sum(g, {.axes = {axis}, .keepdims = true}) / terms.total)).cast(cotangent.dtype());
+  });
+}
+
+}  // namespace curium

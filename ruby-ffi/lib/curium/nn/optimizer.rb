@@ -1,0 +1,82 @@
+# frozen_string_literal: true
+
+require_relative "inputs"
+require_relative "parameters"
+
+module Curium
+  module NN
+    # What the optimisers share. All that changes is in arrays, so a step can be part of a compiled function.
+    class Optimizer
+      # @param parameters [NArray, Hash, Array, Struct] arrays of floats on one device, nested in any way
+      # @param moments [Array<String>] the name of each array that is kept for a parameter
+      def initialize(parameters, learning_rate, moments)
+        @parameters = Parameters.new(title, parameters)
+        Curium.with_device(@parameters.arrays.first.device) do
+          @rate = DFloat.zeros(1).evaluate
+          @moments = moments.to_h { |name| [name, @parameters.arrays.map { zeros_for(_1) }] }
+        end
+        self.learning_rate = learning_rate
+        update([], [], moments.map { [] }) # which checks the settings
+      end
+
+      # @return [Float]
+      def learning_rate = @rate[0]
+
+      # A compiled step sees the change.
+      def learning_rate=(rate)
+        is_valid = Arguments.number(title, "the learning rate", rate).is_a?(TracedNumber) || (0...Float::INFINITY).cover?(rate)
+        raise ArgumentError, "#{title}: the learning rate is #{rate}, but must be at least 0" unless is_valid
+
+        @rate.store(rate)
+      end
+
+      # Updates the parameters in place.
+      # @param gradients in the structure of the parameters, as {Curium.grad} gives them
+      # @return [self]
+      def step(gradients)
+        arrays = @parameters.arrays.each { _1.__send__(:check_writable) }
+        update(arrays, @parameters.gradients_in(gradients), @moments.values)
+        self
+      end
+
+      # @return [Hash{String => NArray}] a copy of the rate and of all that it has learnt, as {Curium.save} takes it
+      def state = own_state.transform_values(&:dup)
+
+      # Goes on from the {#state} of an optimiser of this kind, on any device. It leaves the parameters alone.
+      # @param state [Hash{String => NArray}]
+      # @return [self]
+      def restore(state)
+        raise TypeError, "#{title}: the state must be a Hash, not #{Shown[state]}" unless state.is_a?(Hash)
+
+        given = state.transform_keys(&:to_s)
+        pairs = own_state.map { |name, array| [array, checked(name, given.delete(name), array)] }
+        raise ArgumentError, "#{title}: the state has #{given.keys.first.inspect}, which is not its own" if given.any?
+
+        pairs.each { |array, values| array.store(values) }
+        self
+      end
+
+      def inspect = "#<#{self.class} of #{@parameters.arrays.size} parameters>"
+
+      private
+
+      def title = self.class.name.to_s[/\w*\z/]
+
+      def zeros_for(parameter) = (parameter.is_a?(DFloat) ? DFloat : SFloat).zeros(parameter.shape).evaluate
+
+      def own_state
+        moments = @moments.flat_map { |kind, arrays| @parameters.names.map { "#{kind}.#{_1}" }.zip(arrays) }
+        { "learning_rate" => @rate, **moments.to_h }
+      end
+
+      def checked(name, values, array)
+        raise ArgumentError, "#{title}: the state has no #{name.inspect}" unless values
+        return values.to(array.device) if Inputs.array(title, name.inspect, values).shape == array.shape
+
+        raise NArray::ShapeError, "#{title}: the state's #{name.inspect} has shape #{values.shape}, not #{array.shape}"
+      end
+
+      def handles(*lists) = lists.map { Differentiating::Tape.handles_of(_1).first }
+    end
+  end
+end

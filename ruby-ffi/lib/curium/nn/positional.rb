@@ -1,0 +1,42 @@
+# frozen_string_literal: true
+
+module Curium
+  module NN
+    # Lets a method's keywords follow its other arguments, in their order, as Python's may.
+    module Positional
+      # For these, PyTorch's order ends after so many, or has arguments that Curium lacks.
+      LIMITS = { attention: 1, cross_entropy: 1, embedding: 1, gelu: 0, log_softmax: 1, softmax: 1 }.freeze
+
+      class << self
+        # @return [Module] to prepend to one that includes those
+        def for(*modules)
+          Module.new.tap do |wrappers|
+            modules.each { |own| own.instance_methods.each { wrap(wrappers, own.instance_method(_1)) } }
+          end
+        end
+
+        # @return [Hash{Symbol => Object}] all of the keywords
+        def merged(name, keys, values, keywords)
+          given = keys.first(values.size).zip(values).to_h
+          given.merge(keywords) { |key| raise ArgumentError, "#{name}: #{key} is given twice" }
+        end
+
+        private
+
+        def wrap(wrappers, method)
+          name = method.name
+          required = method.parameters.count { _1.first == :req }
+          keys = method.parameters.filter_map { |kind, key| key if kind == :key }
+          keys = keys.first(LIMITS.fetch(name, keys.size))
+          return if keys.empty?
+
+          wrappers.define_method(name) do |*values, **keywords|
+            next super(*values, **keywords) unless values.size.between?(required + 1, required + keys.size)
+
+            super(*values.first(required), **Positional.merged(name, keys, values.drop(required), keywords))
+          end
+        end
+      end
+    end
+  end
+end

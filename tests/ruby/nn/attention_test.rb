@@ -1,0 +1,118 @@
+# frozen_string_literal: true
+
+require_relative "../support/network_test_case"
+
+class AttentionTest < NetworkTestCase
+  def by_definition(query, key, value, mask: nil, diagonal: nil, scale: query.shape[-1]**-0.5)
+    key, value = [key, value].map { _1.ndim > 2 ? _1.repeat(query.shape[-3] / _1.shape[-3], axis: -3) : _1 }
+    weights = NMath.exp(query.dot(key.swapaxes(-1, -2)) * scale)
+    weights *= mask.is_a?(Bit) ? DFloat.cast(mask) : NMath.exp(mask) if mask
+    weights = weights.tril(diagonal) if diagonal
+    (weights / weights.sum(axis: -1, keepdims: true).clip(1e-300, nil)).dot(value)
+  end
+
+  def operands(batch, heads, queries, keys, width, key_heads: heads, value_width: width)
+    [spread(*batch, heads, queries, width), spread(*batch, key_heads, keys, width, seed: 2),
+     spread(*batch, key_heads, keys, value_width, seed: 3)].map { _1 * 2 }
+  end
+
+  on_each_device "plain, scaled, causal, and with grouped heads" do
+    [operands([], 2, 3, 5, 4), operands([2, 1], 4, 5, 3, 2, key_heads: 2), operands([2], 1, 4, 4, 3, value_width: 5),
+     operands([], 1, 3, 4, 2).map { _1[0, false] }].each do |arrays|
+      lower = arrays[1].shape[-2] - arrays[0].shape[-2]
+
+      assert_near by_definition(*arrays), NN.attention(*arrays)
+      assert_near by_definition(*arrays, diagonal: 0, scale: 0.3), NN.attention(*arrays, causal: true, scale: 0.3)
+      assert_near by_definition(*arrays, diagonal: lower), NN.attention(*arrays, causal: :lower_right)
+    end
+  end
+
+  on_each_device "masks broadcast, and a query that sees no key gives zeros" do
+    arrays = operands([2], 2, 3, 5, 4)
+    [[5], [3, 1], [3, 5], [2, 1, 1, 5], [2, 3, 5], [2, 2, 3, 5]].each do |shape|
+      [spread(*shape, seed: 4) > 0, spread(*shape, seed: 4)].each do |mask|
+        assert_near by_definition(*arrays, mask:, diagonal: 0), NN.attention(*arrays, mask:, causal: true)
+      end
+    end
+    assert_equal 0, NN.attention(*arrays, Bit.zeros(5)).abs.max(nan: true)
+  end
+
+  on_each_device "batches broadcast" do
+    query, key, value = operands([3], 2, 2, 4, 2)
+
+    assert_near by_definition(query, key[0, false], value[1..1, false]), NN.attention(query, key[0, false], value[1..1, false])
+  end
+
+  on_each_device "derivatives, also of a mask", signatures: false do
+    assert_derivatives(*operands([], 2, 3, 3, 2, key_heads: 1)) { |*all| NN.attention(*all, causal: true) }
+    assert_derivatives(*operands([], 1, 2, 3, 2)) { |*all| NN.attention(*all, mask: Bit[[0, 0, 0], [1, 0, 1]]) }
+    assert_derivatives(*operands([], 2, 2, 3, 2), spread(3)) { |*all, mask| NN.attention(*all, mask:, causal: true) }
+  end
+
+  [[[2], 4, 1, 700, 64], [[1], 2, 1, 5000, 24], [[2], 3, 17, 17, 32], [[1], 1, 2, 40, 256]].each do |sizes|
+    on_each_device "each type of #{sizes.flatten}", signatures: false do
+      mask = Int32.new(sizes[3]).seq % 7 < 5
+
+      assert_each_type(*operands(*sizes), noise: 4096) { |*all| NN.attention(*all, causal: :lower_right) }
+      assert_each_type(*operands(*sizes, key_heads: 1), noise: 4096) { |*all| NN.attention(*all, mask: mask.to(all[0].device)) }
+    end
+  end
+
+  # Tensor cores take the weights of the values in a half type.
+  def assert_flash(arrays, types: [BFloat], &block) = assert_each_type(*arrays, types:, noise: 2**16, &block)
+
+  on_gpu "long sequences of half types, from one projection" do
+    assert_flash([spread(2, 600, 3, 6, 64) * 2], types: [HFloat, BFloat]) do |all|
+      NN.attention(*Array.new(3) { all[true, true, _1, true, true].transpose(0, 2, 1, 3) }, causal: true)
+    end
+  end
+
+  on_gpu "long sequences with masks, other lengths and grouped heads" do
+    arrays = operands([2], 4, 700, 803, 32, key_heads: 2)
+    padding = Int32.new(2, 1, 1, 803).seq % 803 < Int32[0, 500][true, :new, :new, :new]
+
+    assert_flash(arrays) { |*all| NN.attention(*all, causal: :lower_right) }
+    assert_flash(arrays) { |*all| NN.attention(*all, mask: padding.to(all[0].device)) }
+    assert_flash(arrays) { |*all| NN.attention(*all, mask: SFloat.cast(spread(700, 803))) }
+  end
+
+  on_gpu "many heads go backward in turns, and repeat" do
+    arrays = operands([3], 24, 2048, 2048, 16).map { BFloat.cast(_1) }
+    gradient = Curium.grad { |all| (SFloat.cast(NN.attention(*all, causal: true))**2).sum }
+    whole = gradient.call(arrays)
+
+    assert_equal whole, gradient.call(arrays)
+    gradient.call(arrays.map { SFloat.cast(_1[2, -2.., false]) }).zip(whole) { assert_near _1, _2[2, -2.., false], 0.02 }
+  end
+
+  on_each_device "the table of scores is never stored whole", signatures: false do
+    length = Curium.device.cpu? ? 4096 : 32_768
+    peak = output_of(<<~RUBY)
+      arrays = Array.new(3) { SFloat.new(#{length}, 4).rand }
+      Curium.evaluate(*Curium.grad { NN.attention(*_1).sum }.call(arrays))
+      p Curium.stats[:peak_bytes]
+    RUBY
+
+    assert_operator Integer(peak), :<, 4 * length * length * 0.75
+  end
+
+  on_cpu "tiles of every axis agree with the definition", signatures: false do
+    arrays = operands([2], 2, 1500, 1600, 2) << spread(1500, 1600)
+    own, expected = [->(*all, mask) { NN.attention(*all, mask:, causal: true) },
+                     ->(*all, mask) { by_definition(*all, mask:, diagonal: 0) }].map do |function|
+      Curium.value_and_grad { (function.call(*_1)**2).sum }.call(arrays).flatten
+    end
+
+    expected.zip(own) { assert_near _1, _2 }
+  end
+
+  test "empty axes, and bad arguments" do
+    x = SFloat.ones(2, 3, 4)
+
+    assert_equal [0], NN.attention(x, SFloat.zeros(2, 0, 4), SFloat.zeros(2, 0, 1)).unique.to_a
+    assert_error(NArray::ShapeError, "the query and the key differ in width") { NN.attention(x, x[false, 1..], x) }
+    assert_error(NArray::ShapeError, "the key's heads do not divide") { NN.attention(x[0..0, false], x, x) }
+    assert_error(NArray::ShapeError, "a mask of shape [4] does not broadcast") { NN.attention(x, x, x, mask: Bit.ones(4)) }
+    assert_error(TypeError, "the mask is Int32; give a Bit array") { NN.attention(x, x, x, mask: Int32.ones(3)) }
+  end
+end

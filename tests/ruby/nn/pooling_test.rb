@@ -1,0 +1,69 @@
+# frozen_string_literal: true
+
+require_relative "../support/network_test_case"
+
+class PoolingTest < NetworkTestCase
+  # The input's shape, the kernel size, the settings, and the result's lengths.
+  CASES = [
+    [[2, 3, 7], [2], {}, [3]],
+    [[1, 2, 6], [3], { stride: [2], padding: [1], ceil_mode: true }, [4]],
+    [[1, 2, 5], [2], { stride: [2], padding: [1], ceil_mode: true }, [3]],
+    [[2, 4, 5, 4], [3, 3], { stride: [2, 2], padding: [1, 1] }, [3, 2]],
+    [[1, 2, 4, 7], [1, 2], { stride: [1, 3] }, [4, 2]],
+    [[1, 2, 3, 4, 3], [2, 2, 3], { stride: [1, 2, 1], padding: [1, 0, 1] }, [4, 2, 3]]
+  ].freeze
+
+  # Yields the elements of each window, with nil for the padding.
+  def by_definition(input, taps, lengths, stride: taps, padding: [0] * 3, dilation: [1] * 3, **)
+    padded = input.shape.drop(2).zip(padding).map { |length, pad| -pad...(length + pad) }
+    tabulated(input.shape.first(2) + lengths) do |item, channel, *window|
+      places = indices_of(taps).map { |tap| tap.each_index.map { (window[_1] * stride[_1]) + (tap[_1] * dilation[_1]) - padding[_1] } }
+      places.select! { |place| place.zip(padded).all? { _2.cover?(_1) } }
+      yield(places.map { |place| input[item, channel, *place] if place.zip(input.shape.drop(2)).all? { _1.between?(0, _2 - 1) } })
+    end
+  end
+
+  CASES.each do |shape, taps, settings, lengths|
+    on_each_device "#{shape} by #{taps} #{settings.keys.join(' ')}" do
+      x = spread(*shape)
+      { [:max, {}] => -> { _1.compact.max }, [:avg, {}] => -> { _1.compact.sum / _1.size },
+        [:avg, { count_include_pad: false }] => -> { _1.compact.sum / _1.compact.size } }.each do |(kind, more), rule|
+        function = ->(input) { NN.public_send(:"#{kind}_pool#{taps.size}d", input, taps, **settings, **more) }
+        expected = by_definition(x, taps, lengths, **settings, &rule)
+
+        [x, channels_last(x)].each { assert_near expected, function.call(_1) }
+        assert_near expected[0, false], function.call(x[0, false])
+        assert_derivatives(x[0..0, false]) { [function.call(_1), function.call(channels_last(_1))] }
+      end
+    end
+  end
+
+  on_each_device "each type, with whole vectors of channels" do
+    x = spread(2, 16, 9, 9)
+
+    assert_each_type(x) { NN.max_pool2d(channels_last(_1), 3, 2, 1) }
+    assert_each_type(x) { NN.max_pool2d(_1, 2) }
+    assert_each_type(x) { NN.avg_pool2d(channels_last(_1), 3, 2, 1) }
+  end
+
+  on_each_device "a dilated window" do
+    x = spread(1, 2, 9)
+
+    assert_near by_definition(x, [3], [3], stride: [2], dilation: [2], &:max), NN.max_pool1d(x, 3, 2, dilation: 2)
+    assert_derivatives(x) { NN.max_pool1d(_1, 3, 1, 1, 2) }
+  end
+
+  on_each_device "NaN is the greatest, padding is never, and the first of equals gets the gradient" do
+    assert_array SFloat, [[NAN, -INFINITY, -2]], NN.max_pool1d(SFloat[[NAN, -INFINITY, -INFINITY, -2]], 2, 2, 1)
+    assert_array SFloat, [[1, 0, 1, 0]], Curium.grad { NN.max_pool1d(_1, 2).sum }.call(SFloat[[3, 3, -INFINITY, -INFINITY]])
+  end
+
+  test "bad arguments are named" do
+    x = SFloat.ones(1, 4, 4)
+
+    assert_error(ArgumentError, "a padding of 2 is over half of the kernel size, 3") { NN.max_pool2d(x, 3, padding: 2) }
+    assert_error(NArray::ShapeError, "a window that spans 5 does not fit an axis of 4") { NN.avg_pool2d(x, 5) }
+    assert_error(ArgumentError, "the kernel size is 0") { NN.max_pool2d(x, 0) }
+    assert_error(NArray::ShapeError, "too few axes") { NN.max_pool3d(x[0, false], 1) }
+  end
+end
