@@ -33,6 +33,7 @@ OTHERS = [
   Section.new("garbage", :any, "a loop that discards large results"),
   Section.new("launch", :gpu, "a call of a user's kernel, beside CuPy's RawKernel"),
   Section.new("linalg", :any, "products and factorisations, beside CuPy or NumPy"),
+  Section.new("networks", :gpu, "GPT-2, MiniLM, ResNet-18 and attention, beside PyTorch and torch.compile"),
   Section.new("ordering", :any, "sorts and cumulative sums, by the length of a row"),
   Section.new("profiler", :any, "the profiler's accuracy and cost"),
   Section.new("raw_calls", :any, "raw CUDA calls, beside a bare attach_function"),

@@ -27,6 +27,9 @@ class Server:
     def version(self):
         return self.library.version
 
+    def peak_bytes(self):
+        return self.library.xp.cuda.max_memory_allocated()
+
     def prepare(self, name, arguments):
         self.work = self.cases.prepare(self.library, name, **arguments)
         return self.work and self.fingerprint(self.work())

@@ -31,6 +31,9 @@ class Contest
 
   def libraries = @peers.map(&:library)
 
+  # @return [Array<Integer>] the most device memory that each peer's arrays have taken
+  def peak_bytes = @peers.map(&:peak_bytes)
+
   # @param arguments [Hash] for the peers to make the case from
   # @param result [Proc, nil] runs the case once and returns its result, if the block's value is not that
   # @param options [Hash] those of {Fingerprint.agree?}, and for each turn, those of {Clock.times}

@@ -29,6 +29,8 @@ class Peer
   # @return [Array<Float>] as {Clock.times}, for the case that was prepared last
   def times(**schedule) = ask(:times, **schedule)
 
+  def peak_bytes = ask(:peak_bytes)
+
   def close = @pipe.close
 
   private
