@@ -1,6 +1,8 @@
 find_package(fmt 9 REQUIRED)
 find_package(Threads REQUIRED)
 find_path(CURIUM_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+find_path(CURIUM_JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
+find_path(CURIUM_ZIP_INCLUDE_DIR zip.h REQUIRED) # the library is opened at run time
 
 # Only the toolkit's headers and nvcc are needed: its shared libraries are opened at run time.
 if(CURIUM_CUDA)

@@ -1,7 +1,8 @@
 # What the core's own sources, and the tests of its insides, compile with.
 add_library(curium_internal INTERFACE)
 target_include_directories(curium_internal INTERFACE src)
-target_include_directories(curium_internal SYSTEM INTERFACE ${CURIUM_OPENCL_INCLUDE_DIR})
+target_include_directories(curium_internal SYSTEM INTERFACE ${CURIUM_OPENCL_INCLUDE_DIR} ${CURIUM_JSON_INCLUDE_DIR}
+                                                            ${CURIUM_ZIP_INCLUDE_DIR})
 target_link_libraries(curium_internal INTERFACE fmt::fmt-header-only)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp src/*.cu)
@@ -51,3 +52,6 @@ curium_compile_by_folder(curium_core)
 # The tests make allocations fail through the linker, which sees only calls between units.
 set_source_files_properties(src/backend/cpu/runtime/host_pool.cpp src/backend/cuda/runtime/device_pool.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The JSON library is slow to compile, and alone this file seldom needs that.
+set_source_files_properties(src/ops/io/safetensors_header.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "curium/archive.hpp"
 #include "curium/arranging.hpp"
 #include "curium/array.hpp"
 #include "curium/bytes.hpp"
