@@ -45,6 +45,17 @@ void attach(Storage& storage, std::shared_ptr<Variable> variable) {
   storage.variable = storage.has_variable ? std::move(variable) : nullptr;
 }
 
+/// An order of the axes, other than their own, in which the elements are adjacent.
+std::optional<Dims> dense_order(const View& view) {
+  if (view.offsets || view.layout.is_contiguous()) return std::nullopt;
+  Dims order = view.layout.axes_by_stride();
+  return view.layout.permuted(order).is_contiguous() ? std::optional(std::move(order)) : std::nullopt;
+}
+
+Array in_order(const Array& array, const Dims& order) {
+  return order.empty() ? array : with_layout(array, array.impl().layout.permuted(order));
+}
+
 }  // namespace
 
 bool Variable::is_on_open_tape() const {
@@ -83,8 +94,9 @@ Array record_result(const Array& value, std::span<const Operand> inputs,
   if (value.size() == 0) return value;
   const EngineGuard guard(engine_of(value));
   const Storage& storage = *value.impl().storage;
+  const long holders = storage.is_traced() ? 2 : 1;  // a trace keeps all that it made
   const bool is_new = !value.is_view() && value.is_contiguous() && value.size() == storage.size() &&
-                      !storage.has_variable && value.impl().storage.use_count() == 1;
+                      !storage.has_variable && value.impl().storage.use_count() == holders;
   Array result = is_new ? value : untaped([&] { return value.copy(); });
   std::vector<Variable::Input> read(inputs.size());
   std::ranges::transform(inputs, read.begin(), input_for);
@@ -128,6 +140,10 @@ Array whole_storage(const Array& array) {
   return view_on(array, {nullptr, Layout::contiguous({array.impl().storage->size()})});
 }
 
+/// A library's results may depend on strides, so a transposed matrix stays one.
+Saved::Saved(const Array& array)
+    : original_(array), order_(dense_order(array.impl()).value_or(Dims{})), copy_(in_order(array, order_).copy()) {}
+
 /// Until a write redirects it, the copy reads the very node that the original has.
 Array Saved::operator*() const {
   const EngineGuard guard(engine_of(original_));
@@ -136,8 +152,11 @@ Array Saved::operator*() const {
   const Node& copy = *copy_.impl().storage->node();
   const bool is_unchanged = !original_.impl().offsets && storage.is_allocated() && copy.kind == Node::Kind::Cast &&
                             copy.operands.front().node == storage.node() &&
-                            copy.operands.front().layout == original_.impl().layout;
-  return is_unchanged ? original_ : copy_;
+                            copy.operands.front().layout == in_order(original_, order_).impl().layout;
+  if (is_unchanged) return original_;
+  Dims inverse = order_;
+  for (std::size_t axis = 0; axis < order_.size(); ++axis) inverse[order_[axis]] = static_cast<std::int64_t>(axis);
+  return in_order(copy_, inverse);
 }
 
 }  // namespace curium::detail

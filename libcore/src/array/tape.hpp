@@ -121,12 +121,13 @@ Array whole_storage(const Array& array);
 /// An array's present values, for a pullback. They are copied only if a write comes to them.
 class Saved {
  public:
-  explicit Saved(const Array& array) : original_(array), copy_(array.copy()) {}
+  explicit Saved(const Array& array);
 
   Array operator*() const;
 
  private:
   Array original_;
+  Dims order_;  ///< of the copy's axes, if the array is dense in another one than row-major
   Array copy_;
 };
 

@@ -5,13 +5,12 @@ module Curium
   # It is included in Curium's place. Ruby would hand over the private constants too, and those would hide a user's
   # own +Operation+ or +Transfer+.
   module PublicNames; end
-  private_constant :PublicNames
+  NAMING = Mutex.new
+  private_constant :PublicNames, :NAMING
 
   private_class_method def self.append_features(base)
-    constants.each do |name|
-      value = const_get(name) # another thread may run while this loads
-      PublicNames.const_set(name, value) unless PublicNames.const_defined?(name, false)
-    end
+    values = constants.to_h { [_1, const_get(_1)] } # another thread may run while one loads
+    NAMING.synchronize { values.except(*PublicNames.constants).each { PublicNames.const_set(_1, _2) } }
     base.include(PublicNames)
   end
 end

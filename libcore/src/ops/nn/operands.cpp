@@ -83,8 +83,7 @@ void store_for_reuse(const Array& array) {
   NodePtr node = untaped([&] { return node_view(array).node; });
   while (node->kind == Node::Kind::Cast && node->operands.front().layout.is_contiguous()) {
     NodePtr source = node->operands.front().node;
-    // What is narrowed is stored first only if another array has it too.
-    if (source->size() != node->size() || (source->bytes() > node->bytes() && !source->owned)) break;
+    if (source->size() != node->size() || source->bytes() > node->bytes()) break;
     node = std::move(source);
   }
   evaluate(*node);
