@@ -13,26 +13,31 @@ module NumberTable
   MEANT_AS_NUMBER = /\A\W?\.?\p{Digit}|\A[-+]?(nan|inf)\z/i
 
   class << self
+    # Yields the count of rows so far.
+    # @param header [Boolean] whether the first row is a heading, whatever it holds
     # @return [Array<Array<Float>>] one or more rows of one length
-    def read(path)
-      rows = filled_rows(File.read(path, encoding: "bom|utf-8", mode: "rb").encode("utf-8"))
-      rows = rows.drop_while { |cells, _| cells.none?(MEANT_AS_NUMBER) }
-      raise Error, "it has no rows of numbers" if rows.empty?
-
-      rows.map { |cells, line| numbers(cells, line, rows.first.first.size) }
+    def read(path, header: false)
+      filled = filled_rows(File.read(path, encoding: "bom|utf-8", mode: "rb").encode("utf-8"))
+      body = filled.drop(header ? 1 : 0).drop_while { |cells, _| cells.none?(MEANT_AS_NUMBER) }
+      table = body.each_with_object([]) do |(cells, line), rows|
+        rows << numbers(cells, line, (rows.first || cells).size)
+        yield rows.size if block_given?
+      end
+      table.empty? ? raise(Error, "it has no rows of numbers") : table
     rescue Error, CSV::MalformedCSVError, EncodingError => e
       raise Error, "#{path}: #{e.message}"
     end
 
     private
 
-    # @return [Array<Array(Array<String>, Integer)>] the cells of each row, and its line
+    # Lazy, since a large file's cells take far more memory as Strings than as Floats.
+    # @return [Enumerator::Lazy<Array(Array<String>, Integer)>] the cells of each row, and its line
     def filled_rows(text)
       raise Error, "it is not UTF-8 text" unless text.valid_encoding?
 
       text = text.encode(universal_newline: true)
       separator = [";", "\t"].find { text.rstrip.lines.last&.strip&.include?(_1) } || ","
-      CSV.parse(text, col_sep: separator, liberal_parsing: true).each.with_index(1).filter_map do |row, line|
+      CSV.new(text, col_sep: separator, liberal_parsing: true).lazy.with_index(1).filter_map do |row, line|
         cells = row.map { _1.to_s.strip }.reverse.drop_while(&:empty?).reverse
         [cells, line] if cells.any?
       end

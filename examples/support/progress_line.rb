@@ -3,22 +3,22 @@
 # A line that is rewritten in place on a terminal. Anywhere else, it is repeated now and then.
 class ProgressLine
   # Ends on the last text that the block showed.
-  def self.open(stream = $stderr)
-    line = new(stream)
+  # @param passing [Boolean] whether the line appears only if the block is slow, and is erased after it
+  def self.open(stream = $stderr, passing: false)
+    line = new(stream, passing:)
     yield line
   ensure
-    line.finish
+    passing ? line.erase : line.finish
   end
 
-  def initialize(stream)
+  def initialize(stream, passing: false)
     @stream = stream
     @interval = stream.tty? ? 0.1 : 5
-    @due = 0
+    @due = passing ? now + @interval : 0
   end
 
   def show(text)
     @text = text
-    now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
     return if now < @due
 
     @due = now + @interval
@@ -30,7 +30,13 @@ class ProgressLine
     @stream.puts if @text && @stream.tty?
   end
 
+  def erase
+    @stream.print("\r\e[K") if @written && @stream.tty?
+  end
+
   private
+
+  def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
 
   def write
     @stream.print(@stream.tty? ? "\r#{@text}\e[K" : "#{@text}\n")
