@@ -34,7 +34,7 @@ end
 
 def new_training(table, options)
   shape = options[:shape] || table.square
-  images = table.images(shape, options[:label])
+  images = table.images(shape, options[:label] || :last)
   classes, targets = table.labels(shape, options[:label])
   Training.new(images, classes, targets, **options.slice(:batch, :rate, :seed)).tap do |training|
     puts "device: #{Curium.device}", "images: #{table.size} of #{shape.join('x')}, in #{classes.size} classes",
@@ -59,20 +59,27 @@ def run_epoch(training)
          number: training.epochs.size, share: 100 * epoch.accuracy, **epoch.to_h)
 end
 
+def draw(training, path)
+  learnt, validated = training.epochs.map(&:to_a).transpose
+  File.write(path, LossPlot.new("training" => learnt, "validation" => validated).to_svg)
+end
+
 def train(training, path, epochs)
-  plot = path.sub(/\.safetensors\z/, ".svg")
-  resume(training, path) if File.exist?(path)
+  plot = "#{path.delete_suffix('.safetensors')}.svg"
+  if File.exist?(path)
+    resume(training, path)
+    draw(training, plot)
+  end
   while training.epochs.size < epochs
     report = run_epoch(training)
     Curium.save(path, training.state)
-    learnt, validated = training.epochs.map(&:to_a).transpose
-    File.write(plot, LossPlot.new("training" => learnt, "validation" => validated).to_svg)
+    draw(training, plot)
     puts report
   end
   puts "checkpoint: #{path}", "plot: #{plot}"
 end
 
-ModelCommand.run(NumberTable::Error, ImageTable::Error, Training::Error) do
+ModelCommand.run(ImageTable::Error, Training::Error) do
   paths = parser.parse(ARGV, into: options)
   abort parser.help unless paths.one?
   checkpoint = options[:checkpoint]

@@ -16,7 +16,8 @@ module TextFile
     # For arguments and input, whose encoding Ruby takes from a locale that may not be set.
     def utf8(bytes, source)
       text = bytes.dup.force_encoding("utf-8")
-      raise Error, "#{source} is not UTF-8 text" unless text.valid_encoding? && !text.include?("\0")
+      raise Error, "#{source} is not UTF-8 text" unless text.valid_encoding?
+      raise Error, "#{source} has a NUL byte; UTF-16 needs a byte order mark" if text.include?("\0")
 
       text.delete_prefix("\uFEFF")
     end

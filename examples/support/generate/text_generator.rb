@@ -24,6 +24,10 @@ class TextGenerator
 
   # @return [Array<Integer>] the tokens of a prompt that leaves room for +count+ more
   def encode(prompt, count)
+    if prompt.bytesize > @limit * tokenizer.longest
+      raise Error, "the prompt's #{prompt.bytesize} bytes are more than the model's #{@limit} tokens can hold"
+    end
+
     ids = prompt.empty? ? [@start] : tokenizer.encode(prompt)
     return ids if ids.size + count <= @limit
 

@@ -3,7 +3,7 @@
 require_relative "layers"
 
 # GPT-2, from the configuration and the weights of transformers' GPT2LMHeadModel, without dropout.
-# Making one copies nothing, so to train it, make it in the block that is differentiated:
+# Making one is cheap, so to train it, make it in the block that is differentiated:
 #
 #   Curium.value_and_grad { |weights, ids, targets| GPT2.new(config, weights, type: BFloat).loss(ids, targets) }
 class GPT2

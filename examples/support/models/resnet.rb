@@ -3,7 +3,7 @@
 require_relative "layers"
 
 # ResNet-18 or ResNet-34, from timm's configuration and weights.
-# Making one copies nothing, so to train it, make it in the block that is differentiated:
+# Making one is cheap, so to train it, make it in the block that is differentiated:
 #
 #   statistics, parameters = weights.partition { |name, _| name.include?("running_") }.map(&:to_h)
 #   Curium.grad do |given, images, labels|

@@ -30,6 +30,9 @@ class BytePairs
   # @return [Array<Integer>]
   def encode(text) = @added.encode(text) { |part| part.scan(WORD).flat_map { merged(_1) }.map { @ids.fetch(_1) } }
 
+  # @return [Integer] the bytes of the longest token
+  def longest = [*@ids.keys.map(&:size), *@added.ids.keys.map(&:bytesize)].max
+
   # @return [String] a token's bytes, which may be only a part of a character; none for an id that is not in use
   def bytes(id) = @added.ids.key(id)&.b || @spellings.fetch(id, "").chars.map(&BYTES).pack("C*")
 

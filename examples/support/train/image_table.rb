@@ -17,6 +17,8 @@ class ImageTable
     rows.shift if !header && rows.first == [*0...rows.first.size] # pandas' names for columns that have none
     refuse "it has no rows of numbers" if rows.empty?
     @table = Curium::DFloat.cast(rows)
+  rescue NumberTable::Error => e
+    raise Error, "#{e.message}#{'; if that row is a heading, give --header' if e.message.include?(': line 1, ')}"
   end
 
   def size = @table.shape.first
@@ -29,13 +31,11 @@ class ImageTable
     refuse "its #{columns} columns are not a square image and a label; give --shape"
   end
 
-  # @param label [:first, :last, nil] the column to leave out, if there is one too many
+  # @param label [:first, :last, nil] the column to leave out; it must be given if there is one too many
   # @return [Curium::SFloat] [rows, channels, height, width]
   def images(shape, label)
-    pixels = shape.reduce(:*)
     refuse "an image must be at least #{SMALLEST_SIDE} pixels high and wide" if shape.drop(1).min < SMALLEST_SIDE
-    refuse "it has #{columns} columns, but an image has #{pixels} pixels" unless (columns - pixels).between?(0, 1)
-    images = Curium::SFloat.cast(@table[true, label == :first ? -pixels.. : 0...pixels]).reshape(size, *shape)
+    images = Curium::SFloat.cast(@table[true, pixel_columns(shape.reduce(:*), label)]).reshape(size, *shape)
     images.isfinite.all? ? images : refuse("it has a pixel too large for single precision")
   end
 
@@ -55,6 +55,14 @@ class ImageTable
   private
 
   def columns = @table.shape.last
+
+  def pixel_columns(count, label)
+    return true if columns == count
+
+    refuse "it has #{columns} columns, but an image has #{count} pixels" if columns != count + 1
+    refuse "it has one column more than an image has pixels; give --label first or last" unless label
+    label == :first ? (1..) : (...-1)
+  end
 
   def whole_numbers(values)
     odd = values.ne(values.round) | (values.abs > 2**53)

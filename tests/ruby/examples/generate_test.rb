@@ -30,7 +30,7 @@ class GenerateTest < CuriumTest
   on_cpu "generate.rb says what is wrong with its input", signatures: false do
     with_model(GPT2) do |folder|
       { %w[-n 39 xy] => /2 tokens and 39 new ones are more than the model's 40/, %w[-p 2] => /--top-p must be from 0/,
-        ["\xE9"] => /an argument is not UTF-8/ }.each do |arguments, why|
+        ["a" * 521] => /521 bytes are more than/, ["\xE9"] => /an argument is not UTF-8/ }.each do |arguments, why|
         assert_refuses why, "generate.rb", "-m", folder, *arguments
       end
     end

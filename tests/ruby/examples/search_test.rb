@@ -82,7 +82,7 @@ class SearchTest < CuriumTest
         assert_equal "é\n\nb", read[bytes]
       end
       assert_error(TextFile::Error, /line 2, is not UTF-8/) { read["a\né".encode("iso-8859-1")] }
-      assert_error(TextFile::Error, /line 1, is not UTF-8/) { read["a".encode("utf-16le")] }
+      assert_error(TextFile::Error, /line 1, has a NUL/) { read["a".encode("utf-16le")] }
     end
   end
 

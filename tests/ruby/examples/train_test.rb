@@ -51,10 +51,17 @@ class TrainTest < CuriumTest
   on_cpu "ImageTable refuses what is not images with labels" do
     { [[0] * 18] => /18 columns are not a square/, [[0] * 10] => /at least 4 pixels/, [[1e39] * 17] => /too large/,
       [[0.5] * 17] => /label 0.5 is not a whole/, rows(6).map { [*_1.rotate(-1)[...-1], 0] } => /--label first/,
-      [[*0..16]] => /no rows/ }.each do |table, why|
+      [[*0..16]] => /no rows/, [[*0..15, "target"]] => /"target".*--header/ }.each do |table, why|
       assert_error(ImageTable::Error, why) { read(csv(table), nil) }
     end
     assert_error(ImageTable::Error, /needs 2 to/) { read(csv([[1] * 17]), :last) }
+  end
+
+  on_cpu "ImageTable does not guess which column of images to predict is not a pixel" do
+    table = with_table(csv(rows(1))) { ImageTable.new("#{_1}/table.csv") }
+
+    assert_error(ImageTable::Error, /--label first or last/) { table.images([1, 8, 8], nil) }
+    assert_error(ImageTable::Error, /65 columns, but an image has 16/) { table.images([1, 4, 4], :last) }
   end
 
   test "LossPlot places losses on a logarithmic scale, and keeps a name as text" do
@@ -86,6 +93,6 @@ class TrainTest < CuriumTest
 
   def read(text, label, header: false)
     table = with_table(text) { ImageTable.new("#{_1}/table.csv", header:) }
-    [table.images(table.square, label), *table.labels(table.square, label)]
+    [table.images(table.square, label || :last), *table.labels(table.square, label)]
   end
 end
