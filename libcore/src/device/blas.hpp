@@ -34,7 +34,7 @@ struct Gemm {
   /// of both factors, whose rows start at multiples of 16 bytes, and `n` is a multiple of 4.
   DType result_type = dtype;
   /// Only given Capabilities::has_biased_gemm: `n` elements of that type, which are added to each row before it is
-  /// rounded. There is then one matrix, of SFloat or a half type.
+  /// rounded. There is then one matrix: of SFloat, or of a half type with every line aligned to 16 bytes.
   const std::byte* bias = nullptr;
 };
 

@@ -27,10 +27,13 @@ struct Capabilities {
   /// Its BLAS sums products of half types into SFloat results, and of Int8 into Int32: see Gemm::result_type.
   bool has_widening_gemm = false;
 
-  /// Its BLAS adds a bias as it multiplies, and is much faster on half types whose rows are aligned: see Gemm::bias.
+  /// Its products of half types are several times as fast where every length is a multiple of 16 bytes.
+  bool prefers_aligned_rows = false;
+
+  /// Its BLAS adds a bias as it multiplies: see Gemm::bias.
   bool has_biased_gemm = false;
 
-  /// Its Networks have plans for convolution and attention.
+  /// Its Networks have plans for convolution, attention and normalisation.
   bool has_network_plans = false;
   /// It runs users' CUDA C++: snippets and programs.
   bool runs_cuda_source = false;

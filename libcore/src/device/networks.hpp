@@ -20,7 +20,7 @@ using scalar::WindowMode;
 using scalar::WindowPass;
 
 /// One of the three products of an image, a filter and the windows' values, each of which gives one from the other two.
-/// They are dense: [batch, lengths..., in], [out, taps..., in / groups] and [batch, windows..., out].
+/// They are [batch, lengths..., in], [out, taps..., in / groups] and [batch, windows..., out], and dense.
 struct Convolution {
   /// Which it gives. A plan takes their addresses in this order, and then that of the bias.
   enum class Role : std::uint8_t { Image, Filter, Windows };
@@ -34,6 +34,7 @@ struct Convolution {
   std::array<WindowAxis, WindowPass::rank> axes;
   bool has_bias = false;  ///< for each channel of the result
   bool allows_tf32 = false;
+  bool has_channels_second = false;  ///< in memory, the last axis of each comes after the first
 
   friend bool operator==(const Convolution&, const Convolution&) = default;
 };
@@ -41,6 +42,14 @@ struct Convolution {
 /// Scaled dot-product attention. Every layout is of [batch, heads, length, width], with rows that are dense and start
 /// at multiples of 16 bytes.
 struct Attention {
+  enum class Method : std::uint8_t {
+    // These two go forward, and give no statistics. Heads may share keys and values, and the mask may start anywhere.
+    ByQuery,  ///< it reads the keys anew for each query
+    ByTile,   ///< on tensor cores, for half types
+    /// Likewise, and faster for long sequences, but a plan is slow to make. A mask is of floats, with dense rows.
+    ByLibrary,
+  };
+
   /// The order in which a plan takes addresses. A forward one needs none after the statistics, which are dense: for
   /// each query, the logarithm of the softmax's divisor. Cotangents have the layout of `output`, with their own length.
   enum Slot : std::uint8_t {
@@ -63,6 +72,7 @@ struct Attention {
     friend bool operator==(const MaskForm&, const MaskForm&) = default;
   };
 
+  Method method;
   DType dtype;
   Layout query;
   Layout key;
@@ -82,6 +92,21 @@ struct Attention {
   Layout output() const { return result_layout({query.shape[0], query.shape[1], query.shape[2], value.shape[3]}); }
 
   friend bool operator==(const Attention&, const Attention&) = default;
+};
+
+/// A layer norm or an RMS norm of dense rows, in one pass.
+struct RowNormalization {
+  /// The order in which a plan takes addresses, of which only the input and the output must be set. With an addend, it
+  /// normalises the rounded sum of the two, and stores that too. The means and the scales, for each row, are in the
+  /// type that it computes in.
+  enum Slot : std::uint8_t { Input, Addend, Weight, Bias, Output, Sum, Means, Scales, SlotCount };
+
+  DType dtype;
+  DType parameter_type;
+  std::int64_t rows;
+  std::int64_t width;
+  double eps;
+  bool centres;
 };
 
 /// A way that a device has found to do one job. It only starts work on the stream, and equal runs give equal bits.
@@ -108,16 +133,12 @@ class Networks {
   /// The gradients have the parameters' type, or beside SFloat, a half type.
   virtual void update(UpdateRule rule, DType dtype, DType gradient_type, const UpdatePass& pass) = 0;
 
-  // A plan is null where the device has no kernel for the job, which is then composed of matrix products.
+  // A plan is null where the device has no kernel for the job, which is then composed of other operations.
 
   virtual Plan plan_convolution(const Convolution& /*job*/) { return nullptr; }
 
-  /// Forward, with no statistics, by a kernel that reads the keys anew for each query. Heads may share keys and values,
-  /// and the mask may start anywhere.
-  virtual Plan plan_direct_attention(const Attention& /*job*/) { return nullptr; }
-
-  /// On tensor cores, for half types. A mask is of floats, with dense rows.
-  virtual Plan plan_flash_attention(const Attention& /*job*/) { return nullptr; }
+  virtual Plan plan_attention(const Attention& /*job*/) { return nullptr; }
+  virtual Plan plan_normalization(const RowNormalization& /*job*/) { return nullptr; }
 };
 
 }  // namespace curium::detail

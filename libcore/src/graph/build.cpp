@@ -41,15 +41,8 @@ NodePtr connect(NodePtr node, std::span<NodeView> operands) {
   return node;
 }
 
-/// A pending copy of all of a node, as Ruby's `reshape` makes, has the same elements in the same places.
 void skip_mere_copies(NodeView& view) {
-  while (view.node->kind == Node::Kind::Cast) {
-    const Edge& source = view.node->operands.front();
-    if (source.node->dtype != view.node->dtype || source.node->size() != view.node->size() ||
-        !source.layout.is_contiguous())
-      return;
-    view.node = NodePtr(source.node);
-  }
+  while (view.node->is_mere_copy()) view.node = NodePtr(view.node->operands.front().node);
 }
 
 }  // namespace

@@ -20,6 +20,15 @@ bool is_fusible_join(const Node& call) {
          std::ranges::none_of(call.operands, [](const Edge& edge) { return edge.node->cost.reduction_levels > 0; });
 }
 
+/// A copy of what nothing else can read any more takes over its buffer. Returns whether it did.
+bool takes_over_source(Node& copy) {
+  if (!copy.is_mere_copy()) return false;
+  const NodePtr& source = copy.operands.front().node;
+  if (source.use_count() > 1 || !source->is_stored() || source->buffer.must_stay()) return false;
+  copy.store(std::move(source->buffer));
+  return true;
+}
+
 /// Not inlined, so that a chain of calls does not keep a Plan's room on the stack at every link.
 [[gnu::noinline]] void run_kernel_for(const NodeView& result) {
   Node& node = *result.node;
@@ -47,7 +56,7 @@ void evaluate(Node& node) {
   const ClaimScope claims(node);
   store_calls_beneath(node, node.kind != Node::Kind::Call);
   if (node.kind == Node::Kind::Call) return Invocation::run(node);
-  run_kernel_for(result);
+  if (!takes_over_source(node)) run_kernel_for(result);
 }
 
 void store_calls_beneath(Node& node, bool spares_joins) {

@@ -80,6 +80,14 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   bool is_stored() const { return kind == Kind::Stored; }
   /// Whether it is pending, and a generated kernel computes it from other nodes.
   bool is_expression() const { return !operands.empty() && kind != Kind::Call; }
+  /// Whether it is a pending copy of all of another node, with each element in the same place, as Ruby's `reshape`
+  /// makes.
+  bool is_mere_copy() const {
+    if (kind != Kind::Cast) return false;
+    const Edge& source = operands.front();
+    return source.node->dtype == dtype && source.node->size() == size_ && source.layout.is_contiguous();
+  }
+
   /// Whether a kernel can compute any one element from the same element of each operand.
   bool is_fusible(const Edge& operand) const {
     return kind != Kind::Reduce && kind != Kind::Call && (kind != Kind::Gather || &operand == operands.data());

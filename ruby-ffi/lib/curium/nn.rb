@@ -2,9 +2,7 @@
 
 require_relative "nn/activations"
 require_relative "nn/adam"
-require_relative "nn/inputs"
 require_relative "nn/layers"
-require_relative "nn/positional"
 require_relative "nn/sgd"
 require_relative "nn/windows"
 
@@ -15,7 +13,7 @@ module Curium
     include Activations
     include Layers
     include Windows
-    prepend Positional.for(Activations, Layers, Windows)
+    prepend Positional
     extend self
 
     private_constant :Activations, :Inputs, :Layers, :Parameters, :Positional, :Windows

@@ -61,6 +61,17 @@ class AttentionTest < NetworkTestCase
   # Tensor cores take the weights of the values in a half type.
   def assert_flash(arrays, types: [BFloat], &block) = assert_each_type(*arrays, types:, noise: 2**16, &block)
 
+  [[[3], 4, 130, 130, 32], [[1], 6, 300, 77, 72], [[1], 2, 50, 700, 128]].each do |sizes|
+    on_gpu "tiles of #{sizes.flatten} on tensor cores" do
+      arrays = operands(*sizes, key_heads: 2)
+      by_key = Int32.new(sizes[3]).seq % 7 < 5
+
+      assert_flash(arrays, types: [HFloat, BFloat]) { |*all| NN.attention(*all, causal: :lower_right) }
+      assert_flash(arrays) { |*all| NN.attention(*all, mask: by_key.to(all[0].device), causal: true) }
+      assert_flash(arrays) { |*all| NN.attention(*all, mask: SFloat.cast(spread(*sizes[2..3]))) }
+    end
+  end
+
   on_gpu "long sequences of half types, from one projection" do
     assert_flash([spread(2, 600, 3, 6, 64) * 2], types: [HFloat, BFloat]) do |all|
       NN.attention(*Array.new(3) { all[true, true, _1, true, true].transpose(0, 2, 1, 3) }, causal: true)

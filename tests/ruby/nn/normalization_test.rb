@@ -27,6 +27,18 @@ class NormalizationTest < NetworkTestCase
     assert_instance_of BFloat, NN.layer_norm(BFloat.cast(arrays[0]), 768, SFloat.cast(arrays[1]))
   end
 
+  [8, 40, 384, 1000, 4104, 20_000].each do |width|
+    on_each_device "rows of #{width} after a residual sum", signatures: false do
+      arrays = [spread(3, width), spread(width, seed: 2), spread(width, seed: 3)]
+      terms = [1, 2].map { HFloat.cast(spread(11, width, seed: _1)).evaluate }
+      total = terms[0] + terms[1]
+
+      assert_each_type(*arrays, noise: 256) { |x, weight, bias| NN.layer_norm(x, width, weight, bias) }
+      assert_equal NN.rms_norm((terms[0] + terms[1]).evaluate, width), NN.rms_norm(total, width)
+      assert_equal terms[0] + terms[1], total
+    end
+  end
+
   on_each_device "a large mean does not cancel" do
     assert_near [-1, 1, -1, 1], NN.layer_norm(SFloat[0, 1, 0, 1] + 100_000, 4, eps: 0), 1e-6
   end

@@ -25,17 +25,21 @@ struct AttentionOperands {
 struct AttentionResult {
   Array stored;                                    ///< a new array
   bool has_heads_inside = false;                   ///< its axes are [batch, length, heads, width]
-  std::optional<Array> statistics = std::nullopt;  ///< that flash attention's backward pass needs
+  std::optional<Array> statistics = std::nullopt;  ///< that the library's backward pass needs
 };
 
-// Only the first takes keys with fewer heads than the queries. Cotangents are of the query, key, value and mask.
+// Cotangents are of the query, key, value and mask. Only `own_attention` takes keys with fewer heads than the queries.
 
-/// These three give nothing where the device has no kernel that suits the job. No operand is taped.
-std::optional<AttentionResult> direct_attention(const AttentionOperands& operands);
-std::optional<AttentionResult> flash_attention(const AttentionOperands& operands, bool gives_statistics);
+/// Whether the library's kernels are worth the time that a plan takes to make.
+bool suits_library(const AttentionOperands& operands, bool needs_pullback);
+
+// These three give nothing where the device has no kernel for the job. No operand is taped.
+
+std::optional<AttentionResult> own_attention(const AttentionOperands& operands);
+std::optional<AttentionResult> library_attention(const AttentionOperands& operands, bool gives_statistics);
 /// `cotangent` has the axes of the stored result.
-std::optional<Cotangents> flash_cotangents(const AttentionOperands& operands, const AttentionResult& result,
-                                           const Array& cotangent);
+std::optional<Cotangents> library_cotangents(const AttentionOperands& operands, const AttentionResult& result,
+                                             const Array& cotangent);
 
 /// Of ordinary operations, on a bounded tile of the scores at a time.
 Array tiled_attention(const AttentionOperands& operands);

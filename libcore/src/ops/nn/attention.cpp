@@ -91,7 +91,7 @@ Pullback attention_pullback(const AttentionOperands& operands, const AttentionRe
     // Only the tiles' operations can be differentiated again.
     if (!wanted[3] &&
         !is_any_taped(std::array<Operand, 5>{own.query, own.key, own.value, or_constant(own.mask), cotangent})) {
-      if (auto cotangents = flash_cotangents(own, {*output, result.has_heads_inside, result.statistics}, cotangent))
+      if (auto cotangents = library_cotangents(own, {*output, result.has_heads_inside, result.statistics}, cotangent))
         return *cotangents;
     }
     return tiled_cotangents(own, heads_first(cotangent, result.has_heads_inside), wanted[3]);
@@ -101,12 +101,15 @@ Pullback attention_pullback(const AttentionOperands& operands, const AttentionRe
 Array attended(AttentionOperands operands) {
   const bool needs_pullback =
       is_any_taped(std::array<Operand, 4>{operands.query, operands.key, operands.value, or_constant(operands.mask)});
-  std::optional<AttentionResult> result = untaped([&] { return direct_attention(operands); });
+  const bool prefers_library = suits_library(operands, needs_pullback);
+  std::optional<AttentionResult> result =
+      prefers_library ? std::nullopt : untaped([&] { return own_attention(operands); });
   if (result && !needs_pullback) return heads_first(result->stored, result->has_heads_inside);
 
   operands.key = with_heads(operands.key, heads_of(operands.query));
   operands.value = with_heads(operands.value, heads_of(operands.query));
-  if (!result) result = untaped([&] { return flash_attention(operands, needs_pullback); });
+  if (prefers_library) result = untaped([&] { return library_attention(operands, needs_pullback); });
+  if (prefers_library && !result) result = untaped([&] { return own_attention(operands); });
   if (!result) result = AttentionResult{untaped([&] { return tiled_attention(operands); })};
   if (!needs_pullback) return heads_first(result->stored, result->has_heads_inside);
   const std::array<Operand, 4> inputs{operands.query, operands.key, operands.value, or_constant(operands.mask)};

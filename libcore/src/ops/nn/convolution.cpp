@@ -25,6 +25,26 @@ Array packed(const Array& array) {
   return array.is_contiguous() && bytes_of(array.impl().layout.offset, array.dtype()) % 16 == 0 ? array : array.copy();
 }
 
+// Between the axes of an operand, with its channels last, and their order in memory.
+Array in_memory_order(const Convolution& job, const Array& array) {
+  return job.has_channels_second ? moved_axis(array, 4, 1) : array;
+}
+Array with_channels_last(const Convolution& job, const Array& stored) {
+  return job.has_channels_second ? moved_axis(stored, 1, 4) : stored;
+}
+
+Array packed_for(const Convolution& job, const Array& array) {
+  return with_channels_last(job, packed(in_memory_order(job, array)));
+}
+
+Dims stored_shape(const Convolution& job) {
+  Dims shape = shape_of(job, job.result);
+  if (job.has_channels_second) std::rotate(shape.begin() + 1, shape.end() - 1, shape.end());
+  return shape;
+}
+
+// These two give the result in its order in memory.
+
 std::optional<Array> planned_convolution(Engine& engine, Convolution job, const ConvolutionOperands& operands,
                                          const std::optional<Array>& bias) {
   job.has_bias = bias.has_value();
@@ -33,7 +53,7 @@ std::optional<Array> planned_convolution(Engine& engine, Convolution job, const 
   if (!plan) return std::nullopt;
   std::vector<PlanSlot> slots;
   for (const std::optional<Array>& operand : operands)
-    slots.push_back(operand ? PlanSlot(node_view(*operand)) : PlanSlot(Output{job.dtype, shape_of(job, job.result)}));
+    slots.push_back(operand ? PlanSlot(node_view(*operand)) : PlanSlot(Output{job.dtype, stored_shape(job)}));
   if (bias) slots.emplace_back(node_view(packed(*bias)));
   return call_plan("convolution", plan, slots, digest_of(job.result, job.allows_tf32, digest_of_axes(job.axes)))
       .front();
@@ -41,7 +61,6 @@ std::optional<Array> planned_convolution(Engine& engine, Convolution job, const 
 
 Array untaped_convolution(Engine& engine, Convolution job, ConvolutionOperands operands,
                           const std::optional<Array>& bias) {
-  const Dims shape = shape_of(job, job.result);
   const bool is_empty = job.batch == 0 || job.in_channels == 0 || job.out_channels == 0;
   if (is_half(job.dtype)) {
     if (const auto result = is_empty ? std::nullopt : planned_convolution(engine, job, operands, bias)) return *result;
@@ -52,27 +71,28 @@ Array untaped_convolution(Engine& engine, Convolution job, ConvolutionOperands o
     const DType dtype = std::exchange(job.dtype, DType::SFloat);
     return untaped_convolution(engine, job, operands, bias ? std::optional(widened(*bias)) : std::nullopt).cast(dtype);
   }
-  std::optional<Array> result =
-      is_empty ? zeros(shape, job.dtype, engine.device()) : planned_convolution(engine, job, operands, std::nullopt);
-  if (!result) result = convolve_by_unfolding(job, operands);
-  return bias ? *result + *bias : result->is_view() ? result->copy() : *result;
+  std::optional<Array> result = is_empty ? zeros(stored_shape(job), job.dtype, engine.device())
+                                         : planned_convolution(engine, job, operands, std::nullopt);
+  if (!result) result = in_memory_order(job, convolve_by_unfolding(job, operands));
+  if (bias) return *result + in_memory_order(job, in_shape(*bias, {1, 1, 1, 1, bias->size()}));
+  return result->is_view() ? result->copy() : *result;
 }
 
 /// The cotangent of each operand is another of the three products, with the result's cotangent in the result's role.
 Array convolved(const Convolution& job, ConvolutionOperands operands, const std::optional<Array>& bias) {
   for (std::optional<Array>& operand : operands) {
-    if (operand) operand = packed(*operand);
+    if (operand) operand = packed_for(job, *operand);
   }
   const std::array inputs{or_constant(operands[0]), or_constant(operands[1]), or_constant(operands[2]),
                           or_constant(bias)};
   Engine& engine = engine_of(*inputs[job.result == Role::Image ? 1 : 0].array());
   const EngineGuard guard(engine);
   Array value = untaped([&] { return untaped_convolution(engine, job, operands, bias); });
-  if (!is_any_taped(inputs)) return value;
+  if (!is_any_taped(inputs)) return with_channels_last(job, value);
 
   Pullback pullback = [job, kept = std::array{saved(operands[0]), saved(operands[1]), saved(operands[2])}](
                           const Array& cotangent, const std::vector<bool>& wanted) {
-    const Array g = packed(cotangent);
+    const Array g = with_channels_last(job, packed(cotangent));
     store_for_reuse(g);
     Cotangents cotangents(wanted.size());
     for (std::size_t role = 0; role < kept.size(); ++role) {
@@ -89,7 +109,7 @@ Array convolved(const Convolution& job, ConvolutionOperands operands, const std:
     start_now(std::array{cotangents[static_cast<std::size_t>(Role::Filter)], cotangents.back()});
     return cotangents;
   };
-  return record_result(value, inputs, [&](const Array& /*result*/) { return pullback; });
+  return with_channels_last(job, record_result(value, inputs, [&](const Array& /*result*/) { return pullback; }));
 }
 
 /// One call of conv or conv_transpose, whose input is the image or else the windows' values.
@@ -118,6 +138,9 @@ class ConvolutionCall {
             .groups = groups,
             .axes = {},
             .allows_tf32 = options.allows_tf32};
+    // Tensor cores want the channels last, and a GPU's other kernels want them second.
+    job_.has_channels_second = engine_of(input).capabilities.has_network_plans && !is_half(job_.dtype) &&
+                               !(job_.dtype == DType::SFloat && options.allows_tf32);
     if (const std::int64_t needed = shape_of(job_, input_role()).back(); input.shape()[channel_axis()] != needed) {
       fail<ShapeError>("{}: the input of shape {} has {} channels, but a weight of shape {} in {} group(s) takes {}",
                        operation, input.shape(), input.shape()[channel_axis()], weight.shape(), groups, needed);

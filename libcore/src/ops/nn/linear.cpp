@@ -3,6 +3,7 @@
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
+#include "curium/functions.hpp"
 #include "curium/nn.hpp"
 #include "curium/reductions.hpp"
 #include "graph/engine_guard.hpp"
@@ -20,11 +21,19 @@ using namespace detail;
 
 namespace {
 
-Array biased_gemm(const Array& a, const Array& b, const Array& bias, const Dims& shape, bool allows_tf32) {
+/// The elements of a half type in 16 bytes.
+constexpr std::int64_t row_multiple = 8;
+
+/// Nothing for half types that are not aligned, where cuBLASLt would round the product before it adds the bias.
+std::optional<Array> biased_gemm(const Array& a, const Array& b, const Array& bias, const Dims& shape,
+                                 bool allows_tf32) {
   const DType dtype = a.dtype();
   engine_of(a).backend().blas(dtype);  // or the library is missing
   const BlasOperand left(a, dtype);
   const BlasOperand right(b, dtype);
+  const std::int64_t counts = rows_of(b) | columns_of(b) | left.form.leading | right.form.leading |
+                              left.view.layout.offset | right.view.layout.offset;
+  if (is_half(dtype) && counts % row_multiple != 0) return std::nullopt;
   const Gemm product{
       dtype, rows_of(a), columns_of(b), columns_of(a), 1, left.form, right.form, {nullptr, columns_of(b)}, allows_tf32};
   const auto run = [product](Invocation& call) {
@@ -45,13 +54,13 @@ Array biased_gemm(const Array& a, const Array& b, const Array& bias, const Dims&
 
 Array untaped_affine(const Array& a, const Array& b, const std::optional<Array>& bias, const Dims& shape,
                      bool allows_tf32) {
-  const Precision precision = precision_for(allows_tf32);
   const Dims lengths{rows_of(a), columns_of(a), columns_of(b)};
   const bool suits_blas = std::ranges::min(lengths) > 0 && std::ranges::max(lengths) <= max_blas_length;
-  if (suits_blas && !bias) return matrix_product(a, b, {a.dtype(), a.dtype()}, {}, shape, precision);
-  if (suits_blas && bias && a.dtype() != DType::DFloat && engine_of(a).capabilities.has_biased_gemm)
-    return biased_gemm(a, b, *bias, shape, allows_tf32);
-  const Array products = in_shape(linalg::matmul(widened(a), widened(b), precision), shape);
+  if (suits_blas && !bias) return matrix_product(a, b, {a.dtype(), a.dtype()}, {}, shape, precision_for(allows_tf32));
+  if (suits_blas && bias && a.dtype() != DType::DFloat && engine_of(a).capabilities.has_biased_gemm) {
+    if (std::optional<Array> result = biased_gemm(a, b, *bias, shape, allows_tf32)) return *result;
+  }
+  const Array products = in_shape(dot_as(a, b, wide_type(a.dtype()), allows_tf32), shape);
   return (bias ? products + widened(*bias) : products.copy()).cast(a.dtype());
 }
 
@@ -82,22 +91,23 @@ Array affine(const Array& a, const Array& b, const std::optional<Array>& bias, c
   return record_result(value, inputs, [&](const Array& /*result*/) { return pullback; });
 }
 
-/// The elements of a half type in 16 bytes.
-constexpr std::int64_t row_multiple = 8;
-
 /// Tensor cores take several times as long on rows that are not aligned, such as those of GPT-2's 50,257 logits.
 bool is_worth_padding(const Array& rows, const Array& weight) {
   constexpr std::int64_t least_length = 256;
-  return is_half(rows.dtype()) && engine_of(rows).capabilities.has_biased_gemm &&
+  return is_half(rows.dtype()) && engine_of(rows).capabilities.prefers_aligned_rows &&
          (rows_of(weight) % row_multiple != 0 || columns_of(weight) % row_multiple != 0) &&
          std::min({rows_of(rows), rows_of(weight), columns_of(weight)}) >= least_length;
 }
 
-Array padded_to(const Array& array, const Dims& shape) {
-  if (array.shape() == shape) return array;
-  Dims after = shape;
-  for (std::size_t axis = 0; axis < shape.size(); ++axis) after[axis] -= array.shape()[axis];
-  return pad(array, Dims::filled(shape.size(), 0), after);
+/// `pad` would first fill all of the result.
+Array padded_to(Array array, const Dims& shape) {
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    Dims missing = array.shape();
+    missing[axis] = shape[axis] - missing[axis];
+    if (missing[axis] > 0)
+      array = concatenate({array, zeros(missing, array.dtype(), array.device())}, static_cast<std::int64_t>(axis));
+  }
+  return array;
 }
 
 Array padded_linear(const Array& rows, const Array& weight, const std::optional<Array>& bias, const Dims& shape) {

@@ -6,6 +6,7 @@
 #include "curium/nn.hpp"
 #include "curium/reductions.hpp"
 #include "curium/shaping.hpp"
+#include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/nn/operands.hpp"
 #include "ops/nn/softmax.hpp"
@@ -93,6 +94,18 @@ class CrossEntropy {
     return shape;
   }
 
+  /// Nothing if the logits are an expression, which a gather would store.
+  std::optional<Array> logits_at(const Array& classes) const {
+    NodeView view = node_view(logits_);
+    while (const std::optional<NodeView> source = beneath_copy(view)) view = *source;
+    if (view.node->is_expression()) return std::nullopt;
+    Engine& engine = view.node->engine;
+    view.layout.shape = kept_;
+    const NodeView along =
+        applied(Op::Multiply, node_view(classes), index_constant(engine, view.layout.strides[axis_], kept_));
+    return array_of(gather_node(applied(Op::Add, positions(engine, view.layout), along), view.node));
+  }
+
   /// Minus the log-probability of each class. Neither pass stores anything of the logits' size but their cotangent.
   Array surprisals(const Array& classes) const {
     const auto axis = static_cast<std::int64_t>(axis_);
@@ -104,7 +117,8 @@ class CrossEntropy {
     std::optional<Array> log_total;
     Array value = untaped([&] {
       const SoftmaxTerms terms(logits_, axis);
-      const Array picked = sum(where(is_target(), widened(logits_), 0), {.axes = {axis}, .keepdims = true});
+      const Array picked =
+          widened(logits_at(classes).value_or(sum(where(is_target(), logits_, 0), {.axes = {axis}, .keepdims = true})));
       top = terms.top;
       log_total = log(terms.total);
       return (terms.top - picked) + *log_total;

@@ -9,6 +9,7 @@
 #include "graph/engine_guard.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/nn/operands.hpp"
+#include "ops/nn/planned_normalization.hpp"
 #include "ops/shape/composing.hpp"
 #include "support/message.hpp"
 
@@ -44,17 +45,18 @@ struct Grouping {
 
 Array centred(const Array& x, const std::optional<Array>& mean) { return mean ? widened(x) - *mean : widened(x); }
 
-/// In two passes, since the mean of the squares would cancel.
+/// What is subtracted from each group, and what that is then multiplied by.
 struct GroupStatistics {
-  GroupStatistics(const Array& x, const Grouping& groups)
-      : mean(groups.centres ? std::optional(groups.average(widened(x))) : std::nullopt),
-        variance(groups.average(square(centred(x, mean)))),
-        scale(reciprocal(sqrt(variance + groups.eps))) {}
-
   std::optional<Array> mean;
-  Array variance;
   Array scale;
 };
+
+/// Also gives the variance. It takes two passes, since the mean of the squares would cancel.
+std::pair<GroupStatistics, Array> statistics_of(const Array& x, const Grouping& groups) {
+  const std::optional<Array> mean = groups.centres ? std::optional(groups.average(widened(x))) : std::nullopt;
+  const Array variance = groups.average(square(centred(x, mean)));
+  return {{mean, reciprocal(sqrt(variance + groups.eps))}, variance};
+}
 
 Array scaled_and_shifted(Array values, const std::optional<Array>& weight, const std::optional<Array>& bias,
                          DType dtype) {
@@ -88,28 +90,51 @@ Cotangents normalization_cotangents(const Array& cotangent, const std::vector<bo
   return cotangents;
 }
 
-/// The parameters broadcast to `x`, which is not empty.
-std::pair<Array, GroupStatistics> normalized(const Array& x, const std::optional<Array>& weight,
-                                             const std::optional<Array>& bias, const Grouping& groups) {
-  const std::array<Operand, 3> inputs{x, or_constant(weight), or_constant(bias)};
-  const bool needs_pullback = is_any_taped(inputs);
-  if (needs_pullback) store_for_reuse(x);
-  const GroupStatistics statistics = untaped([&] { return GroupStatistics(x, groups); });
-  const Array value = untaped(
-      [&] { return scaled_and_shifted(centred(x, statistics.mean) * statistics.scale, weight, bias, x.dtype()); });
-  if (!needs_pullback) return {value, statistics};
+/// The operands of one normalisation. The parameters broadcast to `x`, which is not empty.
+struct Normalization {
+  Array x;
+  std::optional<Array> weight;
+  std::optional<Array> bias;
+  Grouping groups;
 
-  if (statistics.mean) statistics.mean->evaluate();
-  statistics.scale.evaluate();
-  Pullback pullback = [groups, statistics, input = Saved(x), gain = saved(weight)](const Array& cotangent,
-                                                                                   const std::vector<bool>& wanted) {
-    // For a second derivative, the statistics depend on the input too.
-    const Array point = *input;
-    return normalization_cotangents(cotangent, wanted, point, gain ? std::optional(**gain) : std::nullopt,
-                                    is_taped(point) ? GroupStatistics(point, groups) : statistics, groups);
-  };
-  return {record_result(value, inputs, [&](const Array& /*result*/) { return pullback; }), statistics};
-}
+  std::array<Operand, 3> inputs() const { return {x, or_constant(weight), or_constant(bias)}; }
+
+  /// Of other operations, which a GPU fuses.
+  Array composed(const GroupStatistics& statistics) const {
+    const Array value = untaped(
+        [&] { return scaled_and_shifted(centred(x, statistics.mean) * statistics.scale, weight, bias, x.dtype()); });
+    if (!is_any_taped(inputs())) return value;
+    store_for_reuse(x);
+    if (statistics.mean) statistics.mean->evaluate();
+    statistics.scale.evaluate();
+    return recorded(value, statistics);
+  }
+
+  /// For groups that are the last axes.
+  Array of_rows() const {
+    const bool needs_pullback = is_any_taped(inputs());
+    const std::vector<Array> results = untaped([&] {
+      return planned_normalization(x, groups.count, weight, bias, groups.eps, groups.centres, needs_pullback);
+    });
+    if (results.empty()) return composed(untaped([&] { return statistics_of(x, groups).first; }));
+    if (!needs_pullback) return results[0];
+    Dims kept = x.shape();
+    for (const std::int64_t axis : groups.axes) kept[axis] = 1;
+    return recorded(results[0], {groups.centres ? std::optional(in_shape(results[1], kept)) : std::nullopt,
+                                 in_shape(results[2], kept)});
+  }
+
+  Array recorded(const Array& value, const GroupStatistics& statistics) const {
+    Pullback pullback = [groups = groups, statistics, input = Saved(x), gain = saved(weight)](
+                            const Array& cotangent, const std::vector<bool>& wanted) {
+      // For a second derivative, the statistics depend on the input too.
+      const Array point = *input;
+      return normalization_cotangents(cotangent, wanted, point, gain ? std::optional(**gain) : std::nullopt,
+                                      is_taped(point) ? statistics_of(point, groups).first : statistics, groups);
+    };
+    return record_result(value, inputs(), [&](const Array& /*result*/) { return pullback; });
+  }
+};
 
 Array normalized_rows(std::string_view operation, const Array& input, const Dims& shape,
                       const std::optional<Array>& weight, const std::optional<Array>& bias, double eps, bool centres) {
@@ -123,7 +148,7 @@ Array normalized_rows(std::string_view operation, const Array& input, const Dims
   if (input.size() == 0) return input.copy();
   const EngineGuard guard(engine_of(input));
   const auto is_member = [&](std::size_t axis) { return axis + shape.size() >= input.rank(); };
-  return normalized(input, weight, bias, Grouping(input.shape(), is_member, eps, centres, false)).first;
+  return Normalization{input, weight, bias, Grouping(input.shape(), is_member, eps, centres, false)}.of_rows();
 }
 
 void check_running(std::string_view name, const Array& statistic) {
@@ -136,17 +161,16 @@ void check_running(std::string_view name, const Array& statistic) {
   }
 }
 
-void update_running(const Array& mean, const Array& variance, const GroupStatistics& batch, double momentum,
+/// `batch` has the batch's mean and variance.
+void update_running(const Array& mean, const Array& variance, const std::array<Array, 2>& batch, double momentum,
                     std::int64_t count) {
   const auto blended = [&](const Array& old, const Array& fresh, double gain) {
-    return (widened(old) * (1 - momentum) + in_shape(fresh, old.shape()) * gain).cast(old.dtype());
+    return widened(old) * (1 - momentum) + in_shape(fresh, old.shape()) * gain;
   };
-  const std::array values{blended(mean, batch.mean.value_or(mean), momentum),
-                          blended(variance, batch.variance, momentum * count / (count - 1))};
-  evaluate_all(values);
+  for (const Array& array : {mean, variance}) store_for_reuse(array);
   const PastRetrying writes_twice;
-  mean.assign(values[0]);
-  variance.assign(values[1]);
+  mean.assign(blended(mean, batch[0], momentum));
+  variance.assign(blended(variance, batch[1], momentum * count / (count - 1)));
 }
 
 }  // namespace
@@ -205,8 +229,10 @@ Array nn::batch_norm(const Array& input, const std::optional<Array>& running_mea
     check_running("running variance", *running_var);
   }
   const Grouping groups(x.shape(), [&](std::size_t each) { return each != axis; }, eps, true, true);
-  const auto [value, statistics] = normalized(x, aligned(weight), aligned(bias), groups);
-  if (running_mean && running_var) update_running(*running_mean, *running_var, statistics, momentum, groups.count);
+  const auto [statistics, variance] = untaped([&] { return statistics_of(x, groups); });
+  const Array value = Normalization{x, aligned(weight), aligned(bias), groups}.composed(statistics);
+  if (running_mean && running_var && statistics.mean)
+    update_running(*running_mean, *running_var, {*statistics.mean, variance}, momentum, groups.count);
   return as_result(moved_axis(value, axis, 1));
 }
 

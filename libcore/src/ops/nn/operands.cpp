@@ -78,6 +78,16 @@ Array keeping_layout(const Array& input, const std::function<Array(const Array&)
   return as_result(moved_axis(compute(moved_axis(input, 1, last)), last, 1));
 }
 
+std::optional<NodeView> beneath_copy(const NodeView& view) {
+  if (view.node->kind != Node::Kind::Cast) return std::nullopt;
+  const Edge& source = view.node->operands.front();
+  if (source.node->dtype != view.node->dtype ||
+      (source.node->is_expression() && source.node->size() > view.node->size()))
+    return std::nullopt;
+  std::optional<Layout> layout = compose(view.layout, source.layout);
+  return layout ? std::optional(NodeView{source.node, std::move(*layout)}) : std::nullopt;
+}
+
 void store_for_reuse(const Array& array) {
   const EngineGuard guard(engine_of(array));
   NodePtr node = untaped([&] { return node_view(array).node; });

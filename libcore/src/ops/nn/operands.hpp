@@ -53,6 +53,10 @@ Array as_result(const Array& view);
 /// An element-wise function, whose result keeps the channels last if the input has them so.
 Array keeping_layout(const Array& input, const std::function<Array(const Array&)>& compute);
 
+/// The same elements in what a pending copy was made from, if strides reach them there and it needs storing no more
+/// than the copy does. It needs an EngineGuard.
+std::optional<NodeView> beneath_copy(const NodeView& view);
+
 /// Stores an array that will be read several times, or what it is a mere widening of. It changes no value.
 void store_for_reuse(const Array& array);
 

@@ -16,12 +16,7 @@ namespace {
 
 constexpr std::int64_t row_alignment = 16;
 
-/// The direct kernel reads every key once for each query, which is the quickest way up to so many elements in all.
-constexpr double most_direct_reads = 1 << 24;
 constexpr std::int64_t most_decoded_queries = 2;
-
-/// A plan for flash attention takes a second to make, and each new length needs one.
-constexpr double least_flash_scores = 1 << 22;
 
 /// Where the rows lie, if they are dense and aligned there. The queries, keys and values are often pending copies of
 /// parts of one product.
@@ -36,14 +31,7 @@ NodeView aligned_rows_of(const Array& array, bool may_repeat) {
   };
   const NodeView own = node_view(array);
   NodeView view = own;
-  while (view.node->kind == Node::Kind::Cast) {
-    const Edge& source = view.node->operands.front();
-    const bool is_plain = source.node->dtype == array.dtype() &&
-                          (!source.node->is_expression() || source.node->size() == view.node->size());
-    const std::optional<Layout> layout = is_plain ? compose(view.layout, source.layout) : std::nullopt;
-    if (!layout || !suits({source.node, *layout})) break;
-    view = {source.node, *layout};
-  }
+  for (auto source = beneath_copy(view); source && suits(*source); source = beneath_copy(view)) view = *source;
   return suits(view) ? view : copy_of(own);
 }
 
@@ -60,12 +48,14 @@ Layout for_plan(Layout layout) {
 /// One call of a plan.
 class PlannedAttention {
  public:
-  PlannedAttention(const AttentionOperands& operands, bool is_direct) : engine_(engine_of(operands.query)) {
-    const std::array views{aligned_rows_of(operands.query, is_direct), aligned_rows_of(operands.key, is_direct),
-                           aligned_rows_of(operands.value, is_direct)};
+  PlannedAttention(const AttentionOperands& operands, Attention::Method method) : engine_(engine_of(operands.query)) {
+    const bool is_own = method != Attention::Method::ByLibrary;
+    const std::array views{aligned_rows_of(operands.query, is_own), aligned_rows_of(operands.key, is_own),
+                           aligned_rows_of(operands.value, is_own)};
     std::ranges::copy(views, slots_.begin());
     const Layout& query = operands.query.impl().layout;
-    job = {.dtype = operands.query.dtype(),
+    job = {.method = method,
+           .dtype = operands.query.dtype(),
            .query = for_plan(views[0].layout),
            .key = for_plan(views[1].layout),
            .value = for_plan(views[2].layout),
@@ -78,13 +68,13 @@ class PlannedAttention {
     const DType mask_type = operands.mask->dtype();
     const Array mask =
         mask_type == DType::Bit || mask_type == job.dtype ? *operands.mask : operands.mask->cast(wide_type(job.dtype));
-    NodeView view = node_view(broadcast_to(is_direct ? mask : dense_bias(mask, operands.keys()), scores));
+    NodeView view = node_view(broadcast_to(is_own ? mask : dense_bias(mask, operands.keys()), scores));
     slots_[Attention::Mask] = view;
     view.layout.offset = 0;
     job.mask = {view.node->dtype, view.layout};
   }
 
-  Networks& networks() const { return engine_.backend().networks(); }
+  Networks::Plan plan() const { return engine_.backend().networks().plan_attention(job); }
 
   void reads(Attention::Slot slot, const Array& array) {
     const NodeView view = dense(array);
@@ -102,12 +92,13 @@ class PlannedAttention {
                      digest_of(job.diagonal.value_or(INT64_MAX), std::bit_cast<std::uint64_t>(job.scale)));
   }
 
-  std::optional<AttentionResult> forward(const Networks::Plan& plan) {
-    if (!plan) return std::nullopt;
+  std::optional<AttentionResult> forward() {
+    const Networks::Plan found = plan();
+    if (!found) return std::nullopt;
     const Dims shape = job.output().shape;
     writes(Attention::Output, shape);
     if (job.gives_statistics) slots_[Attention::Statistics] = Output{DType::SFloat, {shape[0], shape[1], shape[2]}};
-    const std::vector<Array> results = run(plan);
+    const std::vector<Array> results = run(found);
     return AttentionResult{results.front(), job.has_heads_inside,
                            job.gives_statistics ? std::optional(results.back()) : std::nullopt};
   }
@@ -141,32 +132,42 @@ bool has_aligned_rows(const AttentionOperands& operands) {
 
 }  // namespace
 
-std::optional<AttentionResult> direct_attention(const AttentionOperands& operands) {
-  const bool is_small = rows_of(operands.query) <= most_decoded_queries ||
-                        operands.scores() * columns_of(operands.query) <= most_direct_reads;
-  if (!is_small || !has_aligned_rows(operands)) return std::nullopt;
-  const EngineGuard guard(engine_of(operands.query));
-  PlannedAttention call(operands, true);
-  return call.forward(call.networks().plan_direct_attention(call.job));
+/// Each new length needs a plan, which takes about a second. Only the library has a fused backward pass.
+bool suits_library(const AttentionOperands& operands, bool needs_pullback) {
+  constexpr double least_trained_scores = 1 << 22;
+  constexpr double least_scores = 1 << 25;
+  constexpr std::int64_t least_keys = 512;
+  const bool is_large = needs_pullback ? operands.scores() >= least_trained_scores
+                                       : operands.scores() >= least_scores && operands.keys() >= least_keys;
+  return is_large && rows_of(operands.query) > most_decoded_queries && is_half(operands.query.dtype()) &&
+         has_aligned_rows(operands);
 }
 
-std::optional<AttentionResult> flash_attention(const AttentionOperands& operands, bool gives_statistics) {
-  const bool is_large = rows_of(operands.query) > most_decoded_queries && operands.scores() >= least_flash_scores;
-  if (!is_large || !is_half(operands.query.dtype()) || !has_aligned_rows(operands)) return std::nullopt;
+std::optional<AttentionResult> own_attention(const AttentionOperands& operands) {
+  if (!has_aligned_rows(operands)) return std::nullopt;
+  // Reading every key anew for each query is the quickest way up to so many elements in all.
+  const double most_reads = is_half(operands.query.dtype()) ? 1 << 22 : 1 << 24;
+  const bool is_small =
+      rows_of(operands.query) <= most_decoded_queries || operands.scores() * columns_of(operands.query) <= most_reads;
   const EngineGuard guard(engine_of(operands.query));
-  PlannedAttention call(operands, false);
+  return PlannedAttention(operands, is_small ? Attention::Method::ByQuery : Attention::Method::ByTile).forward();
+}
+
+std::optional<AttentionResult> library_attention(const AttentionOperands& operands, bool gives_statistics) {
+  const EngineGuard guard(engine_of(operands.query));
+  PlannedAttention call(operands, Attention::Method::ByLibrary);
   call.job.gives_statistics = gives_statistics;
-  return call.forward(call.networks().plan_flash_attention(call.job));
+  return call.forward();
 }
 
-std::optional<Cotangents> flash_cotangents(const AttentionOperands& operands, const AttentionResult& result,
-                                           const Array& cotangent) {
+std::optional<Cotangents> library_cotangents(const AttentionOperands& operands, const AttentionResult& result,
+                                             const Array& cotangent) {
   if (!result.statistics) return std::nullopt;
   const EngineGuard guard(engine_of(operands.query));
-  PlannedAttention call(operands, false);
+  PlannedAttention call(operands, Attention::Method::ByLibrary);
   call.job.has_heads_inside = result.has_heads_inside;
   call.job.is_backward = true;
-  const Networks::Plan plan = call.networks().plan_flash_attention(call.job);
+  const Networks::Plan plan = call.plan();
   if (!plan) return std::nullopt;
   call.reads(Attention::Output, result.stored);
   call.reads(Attention::Statistics, *result.statistics);

@@ -1,5 +1,8 @@
 # frozen_string_literal: true
 
+require_relative "inputs"
+require_relative "positional"
+
 module Curium
   module NN
     # The functions that have no weights. Each gives an array of the input's shape and type.
@@ -36,6 +39,8 @@ module Curium
         Functions.compute(:nn_dropout, Inputs.array(:dropout, "the input", input), Inputs.real(:dropout, "p", p),
                           Inputs.flag(:dropout, "training", training))
       end
+
+      Positional.allow_for(self)
     end
   end
 end

@@ -1,5 +1,8 @@
 # frozen_string_literal: true
 
+require_relative "inputs"
+require_relative "positional"
+
 module Curium
   module NN
     # Linear layers, normalisations, embeddings, attention and the loss.
@@ -79,6 +82,8 @@ module Curium
                           Inputs.choice(name, "the reduction", reduction, %i[mean sum none]),
                           Inputs.real(name, "label_smoothing", label_smoothing)).extract
       end
+
+      Positional.allow_for(self)
     end
   end
 end

@@ -8,12 +8,8 @@ module Curium
       LIMITS = { attention: 1, cross_entropy: 1, embedding: 1, gelu: 0, log_softmax: 1, softmax: 1 }.freeze
 
       class << self
-        # @return [Module] to prepend to one that includes those
-        def for(*modules)
-          Module.new.tap do |wrappers|
-            modules.each { |own| own.instance_methods.each { wrap(wrappers, own.instance_method(_1)) } }
-          end
-        end
+        # Defines a method here for each of the module's that has keywords. NN prepends this one.
+        def allow_for(own) = own.instance_methods.each { wrap(own.instance_method(_1)) }
 
         # @return [Hash{Symbol => Object}] all of the keywords
         def merged(name, keys, values, keywords)
@@ -23,14 +19,14 @@ module Curium
 
         private
 
-        def wrap(wrappers, method)
+        def wrap(method)
           name = method.name
           required = method.parameters.count { _1.first == :req }
           keys = method.parameters.filter_map { |kind, key| key if kind == :key }
           keys = keys.first(LIMITS.fetch(name, keys.size))
           return if keys.empty?
 
-          wrappers.define_method(name) do |*values, **keywords|
+          define_method(name) do |*values, **keywords|
             next super(*values, **keywords) unless values.size.between?(required + 1, required + keys.size)
 
             super(*values.first(required), **Positional.merged(name, keys, values.drop(required), keywords))

@@ -1,5 +1,8 @@
 # frozen_string_literal: true
 
+require_relative "inputs"
+require_relative "positional"
+
 module Curium
   module NN
     # Convolution and pooling over 1, 2 or 3 axes, of [batch, channels, lengths...] or the same with no batch. A setting
@@ -67,6 +70,8 @@ module Curium
                     ceil_mode, Inputs.flag(mean.name, "count_include_pad", count_include_pad))
         end
       end
+
+      Positional.allow_for(self)
     end
   end
 end

@@ -45,6 +45,7 @@ class CpuBackend final : public Backend {
             .fuses_sibling_reductions = plans_as_gpu,
             .stages_reductions = plans_as_gpu,
             .scatters_in_order = !plans_as_gpu,
+            .prefers_aligned_rows = plans_as_gpu,
             .launches_graphs = plans_as_gpu};
   }
 

@@ -16,6 +16,9 @@ struct BuiltinKernel {
   std::string_view parameter;  ///< its type, such as "ScanPass"
   std::string function;        ///< such as "scan_rows<Sum, f32>"
 
+  /// If its function starts with `wait_for_earlier_kernel`, it may be a dependent launch.
+  bool waits_itself = false;
+
   std::string source(std::string_view entry_name = kernel_name) const {
     constexpr std::string_view pattern = R"(#include "backend/cuda/kernels/{}.cuh"
 namespace curium::device {{

@@ -40,7 +40,7 @@ Dims along(std::span<const WindowAxis> axes, const auto& field) {
 }
 
 /// cuDNN lists the channels second, wherever they lie.
-Layout channels_last(std::int64_t count, std::int64_t channels, const Dims& lengths) {
+Layout tensor_layout(const Convolution& job, std::int64_t count, std::int64_t channels, const Dims& lengths) {
   Dims shape{count};
   Dims order{0, std::ssize(lengths) + 1};
   for (const std::int64_t length : lengths) {
@@ -48,7 +48,8 @@ Layout channels_last(std::int64_t count, std::int64_t channels, const Dims& leng
     shape.push_back(length);
   }
   shape.push_back(channels);
-  return Layout::contiguous(shape).permuted(order);
+  Layout layout = Layout::contiguous(shape).permuted(order);
+  return job.has_channels_second ? Layout::contiguous(layout.shape) : layout;
 }
 
 /// The same as before the image, if that gives as many windows, since most engines take nothing else.
@@ -67,9 +68,9 @@ Networks::Plan plan_convolution(const std::shared_ptr<const Cudnn>& cudnn, const
   const auto result = static_cast<std::size_t>(job.result);
   const ConvolutionNames& names = convolution_names.at(result);
   const std::array layouts{
-      channels_last(job.batch, job.in_channels, along(axes, &WindowAxis::length)),
-      channels_last(job.out_channels, job.in_channels / job.groups, along(axes, &WindowAxis::taps)),
-      channels_last(job.batch, job.out_channels, along(axes, &WindowAxis::windows))};
+      tensor_layout(job, job.batch, job.in_channels, along(axes, &WindowAxis::length)),
+      tensor_layout(job, job.out_channels, job.in_channels / job.groups, along(axes, &WindowAxis::taps)),
+      tensor_layout(job, job.batch, job.out_channels, along(axes, &WindowAxis::windows))};
   if (std::ranges::max(layouts, {}, &Layout::size).size() > INT32_MAX) return nullptr;
 
   CudnnGraph graph(cudnn);
@@ -96,7 +97,7 @@ Networks::Plan plan_convolution(const std::shared_ptr<const Cudnn>& cudnn, const
                 .set(names.beta, factor_type, to_element(0, wide)));
   if (job.has_bias) {
     const Layout& layout = layouts.at(result);
-    const Layout biases = channels_last(1, layout.shape[1], Dims::filled(axes.size(), 1));
+    const Layout biases = tensor_layout(job, 1, layout.shape[1], Dims::filled(axes.size(), 1));
     graph.pointwise(CUDNN_POINTWISE_ADD, {tensors[result], graph.argument(layouts.size(), job.dtype, biases)},
                     graph.argument(result, job.dtype, layout), wide);
   }

@@ -1,9 +1,12 @@
-// Attention for few queries, for the host that starts it and for the kernels.
+// Attention, for the host that starts it and for the kernels.
 #pragma once
 
 #include "scalar/elements.hpp"
 
 namespace curium::device {
+
+/// On tensor cores, a block takes so many queries: 16 for each warp.
+inline constexpr int queries_per_block = 128;
 
 /// An array of [batch, heads, length, ...]. Strides are in elements.
 struct HeadRows {

@@ -2,7 +2,8 @@
 
 #include "backend/cuda/cudnn/planner.hpp"
 #include "backend/cuda/kernels/arguments.hpp"
-#include "backend/cuda/networks/direct_attention.hpp"
+#include "backend/cuda/networks/attention.hpp"
+#include "backend/cuda/networks/normalization.hpp"
 #include "device/caller.hpp"
 #include "device/probe.hpp"
 #include "support/recent_cache.hpp"
@@ -34,11 +35,13 @@ class CudaNetworks final : public Networks {
     return convolutions_.find_or_make(job, [&] { return by_cudnn(job); });
   }
 
-  Plan plan_direct_attention(const Attention& job) override { return cuda::plan_direct_attention(job, builtins_); }
-
-  Plan plan_flash_attention(const Attention& job) override {
-    return attentions_.find_or_make(job, [&] { return by_cudnn(job); });
+  Plan plan_attention(const Attention& job) override {
+    if (job.method == Attention::Method::ByLibrary) return attentions_.find_or_make(job, [&] { return by_cudnn(job); });
+    std::optional<BuiltinKernel> kernel = attention_kernel(job, context_.architecture());
+    return kernel ? plan_own_attention(job, std::move(*kernel), builtins_) : nullptr;
   }
+
+  Plan plan_normalization(const RowNormalization& job) override { return plan_row_normalization(job, builtins_); }
 
  private:
   void launch_windows(std::string_view function, WindowMode mode, DType dtype, std::int64_t points,

@@ -7,16 +7,14 @@
 namespace curium::detail::cuda {
 
 void BuiltinKernels::launch(const BuiltinKernel& builtin, std::int64_t threads, const void* argument) {
-  const Driver& functions = context_.bind();
+  context_.bind();
   const std::int64_t blocks = divide_up(threads, device::block_threads);
   if (blocks > INT32_MAX) fail<ArgumentError>("a pass of {} threads is too large for one launch", threads);
   CUfunction function = modules_.find(builtin.function);
   if (function == nullptr) function = generic_.find(builtin);
   if (function == nullptr) function = modules_.require(builtin.function, [&] { return builtin.source(); });
-  void* parameter = const_cast<void*>(argument);
-  check(functions.cuLaunchKernel(function, blocks, 1, 1, device::block_threads, 1, 1, 0, context_.stream(), &parameter,
-                                 nullptr),
-        "launch a kernel");
+  context_.launch(function, {static_cast<unsigned>(blocks), 1}, {device::block_threads, 1}, argument,
+                  builtin.waits_itself);
 }
 
 bool BuiltinKernels::needs_stand_in(const BuiltinKernel& builtin, std::int64_t size) {

@@ -3,8 +3,10 @@
 #include <optional>
 #include <utility>
 
+#include "backend/cuda/kernels/arguments.hpp"
 #include "backend/cuda/runtime/cuda_event.hpp"
 #include "device/call_end.hpp"
+#include "device/probe.hpp"
 
 namespace curium::detail::cuda {
 namespace {
@@ -40,6 +42,28 @@ bool Context::falls_idle_within(std::chrono::microseconds patience) const {
     if (std::chrono::steady_clock::now() > deadline) return false;
   }
   return true;
+}
+
+/// A profile would count a dependent launch's wait as the kernel's own time.
+void Context::launch(CUfunction function, std::array<unsigned, 2> grid, std::array<unsigned, 2> block,
+                     const void* parameter, bool is_dependent) const {
+  CUlaunchAttribute early{};
+  early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  early.value.programmaticStreamSerializationAllowed = 1;
+  const bool starts_early = is_dependent && architecture_ >= device::least_dependent_launch_architecture &&
+                            !is_profiling() && (capture == nullptr || capture->follows_only_its_lane());
+  const CUlaunchConfig configuration{.gridDimX = grid[0],
+                                     .gridDimY = grid[1],
+                                     .gridDimZ = 1,
+                                     .blockDimX = block[0],
+                                     .blockDimY = block[1],
+                                     .blockDimZ = 1,
+                                     .sharedMemBytes = 0,
+                                     .hStream = stream_,
+                                     .attrs = &early,
+                                     .numAttrs = starts_early ? 1U : 0U};
+  void* first = const_cast<void*>(parameter);
+  check(driver().cuLaunchKernelEx(&configuration, function, &first, nullptr), "launch a kernel");
 }
 
 void Context::wait() const {

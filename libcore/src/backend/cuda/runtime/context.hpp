@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -35,6 +36,9 @@ class Capture {
   virtual void keep(std::shared_ptr<const void> part) = 0;
   /// Memory that only the work of the current lane uses. Every call must ask for the same size.
   virtual std::byte* lane_workspace(std::int64_t bytes) = 0;
+
+  /// Whether the work follows only what is before it in its own lane, as a dependent launch must.
+  virtual bool follows_only_its_lane() const = 0;
 };
 
 /// One GPU's primary context, which other CUDA libraries in the process share, and the stream that is in use.
@@ -50,6 +54,13 @@ class Context {
   /// It may differ from one call to the next, so give it to a library's handle each time.
   CUstream stream() const { return stream_; }
   void use(CUstream stream) { stream_ = stream; }
+
+  /// Starts a kernel with one parameter. A dependent launch takes the host less time, and hides the GPU's latency
+  /// between two kernels.
+  void launch(CUfunction function, std::array<unsigned, 2> grid, std::array<unsigned, 2> block, const void* parameter,
+              bool is_dependent) const;
+
+  int architecture() const { return architecture_; }
 
   /// Waits for the stream.
   void wait() const;
@@ -73,6 +84,7 @@ class Context {
   };
 
   Primary primary_;
+  int architecture_ = architecture_of(primary_.device);
   CUstream stream_ = nullptr;
 };
 

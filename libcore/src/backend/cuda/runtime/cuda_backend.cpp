@@ -39,6 +39,7 @@ class CudaBackend final : public Backend {
             .stages_reductions = true,
             .has_integer_gemm = true,
             .has_widening_gemm = true,
+            .prefers_aligned_rows = true,
             .has_biased_gemm = true,
             .has_network_plans = true,
             .runs_cuda_source = true,

@@ -65,6 +65,8 @@ class CudaGraph final : public Graph, public Capture {
 
   void keep(std::shared_ptr<const void> part) override { kept_.push_back(std::move(part)); }
 
+  bool follows_only_its_lane() const override { return !has_waits_; }
+
   /// An allocation on a stream that is being captured would become a node.
   std::byte* lane_workspace(std::int64_t bytes) override {
     if (lane_->workspace != nullptr) return lane_->workspace;
@@ -107,10 +109,11 @@ class CudaGraph final : public Graph, public Capture {
     for (int index = 0; index < std::ssize(nodes); ++index) {
       const GraphNode& node = nodes[index];
       lane_ = &lanes_[node.lane];
+      has_waits_ = !node.waits.empty();
       parts_.context.use(lane_->stream->handle());
       for (const int earlier : node.waits) lane_->stream->follow(*ends.at(earlier));
       if (const std::optional<Launcher::Compiled>& compiled = kernels[index]) {
-        parts_.launcher.launch(*compiled, *lane_->stream, /*is_dependent=*/node.waits.empty());
+        parts_.launcher.launch(*compiled, *lane_->stream);
       } else {
         node.call();
       }
@@ -138,6 +141,7 @@ class CudaGraph final : public Graph, public Capture {
   std::shared_ptr<CudaStream> last_stream_;
   std::vector<Lane> lanes_;
   Lane* lane_ = nullptr;
+  bool has_waits_ = false;  ///< the node that is being captured follows another lane
   std::vector<std::shared_ptr<const void>> kept_;
   Owned<CUgraphExec, &Driver::cuGraphExecDestroy> executable_;
 };

@@ -68,7 +68,7 @@ Launcher::Compiled Launcher::compile(std::span<const Kernel> kernels) {
   return compiled;
 }
 
-void Launcher::launch(const Compiled& compiled, CudaStream& stream, bool is_dependent) {
+void Launcher::launch(const Compiled& compiled, CudaStream& stream) {
   const auto& [kernels, schedules, key] = compiled;
   Schedule grid = schedules.front();
   grid.tiles = 0;
@@ -79,7 +79,7 @@ void Launcher::launch(const Compiled& compiled, CudaStream& stream, bool is_depe
     append_arguments(kernels[index], schedules[index], compiled.needs_workspace() ? stream.workspace() : nullptr,
                      words_);
   }
-  start(modules_.require(key, [&] { return compiled.source(); }), grid, words_.data(), is_dependent);
+  start(modules_.require(key, [&] { return compiled.source(); }), grid, words_.data());
 }
 
 void Launcher::settle() {
@@ -125,23 +125,9 @@ void Launcher::interpret(const Kernel& kernel, const Interpretation& interpretat
   }
 }
 
-/// A dependent launch takes the host less time, and hides the GPU's latency between two kernels. A profile would count
-/// the wait as the kernel's own time.
-void Launcher::start(CUfunction function, const Schedule& schedule, void* parameter, bool is_dependent) const {
-  CUlaunchAttribute early{};
-  early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
-  early.value.programmaticStreamSerializationAllowed = 1;
-  const CUlaunchConfig configuration{.gridDimX = static_cast<unsigned>(schedule.tiles),
-                                     .gridDimY = static_cast<unsigned>(schedule.chunks),
-                                     .gridDimZ = 1,
-                                     .blockDimX = static_cast<unsigned>(schedule.block_x),
-                                     .blockDimY = static_cast<unsigned>(schedule.block_y),
-                                     .blockDimZ = 1,
-                                     .sharedMemBytes = 0,
-                                     .hStream = context_.stream(),
-                                     .attrs = &early,
-                                     .numAttrs = is_dependent && has_dependent_launch_ && !is_profiling() ? 1U : 0U};
-  check(driver().cuLaunchKernelEx(&configuration, function, &parameter, nullptr), "launch a kernel");
+void Launcher::start(CUfunction function, const Schedule& schedule, const void* parameter) const {
+  context_.launch(function, {static_cast<unsigned>(schedule.tiles), static_cast<unsigned>(schedule.chunks)},
+                  {static_cast<unsigned>(schedule.block_x), static_cast<unsigned>(schedule.block_y)}, parameter, true);
 }
 
 }  // namespace curium::detail::cuda

@@ -32,8 +32,8 @@ class Launcher {
 
   /// Starts the compile, if need be. Several kernels are small maps.
   Compiled compile(std::span<const Kernel> kernels);
-  /// The kernel must be loaded. A dependent launch must follow only what is before it in the stream.
-  void launch(const Compiled& compiled, CudaStream& stream, bool is_dependent);
+  /// The kernel must be loaded.
+  void launch(const Compiled& compiled, CudaStream& stream);
 
   /// If there has been large work or a graph to compile since the last time, waits for the compiler, so that what
   /// follows runs at full speed.
@@ -48,12 +48,11 @@ class Launcher {
 
   std::optional<Interpretation> interpretation_of(const Kernel& kernel);
   void interpret(const Kernel& kernel, const Interpretation& interpretation, CudaStream& stream);
-  void start(CUfunction function, const Schedule& schedule, void* parameter, bool is_dependent = true) const;
+  void start(CUfunction function, const Schedule& schedule, const void* parameter) const;
 
   const Context& context_;
   Modules& modules_;
   GenericKernels& generic_;
-  bool has_dependent_launch_ = architecture_of(context_.device()) >= device::least_dependent_launch_architecture;
   bool has_large_work_ = false;
   // Kept between launches for their capacity.
   std::string key_;

@@ -7,6 +7,8 @@
 #include "backend/cuda/algorithms/scan.hpp"
 #include "backend/cuda/algorithms/search.hpp"
 #include "backend/cuda/compiler/compiler.hpp"
+#include "backend/cuda/networks/attention.hpp"
+#include "backend/cuda/networks/normalization.hpp"
 #include "support/testing.hpp"
 
 namespace curium::testing {
@@ -15,9 +17,10 @@ namespace {
 using namespace detail;
 using namespace detail::cuda;
 
-void expect_compiles(const BuiltinKernel& builtin) {
-  constexpr int oldest_architecture = 75;
-  EXPECT_THAT(compile(generated_job(builtin.source(), oldest_architecture)).image, ::testing::StartsWith("\177ELF"))
+constexpr int oldest_architecture = 75;
+
+void expect_compiles(const BuiltinKernel& builtin, int architecture = oldest_architecture) {
+  EXPECT_THAT(compile(generated_job(builtin.source(), architecture)).image, ::testing::StartsWith("\177ELF"))
       << builtin.function;
 }
 
@@ -46,6 +49,22 @@ TEST(BuiltinKernels, SelectionSearchAndCountingCompile) {
     expect_compiles(search_kernel(DType::HFloat, position_type));
     expect_compiles(count_kernel(position_type));
   }
+}
+
+TEST(BuiltinKernels, NetworkKernelsCompile) {
+  const Layout rows = Layout::contiguous({1, 2, 3, 40});
+  Attention job{Attention::Method::ByQuery, DType::SFloat, rows, rows, rows, false,
+                {{DType::Bit, rows}},       std::nullopt,  1};
+  expect_compiles(attention_kernel(job, oldest_architecture).value());
+  job.method = Attention::Method::ByTile;
+  job.dtype = DType::BFloat;
+  EXPECT_FALSE(attention_kernel(job, oldest_architecture));
+  expect_compiles(attention_kernel(job, 80).value(), 80);
+
+  expect_compiles(normalization_kernel({DType::HFloat, DType::SFloat, 1, 4096, 0, true}).value().builtin);
+  expect_compiles({"windows", "WindowPass", "take_all_windows<3, Half, 8>"});
+  expect_compiles({"windows", "WindowPass", "spread_all_windows<0, f64, 1>"});
+  expect_compiles({"update", "UpdatePass", "update_chunks<3, f32, BFloat>"});
 }
 
 TEST(BuiltinKernels, IntegerProductsCompileForEachWidthOfSum) {

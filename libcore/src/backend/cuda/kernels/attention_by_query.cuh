@@ -2,31 +2,9 @@
 // arithmetic. `Lanes` neighbouring threads share a key, with 16 bytes each, and keep a running softmax over their keys.
 #pragma once
 
-#include "backend/cuda/kernels/attention_pass.hpp"
-#include "backend/cuda/kernels/grid.cuh"
-#include "backend/cuda/kernels/vectors.cuh"
+#include "backend/cuda/kernels/attention_scores.cuh"
 
 namespace curium::device {
-
-struct NoMask {};
-
-/// What a sum of weights under one greatest score becomes under another. NaN stays NaN.
-template <class Wide>
-Wide rescaling(Wide from, Wide to) {
-  return from == -infinity<Wide>() ? Wide{0} : ::exp(from - to);
-}
-
-/// What is added to a key's score.
-template <class Wide, class Mask>
-Wide mask_term(const Mask* row, i64 place) {
-  if constexpr (same<Mask, NoMask>) {
-    return 0;
-  } else if constexpr (same<Mask, Bit>) {
-    return widen(row[place]) ? 0 : -infinity<Wide>();
-  } else {
-    return widen(row[place]);
-  }
-}
 
 struct QueryPlace {
   QueryPlace(const AttentionPass& pass, unsigned number)
@@ -59,7 +37,7 @@ struct MergedParts {
 };
 
 template <class T, class Mask, int Lanes>
-void attend(const AttentionPass& pass) {
+void attend_by_query(const AttentionPass& pass) {
   using Wide = Widened<T>;
   constexpr int vector_width = 16 / sizeof(T);
   constexpr int teams = block_threads / Lanes;
@@ -67,6 +45,7 @@ void attend(const AttentionPass& pass) {
   constexpr int unroll = 4;
   constexpr int part_size = 2 + Lanes * vector_width;
 
+  wait_for_earlier_kernel();
   const QueryPlace query(pass, blockIdx.x / pass.splits);
   const int column = threadIdx.x % Lanes * vector_width;
   const bool has_column = column < pass.width;
