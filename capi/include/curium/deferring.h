@@ -28,7 +28,8 @@ enum {
   /** Nothing was done: an argument is bad, the result is empty, or the call might launch or wait.
    *  curium_apply then does the work, or says what is wrong. */
   CURIUM_DECLINED = -1,
-  /** The result, or something that it keeps alive, takes over 16 KiB, so its release should not wait for others. */
+  /** The result, or something that it keeps alive, takes over 16 KiB (128 on a GPU), so its release should not wait for
+     others. */
   CURIUM_DEFERRED_LARGE = 256,
   /** From curium_array_weigh alone: a view of a large array, whose release should wait only for others of that array.
    */

@@ -47,9 +47,13 @@ class GPT2
   # @return [Numeric] the mean cross-entropy
   def loss(ids, targets) = NN.cross_entropy(logits(ids).reshape(ids.size, true), targets.flatten)
 
-  # @return [Array<Curium::NArray>] for each block, room for the keys and the values of +length+ tokens
+  # @return [Array<Array<Curium::NArray>>] for each block, room for the keys and the values of +length+ tokens: as one
+  #   array, and as a view of each
   def new_cache(length, batch: 1)
-    @blocks.map { @weights["wte.weight"].class.zeros(2, batch, @heads, length, @width / @heads).evaluate }
+    @blocks.map do
+      both = @weights["wte.weight"].class.zeros(2, batch, @heads, length, @width / @heads).evaluate
+      [both, both[0, false], both[1, false]]
+    end
   end
 
   # Takes in more tokens of the texts whose earlier ones are in the cache, and adds them to it.
@@ -59,11 +63,11 @@ class GPT2
   # @param positions [Curium::NArray] their places in the text, [length]
   # @return [Curium::NArray] the scores of the token after the last, [batch, vocabulary]
   def step(ids, positions, cache)
-    mask = Curium::Int32.new(cache.first.shape[3]).seq <= positions[true, :new]
+    mask = Curium::Int32.new(cache.dig(0, 0).shape[3]).seq <= positions[true, :new]
     x = run_blocks(ids, NN.embedding(positions, @weights["wpe.weight"])) do |heads, number|
-      seen = cache[number]
-      seen[true, true, true, positions, true] = heads[1..2, false]
-      NN.attention(heads[0, false], seen[0, false], seen[1, false], mask:)
+      both, keys, values = cache[number]
+      both[true, true, true, positions, true] = heads[1..2, false]
+      NN.attention(heads[0, false], keys, values, mask:)
     end
     unembed(x[true, -1, true])
   end

@@ -11,7 +11,7 @@ namespace curium::detail {
 
 struct Deferred {
   Array array;
-  bool is_large;  ///< it, or something that it keeps alive, takes over 16 KiB
+  bool is_large;  ///< it, or something that it keeps alive, takes over 16 KiB, or on a GPU 128
 };
 
 /// As `apply_op`, for the C interface's shorter way, which is for calls that neither launch nor wait.

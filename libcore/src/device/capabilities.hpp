@@ -13,6 +13,9 @@ struct Capabilities {
   /// A pass over this many points takes about as long as the host takes to start one.
   std::int64_t points_per_launch = 1;
 
+  /// The work on a result of up to this size takes less time than the host needs to release it by itself.
+  std::int64_t most_small_bytes = 16 << 10;
+
   /// A kernel may compute a reduction that it reads: see Kernel::inner_reductions.
   bool nests_reductions = false;
   /// Reductions of one source may share a pass: see Kernel::siblings.

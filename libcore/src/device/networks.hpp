@@ -43,8 +43,8 @@ struct Convolution {
 /// at multiples of 16 bytes.
 struct Attention {
   enum class Method : std::uint8_t {
-    // These two go forward, and give no statistics. Heads may share keys and values, and the mask may start anywhere.
-    ByQuery,  ///< it reads the keys anew for each query
+    // These two go only forward. Heads may share keys and values, and the mask may start anywhere.
+    ByQuery,  ///< it reads the keys anew for each query, and gives no statistics
     ByTile,   ///< on tensor cores, for half types
     /// Likewise, and faster for long sequences, but a plan is slow to make. A mask is of floats, with dense rows.
     ByLibrary,

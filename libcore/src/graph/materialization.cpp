@@ -103,6 +103,7 @@ bool copies_long_rows(const Node& node) {
   constexpr std::int64_t least_row = 256;
   if (node.kind != Node::Kind::Cast) return false;
   const Edge& source = node.operands.front();
+  if (node.is_mere_copy() && source.node->is_expression()) return copies_long_rows(*source.node);
   if (source.node->is_expression() || source.node->dtype != node.dtype) return false;
   const Layout rows = source.layout.collapsed();
   return rows.rank() > 0 && rows.strides.back() == 1 && rows.shape.back() >= least_row &&
@@ -190,7 +191,7 @@ bool stands_on_too_many_calls(Node& node) {
 CostEstimate as_call(const Node& node) {
   const CostEstimate& cost = node.cost;
   return {.retained_bytes = node.bytes(),
-          .largest_bytes = cost.largest_bytes,
+
           .bytes_under_calls = cost.retained_bytes + cost.bytes_under_calls,
           .values_under_calls = cost.values + cost.values_under_calls,
           .call_levels = cost.call_levels + 1};

@@ -73,18 +73,22 @@ class AttentionTest < NetworkTestCase
   end
 
   on_gpu "long sequences of half types, from one projection" do
-    assert_flash([spread(2, 600, 3, 6, 64) * 2], types: [HFloat, BFloat]) do |all|
-      NN.attention(*Array.new(3) { all[true, true, _1, true, true].transpose(0, 2, 1, 3) }, causal: true)
+    [[2, 600, 3, 6, 64], [2, 1500, 3, 8, 16]].each do |shape|
+      assert_flash([spread(*shape) * 2], types: [HFloat, BFloat]) do |all|
+        NN.attention(*Array.new(3) { all[true, true, _1, true, true].transpose(0, 2, 1, 3) }, causal: true)
+      end
     end
   end
 
-  on_gpu "long sequences with masks, other lengths and grouped heads" do
-    arrays = operands([2], 4, 700, 803, 32, key_heads: 2)
-    padding = Int32.new(2, 1, 1, 803).seq % 803 < Int32[0, 500][true, :new, :new, :new]
+  [[700, 803], [1900, 2301]].each do |queries, keys|
+    on_gpu "#{keys} keys with masks, fewer queries and grouped heads" do
+      arrays = operands([2], 4, queries, keys, 32, key_heads: 2)
+      padding = Int32.new(2, 1, 1, keys).seq % keys < Int32[0, 500][true, :new, :new, :new]
 
-    assert_flash(arrays) { |*all| NN.attention(*all, causal: :lower_right) }
-    assert_flash(arrays) { |*all| NN.attention(*all, mask: padding.to(all[0].device)) }
-    assert_flash(arrays) { |*all| NN.attention(*all, mask: SFloat.cast(spread(700, 803))) }
+      assert_flash(arrays) { |*all| NN.attention(*all, causal: :lower_right) }
+      assert_flash(arrays) { |*all| NN.attention(*all, mask: padding.to(all[0].device)) }
+      assert_flash(arrays) { |*all| NN.attention(*all, mask: SFloat.cast(spread(queries, keys))) }
+    end
   end
 
   on_gpu "many heads go backward in turns, and repeat" do

@@ -56,7 +56,7 @@ class NetworkTestCase < GradientTestCase
       [(DFloat.cast(result) * (((Int64.new(result.shape).seq * 7 % 11) - 5) / 4.0)).sum, result]
     end.call(arrays)
 
-    assert_equal value.to_binary, block.call(*arrays).to_binary
+    assert_equal value.to_binary.hash, block.call(*arrays).to_binary.hash, "the value differs under grad"
     [value, *gradients]
   end
 end

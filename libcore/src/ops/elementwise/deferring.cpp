@@ -16,8 +16,6 @@
 namespace curium::detail {
 namespace {
 
-constexpr std::int64_t max_small_bytes = std::int64_t{16} << 10;
-
 /// Holds an engine without entering a stream, and lets nothing be evaluated meanwhile.
 class Deferring {
  public:
@@ -41,7 +39,9 @@ bool is_likely_to_launch(const Operand& operand, const Engine& engine) {
   return node.computations > 0 || node.built_at_read != engine.host_reads;
 }
 
-bool is_large(const Node& node) { return std::max(node.bytes(), node.cost.largest_bytes) > max_small_bytes; }
+bool is_large(const Node& node) {
+  return std::max(node.bytes(), node.cost.largest_bytes) > node.engine.capabilities.most_small_bytes;
+}
 
 template <class Build>
 std::optional<Deferred> try_to_build(std::span<const Operand> operands, Build build) {

@@ -30,13 +30,13 @@ struct AttentionResult {
 
 // Cotangents are of the query, key, value and mask. Only `own_attention` takes keys with fewer heads than the queries.
 
-/// Whether the library's kernels are worth the time that a plan takes to make.
-bool suits_library(const AttentionOperands& operands, bool needs_pullback);
+/// Whether the library's forward pass is worth the time that a plan takes to make.
+bool suits_library(const AttentionOperands& operands);
 
 // These three give nothing where the device has no kernel for the job. No operand is taped.
 
-std::optional<AttentionResult> own_attention(const AttentionOperands& operands);
-std::optional<AttentionResult> library_attention(const AttentionOperands& operands, bool gives_statistics);
+std::optional<AttentionResult> own_attention(const AttentionOperands& operands, bool needs_pullback);
+std::optional<AttentionResult> library_attention(const AttentionOperands& operands, bool needs_pullback);
 /// `cotangent` has the axes of the stored result.
 std::optional<Cotangents> library_cotangents(const AttentionOperands& operands, const AttentionResult& result,
                                              const Array& cotangent);

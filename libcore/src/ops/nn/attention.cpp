@@ -101,15 +101,15 @@ Pullback attention_pullback(const AttentionOperands& operands, const AttentionRe
 Array attended(AttentionOperands operands) {
   const bool needs_pullback =
       is_any_taped(std::array<Operand, 4>{operands.query, operands.key, operands.value, or_constant(operands.mask)});
-  const bool prefers_library = suits_library(operands, needs_pullback);
+  const bool prefers_library = suits_library(operands);
   std::optional<AttentionResult> result =
-      prefers_library ? std::nullopt : untaped([&] { return own_attention(operands); });
+      prefers_library ? std::nullopt : untaped([&] { return own_attention(operands, needs_pullback); });
   if (result && !needs_pullback) return heads_first(result->stored, result->has_heads_inside);
 
   operands.key = with_heads(operands.key, heads_of(operands.query));
   operands.value = with_heads(operands.value, heads_of(operands.query));
   if (prefers_library) result = untaped([&] { return library_attention(operands, needs_pullback); });
-  if (prefers_library && !result) result = untaped([&] { return own_attention(operands); });
+  if (prefers_library && !result) result = untaped([&] { return own_attention(operands, needs_pullback); });
   if (!result) result = AttentionResult{untaped([&] { return tiled_attention(operands); })};
   if (!needs_pullback) return heads_first(result->stored, result->has_heads_inside);
   const std::array<Operand, 4> inputs{operands.query, operands.key, operands.value, or_constant(operands.mask)};

@@ -3,6 +3,7 @@
 #include "curium/error.hpp"
 #include "curium/nn.hpp"
 #include "curium/reductions.hpp"
+#include "curium/shaping.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/nn/operands.hpp"
 #include "ops/nn/planned.hpp"
@@ -59,8 +60,30 @@ std::optional<Array> planned_convolution(Engine& engine, Convolution job, const 
       .front();
 }
 
+/// Without tensor cores, the kernels that give the image in a fixed order are half as fast as the forward ones. At a
+/// stride of 1, those give it too, from a mirrored filter.
+bool is_mirrored_forward(const Convolution& job) {
+  return job.result == Role::Image && job.has_channels_second && job.groups == 1 &&
+         std::ranges::all_of(job.axes, [](const WindowAxis& axis) {
+           return axis.stride == 1 && axis.padding <= (axis.taps - 1) * axis.dilation;
+         });
+}
+
+std::pair<Convolution, ConvolutionOperands> mirrored(Convolution job, const Array& filter, const Array& windows) {
+  job.result = Role::Windows;
+  std::swap(job.in_channels, job.out_channels);
+  for (WindowAxis& axis : job.axes) {
+    std::swap(axis.length, axis.windows);
+    axis.padding = (axis.taps - 1) * axis.dilation - axis.padding;
+  }
+  return {job,
+          {windows, packed_for(job, transpose(filter[{all, reversed, reversed, reversed, all}], {4, 1, 2, 3, 0}))}};
+}
+
 Array untaped_convolution(Engine& engine, Convolution job, ConvolutionOperands operands,
                           const std::optional<Array>& bias) {
+  if (is_mirrored_forward(job) && operands[1] && operands[2])
+    std::tie(job, operands) = mirrored(job, *operands[1], *operands[2]);
   const bool is_empty = job.batch == 0 || job.in_channels == 0 || job.out_channels == 0;
   if (is_half(job.dtype)) {
     if (const auto result = is_empty ? std::nullopt : planned_convolution(engine, job, operands, bias)) return *result;

@@ -231,8 +231,10 @@ Array nn::batch_norm(const Array& input, const std::optional<Array>& running_mea
   const Grouping groups(x.shape(), [&](std::size_t each) { return each != axis; }, eps, true, true);
   const auto [statistics, variance] = untaped([&] { return statistics_of(x, groups); });
   const Array value = Normalization{x, aligned(weight), aligned(bias), groups}.composed(statistics);
-  if (running_mean && running_var && statistics.mean)
+  if (running_mean && running_var && statistics.mean) {
+    statistics.scale.evaluate();  // so that the writes have little left to do
     update_running(*running_mean, *running_var, {*statistics.mean, variance}, momentum, groups.count);
+  }
   return as_result(moved_axis(value, axis, 1));
 }
 

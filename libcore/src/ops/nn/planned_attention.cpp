@@ -18,6 +18,11 @@ constexpr std::int64_t row_alignment = 16;
 
 constexpr std::int64_t most_decoded_queries = 2;
 
+// Each new length needs one of the library's plans, which takes about a second. Only it has a fused backward pass.
+constexpr double least_library_scores = 1 << 25;
+constexpr std::int64_t least_library_keys = 512;
+constexpr double least_backward_scores = 1 << 22;
+
 /// Where the rows lie, if they are dense and aligned there. The queries, keys and values are often pending copies of
 /// parts of one product.
 NodeView aligned_rows_of(const Array& array, bool may_repeat) {
@@ -132,31 +137,28 @@ bool has_aligned_rows(const AttentionOperands& operands) {
 
 }  // namespace
 
-/// Each new length needs a plan, which takes about a second. Only the library has a fused backward pass.
-bool suits_library(const AttentionOperands& operands, bool needs_pullback) {
-  constexpr double least_trained_scores = 1 << 22;
-  constexpr double least_scores = 1 << 25;
-  constexpr std::int64_t least_keys = 512;
-  const bool is_large = needs_pullback ? operands.scores() >= least_trained_scores
-                                       : operands.scores() >= least_scores && operands.keys() >= least_keys;
-  return is_large && rows_of(operands.query) > most_decoded_queries && is_half(operands.query.dtype()) &&
+bool suits_library(const AttentionOperands& operands) {
+  return operands.scores() >= least_library_scores && operands.keys() >= least_library_keys &&
+         rows_of(operands.query) > most_decoded_queries && is_half(operands.query.dtype()) &&
          has_aligned_rows(operands);
 }
 
-std::optional<AttentionResult> own_attention(const AttentionOperands& operands) {
+std::optional<AttentionResult> own_attention(const AttentionOperands& operands, bool needs_pullback) {
   if (!has_aligned_rows(operands)) return std::nullopt;
   // Reading every key anew for each query is the quickest way up to so many elements in all.
   const double most_reads = is_half(operands.query.dtype()) ? 1 << 22 : 1 << 24;
   const bool is_small =
       rows_of(operands.query) <= most_decoded_queries || operands.scores() * columns_of(operands.query) <= most_reads;
   const EngineGuard guard(engine_of(operands.query));
-  return PlannedAttention(operands, is_small ? Attention::Method::ByQuery : Attention::Method::ByTile).forward();
+  PlannedAttention call(operands, is_small ? Attention::Method::ByQuery : Attention::Method::ByTile);
+  call.job.gives_statistics = needs_pullback && !is_small && operands.scores() >= least_backward_scores;
+  return call.forward();
 }
 
-std::optional<AttentionResult> library_attention(const AttentionOperands& operands, bool gives_statistics) {
+std::optional<AttentionResult> library_attention(const AttentionOperands& operands, bool needs_pullback) {
   const EngineGuard guard(engine_of(operands.query));
   PlannedAttention call(operands, Attention::Method::ByLibrary);
-  call.job.gives_statistics = gives_statistics;
+  call.job.gives_statistics = needs_pullback;
   return call.forward();
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/backend.hpp"
+#include "device/caller.hpp"
 
 namespace curium::detail::cpu {
 
@@ -21,6 +22,7 @@ class HostGraph final : public Graph {
     std::vector<int> order(work_.nodes.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](int index) { return work_.nodes[index].lane; });
+    const CooperationGuard takes_its_message_once({});
     work_.prologue();
     for (const int index : order) run_with_predecessors(index, is_done);
     work_.epilogue();

@@ -4,8 +4,6 @@
 #include <limits>
 
 #include "backend/cuda/cudnn/graphs.hpp"
-#include "backend/cuda/runtime/cuda_event.hpp"
-#include "support/environment.hpp"
 
 namespace curium::detail::cuda {
 
@@ -18,7 +16,7 @@ constexpr std::size_t least_attention_version = 91002;
 
 /// The backward pass sums the queries' cotangents in a fixed order only by way of the scores' cotangents, which it
 /// stores. So it goes through the heads in turns, with about this much in each, unless one head has more.
-const std::int64_t usual_stored_bytes = std::stoll(environment("TURN_MB").value_or("128")) << 20;
+constexpr std::int64_t usual_stored_bytes = std::int64_t{1} << 28;
 constexpr std::int64_t most_stored_bytes = std::int64_t{1} << 29;
 
 /// cuDNN knows its kernels by these patterns of operations, so none may be simplified.
@@ -28,7 +26,7 @@ class AttentionGraph {
                  std::int64_t heads)
       : graph_(cudnn), job_(job), batch_(batch), heads_(heads) {}
 
-  std::shared_ptr<const CudnnPlan> plan() {
+  Networks::Plan plan() {
     if (job_.is_backward) {
       backward();
     } else {
@@ -143,53 +141,35 @@ class AttentionGraph {
   std::int64_t heads_;
 };
 
-/// Runs a plan for some of the batch, or some heads of one item, over all of them. The turns alternate between two
-/// streams, so that one's reading of its scores, which is bound by memory, overlaps the next one's arithmetic.
+/// Runs a plan for some of the batch, or some heads of one item, over all of them.
 class InTurns final : public NetworkPlan {
  public:
-  InTurns(const Context& context, std::shared_ptr<const CudnnPlan> part, Attention job, std::int64_t batch,
-          std::int64_t heads)
-      : context_(context), part_(std::move(part)), job_(std::move(job)), batch_(batch), heads_(heads) {
-    CUstream side = nullptr;
-    check(context.bind().cuStreamCreate(&side, CU_STREAM_NON_BLOCKING), "create a stream");
-    side_.reset(side);
-  }
+  InTurns(Networks::Plan part, Attention job, std::int64_t batch, std::int64_t heads)
+      : part_(std::move(part)), job_(std::move(job)), batch_(batch), heads_(heads) {}
 
-  std::int64_t scratch_bytes() const override { return 2 * turn_bytes(); }
+  std::int64_t scratch_bytes() const override { return part_->scratch_bytes(); }
 
   void run(std::span<std::byte* const> addresses, std::byte* scratch) const override {
     const auto layouts = AttentionGraph::layouts_of(job_);
     std::array<std::byte*, Attention::SlotCount> moved{};
-    follow(side_.get(), context_.stream());
-    bool is_aside = false;
     for (std::int64_t item = 0; item < job_.query.shape[0]; item += batch_) {
-      for (std::int64_t head = 0; head < job_.query.shape[1]; head += heads_, is_aside = !is_aside) {
+      for (std::int64_t head = 0; head < job_.query.shape[1]; head += heads_) {
         for (int slot = 0; slot < std::ssize(addresses); ++slot) {
           const Dims& strides = layouts.at(slot).strides;
           if (addresses[slot] != nullptr)
             moved.at(slot) =
                 addresses[slot] + bytes_of(item * strides[0] + head * strides[1], AttentionGraph::type_of(job_, slot));
         }
-        part_->run_on(is_aside ? side_.get() : nullptr, moved, is_aside ? scratch + turn_bytes() : scratch);
+        part_->run(moved, scratch);
       }
     }
-    follow(context_.stream(), side_.get());
   }
 
  private:
-  std::int64_t turn_bytes() const { return round_up(part_->scratch_bytes(), 256); }
-
-  void follow(CUstream later, CUstream earlier) const {
-    const CudaEvent end(context_, earlier, BackendStream::Timing::Off);
-    check(driver().cuStreamWaitEvent(later, end.handle(), 0), "order two streams");
-  }
-
-  const Context& context_;
-  std::shared_ptr<const CudnnPlan> part_;
+  Networks::Plan part_;
   Attention job_;
   std::int64_t batch_;
   std::int64_t heads_;
-  Owned<CUstream, &Driver::cuStreamDestroy> side_;
 };
 
 /// The greatest divisor up to a limit of at least 1.
@@ -212,9 +192,9 @@ Networks::Plan plan_attention(const std::shared_ptr<const Cudnn>& cudnn, const A
   const std::int64_t at_once = std::max<std::int64_t>(usual_stored_bytes / head_bytes, 1);
   const std::int64_t heads = divisor_within(shape[1], at_once);
   const std::int64_t batch = heads < shape[1] ? 1 : divisor_within(shape[0], at_once / heads);
-  std::shared_ptr<const CudnnPlan> part = AttentionGraph(cudnn, job, batch, heads).plan();
+  Networks::Plan part = AttentionGraph(cudnn, job, batch, heads).plan();
   if (!part || batch * heads == shape[0] * shape[1]) return part;
-  return std::make_shared<InTurns>(cudnn->context(), std::move(part), job, batch, heads);
+  return std::make_shared<InTurns>(std::move(part), job, batch, heads);
 }
 
 }  // namespace curium::detail::cuda

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::int64_t scratch_alignment = 256;
 
-class GraphPlan final : public CudnnPlan {
+class GraphPlan final : public NetworkPlan {
  public:
   GraphPlan(std::shared_ptr<const Cudnn> cudnn, Descriptor plan, std::vector<CudnnGraph::Binding> bindings,
             std::int64_t own_bytes, std::int64_t workspace_bytes)
@@ -21,7 +21,7 @@ class GraphPlan final : public CudnnPlan {
 
   std::int64_t scratch_bytes() const override { return own_bytes_ + workspace_bytes_; }
 
-  void run_on(CUstream stream, std::span<std::byte* const> addresses, std::byte* scratch) const override {
+  void run(std::span<std::byte* const> addresses, std::byte* scratch) const override {
     using enum CudnnGraph::Binding::Kind;
     std::vector<std::int64_t> ids;
     std::vector<const void*> pointers;
@@ -37,8 +37,7 @@ class GraphPlan final : public CudnnPlan {
                  static_cast<const void*>(pointers.data()))
         .set(CUDNN_ATTR_VARIANT_PACK_WORKSPACE, CUDNN_TYPE_VOID_PTR, scratch + own_bytes_)
         .finalize();
-    cudnn_->check(cudnn_->functions().cudnnBackendExecute(cudnn_->handle(stream), plan_.get(), pack.get()),
-                  "run cuDNN");
+    cudnn_->check(cudnn_->functions().cudnnBackendExecute(cudnn_->handle(), plan_.get(), pack.get()), "run cuDNN");
   }
 
  private:
@@ -164,7 +163,7 @@ CudnnGraph::Tensor CudnnGraph::transposed(const Tensor& source, DType dtype) {
   return result;
 }
 
-std::shared_ptr<const CudnnPlan> CudnnGraph::plan(const Demands& demands) const {
+Networks::Plan CudnnGraph::plan(const Demands& demands) const {
   constexpr std::int64_t most_configurations = 64;
   const Descriptor graph = describe(CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR);
   graph.set(CUDNN_ATTR_OPERATIONGRAPH_OPS, operations_)

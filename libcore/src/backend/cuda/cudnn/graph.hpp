@@ -9,16 +9,6 @@
 
 namespace curium::detail::cuda {
 
-class CudnnPlan : public NetworkPlan {
- public:
-  /// Null stands for the context's stream.
-  virtual void run_on(CUstream stream, std::span<std::byte* const> addresses, std::byte* scratch) const = 0;
-
-  void run(std::span<std::byte* const> addresses, std::byte* scratch) const final {
-    run_on(nullptr, addresses, scratch);
-  }
-};
-
 /// A graph of cuDNN's operations, from which it makes a plan.
 class CudnnGraph {
  public:
@@ -71,7 +61,7 @@ class CudnnGraph {
   Tensor transposed(const Tensor& source, DType dtype);
 
   /// By the first engine that cuDNN's heuristics propose, and that meets the demands. Null if there is none.
-  std::shared_ptr<const CudnnPlan> plan(const Demands& demands) const;
+  Networks::Plan plan(const Demands& demands) const;
 
  private:
   Tensor tensor(DType dtype, const Layout& layout, std::optional<Binding> binding);

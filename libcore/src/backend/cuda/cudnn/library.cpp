@@ -22,10 +22,9 @@ Cudnn::Cudnn(const Context& context, SharedLibrary library) : context_(context),
   handle_.reset(handle);
 }
 
-cudnnHandle_t Cudnn::handle(CUstream stream) const {
+cudnnHandle_t Cudnn::handle() const {
   context_.bind();
-  check(functions_.cudnnSetStream(handle_.get(), stream != nullptr ? stream : context_.stream()),
-        "give cuDNN a stream");
+  check(functions_.cudnnSetStream(handle_.get(), context_.stream()), "give cuDNN a stream");
   return handle_.get();
 }
 

@@ -36,10 +36,8 @@ class Cudnn {
 
   const Functions& functions() const { return functions_; }
 
-  const Context& context() const { return context_; }
-
-  /// Set to that stream, or else to the context's.
-  cudnnHandle_t handle(CUstream stream = nullptr) const;
+  /// Set to the context's stream.
+  cudnnHandle_t handle() const;
 
   /// `action` completes "cannot ...".
   void check(cudnnStatus_t status, std::string_view action) const;

@@ -46,6 +46,7 @@ void attend_by_query(const AttentionPass& pass) {
   constexpr int part_size = 2 + Lanes * vector_width;
 
   wait_for_earlier_kernel();
+  admit_next_kernel();
   const QueryPlace query(pass, blockIdx.x / pass.splits);
   const int column = threadIdx.x % Lanes * vector_width;
   const bool has_column = column < pass.width;

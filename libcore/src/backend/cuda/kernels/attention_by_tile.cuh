@@ -183,6 +183,10 @@ void attend_by_tile(const AttentionPass& pass) {
     weight += __shfl_xor_sync(~0U, weight, 2);
     const float factor = weight == 0 ? 0 : 1 / weight;
     if (own_query + 8 * half >= pass.queries) continue;
+    if (pass.statistics != nullptr && column == 0) {
+      pass.statistics[(i64{batch} * pass.heads + head) * pass.queries + own_query + 8 * half] =
+          weight == 0 ? 0 : tops[half] + ::log(weight);
+    }
     T* const row = pass.output.row<T>(batch, head, own_query + 8 * half);
 #pragma unroll
     for (int group = 0; group < vectors; ++group) {

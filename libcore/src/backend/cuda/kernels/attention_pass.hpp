@@ -38,6 +38,7 @@ struct AttentionPass {
   /// and its weighted values in `parts`, for a second kernel to merge.
   int splits;
   void* parts;
+  float* statistics;  ///< if it is set, on tensor cores: see Attention::Slot
   double scale;
 };
 

@@ -10,4 +10,10 @@ inline void wait_for_earlier_kernel() {
     asm volatile("griddepcontrol.wait;" ::: "memory");
 }
 
+/// Lets the next kernel be set up meanwhile. It still waits for all of this one.
+inline void admit_next_kernel() {
+  if constexpr (__CUDA_ARCH__ / 10 >= least_dependent_launch_architecture)
+    asm volatile("griddepcontrol.launch_dependents;");
+}
+
 }  // namespace curium::device

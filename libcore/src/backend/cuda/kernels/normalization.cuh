@@ -35,15 +35,25 @@ void normalize_rows(const NormalizationPass& pass) {
   const auto place = [](int turn) { return (turn * Threads + static_cast<int>(threadIdx.x % Threads)) * vector_width; };
   const auto has = [&](int turn) { return row < pass.rows && place(turn) < pass.width; };
   wait_for_earlier_kernel();
+  admit_next_kernel();
 
+  // Every load comes first, so that a few rows wait for memory only once.
   Vector<T, vector_width> inputs[Count] = {};
   Vector<T, vector_width> addends[Count] = {};
+  Vector<Parameter, vector_width> weights[Count] = {};
+  Vector<Parameter, vector_width> biases[Count] = {};
+  const auto load_row = [&]<class Element>(Vector<Element, vector_width>(&vectors)[Count], const void* data,
+                                           i64 first) {
 #pragma unroll
-  for (int turn = 0; turn < Count; ++turn) {
-    if (has(turn)) inputs[turn] = load_vector<vector_width>(static_cast<const T*>(pass.input) + start + place(turn));
-    if (has(turn) && pass.addend != nullptr)
-      addends[turn] = load_vector<vector_width>(static_cast<const T*>(pass.addend) + start + place(turn));
-  }
+    for (int turn = 0; turn < Count; ++turn) {
+      if (has(turn) && data != nullptr)
+        vectors[turn] = load_vector<vector_width>(static_cast<const Element*>(data) + first + place(turn));
+    }
+  };
+  load_row(inputs, pass.input, start);
+  load_row(addends, pass.addend, start);
+  load_row(weights, pass.weight, 0);
+  load_row(biases, pass.bias, 0);
 
   Wide values[Count][vector_width];
   Wide total = 0;
@@ -78,16 +88,11 @@ void normalize_rows(const NormalizationPass& pass) {
 #pragma unroll
   for (int turn = 0; turn < Count; ++turn) {
     if (!has(turn)) continue;
-    Vector<Parameter, vector_width> weight = {};
-    Vector<Parameter, vector_width> bias = {};
-    if (pass.weight != nullptr)
-      weight = load_vector<vector_width>(static_cast<const Parameter*>(pass.weight) + place(turn));
-    if (pass.bias != nullptr) bias = load_vector<vector_width>(static_cast<const Parameter*>(pass.bias) + place(turn));
     Vector<T, vector_width> output;
 #pragma unroll
     for (int i = 0; i < vector_width; ++i) {
-      const Wide gain = pass.weight != nullptr ? widen(weight.component[i]) : 1;
-      output.component[i] = convert<T>(::fma(values[turn][i] * scale, gain, widen(bias.component[i])));
+      const Wide gain = pass.weight != nullptr ? widen(weights[turn].component[i]) : 1;
+      output.component[i] = convert<T>(::fma(values[turn][i] * scale, gain, widen(biases[turn].component[i])));
     }
     store_vector(static_cast<T*>(pass.output)[start + place(turn)], output);
   }

@@ -17,14 +17,19 @@ constexpr unsigned math_mode = CUBLAS_DEFAULT_MATH | CUBLAS_MATH_DISALLOW_REDUCE
 /// their results would not repeat.
 class ProductWorkspace {
  public:
-  ProductWorkspace(DevicePool& pool, const Context& context)
-      : pool_(pool),
-        context_(context),
-        data_(context.capture != nullptr ? context.capture->lane_workspace(bytes) : pool.allocate(bytes)) {
+  /// The default stream's is `kept` from one product to the next, which saves the host three calls of the driver.
+  ProductWorkspace(DevicePool& pool, const Context& context, std::byte*& kept) : pool_(pool), context_(context) {
+    if (context.capture != nullptr) {
+      data_ = context.capture->lane_workspace(bytes);
+    } else if (pool.recycles_in(context.stream())) {
+      data_ = kept = kept != nullptr ? kept : pool.allocate(bytes);
+    } else {
+      data_ = own_ = pool.allocate(bytes);
+    }
     if (data_ == nullptr) fail<OutOfMemoryError>("cannot multiply matrices: the GPU has no {} bytes to work in", bytes);
   }
   ~ProductWorkspace() {
-    if (context_.capture == nullptr) pool_.recycle(data_, bytes, context_.stream());
+    if (own_ != nullptr) pool_.recycle(own_, bytes, context_.stream());
   }
   ProductWorkspace(const ProductWorkspace&) = delete;
   ProductWorkspace& operator=(const ProductWorkspace&) = delete;
@@ -36,7 +41,8 @@ class ProductWorkspace {
 
   DevicePool& pool_;
   const Context& context_;
-  std::byte* data_;
+  std::byte* data_ = nullptr;
+  std::byte* own_ = nullptr;
 };
 
 class Cublas final : public Blas {
@@ -48,7 +54,7 @@ class Cublas final : public Blas {
   /// cuBLAS is column-major, so it sees each matrix transposed, and is asked for `c' = b' a'`.
   void gemm(const Gemm& product) override {
     const auto& [dtype, m, n, k, count, a, b, c, allows_tf32, result_type, bias] = product;
-    const ProductWorkspace workspace(pool_, context_);
+    const ProductWorkspace workspace(pool_, context_, kept_workspace_);
     if (bias != nullptr) {
       CublasLt& biased = made_once(biased_, [&] { return std::make_unique<CublasLt>(context_); });
       return biased.gemm(product, workspace.memory());
@@ -82,6 +88,7 @@ class Cublas final : public Blas {
   CublasHandle handle_{context_};
   Functions functions_{handle_.library()};
   std::unique_ptr<CublasLt> biased_;
+  std::byte* kept_workspace_ = nullptr;  ///< it goes with the pool
 };
 
 }  // namespace

@@ -46,6 +46,7 @@ class OwnAttention final : public NetworkPlan {
              .diagonal = static_cast<int>(job.diagonal.value_or(keys)),
              .splits = is_by_query ? splits_for(blocks_, keys) : 1,
              .parts = nullptr,
+             .statistics = nullptr,
              .scale = job.scale};
   }
 
@@ -61,6 +62,7 @@ class OwnAttention final : public NetworkPlan {
     pass.mask.data = addresses[Attention::Mask];
     pass.output.data = addresses[Attention::Output];
     pass.parts = scratch;
+    pass.statistics = reinterpret_cast<float*>(addresses[Attention::Statistics]);
     builtins_.launch(kernel_, blocks_ * pass.splits * device::block_threads, &pass);
     if (pass.splits == 1) return;
     builtins_.launch({kernel_.header, kernel_.parameter, message("merge_splits<{}>", element_type_name(dtype_))},

@@ -36,7 +36,7 @@ class RowPlan final : public NetworkPlan {
 
 std::optional<NormalizationKernel> normalization_kernel(const RowNormalization& job) {
   constexpr std::int64_t vector_bytes = 16;
-  constexpr std::int64_t usual_vectors = 3;
+  constexpr std::int64_t usual_vectors = 2;
   constexpr std::int64_t most_vectors = 8;
   const std::int64_t bytes = bytes_of(job.width, job.dtype);
   const std::int64_t threads =

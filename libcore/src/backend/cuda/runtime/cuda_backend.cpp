@@ -34,6 +34,7 @@ class CudaBackend final : public Backend {
   Capabilities capabilities() const override {
     return {.is_asynchronous = true,
             .points_per_launch = 1 << 19,
+            .most_small_bytes = DevicePool::most_small_bytes,
             .nests_reductions = true,
             .fuses_sibling_reductions = true,
             .stages_reductions = true,

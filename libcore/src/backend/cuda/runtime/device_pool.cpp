@@ -37,7 +37,7 @@ DevicePool::DevicePool(const Context& context, std::int64_t limit) : context_(co
   const bool is_pooled = has_memory_pools(context);
   allocator_ = is_pooled ? make_stream_ordered_allocator(context, limit) : make_plain_allocator(context);
   max_idle_bytes_ = is_pooled ? std::min(std::int64_t{128} << 20, limit / 8) : limit / 8;
-  max_recycled_bytes_ = is_pooled ? std::int64_t{16} << 10 : max_idle_bytes_;
+  max_recycled_bytes_ = is_pooled ? most_small_bytes : max_idle_bytes_;
 
   CUevent event = nullptr;
   check(context.bind().cuEventCreate(&event, CU_EVENT_DISABLE_TIMING), "create an event");

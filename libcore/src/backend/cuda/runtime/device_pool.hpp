@@ -14,6 +14,9 @@ namespace curium::detail::cuda {
 /// A GPU's memory, kept for reuse until the GPU falls idle. It is never destroyed once it has been used.
 class DevicePool {
  public:
+  /// Buffers of up to this size are reused with no call of the driver.
+  static constexpr std::int64_t most_small_bytes = 128 << 10;
+
   /// It keeps no more than `limit` bytes, with those in use.
   DevicePool(const Context& context, std::int64_t limit);
 
@@ -30,6 +33,7 @@ class DevicePool {
 
   /// Names the one stream whose buffers are kept. It must last as long as the pool is used.
   void recycle_in(CUstream stream) { recycling_stream_ = stream; }
+  bool recycles_in(CUstream stream) const { return stream == recycling_stream_; }
 
  private:
   void free_idle_buffers() noexcept;
