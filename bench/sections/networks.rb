@@ -10,7 +10,8 @@ IMAGES = [Settings.scaled(64, 16), 3, *[Settings.scaled(224, 7)] * 2].freeze
 HEADS = [Settings.scaled(4, 4), 16, Settings.scaled(2048, 32), 64].freeze
 
 def resnet_cases
-  { "" => ["SFloat", false], "_tf32" => ["SFloat", true], "_half" => ["BFloat", false] }.flat_map do |name, (type, tf32)|
+  precisions = { "" => ["SFloat", false], "_tf32" => ["SFloat", true], "_half" => ["BFloat", false] }
+  precisions.flat_map do |name, (type, tf32)|
     [false, true].map do |backward|
       ["resnet#{'_gradient' if backward}#{name}", { kind: :resnet, type:, tf32:, size: IMAGES, backward:, bar: 1.15 }]
     end
@@ -37,16 +38,21 @@ CASES = {
 }.freeze
 
 # A compiled function is called until its periodic traces have become rare.
-def warm_ups_for(settings) = settings[:compiled] ? Settings.scaled(settings[:kind] == :training ? 64 : 512, 64) : 3
+def warm_ups_for(settings)
+  return 3 unless settings[:compiled]
+
+  Settings.scaled(settings[:kind] == :training ? 64 : 512, 64)
+end
 
 # @return [Hash{String => Clock::Times}]
 def race(contest, name, settings)
-  shapes, config, arguments, work = NetworkCases.public_send(settings[:kind], **settings, type: Curium.const_get(settings[:type]))
+  type = Curium.const_get(settings[:type])
+  shapes, config, arguments, work = NetworkCases.public_send(settings[:kind], **settings, type:)
   work = Curium.compile(&work) if settings[:compiled]
   first = work.call(*arguments)
   Curium.synchronize
   warm_ups_for(settings).times { work.call(*arguments).then { _1.evaluate if _1.is_a?(Curium::NArray) } }
-  options = { result: -> { first }, tolerance: settings[:type] == "SFloat" ? 0.01 : 0.05, turns: 3, runs: 3, warm_ups: 1, repeats: 5 }
+  options = { result: -> { first }, tolerance: type == Curium::SFloat ? 0.01 : 0.05, turns: 3, runs: 3, repeats: 5 }
   contest.race(name, { shapes:, config:, **settings.except(:bar) }, **options) { work.call(*arguments) }
 end
 
@@ -61,6 +67,7 @@ Contest.open("networks", %w[PyTorch torch.compile]) do |contest|
 
     peaks = [Curium.stats[:peak_bytes], *contest.peak_bytes].map { _1 / 1e9 }
     table.add("its peak, in GB", *peaks, *[nil] * (3 - peaks.size))
-    Report.bar("training: peak of memory over PyTorch's best", peaks.drop(1).min&.then { peaks.first / _1 }, "×", at_most: 1.1)
+    share = peaks.drop(1).min&.then { peaks.first / _1 }
+    Report.bar("training: peak of memory over PyTorch's best", share, "×", at_most: 1.1)
   end
 end

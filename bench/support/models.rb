@@ -21,7 +21,9 @@ module Models
       )
     end
 
-    def resnet_config = { "architecture" => "resnet18", "num_classes" => 1000, "num_features" => Settings.scaled(512, 8) }
+    def resnet_config
+      { "architecture" => "resnet18", "num_classes" => 1000, "num_features" => Settings.scaled(512, 8) }
+    end
 
     # Gains and variances lie near 1, and the rest near 0.
     def weights(shapes, type)

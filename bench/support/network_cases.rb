@@ -38,7 +38,8 @@ module NetworkCases
     weights = Models.weights(ResNet.shapes(config), type)
     model = ResNet.new(config, weights)
     arguments = [type.cast(Workloads.uniform(size, 99, -1, 1)).evaluate, Models.tokens(size.first(1), 1000)]
-    [ResNet.shapes(config), config, arguments, backward ? resnet_gradient(config, weights) : ->(images, _) { model.logits(images) }]
+    work = backward ? resnet_gradient(config, weights) : ->(images, _) { model.logits(images) }
+    [ResNet.shapes(config), config, arguments, work]
   end
 
   def resnet_gradient(config, weights)

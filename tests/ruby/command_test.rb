@@ -71,7 +71,7 @@ class CommandTest < CuriumTest
     GPUS.each { assert_match(/^  #{_1} +\S.*, sm_\d+, [\d.]+ GB$/, output) }
     assert_match(%r{^  OpenBLAS +\d+\.\d+\.\d+  /.*openblas}, output)
     assert_match(%r{^  libzip +\d+\.\d+\S*  /.*libzip}, output)
-    %w[driver NVRTC cuBLAS cuSOLVER cuFFT cuRAND cuSPARSE CUPTI NCCL FFTW OpenCL].each do |name|
+    %w[driver NVRTC cuBLAS cuSOLVER cuFFT cuRAND cuDNN cuSPARSE CUPTI NCCL FFTW OpenCL].each do |name|
       assert_match(%r{^  #{name} +(missing .*; .*install|\S.*  /)}, output)
     end
   end

@@ -10,7 +10,7 @@ module Curium
 
   private_class_method def self.append_features(base)
     values = constants.to_h { [_1, const_get(_1)] } # another thread may run while one loads
-    NAMING.synchronize { values.except(*PublicNames.constants).each { PublicNames.const_set(_1, _2) } }
+    NAMING.synchronize { values.except(*PublicNames.constants).each { PublicNames.const_set(*_1) } }
     base.include(PublicNames)
   end
 end

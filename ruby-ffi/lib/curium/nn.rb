@@ -14,7 +14,7 @@ module Curium
     include Layers
     include Windows
     prepend Positional
-    extend self
+    extend self # rubocop:disable Style/ModuleFunction -- its functions come from other modules
 
     private_constant :Activations, :Inputs, :Layers, :Parameters, :Positional, :Windows
   end

@@ -8,7 +8,8 @@ class ActivationsTest < NetworkTestCase
     [:sigmoid, {}] => ->(x) { 1 / (1 + Math.exp(-x)) },
     [:silu, {}] => ->(x) { x / (1 + Math.exp(-x)) },
     [:gelu, {}] => ->(x) { x * Math.erfc(-x / Math.sqrt(2)) / 2 },
-    [:gelu, { approximate: :tanh }] => ->(x) { x * (1 + Math.tanh(Math.sqrt(2 / Math::PI) * (x + (0.044715 * (x**3))))) / 2 }
+    [:gelu, { approximate: :tanh }] =>
+      ->(x) { x * (1 + Math.tanh(Math.sqrt(2 / Math::PI) * (x + (0.044715 * (x**3))))) / 2 }
   }.freeze
 
   DEFINITIONS.each do |(name, options), definition|

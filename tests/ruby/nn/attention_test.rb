@@ -39,8 +39,9 @@ class AttentionTest < NetworkTestCase
 
   on_each_device "batches broadcast" do
     query, key, value = operands([3], 2, 2, 4, 2)
+    arrays = [query, key[0, false], value[1..1, false]]
 
-    assert_near by_definition(query, key[0, false], value[1..1, false]), NN.attention(query, key[0, false], value[1..1, false])
+    assert_near by_definition(*arrays), NN.attention(*arrays)
   end
 
   on_each_device "derivatives, also of a mask", signatures: false do
@@ -54,7 +55,9 @@ class AttentionTest < NetworkTestCase
       mask = Int32.new(sizes[3]).seq % 7 < 5
 
       assert_each_type(*operands(*sizes), noise: 4096) { |*all| NN.attention(*all, causal: :lower_right) }
-      assert_each_type(*operands(*sizes, key_heads: 1), noise: 4096) { |*all| NN.attention(*all, mask: mask.to(all[0].device)) }
+      assert_each_type(*operands(*sizes, key_heads: 1), noise: 4096) do |*all|
+        NN.attention(*all, mask: mask.to(all[0].device))
+      end
     end
   end
 
@@ -97,7 +100,8 @@ class AttentionTest < NetworkTestCase
     whole = gradient.call(arrays)
 
     assert_equal whole, gradient.call(arrays)
-    gradient.call(arrays.map { SFloat.cast(_1[2, -2.., false]) }).zip(whole) { assert_near _1, _2[2, -2.., false], 0.02 }
+    last_heads = gradient.call(arrays.map { SFloat.cast(_1[2, -2.., false]) })
+    last_heads.zip(whole) { |expected, own| assert_near expected, own[2, -2.., false], 0.02 }
   end
 
   on_each_device "the table of scores is never stored whole", signatures: false do
@@ -118,7 +122,7 @@ class AttentionTest < NetworkTestCase
       Curium.value_and_grad { (function.call(*_1)**2).sum }.call(arrays).flatten
     end
 
-    expected.zip(own) { assert_near _1, _2 }
+    expected.zip(own) { assert_near(*_1) }
   end
 
   test "empty axes, and bad arguments" do
@@ -127,7 +131,9 @@ class AttentionTest < NetworkTestCase
     assert_equal [0], NN.attention(x, SFloat.zeros(2, 0, 4), SFloat.zeros(2, 0, 1)).unique.to_a
     assert_error(NArray::ShapeError, "the query and the key differ in width") { NN.attention(x, x[false, 1..], x) }
     assert_error(NArray::ShapeError, "the key's heads do not divide") { NN.attention(x[0..0, false], x, x) }
-    assert_error(NArray::ShapeError, "a mask of shape [4] does not broadcast") { NN.attention(x, x, x, mask: Bit.ones(4)) }
+    assert_error(NArray::ShapeError, "a mask of shape [4] does not broadcast") do
+      NN.attention(x, x, x, mask: Bit.ones(4))
+    end
     assert_error(TypeError, "the mask is Int32; give a Bit array") { NN.attention(x, x, x, mask: Int32.ones(3)) }
   end
 end

@@ -62,7 +62,7 @@ class ConvolutionTest < NetworkTestCase
       x = spread(*input_shape)
       weight = spread(*weight_shape, seed: 2)
       y = spread(*conv(x, weight, **settings).shape, seed: 3)
-      missing = x.shape.zip(transposed(y, weight, **settings).shape).drop(2).map { _1 - _2 }
+      missing = x.shape.zip(transposed(y, weight, **settings).shape).drop(2).map { _1.reduce(:-) }
       function = ->(*arrays) { transposed(*arrays, **settings, output_padding: missing) }
 
       assert_in_delta by_definition(x, weight, **settings).mulsum(y), function.call(y, weight).mulsum(x), 1e-12
@@ -118,11 +118,17 @@ class ConvolutionTest < NetworkTestCase
       NN.conv2d(x, weight, groups: 2)
     end
     assert_error(NArray::ShapeError, "conv1d: the weight has shape [2, 3, 3, 3], not 3 axes") { NN.conv1d(x, weight) }
-    assert_error(NArray::ShapeError, "a window that spans 5 does not fit an axis of 4") { NN.conv2d(x, weight, dilation: 2) }
+    assert_error(NArray::ShapeError, "a window that spans 5 does not fit an axis of 4") do
+      NN.conv2d(x, weight, dilation: 2)
+    end
     assert_error(ArgumentError, "the stride is 0, but must be from 1") { NN.conv2d(x, weight, nil, 0) }
-    assert_error(ArgumentError, "padding is [1, 1, 1], but needs one value or 2") { NN.conv2d(x, weight, padding: [1] * 3) }
+    assert_error(ArgumentError, "padding is [1, 1, 1], but needs one value or 2") do
+      NN.conv2d(x, weight, padding: [1] * 3)
+    end
     assert_error(ArgumentError, "needs a stride of 1") { NN.conv2d(x, weight, stride: 2, padding: :same) }
     assert_error(ArgumentError, "is longer than") { NN.conv2d(x, weight, padding: 2**30) }
-    assert_error(ArgumentError, "an output padding of 1 is not less") { NN.conv_transpose2d(x, x[0, true, :new, false], output_padding: 1) }
+    assert_error(ArgumentError, "an output padding of 1 is not less") do
+      NN.conv_transpose2d(x, x[0, true, :new, false], output_padding: 1)
+    end
   end
 end

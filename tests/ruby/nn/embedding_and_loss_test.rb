@@ -15,12 +15,15 @@ class EmbeddingAndLossTest < NetworkTestCase
   on_each_device "its gradient adds up repeats, in a small table or a large one" do
     [4, 30].each { |rows| assert_derivatives(spread(rows, 2)) { NN.embedding([[3, 1], [3, 0]], _1) } }
     assert_each_type(spread(5000, 8)) { NN.embedding(Int32.new(2000).seq % 3 * 2499, _1) }
-    assert_array SFloat, [[1], [0]], Curium.grad { NN.embedding([0, 1, 1], _1, padding_idx: -1).sum }.call(SFloat.ones(2, 1))
+    padded = Curium.grad { NN.embedding([0, 1, 1], _1, padding_idx: -1).sum }
+
+    assert_array SFloat, [[1], [0]], padded.call(SFloat.ones(2, 1))
   end
 
   on_each_device "a bad index or class raises, in a compiled function too" do
     weight = SFloat.ones(3, 3)
-    { "embedding: index" => -> { NN.embedding(_1, weight).sum }, "cross_entropy: class" => -> { NN.cross_entropy(weight, _1) } }.each do |start, use|
+    { "embedding: index" => -> { NN.embedding(_1, weight).sum },
+      "cross_entropy: class" => -> { NN.cross_entropy(weight, _1) } }.each do |start, use|
       compiled = Curium.compile(&use).tap { |function| 2.times { function.call(Int32[0, 1, 2]) } }
       [use, compiled].product([-1, 3]) do |function, bad|
         assert_error(IndexError, "#{start} #{bad} is out of range; there are 3") do
@@ -30,7 +33,9 @@ class EmbeddingAndLossTest < NetworkTestCase
     end
   end
 
-  def losses_of(logits, classes) = classes.each_with_index.map { |own, row| Math.log(NMath.exp(logits[row, true]).sum) - logits[row, own] }
+  def losses_of(logits, classes)
+    classes.each_with_index.map { |own, row| Math.log(NMath.exp(logits[row, true]).sum) - logits[row, own] }
+  end
 
   on_each_device "cross_entropy's mean, sum and single losses" do
     logits = spread(3, 4) * 3
@@ -50,7 +55,8 @@ class EmbeddingAndLossTest < NetworkTestCase
     assert_in_delta ((3 * first) + (4 * last)) / 7, NN.cross_entropy(logits, [2, -100, 3], DFloat[1, 2, 3, 4]), 1e-12
     assert_near [first, 0, last], NN.cross_entropy(logits, [2, 0, 3], ignore_index: 0, reduction: :none)
     [[[2, 0, 3], 0.2], [smoothed, 0]].each do |targets, label_smoothing|
-      assert_in_delta(-smoothed.mulsum(NN.log_softmax(logits)) / 3, NN.cross_entropy(logits, targets, label_smoothing:), 1e-12)
+      assert_in_delta(-smoothed.mulsum(NN.log_softmax(logits)) / 3,
+                      NN.cross_entropy(logits, targets, label_smoothing:), 1e-12)
     end
   end
 
@@ -63,7 +69,8 @@ class EmbeddingAndLossTest < NetworkTestCase
   end
 
   on_each_device "extreme logits, and a mean that is not rounded to a half type" do
-    assert_array SFloat, [0, 2**99], NN.cross_entropy(SFloat[[2**99, -INFINITY], [2**99, 0]], [0, 1], reduction: :none)
+    assert_array SFloat, [0, 2**99],
+                 NN.cross_entropy(SFloat[[2**99, -INFINITY], [2**99, 0]], [0, 1], reduction: :none)
     assert_equal 0, NN.cross_entropy(SFloat[[1, -INFINITY]], SFloat[[1, 0]])
     assert_in_delta Math.log(3), NN.cross_entropy(BFloat.zeros(1000, 3), Int32.zeros(1000)), 1e-6
     assert_predicate NN.cross_entropy(SFloat.zeros(0, 3), []), :nan?

@@ -13,7 +13,8 @@ class LinearTest < NetworkTestCase
     assert_derivatives(spread(2, 3, 4), weight, bias) { |x, w, b| [NN.linear(x, w, b), NN.linear(b, w.transpose)] }
   end
 
-  [[1, 1, 1], [1, 64, 96], [1, 7, 1], [5, 1, 3], [33, 17, 9], [64, 128, 40], [3, 2048, 8], [7, 8, 16], [300, 259, 261]].each do |rows, inputs, outputs|
+  [[1, 1, 1], [1, 64, 96], [1, 7, 1], [5, 1, 3], [33, 17, 9], [64, 128, 40], [3, 2048, 8], [7, 8, 16],
+   [300, 259, 261]].each do |rows, inputs, outputs|
     on_each_device "#{rows} rows from #{inputs} to #{outputs} round once" do
       arrays = [spread(rows, inputs), spread(outputs, inputs, seed: 2), spread(outputs, seed: 3)]
 

@@ -90,11 +90,15 @@ class NormalizationTest < NetworkTestCase
   test "bad arguments are named" do
     x = SFloat.ones(1, 3)
 
-    assert_error(NArray::ShapeError, "layer_norm: the input has shape [1,3], which does not end in [4]") { NN.layer_norm(x, 4) }
+    assert_error(NArray::ShapeError, "layer_norm: the input has shape [1,3], which does not end in [4]") do
+      NN.layer_norm(x, 4)
+    end
     assert_error(NArray::ShapeError, "rms_norm: the weight has shape [1,3], not [3]") { NN.rms_norm(x, 3, x) }
     assert_error(ArgumentError, "eps is -1, but must be at least 0") { NN.layer_norm(x, 3, eps: -1) }
     assert_error(ArgumentError, "give both the running mean and") { NN.batch_norm(x, nil, nil) }
-    assert_error(NArray::ShapeError, "more than one value for each channel") { NN.batch_norm(x, nil, nil, training: true) }
+    assert_error(NArray::ShapeError, "more than one value for each channel") do
+      NN.batch_norm(x, nil, nil, training: true)
+    end
     assert_raises(FrozenError) { NN.batch_norm(x.tile(2, 1), SFloat.ones(3).freeze, SFloat.ones(3), training: true) }
   end
 end

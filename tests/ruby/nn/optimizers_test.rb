@@ -29,7 +29,7 @@ class OptimizersTest < NetworkTestCase
    { betas: [0.5, 0], eps: 0.1, weight_decay: 0.2 }.then { [NN::Adam, _1, adam(**_1)] }].each do |kind, settings, rule|
     on_each_device "#{kind} with #{settings.keys.join(' ')}" do
       { DFloat => 1e-13, SFloat => 1e-5, BFloat => 0.03 }.each do |type, tolerance|
-        expected = DFloat.cast(parameter = type.cast(spread(5000)))  + 0
+        expected = DFloat.cast(parameter = type.cast(spread(5000))) + 0
         optimizer = kind.new(parameter, learning_rate: RATE, **settings)
         state = [0, 0]
         (1..3).each do |step|
@@ -91,11 +91,17 @@ class OptimizersTest < NetworkTestCase
     ones = state.transform_values { _1 + 1 }
 
     assert_error(ArgumentError, 'Adam: the state has no "steps"') { optimizer.restore(ones.except("steps")) }
-    assert_error(ArgumentError, '"mean.c", which is not its own') { optimizer.restore(ones.merge("mean.c" => tree[:a])) }
-    assert_error(NArray::ShapeError, '"square.b" has shape [2]') { optimizer.restore(ones.merge("square.b" => SFloat[1, 2])) }
+    assert_error(ArgumentError, '"mean.c", which is not its own') do
+      optimizer.restore(ones.merge("mean.c" => tree[:a]))
+    end
+    assert_error(NArray::ShapeError, '"square.b" has shape [2]') do
+      optimizer.restore(ones.merge("square.b" => SFloat[1, 2]))
+    end
     assert_error(ArgumentError, 'there is no gradient for "b"') { optimizer.step(tree.slice(:a)) }
     assert_error(ArgumentError, 'a gradient for "c", but no such') { optimizer.step(tree.merge(c: SFloat[1])) }
-    assert_error(NArray::ShapeError, 'the gradient for "b" has shape [2]') { optimizer.step(tree.merge(b: SFloat[1, 2])) }
+    assert_error(NArray::ShapeError, 'the gradient for "b" has shape [2]') do
+      optimizer.step(tree.merge(b: SFloat[1, 2]))
+    end
     assert_equal [state, { a: SFloat[1], b: SFloat[2] }], [optimizer.state, tree]
   end
 

@@ -15,12 +15,17 @@ class PoolingTest < NetworkTestCase
 
   # Yields the elements of each window, with nil for the padding.
   def by_definition(input, taps, lengths, stride: taps, padding: [0] * 3, dilation: [1] * 3, **)
-    padded = input.shape.drop(2).zip(padding).map { |length, pad| -pad...(length + pad) }
+    sizes = input.shape.drop(2)
     tabulated(input.shape.first(2) + lengths) do |item, channel, *window|
-      places = indices_of(taps).map { |tap| tap.each_index.map { (window[_1] * stride[_1]) + (tap[_1] * dilation[_1]) - padding[_1] } }
-      places.select! { |place| place.zip(padded).all? { _2.cover?(_1) } }
-      yield(places.map { |place| input[item, channel, *place] if place.zip(input.shape.drop(2)).all? { _1.between?(0, _2 - 1) } })
+      starts = window.each_index.map { (window[_1] * stride[_1]) - padding[_1] }
+      places = indices_of(taps).map { |tap| tap.each_index.map { starts[_1] + (tap[_1] * dilation[_1]) } }
+      places.select! { within?(_1, sizes, padding) }
+      yield(places.map { input[item, channel, *_1] if within?(_1, sizes, [0] * 3) })
     end
+  end
+
+  def within?(place, sizes, margins)
+    place.each_index.all? { (-margins[_1]...sizes[_1] + margins[_1]).cover?(place[_1]) }
   end
 
   CASES.each do |shape, taps, settings, lengths|
@@ -55,7 +60,8 @@ class PoolingTest < NetworkTestCase
 
   on_each_device "NaN is the greatest, padding is never, and the first of equals gets the gradient" do
     assert_array SFloat, [[NAN, -INFINITY, -2]], NN.max_pool1d(SFloat[[NAN, -INFINITY, -INFINITY, -2]], 2, 2, 1)
-    assert_array SFloat, [[1, 0, 1, 0]], Curium.grad { NN.max_pool1d(_1, 2).sum }.call(SFloat[[3, 3, -INFINITY, -INFINITY]])
+    assert_array SFloat, [[1, 0, 1, 0]],
+                 Curium.grad { NN.max_pool1d(_1, 2).sum }.call(SFloat[[3, 3, -INFINITY, -INFINITY]])
   end
 
   test "bad arguments are named" do

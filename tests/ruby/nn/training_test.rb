@@ -4,9 +4,12 @@ require_relative "../support/network_test_case"
 
 # Whole networks, which use every function of the table.
 class TrainingTest < NetworkTestCase
-  SHAPES = { words: [11, 16], into: [48, 16], gain: [16], filter: [8, 1, 3, 3], up: [8, 2, 2, 2], out: [11, 16], bias: [11] }.freeze
+  SHAPES = { words: [11, 16], into: [48, 16], gain: [16], filter: [8, 1, 3, 3], up: [8, 2, 2, 2],
+             out: [11, 16], bias: [11] }.freeze
 
-  def parameters(type = SFloat) = SHAPES.each_with_index.to_h { |(name, shape), seed| [name, type.cast(spread(*shape, seed:) / 2)] }
+  def parameters(type = SFloat)
+    SHAPES.each_with_index.to_h { |(name, shape), seed| [name, type.cast(spread(*shape, seed:) / 2)] }
+  end
 
   def attended(model, words)
     x = NN.layer_norm(NN.dropout(NN.embedding(words, model[:words]), 0.1), 16, model[:gain])
@@ -17,10 +20,12 @@ class TrainingTest < NetworkTestCase
 
   def loss_of(model, words, statistics)
     x = attended(model, words)
-    image = NN.relu(NN.batch_norm(NN.conv2d(x[true, :new, false], model[:filter], padding: 1), *statistics, training: true))
+    image = NN.conv2d(x[true, :new, false], model[:filter], padding: 1)
+    image = NN.relu(NN.batch_norm(image, *statistics, training: true))
     image = NN.conv_transpose2d(NN.max_pool2d(image, 2) + NN.avg_pool2d(NN.silu(image), 2), model[:up], stride: 2)
     gate = NN.sigmoid(image[true, 0, false]) + NN.softmax(image[true, 1, false])
-    NN.cross_entropy(NN.log_softmax(NN.linear(x * gate, model[:out], model[:bias])).transpose(0, 2, 1), (words + 1) % 11)
+    logits = NN.linear(x * gate, model[:out], model[:bias])
+    NN.cross_entropy(NN.log_softmax(logits).transpose(0, 2, 1), (words + 1) % 11)
   end
 
   # @return [Array] the losses, and all that the steps have written
@@ -48,9 +53,10 @@ class TrainingTest < NetworkTestCase
     model = parameters(DFloat)
     direction = model.transform_values { spread(*_1.shape, seed: 20) }
     loss = ->(all) { NArray.srand(1).then { loss_of(all, Int32.new(3, 4).seq % 11, [nil, nil]) } }
-    above, below = [STEP, -STEP].map { |step| loss.call(model.merge(direction) { |_, array, along| array + (along * step) }) }
+    moved = ->(step) { loss.call(model.merge(direction) { |_, array, along| array + (along * step) }) }
+    slope = Curium.grad(&loss).call(model).sum { |name, gradient| gradient.mulsum(direction[name]) }
 
-    assert_in_epsilon (above - below) / (2 * STEP), Curium.grad(&loss).call(model).sum { _2.mulsum(direction[_1]) }, 1e-6
+    assert_in_epsilon (moved.call(STEP) - moved.call(-STEP)) / (2 * STEP), slope, 1e-6
   end
 
   [SFloat, BFloat].each do |type|
@@ -65,7 +71,8 @@ class TrainingTest < NetworkTestCase
   on_each_device "a replay with a bad class updates nothing" do
     weight = SFloat.ones(3, 2)
     optimizer = NN::Adam.new(weight)
-    step = Curium.compile { |classes| optimizer.step(Curium.grad { NN.cross_entropy(_1, classes) }.call(weight)) && nil }
+    gradient = Curium.grad { |logits, classes| NN.cross_entropy(logits, classes) }
+    step = Curium.compile { |classes| optimizer.step(gradient.call(weight, classes)) && nil }
     2.times { step.call(Int32[0, 1, 1]) }
     before = [weight.to_a, optimizer.state.transform_values(&:to_a)]
 

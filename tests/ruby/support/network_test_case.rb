@@ -25,7 +25,8 @@ class NetworkTestCase < GradientTestCase
     types.each do |type|
       given = arrays.map { type.cast(_1) }
       value, *gradients = results_of(given, &block)
-      exact, *exact_gradients = Curium.with_device("cpu") { results_of(given.map { DFloat.cast(_1.to("cpu")) }, &block) }
+      doubles = given.map { DFloat.cast(_1.to("cpu")) }
+      exact, *exact_gradients = Curium.with_device("cpu") { results_of(doubles, &block) }
       lost = noise * EPSILONS[type == DFloat ? DFloat : SFloat]
 
       assert_equal [type], [value, *gradients].map(&:class).uniq

@@ -19,6 +19,7 @@ module Curium
         "cuSOLVER" => ["libcusolver.so.12", :properties, "Linalg on a GPU", TOOLKIT],
         "cuFFT" => ["libcufft.so.12", :properties, "FFT on a GPU", TOOLKIT],
         "cuRAND" => ["libcurand.so.10", :properties, "engines other than Philox", TOOLKIT],
+        "cuDNN" => ["libcudnn.so.9", :cudnn_version, "faster convolution and attention", "install cuDNN 9"],
         "cuSPARSE" => ["libcusparse.so.12", :properties, "raw calls of it", TOOLKIT],
         "CUPTI" => ["libcupti.so.13", :packed_version, "a profile of other code's kernels", TOOLKIT],
         "NCCL" => ["libnccl.so.2", :packed_version, "raw calls of it", "install NVIDIA's package libnccl2"],
@@ -29,6 +30,7 @@ module Curium
         "OpenCL" => ["libOpenCL.so.1", :opencl_platforms, "OpenCL programs", "#{APT} ocl-icd-libopencl1"]
       }.freeze
 
+      APART = %w[cuDNN NCCL].freeze
       PLATFORM_NAME = 0x0902
       MOST_PLATFORMS = 16
 
@@ -53,14 +55,14 @@ module Curium
           is_absent ? "missing (#{soname})" : "unusable (#{problem[/.*/]})"
         end
 
-        # NCCL may be installed apart from the toolkit.
+        # NCCL and cuDNN may be installed apart from the toolkit.
         def path_of(name, soname, cure)
           return OLDER_LIBZIP if name == "libzip" && opens?(OLDER_LIBZIP)
-          return soname unless cure == TOOLKIT || name == "NCCL"
+          return soname unless cure == TOOLKIT || APART.include?(name)
 
           Values.take_string(Call.open { |call| call.pointer(:curium_toolkit_library, soname) })
         rescue DeviceError
-          name == "NCCL" ? soname : raise
+          APART.include?(name) ? soname : raise
         end
 
         def opens?(soname)
@@ -85,9 +87,11 @@ module Curium
         end
 
         def packed_version(library, name)
-          number = library.result(:int) { ["#{name.downcase}GetVersion", _1] }
-          [number / 10_000, number / 100 % 100, number % 100].join(".") if number
+          library.result(:int) { ["#{name.downcase}GetVersion", _1] }&.then { dotted(_1) }
         end
+
+        def cudnn_version(library, _name) = dotted(library.call("cudnnGetVersion", returns: :size_t))
+        def dotted(number) = [number / 10_000, number / 100 % 100, number % 100].join(".")
 
         def openblas_version(library, _name) = library.call("openblas_get_config", returns: :string)[/[\d.]+/]
 

@@ -35,7 +35,7 @@ module Curium
 
       # In training, zeros each element with probability +p+, and scales the rest to keep the mean. It draws as
       # NArray#rand does.
-      def dropout(input, p: 0.5, training: true) # rubocop:disable Naming/MethodParameterName -- PyTorch's name
+      def dropout(input, p: 0.5, training: true)
         Functions.compute(:nn_dropout, Inputs.array(:dropout, "the input", input), Inputs.real(:dropout, "p", p),
                           Inputs.flag(:dropout, "training", training))
       end

@@ -37,7 +37,8 @@ module Curium
       # into the running ones, which may then be +nil+.
       def batch_norm(input, running_mean, running_var, weight: nil, bias: nil, training: false, momentum: 0.1,
                      eps: 1e-5)
-        others = { running_mean:, running_var:, weight:, bias: }.map { Inputs.optional(:batch_norm, _1, _2) }
+        given = { running_mean:, running_var:, weight:, bias: }
+        others = given.map { |name, array| Inputs.optional(:batch_norm, name, array) }
         others.first(2).each { _1&.__send__(:check_writable) } if training
         Functions.compute(:nn_batch_norm, Inputs.array(:batch_norm, "the input", input), *others,
                           Inputs.flag(:batch_norm, "training", training),

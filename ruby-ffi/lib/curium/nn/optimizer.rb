@@ -24,8 +24,9 @@ module Curium
 
       # A compiled step sees the change.
       def learning_rate=(rate)
-        is_valid = Arguments.number(title, "the learning rate", rate).is_a?(TracedNumber) || (0...Float::INFINITY).cover?(rate)
-        raise ArgumentError, "#{title}: the learning rate is #{rate}, but must be at least 0" unless is_valid
+        unless Inputs.real(title, "the learning rate", rate).is_a?(TracedNumber) || (0...Float::INFINITY).cover?(rate)
+          raise ArgumentError, "#{title}: the learning rate is #{rate}, but must be at least 0"
+        end
 
         @rate.store(rate)
       end

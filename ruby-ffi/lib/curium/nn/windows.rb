@@ -11,7 +11,7 @@ module Curium
     # @!method conv2d(input, weight, bias: nil, stride: 1, padding: 0, dilation: 1, groups: 1)
     #   @param weight [NArray] of [out, in / groups, height, width]
     #   @param padding [Integer, Array<Integer>, :same, :valid]
-    # @!method conv_transpose2d(input, weight, bias: nil, stride: 1, padding: 0, output_padding: 0, groups: 1, dilation: 1)
+    # @!method conv_transpose2d(input, weight, bias: nil, stride: 1, padding: 0, output_padding: 0, **as_for_conv2d)
     #   @param weight [NArray] of [in, out / groups, height, width]
     # @!method max_pool2d(input, kernel_size, stride: nil, padding: 0, dilation: 1, ceil_mode: false)
     # @!method avg_pool2d(input, kernel_size, stride: nil, padding: 0, ceil_mode: false, count_include_pad: true)
@@ -48,7 +48,8 @@ module Curium
       private_constant :Function
 
       (1..3).each do |rank|
-        conv, transposed, max, mean = %w[conv conv_transpose max_pool avg_pool].map { Function.new(:"#{_1}#{rank}d", rank) }
+        names = %w[conv conv_transpose max_pool avg_pool].map { :"#{_1}#{rank}d" }
+        conv, transposed, max, mean = names.map { Function.new(_1, rank) }
 
         define_method(conv.name) do |input, weight, bias: nil, stride: 1, padding: 0, dilation: 1, groups: 1|
           conv.convolve(:nn_conv, [input, weight, bias], { stride:, padding:, dilation: }, groups)
