@@ -61,7 +61,8 @@ class EmbeddingAndLossTest < NetworkTestCase
   end
 
   on_each_device "its derivatives and types" do
-    assert_derivatives(spread(3, 4), spread(4, within: 1.0..2.0), spread(3, 4, within: 0.0..1.0)) do |logits, weight, shares|
+    arrays = [spread(3, 4), spread(4, within: 1.0..2.0), spread(3, 4, within: 0.0..1.0)]
+    assert_derivatives(*arrays) do |logits, weight, shares|
       [NN.cross_entropy(logits, [1, 1, 3]), NN.cross_entropy(logits, [0, -100, 2], weight, label_smoothing: 0.1),
        NN.cross_entropy(logits, shares, weight, reduction: :none)]
     end
