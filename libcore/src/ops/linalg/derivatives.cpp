@@ -8,6 +8,7 @@
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/svd.hpp"
 #include "ops/shape/composing.hpp"
+#include "curium/error.hpp"
 
 namespace curium::detail {
 namespace {
@@ -32,6 +33,19 @@ Array record_with_result(const Array& value, const Array& input,
 
 Array as_one_matrix(const Array& stack) {
   return in_shape(stack, {stack.size() / columns_of(stack), columns_of(stack)});
+}
+
+/// A singular matrix has no inverse to take them from, but has its singular values.
+Array cofactors(const Array& matrices, const Array& determinant) {
+  try {
+    return as_column(as_column(determinant)) * transposed(linalg::inv(matrices));
+  } catch (const LinalgError&) {
+    const linalg::Svd parts = linalg::svd(matrices);
+    const Array& u = *parts.u;    // NOLINT(bugprone-unchecked-optional-access)
+    const Array& vt = *parts.vt;  // NOLINT(bugprone-unchecked-optional-access)
+    const Array signs = as_column(as_column(sign(linalg::det(u) * linalg::det(vt))));
+    return signs * matmul(u * as_row(products_of_others(parts.s, {-1})), vt);
+  }
 }
 
 /// With half of the diagonal.
@@ -82,7 +96,7 @@ Array taped_inv(const Array& a) {
 Array taped_det(const Array& a) {
   return record_with_result(untaped([&] { return linalg::det(a); }), a,
                             [matrix = Saved(a)](const Array& cotangent, const Array& determinant) {
-                              return as_column(as_column(cotangent * determinant)) * transposed(linalg::inv(*matrix));
+                              return as_column(as_column(cotangent)) * cofactors(*matrix, determinant);
                             });
 }
 
