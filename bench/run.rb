@@ -25,6 +25,7 @@ OTHERS = [
   Section.new("calls", :gpu, "the host's time for common small calls, beside CuPy"),
   Section.new("compiled", :gpu, "whole steps under Curium.compile, beside PyTorch in a CUDA graph, and CuPy"),
   Section.new("cpu_compiled", :cpu, "a small network's step, compiled and not", "compiled"),
+  Section.new("einsum", :any, "ten contractions from attention and tensor networks, beside CuPy or NumPy"),
   Section.new("elements", :any, "reading and writing single elements"),
   Section.new("endurance", :any, "memory over a million mixed operations"),
   Section.new("expressions", :gpu, "expressions from several fields, beside PyTorch and torch.compile"),

@@ -146,6 +146,11 @@ curium_status curium_scatter_add(curium_array target, const curium_index* indice
   return guard(call, [&] { scatter_add(array_at(target), indices_from(indices, count), operand_from(values)); });
 }
 
+curium_status curium_put_along_axis(curium_array target, curium_array indices, const curium_value* values, int64_t axis,
+                                    curium_call* call) {
+  return guard(call, [&] { put_along_axis(array_at(target), array_at(indices), operand_from(values), axis); });
+}
+
 curium_status curium_scatter_extreme(curium_array target, const curium_index* indices, int32_t count,
                                      const curium_value* values, int32_t greatest, curium_call* call) {
   return guard(call, [&] {

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "curium/einsum.hpp"
 #include "guard.hpp"
 
 using namespace curium;
@@ -35,6 +36,13 @@ std::optional<double> unless_negative(double value) { return value < 0 ? std::nu
 curium_status curium_linalg_dot(curium_array a, curium_array b, curium_precision precision, curium_array* result,
                                 curium_call* call) {
   return give_handle(result, call, [&] { return linalg::dot(array_at(a), array_at(b), precision_from(precision)); });
+}
+
+curium_status curium_einsum(const char* subscripts, const curium_array* operands, int32_t count,
+                            curium_precision precision, curium_array* result, curium_call* call) {
+  return give_handle(result, call, [&] {
+    return einsum(&pointee(subscripts, "subscripts"), arrays_from(operands, count), precision_from(precision));
+  });
 }
 
 curium_status curium_linalg_matmul(curium_array a, curium_array b, curium_precision precision, curium_array* result,

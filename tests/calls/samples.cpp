@@ -121,6 +121,7 @@ void add_writes(Table& table) {
   CALL(array_set, the(Matrix), integers({1, 2}), count, operand(0.5)).bystanders = {Totals};
   CALL(array_set, the(Unwritten), integers({3}), count, operand(Single));
   CALL(scatter_add, the(Vector), list({subscript(Positions)}), count, operand(Ascending)).bystanders = {Doubled};
+  CALL(put_along_axis, the(Vector), the(Positions), operand(2), axis(0)).bystanders = {Doubled};
   CALL(scatter_extreme, the(Vector), list({subscript(Positions)}), count, operand(Ascending), integer(1)).bystanders = {
       Doubled};
   CALL(apply_inplace, op(CURIUM_OP_ADD), list({value(Middle), value(1)}), count, the(Middle), made).bystanders = {Mask};
@@ -175,6 +176,8 @@ void add_operations(Table& table) {
   CALL(fft, choice(CURIUM_RFFT, CURIUM_IRFFT), the(Matrix), axes({0, 1}), count, shape({6}), count, made);
   CALL(fft, choice(CURIUM_IRFFT, CURIUM_IRFFT), the(Complex), axes({0}), count, shape({}), count, made);
   CALL(fftconvolve, the(Vector), the(Ascending), choice(CURIUM_CONVOLVE_SAME, CURIUM_CONVOLVE_VALID), made);
+  CALL(fftconvolve_along, the(Matrix), the(Matrix), choice(CURIUM_CONVOLVE_FULL, CURIUM_CONVOLVE_VALID), axes({1}),
+       count, made);
 }
 
 void add_linalg(Table& table) {
@@ -184,6 +187,7 @@ void add_linalg(Table& table) {
   const Argument precision = choice(CURIUM_PRECISION_FULL, CURIUM_PRECISION_TF32);
   const Argument triangle = choice(CURIUM_TRIANGLE_UPPER, CURIUM_TRIANGLE_LOWER);
   const Argument driver = choice(CURIUM_SVD_DRIVER_QR_ITERATION, CURIUM_SVD_DRIVER_DIVIDE_AND_CONQUER);
+  CALL(einsum, text("ij,jk,k...->...i"), list({the(Centred), the(Transposed), the(Centred)}), count, precision, made);
   CALL(linalg_dot, the(Centred), the(Transposed), precision, made);
   CALL(linalg_dot, the(Integers), the(Integers), precision, made);
   CALL(linalg_dot, b, b, precision, made);
@@ -232,6 +236,11 @@ void add_random(Table& table) {
   CALL(generator_integers, generator, dtype(CURIUM_INT32), shape({2, 3}), count, operand(1), optional(operand(7)),
        made);
   CALL(generator_poisson, generator, dtype(CURIUM_INT32), shape({2, 3}), count, real(4), made);
+  CALL(generator_state, generator, result<std::uint64_t>, result<std::uint64_t>);
+  CALL(generator_restore, generator, integer(5), integer(9));
+  CALL(generator_draw, generator, choice(CURIUM_DISTRIBUTION_BETA, CURIUM_DISTRIBUTION_BINOMIAL), dtype(),
+       shape({2, 3}), count, list({value(2), value(0.5)}), count, made);
+  CALL(generator_choice, generator, shape({2, 3}), count, length(4), optional(the(Ascending)), integer(1), made);
   CALL(generator_permutation, generator, length(9), made);
 }
 

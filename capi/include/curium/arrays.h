@@ -178,6 +178,11 @@ CURIUM_API curium_status curium_scatter_add(curium_array target, const curium_in
 CURIUM_API curium_status curium_scatter_extreme(curium_array target, const curium_index* indices, int32_t count,
                                                 const curium_value* values, int32_t greatest, curium_call* call);
 
+/** Writes `values`, broadcast, over the elements that CURIUM_FUNCTION_TAKE_ALONG_AXIS would read. Where an index
+ * repeats in a line, the last write wins. Errors: SHAPE, DIMENSION, INDEX, TYPE. */
+CURIUM_API curium_status curium_put_along_axis(curium_array target, curium_array indices, const curium_value* values,
+                                               int64_t axis, curium_call* call);
+
 /** Releases the elements now, though pending results keep what they read. On a view it does nothing.
  *  The handle stays valid: reading through it fails, and a store into the whole allocates again. */
 CURIUM_API curium_status curium_array_free(curium_array array, curium_call* call);

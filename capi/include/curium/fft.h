@@ -42,6 +42,11 @@ enum {
 CURIUM_API curium_status curium_fftconvolve(curium_array a, curium_array b, curium_convolution_mode mode,
                                             curium_array* result, curium_call* call);
 
+/** As that, along some axes; none means all. The others are broadcast. Errors: ARGUMENT, SHAPE, DIMENSION. */
+CURIUM_API curium_status curium_fftconvolve_along(curium_array a, curium_array b, curium_convolution_mode mode,
+                                                  const int64_t* axes, int32_t axis_count, curium_array* result,
+                                                  curium_call* call);
+
 #ifdef __cplusplus
 }
 #endif

@@ -102,7 +102,108 @@ enum {
    *  result has too. */
   CURIUM_FUNCTION_SUM_AS = 26,
   /** (Array array): A copy that counts as a constant for every gradient. */
-  CURIUM_FUNCTION_STOP_GRADIENT = 27
+  CURIUM_FUNCTION_STOP_GRADIENT = 27,
+  /** (Array array, ScanOptions options): As cummax, for the least. */
+  CURIUM_FUNCTION_CUMMIN = 28,
+  /** (Array a, Array b, Dims a_axes, Dims b_axes, bool allows_tf32): Sums the products over each pair of `a_axes`
+   *  and `b_axes`. The other axes of `a` remain, and then those of `b`. */
+  CURIUM_FUNCTION_TENSORDOT = 29,
+  /** (Array array, Array indices, optional<int64_t> axis): A copy in which the axes of the integer `indices`
+   *  replace one axis. With no axis, the array is flattened. */
+  CURIUM_FUNCTION_TAKE = 30,
+  /** (Array array, Array indices, int64_t axis): From each line along an axis, the elements that the same line of
+   *  `indices` names, as argsort's do. The two have one rank, and their other axes are broadcast. */
+  CURIUM_FUNCTION_TAKE_ALONG_AXIS = 31,
+  /** (Array array, int64_t length, int64_t axis, int64_t step): A view of the windows of `length` neighbours that
+   *  start every `step` elements along an axis. That axis counts the windows, and a new last one runs through
+   *  each. It refuses writes. */
+  CURIUM_FUNCTION_SLIDING_WINDOW = 32,
+  /** (vector<Array> arrays, int64_t axis): Arrays of one shape, promoted to one type and joined along a new axis. */
+  CURIUM_FUNCTION_STACK = 33,
+  /** (vector<Array> vectors, int64_t which, bool is_cartesian): The vector numbered `which`, repeated over the
+   *  grid that has an axis for each of the vectors. If `is_cartesian`, the first two axes change places, so that
+   *  the first vector runs along a row. */
+  CURIUM_FUNCTION_MESHGRID = 34,
+  /** (Array array): A row of coordinates for each element that is not zero. It waits. */
+  CURIUM_FUNCTION_ARGWHERE = 35,
+  /** (Array indices, Dims shape, int64_t axis): The coordinates along one axis of `shape` that row-major indices
+   *  into it have. */
+  CURIUM_FUNCTION_UNRAVEL_INDEX = 36,
+  /** (Array array, Operand candidates): Bit: whether each element equals one of the candidates, by value. NaN
+   *  equals none. */
+  CURIUM_FUNCTION_ISIN = 37,
+  /** (vector<Array> keys, int64_t axis): The indices along an axis that sort by the last key, its ties by the key
+   *  before, and so on. The keys have one shape. */
+  CURIUM_FUNCTION_LEXSORT = 38,
+  /** (Array array, Dims axes): As sort, from the greatest on. NaN still comes last. */
+  CURIUM_FUNCTION_SORT_DESCENDING = 39,
+  /** (Array array, Dims axes): Likewise, for argsort. Equal elements keep their order. */
+  CURIUM_FUNCTION_ARGSORT_DESCENDING = 40,
+  /** (Array array, vector<int64_t> ranks, int64_t axis): A copy in which the element at each of `ranks` along an
+   *  axis is the one that a sort puts there, with none greater before it and none less after it. It costs a sort. */
+  CURIUM_FUNCTION_PARTITION = 41,
+  /** (Array array, vector<int64_t> ranks, int64_t axis): The indices along the axis that give such a copy. */
+  CURIUM_FUNCTION_ARGPARTITION = 42,
+  /** (Array x, Array xp, Array fp, optional<Operand> left, optional<Operand> right): The straight lines between
+   *  the points `(xp, fp)`, at each `x`. Past the ends it is `left` and `right`, or else the first and the last of
+   *  `fp`. It waits, to check that `xp` never descends. */
+  CURIUM_FUNCTION_INTERP = 43,
+  /** (Array array, Operand spacing, int64_t axis, int64_t edge_order): The slope of samples along an axis: by
+   *  central differences inside, and by one-sided ones of order 1 or 2 at the ends. `spacing` is the distance
+   *  between neighbours, or a vector of their coordinates. */
+  CURIUM_FUNCTION_GRADIENT = 44,
+  /** (Array a, Array b, int64_t axis): The cross products of the vectors of 3 along an axis. The other axes are
+   *  broadcast. */
+  CURIUM_FUNCTION_CROSS = 45,
+  /** (Array a, Operand b, Operand rtol, Operand atol, bool equal_nan): Bit: whether `|a - b| <= atol + rtol *
+   *  |b|`. An infinity is close only to itself. */
+  CURIUM_FUNCTION_ISCLOSE = 46,
+  /** (Array a, Operand b, Operand rtol, Operand atol, bool equal_nan): Bit, with no axes: whether isclose holds
+   *  everywhere, which it does for no elements. */
+  CURIUM_FUNCTION_ALLCLOSE = 47,
+  /** (Array a, Operand b): The quotient, rounded down. It has the type that divide gives. */
+  CURIUM_FUNCTION_FLOOR_DIV = 48,
+  /** (Array a, Operand b): What floor_div leaves, which has the sign of `b`. */
+  CURIUM_FUNCTION_FLOOR_MOD = 49,
+  /** (Array array, int64_t digits, bool to_even): Rounds to `digits` decimal places, which may be negative. A half
+   *  goes away from zero, or else `to_even`. */
+  CURIUM_FUNCTION_ROUND_DIGITS = 50,
+  /** (Array array, int64_t ddof, ReduceOptions options): As var, which divides by n - 1, but by n - `ddof`. */
+  CURIUM_FUNCTION_VAR_WITH_DDOF = 51,
+  /** (Array array, int64_t ddof, ReduceOptions options): Likewise, for stddev. */
+  CURIUM_FUNCTION_STDDEV_WITH_DDOF = 52,
+  /** (Array array, vector<Scalar> percents, ReduceOptions options): As percentile, for each of several along a new
+   *  first axis, from one sort. */
+  CURIUM_FUNCTION_PERCENTILES = 53,
+  /** (Array array, ReduceOptions options): The logarithm of the sum of exponentials, none of which overflows. With
+   *  the option for NaN, it skips NaN. */
+  CURIUM_FUNCTION_LOGSUMEXP = 54,
+  /** (Array x): The standard normal distribution function. */
+  CURIUM_FUNCTION_NDTR = 55,
+  /** (Array p): The inverse of ndtr. It is infinite at 0 and 1, and NaN beyond them. */
+  CURIUM_FUNCTION_NDTRI = 56,
+  /** (int64_t count, Scalar spacing, DType dtype, Device device): The frequency of each term of the FFT of `count`
+   *  samples that are `spacing` apart. */
+  CURIUM_FUNCTION_FFTFREQ = 57,
+  /** (int64_t count, Scalar spacing, DType dtype, Device device): Likewise, for rfft. */
+  CURIUM_FUNCTION_RFFTFREQ = 58,
+  /** (Array array, Dims axes): A spectrum with its zero frequency moved to the middle of the axes. No axes means
+   *  all of them. */
+  CURIUM_FUNCTION_FFTSHIFT = 59,
+  /** (Array array, Dims axes): The inverse of fftshift. */
+  CURIUM_FUNCTION_IFFTSHIFT = 60,
+  /** (int64_t count, bool is_periodic, DType dtype, Device device): Hann's window. It is symmetric, or if
+   *  `is_periodic`, the symmetric one of `count + 1` without its last element. */
+  CURIUM_FUNCTION_HANNING = 61,
+  /** (int64_t count, bool is_periodic, DType dtype, Device device): Likewise, Hamming's. */
+  CURIUM_FUNCTION_HAMMING = 62,
+  /** (int64_t count, bool is_periodic, DType dtype, Device device): Likewise, Blackman's. */
+  CURIUM_FUNCTION_BLACKMAN = 63,
+  /** (int64_t count, bool is_periodic, DType dtype, Device device): Likewise, Bartlett's triangle. */
+  CURIUM_FUNCTION_BARTLETT = 64,
+  /** (int64_t count, Scalar beta, bool is_periodic, DType dtype, Device device): Likewise, Kaiser's, which narrows
+   *  as `beta` grows from 0 to 700. */
+  CURIUM_FUNCTION_KAISER = 65
 };
 
 /** A function's name, and a word for each parameter, such as "array integer[] dtype?". The strings last for good.

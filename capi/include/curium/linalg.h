@@ -24,6 +24,11 @@ enum {
 CURIUM_API curium_status curium_linalg_dot(curium_array a, curium_array b, curium_precision precision,
                                            curium_array* result, curium_call* call);
 
+/** Sums products of up to 64 arrays, as NumPy's subscripts say, such as "...ij,...jk->...ik".
+ *  Errors: ARGUMENT for the subscripts; SHAPE, TYPE; DEVICE as for curium_linalg_dot. */
+CURIUM_API curium_status curium_einsum(const char* subscripts, const curium_array* operands, int32_t count,
+                                       curium_precision precision, curium_array* result, curium_call* call);
+
 /** As curium_linalg_dot, but a summed axis of length 1 is not broadcast. */
 CURIUM_API curium_status curium_linalg_matmul(curium_array a, curium_array b, curium_precision precision,
                                               curium_array* result, curium_call* call);

@@ -29,7 +29,7 @@ enum {
   CURIUM_FUNCTION_NN_LINEAR = 1000,
   /** (Array input, Array weight, optional<Array> bias, ConvOptions options): Cross-correlates [batch, in,
    *  lengths...], or the same with no batch, with a weight of [out, in / groups, taps...]. There are 1 to 3
-   *  lengths. The result is a view whose channels lie last in memory. */
+   *  lengths. The result's channels may lie last in memory. */
   CURIUM_FUNCTION_NN_CONV = 1001,
   /** (Array input, Array weight, optional<Array> bias, ConvOptions options, Dims output_padding): The adjoint of
    *  conv, with a weight of [in, out / groups, taps...]. `output_padding` lengthens each axis at its end. */

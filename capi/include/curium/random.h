@@ -59,6 +59,14 @@ CURIUM_API curium_status curium_generator_new(curium_engine engine, curium_devic
 /** The seed that was given, or else the one that was chosen. */
 CURIUM_API curium_status curium_generator_seed(curium_generator generator, uint64_t* seed, curium_call* call);
 
+/** How far a Philox stream has got: its seed, and its next counter. Errors: ARGUMENT for another engine. */
+CURIUM_API curium_status curium_generator_state(curium_generator generator, uint64_t* seed, uint64_t* counter,
+                                                curium_call* call);
+
+/** Goes on from the state of any Philox generator, on any device. Errors: ARGUMENT for another engine. */
+CURIUM_API curium_status curium_generator_restore(curium_generator generator, uint64_t seed, uint64_t counter,
+                                                  curium_call* call);
+
 /** Floats from `low` up to, but without, `high`. Errors: TYPE, ARGUMENT, RANGE. */
 CURIUM_API curium_status curium_generator_uniform(curium_generator generator, curium_dtype dtype, const int64_t* shape,
                                                   int32_t rank, double low, double high, curium_array* result,
@@ -83,6 +91,33 @@ CURIUM_API curium_status curium_generator_integers(curium_generator generator, c
 /** Poisson counts. Errors: TYPE, ARGUMENT; RANGE unless the type has room for every count that could come. */
 CURIUM_API curium_status curium_generator_poisson(curium_generator generator, curium_dtype dtype, const int64_t* shape,
                                                   int32_t rank, double mean, curium_array* result, curium_call* call);
+
+/** Each is shown with its parameters. */
+typedef int32_t curium_distribution;
+enum {
+  CURIUM_DISTRIBUTION_UNIFORM = 0,     /**< low, high */
+  CURIUM_DISTRIBUTION_NORMAL = 1,      /**< mean, deviation */
+  CURIUM_DISTRIBUTION_LOG_NORMAL = 2,  /**< mean, deviation */
+  CURIUM_DISTRIBUTION_INTEGERS = 3,    /**< low, high */
+  CURIUM_DISTRIBUTION_POISSON = 4,     /**< mean */
+  CURIUM_DISTRIBUTION_EXPONENTIAL = 5, /**< scale */
+  CURIUM_DISTRIBUTION_GAMMA = 6,       /**< shape, scale; this and the rest are not for a Sobol engine */
+  CURIUM_DISTRIBUTION_BETA = 7,        /**< a, b */
+  CURIUM_DISTRIBUTION_BINOMIAL = 8     /**< trials, probability */
+};
+
+/** Draws with `count` parameters. Each is a number, or an array that broadcasts to `shape`, whose check waits. With a
+ *  rank of 0, the result has the shape that they broadcast to. Errors: TYPE, ARGUMENT, RANGE, SHAPE, DEVICE. */
+CURIUM_API curium_status curium_generator_draw(curium_generator generator, curium_distribution distribution,
+                                               curium_dtype dtype, const int64_t* shape, int32_t rank,
+                                               const curium_value* parameters, int32_t count, curium_array* result,
+                                               curium_call* call);
+
+/** Indices below `count`, of the type that a permutation has. `weights` is 0, or a vector with one for each. If
+ * `replaces` is 0 they are distinct, which a Sobol engine cannot do. Errors: ARGUMENT, SHAPE, TYPE, DEVICE. */
+CURIUM_API curium_status curium_generator_choice(curium_generator generator, const int64_t* shape, int32_t rank,
+                                                 int64_t count, curium_array weights, int32_t replaces,
+                                                 curium_array* result, curium_call* call);
 
 /** 0 to `count - 1` in a random order: INT32 if that holds `count`, else INT64. Errors: ARGUMENT for a Sobol engine. */
 CURIUM_API curium_status curium_generator_permutation(curium_generator generator, int64_t count, curium_array* result,

@@ -12,6 +12,7 @@
 #include "curium/dims.hpp"
 #include "curium/dot.hpp"
 #include "curium/dtype.hpp"
+#include "curium/einsum.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "curium/fft.hpp"

@@ -35,6 +35,7 @@ enum class ConvolutionMode : std::uint8_t {
 inline constexpr int convolution_mode_count = static_cast<int>(ConvolutionMode::Valid) + 1;
 
 /// The linear convolution of two arrays of one rank. It is real unless one of them is complex.
-Array fftconvolve(const Array& a, const Array& b, ConvolutionMode mode = ConvolutionMode::Full);
+/// No axes means all of them. The others are broadcast.
+Array fftconvolve(const Array& a, const Array& b, ConvolutionMode mode = ConvolutionMode::Full, const Dims& axes = {});
 
 }  // namespace curium

@@ -18,8 +18,8 @@ struct View {
   /// Int64 positions in `storage`, for a view that strides cannot express. They never change.
   std::shared_ptr<Storage> offsets = nullptr;
   bool is_derived = false;
-  bool is_read_only = false;  ///< as a broadcast is, where one write would go to many elements
-  bool offsets_may_repeat = false;
+  bool is_read_only = false;        ///< as a broadcast is, where one write would go to many elements
+  bool offsets_may_repeat = false;  ///< also set where strides overlap, as those of sliding windows do
 };
 
 inline Engine& engine_of(const Array& array) { return array.impl().storage->engine(); }

@@ -20,6 +20,10 @@ Array root_of_squares(const Array& total);
 
 Array taped_reduce(Reduction reduction, const Array& array, const ReduceOptions& options);
 
+/// `value` is the array's Var or Stddev.
+Array record_spread(const Array& value, Reduction statistic, const Array& array, const ReduceOptions& options,
+                    std::int64_t ddof);
+
 void taped_assign(const Array& target, const Operand& source);
 void taped_scatter_add(const Array& selected, const Operand& values);
 /// `write` is scatter_min or scatter_max.
@@ -29,7 +33,8 @@ Array taped_concatenate(std::span<const Array> arrays, std::int64_t axis);
 Array taped_pad(const Array& array, const Dims& before, const Dims& after, PadMode mode, Scalar value);
 
 Array taped_scan(Reduction reduction, const Array& array, const ScanOptions& options);
-Array taped_cummax(const Array& array, const ScanOptions& options);
+/// `value` is the array's cummax or cummin.
+Array record_running_extreme(const Array& value, const Array& array, const Dims& axes);
 Array taped_sort_rows(const Array& rows, std::int64_t length);
 /// For each element, the product of the others along the axes.
 Array products_of_others(const Array& array, const Dims& axes);

@@ -33,11 +33,48 @@ module Curium
       # The linear convolution of two arrays with as many axes each. It is real unless one of them is complex.
       # @param mode [Symbol] +:full+; +:same+ for its middle, in the first array's shape; or +:valid+ for the part
       #   where one array lies wholly within the other
+      # @param axes [Integer, Array<Integer>, Range, nil] those to convolve along, or else all; the others are broadcast
       # @return [NArray]
-      def fftconvolve(a, b, mode: :full)
+      def fftconvolve(a, b, mode: :full, axes: nil)
         number = MODES.index { _1.name == mode.to_s } or
           raise ArgumentError, "fftconvolve: mode #{mode.inspect} is none of #{MODES.join(', ')}"
-        Call.open { |call| call.array(:curium_fftconvolve, id_of(:fftconvolve, a), id_of(:fftconvolve, b), number) }
+        ids = [a, b].map { id_of(:fftconvolve, _1) }
+        axes = packed(:fftconvolve, axes_of(:fftconvolve, a, axes))
+        Call.open { _1.array(:curium_fftconvolve_along, *ids, number, *axes) }
+      end
+
+      # @!method fftshift(array, axes: nil)
+      #   A spectrum with its zero frequency moved to the middle of every axis, or of +axes+.
+      # @!method ifftshift(array, axes: nil)
+      #   The inverse of {fftshift}.
+      %i[fftshift ifftshift].each do |name|
+        define_method(name) do |array, axes: nil|
+          id_of(name, array)
+          Functions.compute(name, array, Values.integers(axes_of(name, array, axes)))
+        end
+      end
+
+      # @!method fftfreq(count, spacing = 1, dtype: DFloat)
+      #   The frequency of each term of the {fft} of +count+ samples that are +spacing+ apart.
+      # @!method rfftfreq(count, spacing = 1, dtype: DFloat)
+      #   Likewise, for {rfft}.
+      %i[fftfreq rfftfreq].each do |name|
+        define_method(name) do |count, spacing = 1, dtype: DFloat|
+          generate(name, count, [Arguments.number(name, "the spacing", spacing)], dtype)
+        end
+      end
+
+      # @!method hanning(count, periodic: false, dtype: DFloat)
+      #   Hann's window; +hamming+, +blackman+ and +bartlett+ give theirs. It is symmetric, as for a filter. A periodic
+      #   one, as for a spectrogram, is that of <tt>count + 1</tt> without its last element.
+      %i[hanning hamming blackman bartlett].each do |name|
+        define_method(name) { |count, periodic: false, dtype: DFloat| generate(name, count, [periodic ? 1 : 0], dtype) }
+      end
+
+      # Kaiser's window, which narrows as +beta+ grows from 0 to 700.
+      # @return [NArray]
+      def kaiser(count, beta, periodic: false, dtype: DFloat)
+        generate(:kaiser, count, [Arguments.number(:kaiser, "beta", beta), periodic ? 1 : 0], dtype)
       end
 
       private
@@ -46,12 +83,21 @@ module Curium
       def transform(kind, rank, array, axes, lengths)
         name = rank == 1 ? kind : [kind, rank || :n].join.to_sym
         id = id_of(name, array)
-        axes &&= (axes in Range | Enumerator) ? array.__send__(:axis_list, name, [axes]) : [*axes]
+        axes &&= axes_of(name, array, axes)
         check_rank(name, array, axes, rank) if rank
-        raise ArgumentError, "#{name}: axes: names no axis" if axes&.empty?
-
         lists = [axes, lengths].flat_map { packed(name, [*_1]) }
         Call.open { |call| call.array(:curium_fft, TRANSFORMS.index(kind), id, *lists) }
+      end
+
+      # @return [Array] empty for +nil+, which the library takes for every axis
+      def axes_of(name, array, axes)
+        list = (axes in Range | Enumerator) ? array.__send__(:axis_list, name, [axes]) : [*axes]
+        axes && list.empty? ? raise(ArgumentError, "#{name}: axes: names no axis") : list
+      end
+
+      def generate(name, count, arguments, dtype)
+        count = Arguments.integer(name, "the count", count)
+        Functions.compute(name, count, *arguments, ElementType.of(dtype).number, Curium.device.index)
       end
 
       def packed(name, list)

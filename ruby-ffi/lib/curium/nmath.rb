@@ -8,6 +8,12 @@ module Curium
       define_method(operation.name) { |*arguments| apply(operation, arguments) }
     end
 
+    # @return [NArray] the standard normal distribution function
+    def ndtr(values) = Functions.compute(:ndtr, cast(values))
+
+    # @return [NArray] the inverse of {#ndtr}
+    def ndtri(probabilities) = Functions.compute(:ndtri, cast(probabilities))
+
     # @return [Array(NArray, Int32)] fractions from 0.5 up to 1, and the powers of two that they go with
     def frexp(values)
       floats = cast(values).view
@@ -54,6 +60,10 @@ module Curium
 
   # Takes each element from one of two arrays or numbers. All three are broadcast together.
   # @param mask [NArray, Array] where it is not zero, +if_true+ is taken
+  # @param dtype [Class, nil] the type of the result, or else the one in which the two are combined
   # @return [NArray]
-  def self.where(mask, if_true, if_false) = Operation[:where].apply_to_any([mask, if_true, if_false])
+  def self.where(mask, if_true, if_false, dtype: nil)
+    operands = [mask, if_true, if_false]
+    dtype ? Operation[:where].apply_for(dtype, operands) : Operation[:where].apply_to_any(operands)
+  end
 end

@@ -1,11 +1,14 @@
 # frozen_string_literal: true
 
+require_relative "random/distributions"
+
 module Curium
   # Random numbers from streams other than the process's own, which +rand+ and +rand_norm+ use.
   module Random
-    # A stream of random numbers, for arrays on one device. Any thread may draw from it. A shape is given as several
-    # arguments or as one Array; with none, the result is a number.
+    # A stream of random numbers, for arrays on one device. Any thread may draw from it.
     class Generator
+      include Distributions
+
       # Philox runs on every device and fuses with what reads it. The others are cuRAND's, and need a GPU.
       ENGINES = %i[
         philox xorwow mrg32k3a mtgp32 mt19937 sobol32 scrambled_sobol32 sobol64 scrambled_sobol64
@@ -21,15 +24,11 @@ module Curium
       # @param dimensions [Integer] of a Sobol engine's points; if there are several, the last axis of every shape
       # @param device [Device, String, Symbol]
       def initialize(seed: nil, engine: :philox, dimensions: 1, device: Curium.device)
-        number = ENGINES.index { _1.name == engine.to_s } or
+        known = ENGINES.find { _1.name == engine.to_s } or
           raise ArgumentError, "engine #{engine.inspect} is none of #{ENGINES.join(', ')}"
         raise TypeError, "a seed is an Integer or nil, not #{Shown[seed]}" unless seed in Integer | nil
 
-        @engine = ENGINES[number]
-        @device = Devices.find(device)
-        @owner = Call.open do |call|
-          call.object(:curium_generator_new, number, @device.index, seed && [seed].pack("Q"), integer(dimensions))
-        end
+        start(known, Devices.find(device), seed, integer(dimensions))
       end
 
       # @return [Integer] the one that was given, or else the one that was chosen, with which a run can be repeated
@@ -40,71 +39,84 @@ module Curium
         end
       end
 
-      # @return [NArray, Float] floats from +low+ up to, but without, +high+
-      def uniform(*shape, low: 0, high: 1, dtype: DFloat)
-        draw(:curium_generator_uniform, shape, dtype) { reals(low:, high:) }
-      end
-
-      # @return [NArray, Float]
-      def normal(*shape, mean: 0, stddev: 1, dtype: DFloat)
-        draw(:curium_generator_normal, shape, dtype) { reals(mean:, stddev:) }
-      end
-
-      # @return [NArray, Float] numbers whose logarithms are normal, with that mean and standard deviation
-      def log_normal(*shape, mean: 0, stddev: 1, dtype: DFloat)
-        draw(:curium_generator_log_normal, shape, dtype) { reals(mean:, stddev:) }
-      end
-
-      # @return [NArray, Integer] from +low+ up to, but without, +high+, each as likely as any other
-      def integers(*shape, high:, low: 0, dtype: Int64)
-        reals(low:, high:)
-        draw(:curium_generator_integers, shape, dtype) do |call|
-          next [call.values([low]), nil] if high == 2**64 && dtype == UInt64 # no curium_value holds that
-
-          call.values([low, high]).then { [_1, _1 + Values::SIZE] }
-        end
-      end
-
-      # @return [NArray, Integer] counts; the type must have room for every one that could come
-      def poisson(*shape, mean: 1, dtype: Int64) = draw(:curium_generator_poisson, shape, dtype) { reals(mean:) }
-
       # @param source [Integer, NArray, Array]
       # @return [NArray] the integers below a count, or a copy of an array's rows, in a random order
       def permutation(source)
-        return shuffled(Curium.with_device(device) { NArray.cast(source) }) if source in NArray | Array
-
-        Call.open { |call| call.array(:curium_generator_permutation, @owner.id, integer(source)) }
+        from_rows(:permutation, source) do |count|
+          Call.open { _1.array(:curium_generator_permutation, @owner.id, count) }
+        end
       end
+
+      # @param source [Integer, NArray, Array] a count, for the integers below it; or an array, for its rows
+      # @param p [NArray, Array, nil] a weight for each, which need not add up to 1
+      # @param replace [Boolean] false takes none of them twice
+      # @return [NArray, Numeric] so many of them, chosen at random
+      def choice(source, *shape, p: nil, replace: true)
+        weights = p && on_device(p)
+        from_rows(:choice, source) do |count|
+          Call.open do |call|
+            call.array(:curium_generator_choice, @owner.id, *packed(shape), count, weights ? Handle.id_of(weights) : 0,
+                       replace ? 1 : 0)
+          end
+        end
+      end
+
+      # How far the stream has got. Only Philox tells that, and so only it can be copied or dumped.
+      # @return [Hash{Symbol => Integer}] +:seed+ and +:counter+
+      def state
+        Call.open do |call|
+          call.invoke(:curium_generator_state, @owner.id, call.output, call.output + 8)
+          %i[seed counter].zip(call.output.read_array_of_uint64(2)).to_h
+        end
+      end
+
+      # Goes on from the {#state} of any generator, on any device. The keys may be Strings, as they are after JSON.
+      def state=(state)
+        words = state.transform_keys(&:to_s).values_at("seed", "counter") if state.is_a?(Hash)
+        unless words&.all? { _1.is_a?(Integer) && _1.between?(0, (2**64) - 1) }
+          raise ArgumentError, "a generator's state has a seed and a counter of 64 bits, but this is #{Shown[state]}"
+        end
+
+        Call.open { _1.invoke(:curium_generator_restore, @owner.id, *words) }
+      end
+
+      # @return [Hash] the {#state}. As an array is, a generator is loaded onto the current device.
+      def marshal_dump = state
+
+      # Becomes the generator that {#marshal_dump} described.
+      def marshal_load(state) = resume(state, Curium.device)
 
       def inspect = "#<#{self.class} #{engine} on #{device}>"
 
       private
 
-      # A copy would share the stream, which +dup+ should not do.
-      def initialize_copy(_original) = raise(TypeError, "cannot copy a Generator; make another with the same seed")
+      # A copy gives the same numbers as the original, from a stream of its own.
+      def initialize_copy(original) = resume(original.state, original.device)
 
-      def draw(function, shape, dtype)
-        shape = shape.flatten(1)
-        Call.open do |call|
-          call.array(function, @owner.id, ElementType.of(dtype).number, Values.pack(shape), shape.size, *yield(call))
-        end.extract
+      def start(engine, device, seed, dimensions)
+        @engine = engine
+        @device = device
+        @owner = Call.open do |call|
+          call.object(:curium_generator_new, ENGINES.index(engine), device.index, seed && [seed].pack("Q"), dimensions)
+        end
       end
 
-      def shuffled(array)
-        raise ArgumentError, "permutation: the array has no axis to shuffle" if array.ndim.zero?
+      def resume(state, device)
+        start(:philox, device, 0, 1)
+        self.state = state
+      end
+
+      # The block gets a count, and gives indices below it.
+      def from_rows(method, source)
+        return yield(integer(source)).extract unless source in NArray | Array
+
+        array = on_device(source)
+        raise ArgumentError, "#{method}: the array has no axis to take rows from" if array.ndim.zero?
         if array.device != device
-          raise DeviceError, %(permutation: the array is on #{array.device}; move it with to("#{device}"))
+          raise DeviceError, %(#{method}: the array is on #{array.device}; move it with to("#{device}"))
         end
 
-        array[permutation(array.shape.first), false].dup
-      end
-
-      def reals(**numbers)
-        numbers.map do |name, number|
-          next number.to_f if number.is_a?(Numeric) && number.real?
-
-          raise TypeError, "#{name} must be a real number, not #{number.class}"
-        end
+        array.take(yield(array.shape.first), axis: 0)
       end
 
       def integer(number)

@@ -34,6 +34,16 @@ TEST_P(Functions, Compute) {
   EXPECT_THAT(values(max_index(counting({2, 3}), {{1}})), ElementsAre(2, 5));
 }
 
+TEST_P(Functions, ContractAndTake) {
+  const Array square = counting({2, 2}) + 1;
+  EXPECT_THAT(values(einsum("ij,kj->ki", {square, square * 2})), ElementsAre(10, 22, 22, 50));
+  EXPECT_EQ(tensordot(square, square, {0, 1}, {1, 0}).item<double>(), 29);
+  EXPECT_THAT(values(take(square, array({1, 1}, device()), 1)), ElementsAre(2, 2, 4, 4));
+  EXPECT_THAT(values(floor_mod(square, -3)), ElementsAre(-2, -1, 0, -2));
+  put_along_axis(square, argmax(square, {.axes = {1}, .keepdims = true}), 0);
+  EXPECT_THAT(values(square), ElementsAre(1, 0, 3, 0));
+}
+
 TEST_P(Functions, FuseWithWhatReadsThem) {
   const Array row = counting({64});
   const Array total = sum(triu(outer(row, row)) + eye({64, 64}, DType::DFloat, device()));

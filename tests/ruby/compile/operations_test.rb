@@ -22,6 +22,38 @@ class CompiledOperationsTest < CompileTestCase
     end
   end
 
+  on_each_device "contractions, and the indexing and numbers that NumPy has" do
+    assert_replays(->(n) { [sample(n, 6, 6), Int32[[n % 6, -1, 2]], n + 0.3] }) do |m, picks, number|
+      m.put_along_axis(picks, number)
+      [Curium.einsum("ij,kj,kl->li", m, m, m), Curium.einsum("ii", m), m.take(picks, axis: 0), m.take(m.argmax),
+       m.take_along_axis(picks), m.sliding_window(3).sum(axis: 2), NArray.stack([m, m]), Curium.meshgrid(m, picks),
+       Curium.unravel_index(m.argmax, m.shape), m.isin(m[0..1, true]), m.isin(number), Curium.lexsort([m, m > 0]),
+       m.sort(descending: true), m.cummin, Curium.interp(m, m[0, true].sort, m[1, true], left: number),
+       Curium.interp(number, [0, 9], [1, 2]), m.gradient(number), m[true, 0..2].cross(picks),
+       m.isclose(number, atol: number), m.floor_div(number), m.floor_mod(number), picks.floor_mod(m.argmin - 40),
+       m.round(1), m.var(ddof: 0), (m > 0) * number, (m > 0) - m.argmax, m.percentile([5, 95]), m.logsumexp,
+       NMath.ndtri(NMath.ndtr(m)), FFT.fftshift(m) * FFT.kaiser(6, 5)]
+    end
+  end
+
+  on_each_device "every distribution, with arrays as parameters too", signatures: false do
+    generators = Array.new(2) { Curium::Random::Generator.new(seed: 3) }
+    block = lambda do |random, x|
+      [random.normal(mean: x), random.exponential(3), random.gamma(400, 5, shape: x), random.beta(a: x, b: 2),
+       random.poisson(mean: x), random.binomial(n: 40, p: x / (x + 1)), random.choice(5, 9, p: x),
+       random.choice(x, 2, p: x, replace: false)]
+    end
+    function = Curium.compile(&block)
+    CALLS.times do |number|
+      x = sample(number, 5).abs * 9
+      assert_equal bits_of(block.call(generators.first, x)), bits_of(function.call(generators.last, x))
+    end
+    assert_error(ArgumentError, /gamma: the shape must be/) do
+      function.call(generators.last, -sample(1, 5).abs).first.to_a
+    end
+    assert_refused(/generator's state/, generators.first) { |random| [random.state] }
+  end
+
   on_each_device "stencils in place, small and large" do
     [12, 300].each do |side|
       assert_replays(->(n) { [sample(n, side, side)] }, calls: 4) do |u|

@@ -23,10 +23,31 @@ class GradientsOfOperationsTest < GradientTestCase
     cummax: ->(a, _) { [a.cummax, a.cummax(axis: 0)] }, dot_as: ->(a, b) { a.dot(b.transpose, dtype: DFloat) },
     sum_as: ->(a, _) { a.sum(axis: 0, dtype: DFloat) }, eye: ->(a, _) { DFloat.zeros(3, 3).eye(a[0]) },
     min_index: ->(a, _) { a[a.min_index(axis: 0)] }, max_index: ->(a, _) { a[a.max_index] },
-    sort_index: ->(a, _) { a[a.sort_index] }
+    sort_index: ->(a, _) { a[a.sort_index] }, cummin: ->(a, _) { [a.cummin, a.cummin(axis: 0)] },
+    tensordot: ->(a, b) { [Curium.tensordot(a, b), Curium.tensordot(a, b, [0, 0])] },
+    take: ->(a, _) { [a.take([[2, 0], [2, 2]], axis: 1), a.take([5, 5])] },
+    take_along_axis: ->(a, _) { a.take_along_axis([[2, 2, 0, 1]]) },
+    sliding_window: ->(a, _) { [a.sliding_window(2), NMath.exp(a).transpose.flatten.sliding_window(3)[1.., true]] },
+    stack: ->(a, b) { NArray.stack([a, b, a], axis: 1) },
+    meshgrid: ->(a, b) { Curium.meshgrid(a[0, true], b.transpose) },
+    argwhere: ->(a, _) { a.take(a.argwhere) }, isin: ->(a, b) { a * ~a.isin(b) },
+    lexsort: ->(a, b) { a.take_along_axis(Curium.lexsort([a, b])) },
+    sort_descending: ->(a, _) { a.sort(axis: 1, descending: true) },
+    argsort_descending: ->(a, _) { a.take_along_axis(a.argsort(descending: true)) },
+    partition: ->(a, _) { a.partition(1) }, argpartition: ->(a, _) { a.take_along_axis(a.argpartition(1)) },
+    interp: ->(a, b) { Curium.interp(a, b[0, true].sort, b[1, true], right: a[0]) },
+    gradient: ->(a, b) { [*a.gradient(b[0] + 2), a.gradient((b[0, true] + 2).cumsum, axis: 1, edge_order: 2)] },
+    cross: ->(a, b) { a.cross(b[0, true]) }, isclose: ->(a, b) { a * a.isclose(b, atol: 0.5) },
+    allclose: ->(a, b) { a.allclose(b) ? a : b }, floor_div: ->(a, b) { a * a.floor_div(b) },
+    floor_mod: ->(a, b) { [a.floor_mod(b), a.floor_mod(-0.3)] }, round_digits: ->(a, _) { a * a.round(1) },
+    var_with_ddof: ->(a, _) { a.var(axis: 1, ddof: 0) }, stddev_with_ddof: ->(a, _) { a.stddev(ddof: 2) },
+    percentiles: ->(a, _) { a.percentile([10, 75], axis: 1) }, logsumexp: ->(a, _) { [a.logsumexp, a.logsumexp(0)] },
+    ndtr: ->(a, _) { NMath.ndtr(a) }, ndtri: ->(a, _) { NMath.ndtri((a * 0.45) + 0.5) },
+    fftshift: ->(a, _) { FFT.fftshift(a) }, ifftshift: ->(a, _) { FFT.ifftshift(a) }
   }.freeze
   CONSTANT_FUNCTIONS = %i[linspace logspace triu_indices tril_indices diag_indices edges_as_compared
-                          stop_gradient].freeze
+                          stop_gradient unravel_index fftfreq rfftfreq hanning hamming blackman bartlett
+                          kaiser].freeze
 
   OPERATIONS.each do |name, arity, domain, result|
     next if %w[Bits Integers Complexes].include?(domain) || result == "Complex"
@@ -131,6 +152,29 @@ class GradientsOfOperationsTest < GradientTestCase
       [stack.dot(matrix), matrix.dot(stack), stack.dot(vector), vector.dot(matrix), vector.dot(vector),
        stack.dot(stack.transpose(0, 2, 1)), Linalg.matrix_power(stack[0, true, 0..1], 3)]
     end
+  end
+
+  on_each_device "contractions", signatures: false do
+    assert_derivatives(spread(2, 2, 3), spread(3, 2, seed: 2), spread(3, seed: 3)) do |stack, matrix, vector|
+      [Curium.einsum("iij", stack), Curium.einsum("ij->ji", matrix), Curium.einsum("bij,jk->kib", stack, matrix),
+       Curium.einsum("...j,jk,l->l...k", stack, matrix, vector), Curium.einsum("bij,jb,j", stack, matrix, vector)]
+    end
+  end
+
+  on_each_device "products of windows, put_along_axis, and masks in arithmetic", signatures: false do
+    assert_derivatives(spread(2, 3), spread(2, 2, seed: 2)) do |a, b|
+      [a.flatten[0..3].sliding_window(2).dot(b), (a > 0) * a, a.put_along_axis([[2, 0], [1, 1]], b)]
+    end
+  end
+
+  on_each_device "draws, by the parameters that shift and scale them", signatures: false do
+    assert_derivatives(spread(3), spread(2, 1, within: 1.0..2.0, seed: 2)) do |centre, scale|
+      random = Curium::Random::Generator.new(seed: 1)
+      [random.normal(mean: centre, stddev: scale), random.uniform(low: centre, high: scale), random.exponential(scale:),
+       random.log_normal(mean: centre), random.gamma(shape: 2, scale:), random.choice(centre, 4, p: centre.abs),
+       centre * random.poisson(mean: scale)]
+    end
+    assert_raises(GradientError) { Curium.grad { Curium::Random::Generator.new.gamma(shape: _1).sum }.call(DFloat[2]) }
   end
 
   on_each_device "solvers", signatures: false do

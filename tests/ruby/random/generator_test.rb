@@ -106,8 +106,6 @@ class GeneratorTest < CuriumTest
     assert_error(ArgumentError, /philox has no dimensions/) { Generator.new(dimensions: 2) }
     assert_error(ArgumentError, /1 to 20000 dimensions, not 0/) { Generator.new(engine: :sobol32, dimensions: 0) }
     assert_error(DeviceError, /cuRAND's engines run on a GPU/) { Generator.new(engine: :xorwow) }
-    assert_error(TypeError, /cannot copy/) { Generator.new.dup }
-    assert_error(TypeError, /cannot dump/) { Marshal.dump([Generator.new]) }
   end
 
   on_cpu "a forked child has its own stream, unless there was a seed", signatures: false do

@@ -6,16 +6,17 @@ require "curium"
 module EveryMethod
   include Curium
 
-  # Their results say how an array is stored, or they have no use but with a file or another library.
+  # Their results say how an array is stored, or they have no use but with a file or another library. A call of
+  # `cross` needs other shapes, and is in FUNCTIONS.
   LEFT_OUT = %i[contiguous? fortran_contiguous? data_pointer to_dlpack dlpack_device free save to_numo marshal_load
-                mark_swapped new_narray reshape!].freeze
+                mark_swapped new_narray reshape! cross].freeze
 
   WRITERS = %i[[]= copy_from eye fill imag= indgen logseq rand rand_norm real= scatter_add scatter_max scatter_min
-               seq set_imag set_real store store_binary tril! triu!].freeze
+               seq set_imag set_real store store_binary tril! triu! put_along_axis].freeze
 
   WITH_ARRAY = %i[% & * ** + - / < << <= == > >= >> ^ | append close_to concatenate copy_from copysign cov divmod dot eq
                   ge gt inner kron le lt mask mulsum ne nearly_eq outer pow scatter_add scatter_max scatter_min
-                  store].freeze
+                  store allclose floor_div floor_mod isclose isin].freeze
 
   # The arguments of the rest that need some.
   ARGUMENTS = {
@@ -24,7 +25,8 @@ module EveryMethod
     insert: [0, 1], logseq: [0, 0], new_fill: [1], pad: [1], percentile: [30], poly: [1, 2], rand: [1, 9],
     :real= => [1], repeat: [2], reshape: [nil], roll: [1], searchsorted: [5], set_imag: [1], set_real: [1],
     slice: [0, true], split: [2], store_binary: ["\1" * 256], swapaxes: [0, -1], tile: [2], to: ["cpu"], topk: [1],
-    vsplit: [2]
+    vsplit: [2], argpartition: [1], partition: [1], put_along_axis: [[[0]], 1], sliding_window: [2], take: [[0, 0]],
+    take_along_axis: [[[0]]], to_json: [{ allow_nan: true }]
   }.freeze
 
   # Each takes two arrays of one shape.
@@ -33,7 +35,14 @@ module EveryMethod
       needed = Linalg.method(name).parameters.count { _1[0] == :req }
       [:"Linalg.#{name}", ->(*pair) { Linalg.send(name, *pair.first(needed)) }]
     end,
-    **FFT.singleton_methods.to_h { |name| [:"FFT.#{name}", ->(a, _) { FFT.send(name, a) }] },
+    **FFT.singleton_methods.select { FFT.method(_1).parameters.first.last == :array }
+         .to_h { |name| [:"FFT.#{name}", ->(a, _) { FFT.send(name, a) }] },
+    "Curium.einsum": ->(a, b) { Curium.einsum("ij,kj,jj->ki", a, b, a) },
+    "Curium.interp": ->(a, b) { Curium.interp(a, b.flatten.sort, a.flatten) },
+    "Curium.lexsort": ->(a, b) { Curium.lexsort([a, b]) },
+    "Curium.meshgrid": ->(a, b) { Curium.meshgrid(a[0, true], b[true, 0]) },
+    "NArray.stack": ->(a, b) { NArray.stack([a, b]) },
+    cross: ->(a, b) { a[true, 1..3].cross(b[true, 0..2]) },
     "FFT.fftconvolve": ->(a, b) { FFT.fftconvolve(a, b) },
     "Linalg.lu_inv": ->(a, _) { Linalg.lu_inv(a, Array(1..a.shape.fetch(0, 0))) },
     "Linalg.lu_solve": ->(a, b) { Linalg.lu_solve(a, Array(1..a.shape.fetch(0, 0)), b) },

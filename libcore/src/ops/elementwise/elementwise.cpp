@@ -99,6 +99,9 @@ class Application {
       }
     }
     DType type = of_arrays.value_or(of_numbers);
+    // Masks have no arithmetic of their own, so they count as the integers 0 and 1.
+    const bool is_arithmetic = op_ >= Op::Add && op_ <= Op::Negate;
+    if (type == DType::Bit && is_arithmetic) type = is_inexact(of_numbers) ? DType::Int32 : of_numbers;
     for (const Operand& operand : values) {
       if (operand.scalar() != nullptr) type = detail::promote(type, *operand.scalar());
       if (operand.is_list()) type = promote_by_kind(type, operand.array()->dtype());

@@ -55,8 +55,7 @@ Array diff(const Array& array, std::int64_t order, std::int64_t axis) {
 Array mulsum(const Array& a, const Operand& b, const ReduceOptions& options) {
   check_numbers("mulsum", a);
   const EngineGuard guard(engine_of(a));
-  const bool is_plain_array = b.array() != nullptr && !b.is_list();
-  const DType dtype = is_plain_array ? promote(a.dtype(), b.array()->dtype()) : kind_beside(a.dtype(), b);
+  const DType dtype = type_beside(a.dtype(), b);
   const DType wide = formula_type(dtype, b);
   const Array left = a.cast(wide);
   const Array right = cast_operand(b, wide, a.device());

@@ -177,6 +177,12 @@ bool converts_safely(const Operand& operand, DType dtype) {
                                     : is_element(*operand.scalar(), dtype);
 }
 
+DType type_beside(DType dtype, const Operand& operand) {
+  if (operand.scalar() != nullptr) return promote(dtype, *operand.scalar());
+  const DType other = operand.array()->dtype();
+  return operand.is_list() ? promote_by_kind(dtype, other) : curium::promote(dtype, other);
+}
+
 Array cast_operand(const Operand& operand, DType dtype, Device device) {
   if (operand.array() != nullptr) return operand.array()->cast(dtype);
   const Scalar& number = *operand.scalar();

@@ -14,6 +14,9 @@ namespace curium::detail {
 /// Whether the operand means the same to every operation once it is converted to `dtype`.
 bool converts_safely(const Operand& operand, DType dtype);
 
+/// The type in which an array of `dtype` is combined with the operand.
+DType type_beside(DType dtype, const Operand& operand);
+
 /// As `Array::cast`, for a number of any size too.
 Array cast_operand(const Operand& operand, DType dtype, Device device);
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <bit>
-#include <functional>
 
 #include "array/view.hpp"
 #include "curium/elementwise.hpp"
@@ -8,6 +7,7 @@
 #include "curium/fft.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/fft/passes.hpp"
+#include "ops/shape/axis_group.hpp"
 #include "support/message.hpp"
 
 namespace curium {
@@ -28,17 +28,29 @@ std::int64_t quick_length(std::int64_t needed) {
   return best;
 }
 
-void check_operands(const Array& a, const Array& b, ConvolutionMode mode) {
+void check_operands(const Array& a, const Array& b) {
   check_signal("fftconvolve", a);
   check_signal("fftconvolve", b);
   check_same_device("fftconvolve", a, b);
   if (a.rank() != b.rank()) {
     fail<ArgumentError>("fftconvolve: shapes {} and {} have different numbers of axes", a.shape(), b.shape());
   }
-  if (mode == ConvolutionMode::Valid && !std::ranges::equal(a.shape(), b.shape(), std::less_equal()) &&
-      !std::ranges::equal(a.shape(), b.shape(), std::greater_equal())) {
-    fail<ArgumentError>("fftconvolve: neither of shapes {} and {} fits within the other", a.shape(), b.shape());
+}
+
+/// The axes that are not convolved are broadcast.
+void check_lengths(const Dims& a, const Dims& b, const AxisGroup& convolved, ConvolutionMode mode) {
+  bool is_shorter = false;
+  bool is_longer = false;
+  for (std::int64_t axis = 0; axis < std::ssize(a); ++axis) {
+    if (convolved.contains(axis)) {
+      is_shorter |= a[axis] < b[axis];
+      is_longer |= a[axis] > b[axis];
+    } else if (a[axis] != b[axis] && std::min(a[axis], b[axis]) != 1) {
+      fail<ShapeError>("fftconvolve: shapes {} and {} do not broadcast on axis {}, which is not convolved", a, b, axis);
+    }
   }
+  if (mode == ConvolutionMode::Valid && is_shorter && is_longer)
+    fail<ArgumentError>("fftconvolve: neither of shapes {} and {} fits within the other", a, b);
 }
 
 /// The part of the full convolution that the mode takes along one axis.
@@ -60,15 +72,17 @@ Array circular_convolution(const Array& a, const Array& b, const FftOptions& opt
 
 }  // namespace
 
-Array fftconvolve(const Array& a, const Array& b, ConvolutionMode mode) {
-  check_operands(a, b, mode);
+Array fftconvolve(const Array& a, const Array& b, ConvolutionMode mode, const Dims& axes) {
+  check_operands(a, b);
+  const AxisGroup convolved("fftconvolve", a.shape(), axes);
+  check_lengths(a.shape(), b.shape(), convolved, mode);
   const DType common = promote(a.dtype(), b.dtype());
   const DType dtype = is_complex(common) ? common : real_type(complex_type(common));
 
   // Along an axis where one has a single element, convolving is multiplying.
   FftOptions options;
   for (std::size_t axis = 0; axis < a.rank(); ++axis) {
-    if (std::min(a.shape()[axis], b.shape()[axis]) == 1) continue;
+    if (!convolved.contains(axis) || std::min(a.shape()[axis], b.shape()[axis]) == 1) continue;
     options.axes.push_back(static_cast<std::int64_t>(axis));
     options.lengths.push_back(quick_length(a.shape()[axis] + b.shape()[axis] - 1));
   }
@@ -77,6 +91,7 @@ Array fftconvolve(const Array& a, const Array& b, ConvolutionMode mode) {
   const Array whole = circular_convolution(a.cast(dtype), b.cast(dtype), options);
   Layout part = whole.impl().layout;
   for (std::size_t axis = 0; axis < a.rank(); ++axis) {
+    if (!convolved.contains(axis)) continue;
     const auto [begin, end] = wanted(a.shape()[axis], b.shape()[axis], mode);
     part.offset += begin * part.strides[axis];
     part.shape[axis] = end - begin;

@@ -30,16 +30,21 @@ Array fractions(Draw& draw, DType dtype) {
   return bits.cast(promote(dtype, DType::SFloat)) * std::ldexp(1.0, -kept);
 }
 
-/// In (0, 1]. Near 0 they keep a whole word's bits, so that the tail of their logarithms is long.
-Array positive_fractions(Draw& draw, DType dtype) {
-  return (draw.bits(word_for(dtype)).cast(dtype) + 0.5) * std::ldexp(1.0, -bits_in(dtype));
-}
-
-/// The upper 64 bits of each product.
-Array high_product(const Array& a, std::uint64_t b) {
+/// `Factor` is a number or an array.
+template <class Factor>
+Array upper_half_of_product(const Array& a, const Factor& b) {
   const Array inner = (a >> 32) * (b & low_half) + (((a & low_half) * (b & low_half)) >> 32);
   const Array outer = (a & low_half) * (b >> 32) + (inner & low_half);
   return (a >> 32) * (b >> 32) + (inner >> 32) + (outer >> 32);
+}
+
+/// The whole part of `count` times a fraction of 128 random bits.
+template <class Count>
+Array offsets_below(Draw& draw, const Count& count) {
+  Array carry = upper_half_of_product(draw.bits(DType::UInt64), count);
+  if (draw.is_quasirandom()) return carry;
+  const Array upper = draw.bits(DType::UInt64);
+  return upper_half_of_product(upper, count) + (upper * count + carry < carry);
 }
 
 /// Unsigned integers from 0 to `last`: the whole part of a random fraction times their count. The fraction has at
@@ -50,22 +55,46 @@ Array offsets_through(Draw& draw, std::uint64_t last) {
     const DType word = last <= low_half ? DType::UInt32 : DType::UInt64;
     return draw.bits(word) >> (bits_in(word) - std::bit_width(last));
   }
-  if (draw.is_quasirandom()) return high_product(draw.bits(DType::UInt64), count);
 
-  if (count <= low_half) {
+  if (count <= low_half && !draw.is_quasirandom()) {
     const auto product = [&] { return draw.bits(DType::UInt32).cast(DType::UInt64) * count; };
     Array carry = product() >> 32;
     for (int word = 1; word < 3; ++word) carry = (product() + carry) >> 32;
     return carry;
   }
-  const Array carry = high_product(draw.bits(DType::UInt64), count);
-  const Array upper = draw.bits(DType::UInt64);
-  return high_product(upper, count) + (upper * count + carry < carry);
+  return offsets_below(draw, count);
 }
 
 }  // namespace
 
 long double end_of(DType dtype) { return std::ldexp(1.0L, bits_in(dtype) - (is_unsigned(dtype) ? 0 : 1)); }
+
+Array positive_fractions(Draw& draw, DType dtype) {
+  return (draw.bits(word_for(dtype)).cast(dtype) + 0.5) * std::ldexp(1.0, -bits_in(dtype));
+}
+
+Array high_product(const Array& a, const Array& b) { return upper_half_of_product(a, b); }
+
+void check_pseudorandom(std::string_view operation, const Sequence& sequence) {
+  if (sequence.is_quasirandom()) fail<ArgumentError>("{} needs a pseudorandom engine, not a Sobol one", operation);
+}
+
+Array exponential_floats(Draw& draw, DType dtype) {
+  const DType working = promote(dtype, DType::SFloat);
+  if (draw.is_quasirandom()) return 0 - log1p(-fractions(draw, working));
+  return 0 - log(positive_fractions(draw, working));
+}
+
+Array uniform_floats(Draw& draw, const Array& low, const Array& high) {
+  const Array fraction = fractions(draw, low.dtype());
+  const Array from = low.cast(fraction.dtype());
+  const Array values = (fraction * (high - from) + from).cast(low.dtype());
+  return where(values < high, values, low);  // some round up to `high`
+}
+
+Array uniform_integers(Draw& draw, const Array& low, const Array& high) {
+  return offsets_below(draw, (high - low).cast(DType::UInt64)).cast(DType::Int64) + low;
+}
 
 Array uniform_floats(Draw& draw, double low, double high, DType dtype) {
   if (low == 0 && high == 1) return fractions(draw, dtype).cast(dtype);

@@ -6,6 +6,7 @@
 #include "curium/array.hpp"
 #include "graph/claims.hpp"
 #include "graph/engine_guard.hpp"
+#include "scalar/philox.hpp"
 #include "types/shape.hpp"
 
 namespace curium::detail {
@@ -21,6 +22,10 @@ class Sequence {
 
   /// Whether its numbers are spread evenly, and not independent. Each result must then rise with one word.
   virtual bool is_quasirandom() const { return false; }
+
+  /// These throw ArgumentError, unless the whole state is a key and a counter.
+  virtual scalar::RandomStream position() = 0;
+  virtual void move_to(scalar::RandomStream position) = 0;
 
   /// Throws unless it can fill that shape.
   virtual void begin(const Dims& shape) = 0;
@@ -41,6 +46,9 @@ class Draw {
   const Dims& shape() const { return shape_; }
   Engine& engine() const { return engine_; }
   bool is_quasirandom() const { return sequence_.is_quasirandom(); }
+
+  /// For the bits that follow. The sequence must not be quasirandom.
+  void resize(const Dims& shape) { shape_ = shape; }
 
   /// The next part of the sequence, as UInt32 or UInt64.
   Array bits(DType dtype) { return sequence_.bits(*this, dtype); }

@@ -19,8 +19,11 @@ namespace {
 /// From here on, the expansion is off by less than 10^-7 of a count.
 constexpr double least_expanded_mean = 0x1p20;
 
+constexpr double reach_deviations = 10;
+constexpr double reach_margin = 30;
+
 /// Counts further than this from the mean have a probability below 2^-64 between them.
-double reach_of(double mean) { return std::ceil(10 * std::sqrt(mean)) + 30; }
+double reach_of(double mean) { return std::ceil(reach_deviations * std::sqrt(mean)) + reach_margin; }
 
 /// Each probability but the last, summed with those before it, in units of 2^-64.
 std::vector<std::uint64_t> thresholds(double mean, std::int64_t first, std::int64_t last) {
@@ -61,6 +64,12 @@ Array from_expansion(Draw& draw, double mean, DType dtype) {
 }
 
 }  // namespace
+
+double greatest_poisson_mean(double count) {
+  const double root =
+      std::sqrt(count - reach_margin - 1 + (reach_deviations * reach_deviations / 4)) - (reach_deviations / 2);
+  return std::floor(root * root);
+}
 
 Array poisson_counts(Draw& draw, double mean, DType dtype) {
   if (!(mean >= 0)) fail<ArgumentError>("poisson: the mean must be 0 or more, not {}", mean);

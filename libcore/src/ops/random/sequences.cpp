@@ -31,8 +31,8 @@ class PhiloxState final : public RandomSource {
  public:
   explicit PhiloxState(std::optional<std::uint64_t> seed) { restart(seed); }
 
-  void restart(std::optional<std::uint64_t> seed) {
-    next_ = {seed.value_or(0), 0};
+  void restart(std::optional<std::uint64_t> seed, std::uint64_t counter = 0) {
+    next_ = {seed.value_or(0), counter};
     is_seeded_ = seed.has_value();
     owner_ = 0;
   }
@@ -68,6 +68,9 @@ class PhiloxSequence final : public Sequence {
 
   PhiloxState& state() const { return *state_; }
   std::uint64_t seed() override { return state_->next().key; }
+
+  scalar::RandomStream position() override { return state_->next(); }
+  void move_to(scalar::RandomStream position) override { state_->restart(position.key, position.first_counter); }
 
   void begin(const Dims& /*shape*/) override {
     const TraceState::Parameter* const recorded = parameter();
@@ -126,6 +129,8 @@ class LibrarySequence : public Sequence {
   LibrarySequence& operator=(const LibrarySequence&) = delete;
 
   std::uint64_t seed() override { return seed_; }
+  scalar::RandomStream position() override { refuse_state(); }
+  void move_to(scalar::RandomStream /*position*/) override { refuse_state(); }
   void begin(const Dims& /*shape*/) override {}
   Array bits(Draw& draw, DType dtype) override { return words(draw, dtype, draw.shape()); }
   void commit() override {}
@@ -146,6 +151,10 @@ class LibrarySequence : public Sequence {
   }
 
  private:
+  [[noreturn]] void refuse_state() const {
+    fail<ArgumentError>("cuRAND keeps the state of {} to itself; that of philox can be saved and restored", kind_);
+  }
+
   void fill(BufferRef destination, std::int64_t count) {
     const auto describe = [kind = kind_, bytes = bytes_of(count, word())] { return Work{message("{}", kind), bytes}; };
     const auto issue = [source = source_, count](CallContext& context) { source->fill(context.at(0), count); };

@@ -44,8 +44,8 @@ class TapedReduction {
 
   Array as_mean() const { return as(mean_of(wide())); }
   Array as_rms() const { return as(root_of_squares(mean_of(square(wide())))); }
-  Array as_variance() const { return as(variance()); }
-  Array as_deviation() const { return as(root_of_squares(variance())); }
+  Array as_variance(std::int64_t ddof) const { return as(variance(ddof)); }
+  Array as_deviation(std::int64_t ddof) const { return as(root_of_squares(variance(ddof))); }
   Array as_range() const { return as(max(array_, options_) - min(array_, options_)); }
 
  private:
@@ -55,16 +55,16 @@ class TapedReduction {
   Array wide() const { return without_nan(0).cast(promote(array_.dtype(), DType::SFloat)); }
   Array total(const Array& terms) const { return sum(terms, {.axes = options_.axes, .keepdims = true}); }
 
-  Array divided(const Array& totals, int fewer) const {
+  Array divided(const Array& totals, std::int64_t fewer) const {
     return options_.nan ? totals / (total(~is_nan(array_)) - fewer).cast(totals.dtype())
                         : totals / (group_.length() - fewer);
   }
   Array mean_of(const Array& terms) const { return divided(total(terms), 0); }
 
-  Array variance() const {
+  Array variance(std::int64_t ddof) const {
     const Array values = wide();
     const Array centred = values - mean_of(values);
-    return divided(total(square(options_.nan ? where(is_nan(array_), 0, centred) : centred)), 1);
+    return divided(total(square(options_.nan ? where(is_nan(array_), 0, centred) : centred)), ddof);
   }
 
   const Array& array_;
@@ -75,6 +75,12 @@ class TapedReduction {
 };
 
 }  // namespace
+
+Array record_spread(const Array& value, Reduction statistic, const Array& array, const ReduceOptions& options,
+                    std::int64_t ddof) {
+  const TapedReduction taped(array, options, value);
+  return statistic == Reduction::Var ? taped.as_variance(ddof) : taped.as_deviation(ddof);
+}
 
 Array taped_reduce(Reduction reduction, const Array& array, const ReduceOptions& options) {
   Array value = untaped([&] { return reduce(reduction, array, options); });
@@ -87,8 +93,8 @@ Array taped_reduce(Reduction reduction, const Array& array, const ReduceOptions&
     case Reduction::Mean: return taped.as_mean();
     case Reduction::Min:
     case Reduction::Max: return taped.as_extreme();
-    case Reduction::Var: return taped.as_variance();
-    case Reduction::Stddev: return taped.as_deviation();
+    case Reduction::Var: return taped.as_variance(1);
+    case Reduction::Stddev: return taped.as_deviation(1);
     case Reduction::Rms: return taped.as_rms();
     case Reduction::Ptp: return taped.as_range();
     case Reduction::ArgMin:

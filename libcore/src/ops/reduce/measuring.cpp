@@ -34,7 +34,7 @@ Bounds measure(const Array& array, Question question) {
 }
 
 bool is_all_of(const View& view, const Node& node) {
-  return !view.offsets && view.layout.distinct_size() == node.size();
+  return !view.offsets && !view.offsets_may_repeat && view.layout.distinct_size() == node.size();
 }
 
 Findings& findings_of(Node& node) {

@@ -10,6 +10,7 @@
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
+#include "curium/functions.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/derivatives.hpp"
@@ -97,7 +98,23 @@ std::pair<Reducer, Reducer> stages_of(Reducer reducer) {
   return {reducer, reducer};
 }
 
+Array spread_with_ddof(Reduction statistic, const Array& array, std::int64_t ddof, const ReduceOptions& options) {
+  if (ddof < 0) fail<ArgumentError>("{}: ddof must be 0 or more, not {}", statistic, ddof);
+  if (array.size() == 0) return reduce(statistic, array, options);  // which refuses it
+  const EngineGuard guard(engine_of(array));
+  const Array value = untaped([&] { return spread(statistic, array, options, ddof); });
+  return is_taped(array) ? record_spread(value, statistic, array, options, ddof) : value;
+}
+
 }  // namespace
+
+Array var_with_ddof(const Array& array, std::int64_t ddof, const ReduceOptions& options) {
+  return spread_with_ddof(Reduction::Var, array, ddof, options);
+}
+
+Array stddev_with_ddof(const Array& array, std::int64_t ddof, const ReduceOptions& options) {
+  return spread_with_ddof(Reduction::Stddev, array, ddof, options);
+}
 
 std::string_view to_string(Reduction reduction) { return rule_for(reduction).name; }
 

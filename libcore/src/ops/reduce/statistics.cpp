@@ -33,11 +33,12 @@ Array stored_if_costly(const Array& values, const Dims& axes) {
 /// The sums of squares behind a variance or a root mean square. They are in double precision, and of scaled elements.
 class Squares {
  public:
-  Squares(Reduction statistic, const Array& array, const ReduceOptions& options)
+  Squares(Reduction statistic, const Array& array, const ReduceOptions& options, std::int64_t ddof)
       : group_(to_string(statistic), array.shape(), options.axes),
         along_{.axes = options.axes, .keepdims = true},
         shape_(group_.reduced_shape(options.keepdims)),
         is_centred_(statistic != Reduction::Rms),
+        ddof_(ddof),
         missing_(options.nan && is_inexact(array.dtype()) ? std::optional(is_nan(array)) : std::nullopt),
         count_(missing_ ? sum(~*missing_, {options.axes, options.keepdims}).cast(DType::DFloat)
                         : full({}, group_.length(), DType::DFloat, array.device())) {}
@@ -46,7 +47,9 @@ class Squares {
 
   /// Whether `one_pass_variance` is as accurate as two passes.
   bool suits_one_pass(const Array& values) const {
-    return is_centred_ && !missing_ && values.dtype() == DType::SFloat && group_.length() <= most_for_one_pass;
+    const bool can_rescale = ddof_ == 1 || group_.length() > std::max<std::int64_t>(ddof_, 1);
+    return is_centred_ && !missing_ && can_rescale && values.dtype() == DType::SFloat &&
+           group_.length() <= most_for_one_pass;
   }
 
   /// Sums the deviations from one of the elements, in double precision. That element is at most sqrt(n) standard
@@ -66,7 +69,10 @@ class Squares {
       const Array middle = element_at(0.5);
       origin = maximum(minimum(origin, middle), minimum(maximum(origin, middle), element_at(1)));
     }
-    return reduce_by(Reducer::Variance, node_view(values.cast(DType::DFloat) - origin), group_, output, shape_);
+    const NodeView deviations = node_view(values.cast(DType::DFloat) - origin);
+    if (ddof_ == 1) return reduce_by(Reducer::Variance, deviations, group_, output, shape_);
+    const Array of_sample = reduce_by(Reducer::Variance, deviations, group_, DType::DFloat, shape_);
+    return (of_sample * (group_.length() - 1) / (group_.length() - ddof_)).cast(output);
   }
 
   /// Of real elements, or of one part of complex ones, times a power of two.
@@ -79,7 +85,7 @@ class Squares {
                                   : mean(values, along_);
     // The mean is rounded, so the deviations do not quite add up to 0. Their sum says what that adds to the squares.
     const Array moments = moments_of(scaled - centre);
-    return maximum_or_nan(imag(moments) - square(real(moments)) / count_, 0) / maximum(count_ - 1, 0);
+    return maximum_or_nan(imag(moments) - square(real(moments)) / count_, 0) / maximum(count_ - ddof_, 0);
   }
 
  private:
@@ -97,6 +103,7 @@ class Squares {
   ReduceOptions along_;
   Dims shape_;
   bool is_centred_;
+  std::int64_t ddof_;
   std::optional<Array> missing_;
   Array count_;
 };
@@ -116,8 +123,8 @@ Array shifted_to_floats(const Array& array, const Dims& axes) {
   return (array - min(array, {.axes = axes, .keepdims = true})).cast(DType::UInt64).cast(DType::DFloat);
 }
 
-Array spread(Reduction statistic, const Array& array, const ReduceOptions& options) {
-  const Squares squares(statistic, array, options);
+Array spread(Reduction statistic, const Array& array, const ReduceOptions& options, std::int64_t ddof) {
+  const Squares squares(statistic, array, options, ddof);
   const bool is_centred = statistic != Reduction::Rms;
   const DType usual = is_inexact(array.dtype()) ? real_type(array.dtype()) : DType::DFloat;
   const Array floats = is_centred ? shifted_to_floats(array, options.axes) : array;

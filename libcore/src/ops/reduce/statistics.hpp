@@ -17,8 +17,8 @@ inline DType statistic_type(DType dtype, const Dims& shape, const ReduceOptions&
 /// Builds a reduction whose arguments have been checked.
 Array reduce_by(Reducer reducer, NodeView source, const AxisGroup& reduced, DType output, const Dims& shape);
 
-/// Var, Stddev or Rms.
-Array spread(Reduction statistic, const Array& array, const ReduceOptions& options);
+/// Var, Stddev or Rms. The first two divide by the count less `ddof`.
+Array spread(Reduction statistic, const Array& array, const ReduceOptions& options, std::int64_t ddof = 1);
 
 Array peak_to_peak(const Array& array, const ReduceOptions& options);
 

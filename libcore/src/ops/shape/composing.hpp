@@ -7,6 +7,7 @@
 #include "curium/array.hpp"
 #include "curium/error.hpp"
 #include "support/message.hpp"
+#include "types/promotion.hpp"
 
 namespace curium::detail {
 
@@ -14,6 +15,9 @@ namespace curium::detail {
 inline void check_numbers(std::string_view operation, const Array& array) {
   if (array.dtype() == DType::Bit) fail<TypeError>("{} is not defined for Bit", operation);
 }
+
+/// The type of a function with fractions: that of floats or complex numbers, or else DFloat.
+constexpr DType inexact_type(DType dtype) { return is_inexact(dtype) ? dtype : DType::DFloat; }
 
 /// The lengths, after as many of 1 as make up the rank.
 Dims with_leading_ones(const Dims& lengths, std::size_t rank);

@@ -79,10 +79,9 @@ Array taped_scan(Reduction reduction, const Array& array, const ScanOptions& opt
 }
 
 /// The latest of equal elements gets the cotangent.
-Array taped_cummax(const Array& array, const ScanOptions& options) {
-  Array value = untaped([&] { return cummax(array, options); });
+Array record_running_extreme(const Array& value, const Array& array, const Dims& axes) {
   if (value.size() == 0) return value;
-  const Rows rows(array, options.axes);
+  const Rows rows(array, axes);
   const Array is_new = rows.of((array == value) | (is_nan(array) & is_nan(value)));
   const Array places = seq({is_new.shape()[1]}, 0, 1, DType::Int64, array.device());
   return record_as(value, rows.back(taken_along_rows(rows.of(array), cummax(where(is_new, places, 0), {.axes = {1}}))));

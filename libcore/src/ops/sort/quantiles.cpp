@@ -4,6 +4,7 @@
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
+#include "curium/functions.hpp"
 #include "curium/shaping.hpp"
 #include "curium/sorting.hpp"
 #include "graph/engine_guard.hpp"
@@ -26,6 +27,9 @@ class Samples {
         shape_(group_.reduced_shape(options.keepdims)),
         sorted_(sort_rows(group_.to_rows(array), group_.length())),
         keeps_nan_(options.nan && is_float(array.dtype())) {}
+
+  /// That of a result.
+  std::size_t axis_count() const { return shape_.size(); }
 
   /// The rank of the last element that counts, or 0 if none does.
   Array last_rank() const {
@@ -69,6 +73,25 @@ Array midpoint(const Array& low, const Array& high) {
   return where(rounded_down < 0, rounded_down + (differing & 1), rounded_down);
 }
 
+void check_percent(double percent) {
+  const bool is_in_range = percent >= 0 && percent <= 100;
+  if (!is_in_range) fail<ArgumentError>("percentile: {} is out of range; give a number from 0 to 100", percent);
+}
+
+Array interpolated_at(const Samples& samples, const Operand& percent, DType dtype, const ReduceOptions& options) {
+  // A rank that is whole but for rounding must not reach for its neighbour, which may be infinite.
+  const Array rough_rank = samples.last_rank() * percent / 100;
+  const Array rank = where(nearly_equal(rough_rank, rint(rough_rank)), rint(rough_rank), rough_rank);
+  const Array low = samples.at(floor(rank).cast(DType::Int64)).cast(DType::DFloat);
+  const Array high = samples.at(ceil(rank).cast(DType::Int64)).cast(DType::DFloat);
+  const Array share = fraction(rank);
+  const Array gap = high - low;
+  const Array inside = where(is_finite(gap), low + share * gap, low * (1 - share) + high * share);
+  const Array between = where(low == high, low, inside);
+  return samples.unless_nan(
+      between.cast(is_float(dtype) ? statistic_type(dtype, between.shape(), options) : DType::DFloat));
+}
+
 }  // namespace
 
 Array median(const Array& array, const ReduceOptions& options) {
@@ -80,21 +103,23 @@ Array median(const Array& array, const ReduceOptions& options) {
 }
 
 Array percentile(const Array& array, double percent, const ReduceOptions& options) {
-  const bool is_in_range = percent >= 0 && percent <= 100;
-  if (!is_in_range) fail<ArgumentError>("percentile: {} is out of range; give a number from 0 to 100", percent);
+  check_percent(percent);
+  const EngineGuard guard(engine_of(array));
+  return interpolated_at(Samples("percentile", array, options), percent, array.dtype(), options);
+}
+
+Array percentiles(const Array& array, const std::vector<Scalar>& percents, const ReduceOptions& options) {
+  std::vector<double> numbers;
+  numbers.reserve(percents.size());
+  for (const Scalar& percent : percents) {
+    if (percent.is_complex()) throw TypeError("percentile: the percents must be real, not complex");
+    check_percent(numbers.emplace_back(percent.as<double>()));
+  }
   const EngineGuard guard(engine_of(array));
   const Samples samples("percentile", array, options);
-  // A rank that is whole but for rounding must not reach for its neighbour, which may be infinite.
-  const Array rough_rank = samples.last_rank() * percent / 100;
-  const Array rank = where(nearly_equal(rough_rank, rint(rough_rank)), rint(rough_rank), rough_rank);
-  const Array low = samples.at(floor(rank).cast(DType::Int64)).cast(DType::DFloat);
-  const Array high = samples.at(ceil(rank).cast(DType::Int64)).cast(DType::DFloat);
-  const Array share = fraction(rank);
-  const Array gap = high - low;
-  const Array inside = where(is_finite(gap), low + share * gap, low * (1 - share) + high * share);
-  const Array between = where(low == high, low, inside);
-  return samples.unless_nan(
-      between.cast(is_float(array.dtype()) ? statistic_type(array.dtype(), between.shape(), options) : DType::DFloat));
+  Dims shape = Dims::filled(samples.axis_count() + 1, 1);
+  shape[0] = std::ssize(numbers);
+  return interpolated_at(samples, curium::array(numbers, shape, array.device()), array.dtype(), options);
 }
 
 }  // namespace curium

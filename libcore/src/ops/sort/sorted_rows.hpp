@@ -11,6 +11,9 @@ namespace curium::detail {
 /// Throws TypeError unless the type is an integer or a float.
 void check_ordered(std::string_view operation, DType dtype);
 
+/// A type with the same order that can be sorted, for the operations that take masks too.
+constexpr DType sortable_type(DType dtype) { return dtype == DType::Bit ? DType::UInt8 : dtype; }
+
 /// A new array of the same shape, with each `length` elements in row-major order sorted.
 Array sort_rows(const Array& rows, std::int64_t length);
 /// Likewise, with where in their row they came from, in `index_type(length)`.

@@ -32,6 +32,11 @@ module Curium
       Curium.with_device(arguments.find { _1.is_a?(NArray) }&.device || Curium.device, &)
     end
 
+    # @return [Array<NArray>] the arguments, of which Ruby Arrays and numbers are cast beside the first array
+    def self.arrays_from(arguments)
+      arguments.all?(NArray) ? arguments : beside(arguments) { arguments.map { NArray.cast(_1) } }
+    end
+
     # Whether NMath has it.
     def math? = @math
 
@@ -78,7 +83,7 @@ module Curium
 
     # Beside floats, a real number takes their type as it would by a cast.
     def needs_no_cast?(type, first, others)
-      first.instance_of?(type) && !first.inplace? && others.size == @arity - 1 &&
+      first.instance_of?(type) && !first.inplace? && @arity <= 2 && others.size == @arity - 1 &&
         others.all? { _1.instance_of?(type) || ((_1 in Float | Integer) && Handle.of(first).type.inexact?) }
     end
 

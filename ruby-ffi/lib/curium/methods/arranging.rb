@@ -22,6 +22,18 @@ module Curium
         view_from(:curium_array_squeeze, Values.pack(axes), axes.size)
       end
 
+      # @param length [Integer] of each window
+      # @param step [Integer] from the start of one to the start of the next
+      # @return [NArray] a frozen view in which +axis+ counts the windows, and a new last axis runs through each
+      # @example
+      #   prices.sliding_window(30).mean(axis: -1)
+      def sliding_window(length, axis: -1, step: 1)
+        arguments = { length:, axis:, step: }.map do |name, value|
+          Arguments.integer(:sliding_window, "the #{name}", value)
+        end
+        compute_named(:sliding_window, *arguments).freeze
+      end
+
       # Moves the elements along axes. Those that leave one end enter at the other.
       # @param shift [Integer, Array<Integer>] how many places, or how many for each axis
       # @param axis [Integer, Array<Integer>, nil] +nil+ moves them through the row-major order

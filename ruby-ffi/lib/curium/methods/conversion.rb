@@ -20,6 +20,15 @@ module Curium
       # @return [Array] the elements as nested Arrays
       def to_a = nest_elements(empty? ? [] : Transfer.elements(self))
 
+      # @return [Array, Numeric] what stands for the array in JSON: {#to_a}, or with no axes, the number
+      def as_json(*) = ndim.zero? ? read_item : to_a
+
+      # @return [String] the elements as JSON. As for a Float, NaN and infinity raise unless they are allowed.
+      def to_json(...)
+        require "json"
+        as_json.to_json(...)
+      end
+
       # @return [Numeric, self] the value of an array with no axes; any other array as it is
       def extract = ndim.zero? ? read_item : self
 

@@ -73,7 +73,7 @@ module Curium
       extend OperationMethods
       operations add: :+, subtract: :-, multiply: :*, divide: :/, power: %i[** pow], negate: :-@,
                  abs: :abs, square: :square, reciprocal: :reciprocal, sign: :sign, conj: %i[conj conjugate],
-                 floor: :floor, ceil: :ceil, round: :round, trunc: :trunc, rint: :rint,
+                 floor: :floor, ceil: :ceil, trunc: :trunc, rint: :rint,
                  nearly_equal: %i[nearly_eq close_to]
     end
 
@@ -94,6 +94,13 @@ module Curium
       %i[& | ^].each do |name|
         define_method(name) { |other| super((other in NArray | Array) ? on_own_device { Bit.cast(other) } : other) }
       end
+    end
+
+    # The arithmetic of Bit, whose elements count as 0 and 1. Beside another mask or an Integer, that is as Int32.
+    module MaskArithmetic
+      extend OperationMethods
+
+      operations add: :+, subtract: :-, multiply: :*, divide: :/, modulo: :%, power: :**, negate: :-@
     end
 
     # The element-wise operations of the integer types.
@@ -135,7 +142,7 @@ module Curium
     Numbers.include(Arithmetic)
     Reals.include(RealArithmetic)
     Logical.include(Logic)
-    Bits.include(BitLogic)
+    Bits.include(BitLogic, MaskArithmetic)
     Integers.include(Shifts)
     Inexact.include(InexactArithmetic)
     Floats.include(FloatArithmetic)

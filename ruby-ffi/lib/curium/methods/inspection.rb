@@ -22,6 +22,9 @@ module Curium
         "#{heading}\n#{ndim.zero? ? element_text(read_item) : rows_text}"
       end
 
+      # @return [String] as {#inspect}, so that +puts+ shows the values
+      def to_s = inspect
+
       # @param pattern [String, nil] for String#%, or else the elements look as in +inspect+
       # @return [Array] the elements as Strings, in nested Arrays
       def format_to_a(pattern = nil)

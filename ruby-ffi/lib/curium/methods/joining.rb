@@ -19,6 +19,13 @@ module Curium
         Call.open { |call| call.array(:curium_concatenate, ids, arrays.size, axis) }
       end
 
+      # Joins parts of one shape along a new axis.
+      # @return [NArray]
+      def stack(parts, axis: 0)
+        arrays = arrays_to_join(Arguments.list(:stack, "the parts", parts))
+        Functions.compute(:stack, arrays, Arguments.integer(:stack, "the axis", axis))
+      end
+
       # Joins along the first axis. A vector is a row.
       def vstack(parts) = stack_lifted(:vstack, parts, 0, %i[new new], %i[new all])
 

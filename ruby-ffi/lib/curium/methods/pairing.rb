@@ -11,6 +11,11 @@ module Curium
       # @return [NArray] the Kronecker product: a block of <tt>self[i, j] * other</tt> for each element
       def kron(other) = compute_named(:kron, as_any_array(other))
 
+      # @return [NArray] the cross products of the vectors of 3 along an axis; the others are broadcast
+      def cross(other, axis: -1)
+        compute_named(:cross, as_any_array(other), Arguments.integer(:cross, "the axis", axis))
+      end
+
       # @return [Numeric, NArray] +mulsum+ along one axis
       def inner(other, axis: -1) = check_numbers(:inner).mulsum(other, axis:)
     end

@@ -19,9 +19,15 @@ module Curium
       extend ReductionMethods
       reductions :mean
 
-      # The sample variance, which divides by n - 1; its square root; and the root of the mean square. They give
-      # the type of a float's or a complex number's parts, or else DFloat.
-      reductions :var, :stddev, :rms
+      # The root of the mean square. As +var+ and +stddev+ do, it gives the type of a float's or a complex number's
+      # parts, or else DFloat.
+      reductions :rms
+
+      # @param ddof [Integer] it divides by the count less this: 1 for a sample, and 0 for a population, as NumPy does
+      def var(*axes, ddof: 1, **options) = reduce_spread(:var, axes, ddof, **options)
+
+      # The square root of {#var}.
+      def stddev(*axes, ddof: 1, **options) = reduce_spread(:stddev, axes, ddof, **options)
 
       private
 
@@ -33,6 +39,13 @@ module Curium
 
         deferred = Deferring.reduction(number, @handle_id, axes[0], flags) if axes.size == 1
         deferred || reduce_to_array(name, axes, keepdims:, nan:).extract
+      end
+
+      def reduce_spread(name, axes, ddof, **options)
+        return reduce_named(name, axes, **options) if ddof.equal?(1)
+        raise TypeError, "#{name}: ddof must be an Integer, not #{Shown[ddof]}" unless ddof.is_a?(Integer)
+
+        compute_reduction(:"#{name}_with_ddof", [ddof], axes, **options)
       end
 
       def reduce_to_number(reduction, flags)
@@ -82,17 +95,20 @@ module Curium
       end
     end
 
-    # The reductions of every type but Bit. With <tt>nan: true</tt> they skip NaN.
-    module Accumulations
-      extend ReductionMethods
-      reductions :prod
-
+    # The sum of numbers, or of a mask's ones. With <tt>nan: true</tt> it skips NaN.
+    module Sums
       # @param dtype [Class, nil] the type to convert the elements to, and of the result
       def sum(*axes, dtype: nil, **options)
         return reduce_named(:sum, axes, **options) unless dtype
 
         compute_reduction(:sum_as, [ElementType.of(dtype).number], axes, **options)
       end
+    end
+
+    # The reductions of every type but Bit. With <tt>nan: true</tt> they skip NaN.
+    module Accumulations
+      extend ReductionMethods
+      reductions :prod
     end
 
     # The reductions of the integer and float types. They skip NaN, unless +nan+ is set.
@@ -134,9 +150,9 @@ module Curium
     end
 
     NArray.include(Reductions)
-    Numbers.include(Accumulations)
+    Numbers.include(Sums, Accumulations)
     Reals.include(Extrema)
     Inexact.include(CompensatedSums)
-    Bits.include(Counts)
+    Bits.include(Sums, Counts)
   end
 end

@@ -31,6 +31,17 @@ module Curium
       end
     end
 
-    Reals.include(Searching)
+    # Membership, for the integer and float types and Bit.
+    module Membership
+      # @param candidates [NArray, Enumerable, Numeric] of any shape
+      # @return [Bit] whether each element equals one of them, by value. NaN equals none.
+      def isin(candidates)
+        is_listed = candidates.is_a?(Enumerable) && !candidates.is_a?(NArray)
+        compute_named(:isin, as_operand(is_listed ? Arguments.list(:isin, "the candidates", candidates) : candidates))
+      end
+    end
+
+    Bits.include(Membership)
+    Reals.include(Searching, Membership)
   end
 end

@@ -29,7 +29,7 @@ module Curium
         transpose(order)
       end
 
-      # @param lengths [Array<Integer, nil>] one may be +nil+, for whatever is left
+      # @param lengths [Array<Integer, nil>] one may be -1 or +nil+, for whatever is left
       # @return [NArray] a copy
       def reshape(*lengths)
         lengths = listed_lengths(lengths)
@@ -97,10 +97,10 @@ module Curium
 
       # With -1 for whatever is left.
       def listed_lengths(lengths)
-        return lengths if lengths.all?(Integer) && (lengths.min || 0) >= 0
+        return lengths if lengths.all?(Integer) && (lengths.min || 0) >= -1
 
         lengths = lengths.flatten
-        if lengths.grep(Numeric).any? { Values.int64(_1).negative? }
+        if lengths.grep(Numeric).any? { Values.int64(_1).negative? && _1 != -1 }
           raise ArgumentError, "reshape: shape #{lengths} has a negative length"
         end
 

@@ -2,7 +2,19 @@
 
 require_relative "along_axes"
 
+# Putting elements in order.
 module Curium
+  # The positions along an axis that sort by the last key, its ties by the key before, and so on, as in NumPy.
+  # @param keys [Array<NArray, Array>, NArray] of one shape; or an array whose rows they are
+  # @return [Int32, Int64]
+  # @example
+  #   Curium.lexsort([minutes, hours])
+  def self.lexsort(keys, axis: -1)
+    keys = Array.new(keys.shape.first) { keys[_1, false] } if keys.is_a?(NArray) && keys.ndim > 1
+    arrays = Operation.arrays_from(Arguments.list(:lexsort, "the keys", keys))
+    Functions.compute(:lexsort, arrays, Arguments.integer(:lexsort, "the axis", axis))
+  end
+
   module Methods
     # Putting integers and floats in order. NaN comes after every number.
     module Sorting
@@ -11,9 +23,12 @@ module Curium
       # rubocop:disable Lint/UnusedMethodArgument -- Numo takes +keepdims+ and +nan+ here too
 
       # Without axes it sorts all the elements, and keeps the shape.
+      # @param descending [Boolean] from the greatest on, with NaN still last
       # @return [NArray] a new array, or the receiver if that is marked +inplace+
-      def sort(*axes, axis: nil, keepdims: false, nan: false)
+      def sort(*axes, axis: nil, descending: false, keepdims: false, nan: false)
         axes = chosen_axes(:sort, axes, axis)
+        return replacing_if_inplace { compute_named(:sort_descending, Values.integers(axes)) } if descending
+
         replacing_if_inplace { |call| call.array(:curium_sort, handle_id, Values.pack(axes), axes.size) }
       end
 
@@ -29,9 +44,22 @@ module Curium
       # The positions along an axis that would sort it. Equal elements keep their order.
       # @param axis [Integer, nil] +nil+ sorts the flattened array
       # @return [Int32, Int64]
-      def argsort(along = -1, axis: along)
-        axis.nil? ? flatten.argsort : sorting_order(chosen_axes(:argsort, [], axis))
+      def argsort(along = -1, axis: along, descending: false)
+        return flatten.argsort(descending:) if axis.nil?
+
+        axes = chosen_axes(:argsort, [], axis)
+        descending ? compute_named(:argsort_descending, Values.integers(axes)) : sorting_order(axes)
       end
+
+      # A copy in which the element at each rank is the one that a sort puts there, with none greater before it and none
+      # less after it. It costs a sort; {#topk} is quicker for a few of the least or the greatest.
+      # @param ranks [Integer, Array<Integer>]
+      # @param axis [Integer, nil] +nil+ flattens the array
+      # @return [NArray]
+      def partition(ranks, axis: -1) = partition_named(:partition, ranks, axis)
+
+      # @return [Int32, Int64] the positions along the axis that give a {#partition}
+      def argpartition(ranks, axis: -1) = partition_named(:argpartition, ranks, axis)
 
       # The +count+ greatest elements along an axis, from the greatest on. Equal ones keep their order.
       # @param largest [Boolean] false gives the least instead, from the least on
@@ -50,8 +78,14 @@ module Curium
 
       # The value +percent+ of the way through the sorted elements, interpolated linearly.
       # It skips NaN, unless +nan+ is set.
+      # @param percent [Numeric, Array<Numeric>, NArray] several share one sort, and give a new first axis
       # @return [Numeric, NArray] floats, but as in Numo, the 100th percentile of integers has their type
       def percentile(percent, **options)
+        if percent.is_a?(Array) || (percent.is_a?(NArray) && percent.ndim > 0)
+          percents = percent.to_a.map { Arguments.number(:percentile, "a percent", _1) }
+          return compute_reduction(:percentiles, [percents], [], **options)
+        end
+
         percent == 100 ? max(**options) : quantile_named(:percentile, [Float(percent)], [], **options)
       end
 
@@ -61,6 +95,11 @@ module Curium
         axes = chosen_axes(name, axes, axis)
         arguments += [Values.pack(axes), axes.size, reduce_flags(keepdims, nan)]
         Call.open { |call| call.array(:"curium_#{name}", handle_id, *arguments) }.extract
+      end
+
+      def partition_named(name, ranks, axis)
+        ranks = [*ranks].map { Arguments.integer(name, "a rank", _1) }
+        Functions.compute(name, axis ? self : flat_view, ranks, Arguments.integer(name, "the axis", axis || 0))
       end
 
       def sorting_order(axes)

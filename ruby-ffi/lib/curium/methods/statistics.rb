@@ -18,6 +18,13 @@ module Curium
       def max_index(*axes, **options) = compute_reduction(:max_index, [], axes, **options)
     end
 
+    # Sums of numbers that are held as their logarithms, for the integer and float types.
+    module LogarithmicSums
+      # The logarithm of the sum of exponentials, none of which overflows. It takes axes and options as +sum+ does.
+      # @return [Float, NArray]
+      def logsumexp(*axes, **options) = compute_reduction(:logsumexp, [], axes, **options)
+    end
+
     # Sums of products, for every type but Bit.
     module ProductSums
       # Multiplies and sums with no temporary. Unlike +sum+, it keeps an integer type.
@@ -30,7 +37,7 @@ module Curium
       end
     end
 
-    Reals.include(Ranges)
+    Reals.include(Ranges, LogarithmicSums)
     Numbers.include(ProductSums)
   end
 end

@@ -5,12 +5,12 @@ module Curium
   class << self
     # Starts the work that computes the arrays. It does not wait for a GPU, which makes one pass for reductions of one
     # shape over a common source.
-    # @return [Array<NArray>] the arrays
-    def evaluate(*arrays)
-      raise TypeError, "evaluate: expected arrays, not #{arrays.grep_v(NArray).first.class}" unless arrays.all?(NArray)
-
+    # @param values [Array<NArray, Array, Hash>] in Arrays and Hashes, whatever is no array is passed over
+    # @return [Array] the arguments
+    def evaluate(*values)
+      arrays = values.all?(NArray) ? values : Results.arrays_given(:evaluate, values)
       Call.open { |call| call.invoke(:curium_evaluate_all, arrays.map { Handle.id_of(_1) }.pack("Q*"), arrays.size) }
-      arrays
+      values
     end
 
     # Waits for the work that has been started, on every device.

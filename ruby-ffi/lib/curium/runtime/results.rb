@@ -3,8 +3,6 @@
 module Curium
   # The arrays in the value of a user's block.
   module Results
-    MOST_AT_ONCE = 1024 # a splat goes on the stack
-
     # @return [Array<NArray>] those that the value reaches through Arrays and Hashes
     def self.arrays_in(value)
       seen = {}.compare_by_identity
@@ -19,11 +17,17 @@ module Curium
       seen.keys.grep(NArray)
     end
 
+    # As that, for a method's arguments, which must be arrays, Arrays or Hashes.
+    def self.arrays_given(method, arguments)
+      wrong = arguments.index { !(_1 in NArray | Array | Hash) } or return arrays_in(arguments)
+
+      raise TypeError, "#{method}: expected arrays, not #{arguments[wrong].class}; they may be in Arrays and Hashes"
+    end
+
     # Evaluates those that have elements.
     # @return the value
     def self.evaluate(value)
-      arrays = arrays_in(value).select { Handle.of(_1).flag?(ABI::ARRAY_ALLOCATED) }
-      arrays.each_slice(MOST_AT_ONCE) { Curium.evaluate(*_1) }
+      Curium.evaluate(arrays_in(value).select { Handle.of(_1).flag?(ABI::ARRAY_ALLOCATED) })
       value
     end
   end

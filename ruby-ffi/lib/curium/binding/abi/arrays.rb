@@ -24,6 +24,7 @@ module Curium
     curium_array_store: %i[uint64 pointer],
     curium_array_set: %i[uint64 pointer int32 pointer],
     curium_scatter_add: %i[uint64 pointer int32 pointer],
+    curium_put_along_axis: %i[uint64 uint64 pointer int64],
     curium_scatter_extreme: %i[uint64 pointer int32 pointer int32],
     curium_array_free: %i[uint64],
     curium_array_load: %i[string int32 pointer],

@@ -3,6 +3,7 @@
 module Curium
   ABI.declare(
     curium_linalg_dot: %i[uint64 uint64 int32 pointer],
+    curium_einsum: %i[string pointer int32 int32 pointer],
     curium_linalg_matmul: %i[uint64 uint64 int32 pointer],
     curium_linalg_matrix_power: %i[uint64 int64 pointer],
     curium_linalg_expm: %i[uint64 int32 pointer],
