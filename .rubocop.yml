@@ -22,9 +22,10 @@ Style/NumericPredicate:
 Naming/MethodParameterName:
   MinNameLength: 1
 
-# The older gems' names, and CUDA's.
+# The older gems' names, CUDA's, and Ruby's own.
 Naming/MethodName:
   Exclude:
+    - "ruby-ffi/lib/curium/kernels/library/*"
     - "ruby-ffi/lib/curium/compat/**/*"
 
 Naming/ClassAndModuleCamelCase:

@@ -32,6 +32,8 @@ OTHERS = [
   Section.new("fft_and_random", :gpu, "transforms and random numbers, beside CuPy"),
   Section.new("files", :any, "saving and loading named arrays, beside a plain write and read"),
   Section.new("garbage", :any, "a loop that discards large results"),
+  Section.new("kernels", :gpu, "kernels written in Ruby, beside CUDA C++, Numba and CuPy's labelling"),
+  Section.new("cpu_kernels", :cpu, "the same on one thread, beside plain Ruby, and the host's time for a call"),
   Section.new("launch", :gpu, "a call of a user's kernel, beside CuPy's RawKernel"),
   Section.new("linalg", :any, "products and factorisations, beside CuPy or NumPy"),
   Section.new("networks", :gpu, "GPT-2, MiniLM, ResNet-18 and attention, beside PyTorch and torch.compile"),

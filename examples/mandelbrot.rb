@@ -1,26 +1,20 @@
 # frozen_string_literal: true
 
-# Draws the Mandelbrot set with a CUDA kernel, colours it with array code, and writes a PNG file.
+# Draws the Mandelbrot set with a kernel written in Ruby, colours it with array code, and writes a PNG file.
 #
 #   bin/run examples/mandelbrot.rb [PICTURE.png [WIDTH]]
 
 require "curium"
 require "zlib"
 
-SOURCE = <<~CUDA
-  // How many steps each point takes to escape, smoothed; 0 for one that never does.
-  __global__ void escape(float* steps, int width, int height, double2 centre, double pixel) {
-    const int x = blockIdx.x * blockDim.x + threadIdx.x;
-    const int y = blockIdx.y * blockDim.y + threadIdx.y;
-    if (x >= width || y >= height) return;
+LIMIT = 1000
 
-    const double2 c{centre.x + (x - (width - 1) / 2.0) * pixel, centre.y - (y - (height - 1) / 2.0) * pixel};
-    double2 z = c;
-    int step = 1;
-    for (; step < LIMIT && z.x * z.x + z.y * z.y < 1e4; ++step) z = {z.x * z.x - z.y * z.y + c.x, 2 * z.x * z.y + c.y};
-    steps[y * width + x] = step == LIMIT ? 0 : step + 2 - log2(log2(hypot(z.x, z.y)));
-  }
-CUDA
+# How many steps a point takes to escape, smoothed; 0 for one that never does.
+escape = Curium.kernel do |x, y|
+  z = c = Complex(x, y)
+  steps = (1...LIMIT).find { (z = (z * z) + c).abs2 > 1e4 }
+  steps ? steps + 3 - Math.log2(Math.log2(z.abs)) : 0
+end
 
 # @return [Curium::UInt8] rows of pixels, each with its red, green and blue
 def colour(steps)
@@ -42,10 +36,10 @@ abort "usage: mandelbrot.rb [PICTURE.png [WIDTH]], with a width from 4 to 32768"
 height = width * 3 / 4
 
 begin
-  program = Curium::Program.new(SOURCE, defines: { LIMIT: 1000 })
-  steps = Curium::SFloat.new(height, width)
   pixel = 3.2 / width
-  program.escape(steps, width, height, Complex(-0.7, 0), pixel, block: [16, 16]) # the grid covers the array
+  x = Curium::DFloat.new(width).seq(-0.7 - (pixel * (width - 1) / 2), pixel)
+  y = Curium::DFloat.new(height, 1).seq(pixel * (height - 1) / 2, -pixel)
+  steps = escape.call(x, y).evaluate
   File.binwrite(path, png(colour(steps)))
   puts "wrote #{path}, #{width} by #{height}; the set's area is about #{(steps.eq(0).count_true * (pixel**2)).round(2)}"
 rescue Curium::DeviceError, SystemCallError => e

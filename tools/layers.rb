@@ -10,7 +10,7 @@ module Layers
   # The layers of the public headers. Any other declares operations.
   PUBLIC = {
     "support" => %w[dims error toolkit version],
-    "types" => %w[dtype op op_table scalar],
+    "types" => %w[dtype op op_table scalar scalar_code],
     "device" => %w[cooperation device launch linalg_options origin profiler random_engine stats stream],
     "array" => %w[array index scope sharing],
     "transforms" => %w[compile curium gradients]

@@ -60,6 +60,18 @@ class CuPy(NumPy):
         self.xp.cuda.runtime.deviceSynchronize()
 
 
+class Numba(CuPy):
+    """Its kernels work on CuPy's arrays."""
+
+    def __init__(self):
+        super().__init__()
+        import numba
+        import numpy
+
+        numpy.row_stack = numpy.vstack  # Numba's CUDA target uses this name, which NumPy 2.5 lacks
+        self.version = f"Numba {numba.__version__}"
+
+
 class PyTorch(NumPy):
     def __init__(self):
         import torch
@@ -89,4 +101,11 @@ class CompiledPyTorch(PyTorch):
         return self.xp.compile(function)
 
 
-LIBRARIES = {"NumPy": NumPy, "numexpr": NumExpr, "CuPy": CuPy, "PyTorch": PyTorch, "torch.compile": CompiledPyTorch}
+LIBRARIES = {
+    "NumPy": NumPy,
+    "numexpr": NumExpr,
+    "CuPy": CuPy,
+    "Numba": Numba,
+    "PyTorch": PyTorch,
+    "torch.compile": CompiledPyTorch,
+}

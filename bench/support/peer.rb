@@ -4,7 +4,7 @@ require "json"
 
 # A Python process that runs the cases of one file in bench/peers, in one library.
 class Peer
-  LIBRARIES = %w[CuPy PyTorch torch.compile NumPy numexpr].freeze
+  LIBRARIES = %w[CuPy Numba PyTorch torch.compile NumPy numexpr].freeze
   SERVER = File.expand_path("../peers/serve.py", __dir__)
 
   attr_reader :library

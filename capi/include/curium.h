@@ -39,6 +39,7 @@
 #include "curium/profiler.h"
 #include "curium/programs.h"
 #include "curium/random.h"
+#include "curium/scalar_kernels.h"
 #include "curium/snippets.h"
 #include "curium/streams.h"
 #include "curium/toolkit.h"

@@ -66,6 +66,11 @@ curium_deferral curium_defer_reduce(curium_array result, curium_reduction reduct
   });
 }
 
+curium_deferral curium_defer_scalar_kernel(curium_array result, curium_scalar_kernel kernel,
+                                           const curium_value* arguments, int32_t count) {
+  return fill(result, [&] { return detail::try_to_defer(scalar_kernel_at(kernel), operands_from(arguments, count)); });
+}
+
 curium_deferral curium_array_weigh(curium_array array) {
   try {
     const Array named = array_at(array);

@@ -8,6 +8,7 @@
 #include "curium.h"
 #include "curium/array.hpp"
 #include "curium/compile.hpp"
+#include "curium/scalar_kernel.hpp"
 #include "curium/stream.hpp"
 
 namespace curium::capi {
@@ -57,6 +58,9 @@ Kind object_at(curium_handle handle, const char* kind_name) {
 }
 
 inline Trace trace_at(curium_handle handle) { return object_at<Trace>(handle, "a trace"); }
+inline ScalarKernel scalar_kernel_at(curium_handle handle) {
+  return object_at<ScalarKernel>(handle, "a scalar kernel");
+}
 inline Stream stream_at(curium_handle handle) { return object_at<Stream>(handle, "a stream"); }
 
 }  // namespace curium::capi

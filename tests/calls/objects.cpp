@@ -179,6 +179,25 @@ curium_tape Objects::differentiate_sum() {
   return tape;
 }
 
+curium_scalar_kernel Objects::scalar_kernel(Object object) {
+  const curium_value variable{CURIUM_VALUE_NONE, {}};
+  const std::int64_t real = CURIUM_DFLOAT;
+  if (object == Object::Negation) {
+    const curium_scalar_register value{real, variable};
+    const std::array<std::int64_t, 12> words{
+        CURIUM_SCALAR_APPLY, 0, CURIUM_OP_NEGATE, 0, 1, 0, CURIUM_SCALAR_RETURN, -1, 0, 0, 1, 0};
+    return from(curium_scalar_kernel_new, "negation", &value, 1, 1, nullptr, 0, &real, 1, nullptr, 0, words.data(),
+                words.size(), 0);
+  }
+  const std::array<curium_scalar_register, 2> registers{{{CURIUM_INT64, variable}, {real, variable}}};
+  const curium_scalar_memory memory{real, 1, 0};
+  const curium_scalar_failure failure{CURIUM_ERROR_INDEX, "index ", " is outside"};
+  const std::array<std::int64_t, 18> words{
+      CURIUM_SCALAR_CONVERT, 1, 0, 0, 1, 0, CURIUM_SCALAR_STORE, -1, 0, 0, 2, 0, 1, CURIUM_SCALAR_RETURN, -1, 0, 0, 0};
+  return from(curium_scalar_kernel_new, "numbering", registers.data(), 2, 1, &memory, 1, nullptr, 0, &failure, 1,
+              words.data(), words.size(), 0);
+}
+
 curium_handle Objects::make_other(Object object) {
   using enum Object;
   Objects& all = *this;
@@ -195,6 +214,8 @@ curium_handle Objects::make_other(Object object) {
     case Tape: return from(curium_tape_begin, std::array{all[Vector]}.data(), 1);
     case Archive: return from(curium_archive_open, scratch_path("vector.safetensors").c_str());
     case DoneTape: return differentiate_sum();
+    case Negation:
+    case Numbering: return scalar_kernel(object);
     case ReductionKernel:
       return from(curium_reduction_kernel_new, "T x", "T y", "x * x", "a + b", "y = a", "0", "squares", "", "");
     default: break;

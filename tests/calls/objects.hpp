@@ -44,6 +44,8 @@ enum class Object : std::uint8_t {
   Kernel,   ///< (double const*, double*, int)
   ElementwiseKernel,
   ReductionKernel,
+  Negation,   ///< a scalar kernel of one DFloat
+  Numbering,  ///< a scalar kernel that stores each index in an array of DFloat
   Trace,      ///< open, of Vector, and with no call made
   Recording,  ///< of Vector times a parameter
   Tape,       ///< open, of Vector
@@ -70,6 +72,7 @@ class Objects {
   curium_handle make_other(Object object);
   curium_recording record_scaling();
   curium_tape differentiate_sum();
+  static curium_scalar_kernel scalar_kernel(Object object);
 
   curium_device device_;
   std::map<Object, curium_handle> made_;

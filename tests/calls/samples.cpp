@@ -436,6 +436,30 @@ void add_tapes(Table& table) {
   CALL(custom_gradient, the(Doubled), list({the(Vector)}), count, choice(1, INT64_MAX, 1), made);
 }
 
+curium_status deferring_scalar_kernel(curium_scalar_kernel kernel, const curium_value* arguments, std::int32_t size,
+                                      curium_array* result, curium_call* call) {
+  return defer_or(
+      result, call,
+      [&](curium_array reserved) { return curium_defer_scalar_kernel(reserved, kernel, arguments, size); },
+      [&] { return curium_scalar_kernel_map(kernel, arguments, size, result, call); });
+}
+
+void add_scalar_kernels(Table& table) {
+  const Argument variable = fields({dtype(), fixed(CURIUM_VALUE_NONE), fixed(0), fixed(0)});
+  const Argument failure = fields({choice(CURIUM_ERROR_INDEX, CURIUM_ERROR_GRADIENT, CURIUM_ERROR_ARGUMENT),
+                                   text("index "), optional(text(" is outside"))});
+  CALL(scalar_kernel_new, text("look-up"),
+       list({fields({dtype(CURIUM_INT64), fixed(CURIUM_VALUE_NONE), fixed(0), fixed(0)}), variable}), count, integer(1),
+       list({fields({dtype(), integer(1), integer(0)})}), count, list({dtype()}), count, list({failure}), count,
+       integers({CURIUM_SCALAR_LOAD, 1, 0, 0, 1, 0, CURIUM_SCALAR_RETURN, -1, 0, 0, 1, 1}), count, integer(0), made);
+  CALL(scalar_kernel_map, the(Negation), list({value(Doubled)}), count, made);
+  CALL(scalar_kernel_for_each_index, the(Numbering), list({fixed(4)}), count, list({value(Picked)}), count, device)
+      .bystanders = {Doubled};
+  using Adapted = Invoker<deferring_scalar_kernel>;
+  table.add("curium_defer_scalar_kernel", Adapted::invoke, Adapted::parameters(),
+            {the(Negation), list({value(Doubled)}), count, made});
+}
+
 void add_networks(Table& table) {
   CALL(compute, fixed(CURIUM_FUNCTION_NN_LINEAR), list({value(Centred), value(Matrix), value(Ascending), value(0)}),
        count, made);
@@ -454,7 +478,8 @@ const std::vector<Sample>& samples() {
   static const Table table = [] {
     Table all;
     for (const auto add : {add_base, add_arrays, add_writes, add_operations, add_linalg, add_random, add_kernels,
-                           add_streams_and_profiles, add_dlpack, add_deferring, add_traces, add_tapes, add_networks}) {
+                           add_streams_and_profiles, add_dlpack, add_deferring, add_traces, add_tapes, add_networks,
+                           add_scalar_kernels}) {
       add(all);
     }
     return all;

@@ -30,6 +30,8 @@
 #include "curium/random.hpp"
 #include "curium/reductions.hpp"
 #include "curium/scalar.hpp"
+#include "curium/scalar_code.hpp"
+#include "curium/scalar_kernel.hpp"
 #include "curium/scans.hpp"
 #include "curium/scatter.hpp"
 #include "curium/scope.hpp"

@@ -6,6 +6,7 @@
 #include "curium/array.hpp"
 #include "curium/op.hpp"
 #include "curium/reductions.hpp"
+#include "curium/scalar_kernel.hpp"
 
 namespace curium::detail {
 
@@ -23,6 +24,9 @@ std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like);
 
 /// As that, for `reduce`. It also gives nothing if the result has no axes, since the caller will want its number.
 std::optional<Deferred> try_to_defer(Reduction reduction, const Array& array, const ReduceOptions& options);
+
+/// As that, for `map` of a kernel with one result.
+std::optional<Deferred> try_to_defer(const ScalarKernel& kernel, std::span<const Operand> arguments);
 
 /// What an array keeps alive, for a caller that releases small ones together.
 struct Weight {

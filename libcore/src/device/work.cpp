@@ -38,6 +38,7 @@ struct Reads {
 
 /// A snippet is taken to write each of its outputs once, and to go once over each of its raw arrays.
 std::int64_t bytes_besides_steps(const Kernel& kernel) {
+  if (!kernel.has_output) return 0;
   if (kernel.snippet == nullptr)
     return bytes_of(kernel.reduction ? kernel.kept_size() : kernel.size(), kernel.output().dtype);
   std::int64_t bytes = 0;
@@ -58,8 +59,22 @@ bool loads_an_output(const Kernel& kernel, const Step& step) {
          });
 }
 
+/// A routine is taken to go once over each array that it indexes.
+std::int64_t bytes_of_memories(const Kernel& kernel, const ScalarCall& call) {
+  std::int64_t bytes = 0;
+  for (std::size_t index = 0; index < call.memories.size(); ++index) {
+    const ScalarCode::Memory& memory = call.routine->memories[index];
+    std::int64_t count = 1;
+    for (int axis = 0; axis < memory.rank; ++axis)
+      count *= std::bit_cast<MemoryAxis>(kernel.constants[call.memories[index].first_axis + axis]).length;
+    bytes += bytes_of(count, memory.dtype);
+  }
+  return bytes;
+}
+
 std::int64_t bytes_moved(const Kernel& kernel) {
   std::int64_t bytes = bytes_besides_steps(kernel);
+  for (const ScalarCall& call : kernel.calls) bytes += bytes_of_memories(kernel, call);
   for (const SiblingReduction& sibling : kernel.siblings)
     bytes += bytes_of(kernel.kept_size(), kernel.accesses[sibling.output].dtype);
   for (const ExtraOutput& extra : kernel.extra_outputs)
@@ -91,6 +106,7 @@ std::int64_t bytes_moved(DType dtype, const CountPass& pass) {
 
 Work work_of(const Kernel& kernel) {
   if (kernel.snippet != nullptr) return {std::string(kernel.snippet->name), bytes_moved(kernel)};
+  if (!kernel.has_output) return {kernel.calls.back().routine->name, bytes_moved(kernel)};
   return {.name = expression_of(kernel), .bytes = bytes_moved(kernel), .fused_type = to_string(kernel.result_type())};
 }
 

@@ -32,7 +32,8 @@ Plan plan_write(const Destination& destination, const NodePtr& source) {
 }
 
 bool is_gathered(const Edge& edge) {
-  return edge.consumer->kind == Node::Kind::Gather && !edge.consumer->is_fusible(edge);
+  const Node& reader = *edge.consumer;
+  return (reader.kind == Node::Kind::Gather || reader.kind == Node::Kind::Routine) && !reader.is_fusible(edge);
 }
 
 std::vector<Edge*> endangered_readers(const Destination& destination, const std::vector<const Node*>& writers) {

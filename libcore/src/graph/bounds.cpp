@@ -39,7 +39,7 @@ Bounds bounds_of(const NodeView& view) {
 }
 
 void infer_bounds(Node& node) {
-  if (!is_integer(node.dtype) || node.kind == Node::Kind::Call) return;
+  if (!is_integer(node.dtype) || node.kind == Node::Kind::Call || node.kind == Node::Kind::Routine) return;
   const std::optional<Bounds> exact = exact_bounds(node);
   if (exact && exact->lies_within(Bounds::of(node.dtype))) node.bounds = exact;
 }

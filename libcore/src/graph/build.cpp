@@ -22,6 +22,7 @@ NodePtr make_node(Engine& engine, Node::Kind kind, DType dtype, const Dims& shap
 void note_in_trace(Recorder& recorder, Node& node) {
   Digest digest;
   digest.add(node.kind, node.dtype, node.op, node.shape, node.reduction.reducer);
+  if (node.routine) digest.add(node.routine->digest);
   for (const Edge& edge : node.operands) {
     digest.add(edge.node->serial, edge.layout.strides, edge.layout.offset, edge.node->constant.bytes);
   }
@@ -100,6 +101,13 @@ NodePtr reduce_node(NodeView source, const ReduceSpec& reduction, DType dtype, c
   NodePtr node = make_node(source.node->engine, Node::Kind::Reduce, dtype, shape);
   node->reduction = reduction;
   return connect(std::move(node), {&source, 1});
+}
+
+NodePtr routine_node(std::shared_ptr<const ScalarRoutine> routine, std::span<NodeView> operands) {
+  const NodeView& first = operands.front();
+  NodePtr node = make_node(first.node->engine, Node::Kind::Routine, routine->outputs.front(), first.layout.shape);
+  if (!node->is_stored()) node->routine = std::move(routine);
+  return connect(std::move(node), operands);
 }
 
 std::vector<NodePtr> call_nodes(Primitive primitive, Engine& engine, std::span<const NodeView> operands,

@@ -45,6 +45,10 @@ NodePtr gather_node(NodeView offsets, NodePtr source);
 /// `source` has the kept axes first. `shape` may differ from theirs by axes of length 1.
 NodePtr reduce_node(NodeView source, const ReduceSpec& reduction, DType dtype, const Dims& shape);
 
+/// The routine has one output. The operands are its inputs, which have one shape, and then its memories. They are
+/// taken.
+NodePtr routine_node(std::shared_ptr<const ScalarRoutine> routine, std::span<NodeView> operands);
+
 /// A node for each output.
 std::vector<NodePtr> call_nodes(Primitive primitive, Engine& engine, std::span<const NodeView> operands,
                                 std::vector<Output> outputs);

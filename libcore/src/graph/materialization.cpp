@@ -141,9 +141,10 @@ void store_reductions_under(const Node& node) {
 
 CostEstimate estimate_cost(const Node& node) {
   const bool reduces = node.kind == Node::Kind::Reduce;
-  const bool is_costly =
-      node.kind == Node::Kind::Gather || (node.kind == Node::Kind::Apply && rule_of(node.op).cost == Cost::Costly);
-  CostEstimate sum{.costly = is_costly, .costly_in_full = is_costly, .expands = !reduces};
+  const bool loops = node.routine && node.routine->has_loop;  // which is worth storing, however small its operands
+  const bool is_costly = node.kind == Node::Kind::Gather || (node.routine && node.routine->is_costly) ||
+                         (node.kind == Node::Kind::Apply && rule_of(node.op).cost == Cost::Costly);
+  CostEstimate sum{.costly = is_costly, .costly_in_full = is_costly, .expands = !reduces && !loops};
   for (const Edge& edge : node.operands) {
     const CostEstimate& part = edge.node->cost;
     sum.values += part.values;

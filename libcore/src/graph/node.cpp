@@ -33,6 +33,7 @@ void Node::store(Buffer values) {
   leave_list();  // of retaining nodes
   cost = {.retained_bytes = bytes()};
   call.reset();
+  routine.reset();
   pieces.reset();
   drop_operands();
 }

@@ -69,6 +69,7 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
     Apply,     ///< `op` of the operands
     Gather,    ///< the elements of operand 1's node at the positions that operand 0 gives
     Reduce,    ///< `reduction` of operand 0
+    Routine,   ///< `routine` of its inputs, and then of the arrays that it indexes
     Call,      ///< an output of the primitive in `call`
   };
 
@@ -90,6 +91,7 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
 
   /// Whether a kernel can compute any one element from the same element of each operand.
   bool is_fusible(const Edge& operand) const {
+    if (kind == Kind::Routine) return &operand < operands.data() + routine->input_count;
     return kind != Kind::Reduce && kind != Kind::Call && (kind != Kind::Gather || &operand == operands.data());
   }
   std::int64_t size() const { return size_; }
@@ -111,6 +113,7 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   Element constant;
   ReduceSpec reduction = {};
   std::shared_ptr<const Call> call;
+  std::shared_ptr<const ScalarRoutine> routine;
   std::shared_ptr<const std::vector<Piece>> pieces;  ///< if it is a large join: see graph/joins.hpp
   RecycledVector<Edge> operands;
   Buffer buffer;

@@ -103,6 +103,30 @@ void Plan::map(std::shared_ptr<const Snippet> snippet) {
   run();
 }
 
+std::uint16_t Plan::add_routine(const std::shared_ptr<const ScalarRoutine>& routine,
+                                std::span<const NodeView> operands) {
+  ScalarCall call{routine, {}};
+  for (const NodeView& input : operands.first(routine->input_count)) call.inputs.push_back(add_value(input));
+  return add_call(std::move(call), operands.subspan(routine->input_count));
+}
+
+void Plan::run_routine(std::uint16_t step, std::span<const BufferRef> targets) {
+  kernel_.result = step;
+  kernel_.has_output = !targets.empty();
+  if (targets.empty()) return run();
+  const Layout layout = Layout::contiguous(kernel_.shape);
+  const std::vector<DType>& types = kernel_.calls.back().routine->outputs;
+  for (std::size_t index = 1; index < targets.size(); ++index) {
+    const std::uint16_t result = add_step({.kind = Step::Kind::Result,
+                                           .dtype = types[index],
+                                           .slot = static_cast<std::uint16_t>(index),
+                                           .inputs = {step}});
+    kernel_.extra_outputs.push_back({result, add_memory(writes(targets[index]), types[index], layout.strides)});
+  }
+  kernel_.accesses.front().dtype = types.front();
+  write(targets.front(), layout);
+}
+
 void Plan::run() {
   collapse_axes(kernel_);
   submit(engine_, {std::move(buffers_), KernelLaunch{std::move(kernel_)}, origin_});
@@ -138,6 +162,7 @@ std::uint16_t Plan::lower_new(Node& node, const Layout& layout) {
     case Node::Kind::Position:
       return add_step({.kind = Step::Kind::Position, .dtype = node.dtype, .slot = add_access(node, layout)});
     case Node::Kind::Random: return lower_random(node, layout);
+    case Node::Kind::Routine: return lower_routine(node, layout);
     case Node::Kind::Constant:
       return add_step({.kind = Step::Kind::Constant, .dtype = node.dtype, .slot = add_constant(node.constant)});
     case Node::Kind::Reduce:
@@ -146,6 +171,53 @@ std::uint16_t Plan::lower_new(Node& node, const Layout& layout) {
     case Node::Kind::Call: evaluate(node); return lower_new(node, layout);
     default: return lower_expression(node, layout);
   }
+}
+
+std::uint16_t Plan::lower_routine(Node& node, const Layout& layout) {
+  const std::shared_ptr<const ScalarRoutine> routine = node.routine;
+  // A loop is too dear to run for each slice of a stencil, and a failure must not depend on the part that is read.
+  const bool needs_whole = routine->has_loop || routine->may_raise();
+  bool fuses = needs_whole ? layout.size() == node.size() && !layout.repeats() : is_worth_fusing(node, layout);
+  std::vector<NodeView> operands(node.operands.begin(), node.operands.end());
+  const std::span inputs = std::span(operands).first(routine->input_count);
+  for (NodeView& input : inputs) {
+    const std::optional<Layout> composed = fuses ? compose(layout, input.layout) : std::nullopt;
+    fuses = composed.has_value();
+    if (composed) input.layout = *composed;
+  }
+  if (!fuses) {
+    evaluate(node);
+    return lower_new(node, layout);
+  }
+  ScalarCall call{routine, {}};
+  for (const NodeView& input : inputs) call.inputs.push_back(lower(input.node, input.layout));
+  return add_call(std::move(call), std::span(operands).subspan(inputs.size()));
+}
+
+std::uint16_t Plan::add_call(ScalarCall call, std::span<const NodeView> memories) {
+  const ScalarRoutine& routine = *call.routine;
+  for (std::size_t index = 0; index < memories.size(); ++index) {
+    const auto& [node, layout] = memories[index];
+    evaluate(*node);
+    engine_.lock().claim(node->claim);
+    gathered_.push_back(node);
+    const Access access{&unbound_memory, node->dtype, layout.size() > 0 ? layout.offset : 0, no_strides(kernel_.shape)};
+    call.memories.push_back({add_access(access, {node->buffer.start(), routine.is_written[index]}),
+                             static_cast<std::uint16_t>(kernel_.constants.size())});
+    call.has_wide_offsets |= node->size() > INT32_MAX;
+    for (std::size_t axis = 0; axis < layout.rank(); ++axis) {
+      add_constant(std::bit_cast<Element>(MemoryAxis{layout.shape[axis], layout.strides[axis]}));
+      call.has_wide_offsets |= layout.shape[axis] > INT32_MAX;
+    }
+  }
+  if (routine.may_raise()) {
+    call.ticket = add_constant({});
+    add_constant(to_element(routine.first_failure, DType::Int64));
+  }
+  kernel_.calls.push_back(std::move(call));
+  return add_step({.kind = Step::Kind::Routine,
+                   .dtype = routine.outputs.empty() ? DType::Bit : routine.outputs.front(),
+                   .slot = static_cast<std::uint16_t>(kernel_.calls.size() - 1)});
 }
 
 std::uint16_t Plan::lower_random(const Node& node, const Layout& layout) {

@@ -64,6 +64,11 @@ class Plan {
   std::uint16_t add_constant(const Element& value);
   void map(std::shared_ptr<const Snippet> snippet);
 
+  /// Adds a step for a scalar routine. The operands are its inputs, in the loop nest's shape, and then its memories.
+  std::uint16_t add_routine(const std::shared_ptr<const ScalarRoutine>& routine, std::span<const NodeView> operands);
+  /// Runs that step, and writes each of its outputs to a new buffer.
+  void run_routine(std::uint16_t step, std::span<const BufferRef> targets);
+
  private:
   struct Visit {
     NodePtr node;
@@ -74,6 +79,8 @@ class Plan {
   std::uint16_t lower(const NodePtr& node, const Layout& layout);
   std::uint16_t lower_new(Node& node, const Layout& layout);
   std::uint16_t lower_expression(Node& node, const Layout& layout);
+  std::uint16_t lower_routine(Node& node, const Layout& layout);
+  std::uint16_t add_call(ScalarCall call, std::span<const NodeView> memories);
   std::uint16_t lower_random(const Node& node, const Layout& layout);
   std::optional<std::uint16_t> lower_reduction(Node& node, const Layout& layout);
   std::optional<std::uint16_t> lower_piece(Node& join, const Layout& layout);

@@ -26,6 +26,7 @@ AffineStep affine_step_of_arithmetic(const Kernel& kernel, const Step& step, std
 }  // namespace
 
 AffineStep affine_step_of(const Kernel& kernel, const Step& step, const std::array<AffineStep, max_arity>& inputs) {
+  if (step.kind == Step::Kind::Routine) return std::nullopt;
   if (step.kind == Step::Kind::Position) return kernel.accesses[step.slot].strides.back();
   if (step.is_read_in_vectors()) return kernel.accesses[step.slot].strides.back() == 0 ? AffineStep(0) : std::nullopt;
   const auto used = std::span(inputs).first(step.used_inputs().size());

@@ -92,12 +92,12 @@ class Writer {
     for (const ExtraOutput& extra : kernel.extra_outputs) ++uses[extra.result];
     if (kernel.scatter) ++uses[kernel.scatter->positions];
     for (const Step& step : kernel.steps) {
-      for (const std::uint16_t input : step.used_inputs()) ++uses[input];
+      for (const std::uint16_t input : kernel.inputs_of(step)) ++uses[input];
     }
     terms_.reserve(kernel.steps.size());
     for (const Step& step : kernel.steps) {
       // Written out at each use, shared values could double the text at every step.
-      const bool is_shared = uses[terms_.size()] > 1 && !step.used_inputs().empty();
+      const bool is_shared = uses[terms_.size()] > 1 && !kernel.inputs_of(step).empty();
       terms_.push_back(is_shared ? define(term_of(step)) : term_of(step));
     }
   }
@@ -160,6 +160,8 @@ class Writer {
       case Step::Kind::Cast: return {input() == "i" ? input() : call(to_string(step.dtype), input())};
       case Step::Kind::Reduce:
         return {reduced_step(kernel_.inner_reductions[step.slot].reduction.reducer, step.inputs[0])};
+      case Step::Kind::Routine: return {call(kernel_.calls[step.slot].routine->name, arguments_of(step))};
+      case Step::Kind::Result: return {input() + "[" + std::to_string(step.slot) + "]"};
       case Step::Kind::Apply: break;
     }
     return applied(step);
@@ -182,9 +184,14 @@ class Writer {
           bracketed_if(brackets_left, left).append(infix->sign) + bracketed_if(right.binding <= infix->binding, right),
           infix->binding};
     }
-    std::string arguments = left.text;
-    for (const std::uint16_t input : step.used_inputs().subspan(1)) arguments += ", " + terms_[input].text;
-    return {call(rule_of(step.op).name, arguments)};
+    return {call(rule_of(step.op).name, arguments_of(step))};
+  }
+
+  std::string arguments_of(const Step& step) const {
+    std::string arguments;
+    for (const std::uint16_t input : kernel_.inputs_of(step))
+      arguments += (arguments.empty() ? "" : ", ") + terms_[input].text;
+    return arguments;
   }
 
   const Kernel& kernel_;

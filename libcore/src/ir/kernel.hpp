@@ -1,6 +1,7 @@
 // One pass over data, as the planner hands it to a back end.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +12,7 @@
 
 #include "curium/dims.hpp"
 #include "curium/op.hpp"
+#include "ir/scalar_routine.hpp"
 #include "support/integers.hpp"
 #include "support/recycler.hpp"
 #include "types/element_types.hpp"
@@ -50,6 +52,8 @@ struct Step {
     Cast,      ///< input 0, converted
     Apply,     ///< `op` of the inputs
     Reduce,    ///< inner reduction `slot` of input 0
+    Routine,   ///< the first result of scalar call `slot`, which lists the inputs
+    Result,    ///< result `slot` of the Routine step that is input 0
   };
 
   Kind kind;
@@ -64,7 +68,8 @@ struct Step {
 
   std::span<const std::uint16_t> used_inputs() const {
     if (kind == Kind::Apply) return {inputs.data(), rule_of(op).arity};
-    return {inputs.data(), kind == Kind::Gather || kind == Kind::Cast || kind == Kind::Reduce ? 1U : 0U};
+    const bool has_one = kind == Kind::Gather || kind == Kind::Cast || kind == Kind::Reduce || kind == Kind::Result;
+    return {inputs.data(), has_one ? 1U : 0U};
   }
 };
 
@@ -141,6 +146,18 @@ struct Kernel {
   std::optional<std::size_t> row_rank = {};
   /// If set, it is a user's code that makes the results from the steps, and that reduces them. For a GPU alone.
   std::shared_ptr<const Snippet> snippet = nullptr;
+  std::vector<ScalarCall> calls = {};
+  bool has_output = true;  ///< if not, it is there for what its one scalar call writes
+
+  std::span<const std::uint16_t> inputs_of(const Step& step) const {
+    return step.kind == Step::Kind::Routine ? calls[step.slot].inputs : step.used_inputs();
+  }
+  bool has_loop() const {
+    return std::ranges::any_of(calls, [](const ScalarCall& call) { return call.routine->has_loop; });
+  }
+  bool may_raise() const {
+    return std::ranges::any_of(calls, [](const ScalarCall& call) { return call.routine->may_raise(); });
+  }
 
   const Access& output() const { return accesses.front(); }
   DType result_type() const { return steps[result].dtype; }

@@ -78,7 +78,7 @@ std::vector<std::uint16_t> steps_for(const Kernel& kernel, std::size_t result) {
     if (!is_needed[index]) continue;
     needed.push_back(static_cast<std::uint16_t>(index));
     if (kernel.steps[index].kind == Step::Kind::Reduce) continue;
-    for (const std::uint16_t input : kernel.steps[index].used_inputs()) is_needed[input] = true;
+    for (const std::uint16_t input : kernel.inputs_of(kernel.steps[index])) is_needed[input] = true;
   }
   std::ranges::reverse(needed);
   return needed;

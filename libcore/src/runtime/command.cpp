@@ -43,13 +43,30 @@ class BufferWorkspace final : public Workspace {
   std::vector<Buffer> buffers_;
 };
 
+/// Tells the kernel's scalar routines where to report a failure.
+AlarmWatch give_tickets(Engine& engine, Kernel& kernel) {
+  const AlarmWatch watch = watch_next_launch(engine);
+  for (const ScalarCall& call : kernel.calls) {
+    if (call.routine->may_raise())
+      kernel.constants[call.ticket] = std::bit_cast<Element>(scalar::AlarmTicket{watch.alarm, watch.replay});
+  }
+  return watch;
+}
+
 // Each of these returns how many launches it counts as.
 
 int issue(Engine& engine, const BufferUses& buffers, KernelLaunch& launch) {
   Kernel& kernel = launch.kernel;
   for (std::size_t slot = 0; slot < buffers.size(); ++slot)
     kernel.accesses[slot].base = address_of(buffers[slot], engine.timeline());
+  const AlarmWatch watch = kernel.may_raise() ? give_tickets(engine, kernel) : AlarmWatch();
   profiled(engine, [&] { return work_of(kernel); }, [&] { engine.backend().run(kernel); });
+  // Results that a failure has left as zeros raise whenever they are read.
+  if (watch.alarm != nullptr && kernel.has_output && (engine.capabilities.is_asynchronous || has_failed(watch))) {
+    for (const auto& [place, is_written] : buffers) {
+      if (is_written && place.allocation != nullptr) place.allocation->watch = watch;
+    }
+  }
   if (engine.observer) engine.observer(kernel);
   return 1;
 }

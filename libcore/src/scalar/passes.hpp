@@ -71,6 +71,12 @@ struct Alarm {
   i64 replay;    ///< the replay's number, which is written last
 };
 
+/// What a launch of scalar code needs to sound an alarm. Launches are numbered among the replays.
+struct AlarmTicket {
+  Alarm* alarm;
+  i64 launch;
+};
+
 /// Puts a replay's message, which holds what changes from call to call, where its kernels read it.
 struct DeliveryPass {
   static constexpr int max_words = 64;

@@ -40,10 +40,11 @@ module SignatureChecker
     end
   end
 
-  # RBS would wrap the block in one that keeps what it is given, which a compiled block must not do.
+  # RBS would wrap the block in one that keeps what it is given, which a compiled block or a kernel must not do.
   module UnwrappedCompile
     def hook_singleton_method(owner, name, **)
-      super unless owner.name == "Curium" && (name in :compile | :grad | :value_and_grad | :custom_gradient)
+      takes_code = %i[compile grad value_and_grad custom_gradient kernel parallel].include?(name)
+      super unless owner.name == "Curium" && takes_code
     end
   end
 

@@ -86,6 +86,11 @@ std::optional<Deferred> try_to_defer(const Scalar& number, const Array& like) {
   }
 }
 
+std::optional<Deferred> try_to_defer(const ScalarKernel& kernel, std::span<const Operand> arguments) {
+  if (kernel.result_count() != 1) return std::nullopt;
+  return try_to_build(arguments, [&] { return kernel.map(arguments).front(); });
+}
+
 Weight weight_of(const Array& array) {
   const View& view = array.impl();
   const std::unique_lock held(engine_of(array).lock(), std::try_to_lock);

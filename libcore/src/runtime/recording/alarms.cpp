@@ -8,6 +8,7 @@
 #include <mutex>
 #include <vector>
 
+#include "device/caller.hpp"
 #include "runtime/allocation.hpp"
 #include "runtime/command.hpp"
 #include "runtime/engine.hpp"
@@ -30,9 +31,15 @@ struct OwnAlarm {
 
 thread_local std::vector<OwnAlarm> own_alarms;
 
+std::atomic<std::int64_t> replays = 0;
+
+Alarm common_alarm;
+std::atomic<std::int64_t> last_common_report = 0;
+
 struct Failures {
   std::mutex mutex;
-  std::map<Failure, std::int64_t> numbers;
+  std::map<std::vector<Failure>, std::int64_t> first_numbers;
+  std::vector<const Failure*> by_number{nullptr};
 };
 
 Failures& failures() {
@@ -59,21 +66,31 @@ std::int64_t failed_replay(Alarm& alarm) { return std::atomic_ref(alarm.replay).
 
 [[noreturn]] void raise(const Alarm& alarm) {
   const std::lock_guard held(failures().mutex);
-  const auto& [kind, text, after] =
-      std::ranges::find(failures().numbers, alarm.failure, &std::pair<const Failure, std::int64_t>::second)->first;
-  throw_error(kind, message("{}{}, in an earlier call of a compiled function", text,
-                            after ? message("{}{}", alarm.offender, *after) : ""));
+  const auto& [kind, text, after, is_of_replay] = *failures().by_number.at(alarm.failure);
+  throw_error(kind, message("{}{}{}", text, after ? message("{}{}", alarm.offender, *after) : "",
+                            is_of_replay ? ", in an earlier call of a compiled function" : ""));
 }
 
 }  // namespace
 
-std::int64_t number_of(const Failure& failure) {
-  const std::lock_guard held(failures().mutex);
-  return failures().numbers.try_emplace(failure, std::ssize(failures().numbers) + 1).first->second;
+std::int64_t number_of(const Failure& failure) { return first_number_of({failure}); }
+
+std::int64_t first_number_of(const std::vector<Failure>& list) {
+  auto& [mutex, first_numbers, by_number] = failures();
+  const std::lock_guard held(mutex);
+  if (const std::size_t size = by_number.size() + list.size(); size > by_number.capacity()) by_number.reserve(2 * size);
+  const auto [entry, is_new] = first_numbers.try_emplace(list, std::ssize(by_number));
+  if (is_new) {
+    for (const Failure& failure : entry->first) by_number.push_back(&failure);
+  }
+  return entry->second;
+}
+
+bool has_failed(const AlarmWatch& watch) {
+  return watch.alarm != nullptr && failed_replay(*watch.alarm) == watch.replay;
 }
 
 AlarmWatch watch_next_replay(Engine& engine) {
-  static std::atomic<std::int64_t> replays = 0;
   static std::atomic<std::size_t> alarms_taken = 0;
   const std::int64_t replay = ++replays;
   if (const auto own = std::ranges::find(own_alarms, &engine, &OwnAlarm::engine); own != own_alarms.end())
@@ -81,6 +98,12 @@ AlarmWatch watch_next_replay(Engine& engine) {
   if (engine.alarm_slots.empty()) engine.alarm_slots = allocate_alarms(engine);
   own_alarms.push_back({&engine, &engine.alarm_slots[alarms_taken++ % alarms_per_device], replay - 1});
   return {own_alarms.back().alarm, replay};
+}
+
+AlarmWatch watch_next_launch(Engine& engine) {
+  if (engine.capabilities.is_asynchronous || caller().cancel == nullptr) return watch_next_replay(engine);
+  if (engine.alarm_slots.empty()) engine.alarm_slots = allocate_alarms(engine);  // so that commands pass watches on
+  return {&common_alarm, ++replays};
 }
 
 void pass_on_alarm(std::span<const BufferUse> buffers) {
@@ -95,14 +118,16 @@ void pass_on_alarm(std::span<const BufferUse> buffers) {
 }
 
 void raise_failed_checks(const Allocation* read) {
+  if (const std::int64_t failed = failed_replay(common_alarm);
+      failed != last_common_report && last_common_report.exchange(failed) != failed)
+    raise(common_alarm);
   for (OwnAlarm& own : own_alarms) {
     const std::int64_t failed = failed_replay(*own.alarm);
     if (failed <= own.reported) continue;
     own.reported = failed;
     raise(*own.alarm);
   }
-  Alarm* const alarm = read != nullptr ? read->watch.alarm : nullptr;
-  if (alarm != nullptr && failed_replay(*alarm) == read->watch.replay) raise(*alarm);
+  if (read != nullptr && has_failed(read->watch)) raise(*read->watch.alarm);
 }
 
 }  // namespace curium::detail

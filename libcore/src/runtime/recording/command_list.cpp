@@ -27,6 +27,7 @@ void add_kernel(Digest& digest, const Kernel& kernel) {
   for (const auto& [result, output] : kernel.extra_outputs) digest.add(result, output);
   for (const InnerReduction& inner : kernel.inner_reductions) digest.add(inner.reduction.reducer, inner.length);
   if (kernel.snippet != nullptr) add_snippet(digest, *kernel.snippet);
+  for (const ScalarCall& call : kernel.calls) digest.add(call.routine->digest, call.inputs);
 }
 
 }  // namespace

@@ -131,7 +131,8 @@ bool Executor::is_capturable(const PlannedLaunch& launch) const {
     return use.buffer == RecordedUse::no_buffer || !addresses_[use.buffer].is_moving || is_staged(use.buffer);
   };
   return std::ranges::all_of(launch.commands, [&](const RecordedCommand& command) {
-    return (command.call() == nullptr || command.call()->is_capturable) &&
+    // A graph could not give each launch a ticket of its own for its alarm.
+    return (command.call() != nullptr ? command.call()->is_capturable : !command.kernel()->may_raise()) &&
            std::ranges::all_of(command.uses, has_lasting_address);
   });
 }

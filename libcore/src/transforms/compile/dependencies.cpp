@@ -11,7 +11,7 @@ namespace curium::detail {
 bool is_map(const RecordedCommand& command) {
   const Kernel* const kernel = command.kernel();
   return kernel != nullptr && !kernel->reduction && !kernel->row_rank && kernel->inner_reductions.empty() &&
-         kernel->snippet == nullptr;
+         kernel->snippet == nullptr && kernel->calls.empty();
 }
 
 bool is_strided_map(const RecordedCommand& command) { return is_map(command) && !command.kernel()->scatter; }

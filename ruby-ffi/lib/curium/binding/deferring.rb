@@ -57,6 +57,16 @@ module Curium
         result(id, ABI::Quick.curium_defer_reduce(id, number, array, axis, flags), batch, unused)
       end
 
+      # @param kernel [Integer] the id of a handle
+      # @param values [String] curium_values
+      def scalar_kernel(kernel, values, count)
+        batch, unused = BATCHES.current
+        batch, unused = BATCHES.start if unused.empty?
+        return unless (id = unused.pop)
+
+        result(id, ABI::Quick.curium_defer_scalar_kernel(id, kernel, values, count), batch, unused)
+      end
+
       private
 
       def int64?(value) = value.is_a?(Integer) && value.bit_length < 64

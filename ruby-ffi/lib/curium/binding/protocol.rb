@@ -95,9 +95,11 @@ module Curium
       when ABI::RETRY_BLOCKING then allow_blocking
       when ABI::RETRY_CANCELLABLE then @options.put_int32(NONBLOCKING, 0).put_pointer(CANCEL, @cancel)
       when ABI::RETRY_COLLECT then collect(@options.get_int32(GARBAGE) + 1)
-      else raise ABI::ERRORS.fetch(status, Error), Values.take_string(@options.get_pointer(MESSAGE))
+      else raise_error(status, Values.take_string(@options.get_pointer(MESSAGE)))
       end
     end
+
+    def raise_error(status, message) = raise(Kernels::ERRORS[message] || ABI::ERRORS.fetch(status, Error), message)
 
     # A profile shows only the waits that are made in the library.
     def allow_blocking

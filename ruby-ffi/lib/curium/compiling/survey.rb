@@ -77,7 +77,7 @@ module Curium
         when Array, Hash, Struct, String then watch_contents(object)
         when Proc then watch_variables(object)
         when Method then [object.receiver].tap { @code.add_call(object.name) }
-        when CompiledFunction then [object.__send__(:block)]
+        when CompiledFunction, KernelFunction then [object.__send__(:block)]
         when Module then watch_module(object)
         else watch(Watch.instance_variables_of(object))
         end

@@ -51,9 +51,14 @@ module Curium
 
     # Computing new elements of the same type with a block, for every type but Bit.
     module Mapping
+      # For a large array, a block that {Curium.kernel} would take runs as a kernel, with the values that Ruby gives.
       # @yieldparam element [Numeric]
       # @return [NArray]
-      def map(&) = block_given? ? deliver_mapped(each.map(&)) : to_enum(:map) { size }
+      def map(&block)
+        return to_enum(:map) { size } unless block
+
+        Kernels.map(self, block)&.then { deliver_result(_1) } || deliver_mapped(each.map(&block))
+      end
 
       # @yieldparam entry [Array] an element, then its index on each axis
       # @return [NArray]

@@ -18,6 +18,10 @@ Kernel part_for(const Kernel& kernel, std::size_t result) {
   for (const std::uint16_t index : steps_for(kernel, result)) {
     places[index] = static_cast<std::uint16_t>(part.steps.size());
     for (std::uint16_t& input : part.steps.emplace_back(kernel.steps[index]).inputs) input = places[input];
+    if (Step& step = part.steps.back(); step.kind == Step::Kind::Routine) {
+      for (std::uint16_t& input : part.calls.emplace_back(kernel.calls[step.slot]).inputs) input = places[input];
+      step.slot = static_cast<std::uint16_t>(part.calls.size() - 1);
+    }
   }
   part.result = places[result];
   return part;

@@ -8,8 +8,6 @@
 namespace curium::detail::cpu {
 namespace {
 
-constexpr std::int64_t cache_line = 64;
-
 const Element& stream_of(const Kernel& kernel, const Step& step) {
   return step.loads_stream ? *reinterpret_cast<const Element*>(kernel.accesses[step.stream].first())
                            : kernel.constants[step.stream];
@@ -18,11 +16,6 @@ const Element& stream_of(const Kernel& kernel, const Step& step) {
 std::int64_t register_length(const Kernel& kernel) { return round_up(std::min(kernel.size(), chunk_size), group_size); }
 
 }  // namespace
-
-std::byte* Scratch::reserve(std::int64_t bytes) {
-  lines_.resize(std::max<std::size_t>(lines_.size(), divide_up(bytes, cache_line)));
-  return lines_.data()->bytes.data();
-}
 
 Program::Program(const Kernel& kernel) : kernel_(kernel), instructions_(kernel.steps.size()) {
   const std::int64_t length = register_length(kernel);
@@ -37,6 +30,7 @@ Program::Program(const Kernel& kernel) : kernel_(kernel), instructions_(kernel.s
     instructions_[i].loop =
         step.kind == Step::Kind::Apply ? op_loop(step.op, operands) : cast_loop(operands, step.dtype);
   }
+  for (const ScalarCall& call : kernel.calls) routines_.push_back(std::make_unique<RoutineProgram>(kernel, call));
   if (kernel.shape.back() >= least_affine_row) find_affine_steps();
   assign_registers();
 }
@@ -54,7 +48,7 @@ void Program::find_affine_steps() {
     } else if (step.kind == Step::Kind::Gather && is_consecutive(step.inputs[0])) {
       moves_rows_ = true;
     } else {
-      std::ranges::for_each(step.used_inputs(), spread);
+      std::ranges::for_each(kernel_.inputs_of(step), spread);
     }
   }
   spread(kernel_.result);
@@ -68,7 +62,7 @@ void Program::assign_registers() {
   constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
   const std::span<const Step> steps = kernel_.steps;
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    for (const std::size_t input : steps[i].used_inputs()) instructions_[input].last_use = i;
+    for (const std::size_t input : kernel_.inputs_of(steps[i])) instructions_[input].last_use = i;
   }
   instructions_[kernel_.result].last_use = never;
   for (const ExtraOutput& extra : kernel_.extra_outputs) instructions_[extra.result].last_use = never;
@@ -86,7 +80,7 @@ void Program::assign_registers() {
       instructions_[i].register_index = instructions_[free].register_index;
       free = instructions_[free].last_use;
     }
-    for (const std::size_t input : steps[i].used_inputs()) {
+    for (const std::size_t input : kernel_.inputs_of(steps[i])) {
       if (instructions_[input].last_use == i) instructions_[input].last_use = std::exchange(free, input);
     }
   }
@@ -97,6 +91,8 @@ Interpreter::Interpreter(const Program& program, Scratch& scratch, std::int64_t 
       registers_(scratch.reserve(program.register_count_ * program.register_bytes_ + spare_bytes)),
       values_(program.instructions_.size()) {
   const Kernel& kernel = program.kernel();
+  routines_.reserve(program.routines_.size());
+  for (const auto& routine : program.routines_) routines_.emplace_back(*routine, register_length(kernel));
   for (std::size_t i = 0; i < kernel.steps.size(); ++i) {
     const Step& step = kernel.steps[i];
     if (step.kind == Step::Kind::Constant)
@@ -176,6 +172,10 @@ const std::byte* Interpreter::run_step(std::size_t index, Chunk chunk, std::byte
       access.load(chunk, output);
       break;
     }
+    case Step::Kind::Routine:
+      routines_[step.slot].run(values_, program_.kernel().inputs_of(step), chunk.count);
+      return routines_[step.slot].output(0);
+    case Step::Kind::Result: return routines_[program_.kernel().steps[step.inputs[0]].slot].output(step.slot);
     case Step::Kind::Cast:
     case Step::Kind::Apply: {
       const std::array inputs{values_[step.inputs[0]], values_[step.inputs[1]], values_[step.inputs[2]]};

@@ -4,8 +4,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
+#include "backend/cpu/interpreter/routine_interpreter.hpp"
+#include "backend/cpu/interpreter/scratch.hpp"
 #include "backend/cpu/interpreter/strided.hpp"
 #include "backend/cpu/kernels/loops.hpp"
 #include "ir/affine_step.hpp"
@@ -18,19 +21,6 @@ inline constexpr std::int64_t chunk_size = 1024;
 
 /// In a shorter row, finding the affine steps costs more than it saves.
 inline constexpr std::int64_t least_affine_row = 128;
-
-/// One thread's working memory, kept from kernel to kernel.
-class Scratch {
- public:
-  /// At least that many bytes, aligned for any vector. An earlier result may no longer be used.
-  std::byte* reserve(std::int64_t bytes);
-
- private:
-  struct alignas(64) Line {
-    std::array<std::byte, 64> bytes;
-  };
-  std::vector<Line> lines_;
-};
 
 /// A kernel with a loop and a register for each step. The threads share it.
 class Program {
@@ -68,6 +58,7 @@ class Program {
   const Kernel& kernel_;
   std::vector<Strided> accesses_;
   std::vector<Instruction> instructions_;
+  std::vector<std::unique_ptr<RoutineProgram>> routines_;  ///< for each call
   std::int64_t register_count_ = 0;
   std::int64_t register_bytes_ = 0;
   bool has_affine_steps_ = false;  ///< other than those of constants
@@ -106,6 +97,7 @@ class Interpreter {
   const Program& program_;
   std::byte* registers_;
   std::vector<const std::byte*> values_;
+  std::vector<RoutineInterpreter> routines_;
   bool uses_affine_steps_ = false;  ///< in the last run
 };
 

@@ -18,6 +18,10 @@ constexpr std::int64_t tile_size = 256 * tile_height;
 constexpr std::int64_t least_tiled_row = 128;
 
 void write_chunk(const Program& program, Interpreter& interpreter, Chunk chunk) {
+  if (!program.kernel().has_output) {
+    interpreter.run(chunk);
+    return;
+  }
   if (const auto scatter = program.kernel().scatter) {
     interpreter.run(chunk);
     interpreter.scatter(*scatter, chunk.count);

@@ -20,7 +20,8 @@ class Workers {
   /// in order on this thread. Everything is allocated before the first call.
   template <class Work>
   void run(const Program& program, std::int64_t units, std::int64_t unit_size, std::int64_t spare_bytes, Work work) {
-    const std::int64_t units_per_task = unit_size == 0 ? units : divide_up(task_size, unit_size);
+    const std::int64_t points_per_task = program.kernel().has_loop() ? chunk_size : task_size;
+    const std::int64_t units_per_task = unit_size == 0 ? units : divide_up(points_per_task, unit_size);
     const std::int64_t tasks = divide_up(units, units_per_task);
     if (tasks == 1 || is_guest()) {
       Interpreter interpreter(program, is_guest() ? guests_scratch_ : scratch_.front(), spare_bytes);

@@ -29,6 +29,7 @@ std::int64_t cost_of_a_point(const Kernel& kernel) {
         step.kind == Step::Kind::Random || (step.kind == Step::Kind::Apply && rule_of(step.op).cost == Cost::Costly);
     total += !is_costly ? 1 : is_complex(step.dtype) ? 128 : 16;
   }
+  for (const ScalarCall& call : kernel.calls) total += std::ssize(call.routine->instructions);
   return total;
 }
 
@@ -71,7 +72,9 @@ class CpuBackend final : public Backend {
   void finish_download(std::span<std::byte> /*destination*/) override {}
 
   void run(const Kernel& kernel) override {
-    const LongPass pass(static_cast<double>(points_of(kernel)) * cost_of_a_point(kernel));
+    // A loop may take any time at even one point, so its caller must be able to cancel it.
+    const LongPass pass(kernel.has_loop() ? HUGE_VAL
+                                          : static_cast<double>(points_of(kernel)) * cost_of_a_point(kernel));
     cpu::run_kernel(kernel, workers_);
   }
 

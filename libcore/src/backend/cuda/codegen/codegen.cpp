@@ -5,6 +5,7 @@
 
 #include "backend/cuda/codegen/load_pattern.hpp"
 #include "backend/cuda/codegen/load_source.hpp"
+#include "backend/cuda/codegen/routine_source.hpp"
 #include "backend/cuda/codegen/snippet_source.hpp"
 #include "backend/cuda/codegen/step_source.hpp"
 #include "backend/cuda/codegen/wordwise_source.hpp"
@@ -112,6 +113,12 @@ std::string body_source(std::string_view name, const Kernel& kernel, const Sched
       values += message(row_gather_pattern, element_type_name(step.dtype), index, step.slot, step.inputs[0]);
       continue;
     }
+    if (step.kind == Step::Kind::Routine) {
+      std::string arguments;
+      for (const std::uint16_t input : kernel.inputs_of(step)) arguments += message(", v{}", input);
+      values += message("      auto results{} = routine{}(in{});\n", step.slot, step.slot, arguments);
+      if (kernel.calls[step.slot].routine->outputs.empty()) continue;
+    }
     // NVRTC tries to fold each use of a const integer, in a time that doubles with every step that reads one twice.
     values += message("      {} v{} = {};\n", element_type_name(step.dtype), index,
                       wordwise.has_step[index]
@@ -150,6 +157,7 @@ void add_extra_output(const Kernel& kernel, const Schedule& schedule, const Extr
 
 Ending ending_of(const Kernel& kernel, const Schedule& schedule) {
   if (kernel.snippet != nullptr) return cuda::ending_of(*kernel.snippet, kernel.reduction.has_value());
+  if (!kernel.has_output) return {"Nothing", "{}"};
   Ending plain = ending_at(kernel, kernel.result);
   for (const SiblingReduction& sibling : kernel.siblings) {
     const Ending first = ending_at(kernel, sibling.result);
@@ -280,12 +288,15 @@ KernelSource source_of(const Kernel& kernel, const Schedule& schedule) {
   const InnerSource inner = inner_source(kernel, schedule);
   const Skeleton skeleton = skeleton_for(kernel, schedule, inner);
   const bool reduces_alone = kernel.reduction && !kernel.inner_reductions.empty();
+  std::string routines;
+  for (std::size_t slot = 0; slot < kernel.calls.size(); ++slot) routines += routine_source(kernel, slot);
   return {include("dependent_launch") + include(skeleton.header) + (reduces_alone ? include("inner_reductions") : "") +
               (kernel.scatter ? include("scatter") : "") + (uses_words(kernel) ? include("wordwise") : "") +
-              ending.definitions,
+              (routines.empty() ? "" : include("scalar_routine")) + ending.definitions,
           message(nest_pattern, schedule.wide_index ? "i64" : "i32", ranks.all, ranks.outer, kernel.accesses.size(),
                   kernel.constants.size(), inner.row_members) +
-              inner.bodies + body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),
+              routines + inner.bodies +
+              body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),
           skeleton.function};
 }
 

@@ -6,6 +6,7 @@
 #include "backend/cuda/codegen/load_pattern.hpp"
 #include "backend/cuda/codegen/map_schedule.hpp"
 #include "backend/cuda/codegen/reduce_schedule.hpp"
+#include "backend/cuda/codegen/routine_bounds.hpp"
 #include "ir/loop_nest.hpp"
 #include "ir/snippet.hpp"
 
@@ -66,7 +67,7 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
   for (const Step& step : kernel.steps) {
     add(step.kind, step.dtype, step.op, step.slot);
     if (step.kind == Step::Kind::Random) add(step.stream, step.loads_stream);
-    for (const std::uint16_t input : step.used_inputs()) add(input);
+    for (const std::uint16_t input : kernel.inputs_of(step)) add(input);
     if (!step.is_read_in_vectors() || schedule.is_small) continue;
     add_reading(plan_load(kernel, schedule, step.slot));
     for (const Schedule& inner : schedule.inner) add_reading(plan_load(kernel, inner, step.slot));
@@ -76,6 +77,12 @@ void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key)
     add(kernel.inner_reductions[index].reduction.reducer, kernel.inner_reductions[index].length_constant,
         inner.fixed_length, inner.vector_width, inner.tail, inner.unroll_factor, inner.unroll_fit,
         kernel.row_rank.has_value(), kernel.row_rank || schedule.is_small ? 0 : inner.threads_per_output);
+  }
+  for (const ScalarCall& call : kernel.calls) {
+    const std::uint64_t digest = call.routine->digest;
+    add(digest, digest >> 16, digest >> 32, digest >> 48, call.has_wide_offsets, call.ticket,
+        input_range_of(kernel, call));
+    for (const auto& [access, first_axis] : call.memories) add(access, first_axis);
   }
   if (const Snippet* const snippet = kernel.snippet.get()) {
     const auto add_text = [&](auto... texts) { ((key += texts, key += '\0'), ...); };

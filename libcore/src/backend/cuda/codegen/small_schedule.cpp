@@ -12,7 +12,7 @@ namespace {
 constexpr std::int64_t most_small_points = 8 * least_tuned_size;
 
 int small_unroll_for(const Kernel& kernel) {
-  const bool nests_loops = kernel.reduction && !kernel.inner_reductions.empty();
+  const bool nests_loops = (kernel.reduction && !kernel.inner_reductions.empty()) || kernel.has_loop();
   return nests_loops || kernel.steps.size() > 2 * max_unrolled_steps ? 1 : loads_in_flight;
 }
 

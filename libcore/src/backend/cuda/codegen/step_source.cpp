@@ -24,6 +24,8 @@ std::string step_expression(const Kernel& kernel, const Step& step, const InputS
       return message("element<{}>(in.accesses[{}], {})", type, step.slot, input_source(step.inputs[0]));
     case Step::Kind::Reduce:
       return message(kernel.row_rank ? "row.reduction{}" : "reduction{}.component[i]", step.slot);
+    case Step::Kind::Routine: return message("results{}.result0", step.slot);
+    case Step::Kind::Result: return message("results{}.result{}", kernel.steps[step.inputs[0]].slot, step.slot);
     default: return message("convert<{}>({})", type, unrounded_expression(step, input_source));
   }
 }

@@ -157,7 +157,7 @@ device::Bytecode::Skeleton skeleton_of(const Kernel& kernel) {
 }  // namespace
 
 std::optional<Assembled> assemble(const Kernel& kernel) {
-  if (kernel.snippet != nullptr || kernel.shape.size() > device::max_interpreted_rank ||
+  if (kernel.snippet != nullptr || !kernel.calls.empty() || kernel.shape.size() > device::max_interpreted_rank ||
       std::max(kernel.kept_size(), kernel.reduced_size()) > max_narrow_index)
     return std::nullopt;
   Assembled program{.head = {.skeleton = skeleton_of(kernel),

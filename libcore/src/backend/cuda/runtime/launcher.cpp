@@ -15,11 +15,18 @@ namespace {
 /// Over all points. The interpreter takes about as long over them as NVRTC does over a kernel.
 constexpr std::int64_t most_interpreted_steps = std::int64_t{1} << 33;
 
+/// A routine that loops or indexes gains nothing from vectors, and its loads coalesce if each thread has one point.
+bool wants_one_point_per_thread(const Kernel& kernel) {
+  const auto indexes = [](const ScalarCall& call) { return !call.routine->memories.empty(); };
+  return !kernel.has_output || kernel.has_loop() || std::ranges::any_of(kernel.calls, indexes);
+}
+
 Schedule compiled_schedule(const Kernel& kernel, bool suits_any_length) {
-  std::optional<Schedule> small =
-      suits_any_length && kernel.snippet == nullptr ? small_schedule_for(kernel) : std::nullopt;
+  std::optional<Schedule> small = (suits_any_length || wants_one_point_per_thread(kernel)) && kernel.snippet == nullptr
+                                      ? small_schedule_for(kernel)
+                                      : std::nullopt;
   if (!small) return schedule_for(kernel);
-  pad_axes(kernel, *small);
+  if (suits_any_length) pad_axes(kernel, *small);
   return std::move(*small);
 }
 

@@ -1,0 +1,67 @@
+# frozen_string_literal: true
+
+require_relative "../support/kernel_test_case"
+
+class KernelMapTest < KernelTestCase
+  SIZE = 20_000
+
+  kernel_test "a large array's block runs as a kernel, with Ruby's values" do
+    limit = 100
+    { Int32 => proc { |x| ((x.to_f + 0.5) / 3.8) + 2.0 }, DFloat => proc { |x| x > limit ? Math.sqrt(x) : x.floor / 3 },
+      SFloat => proc { |x| (x * 0.1) + 1e-3 }, UInt8 => proc { |x| x * x / 300 }, HFloat => proc { |x| x / 3 },
+      Int64 => proc { |x| (1..x % 7).sum { (_1 << 40) / -3 } },
+      DComplex => proc { |z| (z * z) + 0.5 } }.each do |type, block|
+      array = type.cast(Int32.new(2, SIZE).seq % 250).transpose
+      result = nil
+
+      assert_operator growth { result = array.map(&block) }[:waits], :<=, 1
+      assert_operator allocations { array.map(&block) }, :<, 1000
+      assert_equal [type, array.shape, in_ruby(array, block).to_binary], [result.class, result.shape, result.to_binary]
+    end
+  end
+
+  kernel_test "where Ruby raises or needs a big Integer, Ruby runs the block" do
+    array = Int64.new(SIZE).seq(-5)
+
+    [proc { (_1 * (2**61)) / (2**60) }, proc { ((_1 << 60) >> 59) + ((_1**7) % 5) }, proc { (_1 * 1e30).to_i % 9 },
+     proc { (2**_1.clamp(-1, 1)).to_f }].each { assert_equal in_ruby(array, _1).to_a, array.map(&_1).to_a }
+    assert_error(ZeroDivisionError, /\Adivided by 0\z/) { array.map { 1 / _1 } }
+    assert_error(Math::DomainError, /out of domain/) { array.map { Math.sqrt(_1) } }
+    assert_raises(TypeError) { array.map { _1 > 0 } }
+    assert_raises(RangeError) { Int32.cast(array).map { _1 * (2**31) } }
+    assert_equal [1, NAN].inspect, DFloat.cast(array).map { 1 if _1 < 0 }[4..5].to_a.map { _1.nan? ? _1 : 1 }.inspect
+  end
+
+  kernel_test "a block with side effects, or outside the subset, runs in Ruby" do
+    array = DFloat.new(SIZE).seq
+    count = 0
+    seen = DFloat.zeros(1)
+    srand(4)
+    drawn = array.map { rand }
+    srand(4)
+
+    assert_equal Array.new(SIZE) { rand }, drawn.to_a
+    assert_equal [SIZE, SIZE], [array.map { count += 1 }.max, count]
+    assert_equal [SIZE - 1] * 2, [array.map { seen[0] = _1 }.max, seen[0]]
+    assert_equal [7, SIZE - 1], [array.map { _1.to_s.size }.max, array.map(&:abs).max]
+    assert_equal(:left, array.map { _1 > 5 ? (break :left) : _1 })
+  end
+
+  kernel_test "it writes in place when asked, and reads captured arrays" do
+    array = Int32.new(SIZE).seq % 3
+    table = Int32[10, 20, 30]
+    array.inplace.map { table[_1] }
+
+    assert_equal [10, 20, 30, 10], array[0..3].to_a
+  end
+
+  private
+
+  def in_ruby(array, block) = array.map { |element| [block].first.method(:call).call(element) }
+
+  def allocations
+    before = GC.stat(:total_allocated_objects)
+    yield
+    GC.stat(:total_allocated_objects) - before
+  end
+end
