@@ -464,7 +464,7 @@ void add_networks(Table& table) {
   CALL(compute, fixed(CURIUM_FUNCTION_NN_LINEAR), list({value(Centred), value(Matrix), value(Ascending), value(0)}),
        count, made);
   CALL(compute, fixed(CURIUM_FUNCTION_NN_SOFTMAX), list({value(Matrix), value(0)}), count, made);
-  CALL(sgd_step, list({the(Matrix)}), list({the(Centred)}), list({the(Transposed)}), count, the(Single), real(0),
+  CALL(sgd_step, list({the(Vector)}), list({the(Doubled)}), list({the(Zeros)}), count, the(Single), real(0.9),
        real(0.5), integer(0));
   CALL(adam_step, list({the(Vector)}), list({the(Doubled)}), list({the(Exported)}), list({the(Zeros)}), count,
        the(Counter), the(Single), real(0.9), real(0.99), real(1e-8), real(0.5), integer(1));

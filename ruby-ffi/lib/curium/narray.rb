@@ -23,10 +23,10 @@ module Curium
     end
 
     # @return [Array<Integer>]
-    def shape = own_handle.shape.dup
+    def shape = @handle ? @handle.shape.dup : Handle.shape_of(@handle_id)
 
     # @return [Integer] the number of axes
-    def ndim = own_handle.shape.size
+    def ndim = (@handle ? @handle.shape : Handle.shape_of(@handle_id)).size
     alias rank ndim
 
     # @return [Integer] the number of elements

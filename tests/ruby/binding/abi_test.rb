@@ -33,10 +33,12 @@ class AbiTest < CuriumTest
 
   test "counters, reductions, operations and types are in the header's order" do
     operations = Curium.const_get(:Operation)::ALL.keys
-    { /\ACOUNTER_/ => ABI::COUNTERS, /\AREDUCE_/ => ABI::REDUCTIONS, /\AOP_/ => operations,
-      /\AFUNCTION_/ => Curium.const_get(:Functions)::ALL.keys }.each do |prefix, names|
+    { /\ACOUNTER_/ => ABI::COUNTERS, /\AREDUCE_/ => ABI::REDUCTIONS, /\AOP_/ => operations }.each do |prefix, names|
       assert_equal numbered(prefix), names.map { _1.to_s.upcase }.each_with_index.to_h
     end
+    functions = Curium.const_get(:Functions)::ALL.to_h { |name, (number, _)| [name.to_s.upcase, number] }
+
+    assert_equal numbered(/\AFUNCTION_/), functions
     Curium.const_get(:ElementType)::ALL.each { assert_equal ENUMS[_1.name.to_s.upcase], _1.number }
   end
 

@@ -189,7 +189,17 @@ class CompiledStateTest < CompileTestCase
     Thread.current[:compiled_state_test] = nil
   end
 
-  on_cpu "so are class variables, and objects of classes with no name" do
+  on_cpu "a large structure beside a module does not hide it" do
+    crowd = Array.new(400) { Model.new }
+    function = warmed { |x| x * Defaults.scale * crowd.size }
+    Defaults.scale = 2
+
+    assert_equal [800], function.call(DFloat[1]).to_a
+  ensure
+    Defaults.scale = 1
+  end
+
+  on_cpu "class variables are watched, and so are objects of classes with no name" do
     object = Class.new { def scaled(input) = input * CompiledStateTest::Defaults.scale * (@gain || 1) }.new
     function = warmed { object.scaled(_1) }
     changes = [-> { Defaults.scale = 2 }, -> { object.instance_variable_set(:@gain, 3) }]

@@ -63,7 +63,7 @@ class ElementTypesTest < CuriumTest
   end
 
   test "a type has only the methods that make sense for it" do
-    { Bit => %i[+ sum <], Int32 => %i[isnan signbit real], DFloat => %i[& << imag],
+    { Bit => %i[prod max <], Int32 => %i[isnan signbit real], DFloat => %i[& << imag],
       DComplex => %i[< % max] }.each { |type, names| assert_empty names & type.instance_methods, type }
   end
 

@@ -78,8 +78,8 @@ class OptimizerStep {
     numbers_.insert(numbers_.end(), {first_scale, second_scale});
   }
 
-  /// `finish` makes the step's last write.
-  void run(const UpdateSettings& settings, const std::function<void()>& finish = [] {}) {
+  /// It adds 1 to `steps`. Every buffer is allocated before the first write.
+  void run(const UpdateSettings& settings, const std::optional<Array>& steps = std::nullopt) {
     if (const TraceState* const trace = TraceState::active(); trace != nullptr && trace->status)
       has_failed_ = trace->status->has_failed;
     evaluate_all(numbers_);
@@ -94,7 +94,14 @@ class OptimizerStep {
     std::vector<Array> written;
     std::ranges::transform(targets_, std::back_inserter(written),
                            [](const Array& target) { return target.is_contiguous() ? target : target.copy(); });
-    for (const Array& array : written) open_for_writing(array);
+    if (steps) {
+      targets_.push_back(*steps);
+      written.push_back(*steps + 1);
+    }
+    for (std::size_t index = 0; index < targets_.size(); ++index) {
+      open_for_writing(written[index]);
+      if (!written[index].is(targets_[index])) open_for_writing(targets_[index]);
+    }
     const auto groups = tensors_by_type(written);
 
     const PastRetrying writes_in_turn;
@@ -108,7 +115,6 @@ class OptimizerStep {
     for (std::size_t index = 0; index < targets_.size(); ++index) {
       if (!written[index].is(targets_[index])) targets_[index].assign(written[index]);
     }
-    finish();
   }
 
  private:
@@ -199,7 +205,7 @@ class OptimizerStep {
   Arrays gradients_;
   Engine& engine_;
   EngineGuard guard_;
-  std::vector<Array> targets_;  ///< each parameter, followed by its state
+  std::vector<Array> targets_;  ///< each parameter, followed by its state; and last, any count of steps
   std::vector<Array> numbers_;  ///< the rate, and Adam's scales
   std::optional<Array> has_failed_;
 };
@@ -241,7 +247,7 @@ void nn::adam_step(Arrays parameters, Arrays gradients, Arrays means, Arrays squ
   const double decay = options.weight_decay;
   step.run({options.beta1, options.beta2, options.eps, options.decouples_decay ? 0 : decay,
             options.decouples_decay ? decay : 0},
-           [&] { steps.assign(steps + 1); });
+           steps);
 }
 
 }  // namespace curium

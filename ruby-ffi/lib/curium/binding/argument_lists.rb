@@ -22,6 +22,27 @@ module Curium
       memory
     end
 
+    # As {#values}, but an Array is a list with its length first, and +nil+ is absent. One write of all the words is
+    # quicker than two for each value.
+    # @return [Array<Integer>] the fields of each curium_value in turn
+    def words(list, all = [])
+      list.each do |value|
+        if value.nil? then all.push(Values::NONE, 0, 0)
+        elsif value.instance_of?(Integer) && value.bit_length < 64 then all.push(Values::INTEGER, value, 0)
+        elsif value.instance_of?(Array) then words(value, all.push(Values::INTEGER, value.size, 0))
+        elsif value.is_a?(NArray) then all.push(Values::ARRAY, value.instance_variable_get(:@handle_id), 0)
+        else all.concat(Values.write(@values, 0, value).get_array_of_uint64(0, Values::WORDS))
+        end
+      end
+      all
+    end
+
+    # @return [FFI::Pointer] valid until the next use
+    def memory_with(words)
+      memory = words.size <= MAX_VALUES * Values::WORDS ? @values : FFI::MemoryPointer.new(:uint64, words.size)
+      memory.put_array_of_uint64(0, words)
+    end
+
     # As {Values.pack}, but quicker for a short list.
     # @return [FFI::Pointer, String] the numbers as int64_t, valid until the next use
     def integers(list)

@@ -22,13 +22,10 @@ module Curium
     # An Array is a list, and +nil+ leaves an argument out.
     # @return [NArray]
     def self.compute(name, *arguments)
-      values = []
-      arguments.each do |argument|
-        next values.push(argument.size).concat(argument) if argument.instance_of?(Array)
-
-        values << (argument.nil? ? Values::ABSENT : argument)
+      Call.open do |call|
+        words = call.words(arguments)
+        call.array(:curium_compute, ALL.fetch(name)[0], call.memory_with(words), words.size / Values::WORDS)
       end
-      Call.open { |call| call.array(:curium_compute, ALL.fetch(name).first, call.values(values), values.size) }
     end
   end
   private_constant :Functions

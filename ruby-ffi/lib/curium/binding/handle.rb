@@ -16,6 +16,10 @@ module Curium
     def self.of(array) = array.__send__(:own_handle)
     def self.id_of(array) = array.instance_variable_get(:@handle_id)
 
+    # For an array in a batch, this is much quicker than making its Handle.
+    def self.shape_of(id) = Call.open { |call| shape_in(call.describe(id)) }
+    def self.shape_in(info) = info.get_array_of_int64(SHAPE, info.get_int32(RANK))
+
     attr_reader :type
 
     # It has three instance variables until it is described, which Ruby keeps inside the object.
@@ -57,7 +61,7 @@ module Curium
     def find_place
       Call.open do |call|
         info = call.describe(@id)
-        [Devices.at(info.get_int32(DEVICE)), info.get_array_of_int64(SHAPE, info.get_int32(RANK)).freeze]
+        [Devices.at(info.get_int32(DEVICE)), Handle.shape_in(info).freeze]
       end
     end
   end

@@ -6,7 +6,8 @@ module Curium
   module Holding
     # All that the gem sets in an array.
     OWN_VARIABLES = %i[@handle_id @handle_batch @handle @viewed @inplace @replaced @byte_swapped].freeze
-    private_constant :OWN_VARIABLES
+    LARGE_FLAGS = ABI::DEFERRED_LARGE | ABI::VIEWS_LARGE
+    private_constant :OWN_VARIABLES, :LARGE_FLAGS
 
     class << self
       # How often any array has been frozen, marked by +inplace!+, or given another handle, as by +reshape!+.
@@ -63,7 +64,7 @@ module Curium
 
     # Takes a new handle, by itself or in a batch as its weight allows.
     def take_handle(id, weight, base)
-      batch = if weight.nobits?(ABI::DEFERRED_LARGE | ABI::VIEWS_LARGE) then BATCHES.adopt(id)
+      batch = if weight & LARGE_FLAGS == 0 then BATCHES.adopt(id)
               elsif base && weight.nobits?(ABI::DEFERRED_LARGE) then Handle.of(base).adopt_view(id)
               end
       @handle_id = id

@@ -4,6 +4,7 @@ module Curium
   # Ruby's arrays, numbers and lists of integers as the C library takes and gives them.
   module Values
     SIZE = 24 # of a curium_value: its kind, then two words
+    WORDS = 3
     ARRAY = 0
     INTEGER = 1
     UNSIGNED = 2

@@ -8,6 +8,7 @@ module Curium
       MAX_WATCHES = 256
       MAX_VALUES = 8192
       MAX_CONTAINER = 1024
+      FIRST_ROUND = 32 # objects
 
       # @return [Array<Watch>]
       attr_reader :watches
@@ -48,20 +49,21 @@ module Curium
 
       def full? = @watches.size >= MAX_WATCHES || @room < -MAX_VALUES
 
+      # What the code names goes ahead of the rest, so that one large structure cannot use up the room.
       def explore_with_code(pending)
         globals = []
         until pending.empty? || full?
-          explore(pending)
+          explore(pending, (2 * @seen.size) + FIRST_ROUND)
           constants = @code.follow(objects).each { @named[_1] = true }
           fresh = @code.globals - globals
           globals.concat(fresh)
-          pending = (constants + (fresh.empty? ? [] : watch(Watch.variables(@code, TOPLEVEL_BINDING, fresh))))
-                    .reject { include?(_1) }
+          named = constants + (fresh.empty? ? [] : watch(Watch.variables(@code, TOPLEVEL_BINDING, fresh)))
+          pending = (named + pending).reject { include?(_1) }
         end
       end
 
-      def explore(pending)
-        until pending.empty? || full?
+      def explore(pending, most_objects)
+        until pending.empty? || full? || @seen.size >= most_objects
           object = pending.shift
           next if include?(object)
 

@@ -24,13 +24,19 @@ module Curium
           required = method.parameters.count { _1.first == :req }
           keys = method.parameters.filter_map { |kind, key| key if kind == :key }
           keys = keys.first(LIMITS.fetch(name, keys.size))
-          return if keys.empty?
+          define(name, required, keys) unless keys.empty?
+        end
 
-          define_method(name) do |*values, **keywords|
-            next super(*values, **keywords) unless values.size.between?(required + 1, required + keys.size)
-
-            super(*values.first(required), **Positional.merged(name, keys, values.drop(required), keywords))
-          end
+        # It writes source, since a method made from a block is slower to call, and so is one that takes a Hash.
+        def define(name, required, keys)
+          module_eval <<~RUBY, __FILE__, __LINE__ + 1
+            ruby2_keywords def #{name}(*values)                                # ruby2_keywords def linear(*values)
+              count = values[-1].instance_of?(Hash) ? values.size - 1 : values.size
+              return super if count <= #{required} || count > #{required + keys.size}
+              keywords = values.size > count ? values.pop : {}
+              super(*values.shift(#{required}), **Positional.merged(:#{name}, #{keys}, values, keywords))
+            end
+          RUBY
         end
       end
     end

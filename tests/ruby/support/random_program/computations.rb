@@ -33,7 +33,7 @@ class RandomProgram
     def unary
       with_array do |name, array|
         names = UNARY.select { array.respond_to?(_1) }
-        names << :abs if array.respond_to?(@portable ? :% : :abs)
+        names << :abs if array.respond_to?(@portable ? :< : :abs)
         compute("#{name}.#{pick(names)}")
       end
     end
@@ -49,7 +49,7 @@ class RandomProgram
       end
     end
 
-    def formula = with_array(:+) { |name, array| compute(chain(name, array.shape)) }
+    def formula = with_array(:square) { |name, array| compute(chain(name, array.shape)) }
 
     # Several operators, with temporaries that no variable holds.
     def chain(code, shape)
@@ -61,7 +61,7 @@ class RandomProgram
     end
 
     def reflected
-      with_array(:+) do |name, array|
+      with_array(:square) do |name, array|
         left = number
         operators = array.respond_to?(:<) && !left.end_with?("i)") ? %w[+ - * / % < >=] : %w[+ - * /]
         compute("#{left} #{pick(operators)} #{name}")
@@ -69,7 +69,7 @@ class RandomProgram
     end
 
     def function
-      with_array(@portable ? :% : :+) { |name, _| compute("NMath.#{@portable ? :sqrt : pick(FUNCTIONS)}(#{name})") }
+      with_array(@portable ? :< : :square) { |name, _| compute("NMath.#{@portable ? :sqrt : pick(FUNCTIONS)}(#{name})") }
     end
 
     def choose
@@ -90,7 +90,7 @@ class RandomProgram
         calls = ["reshape(#{array.shape.rotate})", "reshape(#{array.shape.rotate})", "tile(2)", "repeat(2, #{along})",
                  "roll(#{@random.rand(-3..3)}, #{along})", "pad(1, mode: :#{pick(%w[constant edge reflect wrap])})",
                  "triu", "tril(-1)", "delete(0, #{axis(array)})", "insert(0, 1, #{along})"]
-        calls << "diff(#{along})" if array.respond_to?(:-)
+        calls << "diff(#{along})" if array.respond_to?(:diff)
         compute("#{name}.#{pick(calls)}")
       end
     end
@@ -115,7 +115,7 @@ class RandomProgram
     def transform
       return if @portable
 
-      with_array(:+) { |name, _| compute("FFT.#{pick(%w[fft ifft rfft irfft])}(#{name})") }
+      with_array(:square) { |name, _| compute("FFT.#{pick(%w[fft ifft rfft irfft])}(#{name})") }
     end
   end
 end

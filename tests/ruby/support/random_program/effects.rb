@@ -20,7 +20,7 @@ class RandomProgram
 
     def source_for(shape)
       source = operand(shape)
-      arrays.include?(source) && @machine[source].respond_to?(:+) && chance?(2) ? chain(source, shape) : source
+      arrays.include?(source) && @machine[source].respond_to?(:square) && chance?(2) ? chain(source, shape) : source
     end
 
     def shape_of(view)
@@ -36,7 +36,7 @@ class RandomProgram
     end
 
     def update
-      with_array(:+) do |name, array|
+      with_array(:square) do |name, array|
         target = chance?(2) ? name.to_s : view(name, array)
         next perform("#{target}.inplace.#{pick(%w[square -@ floor])}") if chance?(8)
 
@@ -46,7 +46,7 @@ class RandomProgram
 
     # A write whose source overlaps it.
     def overlap
-      with_array(:+) do |name, array|
+      with_array(:square) do |name, array|
         next if array.shape.fetch(-1, 0) < 3
 
         calls = ["X[false, 1..] = X[false, 0..-2]", "X[false, 0..-2] = X[false, 1..].reverse", "X.store(X.reverse)",

@@ -35,7 +35,7 @@ class RandomProgram
     def spread
       return if @portable
 
-      with_array(:+) { |name, array| compute("#{name}.#{pick(%w[var stddev rms])}(axis: #{axes(array)})") }
+      with_array(:square) { |name, array| compute("#{name}.#{pick(%w[var stddev rms])}(axis: #{axes(array)})") }
     end
 
     def scan
@@ -61,7 +61,7 @@ class RandomProgram
     end
 
     def product
-      with_array(:+) do |name, array|
+      with_array(:square) do |name, array|
         next if array.ndim.zero? || array.size > 5000
 
         left = summable(name, array)
