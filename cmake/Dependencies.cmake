@@ -15,7 +15,7 @@ if(CURIUM_CUDA AND EXISTS "${CURIUM_CUDA_INCLUDE_DIR}/cuda.h")
   if(cuda_13 AND CMAKE_CUDA_COMPILER)
     set(CURIUM_HAS_CUDA ON)
     include(${CMAKE_CURRENT_LIST_DIR}/Nvcc.cmake)
-    foreach(header cublas_v2.h cublasLt.h cufft.h curand.h cusolverDn.h nvtx3/nvToolsExt.h)
+    foreach(header cublas_v2.h cublasLt.h cufft.h curand.h cusolverDn.h cusparse.h nvtx3/nvToolsExt.h)
       if(NOT EXISTS "${CURIUM_CUDA_INCLUDE_DIR}/${header}")
         message(FATAL_ERROR "${CURIUM_CUDA_INCLUDE_DIR} has no ${header}; install the whole toolkit "
                             "(NVIDIA's package cuda-toolkit-13), or configure with -DCURIUM_CUDA=OFF")

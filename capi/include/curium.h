@@ -29,6 +29,7 @@
 #include "curium/base.h"
 #include "curium/compile.h"
 #include "curium/deferring.h"
+#include "curium/distributed.h"
 #include "curium/dlpack.h"
 #include "curium/fft.h"
 #include "curium/functions.h"
@@ -41,6 +42,7 @@
 #include "curium/random.h"
 #include "curium/scalar_kernels.h"
 #include "curium/snippets.h"
+#include "curium/sparse.h"
 #include "curium/streams.h"
 #include "curium/toolkit.h"
 

@@ -39,15 +39,16 @@ enum {
   CURIUM_ERROR_ZERO_DIVISION = 8, /**< an integer divisor of zero */
   CURIUM_ERROR_UNALLOCATED = 9,   /**< an array that was never written, or was freed */
   CURIUM_ERROR_OUT_OF_MEMORY = 10,
-  CURIUM_ERROR_DEVICE = 11,    /**< a missing or failed device, or arrays on two devices */
-  CURIUM_ERROR_COMPILE = 12,   /**< code that does not compile or load */
-  CURIUM_ERROR_FILE = 13,      /**< a file that cannot be read or written, or is damaged */
-  CURIUM_ERROR_LINALG = 14,    /**< a singular or indefinite matrix, or a method that did not converge */
-  CURIUM_ERROR_OPERATION = 15, /**< bounds that are out of order */
-  CURIUM_ERROR_RECORDING = 16, /**< something that a trace cannot record, or a replay would not repeat */
-  CURIUM_ERROR_GRADIENT = 17,  /**< something that would lose a derivative */
-  CURIUM_ERROR_HANDLE = 100,   /**< a null or released handle, or one of another kind */
-  CURIUM_ERROR_INTERNAL = 101, /**< a fault in the library */
+  CURIUM_ERROR_DEVICE = 11,      /**< a missing or failed device, or arrays on two devices */
+  CURIUM_ERROR_COMPILE = 12,     /**< code that does not compile or load */
+  CURIUM_ERROR_FILE = 13,        /**< a file that cannot be read or written, or is damaged */
+  CURIUM_ERROR_LINALG = 14,      /**< a singular or indefinite matrix, or a method that did not converge */
+  CURIUM_ERROR_OPERATION = 15,   /**< bounds that are out of order */
+  CURIUM_ERROR_RECORDING = 16,   /**< something that a trace cannot record, or a replay would not repeat */
+  CURIUM_ERROR_GRADIENT = 17,    /**< something that would lose a derivative */
+  CURIUM_ERROR_DISTRIBUTED = 18, /**< ranks that disagree, or one that is lost */
+  CURIUM_ERROR_HANDLE = 100,     /**< a null or released handle, or one of another kind */
+  CURIUM_ERROR_INTERNAL = 101,   /**< a fault in the library */
 
   /* These two come only to a caller who asks for them in a curium_call. They carry no message. */
   CURIUM_RETRY_COLLECT = 200,  /**< run the next stronger collection, raise `garbage`, and call again */

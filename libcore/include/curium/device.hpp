@@ -36,7 +36,8 @@ class Device {
 /// "cpu" or "cuda:N".
 std::string to_string(Device device);
 
-/// The device that CURIUM_DEVICE names, else the first usable GPU, else the CPU.
+/// The device that CURIUM_DEVICE names, else the first usable GPU, else the CPU. `distributed::init` may choose another
+/// GPU.
 Device default_device();
 
 /// The CPU, then every usable GPU.

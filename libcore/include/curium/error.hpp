@@ -25,6 +25,7 @@ enum class ErrorKind : std::uint8_t {
   Operation,
   Recording,
   Gradient,
+  Distributed,
 };
 
 /// The base of every error that the library throws. A call that throws leaves every array as it was.
@@ -54,13 +55,14 @@ using CastError = ErrorOf<ErrorKind::Cast>;                  ///< complex to rea
 using ZeroDivisionError = ErrorOf<ErrorKind::ZeroDivision>;  ///< an integer divisor of zero
 using UnallocatedError = ErrorOf<ErrorKind::Unallocated>;    ///< an array never written, or freed
 using OutOfMemoryError = ErrorOf<ErrorKind::OutOfMemory>;
-using DeviceError = ErrorOf<ErrorKind::Device>;        ///< a missing, failed or mismatched device
-using CompileError = ErrorOf<ErrorKind::Compile>;      ///< code that does not compile or load
-using FileError = ErrorOf<ErrorKind::File>;            ///< a file that cannot be read or written, or is damaged
-using LinalgError = ErrorOf<ErrorKind::Linalg>;        ///< a singular or indefinite matrix, or no convergence
-using OperationError = ErrorOf<ErrorKind::Operation>;  ///< bounds that are out of order
-using RecordingError = ErrorOf<ErrorKind::Recording>;  ///< something that a compiled function cannot repeat
-using GradientError = ErrorOf<ErrorKind::Gradient>;    ///< something that would lose a derivative
+using DeviceError = ErrorOf<ErrorKind::Device>;            ///< a missing, failed or mismatched device
+using CompileError = ErrorOf<ErrorKind::Compile>;          ///< code that does not compile or load
+using FileError = ErrorOf<ErrorKind::File>;                ///< a file that cannot be read or written, or is damaged
+using LinalgError = ErrorOf<ErrorKind::Linalg>;            ///< a singular or indefinite matrix, or no convergence
+using OperationError = ErrorOf<ErrorKind::Operation>;      ///< bounds that are out of order
+using RecordingError = ErrorOf<ErrorKind::Recording>;      ///< something that a compiled function cannot repeat
+using GradientError = ErrorOf<ErrorKind::Gradient>;        ///< something that would lose a derivative
+using DistributedError = ErrorOf<ErrorKind::Distributed>;  ///< ranks that disagree, or one that is lost
 
 /// Throws the ErrorOf that kind.
 [[noreturn]] void throw_error(ErrorKind kind, const std::string& message);

@@ -19,13 +19,16 @@ namespace curium::detail {
 
 class Algorithms;
 class Blas;
+class Communicator;
 class Fourier;
 class Lapack;
 class Networks;
 class PinnedMemory;
 class Programs;
 class BackendStream;
+class ProcessGroup;
 class RandomEngines;
+class SparseBlas;
 
 /// A copy of more than this counts as blocking.
 inline constexpr std::size_t long_copy_bytes = std::size_t{1} << 20;
@@ -60,11 +63,15 @@ class Backend {
   virtual void start_download(std::span<std::byte> destination, const std::byte* source) = 0;
   virtual void finish_download(std::span<std::byte> destination) = 0;
 
+  /// Copies to another GPU, after the work so far in the current streams of both, and before their later work.
+  virtual void copy_to_peer(Backend& peer, std::byte* destination, std::span<const std::byte> source) = 0;
+
   virtual void run(const Kernel& kernel) = 0;
   /// It runs nothing. While a kernel is being compiled, it throws a Retry that awaits that. Null if it compiles none.
   virtual std::unique_ptr<Graph> make_graph(GraphWork work) = 0;
   virtual Algorithms& algorithms() = 0;
   virtual Networks& networks() = 0;
+  virtual SparseBlas& sparse_blas() = 0;
   /// Waits for every stream.
   virtual void synchronize() = 0;
 
@@ -75,10 +82,14 @@ class Backend {
   virtual Fourier& fourier() = 0;
   virtual RandomEngines& random_engines() = 0;
   virtual Programs& programs() = 0;
+  virtual Communicator& communicator(ProcessGroup& group) = 0;
 };
 
 /// Called after a library has been opened that has fork handlers of its own, to put the engines' ahead of those.
 using GuardForks = void (*)();
+
+/// From now on, `default_device` gives this one.
+void set_default_device(Device device);
 
 std::unique_ptr<Backend> make_backend(Device device, GuardForks guard_forks);
 

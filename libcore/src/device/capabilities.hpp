@@ -41,6 +41,9 @@ struct Capabilities {
   /// It runs users' CUDA C++: snippets and programs.
   bool runs_cuda_source = false;
 
+  /// Its Communicator adds as it moves: see Transfer::Kind.
+  bool sums_across_ranks = false;
+
   /// Commands that are bound to their addresses start sooner together: see Backend::make_graph.
   bool launches_graphs = false;
 };

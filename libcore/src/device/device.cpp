@@ -1,6 +1,7 @@
 #include "curium/device.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <charconv>
 #include <mutex>
 
@@ -38,7 +39,16 @@ Device Device::parse(std::string_view name) {
 
 std::string to_string(Device device) { return device.is_cpu() ? "cpu" : detail::message("cuda:{}", device.index()); }
 
+namespace {
+
+std::atomic<const Device*> chosen_device = nullptr;
+
+}  // namespace
+
+void detail::set_default_device(Device device) { chosen_device = new Device(device); }
+
 Device default_device() {
+  if (const Device* const chosen = chosen_device) return *chosen;
   static const Device device = [] {
     const auto name = detail::environment("CURIUM_DEVICE");
     if (!name) return survey_gpus().usable.empty() ? Device::cpu() : Device::cuda();

@@ -20,7 +20,7 @@ Work work_of(DType dtype, DType position_type, const SearchPass& pass);
 Work work_of(DType dtype, const CountPass& pass);
 Work work_of(const Sort& job);
 
-/// Each place is "host" or "device".
+/// Each place is "host", "device" or "peer".
 Work copy_work(std::string_view from, std::string_view to, std::int64_t bytes);
 
 }  // namespace curium::detail

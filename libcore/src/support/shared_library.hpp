@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include "curium/error.hpp"
@@ -20,6 +21,8 @@ class SharedLibrary {
     if (handle == nullptr) return std::nullopt;
     return SharedLibrary(std::move(name), handle);
   }
+
+  bool has(const char* symbol) const { return dlsym(handle_, symbol) != nullptr; }
 
   template <class Function>
   Function* find(const char* symbol) const {
@@ -43,3 +46,7 @@ class SharedLibrary {
 /// A header's version macros apply to the member and to the symbol alike.
 #define CURIUM_IMPORT(function) \
   decltype(&::function) function = library.find<decltype(::function)>(CURIUM_TEXT_OF(function))
+
+/// Likewise, for a function whose header the build does not have. Its type follows its name.
+#define CURIUM_DECLARE(function, ...) \
+  std::add_pointer_t<__VA_ARGS__> function = library.template find<__VA_ARGS__>(#function)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "curium/archive.hpp"
+#include "ops/io/zip.hpp"
 #include "support/file.hpp"
 
 namespace curium::detail {
@@ -35,6 +36,9 @@ class ArchiveReader {
 
 std::shared_ptr<const ArchiveReader> open_safetensors(const InputFile& file);
 std::shared_ptr<const ArchiveReader> open_npz(const InputFile& file);
+
+/// An array of a .npz file.
+ZipMember npy_member(const std::string& name, const Array& array);
 
 void write_safetensors(ReplacementFile& file, const NamedArrays& arrays, const SaveOptions& options);
 void write_npz(ReplacementFile& file, const NamedArrays& arrays, const SaveOptions& options);

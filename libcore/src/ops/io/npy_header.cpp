@@ -138,9 +138,7 @@ void check_data_size(const ArrayHeader& header, std::int64_t found) {
                   found < needed ? "truncated" : "too long", header.dtype, header.shape, needed, found);
 }
 
-}  // namespace
-
-ArrayHeader read_npy_header(Input& file) {
+std::string read_dictionary(Input& file) {
   check_signature(file);
   const std::uint64_t major = read_little_endian(file, 1);
   const std::uint64_t minor = read_little_endian(file, 1);
@@ -149,8 +147,23 @@ ArrayHeader read_npy_header(Input& file) {
   if (length > max_npy_header_bytes) {
     fail<FileError>("its header claims {} bytes; the limit is {}", length, max_npy_header_bytes);
   }
+  return read_header_text(file, length);
+}
 
-  ArrayHeader header = DictionaryParser(read_header_text(file, length)).parse();
+/// Gives a dictionary its preamble and its padding.
+std::string framed(std::string dictionary) {
+  constexpr std::int64_t preamble_bytes = std::ssize(npy_signature) + 4;
+  const std::int64_t length = round_up(preamble_bytes + std::ssize(dictionary) + 1, element_alignment) - preamble_bytes;
+  dictionary.resize(length - 1, ' ');
+  const std::string version{1, 0};
+  return std::string(npy_signature) + version + little_endian(length, 2) + dictionary + '\n';
+}
+
+}  // namespace
+
+ArrayHeader read_npy_header(Input& file) {
+  const std::string dictionary = read_dictionary(file);
+  ArrayHeader header = DictionaryParser(dictionary).parse();
   check_data_size(header, file.remaining());
   return header;
 }
@@ -159,15 +172,22 @@ std::string format_npy_header(DType dtype, const Dims& shape) {
   if (dtype == DType::BFloat) throw TypeError("NumPy has no BFloat; cast to SFloat, which holds every value");
   std::string lengths;
   for (const std::int64_t length : shape) lengths += (lengths.empty() ? "" : ", ") + std::to_string(length);
-  std::string dictionary =
-      message("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}", size_of(dtype) == 1 ? '|' : '<',
-              type_code(dtype), lengths, shape.size() == 1 ? "," : "");
+  return framed(message("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                        size_of(dtype) == 1 ? '|' : '<', type_code(dtype), lengths, shape.size() == 1 ? "," : ""));
+}
 
-  constexpr std::int64_t preamble_bytes = std::ssize(npy_signature) + 4;
-  const std::int64_t length = round_up(preamble_bytes + std::ssize(dictionary) + 1, element_alignment) - preamble_bytes;
-  dictionary.resize(length - 1, ' ');
-  const std::string version{1, 0};
-  return std::string(npy_signature) + version + little_endian(length, 2) + dictionary + '\n';
+std::string read_npy_text(Input& file) {
+  constexpr std::int64_t most_bytes = 256;
+  const std::string dictionary = read_dictionary(file);
+  const bool is_text = dictionary.find("'|S") != std::string::npos || dictionary.find('U') != std::string::npos;
+  if (!is_text || file.remaining() > most_bytes) throw FileError("it is not a short text");
+  std::string text = read_header_text(file, file.remaining());
+  std::erase(text, '\0');
+  return text;
+}
+
+std::string format_npy_text(std::string_view text) {
+  return framed(message("{{'descr': '|S{}', 'fortran_order': False, 'shape': (), }}", text.size())) + std::string(text);
 }
 
 }  // namespace curium::detail

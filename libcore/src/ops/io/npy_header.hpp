@@ -21,4 +21,8 @@ ArrayHeader read_npy_header(Input& file);
 /// For little-endian elements in row-major order. Throws TypeError if NumPy lacks the type.
 std::string format_npy_header(DType dtype, const Dims& shape);
 
+/// The whole of a file that has one short string of ASCII, as bytes or as Unicode.
+std::string read_npy_text(Input& file);
+std::string format_npy_text(std::string_view text);
+
 }  // namespace curium::detail

@@ -47,6 +47,8 @@ class NpzReader final : public ArchiveReader {
   std::vector<std::size_t> members_;  ///< of each name
 };
 
+}  // namespace
+
 ZipMember npy_member(const std::string& name, const Array& array) {
   if (array.dtype() == DType::BFloat)
     fail<TypeError>("array {}: NumPy has no BFloat; cast to SFloat, or save as .safetensors", quoted_name(name));
@@ -58,8 +60,6 @@ ZipMember npy_member(const std::string& name, const Array& array) {
   };
   return {name + std::string(member_extension), std::ssize(header) + bytes_of(array.size(), array.dtype()), open};
 }
-
-}  // namespace
 
 std::shared_ptr<const ArchiveReader> open_npz(const InputFile& file) { return std::make_shared<NpzReader>(file); }
 

@@ -10,6 +10,7 @@
 #include "curium/creation.hpp"
 #include "curium/error.hpp"
 #include "curium/sharing.hpp"
+#include "device/work.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/io/upload.hpp"
@@ -81,6 +82,24 @@ Array allocate_like(const Array& array, Engine& engine, PinnedMemory* pinned = n
   return array_of(allocate_node(engine, array.dtype(), array.shape(), pinned));
 }
 
+/// Each of the two GPUs has a command, which orders its own buffer.
+Array copy_on_peer(const Array& array, Engine& peer) {
+  const EngineGuard own_guard(engine_of(array));
+  const EngineGuard peers_guard(peer);
+  const NodeView source = stored_dense(array);
+  const NodePtr copy = allocate_node(peer, array.dtype(), array.shape());
+  const auto receive = [&](CallContext& there) {
+    const auto send = [&](CallContext& here) {
+      here.backend.copy_to_peer(there.backend, there.at(0), {here.at(0), static_cast<std::size_t>(copy->bytes())});
+      here.passes = there.passes = 0;
+    };
+    const auto describe = [&] { return copy_work("device", "peer", copy->bytes()); };
+    submit(engine_of(array), {{reads(first_element(source))}, LibraryCall{describe, send}});
+  };
+  submit(peer, {{writes(copy->buffer.start())}, LibraryCall{[] { return Work{"await a peer"}; }, receive}});
+  return array_of(copy);
+}
+
 }  // namespace
 
 Array from_bytes(std::span<const std::byte> bytes, const Dims& shape, DType dtype, Device device) {
@@ -132,10 +151,10 @@ Array Array::to(Device device) const {
   refuse_in_trace("a copy between devices", "move the array before or after the call");
   if (size() == 0) return {shape(), dtype(), device};
   Engine& destination = Engine::of(device);
-  if (!is_on_host(*this) && !destination.capabilities.has_host_memory) return to(Device::cpu()).to(device);
 
-  // The CPU's lock comes before a GPU's, whichever way the elements go.
+  // The CPU's lock comes before a GPU's, whichever way the elements go. So no two threads each hold one of two GPUs'.
   const EngineGuard guard(Engine::of(Device::cpu()));
+  if (!is_on_host(*this) && !destination.capabilities.has_host_memory) return copy_on_peer(*this, destination);
   if (is_staged(destination, bytes_of(size(), dtype())) && !is_direct(*this)) {
     const NodeView source = stored_dense(*this);
     return upload_in_pieces(destination, dtype(), shape(), [&](std::int64_t offset, std::span<std::byte> piece) {

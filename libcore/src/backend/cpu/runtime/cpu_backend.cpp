@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "backend/cpu/algorithms/algorithms.hpp"
+#include "backend/cpu/algorithms/sparse_product.hpp"
 #include "backend/cpu/interpreter/passes.hpp"
 #include "backend/cpu/kernels/networks.hpp"
 #include "backend/cpu/libraries/fftw.hpp"
@@ -14,6 +15,7 @@
 #include "device/backend.hpp"
 #include "device/caller.hpp"
 #include "device/opened.hpp"
+#include "device/process_group.hpp"
 #include "ir/loop_nest.hpp"
 #include "support/environment.hpp"
 #include "support/memory_limit.hpp"
@@ -71,6 +73,10 @@ class CpuBackend final : public Backend {
   }
   void finish_download(std::span<std::byte> /*destination*/) override {}
 
+  void copy_to_peer(Backend& /*peer*/, std::byte* /*destination*/, std::span<const std::byte> /*source*/) override {
+    throw std::logic_error("the CPU has no peer");
+  }
+
   void run(const Kernel& kernel) override {
     // A loop may take any time at even one point, so its caller must be able to cancel it.
     const LongPass pass(kernel.has_loop() ? HUGE_VAL
@@ -84,6 +90,7 @@ class CpuBackend final : public Backend {
 
   Algorithms& algorithms() override { return *algorithms_; }
   Networks& networks() override { return *networks_; }
+  SparseBlas& sparse_blas() override { return *sparse_blas_; }
 
   void synchronize() override {}
 
@@ -99,6 +106,8 @@ class CpuBackend final : public Backend {
 
   Programs& programs() override { throw DeviceError("CUDA kernels run on a GPU, not on the CPU"); }
 
+  Communicator& communicator(ProcessGroup& group) override { return group; }
+
  private:
   GuardForks guard_forks_;
   std::int64_t capacity_ = host_memory_bytes();
@@ -106,6 +115,7 @@ class CpuBackend final : public Backend {
   cpu::Workers workers_;
   std::unique_ptr<Algorithms> algorithms_ = cpu::make_algorithms(workers_);
   std::unique_ptr<Networks> networks_ = cpu::make_networks(workers_.pool());
+  std::unique_ptr<SparseBlas> sparse_blas_ = cpu::make_sparse_blas(workers_.pool());
   std::unique_ptr<Blas> blas_;
   std::unique_ptr<Lapack> lapack_;
   std::unique_ptr<Fourier> fourier_;

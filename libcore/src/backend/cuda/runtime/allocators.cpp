@@ -1,6 +1,7 @@
 #include "backend/cuda/runtime/allocators.hpp"
 
 #include <mutex>
+#include <set>
 #include <vector>
 
 #include "device/caller.hpp"
@@ -41,8 +42,17 @@ class StreamOrderedAllocator final : public Allocator {
 
   void trim() override { check(context_.bind().cuMemPoolTrimTo(pool_.get(), 0), "trim the memory pool"); }
 
+  void open_to(CUdevice peer) override {
+    if (!peers_.insert(peer).second) return;
+    int is_linked = 0;
+    check(context_.bind().cuDeviceCanAccessPeer(&is_linked, peer, context_.device()), "query the GPU");
+    const CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, peer}, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    if (is_linked != 0) check(driver().cuMemPoolSetAccess(pool_.get(), &access, 1), "link two GPUs");
+  }
+
  private:
   const Context& context_;
+  std::set<CUdevice> peers_;
   Owned<CUmemoryPool, &Driver::cuMemPoolDestroy> pool_;
 };
 
@@ -75,6 +85,9 @@ class PlainAllocator final : public Allocator {
     check(context_.bind().cuCtxSynchronize(), "finish the GPU's work");
     for (std::byte* const data : buffers) check(driver().cuMemFree(device_address(data)), "free GPU memory");
   }
+
+  /// Such GPUs are virtual, and have no links.
+  void open_to(CUdevice /*peer*/) override {}
 
  private:
   bool has_retired() {

@@ -19,6 +19,8 @@ class Allocator {
   virtual void deallocate(std::byte* data, CUstream stream) = 0;
   /// Gives the memory whose last use is known to be over back to the driver.
   virtual void trim() = 0;
+  /// Lets another GPU's copies reach the memory over their link. Without that, the driver stages them.
+  virtual void open_to(CUdevice peer) = 0;
 };
 
 bool has_memory_pools(const Context& context);

@@ -66,6 +66,11 @@ void Context::launch(CUfunction function, std::array<unsigned, 2> grid, std::arr
   check(driver().cuLaunchKernelEx(&configuration, function, &first, nullptr), "launch a kernel");
 }
 
+void Context::follow(const Context& other) const {
+  const CudaEvent so_far(other, other.stream(), BackendStream::Timing::Off);
+  check(bind().cuStreamWaitEvent(stream_, so_far.handle(), 0), "order two GPUs' work");
+}
+
 void Context::wait() const {
   const Driver& functions = bind();
   wait_for(stream_, functions.cuStreamQuery, functions.cuStreamSynchronize,

@@ -50,6 +50,7 @@ class Context {
   const Driver& bind() const;
 
   CUdevice device() const { return primary_.device; }
+  CUcontext handle() const { return primary_.context; }
 
   /// It may differ from one call to the next, so give it to a library's handle each time.
   CUstream stream() const { return stream_; }
@@ -61,6 +62,9 @@ class Context {
               bool is_dependent) const;
 
   int architecture() const { return architecture_; }
+
+  /// Has the stream's later work wait for what another GPU's has so far.
+  void follow(const Context& other) const;
 
   /// Waits for the stream.
   void wait() const;

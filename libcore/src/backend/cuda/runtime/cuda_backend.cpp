@@ -2,10 +2,12 @@
 
 #include "backend/cuda/algorithms/algorithms.hpp"
 #include "backend/cuda/algorithms/integer_product.hpp"
+#include "backend/cuda/algorithms/sparse_product.hpp"
 #include "backend/cuda/libraries/cublas.hpp"
 #include "backend/cuda/libraries/cufft.hpp"
 #include "backend/cuda/libraries/curand.hpp"
 #include "backend/cuda/libraries/cusolver.hpp"
+#include "backend/cuda/libraries/nccl.hpp"
 #include "backend/cuda/networks/networks.hpp"
 #include "backend/cuda/programs/programs.hpp"
 #include "backend/cuda/runtime/context.hpp"
@@ -44,6 +46,7 @@ class CudaBackend final : public Backend {
             .has_biased_gemm = true,
             .has_network_plans = true,
             .runs_cuda_source = true,
+            .sums_across_ranks = true,
             .launches_graphs = true};
   }
 
@@ -106,6 +109,17 @@ class CudaBackend final : public Backend {
     if (destination.size() <= long_copy_bytes) std::copy_n(stream_->staging(), destination.size(), destination.data());
   }
 
+  void copy_to_peer(Backend& peer, std::byte* destination, std::span<const std::byte> source) override {
+    auto& other = static_cast<CudaBackend&>(peer);
+    other.pool_.open_to(context_.device());
+    context_.follow(other.context_);
+    check(context_.bind().cuMemcpyPeerAsync(device_address(destination), other.context_.handle(),
+                                            device_address(source.data()), context_.handle(), source.size(),
+                                            context_.stream()),
+          "copy between GPUs");
+    other.context_.follow(context_);
+  }
+
   void run(const Kernel& kernel) override { launcher_.launch(kernel, *stream_); }
 
   std::unique_ptr<Graph> make_graph(GraphWork work) override {
@@ -114,6 +128,7 @@ class CudaBackend final : public Backend {
 
   Algorithms& algorithms() override { return *algorithms_; }
   Networks& networks() override { return *networks_; }
+  SparseBlas& sparse_blas() override { return *sparse_blas_; }
 
   void synchronize() override {
     if (is_forked_child()) return;
@@ -129,6 +144,9 @@ class CudaBackend final : public Backend {
   RandomEngines& random_engines() override { return opened(random_engines_, "cuRAND", open_curand, context_); }
   Programs& programs() override {
     return made_once(programs_, [&] { return make_programs(context_); });
+  }
+  Communicator& communicator(ProcessGroup& group) override {
+    return opened(communicator_, "NCCL", open_nccl, context_, &group);
   }
 
  private:
@@ -147,12 +165,14 @@ class CudaBackend final : public Backend {
   CudaStream* stream_ = nullptr;
   std::unique_ptr<Algorithms> algorithms_ = make_algorithms(context_, builtins_);
   std::unique_ptr<Networks> networks_ = make_networks(context_, builtins_);
+  std::unique_ptr<SparseBlas> sparse_blas_ = make_sparse_blas(context_, builtins_);
   IntegerBlas integer_blas_{builtins_};
   std::unique_ptr<Blas> blas_;
   std::unique_ptr<Lapack> lapack_;
   std::unique_ptr<Fourier> fourier_;
   std::unique_ptr<RandomEngines> random_engines_;
   std::unique_ptr<Programs> programs_;
+  std::unique_ptr<Communicator> communicator_;
 };
 
 }  // namespace

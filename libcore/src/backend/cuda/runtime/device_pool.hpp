@@ -31,6 +31,8 @@ class DevicePool {
   /// Waits for the GPU, and gives all that is kept back to the driver. It needs the engine's lock.
   void release();
 
+  void open_to(CUdevice peer) { allocator_->open_to(peer); }
+
   /// Names the one stream whose buffers are kept. It must last as long as the pool is used.
   void recycle_in(CUstream stream) { recycling_stream_ = stream; }
   bool recycles_in(CUstream stream) const { return stream == recycling_stream_; }

@@ -15,6 +15,8 @@ std::atomic<bool> forked = false;
 /// The first fault of a kernel. CUDA recovers from none, short of a new process.
 std::atomic<CUresult> fault = CUDA_SUCCESS;
 
+std::atomic<const std::string*> abandoned_because = nullptr;
+
 bool is_fault(CUresult result) {
   switch (result) {
     case CUDA_ERROR_ASSERT:
@@ -70,7 +72,11 @@ const Driver& driver() {
   return *instance;
 }
 
+void abandon_gpu(const std::string& reason) { abandoned_because = new std::string(reason); }
+
 void check(CUresult result, std::string_view action) {
+  if (const std::string* const reason = abandoned_because) [[unlikely]]
+    fail<DistributedError>("{}; the GPU's arrays are lost, and only a new process can use it again", *reason);
   if (fault == CUDA_SUCCESS) {
     if (result == CUDA_SUCCESS) return;
     if (!is_fault(result)) fail<DeviceError>("cannot {}: {}", action, describe(result));

@@ -3,6 +3,7 @@
 
 #include <cuda.h>
 
+#include <string>
 #include <string_view>
 
 #include "support/shared_library.hpp"
@@ -15,6 +16,7 @@ struct Driver {
   CURIUM_IMPORT(cuCtxRecordEvent);
   CURIUM_IMPORT(cuCtxSetCurrent);
   CURIUM_IMPORT(cuCtxSynchronize);
+  CURIUM_IMPORT(cuDeviceCanAccessPeer);
   CURIUM_IMPORT(cuDeviceGet);
   CURIUM_IMPORT(cuDeviceGetAttribute);
   CURIUM_IMPORT(cuDeviceGetCount);
@@ -44,11 +46,13 @@ struct Driver {
   CURIUM_IMPORT(cuMemHostAlloc);
   CURIUM_IMPORT(cuMemPoolCreate);
   CURIUM_IMPORT(cuMemPoolDestroy);
+  CURIUM_IMPORT(cuMemPoolSetAccess);
   CURIUM_IMPORT(cuMemPoolSetAttribute);
   CURIUM_IMPORT(cuMemPoolTrimTo);
   CURIUM_IMPORT(cuMemcpyAsync);
   CURIUM_IMPORT(cuMemcpyDtoHAsync);
   CURIUM_IMPORT(cuMemcpyHtoDAsync);
+  CURIUM_IMPORT(cuMemcpyPeerAsync);
   CURIUM_IMPORT(cuMemsetD8Async);
   CURIUM_IMPORT(cuModuleGetFunction);
   CURIUM_IMPORT(cuModuleLoadData);
@@ -73,6 +77,9 @@ bool is_forked_child();
 /// Throws DeviceError unless the call succeeded. `action` completes "cannot ...". Once a kernel has faulted, it
 /// throws whatever the result, so that every later use of the GPU gives the one error that names the fault.
 void check(CUresult result, std::string_view action);
+
+/// Makes every later `check` throw DistributedError, since a collective has left its results unwritten.
+void abandon_gpu(const std::string& reason);
 
 /// The compute capability as one number, such as 90.
 int architecture_of(CUdevice device);
