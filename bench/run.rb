@@ -40,6 +40,8 @@ OTHERS = [
   Section.new("ordering", :any, "sorts and cumulative sums, by the length of a row"),
   Section.new("profiler", :any, "the profiler's accuracy and cost"),
   Section.new("raw_calls", :any, "raw CUDA calls, beside a bare attach_function"),
+  Section.new("sparse", :gpu, "sparse products, PageRank and conjugate gradients, beside CuPy"),
+  Section.new("cpu_sparse", :cpu, "the same on one thread, beside SciPy", "sparse"),
   Section.new("stalls", :gpu, "first runs with an empty kernel cache, and small calls beside other threads"),
   Section.new("svm", :any, "examples/svm.rb, beside libsvm")
 ].freeze

@@ -33,7 +33,9 @@ need_test_tools() {
   need pkg-config pkg-config
   need luajit luajit
   need qemu-user qemu-x86_64
-  need python3-numpy /usr/lib/python3/dist-packages/numpy
+  need python3-scipy /usr/lib/python3/dist-packages/scipy
+  need openmpi-bin mpirun.openmpi
+  need mpich mpirun.mpich
   need_gem minitest
 }
 

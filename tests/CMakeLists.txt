@@ -80,7 +80,7 @@ endforeach()
 # Without libFuzzer they are never built, but the linter reads their commands.
 add_executable(calls_fuzzer EXCLUDE_FROM_ALL fuzz/calls_fuzzer.cpp)
 target_link_libraries(calls_fuzzer PRIVATE curium_calls curium::capi -fsanitize=fuzzer)
-foreach(fuzzer archive_fuzzer npy_fuzzer)
+foreach(fuzzer archive_fuzzer npy_fuzzer sparse_fuzzer)
   add_executable(${fuzzer} EXCLUDE_FROM_ALL fuzz/${fuzzer}.cpp)
   target_link_libraries(${fuzzer} PRIVATE curium::core curium_internal -fsanitize=fuzzer)
 endforeach()

@@ -2,9 +2,7 @@
 
 require_relative "../support/block_cases"
 
-# The engine has a thread for each processor that the process may use when it starts.
-first = File.read("/proc/self/status")[/^Cpus_allowed_list:\s*(\d+)/, 1]
-system("taskset", "-cp", first, Process.pid.to_s, out: File::NULL, exception: true)
+Machine.use_one_processor
 
 SIDES = { "mandelbrot" => 256, "ray_marcher" => 256, "pricer" => 256, "median" => 192 }.freeze
 CALLS = 20_000

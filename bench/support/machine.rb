@@ -21,4 +21,10 @@ module Machine
     "#{Curium::CUDA::Driver.cuDeviceGetName(100, Curium.device.index)}, CUDA #{major}.#{rest / 10}"
   end
   private_class_method :gpu
+
+  # The engine has a thread for each processor that the process may use when it starts. Peers inherit the limit.
+  def self.use_one_processor
+    first = File.read("/proc/self/status")[/^Cpus_allowed_list:\s*(\d+)/, 1]
+    system("taskset", "-cp", first, Process.pid.to_s, out: File::NULL, exception: true)
+  end
 end

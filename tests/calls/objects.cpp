@@ -84,6 +84,7 @@ struct ScratchFolder {
   ScratchFolder() {
     if (mkdtemp(path.data()) == nullptr) throw std::runtime_error("cannot make " + path);
     std::ofstream(path + "/program.cl") << opencl_source;
+    std::ofstream(path + "/matrix.mtx") << "%%MatrixMarket matrix coordinate real symmetric\n2 2 2\n2 1 3\n1 1 5\n";
     const curium_array vector = counting(CURIUM_DFLOAT, CURIUM_CPU, {6}, 1);
     require(curium_array_save(vector, (path + "/vector.npy").c_str(), nullptr));
     const curium_named_array named{"vector", vector};
@@ -145,6 +146,7 @@ curium_handle Objects::make_array(Object object) {
     case Large: return evaluated(counting(CURIUM_SFLOAT, device_, {2, 33'000}, -3));
     case Zeros: return doubles(device_, {6}, {0, 0, 0, 0, 0, 0});
     case Counter: return stored<std::int32_t>(CURIUM_INT32, device_, {1}, {0});
+    case Starts: return stored<std::int32_t>(CURIUM_INT32, device_, {2}, {0, 1});
     case Unwritten: return from(curium_array_new, CURIUM_DFLOAT, device_, &six, 1);
     case Pinned: return from(curium_array_pin, all[Vector]);
     default: break;
@@ -177,6 +179,20 @@ curium_tape Objects::differentiate_sum() {
   from(curium_tape_backward, tape, &total, 1, &tag);
   for (const curium_handle handle : {total, stand_in}) require(curium_release(handle, nullptr));
   return tape;
+}
+
+curium_solver Objects::solver(bool is_done) {
+  const curium_solver made = from(curium_solver_new, CURIUM_SOLVER_CG, (*this)[Object::Sparse],
+                                  (*this)[Object::Ascending], 0, 1e-9, 0, -1, CURIUM_PRECONDITIONER_NONE, 1, 0);
+  for (std::int32_t state = 0; is_done && state != CURIUM_SOLVER_DONE;)
+    require(curium_solver_step(made, 0, &state, nullptr));
+  return made;
+}
+
+curium_partition Objects::partition() {
+  curium_partition made = 0;
+  require(curium_release(from(curium_world_shard, (*this)[Object::World], (*this)[Object::Matrix], 0, &made), nullptr));
+  return made;
 }
 
 curium_scalar_kernel Objects::scalar_kernel(Object object) {
@@ -214,6 +230,13 @@ curium_handle Objects::make_other(Object object) {
     case Tape: return from(curium_tape_begin, std::array{all[Vector]}.data(), 1);
     case Archive: return from(curium_archive_open, scratch_path("vector.safetensors").c_str());
     case DoneTape: return differentiate_sum();
+    case Sparse: return from(curium_sparse_from_dense, all[Matrix]);
+    case Diagonal:
+      return from(curium_sparse_from_diagonals, std::array{all[Ascending]}.data(), Lengths{0}.data(), 1, nullptr);
+    case Solver:
+    case DoneSolver: return solver(object == DoneSolver);
+    case World: return from(curium_world_init, 0);
+    case Partition: return partition();
     case Negation:
     case Numbering: return scalar_kernel(object);
     case ReductionKernel:

@@ -31,6 +31,7 @@ enum class Object : std::uint8_t {
   Unwritten,   ///< 6 elements
   Zeros,       ///< 6 elements
   Counter,     ///< one of Int32
+  Starts,      ///< 0 and 1, of Int32
   Exported,    ///< 6 elements
   Pinned,      ///< 6 elements on the CPU
 
@@ -51,6 +52,12 @@ enum class Object : std::uint8_t {
   Tape,       ///< open, of Vector
   DoneTape,   ///< of the sum of Vector, which has gone backward
   Archive,    ///< a .safetensors file with the array "vector"
+  Sparse,     ///< of Matrix
+  Diagonal,   ///< a sparse matrix of Ascending
+  Solver,     ///< conjugate gradients on Sparse, with no step made
+  DoneSolver,
+  World,      ///< of one
+  Partition,  ///< of 4 rows
 };
 
 constexpr bool is_array(Object object) { return object < Object::Scope; }
@@ -72,13 +79,15 @@ class Objects {
   curium_handle make_other(Object object);
   curium_recording record_scaling();
   curium_tape differentiate_sum();
+  curium_solver solver(bool is_done);
+  curium_partition partition();
   static curium_scalar_kernel scalar_kernel(Object object);
 
   curium_device device_;
   std::map<Object, curium_handle> made_;
 };
 
-/// The path of a file in a folder that lasts as long as the process. It has "program.cl", and "vector" as
+/// The path of a file in a folder that lasts as long as the process. It has "program.cl", "matrix.mtx", and "vector" as
 /// .npy and .safetensors.
 std::string scratch_path(const std::string& name);
 

@@ -470,6 +470,60 @@ void add_networks(Table& table) {
        the(Counter), the(Single), real(0.9), real(0.99), real(1e-8), real(0.5), integer(1));
 }
 
+void add_sparse(Table& table) {
+  const Argument square = record({integer(4), integer(4)});
+  CALL(sparse_new, the(Single), the(Counter), the(Starts), record({integer(1), integer(3)}), made);
+  CALL(sparse_from_triplets, the(Positions), the(Positions), operand(Ascending), optional(square), made);
+  CALL(sparse_from_dense, the(Transposed), made);
+  CALL(sparse_from_diagonals, list({the(Ascending)}), integers({0}), count, optional(square), made);
+  CALL(sparse_describe, the(Sparse), result<curium_sparse_info>);
+  for (const curium_sparse_part part : {CURIUM_SPARSE_INDICES, CURIUM_SPARSE_DENSE, CURIUM_SPARSE_ROW_SUMS})
+    CALL(sparse_array, the(Sparse), choice(part, CURIUM_SPARSE_ROW_SUMS), made);
+  CALL(sparse_diagonal, the(Sparse), integer(1), made);
+  CALL(sparse_at_entries, the(Sparse), the(Totals), made);
+  CALL(sparse_with_data, the(Diagonal), the(Ascending), made);
+  CALL(sparse_with_index_type, the(Sparse), dtype(CURIUM_INT64), made);
+  CALL(sparse_to, the(Sparse), device, made);
+  CALL(sparse_transpose, the(Sparse), made);
+  CALL(sparse_eliminate_zeros, the(Sparse), made);
+  CALL(sparse_take_rows, the(Sparse), record({subscript(Positions)}), made);
+  for (const curium_sparse_pairing pairing : {CURIUM_SPARSE_MULTIPLY, CURIUM_SPARSE_DOT})
+    CALL(sparse_pair, choice(pairing, CURIUM_SPARSE_KRON), the(Sparse), the(Diagonal), made);
+  CALL(sparse_dot, the(Sparse), the(Ascending), integer(0), made);
+  CALL(sparse_dot, the(Sparse), the(Centred), integer(1), made);
+  CALL(sparse_load, name(scratch_path("matrix.mtx")), device, made);
+  CALL(sparse_save, the(Sparse), name(scratch_path("saved.mtx")), integer(0));
+
+  CALL(solver_new, choice(CURIUM_SOLVER_GMRES, CURIUM_SOLVER_LSQR), the(Sparse), the(Ascending),
+       optional(the(Ascending)), real(1e-9), real(0), integer(9),
+       choice(CURIUM_PRECONDITIONER_JACOBI, CURIUM_PRECONDITIONER_CUSTOM), integer(3), real(0), made);
+  CALL(solver_eigsh, the(Sparse), integer(2), choice(0, CURIUM_EIGENVALUES_SMALLEST), real(0), integer(-1), integer(-1),
+       made);
+  CALL(solver_step, the(Solver), fixed(0), result<std::int32_t>).is_final = true;
+  CALL(solver_result, the(DoneSolver), choice(0, 0), made);
+}
+
+void add_distributed(Table& table) {
+  CALL(world_init, real(0), made);
+  CALL(world_describe, the(World), varying<curium_world_info>);
+  CALL(world_barrier, the(World));
+  CALL(world_collect, the(World), choice(CURIUM_COLLECTIVE_ALL_REDUCE, CURIUM_COLLECTIVE_RECEIVE),
+       choice(CURIUM_COMBINE_MEAN, CURIUM_COMBINE_MAX), optional(text("tree")), list({the(Centred)}), count, made);
+  CALL(world_shard, the(World), the(Centred), integer(1), made, made);
+  CALL(world_load, the(World), name(scratch_path("vector.npy")), device, made, made);
+  CALL(partition_start, the(Partition), choice(1, 1), result<std::int64_t>);
+  CALL(sharded_gather, the(Partition), the(Centred), made);
+  CALL(sharded_align, the(Partition), the(Centred), optional(the(Partition)), the(Totals), made);
+  CALL(sharded_index, the(Partition), the(Centred),
+       list({subscript(CURIUM_INDEX_RANGE, 1, 2), subscript(CURIUM_INDEX_AT, 1)}), count, result<std::int32_t>, made);
+  CALL(sharded_reduce, the(Partition), the(Centred), reduction(CURIUM_REDUCE_VAR), axes({0}), count, reduce_flags,
+       integer(1), result<std::int32_t>, made);
+  CALL(sharded_dot, the(Partition), the(Centred), optional(the(Partition)), the(Ascending), integer(1), choice(0, 1),
+       result<std::int32_t>, made);
+  CALL(sharded_topk, the(Partition), the(Centred), length(2), axis(0), integer(1), result<std::int32_t>, made,
+       optional(made));
+}
+
 #undef CALL
 
 }  // namespace
@@ -479,7 +533,7 @@ const std::vector<Sample>& samples() {
     Table all;
     for (const auto add : {add_base, add_arrays, add_writes, add_operations, add_linalg, add_random, add_kernels,
                            add_streams_and_profiles, add_dlpack, add_deferring, add_traces, add_tapes, add_networks,
-                           add_scalar_kernels}) {
+                           add_scalar_kernels, add_sparse, add_distributed}) {
       add(all);
     }
     return all;

@@ -186,6 +186,7 @@ TEST_P(BadArguments, AreAnsweredWithAStatus) {
 TEST(Samples, CoverEveryFunctionOfTheHeaders) {
   // These cannot fail.
   std::set<std::string> covered{"curium_abi_version", "curium_string_free", "curium_version"};
+  covered.insert({"curium_world_send", "curium_world_receive"});  // they need another rank: see tests/ruby/distributed
   for (const Sample& sample : samples()) covered.insert(sample.function);
   const std::set<std::string> declared{
 #include "declared_functions.inc"

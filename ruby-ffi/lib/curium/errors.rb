@@ -33,6 +33,9 @@ module Curium
   # Something that would lose a derivative.
   class GradientError < Error; end
 
+  # Ranks disagree, or one has failed, ended or not arrived in time.
+  class DistributedError < Error; end
+
   class NArray
     # The values cannot be converted to that type.
     class CastError < Error; end

@@ -40,7 +40,7 @@ module Curium
     CURES.each do |names, cure|
       names.each do |name|
         define_method(name) do |*arguments|
-          is_mask = arguments.first.is_a?(NArray) && LeftNumber::OPERATIONS.key?(name)
+          is_mask = (arguments.first in NArray | Overriding) && LeftNumber::OPERATIONS.key?(name)
           is_mask ? combine(name, self, arguments.first) : refuse(name, cure)
         end
       end
@@ -106,7 +106,7 @@ module Curium
     end
 
     def combine(name, left, right)
-      return with_array(name, right) if right.is_a?(NArray)
+      return with_array(name, right) if right in NArray | Overriding
       raise TypeError, "#{Shown[right]} cannot be combined with a number" unless right.is_a?(Numeric)
 
       return @trace.sums.add(left, right) if name == :+ && @trace.sums&.under_way?(left, right)
@@ -122,7 +122,7 @@ module Curium
     # As a plain number would, it brings a mask to its own kind.
     def with_array(name, other)
       other = other.cast_to(other.class.upcast(example.class)) if other.is_a?(Bit)
-      Operation[LeftNumber::OPERATIONS.fetch(name) { refuse(name) }].apply([self, other])
+      Operation[LeftNumber::OPERATIONS.fetch(name) { refuse(name) }].apply_to_any([self, other])
     end
 
     def transform(name, digits)

@@ -186,6 +186,10 @@ class GradientsOfOperationsTest < GradientTestCase
     end
   end
 
+  on_each_device "the determinant of a singular matrix", signatures: false do
+    assert_derivatives(DFloat[[1, 2, 3], [2, 4, 6], [1, 0, 1]], order: 1) { Linalg.det(_1) }
+  end
+
   on_each_device "norms" do
     assert_derivatives(spread(3, 2)) do |x|
       [Linalg.norm(x), *[1, 3, INFINITY].map { Linalg.norm(x, _1, axis: 0) }, Linalg.norm(x, 1), Linalg.norm(x, "fro")]

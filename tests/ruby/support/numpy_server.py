@@ -4,6 +4,8 @@ import json
 import sys
 
 import numpy as np
+import scipy.io
+import scipy.sparse.linalg
 
 
 def decode(value):
@@ -26,7 +28,7 @@ for line in sys.stdin:
     request = json.loads(line)
     names = {name: decode(value) for name, value in request["names"].items()}
     try:
-        reply = {"result": encode(eval(request["code"], {"np": np, **names}))}
+        reply = {"result": encode(eval(request["code"], {"np": np, "scipy": scipy, **names}))}
     except Exception as error:
         reply = {"error": repr(error)}
     print(json.dumps(reply), flush=True)

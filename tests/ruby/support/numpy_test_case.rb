@@ -10,15 +10,15 @@ class NumPyTestCase < CuriumTest
   TOLERANCES = { HFloat => 2e-3, BFloat => 2e-2, SFloat => 1e-5, SComplex => 1e-5, DFloat => 1e-13,
                  DComplex => 1e-13 }.freeze
 
-  # Debian's NumPy belongs to the system's Python, which may not be the first on PATH.
+  # Debian's SciPy belongs to the system's Python, which may not be the first on PATH.
   def self.server
     @server ||= begin
-      python = %w[python3 /usr/bin/python3].find { system(_1, "-c", "import numpy", err: File::NULL) }
-      IO.popen([python || raise("Python has no NumPy"), "-B", "-W", "ignore", "#{__dir__}/numpy_server.py"], "r+")
+      python = %w[python3 /usr/bin/python3].find { system(_1, "-c", "import scipy", err: File::NULL) }
+      IO.popen([python || raise("Python has no SciPy"), "-B", "-W", "ignore", "#{__dir__}/numpy_server.py"], "r+")
     end
   end
 
-  # @param code [String] an expression in Python, over +np+ and the names
+  # @param code [String] an expression in Python, over +np+, +scipy+ and the names
   # @param actual [NArray, Numeric, Array] integers must be equal, and floats close for their type
   def assert_as_numpy(code, actual, tolerance: nil, **names)
     shown = names.map { |name, value| "#{name}: #{value.is_a?(NArray) ? [value.class, value.shape] : value.inspect}" }

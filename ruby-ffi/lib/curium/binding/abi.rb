@@ -20,7 +20,7 @@ module Curium
       1 => ArgumentError, 2 => NArray::ShapeError, 3 => NArray::DimensionError, 4 => IndexError, 5 => RangeError,
       6 => TypeError, 7 => NArray::CastError, 8 => ZeroDivisionError, 9 => UnallocatedError, 10 => OutOfMemoryError,
       11 => DeviceError, 12 => CompileError, 13 => FileError, 14 => LinalgError, 15 => NArray::OperationError,
-      16 => RecordingError, 17 => GradientError
+      16 => RecordingError, 17 => GradientError, 18 => DistributedError
     }.freeze
     RETRY_COLLECT = 200
     RETRY_BLOCKING = 201

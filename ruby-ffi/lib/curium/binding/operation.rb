@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "deferring"
+require_relative "overriding"
 
 module Curium
   # One row of the library's table of element-wise operations.
@@ -56,7 +57,7 @@ module Curium
     # Applies it with a result of that type, whatever those of the operands are.
     def apply_for(type, arguments)
       deferred = defer(arguments.first, arguments.drop(1)) if needs_no_cast?(type, arguments.first, arguments.drop(1))
-      deferred || Call.open do |call|
+      deferred || overridden(arguments) { apply_for(type, _1) } || Call.open do |call|
         operands = Operation.beside(arguments) { operands_from(arguments) }
         call.array(:curium_apply_as, @number, call.values(operands), operands.size, ElementType.of(type).number)
       end
@@ -64,15 +65,21 @@ module Curium
 
     # Applies it to any mix of arrays, Ruby Arrays and numbers, which are cast as NArray.cast would.
     def apply_to_any(arguments)
-      apply(arguments.all?(NArray) ? arguments : Operation.beside(arguments) { operands_from(arguments) })
+      return apply(arguments) if arguments.all?(NArray)
+
+      overridden(arguments) { apply_to_any(_1) } || apply(Operation.beside(arguments) { operands_from(arguments) })
     end
 
     # Applies it to arguments that are cast to a float or complex type.
     def apply_as(type, arguments)
       first, *others = arguments
       deferred = defer(first, others) if needs_no_cast?(type, first, others)
-      deferred || apply(Operation.beside(arguments) { cast_arrays(type, arguments) })
+      deferred || overridden(arguments) { apply_as(type, _1) } ||
+        apply(Operation.beside(arguments) { cast_arrays(type, arguments) })
     end
+
+    # @return [Object, nil] the result, if an operand is {Overriding}
+    def overridden(operands, &) = Overriding.among(operands)&.__send__(:override_operation, @name, operands, &)
 
     private
 

@@ -7,7 +7,7 @@ module Curium
     class TapedNumber < TracedNumber
       %i[== != < <= > >= <=> eql?].each do |name|
         define_method(name) do |other|
-          next super(other) if other.is_a?(NArray) && LeftNumber::OPERATIONS.key?(name)
+          next super(other) if (other in NArray | Overriding) && LeftNumber::OPERATIONS.key?(name)
 
           value.public_send(name, plain(other))
         end

@@ -22,7 +22,11 @@ module Curium
       def dot(other, dtype: nil)
         return dot_as(other, ElementType.of(dtype)) if dtype
 
-        other, type = listed_factor(other) unless other.is_a?(NArray)
+        unless other.is_a?(NArray)
+          return other.__send__(:dot_from, self) if other.is_a?(Overriding)
+
+          other, type = listed_factor(other)
+        end
         a, b = Dot.factors(self, other)
         arguments = [:curium_linalg_dot, Handle.id_of(a), Handle.id_of(b), Dot.precision]
         return Call.open { |call| call.extracted(*arguments) } unless type

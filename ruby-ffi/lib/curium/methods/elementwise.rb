@@ -51,6 +51,10 @@ module Curium
       private
 
       def apply_binary(operation, other)
+        if !(other in NArray | Numeric) && other.is_a?(Overriding)
+          return operation.overridden([self, other]) { operation.apply(_1) }
+        end
+
         operand = as_operand(other)
         result = operation.apply([self, operand])
         operand.is_a?(Values::List) && operation.comparison? ? with_listed_integers(result, operation, other) : result

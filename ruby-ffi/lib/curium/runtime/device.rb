@@ -62,6 +62,8 @@ module Curium
 
     private
 
+    def forget_default_device = @default_device = nil
+
     def default_device
       @default_device ||= Call.open do |call|
         found = Devices.at(call.int32(:curium_device_default))

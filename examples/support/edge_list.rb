@@ -1,0 +1,57 @@
+# frozen_string_literal: true
+
+require "csv"
+require "curium"
+require_relative "text_file"
+
+# Reads a graph with a link on each line: two names, and perhaps a weight. They are separated by tabs, commas,
+# semicolons or else spaces. It passes over blank lines, those that start with # or %, and a heading.
+class EdgeList
+  HEADINGS = /\A(from|to|source|target|src|dst|dest|destination|node)[ _]?(node)?[ _]?(id|\d)?\z/i
+
+  # @return [Array<String>] each node's
+  attr_reader :names
+
+  # @return [Curium::Sparse] with each link's weight at [from, to]
+  attr_reader :matrix
+
+  def initialize(path)
+    @path = path
+    numbers = Hash.new { |all, name| all[name] = all.size }
+    sources, targets, weights = links.map { |from, to, weight| [numbers[from], numbers[to], weight] }.transpose
+    @names = numbers.keys
+    @matrix = Curium::Sparse.from_triplets(sources, targets, weights, shape: [@names.size] * 2)
+  end
+
+  private
+
+  def links
+    lines = TextFile.read(@path).each_line.with_index(1).reject { |line, _| line.match?(/\A[\s,;]*([#%]|\z)/) }
+    raise TextFile::Error, "#{@path} has no links" if lines.empty?
+
+    separator = ["\t", ";", ","].find { lines.last.first.strip.include?(_1) }
+    rows = lines.map { |line, number| [cells(line, separator), number] }
+    rows.shift if rows.size > 1 && rows.first.first.first(2).all?(HEADINGS)
+    rows.map { |cells, number| link(cells, number) }
+  end
+
+  def cells(line, separator)
+    return line.split unless separator
+
+    all = if line.include?('"')
+            CSV.parse_line(line.strip, col_sep: separator,
+                                       liberal_parsing: true)
+          else
+            line.split(separator)
+          end
+    all.map { _1.to_s.strip }.reverse.drop_while(&:empty?).reverse
+  end
+
+  def link(cells, line)
+    weight = Float(cells.fetch(2, 1), exception: false)
+    return [*cells.first(2), weight] if cells.size.between?(2, 3) && cells.none?(&:empty?) && weight
+
+    raise TextFile::Error,
+          "#{@path}, line #{line}: expected two names and perhaps a weight, not #{cells.inspect[0, 80]}"
+  end
+end

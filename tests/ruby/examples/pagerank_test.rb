@@ -1,0 +1,33 @@
+# frozen_string_literal: true
+
+require_relative "../test_helper"
+require_relative "../support/example_command"
+
+class PageRankTest < CuriumTest
+  include ExampleCommand
+
+  LINKS = [[1, 2, 1], [1, 3, 3], [2, 3, 1], [3, 1, 1], [3, 4, 2]].freeze
+
+  on_each_device "an edge list and a Matrix Market file give the stationary shares", signatures: false do
+    moves = DFloat[[0, 0.25, 0.75, 0], [0, 0, 1, 0], [1.0 / 3, 0, 0, 2.0 / 3], [0.25] * 4].transpose
+    shares = Linalg.solve(DFloat.eye(4) - (moves * 0.85), DFloat.ones(4) * 0.15 / 4).to_a
+    expected = shares.each.with_index(1).max(3).map { |share, node| format("%<share>.6f  %<node>d", share:, node:) }
+    lines = ->(separator) { LINKS.map { "#{_1.join(separator)}\r\n" }.join }
+
+    ["# a graph\n#{lines[' ']}", "\uFEFFSource,Target,Weight\n#{lines[',']}",
+     "%%MatrixMarket matrix coordinate integer general\n4 4 5\n#{lines[' ']}"].each do |text|
+      assert_equal expected, with_file(text) { run_example("pagerank.rb", _1, "3") }.first.lines(chomp: true).drop(1)
+    end
+  end
+
+  on_cpu "a bad file is refused with its cause", signatures: false do
+    { "a b\nc\n" => "line 2: expected two names", "a b -1" => "at least 0",
+      "# none" => "has no links" }.each do |text, why|
+      with_file(text) { assert_refuses why, "pagerank.rb", _1 }
+    end
+  end
+
+  private
+
+  def with_file(text) = Dir.mktmpdir { |folder| yield("#{folder}/graph".tap { File.write(_1, text) }) }
+end
