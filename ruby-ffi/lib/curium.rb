@@ -23,6 +23,13 @@ require_relative "curium/inclusion"
 Dir.glob("curium/methods/*.rb", base: __dir__).each { require_relative _1 }
 
 # GPU computing for Ruby: Numo-style arrays whose operations run as fused kernels.
+#
+# Arrays have their methods in {NArray}, and a class for each element type, such as {SFloat} and {Int32}. {NMath} has
+# the maths functions. The manual in the repository's +docs+ folder starts with +tutorial.md+.
+#
+# @example
+#   x = Curium::SFloat.new(1_000_000).rand
+#   Curium::NMath.exp(-x * x).mean # one kernel
 module Curium
   # The release of the C library that is loaded.
   VERSION = ABI::Quick.curium_version.freeze

@@ -21,9 +21,21 @@ module Curium
       # @!method irfft(array, n: nil, axis: nil)
       #   The inverse of {rfft}. An odd length must be given as +n+.
       # @!method fft2(array, n: nil, axes: nil)
-      #   Transforms a matrix, or each plane along two +axes+. So do +ifft2+, +rfft2+ and +irfft2+.
+      #   Transforms a matrix, or each plane along two +axes+.
+      # @!method ifft2(array, n: nil, axes: nil)
+      #   {ifft}, over two axes.
+      # @!method rfft2(array, n: nil, axes: nil)
+      #   {rfft}, over two axes.
+      # @!method irfft2(array, n: nil, axes: nil)
+      #   {irfft}, over two axes.
       # @!method fftn(array, n: nil, axes: nil)
-      #   Transforms along every axis, or along +axes+. So do +ifftn+, +rfftn+ and +irfftn+.
+      #   Transforms along every axis, or along +axes+.
+      # @!method ifftn(array, n: nil, axes: nil)
+      #   {ifft}, over every axis or over +axes+.
+      # @!method rfftn(array, n: nil, axes: nil)
+      #   {rfft}, over every axis or over +axes+.
+      # @!method irfftn(array, n: nil, axes: nil)
+      #   {irfft}, over every axis or over +axes+.
       TRANSFORMS.each do |name|
         define_method(name) { |array, n: nil, axis: nil| transform(name, 1, array, axis, n) }
         define_method(:"#{name}2") { |array, n: nil, axes: nil| transform(name, 2, array, axes, n) }
@@ -65,8 +77,14 @@ module Curium
       end
 
       # @!method hanning(count, periodic: false, dtype: DFloat)
-      #   Hann's window; +hamming+, +blackman+ and +bartlett+ give theirs. It is symmetric, as for a filter. A periodic
-      #   one, as for a spectrogram, is that of <tt>count + 1</tt> without its last element.
+      #   Hann's window. It is symmetric, as for a filter. A periodic one, as for a spectrogram, is that of
+      #   <tt>count + 1</tt> without its last element.
+      # @!method hamming(count, periodic: false, dtype: DFloat)
+      #   Hamming's window, with the keywords of {hanning}.
+      # @!method blackman(count, periodic: false, dtype: DFloat)
+      #   Blackman's window, with the keywords of {hanning}.
+      # @!method bartlett(count, periodic: false, dtype: DFloat)
+      #   Bartlett's window, with the keywords of {hanning}.
       %i[hanning hamming blackman bartlett].each do |name|
         define_method(name) { |count, periodic: false, dtype: DFloat| generate(name, count, [periodic ? 1 : 0], dtype) }
       end

@@ -22,7 +22,7 @@ module Curium
       Call.open { _1.fill(self, :curium_array_new, type.number, Curium.device.index, _1.integers(shape), shape.size) }
     end
 
-    # @return [Array<Integer>]
+    # @return [Array<Integer>] the length of each axis
     def shape = @handle ? @handle.shape.dup : Handle.shape_of(@handle_id)
 
     # @return [Integer] the number of axes
@@ -36,7 +36,7 @@ module Curium
 
     def empty? = size.zero?
 
-    # @return [Device]
+    # @return [Device] where the elements are
     def device = own_handle.device
 
     # Users subclass and reopen arrays, so no private method here or in Methods has a name of one word.

@@ -2,8 +2,9 @@
 
 # Element-wise functions.
 module Curium
-  # One method for each maths function that the library has. What includes it defines +apply+ and +cast+.
+  # An element-wise maths function.
   module MathFunctions
+    # One method for each that the library has. What includes this module defines +apply+ and +cast+.
     Operation::ALL.each_value.select(&:math?).each do |operation|
       define_method(operation.name) { |*arguments| apply(operation, arguments) }
     end

@@ -4,6 +4,9 @@ module Curium
   # What a block of {Curium.compile} has in place of a Float argument, and of a number that depends on its arrays, such
   # as a sum. It combines with numbers and arrays as the Integer or Float would, to the same bits. Whatever needs its
   # value in Ruby raises, since that differs from call to call.
+  #
+  # So the arithmetic operators, +abs+ and rounding work. Conversions such as +to_f+, comparisons with numbers, and
+  # tests such as <tt>zero?</tt> raise {RecordingError}.
   class TracedNumber < Numeric
     KINDS = { Int64: 0, UInt64: 0, DFloat: 0.0, DComplex: Complex(0.0, 0.0) }.freeze
     CURES = {

@@ -5,6 +5,7 @@ module Curium
   module Linalg
     module_function
 
+    # The norm of a vector or a matrix.
     # @param ord [Numeric, String, nil] nil for the root of the sum of squares. For vectors, any p, "inf" or "-inf".
     #   For matrices, "fro", "nuc", 1, 2, "inf", or minus one of the last three.
     # @param axis [Integer, Array<Integer>, nil] one axis for vectors, two for matrices, or nil for all

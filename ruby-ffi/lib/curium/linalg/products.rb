@@ -23,6 +23,7 @@ module Curium
       Interrupts.with_fiber_variable(:curium_tf32, enabled, &block)
     end
 
+    # The product of +n+ copies of a matrix.
     # @param a [NArray] a square matrix, or a stack of them
     # @param n [Integer] a negative one needs the inverse
     # @return [NArray]

@@ -4,6 +4,7 @@ module Curium
   module Methods
     # The class methods that make arrays, on the current device.
     module Creation
+      # An array of these elements, or of these rows.
       # @example
       #   Curium::DFloat[[1, 2], [3, 4]]
       def [](*elements) = cast(elements)
@@ -49,8 +50,10 @@ module Curium
         listed || (upcast(other.superclass) if other.is_a?(Class) && other < NArray)
       end
 
+      # @return [NArray] an array of zeros
       def zeros(*shape) = new(*shape).fill(0)
 
+      # @return [NArray] an array of ones
       def ones(*shape) = new(*shape).fill(1)
 
       # @param shape [Array<Integer>] one length makes a square
@@ -98,7 +101,7 @@ module Curium
 
     # Making an array with the type, the shape and the device of another.
     module Likeness
-      # @return [NArray] with no elements yet
+      # @return [NArray] an array with no elements yet
       def new_narray = on_own_device { self.class.new(shape) }
 
       def new_fill(number) = new_narray.fill(number)

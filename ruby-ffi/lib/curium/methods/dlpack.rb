@@ -54,7 +54,7 @@ module Curium
   module Methods
     # An array as a tensor that other libraries take.
     module DLPack
-      # Exports the array as {Sharing#data_pointer} does, in any layout that strides express. Hand the result to one
+      # Exports the array as {NArray#data_pointer} does, in any layout that strides express. Hand the result to one
       # consumer: the elements last until that calls the tensor's deleter, even if the array is freed.
       # +Bit+ goes as booleans, and a frozen array as read-only.
       # @param stream [Stream, FFI::Pointer, Integer, nil] the consumer's CUstream, whose later work follows what has

@@ -75,6 +75,11 @@ module Curium
     # The element-wise operations of every type but Bit.
     module Arithmetic
       extend OperationMethods
+      # @!method /(other)
+      #   Element-wise division. Integers truncate, as in C, and +floor_div+ rounds down.
+      #   @raise [ZeroDivisionError] for an integer divisor of 0
+      # @!method rint
+      #   Rounds to the nearest integer, and a half to the even one.
       operations add: :+, subtract: :-, multiply: :*, divide: :/, power: %i[** pow], negate: :-@,
                  abs: :abs, square: :square, reciprocal: :reciprocal, sign: :sign, conj: %i[conj conjugate],
                  floor: :floor, ceil: :ceil, trunc: :trunc, rint: :rint,
@@ -84,6 +89,8 @@ module Curium
     # The element-wise operations of the integer and float types.
     module RealArithmetic
       extend OperationMethods
+      # @!method %(other)
+      #   The element-wise remainder, with the sign of the receiver, as in C. +floor_mod+ follows Ruby.
       operations modulo: :%, less: %i[< lt], less_equal: %i[<= le], greater: %i[> gt], greater_equal: %i[>= ge]
     end
 

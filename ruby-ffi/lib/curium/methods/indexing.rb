@@ -87,7 +87,7 @@ module Curium
 
     # Merging values at positions that may repeat.
     module Scattering
-      # Adds the last argument to the part that the others select, as in {Indexing#[]}. An element that is
+      # Adds the last argument to the part that the others select, as in {NArray#[]}. An element that is
       # selected several times gets every one of its values.
       # @example
       #   totals.scatter_add(labels, true, points)

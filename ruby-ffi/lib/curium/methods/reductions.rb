@@ -17,12 +17,20 @@ module Curium
     # The reductions of every type.
     module Reductions
       extend ReductionMethods
+      # @!method mean(*axes, axis: nil, keepdims: false, nan: false)
+      #   The mean, of all the elements or along axes. Every reduction takes these arguments.
+      #   @param axes [Array<Integer, Array, Range>] the axes to reduce, which may also be given as +axis:+
+      #   @param keepdims [Boolean] leaves each reduced axis, with a length of 1
+      #   @param nan [Boolean] skips NaN
+      #   @return [Numeric, NArray] a number if no axis is left, else a pending array
       reductions :mean
 
-      # The root of the mean square. As +var+ and +stddev+ do, it gives the type of a float's or a complex number's
-      # parts, or else DFloat.
+      # @!method rms(*axes, axis: nil, keepdims: false, nan: false)
+      #   The root of the mean square. As +var+ and +stddev+ do, it gives the type of a float's or a complex number's
+      #   parts, or else DFloat.
       reductions :rms
 
+      # The variance, with the arguments of {#mean}.
       # @param ddof [Integer] it divides by the count less this: 1 for a sample, and 0 for a population, as NumPy does
       def var(*axes, ddof: 1, **options) = reduce_spread(:var, axes, ddof, **options)
 
@@ -108,37 +116,53 @@ module Curium
     # The reductions of every type but Bit. With <tt>nan: true</tt> they skip NaN.
     module Accumulations
       extend ReductionMethods
+      # @!method prod(*axes, axis: nil, keepdims: false, nan: false)
+      #   The product of the elements.
       reductions :prod
     end
 
     # The reductions of the integer and float types. They skip NaN, unless +nan+ is set.
     module Extrema
       extend ReductionMethods
+      # @!method min(*axes, axis: nil, keepdims: false, nan: false)
+      #   The least element.
+      # @!method max(*axes, axis: nil, keepdims: false, nan: false)
+      #   The greatest element.
+      # @!method argmin(*axes, axis: nil, keepdims: false, nan: false)
+      #   The index of the least element.
+      # @!method argmax(*axes, axis: nil, keepdims: false, nan: false)
+      #   The index of the greatest element.
+      # @!method ptp(*axes, axis: nil, keepdims: false, nan: false)
+      #   The greatest element minus the least.
       reductions :min, :max, :argmin, :argmax, :ptp
     end
 
     # The reductions of the float and complex types.
     module CompensatedSums
       extend ReductionMethods
+      # @!method kahan_sum(*axes, axis: nil, keepdims: false, nan: false)
+      #   The sum, with compensation for rounding errors.
       reductions :kahan_sum
     end
 
     # The reductions of Bit.
     module Counts
+      # @return [Integer, NArray] the number of ones
       def count_true(*axes, **options) = reduce_named(:sum, axes, **options)
       alias count_1 count_true
       alias count count_true
 
+      # @return [Integer, NArray] the number of zeros
       def count_false(...) = (~view).count_true(...)
       alias count_0 count_false
 
-      # @return [Boolean, Bit] false for an empty array, as in Numo
+      # @return [Boolean, Bit] whether every element is 1; false for an empty array, as in Numo
       def all?(*axes, **options) = reduce_bits(:all, axes, **options)
 
-      # @return [Boolean, Bit]
+      # @return [Boolean, Bit] whether any element is 1
       def any?(*axes, **options) = reduce_bits(:any, axes, **options)
 
-      # @return [Boolean, Bit]
+      # @return [Boolean, Bit] whether no element is 1
       def none?(...) = any?(...).then { _1.is_a?(NArray) ? ~_1 : !_1 }
 
       private

@@ -15,7 +15,10 @@ module Curium
       # @return [NArray] the cumulative product
       def cumprod(*axes, **options) = scan_named(:cumprod, :prod, axes, **options)
 
-      # The library's other scans, such as +cummax+.
+      # @!method cummax(*axes, axis: nil, nan: false)
+      #   @return [NArray] the cumulative maximum
+      # @!method cummin(*axes, axis: nil, nan: false)
+      #   @return [NArray] the cumulative minimum
       Functions.taking("array scan_options").each do |name|
         define_method(name) do |*axes, axis: nil, nan: false|
           axes = Values.integers(chosen_axes(name, axes, axis))

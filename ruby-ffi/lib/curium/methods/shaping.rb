@@ -4,6 +4,7 @@ module Curium
   module Methods
     # The same elements in another arrangement.
     module Shaping
+      # Reorders the axes.
       # @param axes [Array<Integer>] which of this array's axes each of the view's is; none reverses them.
       #   As in Numo, fewer than all rearrange the first axes, or the last if they are negative.
       # @return [NArray] a view
@@ -59,6 +60,7 @@ module Curium
       def flipud = reverse(0)
       def fliplr = reverse(1)
 
+      # Rotates in the plane of two axes.
       # @param turns [Integer] quarter turns, from the first of the axes towards the second
       # @return [NArray] a view
       def rot90(turns = 1, axes = [0, 1])

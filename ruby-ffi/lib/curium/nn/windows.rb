@@ -9,12 +9,16 @@ module Curium
     # is an Integer, or an Array with one for each axis.
     #
     # @!method conv2d(input, weight, bias: nil, stride: 1, padding: 0, dilation: 1, groups: 1)
+    #   Convolves a batch of images.
     #   @param weight [NArray] of [out, in / groups, height, width]
     #   @param padding [Integer, Array<Integer>, :same, :valid]
     # @!method conv_transpose2d(input, weight, bias: nil, stride: 1, padding: 0, output_padding: 0, **as_for_conv2d)
+    #   The transpose of {conv2d}.
     #   @param weight [NArray] of [in, out / groups, height, width]
     # @!method max_pool2d(input, kernel_size, stride: nil, padding: 0, dilation: 1, ceil_mode: false)
+    #   The greatest element of each window.
     # @!method avg_pool2d(input, kernel_size, stride: nil, padding: 0, ceil_mode: false, count_include_pad: true)
+    #   The mean of each window.
     module Windows
       # One of the functions, which knows its name and how many axes it slides over.
       Function = Struct.new(:name, :rank) do

@@ -12,7 +12,7 @@ module Curium
       # @return [NArray, Float] floats from +low+ up to, but without, +high+
       def uniform(*shape, low: 0, high: 1, dtype: DFloat) = draw(:uniform, shape, dtype, low:, high:)
 
-      # @return [NArray, Float]
+      # @return [NArray, Float] normally distributed numbers
       def normal(*shape, mean: 0, stddev: 1, dtype: DFloat) = draw(:normal, shape, dtype, mean:, stddev:)
 
       # @return [NArray, Float] numbers whose logarithms are normal, with that mean and standard deviation
