@@ -36,6 +36,7 @@ need_test_tools() {
   need python3-scipy /usr/lib/python3/dist-packages/scipy
   need openmpi-bin mpirun.openmpi
   need mpich mpirun.mpich
+  need yard yard
   need_gem minitest
 }
 
