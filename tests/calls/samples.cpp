@@ -216,7 +216,7 @@ void add_linalg(Table& table) {
   CALL(linalg_matrix_rank, the(Wide), real(-1), driver, made);
   CALL(linalg_lstsq, a, b, real(-1), made, more, more, more);
   CALL(linalg_eig, a, made, more, more);
-  CALL(linalg_eigh, a, optional(the(Transposed)), triangle, optional(record({integer(1), integer(3)})), made, more);
+  CALL(linalg_eigh, a, optional(the(Transposed)), triangle, optional(record({length(1), length(3)})), made, more);
   CALL(linalg_norm, a, choice(CURIUM_NORM_P, CURIUM_NORM_P), real(3), axes({1}), count, integer(0), made);
   CALL(linalg_cond, a, choice(CURIUM_NORM_FROBENIUS, CURIUM_NORM_P), real(0), made);
 }
@@ -471,8 +471,8 @@ void add_networks(Table& table) {
 }
 
 void add_sparse(Table& table) {
-  const Argument square = record({integer(4), integer(4)});
-  CALL(sparse_new, the(Single), the(Counter), the(Starts), record({integer(1), integer(3)}), made);
+  const Argument square = record({length(4), length(4)});
+  CALL(sparse_new, the(Single), the(Counter), the(Starts), record({length(1), length(3)}), made);
   CALL(sparse_from_triplets, the(Positions), the(Positions), operand(Ascending), optional(square), made);
   CALL(sparse_from_dense, the(Transposed), made);
   CALL(sparse_from_diagonals, list({the(Ascending)}), integers({0}), count, optional(square), made);

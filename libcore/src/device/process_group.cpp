@@ -51,7 +51,14 @@ void ProcessGroup::leave(int exit_status) noexcept {
   }
 }
 
-void ProcessGroup::break_off(std::string reason) { throw DistributedError(broken_because_.emplace(std::move(reason))); }
+void ProcessGroup::abandon(const std::string& reason) {
+  if (!broken_because_) broken_because_ = reason;
+}
+
+void ProcessGroup::break_off(const std::string& reason) {
+  abandon(reason);
+  throw DistributedError(reason);
+}
 
 void ProcessGroup::check_usable() const {
   if (getpid() != process_) throw DistributedError("a forked process is no rank of its parent's world");

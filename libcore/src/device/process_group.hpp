@@ -87,6 +87,9 @@ class ProcessGroup : public Communicator {
   /// How often all have met.
   std::uint64_t meetings() const { return meetings_; }
 
+  /// Has every later call throw, since the ranks may no longer be in step.
+  void abandon(const std::string& reason);
+
   /// For the end of the process. After a success it waits for the other ranks, however long they still work, and tells
   /// any that calls a collective instead. After a failure it does nothing, and the launcher ends them.
   void leave(int exit_status) noexcept;
@@ -94,8 +97,8 @@ class ProcessGroup : public Communicator {
  protected:
   /// How long `transfer` waits.
   Seconds patience() const { return is_leaving_ ? Seconds::max() : timeout.load(); }
-  /// Throws DistributedError, now and from every later `check_usable`.
-  [[noreturn]] void break_off(std::string reason);
+  /// Abandons it, and throws DistributedError.
+  [[noreturn]] void break_off(const std::string& reason);
   void check_usable() const;
 
  private:

@@ -20,6 +20,7 @@ struct SparsePass {
   i64 columns;
   i64 entries;
   i64 width;
+  i64 longest_row;
 };
 
 template <Float Sum, Float T>

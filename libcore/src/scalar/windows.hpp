@@ -107,6 +107,18 @@ Channels<T, Width> rounded_channels(const Widened<T> (&values)[Width]) {
   return rounded;
 }
 
+/// Brings one tap's value into one channel of a window.
+template <WindowMode Mode, class Value>
+void take_tap(Value& held, i32& chosen, Value value, i32 tap) {
+  if constexpr (Mode == WindowMode::Sums) held += value;
+  if constexpr (Mode == WindowMode::Choices) held = chosen == tap ? value : held;
+  if constexpr (Mode == WindowMode::Maxima) {
+    const bool wins = value > held || value != value || chosen < 0;
+    held = wins ? value : held;
+    chosen = wins ? tap : chosen;
+  }
+}
+
 /// Computes `Width` channels of one window, the `number`th such group of the pass.
 template <WindowMode Mode, class T, int Width>
 void take_window(const WindowPass& pass, i64 number) {
@@ -129,16 +141,7 @@ void take_window(const WindowPass& pass, i64 number) {
     if (point < 0 && Mode != WindowMode::Columns) return;
     const Group found = point < 0 ? Group{} : static_cast<const Group*>(pass.source)[point * groups + group];
     if constexpr (Mode == WindowMode::Columns) results[(window * pass.taps() + tap) * groups + group] = found;
-    for (int i = 0; i < Width; ++i) {
-      const Widened<T> value = widen(found.values[i]);
-      if constexpr (Mode == WindowMode::Sums) values[i] += value;
-      if constexpr (Mode == WindowMode::Choices) values[i] = chosen.values[i] == tap ? value : values[i];
-      if constexpr (Mode == WindowMode::Maxima) {
-        const bool wins = value > values[i] || value != value || chosen.values[i] < 0;
-        values[i] = wins ? value : values[i];
-        chosen.values[i] = wins ? tap : chosen.values[i];
-      }
-    }
+    for (int i = 0; i < Width; ++i) take_tap<Mode>(values[i], chosen.values[i], widen(found.values[i]), tap);
   });
 
   if constexpr (Mode != WindowMode::Columns) results[number] = rounded_channels<T>(values);

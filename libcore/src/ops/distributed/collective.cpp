@@ -116,7 +116,12 @@ Array Collective::transfer(Transfer::Kind kind, const Array& source, const Dims&
     const std::lock_guard held(group->turn);
     meet(*group, own, pair);
     context.passes = what.part_bytes > 0 ? 1 : 0;
-    if (what.part_bytes > 0) context.backend.communicator(*group).transfer(what, context.at(0), context.at(1));
+    try {
+      if (what.part_bytes > 0) context.backend.communicator(*group).transfer(what, context.at(0), context.at(1));
+    } catch (const Error& error) {
+      group->abandon(error.what());
+      throw;
+    }
   };
   const auto describe = [name = name_, bytes] { return Work{name, bytes}; };
   if (!past_retrying_) past_retrying_.emplace();

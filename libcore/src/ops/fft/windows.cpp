@@ -4,6 +4,7 @@
 
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
+#include "curium/error.hpp"
 #include "curium/functions.hpp"
 #include "support/message.hpp"
 

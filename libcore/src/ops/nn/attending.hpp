@@ -5,6 +5,7 @@
 
 #include "array/tape.hpp"
 #include "curium/array.hpp"
+#include "support/integers.hpp"
 
 namespace curium::detail {
 
@@ -19,7 +20,7 @@ struct AttentionOperands {
   bool allows_tf32;
 
   std::int64_t keys() const { return key.shape()[2]; }
-  double scores() const { return static_cast<double>(query.size() / query.shape()[3]) * keys(); }
+  double scores() const { return static_cast<double>(product({query.shape().begin(), 3})) * keys(); }
 };
 
 struct AttentionResult {

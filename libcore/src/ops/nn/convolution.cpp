@@ -82,8 +82,8 @@ std::pair<Convolution, ConvolutionOperands> mirrored(Convolution job, const Arra
 
 Array untaped_convolution(Engine& engine, Convolution job, ConvolutionOperands operands,
                           const std::optional<Array>& bias) {
-  if (is_mirrored_forward(job) && operands[1] && operands[2])
-    std::tie(job, operands) = mirrored(job, *operands[1], *operands[2]);
+  if (const auto [image, filter, windows] = operands; is_mirrored_forward(job) && filter && windows)
+    std::tie(job, operands) = mirrored(job, *filter, *windows);
   const bool is_empty = job.batch == 0 || job.in_channels == 0 || job.out_channels == 0;
   if (is_half(job.dtype)) {
     if (const auto result = is_empty ? std::nullopt : planned_convolution(engine, job, operands, bias)) return *result;

@@ -113,20 +113,16 @@ class CrossEntropy {
     const auto is_target = [shape = along_classes(), index_type, chosen = classes.cast(index_type).copy()] {
       return seq(shape, 0, 1, index_type, chosen.device()) == chosen;
     };
-    std::optional<Array> top;
-    std::optional<Array> log_total;
+    const SoftmaxTerms terms = untaped([&] { return SoftmaxTerms(logits_, axis); });
+    const Array log_total = log(terms.total);
     Array value = untaped([&] {
-      const SoftmaxTerms terms(logits_, axis);
       const Array picked =
           widened(logits_at(classes).value_or(sum(where(is_target(), logits_, 0), {.axes = {axis}, .keepdims = true})));
-      top = terms.top;
-      log_total = log(terms.total);
-      return (terms.top - picked) + *log_total;
+      return (terms.top - picked) + log_total;
     });
     if (!is_taped(logits_)) return value;
     return record(
-        value, logits_,
-        [axis, is_target, top = *top, log_total = *log_total, logits = Saved(logits_)](const Array& cotangent) {
+        value, logits_, [axis, is_target, top = terms.top, log_total, logits = Saved(logits_)](const Array& cotangent) {
           const Array x = *logits;
           const Array shares = is_taped(x) ? nn::softmax(widened(x), axis) : exp((widened(x) - top) - log_total);
           return (where(is_target(), shares - 1, shares) * cotangent).cast(x.dtype());

@@ -101,7 +101,7 @@ struct Normalization {
 
   /// Of other operations, which a GPU fuses.
   Array composed(const GroupStatistics& statistics) const {
-    const Array value = untaped(
+    Array value = untaped(
         [&] { return scaled_and_shifted(centred(x, statistics.mean) * statistics.scale, weight, bias, x.dtype()); });
     if (!is_any_taped(inputs())) return value;
     store_for_reuse(x);

@@ -82,7 +82,9 @@ class OptimizerStep {
   void run(const UpdateSettings& settings, const std::optional<Array>& steps = std::nullopt) {
     if (const TraceState* const trace = TraceState::active(); trace != nullptr && trace->status)
       has_failed_ = trace->status->has_failed;
-    evaluate_all(numbers_);
+    std::vector<Array> small = numbers_;
+    if (steps) small.push_back(*steps + 1);
+    evaluate_all(small);
     // Pending gradients read the parameters, which the barrier would otherwise copy for them.
     double size = 0;
     for (std::size_t index = 0; index < gradients_.size(); ++index) {
@@ -94,10 +96,7 @@ class OptimizerStep {
     std::vector<Array> written;
     std::ranges::transform(targets_, std::back_inserter(written),
                            [](const Array& target) { return target.is_contiguous() ? target : target.copy(); });
-    if (steps) {
-      targets_.push_back(*steps);
-      written.push_back(*steps + 1);
-    }
+    if (steps) open_for_writing(*steps);
     for (std::size_t index = 0; index < targets_.size(); ++index) {
       open_for_writing(written[index]);
       if (!written[index].is(targets_[index])) open_for_writing(targets_[index]);
@@ -115,6 +114,7 @@ class OptimizerStep {
     for (std::size_t index = 0; index < targets_.size(); ++index) {
       if (!written[index].is(targets_[index])) targets_[index].assign(written[index]);
     }
+    if (steps) steps->assign(small.back());
   }
 
  private:
@@ -205,7 +205,7 @@ class OptimizerStep {
   Arrays gradients_;
   Engine& engine_;
   EngineGuard guard_;
-  std::vector<Array> targets_;  ///< each parameter, followed by its state; and last, any count of steps
+  std::vector<Array> targets_;  ///< each parameter, followed by its state
   std::vector<Array> numbers_;  ///< the rate, and Adam's scales
   std::optional<Array> has_failed_;
 };

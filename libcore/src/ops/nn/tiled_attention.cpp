@@ -130,10 +130,9 @@ Array tiled_attention(const AttentionOperands& operands) {
   const TileWork work = [](const AttentionOperands& tile, const auto& /*cotangent*/) {
     return Cotangents{ScoreTile(tile).output()};
   };
-  return in_tiles(in_wide_type(operands), std::nullopt, work)
-      .front()
-      .value()
-      .cast(operands.query.dtype());  // NOLINT(bugprone-unchecked-optional-access)
+  const Cotangents results = in_tiles(in_wide_type(operands), std::nullopt, work);
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): every tile gives one
+  return results.front().value().cast(operands.query.dtype());
 }
 
 Cotangents tiled_cotangents(const AttentionOperands& operands, const Array& cotangent, bool wants_mask) {

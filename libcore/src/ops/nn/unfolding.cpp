@@ -43,8 +43,8 @@ class Unfolded {
 
  private:
   const Array& operand(Role role) const {
-    return operands_.at(static_cast<std::size_t>(role)).value();
-  }  // NOLINT(bugprone-unchecked-optional-access)
+    return operands_.at(static_cast<std::size_t>(role)).value();  // NOLINT(bugprone-unchecked-optional-access)
+  }
   std::int64_t group_size() const { return job_.in_channels / job_.groups; }
 
   bool is_pointwise() const {

@@ -41,6 +41,8 @@ Matrix Matrix::with_index_type(DType index_type) const {
 
 Matrix Matrix::to(Device device) const {
   if (device == this->device()) return *this;
+  refuse_in_trace("a copy between devices", "move the matrix before the call");
+  before_blocking();
   return {std::make_shared<Pattern>(pattern_->shape(), pattern_->offsets().to(device), pattern_->indices().to(device),
                                     pattern_->is_wide()),
           values_.to(device)};

@@ -35,7 +35,11 @@ Cooperation waiting_here(std::string_view operation) {
 Pattern::Pattern(sparse::Shape shape, const Array& offsets, const Array& indices, bool is_wide)
     : shape_(shape),
       offsets_(stored_indices(offsets, shape, indices.size(), is_wide)),
-      indices_(stored_indices(indices, shape, indices.size(), is_wide)) {}
+      indices_(stored_indices(indices, shape, indices.size(), is_wide)) {
+  if (entries() == 0) return;
+  const Array lengths = take_columns(offsets_, 1, shape.rows + 1) - take_columns(offsets_, 0, shape.rows);
+  longest_row_ = max(lengths).item<std::int64_t>();
+}
 
 std::shared_ptr<const Pattern> Pattern::of_keys(sparse::Shape shape, const Array& keys, bool is_wide) {
   const Array first_keys = counting_to(shape.rows + 1, keys.device()) * key_stride(shape);

@@ -20,12 +20,13 @@ class Pattern {
     Array sources;  ///< for each of its entries, which of the original's it is
   };
 
-  /// The arrays are trusted, and no one else has them.
+  /// The arrays are trusted, and no one else has them. It waits.
   Pattern(sparse::Shape shape, const Array& offsets, const Array& indices, bool is_wide);
   static std::shared_ptr<const Pattern> of_keys(sparse::Shape shape, const Array& keys, bool is_wide);
 
   sparse::Shape shape() const { return shape_; }
   std::int64_t entries() const { return indices_.size(); }
+  std::int64_t longest_row() const { return longest_row_; }
   const Array& offsets() const { return offsets_; }
   const Array& indices() const { return indices_; }
   bool is_wide() const { return indices_.dtype() == DType::Int64; }
@@ -49,6 +50,7 @@ class Pattern {
   sparse::Shape shape_;
   Array offsets_;
   Array indices_;
+  std::int64_t longest_row_ = 0;
   mutable std::optional<Transposition> transposition_;  ///< under the engine's lock
 };
 

@@ -21,8 +21,12 @@ Array multiplied(const Pattern& pattern, const Array& values, const Array& facto
   const DType dtype = values.dtype();
   const DType index_type = pattern.indices().dtype();
   const auto [rows, columns] = pattern.shape();
-  const SparsePass sizes{nullptr, nullptr, nullptr, nullptr,           nullptr,
-                         nullptr, rows,    columns, pattern.entries(), factor.size() / columns};
+  SparsePass sizes{};
+  sizes.rows = rows;
+  sizes.columns = columns;
+  sizes.entries = pattern.entries();
+  sizes.width = factor.size() / columns;
+  sizes.longest_row = pattern.longest_row();
   const std::int64_t scratch_bytes = engine_of(values).backend().sparse_blas().scratch_bytes(dtype, index_type, sizes);
   const std::int64_t moved_bytes =
       bytes_of(sizes.entries + ((rows + columns) * sizes.width), dtype) + bytes_of(sizes.entries + rows, index_type);
@@ -37,7 +41,7 @@ Array multiplied(const Pattern& pattern, const Array& values, const Array& facto
           context.backend.sparse_blas().multiply(
               dtype, index_type,
               {context.at(0), context.at(1), context.at(2), context.at(3), context.at(4), context.at(5), sizes.rows,
-               sizes.columns, sizes.entries, sizes.width});
+               sizes.columns, sizes.entries, sizes.width, sizes.longest_row});
         });
   };
   return call({"sparse product", run},

@@ -10,26 +10,32 @@
 namespace curium::detail::cuda {
 namespace {
 
-/// cuSPARSE multiplies by vectors. Its products with matrices do not repeat where rows are long, whatever the
-/// algorithm, so those have a kernel of their own.
+/// cuSPARSE's products with matrices do not repeat where rows are long, whatever the algorithm. Those with vectors
+/// repeat only by way of a pass that shares out the entries, which rows that are all short do not need.
+bool suits_library(const SparsePass& pass) {
+  constexpr std::int64_t longest_row_for_a_thread = 12;
+  return pass.width == 1 && pass.longest_row > longest_row_for_a_thread;
+}
+
+bool has_windows(const SparsePass& pass) { return pass.longest_row >= SparsePass::window; }
+
 class CudaSparseBlas final : public SparseBlas {
  public:
   CudaSparseBlas(const Context& context, BuiltinKernels& builtins) : context_(context), builtins_(builtins) {}
 
   std::int64_t scratch_bytes(DType dtype, DType index_type, const SparsePass& pass) override {
-    if (pass.width == 1) return library().scratch_bytes(dtype, index_type, pass);
-    return bytes_of(pass.entries / SparsePass::window * pass.width, dtype);
+    if (suits_library(pass)) return library().scratch_bytes(dtype, index_type, pass);
+    return has_windows(pass) ? bytes_of(pass.entries / SparsePass::window * pass.width, dtype) : 0;
   }
 
   void multiply(DType dtype, DType index_type, const SparsePass& pass) override {
-    if (pass.width == 1) return library().multiply(dtype, index_type, pass);
+    if (suits_library(pass)) return library().multiply(dtype, index_type, pass);
     constexpr std::int64_t most_vector_bytes = 16;
     const auto addresses = reinterpret_cast<std::intptr_t>(pass.factor) | reinterpret_cast<std::intptr_t>(pass.result);
     const std::int64_t vector_width = std::gcd(pass.width, std::gcd(addresses, most_vector_bytes) / bytes_of(1, dtype));
     const auto [of_windows, of_rows] = sparse_product_kernels(dtype, index_type, vector_width);
     const std::int64_t vectors = pass.width / vector_width;
-    if (pass.entries >= SparsePass::window)
-      builtins_.launch(of_windows, pass.entries / SparsePass::window * vectors, &pass);
+    if (has_windows(pass)) builtins_.launch(of_windows, pass.entries / SparsePass::window * vectors, &pass);
     builtins_.launch(of_rows, pass.rows * vectors, &pass);
   }
 

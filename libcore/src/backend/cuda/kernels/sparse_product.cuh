@@ -45,7 +45,7 @@ class SparseProduct {
   explicit SparseProduct(const SparsePass& pass)
       : pass_(pass),
         vectors_(pass.width / VectorWidth),
-        line_(thread_number() / vectors_),
+        line_(vectors_ == 1 ? thread_number() : thread_number() / vectors_),
         place_(thread_number() - line_ * vectors_) {}
 
   i64 offset(i64 row) const { return static_cast<const Index*>(pass_.offsets)[row]; }
