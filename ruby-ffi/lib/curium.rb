@@ -36,7 +36,7 @@ module Curium
 
   {
     CUDA: "cuda", FFT: "fft", Linalg: "linalg", Native: "native", NN: "nn", Program: "program", Random: "random",
-    ElementwiseKernel: "snippets/elementwise_kernel", ReductionKernel: "snippets/reduction_kernel",
+    ElementwiseKernel: "snippets/elementwise_kernel", ReductionKernel: "snippets/reduction_kernel", RObject: "robject",
     Distributed: "distributed", Sparse: "sparse", Event: "runtime/event", Stream: "runtime/stream"
   }.each { |name, file| autoload name, File.join(__dir__, "curium", file) }
 end

@@ -31,6 +31,7 @@ module Curium
     attr_reader :block
 
     def run(arguments)
+      NoHandle.refuse if arguments.any?(Methods::Objects)
       objects = [@block, *arguments]
       variant = Kernels::Variant.find(@variants, :kernel, objects)
       @latest = variant unless frozen?

@@ -5,6 +5,7 @@ require_relative "conversion/element_type"
 require_relative "binding/holding"
 require_relative "conversion/indices"
 require_relative "conversion/nested"
+require_relative "conversion/real_numo"
 require_relative "binding/operation"
 require_relative "conversion/transfer"
 
@@ -51,6 +52,11 @@ module Curium
 
     def library_view? = first_handle.flag?(ABI::ARRAY_VIEW)
 
+    # Quicker than a test for Methods::Objects, which would search all of an array's ancestors.
+    def holds_objects? = false
+
+    def elements_allocated? = own_handle.flag?(ABI::ARRAY_ALLOCATED)
+
     # The view that a function of the library takes from this array.
     def view_from(function, *arguments)
       Call.open { |call| call.view(viewed_array, function, [@handle_id, *arguments]) }
@@ -64,8 +70,11 @@ module Curium
       when Float, Integer, NArray then value
       when Array then Nested.to_operand(value, element_type, device)
       when nil then raise TypeError, "nil is neither a number nor an array"
-      else element_type.number_for(value)
+      else element_type.number_for(without_numo(value))
       end
     end
+
+    # An array of the real Numo as a copy on this array's device; anything else as it is.
+    def without_numo(value) = RealNumo.array?(value) ? RealNumo.import(value, device) : value
   end
 end

@@ -5,7 +5,7 @@ module Curium
   # The methods of arrays. Each file in methods/ has a topic's modules, and includes them in NArray or in
   # one of these families, so that a type has the methods that Numo gives it.
   module Methods
-    # Every type but Bit.
+    # Every type of numbers but Bit.
     module Numbers; end
     # The integer and float types.
     module Reals; end
@@ -21,6 +21,8 @@ module Curium
     module Logical; end
     # Bit alone.
     module Bits; end
+    # RObject alone, which is in no other family. A test for it does not load that class.
+    module Objects; end
 
     FAMILIES = {
       bit: [Bits, Logical],

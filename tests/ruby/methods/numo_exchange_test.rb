@@ -31,6 +31,33 @@ class NumoExchangeTest < CuriumTest
     RUBY
   end
 
+  on_each_device "operators, store and indices take Numo's arrays", signatures: false do
+    assert_equal <<~TEXT, output_of(STAND_IN + <<~'RUBY')
+      Curium::Int16 [11, 22]
+      Curium::SFloat [5.0, 40.0]
+      Curium::DFloat [15.0, 40.0]
+      Curium::Bit [0, 1]
+      Curium::Int8 [1, 2]
+      Curium::Int8 [0, 1, 2]
+      Curium::DFloat [1.5, 2.0]
+      Curium::Int8 [6, 7]
+      Curium::Int8 [5, 7]
+      Curium::Bit [1, 0]
+      Curium::SFloat [10.0, 20.0, 0.5, 2.0]
+      [true, false, 45.0, 45.0]
+    TEXT
+      pair = Numo::Int16.from_binary("\1\0\2\0", [2])
+      floats = Numo::SFloat.from_binary([0.5, 2].pack("f*"), [2])
+      objects = Numo::RObject.new(2)
+      tens = Int8[10, 20]
+      [tens + pair, tens * floats, tens * objects, Int8[0, 3] > pair, Int8.new(2).store(pair),
+       Int8.zeros(3).tap { _1[1..] = pair }, DFloat.new(2).store(objects), Int8[5, 6, 7][pair],
+       Int8[5, 6, 7][Numo::Bit.from_binary("\5", [3])], Bit[1, 0] & floats,
+       tens.append(floats)].each { puts "#{_1.class} #{_1.to_a}" }
+      p [Int8[1, 2] == pair, tens == pair, tens.dot(floats), tens.mulsum(floats)]
+    RUBY
+  end
+
   on_each_device "to_numo gives Numo's arrays, with the half types as SFloat", signatures: false do
     assert_equal <<~TEXT, output_of(STAND_IN + <<~'RUBY')
       Numo::Int16 [2, 1] 01000200

@@ -20,7 +20,7 @@ module Curium
       def line = @block.source_location&.then { SourceLines.at(*_1.first(2)) }
 
       # @return [Array<NArray>]
-      def arrays = @arrays ||= @survey.objects.grep(NArray)
+      def arrays = @arrays ||= @survey.objects.grep(NArray).grep_v(Methods::Objects)
 
       def include?(object) = @survey.include?(object)
 

@@ -49,7 +49,10 @@ module Curium
         return words.concat(NAMED[index]) && index if NAMED.key?(index)
 
         case index
-        when NArray then words.push(ARRAY, 0, 0, 0, 0, Handle.id_of(index))
+        when NArray
+          return add(words, index.to_a, indexed) if index.__send__(:holds_objects?)
+
+          words.push(ARRAY, 0, 0, 0, 0, Handle.id_of(index))
         when Integer, Float then words.push(AT, 0, position(index), 0, 0, 0)
         when Range, Enumerator::ArithmeticSequence then add_range(words, index)
         else return add(words, simpler(index, indexed), indexed)
@@ -62,6 +65,7 @@ module Curium
         when Array then upload(index, indexed.device)
         when Enumerator then Spans.of(index) || [index]
         when TracedNumber then index.__send__(:as_index)
+        when RealNumo.method(:array?) then RealNumo.import(index, indexed.device)
         else raise IndexError, "#{Shown[index]} is not an index"
         end
       end

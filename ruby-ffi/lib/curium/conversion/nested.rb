@@ -32,10 +32,10 @@ module Curium
         upload(shape, type.pack(elements.map { element(_1, type) }), type, device)
       end
 
-      # @return [NArray, nil] the first of the rows' leaves, if that is an array
+      # @return [NArray, nil] the first of the rows' leaves, if that is an array of numbers
       def first_array(rows)
         leaf = shape_of_first(rows).reduce(rows) { |row, _| row.first }
-        leaf if leaf.is_a?(NArray)
+        leaf if leaf.is_a?(NArray) && !leaf.__send__(:holds_objects?)
       end
 
       def shape_of(rows) = Ragged.extent(Ragged.expand(Ragged.checked(rows)))
@@ -64,6 +64,7 @@ module Curium
       # Floats take +nil+, and Integers of any size.
       def class_beside(type, leaves)
         natural = class_of(leaves)
+        return DFloat if natural < Methods::Objects
         return natural unless type.inexact? && natural < Methods::Integers
 
         leaves.none?(nil) && ElementType.of(natural).takes?(leaves.grep(Numeric)) ? natural : DFloat
@@ -71,7 +72,7 @@ module Curium
 
       # Rows of one shape, joined without leaving the device. Else nil.
       def stack(rows, type, device)
-        return unless rows.all? { _1 in NArray | Array }
+        return unless rows.all? { _1 in NArray | Array } && rows.none?(Methods::Objects)
 
         parts = rows.map { _1.is_a?(Array) ? to_narray(_1, type, device) : _1.to(device) }
         type.array_class.concatenate(parts.map { _1.expand_dims(0) }) if parts.map(&:shape).uniq.one?
@@ -79,9 +80,16 @@ module Curium
 
       def class_of_numbers(numbers)
         numbers = Compiling::NestedNumbers.examples(numbers) if Compiling.active?
-        return DComplex if numbers.any?(Complex)
-
         numeric = numbers.grep(Numeric)
+        return RObject if numeric.size < numbers.size && numbers.any? { object?(_1) }
+
+        class_of_numeric(numeric, numbers)
+      end
+
+      def object?(leaf) = !((leaf in Numeric | true | false | nil) || RealNumo.array?(leaf))
+
+      def class_of_numeric(numeric, numbers)
+        return DComplex if numeric.any?(Complex)
         return numbers.empty? ? Int32 : Bit if numeric.empty?
         return DFloat unless numeric.all?(Integer)
 

@@ -78,6 +78,8 @@ module Curium
     end
 
     def elements_of(row, type)
+      return row.values if type.kind == :object
+
       row.words.zip(row.values).map do |word, value|
         Numeral.element(word, value, type) { refuse(row, "#{type.name} cannot hold #{Shown[word]}") }
       end

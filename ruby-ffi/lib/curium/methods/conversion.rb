@@ -11,14 +11,17 @@ module Curium
       # @return [NArray] the array itself if it has that type
       def cast_to(type)
         target = type == NArray ? element_type : ElementType.of(type)
-        target == element_type ? self : Call.open { |call| call.array(:curium_array_cast, handle_id, target.number) }
+        return self if target == element_type
+        return type.cast(self) if target.kind == :object
+
+        Call.open { |call| call.array(:curium_array_cast, handle_id, target.number) }
       end
 
       # Lets a number stand on the left of an operator.
       def coerce(number) = [Deferring.number_like(@handle_id, element_type, number) || upcast_number(number), self]
 
       # @return [Array] the elements as nested Arrays
-      def to_a = nest_elements(empty? ? [] : Transfer.elements(self))
+      def to_a = nest_elements(flat_elements)
 
       # @return [Array, Numeric] what stands for the array in JSON: {#to_a}, or with no axes, the number
       def as_json(*) = ndim.zero? ? read_item : to_a
@@ -56,6 +59,7 @@ module Curium
       # What Ruby calls after {#coerce}, where a Complex is divided by an array.
       def quo(divisor) = self / divisor
 
+      def flat_elements = empty? ? [] : Transfer.elements(self)
       def read_item = Call.open { |call| call.item(handle_id) }
 
       def only_item(wanted)

@@ -47,7 +47,9 @@ module Curium
       # @return [Class, nil] the type in which this one is combined with another, or with a Ruby class
       def upcast(other)
         listed = ElementType.of(self).array_class::UPCAST[other]
-        listed || (upcast(other.superclass) if other.is_a?(Class) && other < NArray)
+        return listed if listed || !(other.is_a?(Class) && other < NArray)
+
+        other < Objects ? RObject : upcast(other.superclass)
       end
 
       # @return [NArray] an array of zeros
@@ -110,7 +112,7 @@ module Curium
 
       # Gives an array with no elements yet some, which are zeros.
       # @return [self]
-      def allocate = own_handle.flag?(ABI::ARRAY_ALLOCATED) ? self : fill(0)
+      def allocate = elements_allocated? ? self : fill(0)
     end
 
     NArray.extend(Creation).include(Likeness)

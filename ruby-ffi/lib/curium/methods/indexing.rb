@@ -63,10 +63,11 @@ module Curium
       # The view is released at once, and so needs no object and no finalizer.
       def store_at(indices, source)
         check_writable
+        source = stored_value(source)
         words = Indices.resolve!(indices, self)
         Call.open do |call|
           call.borrow(:curium_array_index, @handle_id, call.integers(words), indices.size) do |view|
-            call.invoke(:curium_array_store, view, call.values([element_type.number_for(source)]))
+            call.invoke(:curium_array_store, view, call.values([source]))
           end
         end
       end
@@ -75,7 +76,7 @@ module Curium
         return false unless (indices in [Bit]) && indices.first.shape == shape
 
         # A select writes every element back, which would undo a write to one that is there twice.
-        own_handle.flag?(ABI::ARRAY_ALLOCATED) && !own_handle.flag?(ABI::ARRAY_MAY_REPEAT)
+        elements_allocated? && !own_handle.flag?(ABI::ARRAY_MAY_REPEAT)
       end
 
       # A select, which unlike a view through the mask does not wait for the device to count it.

@@ -17,7 +17,7 @@ module Curium
       def inspect
         heading = "#{self.class}#{'(view)' if library_view?}#shape=[#{shape.join(',')}]"
         return "#{heading}#{library_view? ? '[]' : '(empty)'}" if empty?
-        return "#{heading}(empty)" unless own_handle.flag?(ABI::ARRAY_ALLOCATED)
+        return "#{heading}(empty)" unless elements_allocated?
 
         "#{heading}\n#{ndim.zero? ? element_text(read_item) : rows_text}"
       end
@@ -31,7 +31,7 @@ module Curium
         nest_elements(each.map { pattern ? Kernel.format(pattern, _1) : element_text(_1) })
       end
 
-      # Numo's gives an RObject, which Curium lacks.
+      # Numo's gives an RObject, as <tt>RObject.cast(a.format)</tt> does.
       alias format format_to_a
 
       private

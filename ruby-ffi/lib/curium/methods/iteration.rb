@@ -10,7 +10,7 @@ module Curium
       def each(&)
         return to_enum(:each) { size } unless block_given?
 
-        Transfer.elements(self).each(&) unless empty?
+        flat_elements.each(&)
         self
       end
 

@@ -15,15 +15,17 @@ module Curium
         end
 
         arrays.map! { _1.ndim == rank ? _1 : _1[*[:new] * (rank - _1.ndim), :rest] }
-        ids = arrays.map { Handle.id_of(_1) }.pack("Q*")
-        Call.open { |call| call.array(:curium_concatenate, ids, arrays.size, axis) }
+        join_arrays(arrays) do |numbers|
+          ids = numbers.map { Handle.id_of(_1) }.pack("Q*")
+          Call.open { |call| call.array(:curium_concatenate, ids, numbers.size, axis) }
+        end
       end
 
       # Joins parts of one shape along a new axis.
       # @return [NArray]
       def stack(parts, axis: 0)
         arrays = arrays_to_join(Arguments.list(:stack, "the parts", parts))
-        Functions.compute(:stack, arrays, Arguments.integer(:stack, "the axis", axis))
+        join_arrays(arrays) { Functions.compute(:stack, _1, Arguments.integer(:stack, "the axis", axis)) }
       end
 
       # Joins along the first axis. A vector is a row.
@@ -43,6 +45,11 @@ module Curium
 
       private
 
+      # The block joins arrays of numbers, which for RObjects are their positions.
+      def join_arrays(arrays, &)
+        arrays.first&.__send__(:holds_objects?) ? RObject.__send__(:joined_by, arrays, &) : yield(arrays)
+      end
+
       # @param lifts [Array<Array<Symbol>>] the indices that give a part of 0, 1, ... axes enough of them
       def stack_lifted(method, parts, axis, *lifts)
         arrays = arrays_to_join(Arguments.list(method, "the parts", parts))
@@ -56,7 +63,8 @@ module Curium
           raise TypeError, "cannot join #{Shown[part]}, which is neither a number nor an array"
         end
         type = equal?(NArray) ? array_type(parts) : self
-        Operation.beside(parts) { parts.map { type.cast(_1) } }
+        placed = parts.find { _1.is_a?(NArray) && !_1.__send__(:holds_objects?) }
+        Operation.beside([placed]) { parts.map { type.cast(_1) } }
       end
     end
 
@@ -75,6 +83,7 @@ module Curium
 
       # With no axis, both are flattened.
       def append(other, axis: nil)
+        other = without_numo(other)
         other = as_companion(other, type_joining([other]))
         return flat_view.concatenate(other.flatten) unless axis
         return concatenate(other, axis:) if other.ndim == ndim
@@ -93,7 +102,7 @@ module Curium
       # Puts values before one position on an axis, or one before each of several. With no axis, the array and
       # the values are flattened.
       def insert(positions, values, axis: nil)
-        values = on_own_device { type_joining([values]).asarray(values) }
+        values = without_numo(values).then { |part| on_own_device { type_joining([part]).asarray(part) } }
         return flat_view.insert(positions, values.flatten, axis: 0) unless axis
 
         axis = axis_number(:insert, axis)

@@ -1,24 +1,39 @@
 # frozen_string_literal: true
 
+require_relative "dot"
+require_relative "elementwise"
+
 module Curium
   module Methods
     # Lets +cast+ take the arrays of the real Numo, when a program has loaded both.
     module NumoImport
       # A Numo array is copied to the current device.
-      def cast(source)
-        is_foreign = !source.is_a?(NArray) && defined?(::Numo::NArray) && source.is_a?(::Numo::NArray)
-        super(is_foreign ? copy_of_numo(source) : source)
-      end
+      def cast(source) = super(!source.is_a?(NArray) && RealNumo.array?(source) ? copy_of_numo(source) : source)
 
       private
 
+      # The elements of an RObject go straight to a type that is asked for.
       def copy_of_numo(source)
-        names = ElementType::ALL.map(&:name) & ::Numo.constants
-        name = names.find { source.is_a?(::Numo.const_get(_1)) }
-        return source.to_a unless name # an RObject, which may hold numbers
+        source.is_a?(::Numo::RObject) ? source.to_a : RealNumo.import(source, Curium.device)
+      end
+    end
 
-        type = Curium.const_get(name)
-        source.empty? ? type.new(source.shape) : type.from_binary(source.to_binary, source.shape)
+    # Lets the operators that look at their operand before +as_operand+ does take the real Numo's arrays too.
+    module NumoOperands
+      def ==(other) = super(without_numo(other))
+
+      private
+
+      def listed_factor(value) = RealNumo.array?(value) ? [without_numo(value), nil] : super
+    end
+
+    # As {BitLogic} does for Curium's arrays. The deferred operators do not pass through it.
+    module NumoBitOperands
+      private
+
+      def apply_binary(operation, other)
+        is_cast = RealNumo.array?(other) && operation.name.start_with?("bit_")
+        super(operation, is_cast ? as_companion(other, Bit) : other)
       end
     end
 
@@ -32,11 +47,16 @@ module Curium
         return cast_to(SFloat).to_numo if self in HFloat | BFloat
 
         numo_class = ::Numo.const_get(element_type.name)
-        empty? ? numo_class.new(*shape) : numo_class.from_binary(to_binary, shape)
+        return numo_class.new(*shape) if empty?
+        return numo_class.from_binary(to_binary, shape) unless is_a?(Objects)
+
+        elements = flat_elements # one by one, since Numo would take an Array among them for a row
+        numo_class.new(*shape).allocate.map { elements.shift }
       end
     end
 
     NArray.singleton_class.prepend(NumoImport)
-    NArray.include(NumoExport)
+    NArray.include(NumoOperands, NumoExport)
+    Bits.include(NumoBitOperands)
   end
 end

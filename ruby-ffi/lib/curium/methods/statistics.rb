@@ -31,6 +31,7 @@ module Curium
       # With <tt>nan: true</tt> it skips each pair that has a NaN.
       # @return [Numeric, NArray]
       def mulsum(other, *axes, nan: false, **options)
+        other = without_numo(other)
         raise TypeError, "mulsum: cannot multiply by #{other.class}" unless other in NArray | Array | Numeric
 
         compute_reduction(:mulsum, [as_operand(other)], axes, nan:, **options)

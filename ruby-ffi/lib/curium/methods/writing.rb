@@ -66,9 +66,11 @@ module Curium
 
       def stored_value(source)
         case source
+        when NArray then source.__send__(:holds_objects?) ? on_own_device { source.cast_to(self.class) } : source
+        when Float, Integer then source
         when Array then Nested.to_narray(source, element_type, device, shape)
         when Range, Enumerator then stored_value([source])
-        else element_type.number_for(source)
+        else RealNumo.array?(source) ? stored_value(without_numo(source)) : element_type.number_for(source)
         end
       end
     end

@@ -8,7 +8,8 @@ module Curium
     # @param values [Array<NArray, Array, Hash>] in Arrays and Hashes, whatever is no array is passed over
     # @return [Array] the arguments
     def evaluate(*values)
-      arrays = values.all?(NArray) ? values : Results.arrays_given(:evaluate, values)
+      are_numbers = values.all? { _1.is_a?(NArray) && !_1.__send__(:holds_objects?) }
+      arrays = are_numbers ? values : Results.arrays_given(:evaluate, values)
       Call.open { |call| call.invoke(:curium_evaluate_all, arrays.map { Handle.id_of(_1) }.pack("Q*"), arrays.size) }
       values
     end

@@ -20,13 +20,14 @@ module Curium
           table, key = is_internal ? [seen_internals, object.internal_object_id] : [seen, object]
           table[key] ||= pending.concat(neighbours_of(object))
         end
-        seen.keys.grep(NArray)
+        seen.keys.grep(NArray).grep_v(Methods::Objects)
       end
 
       private
 
       def neighbours_of(object)
         case object
+        when Methods::Objects then ObjectSpace.reachable_objects_from(object)
         when NArray then object.__send__(:users_variables).values
         when *PROGRAM_WIDE then []
         else ObjectSpace.reachable_objects_from(object) || []

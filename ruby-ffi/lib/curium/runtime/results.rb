@@ -3,7 +3,7 @@
 module Curium
   # The arrays in the value of a user's block.
   module Results
-    # @return [Array<NArray>] those that the value reaches through Arrays and Hashes
+    # @return [Array<NArray>] those of numbers that the value reaches through Arrays and Hashes
     def self.arrays_in(value)
       seen = {}.compare_by_identity
       pending = [value]
@@ -14,7 +14,7 @@ module Curium
         seen[object] = true
         pending.concat(object.to_a) unless object.is_a?(NArray)
       end
-      seen.keys.grep(NArray)
+      seen.keys.grep(NArray).grep_v(Methods::Objects)
     end
 
     # As that, for a method's arguments, which must be arrays, Arrays or Hashes.

@@ -31,6 +31,7 @@ module Curium
         case object
         when Integer, Float, TracedNumber then captured_number(reading, object)
         when true, false, nil, Symbol then Known.new(object)
+        when Methods::Objects then refuse("an RObject", "cast it to numbers first")
         when NArray then given_array(reading, *reading.signature.drop(1))
         when Proc then captured_proc(reading, object)
         when Complex, Range, Array then captured_composite(reading)
