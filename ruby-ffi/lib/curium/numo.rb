@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "../curium"
+require_relative "numo/extension_error"
 
 if defined?(Numo::NArray)
   raise Curium::Error, "the real Numo is already loaded, so curium/numo cannot take its name; require curium/numo " \
@@ -23,6 +24,7 @@ module Numo
   # The release of numo-narray-alt that Curium follows. Libraries check both constants.
   NArray::VERSION = "0.11.2"
   NArray::ALTERNATIVE = true
+  def NArray.alternative? = NArray::ALTERNATIVE
 
   Linalg = Curium::Linalg
   Pocketfft = Curium::FFT
@@ -33,3 +35,5 @@ end
 
 # Ruby takes a feature that is listed here as loaded, whichever gems are installed.
 $LOADED_FEATURES.concat(%w[narray narray/alt linalg linalg/autoloader pocketfft].map { "numo/#{_1}.rb" })
+
+Curium.const_get(:ExtensionError).watch

@@ -9,7 +9,7 @@ class NumoTest < CuriumTest
 
   on_cpu "Numo names Curium's classes, with the versions that libraries check", signatures: false do
     assert_equal %(true\nCurium::FFT\ntrue\n"0.11.2"\n"0.9.1"\n3\n), under_shim(<<~RUBY)
-      p %i[NArray Bit UInt8 HFloat DComplex NMath Linalg].all? { Numo.const_get(_1).equal?(Curium.const_get(_1)) }
+      p %i[NArray Bit UInt8 HFloat DComplex RObject NMath Linalg].all? { Numo.const_get(_1).equal?(Curium.const_get(_1)) }
       p Numo::Pocketfft
       p DFloat[1].then { _1.to_numo.equal?(_1) }, Numo::NArray::VERSION, Numo::Linalg::VERSION
       module Numo; class NArray; def thrice = self * 3; end; end
@@ -41,6 +41,28 @@ class NumoTest < CuriumTest
       begin require "curium/numo"; rescue Curium::Error; puts $!.message; end
       p Numo.constants
     RUBY
+  end
+
+  on_cpu "a C extension that is built on Numo fails with the reason, and other failures are left", signatures: false do
+    Dir.mktmpdir do |folder|
+      { "trees" => "numo_cRObject", "other" => "missing" }.each do |name, symbol|
+        source = "extern long #{symbol}; long Init_#{name}(void) { return #{symbol}; }"
+        output, status = Open3.capture2e("cc", "-shared", "-fPIC", "-o", "#{folder}/#{name}.so", "-xc", "-",
+                                         stdin_data: source)
+
+        assert_predicate status, :success?, output
+      end
+      trees, other = under_shim(<<~RUBY).split("\0")
+        %w[trees other].each do |name|
+          require "#{folder}/\#{name}"
+        rescue LoadError
+          print $!.message, "\\0"
+        end
+      RUBY
+
+      assert_match(/trees\.so: undefined symbol: numo_cRObject.*\n.*needs the real Numo.*to_numo\.\z/, trees)
+      assert_match(/undefined symbol: missing.*\z/, other)
+    end
   end
 
   on_each_device "Numo's dumps load, and Linalg multiplies", signatures: false do
