@@ -7,6 +7,10 @@ require_relative "../support/manual_example"
 class ManualTest < CuriumTest
   include BuiltTree
 
+  # An example that starts with `# needs NAME` runs where the gem's file is found.
+  GEMS = { "Numo" => "numo/narray.rb", "Rover" => "rover.rb", "Rumale" => "rumale.rb", "ruby-vips" => "vips.rb" }.freeze
+  DATABASE = ENV.fetch("CURIUM_TEST_DATABASE", nil)
+
   ManualExample::PAGES.each do |page|
     ManualExample.on(page).each.with_index(1) do |example, number|
       __send__(example.needs_gpu? ? :on_gpu : :on_each_device, "#{page} example #{number}", signatures: false) do
@@ -40,16 +44,21 @@ class ManualTest < CuriumTest
 
   def run_example(example)
     Dir.mktmpdir do |folder|
-      env = { "CURIUM_DEVICE" => Curium.device.to_s }
+      env = { "CURIUM_DEVICE" => Curium.device.to_s, "DATABASE_URL" => DATABASE }
       Open3.capture2e(env, RUBY, "-rcurium", example.write_to(folder), chdir: folder)
     end
   end
 
   def skip_without_needs(example)
-    case example.code[/\A# needs (.*)/, 1]
-    when "Numo" then skip "Numo is not installed" if Gem.find_files("numo/narray.rb").empty?
+    case (needs = example.code[/\A# needs (.*)/, 1])
+    when *GEMS.keys then skip_without_gem(needs)
+    when /pgvector/ then skip "CURIUM_TEST_DATABASE names no PostgreSQL server with pgvector" unless DATABASE
     when /\.cu\z/ then skip "Thrust comes with the CUDA toolkit, which is not here" unless thrust?
     end
+  end
+
+  def skip_without_gem(name)
+    skip "#{name} is not installed" if Gem.find_files(GEMS.fetch(name)).empty?
   end
 
   def links_on(page)
