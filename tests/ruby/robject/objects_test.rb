@@ -178,6 +178,10 @@ class RObjectTest < CuriumTest
     assert_error(ArgumentError, /payload/) { RObject.allocate.marshal_load([1, [1], 0, "a"]) }
   end
 
+  on_cpu "a shape that the host cannot hold raises" do
+    assert_error(OutOfMemoryError, /cannot allocate an RObject/) { RObject.new(2**48) }
+  end
+
   on_each_device "an empty one has a shape and no elements" do
     empty = RObject.new(0, 2)
 

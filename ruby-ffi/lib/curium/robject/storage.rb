@@ -12,6 +12,8 @@ module Curium
       def initialize(*shape)
         positions = Positions.counting(shape.flatten(1))
         hold_objects(Array.new(positions.size), positions.keep)
+      rescue NoMemoryError
+        raise OutOfMemoryError, "out of host memory: cannot allocate an RObject of shape #{shape}"
       end
 
       def shape = object_positions.shape
