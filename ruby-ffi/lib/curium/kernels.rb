@@ -21,7 +21,8 @@ module Curium
         variant = Variant.find(Variant.list_for(block), :map, objects)
         return if variant.refusal || objects.grep(NArray).any? { _1.device != array.device }
 
-        variant.launcher.call_unless_failing(objects)
+        results = variant.launcher.call(objects)
+        results.is_a?(Array) ? completed(*results, array, block) : results
       end
 
       def check_block(name, block)
@@ -39,6 +40,18 @@ module Curium
         return if count.between?(least, most) || kinds.include?(:rest)
 
         raise ArgumentError, "#{name}: the block takes #{most} arguments, not #{count}"
+      end
+
+      private
+
+      # The block has no side effects, so Ruby need run it only where the kernel has failed.
+      def completed(result, failures, array, block)
+        return result unless failures.any?
+
+        positions = failures.where
+        values = array.take(positions).each.map(&block)
+        result[positions] = Nested.from_elements(values, [values.size], array.__send__(:element_type), array.device)
+        result
       end
     end
   end

@@ -32,6 +32,55 @@ class KernelMapTest < KernelTestCase
     assert_equal [1, NAN].inspect, DFloat.cast(array).map { 1 if _1 < 0 }[4..5].to_a.map { _1.nan? ? _1 : 1 }.inspect
   end
 
+  kernel_test "Ruby runs the block only for those elements" do
+    array = Int64.new(SIZE).seq.reshape(2, SIZE / 2).transpose
+    block = proc { _1 == 7 ? (_1 << 70) >> 69 : _1 }
+
+    assert_equal in_ruby(array, block), array.map(&block)
+    assert_operator allocations { array.map(&block) }, :<, 1000
+    assert_array Int64, [1] * SIZE, Int64.new(SIZE).fill(3).map { (2**-1) * _1 }
+  end
+
+  kernel_test "the last bits of a maths function change no Integer and no comparison" do
+    array = Int64.new(SIZE).seq(1)
+    [proc { Math.log(_1, 10).floor }, proc { Math.exp(Math.log(_1)) }, proc { (_1**(1.0 / 3)).ceil },
+     proc { Math.gamma((_1 % 19) + 1) }, proc { Math.exp(Math.log(_1)) >= _1 ? 1 : 0 },
+     proc { (Math.exp(Math.log(_1)) % 1).zero? ? 1 : 0 }, proc { |n| (1..3).sum { Math.exp(Math.log(n)) / 3 }.to_i },
+     proc { |n| Array.new(9, 0.0).tap { _1[n % 9] = Math.exp(Math.log(n + 0.5)) }[n % 9].round }].each do |block|
+      assert_equal in_ruby(array, block), array.map(&block), block.inspect
+    end
+  end
+
+  kernel_test "a tie of exact Floats beside a maths function is not left to Ruby" do
+    array = DFloat.new(SIZE).seq
+    block = proc { |x| 0.0.step(1.0, 0.25).sum { Math.sin(x * _1) } + x.floor }
+    array.map(&block)
+
+    assert_operator allocations { array.map(&block) }, :<, 1000
+  end
+
+  kernel_test "it keeps Ruby's own rules for large Integers and for Complexes" do
+    large = Int64.new(SIZE).seq(2**53)
+    complexes = DComplex.cast(Int32.new(SIZE).seq % 3) * 1e200
+    [[large, proc { _1.fdiv(3) }], [large, proc { (Complex(_1 % 9, 1) / Complex(2, 0)).real / 2 * 10 }],
+     [complexes, proc { _1**5 }]].each do |array, block|
+      assert_equal in_ruby(array, block), array.map(&block), block.inspect
+    end
+  end
+
+  kernel_test "it heeds what a captured object has defined" do
+    array = Int32.zeros(SIZE)
+    count = 0
+    counter = Hash.new { count += 1 }
+    subclassed = Class.new(Array) { def [](_index) = 7 }.new([1])
+    extended = [1].tap { |list| def list.first = 8 }
+    secretive = Object.new
+
+    assert_equal [SIZE, SIZE], [array.map { counter[:next] }.max, count]
+    assert_equal [7, 8], [array.map { subclassed[_1] }.max, array.map { extended.first }.max]
+    assert_raises(NoMethodError) { array.map { secretive.Float(_1) } }
+  end
+
   kernel_test "a block with side effects, or outside the subset, runs in Ruby" do
     array = DFloat.new(SIZE).seq
     count = 0

@@ -14,7 +14,8 @@ class KernelRefusalsTest < KernelTestCase
     "a + 2**70" => "an Integer of more than 64 bits", "nothing(x)" => "a call of `nothing`, which is not defined",
     "Missing" => "the undefined constant Missing", ":up" => "a result that is no number",
     "x > 0 ? [x] : [x, y]" => "results of different", "[x, y].sort { _2 <=> _1 }" => "`sort` with a block",
-    "OPTIONS[a]" => 'a call of Hash#\[\]', "x.round(a)" => "`round`", "Array.new(5000, 0)" => "an Array of 5000",
+    "OPTIONS[a]" => 'a call of Hash#\[\]', "x.round(a)" => "rounding", "Array.new(5000, 0)" => "an Array of 5000",
+    "[[x, 1], [y, 2]].min" => "an order of", "[x, y].each_with_index.map { _1 }" => "a block of one parameter",
     "old = [0]; a.times { new = [0]; new[0] = old[0] + 1; old = new }; old" => "an Array or a block that an earlier"
   }.freeze
 

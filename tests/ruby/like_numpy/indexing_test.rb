@@ -134,6 +134,8 @@ class IndexingAsInNumPyTest < NumPyTestCase
       assert_array Bit, [0, 1], Int64[(2**53) + 1, 3].isin(DFloat[2**53, 3, 3.5, *others])
     end
     assert_equal [[0, 1, 1], [0, 1, 0], [1, 0, 0], [0, 0, 0]], [2..5, 2, Set[1], []].map { Int8[1, 2, 3].isin(_1).to_a }
+    assert_array Bit, [1, 0], Int64[(2**60) + 1, 2**60].isin([(2**60) + 1, 0.5, NAN])
+    assert_array Bit, [0, 1, 1], UInt64[UInt64::MAX, 2**63, 1].isin([-1, 1.0, 2**63, 2**70])
     assert_equal [0, 2], DFloat.zeros(0, 2).isin(0..20).shape
   end
 

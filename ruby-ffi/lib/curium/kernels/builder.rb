@@ -35,7 +35,7 @@ module Curium
       end
 
       # @return [Variable] a new register
-      def variable(type) = Variable.new((@types << Types.stored(type)).size - 1, type)
+      def variable(type, inexact = nil) = Variable.new((@types << Types.stored(type)).size - 1, type, inexact)
 
       def input(type, source, required: false) = variable(type).tap { @inputs[_1.number] = Input.new(source, required) }
 
@@ -59,7 +59,7 @@ module Curium
       # @return [Variable] the value in that type
       def convert(value, type)
         return from_known(value, type) if value.is_a?(Known)
-        return Variable.new(value.number, type) if Types.stored(value.type) == Types.stored(type)
+        return Variable.new(value.number, type, value.inexact) if Types.stored(value.type) == Types.stored(type)
 
         define(:convert, type, [value])
       end
@@ -102,7 +102,8 @@ module Curium
       private
 
       def define(kind, type, operands, subject = nil)
-        emit(kind, variable(type), operands, subject).tap { @definitions[_1.number] = @block.instructions.last }
+        target = variable(type, (true if Types.kind_of(type) == :float && operands.any?(&:inexact)))
+        emit(kind, target, operands, subject).tap { @definitions[_1.number] = @block.instructions.last }
       end
 
       def from_known(value, type)

@@ -69,6 +69,8 @@ module Curium
       # Whether it yields without asking if it has a block.
       def needs_block? = calls.include?(:yield) && !calls.include?(:block_given?)
 
+      def library? = path.start_with?(Library::FOLDER)
+
       # @return [Array] whatever its callers keep about it
       def translations = @translations ||= []
 

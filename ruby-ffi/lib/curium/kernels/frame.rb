@@ -58,7 +58,7 @@ module Curium
 
       def within?(other) = equal?(other) || caller&.within?(other) || false
 
-      def library? = bytecode.path.start_with?(Library::FOLDER)
+      def library? = bytecode.library?
 
       # @return [Array] what tells this place from any other, in every translation of the kernel
       def site(at = position) = [*caller&.site, bytecode.object_id, at]

@@ -32,14 +32,6 @@ module Curium
         end
       end
 
-      # @return [NArray, nil] nil if a point has failed
-      def call_unless_failing(objects)
-        results = call(objects)
-        return results if @result_count == 1
-
-        results.first unless results.last.any?
-      end
-
       def for_each_index(shape, objects)
         objects.values_at(*@written).each { _1.__send__(:check_writable) }
         operands = operands_for(objects) { shape }

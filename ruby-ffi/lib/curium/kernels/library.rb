@@ -9,8 +9,9 @@ module Curium
 
       # For each sort of receiver, its class in Ruby and the modules that have its methods.
       SORTS = {
-        integer: [Integer, %w[Integers Counting Reals]], float: [Float, %w[Floats Reals]], boolean: [TrueClass, []],
-        complex: [Complex, %w[Complexes]], nil: [NilClass, []], range: [Range, %w[Ranges Enumerables]],
+        integer: [Integer, %w[Integers Counting Reals]], float: [Float, %w[Floats Rounding Reals]],
+        complex: [Complex, %w[Complexes]], range: [Range, %w[Ranges Enumerables]],
+        boolean: [TrueClass, []], nil: [NilClass, []],
         array: [Array, %w[Arrays Enumerables]], enumerator: [Enumerator, %w[Enumerators Enumerables]],
         narray: [NArray, %w[NArrays]], table: [Array, %w[Tables Arrays Enumerables]], closure: [Proc, []],
         math: [Math.singleton_class, %w[Maths]], function: [Object, %w[Functions]], object: [Object, []]

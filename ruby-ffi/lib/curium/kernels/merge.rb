@@ -32,7 +32,7 @@ module Curium
       # @return a like value, with variables of its own
       def adopt(value)
         case value
-        when Variable then fresh(value.type)
+        when Variable then fresh(value.type, value.inexact)
         when Composite then value.with(value.parts.map { adopt(_1) })
         when Union then Union.new(fresh(:UInt8), cases_of(value).map { adopt(_1) })
         else value
@@ -62,7 +62,7 @@ module Curium
 
       private
 
-      def fresh(type) = @builder.variable(type).tap { @own[_1.number] = true }
+      def fresh(type, inexact = nil) = @builder.variable(type, inexact).tap { @own[_1.number] = true }
 
       def cases_of(value) = (value.is_a?(Union) ? value.cases.compact : [value]).map { stale?(_1) ? STALE : _1 }
 
@@ -73,7 +73,8 @@ module Curium
         return template.with(template.parts.zip(value.parts).map { widen(*_1) }) if value.is_a?(Composite)
 
         type = @flow.common_type(template, value)
-        template.is_a?(Variable) && owns?(template.number) && template.type == type ? template : fresh(type)
+        inexact = template.inexact || value.inexact
+        (template in Variable[number, ^type, ^inexact]) && owns?(number) ? template : fresh(type, inexact)
       end
 
       def union_assignments(template, value)

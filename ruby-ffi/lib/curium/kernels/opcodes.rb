@@ -87,6 +87,8 @@ module Curium
 
         def splatarray(_copies) = [call_of(:to_a, 0), call_of(:dup, 0)]
 
+        def opt_aref_with(key, data) = [[:push, key], [:send_message, send_of(data)]]
+
         def opt_getconstant_path(names)
           scope = names.first == :"" ? Object : nil
           [[:push, scope], *(names - [:""]).flat_map { [[:push, true], [:get_constant, _1]] }]

@@ -37,6 +37,8 @@ module Curium
         # @return [Symbol] an NArray's element type
         def type_of(array) = array.__send__(:element_type).name
 
+        def computes_values?(object) = (object in Hash) && !object.default_proc.nil?
+
         private
 
         def of_other(object)
@@ -44,9 +46,15 @@ module Curium
           when true, false, nil, Symbol, Module then [:itself, object]
           when TracedNumber then [:traced, object.__send__(:example).class]
           when Range then [:range, object.exclude_end?]
-          when Array then (type = table_type(object)) ? [:table, type] : [:array, object.size]
-          else [:object, CLASS.bind_call(object)]
+          when Array then of_array(object)
+          else [:object, CLASS.bind_call(object), computes_values?(object)]
           end
+        end
+
+        def of_array(array)
+          return [:object, array.class] unless array.instance_of?(Array) && array.singleton_methods.empty?
+
+          (type = table_type(array)) ? [:table, type] : [:array, array.size]
         end
 
         def of_code(code)

@@ -18,6 +18,7 @@ module Curium
       include Folding
       include Operators
       include Comparisons
+      include Margins
       include Primitives
       include LocalArrays
       include ArrayMemory
@@ -94,7 +95,7 @@ module Curium
         @flow.slots << @builder.input(:UInt64, SEED)
         results = []
         @flow.attempt { results = finish(call_block(lift_reading(block), arguments)) }
-        results = [:DFloat] if results.empty? && @mode != :parallel # every point raises
+        results = [exact? ? @types.first : :DFloat] if results.empty? && @mode != :parallel # every point raises
         Assembler.new(@builder).code("#{@mode}[#{Frame.place(bytecode.path, bytecode.line)}]", results)
       end
 

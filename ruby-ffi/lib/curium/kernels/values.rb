@@ -16,6 +16,8 @@ module Curium
         end
       end
 
+      def inexact = nil
+
       # 1 is not 1.0, nor 0.0 -0.0, and NaN is itself.
       def ==(other)
         return false unless other.is_a?(Known) && firm == other.firm
@@ -25,8 +27,8 @@ module Curium
       end
     end
 
-    # A register. Its type is one of {Types}.
-    Variable = Struct.new(:number, :type) do
+    # A register. Its type is one of {Types}. {Margins} has the meaning of +inexact+, which is true or nil.
+    Variable = Struct.new(:number, :type, :inexact) do
       def kind = Types.kind_of(type)
     end
 

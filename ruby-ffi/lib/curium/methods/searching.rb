@@ -37,7 +37,19 @@ module Curium
       # @return [Bit] whether each element equals one of them, by value. NaN equals none.
       def isin(candidates)
         is_listed = candidates.is_a?(Enumerable) && !candidates.is_a?(NArray)
-        compute_named(:isin, as_operand(is_listed ? Arguments.list(:isin, "the candidates", candidates) : candidates))
+        candidates = possible_among(Arguments.list(:isin, "the candidates", candidates)) if is_listed
+        compute_named(:isin, as_operand(candidates))
+      end
+
+      private
+
+      # Beside a Float, a large Integer would be rounded. An integer can equal only what its own type holds.
+      def possible_among(list)
+        return list unless is_a?(Integers) && list.all? { _1 in Integer | Float }
+
+        range = self.class::MIN..self.class::MAX
+        whole = list.filter_map { _1.to_i if range.cover?(_1) && _1 == _1.to_i }
+        Operation.beside([self]) { element_type.array_class.cast(whole) }
       end
     end
 

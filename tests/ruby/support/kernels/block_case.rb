@@ -16,7 +16,9 @@ class BlockCase
     TABLE = [1.5, -2, 4.0].freeze
     SQUARES = Array.new(20) { _1 * _1 }.freeze
     POINT = Struct.new(:left, :right).new(2, 0.5)
+    RECORD = RUBY_VERSION >= "3.2" ? Data.define(:left, :right).new(2, 0.5) : POINT
     OPTIONS = { step: 3 }.freeze
+    NAMED = { "rate" => 0.25 }.freeze
 
     # An object with state.
     class Settings

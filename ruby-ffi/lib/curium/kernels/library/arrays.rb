@@ -9,7 +9,7 @@ module Arrays
   def to_a = self
   def dup = map { _1 }
   def reverse = Array.new(size) { self[-1 - _1] }
-  def +(other) = joined(self, other)
+  def +(other) = other.then { joined(self, _1) }
   def *(other) = Array.new(size * other) { self[_1 % size] }
   def zip(other) = block_given? ? zip(other).each { yield _1 } && nil : Array.new(size) { [self[_1], other[_1]] }
   def ==(other) = other.is_a?(Array) && size == other.size && zip(other).all? { |own, given| own == given }
@@ -43,6 +43,8 @@ module Arrays
     fill { sorted[_1] }
   end
 
+  def unordered?(_other) = refuse_here("an order of Arrays", "use `min_by` or `max_by`")
+  def check_order(other) = unordered?(other)
   def check_orders = size > 1 && each { _1.check_order(0) }
 
   def in_order(first, second)

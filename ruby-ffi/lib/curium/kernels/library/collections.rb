@@ -3,13 +3,19 @@
 # What follows from +each+.
 module Enumerables
   def count(value = :none)
+    return count { _1 == value } unless same?(:none, value)
+    return item_count unless block_given?
+
     total = firm_of(0)
-    each { |item| total += 1 if block_given? ? yield(item) : same?(:none, value) || item == value }
+    each { |item| total += 1 if yield item }
     total
   end
 
+  def item_count = count { true }
+  def sum(initial = 0, &block) = add_up(initial, &block)
+
   # As in Ruby, Floats are added with Kahan and Babuska's compensation.
-  def sum(initial = 0)
+  def add_up(initial)
     total = firm_of(initial)
     error = 0.0
     each do |item|
@@ -75,14 +81,15 @@ module Enumerables
     nil
   end
 
-  def index(value = nil)
-    each_with_index { |item, position| return position if block_given? ? yield(item) : item == value }
+  def index(value = :none)
+    uses_block = block_given? && same?(:none, value)
+    each_with_index { |item, position| return position if uses_block ? yield(item) : item == value }
     nil
   end
 
   def each_with_index
     position = firm_of(-1)
-    each { |item| yield [item, position += 1] }
+    each { |item| yield with_position(item, position += 1) }
     self
   end
 
@@ -108,6 +115,28 @@ module Ranges
   def whole_begin = first.is_a?(Integer) ? first.widened : refuse_here("a loop over a Range that starts at no Integer")
   def whole_end = last && (exclude_end? ? last.ceil.widened - 1 : last.floor)
   def size = choose(whole_end < whole_begin, 0, whole_end - whole_begin + 1)
+  def item_count = size
+  def %(other) = step(other) { yield _1 }
+
+  # As in Ruby, these three take no time, whatever the size.
+  def min = block_given? ? refuse_here("`min` with a block") : (first if cover?(first))
+
+  def max
+    refuse_here("`max` with a block") if block_given?
+    return (last if first <= last) unless exclude_end?
+
+    refuse_here("`max` of a Range that excludes a Float") unless last.is_a?(Integer)
+    last - 1 if whole_begin < last
+  end
+
+  def sum(initial = 0, &block)
+    return add_up(initial, &block) if block_given? || !initial.is_a?(Integer)
+
+    ends = whole_begin + whole_end
+    initial + (size.even? ? size / 2 * ends : ends / 2 * size)
+  end
+
+  def check_ends = fail_if(first.unordered?(last), ArgumentError, "bad value for range")
 
   def cover?(other)
     refuse_here("`cover?` of a Range") if other.is_a?(Range)
@@ -149,7 +178,7 @@ module Enumerators
 
   def with_index(offset = 0)
     position = offset.widened - 1
-    each { |item| yield [item, position += 1] }
+    each { |item| yield with_position(item, position += 1) }
   end
 
   def each_with_index(&block) = with_index(0, &block)

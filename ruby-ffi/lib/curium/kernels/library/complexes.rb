@@ -47,26 +47,40 @@ module Complexes
     return make_complex(ratio(real, other), ratio(imag, other)) if other.real?
 
     re, im = other.rect
-    fail_if(other.zero?, ZeroDivisionError, "divided by 0") if re.integer? && im.integer?
+    check_rational(other) if re.integer? && im.integer?
     re.abs > im.abs ? over_flat(im.fdiv(re), re) : over_steep(re.fdiv(im), im)
   end
 
   def over_flat(slope, re) = make_complex(real + (imag * slope), imag - (real * slope)) / (re * (1 + (slope * slope)))
   def over_steep(slope, im) = make_complex((real * slope) + imag, (imag * slope) - real) / (im * (1 + (slope * slope)))
 
-  # Ruby's Rationals are Floats here.
   def ratio(x, y)
-    y.check_divisor if x.integer? && y.integer?
+    check_rational(y) if x.integer? && y.integer?
     x.fdiv(y)
   end
 
-  def **(other)
-    return other < 0 ? (1.0 / self)**-other : whole_power(other) if other.integer?
-    return make_complex(0, 0) if zero?
-    return Complex.polar(abs**other, arg * other) if other.real?
+  # Ruby's Rationals are Floats here, which will not do for +map+.
+  def check_rational(divisor)
+    exact_mode? ? refuse_here("a Rational") : fail_if(divisor.zero?, ZeroDivisionError, "divided by 0")
+  end
 
+  def **(other)
+    result = power(other)
+    is_special = !result.finite? | (zero? & !other.integer?)
+    fail_if(is_special, RangeError, "Ruby has rules of its own there") if exact_mode?
+    result
+  end
+
+  def power(other)
+    return (other < 0 ? 1.0 / self : self).whole_power(other.abs) if other.integer?
+    return Complex.polar(abs**other, arg * other) if other.real?
+    return make_complex(0.0**other.real, 0.0) if zero?
+
+    complex_power(*other.rect)
+  end
+
+  def complex_power(re, im)
     logarithm = Math.log(abs)
-    re, im = other.rect
     Complex.polar(Math.exp((re * logarithm) - (im * arg)), (arg * re) + (im * logarithm))
   end
 

@@ -11,11 +11,15 @@ module Floats
   def abs = device(:abs, self)
   def /(other) = device(:divide, self, other)
   def quo(other) = self / other
-  def to_i = whole(self)
-  def truncate = to_i
-  def floor = whole(device(:floor, self))
-  def ceil = whole(device(:ceil, self))
+  def fdiv(other) = self / other
+  def to_i = whole(tap(&:check_truncation))
+  def arg = nan? ? self : choose(device(:copysign, 1.0, self) < 0, Math::PI, 0)
   def check_divisor = fail_if(zero?, ZeroDivisionError, "divided by 0")
+
+  # See Margins. Whole numbers are the steps.
+  def near_step? = device(:less_equal, (self - device(:round, self)).abs, (abs + 1) * (2.0**-46))
+  def check_step = inexact?(self) && fail_if(near_step?, RangeError, "it depends on the last bits")
+  def check_truncation = inexact?(self) && choose(abs < 0.5, 0.5, self).check_step
 
   def whole(rounded)
     fail_if(!((rounded >= -(2.0**63)) & (rounded < 2.0**63)), FloatDomainError, "this Float is no Integer of 64 bits")
@@ -30,12 +34,13 @@ module Floats
   def divmod(other)
     rest = self % other
     exact = device(:modulo, self, other)
-    quotient = whole(device(:round, (self - exact) / other))
-    [choose(other * exact < 0, quotient - 1, quotient), rest]
+    quotient = device(:round, (self - exact) / other)
+    [whole(choose(other * exact < 0, quotient - 1, quotient)), rest]
   end
 
   def %(other)
     other.check_divisor
+    (self / other).check_step if inexact?(self) || (other.is_a?(Float) && inexact?(other))
     rest = device(:modulo, self, other)
     choose(other * rest < 0, rest + other, rest)
   end
@@ -55,22 +60,6 @@ module Floats
               "a negative number to a fractional power is a Complex")
     end
     device(:power, self, other)
-  end
-
-  def round(digits = 0)
-    refuse_here("`round` to other than 0 to 14 digits, as a constant") unless known?(digits) && digits.between?(0, 14)
-    return whole(device(:round, self)) if digits == 0
-    return self if zero? | !finite? | (digits >= decimal_places)
-
-    scale = 10.0**digits
-    rounded = device(:round, abs * scale)
-    device(:copysign, choose((rounded + 0.5) / scale <= abs, rounded + 1, rounded) / scale, self)
-  end
-
-  # Ruby's estimate of how many it has, at most.
-  def decimal_places
-    exponent = device(:exponent, self)
-    17 - choose(exponent > 0, exponent / 4, -(-exponent / 3) - 1)
   end
 
   def float_steps(limit, stride, excludes_limit)
@@ -98,5 +87,54 @@ module Floats
   def count_before(limit, stride, count)
     following = (count * stride) + self
     choose(self < limit ? following < limit : following > limit, count + 1, count)
+  end
+end
+
+# A Float's roundings, to an Integer or to decimal places.
+module Rounding
+  def floor(digits = 0)
+    scaled = scaled_to(digits).tap(&:check_step)
+    return whole(device(:floor, scaled)) if digits == 0
+    return self if keeps?(digits)
+
+    lower = device(:floor, scaled)
+    choose((lower + 1) / (10.0**digits) > self, lower, lower + 1) / (10.0**digits)
+  end
+
+  def ceil(digits = 0)
+    scaled = scaled_to(digits).tap(&:check_step)
+    return whole(device(:ceil, scaled)) if digits == 0
+
+    keeps?(digits) ? self : device(:ceil, scaled) / (10.0**digits)
+  end
+
+  def truncate(digits = 0)
+    return to_i if known?(digits) && digits == 0
+
+    self < 0 ? ceil(digits) : floor(digits)
+  end
+
+  def round(digits = 0)
+    scaled = scaled_to(digits)
+    (scaled + 0.5).check_step if inexact?(self)
+    return whole(device(:round, self)) if digits == 0
+    return self if keeps?(digits)
+
+    scale = 10.0**digits
+    rounded = device(:round, scaled.abs)
+    device(:copysign, choose((rounded + 0.5) / scale <= abs, rounded + 1, rounded) / scale, self)
+  end
+
+  def scaled_to(digits)
+    refuse_here("rounding to other than 0 to 14 digits, as a constant") unless known?(digits) && digits.between?(0, 14)
+    digits == 0 ? self : self * (10.0**digits)
+  end
+
+  def keeps?(digits) = zero? | !finite? | (digits >= decimal_places)
+
+  # Ruby's estimate of how many it has, at most.
+  def decimal_places
+    exponent = device(:exponent, self)
+    17 - choose(exponent > 0, exponent / 4, -(-exponent / 3) - 1)
   end
 end

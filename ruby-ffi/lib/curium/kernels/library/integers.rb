@@ -20,15 +20,29 @@ module Integers
   def allbits?(mask) = self & mask == mask
   def anybits?(mask) = self & mask != 0
   def nobits?(mask) = self & mask == 0
-  def floor = self
-  def ceil = self
-  def round = self
-  def truncate = self
-  def div(other) = other.integer? ? self / other : to_f.div(other)
+  def arg = choose(self < 0, Math::PI, 0)
+  def floor(digits = 0) = in_units(digits) { |unit| self - (self % unit) }
+  def ceil(digits = 0) = in_units(digits) { |unit| self + ((unit - (self % unit)) % unit) }
+  def truncate(digits = 0) = in_units(digits) { |unit| self - remainder(unit) }
+  def round(digits = 0) = in_units(digits) { |unit| (widened + ((self <=> 0) * (unit / 2))).truncate(digits) }
+  def fdiv(other) = exact_float / (other.is_a?(Integer) ? other.exact_float : other)
+  def div(other) = other.integer? ? self / other : exact_float.div(other)
+  def divmod(other) = other.integer? ? [self / other, self % other] : exact_float.divmod(other)
   def ceildiv(other) = -(-self).div(other)
   def lcm(other) = zero? | other.zero? ? 0 : (self / gcd(other) * other).abs
   def power_of_two? = known?(self) && self > 0 && self & (self - 1) == 0
   def check_divisor = fail_if(zero?, ZeroDivisionError, "divided by 0")
+
+  # Ruby's divisions keep some of the bits that a Float lacks.
+  def exact_float
+    fail_if((self > 2**53) | (self < -(2**53)), RangeError, "a Float does not hold it") if exact_mode?
+    to_f
+  end
+
+  def in_units(digits)
+    refuse_here("rounding to fewer than -18 digits, or not to a constant") unless known?(digits) && digits >= -18
+    digits < 0 ? yield(10**-digits) : self
+  end
 
   def /(other)
     return to_f / other unless other.integer?
@@ -49,14 +63,14 @@ module Integers
   end
 
   def remainder(other)
-    return to_f.remainder(other) unless other.integer?
+    return exact_float.remainder(other) unless other.integer?
 
     other.check_divisor
     device(:modulo, self, other)
   end
 
   def **(other)
-    return to_f**other unless other.integer?
+    return choose(zero? & other.nan?, 0.0, to_f**other) unless other.integer?
 
     fail_if(other < 0, RangeError, "an Integer to a negative power is a Rational; make the base a Float")
     return self * self if known?(other) && other == 2

@@ -17,7 +17,6 @@ module Maths
   def erfc(x) = device(:erfc, x.to_f)
   def atan2(y, x) = device(:atan2, y.to_f, x.to_f)
   def hypot(x, y) = device(:hypot, x.to_f, y.to_f)
-  def ldexp(x, exponent) = device(:ldexp, x.to_f, exponent.to_i)
   def frexp(x) = [device(:mantissa, x.to_f), device(:exponent, x.to_f).widened]
   def log2(x) = device(:log2, within(x, x < 0, "log2 is not defined below 0"))
   def log10(x) = device(:log10, within(x, x < 0, "log10 is not defined below 0"))
@@ -32,9 +31,19 @@ module Maths
     device(:sqrt, unsigned_float?(x) ? x : within(x, x < 0, "sqrt is not defined below 0").abs)
   end
 
+  def ldexp(x, exponent)
+    whole = exponent.to_i
+    fail_if((whole < -(2**31)) | (whole >= 2**31), RangeError, "ldexp needs an exponent of 32 bits")
+    device(:ldexp, x.to_f, whole)
+  end
+
+  # One library gives both logarithms, so that the base's own is 1.
   def log(x, base = nil)
     natural = device(:log, within(x, x < 0, "log is not defined below 0"))
-    base ? natural / Math.log(base) : natural
+    return natural unless base
+
+    base = within(base, base < 0, "log has no base below 0")
+    natural / device(:log, like(base, natural + base))
   end
 
   def gamma(x)

@@ -11,13 +11,10 @@ module Reals
   def i = make_complex(0, self)
   def to_c = make_complex(self, 0)
   def abs2 = self * self
-  def arg = choose(self < 0, Math::PI, 0)
   def zero? = self == 0
   def nonzero? = (self unless zero?)
   def positive? = self > 0
   def negative? = self < 0
-  def fdiv(other) = to_f / other
-  def divmod(other) = [div(other), self % other]
   def eql?(other) = class_of(self) == class_of(other) && self == other
   def unordered?(other) = (is_a?(Float) && nan?) | (other.is_a?(Float) && other.nan?)
 

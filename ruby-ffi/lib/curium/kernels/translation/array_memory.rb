@@ -27,7 +27,7 @@ module Curium
 
       def load_element(array, index)
         loaded = array.memories.to_h do |variable, memory|
-          [variable, local_access(:load, @builder.variable(variable.type), memory, index)]
+          [variable, local_access(:load, @builder.variable(variable.type, variable.inexact), memory, index)]
         end
         substituted(array.element, loaded)
       end

@@ -52,9 +52,13 @@ module Curium
       def call_closure(closure, arguments, keywords = {})
         parameters = closure.bytecode.parameters
         spreads = !closure.is_lambda && arguments.one? && !parameters[:ambiguous_param0] && parameters[:lead_num]
-        return enter_block(closure, arguments, keywords) unless spreads
+        return @flow.split(arguments.first) { enter_block(closure, elements_of(_1) || [_1], keywords) } if spreads
 
-        @flow.split(arguments.first) { enter_block(closure, elements_of(_1) || [_1], keywords) }
+        if parameters[:ambiguous_param0] && (arguments in [Composite[:array, _, :with_position, _]]) &&
+           !closure.bytecode.library?
+          refuse("a block of one parameter for an item and its index", "give it two")
+        end
+        enter_block(closure, arguments, keywords)
       end
 
       def enter_block(closure, arguments, keywords)

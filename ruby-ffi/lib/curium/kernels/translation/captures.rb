@@ -34,7 +34,7 @@ module Curium
         when Methods::Objects then refuse("an RObject", "cast it to numbers first")
         when NArray then given_array(reading, *reading.signature.drop(1))
         when Proc then captured_proc(reading, object)
-        when Complex, Range, Array then captured_composite(reading)
+        when Complex, Range, Array then captured_composite(reading, object)
         else core?(object) ? Known.new(object) : Captured.new(reading, object)
         end
       end
@@ -55,13 +55,13 @@ module Curium
         GivenArray.new(Builder::Memory.new(type, rank, 0, reading.index), reading)
       end
 
-      def captured_composite(reading)
+      def captured_composite(reading, object)
         part = ->(*reader) { read(reading, :__send__, *reader, pinned: reading.pinned) }
         case reading.signature
         in [:range, excludes_end] then Composite.new(:range, [part[:begin], part[:end]], excludes_end)
         in [:table, type] then given_array(reading, type)
         in [:array, size] then tuple(Array.new(size) { part[:at, _1] })
-        else complex(part[:real], part[:imag])
+        else object.is_a?(Complex) ? complex(part[:real], part[:imag]) : Captured.new(reading, object)
         end
       end
 

@@ -9,6 +9,7 @@ module Curium
       private
 
       def compare(operation, *operands)
+        check_margin(*operands)
         type = number_type(*operands)
         plain = @builder.apply(operation, type, *operands)
         if type == :UInt64

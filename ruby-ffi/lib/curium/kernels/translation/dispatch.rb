@@ -11,6 +11,9 @@ module Curium
 
       def dispatch(receiver, name, *arguments) = deliver(receiver, Calls::Message.new(name, arguments, {}))
 
+      # Of a method that only the library has.
+      def call_library(receiver, name) = from_library(sort_of(receiver), receiver, Calls::Message.new(name, [], {}))
+
       def deliver(receiver, message)
         return primitive(message) if message.functional && primitive?(message.name)
 
@@ -115,7 +118,8 @@ module Curium
 
       def missing(sort, receiver, name)
         owner = Library::SORTS.fetch(sort).first
-        if (sort in :nil | :boolean) && !owner.method_defined?(name)
+        may_be_unreached = (sort in :nil | :boolean) || (@splits.positive? && (sort in :integer | :float))
+        if may_be_unreached && !owner.method_defined?(name)
           mismatch(NoMethodError, "undefined method `#{name}` for #{description_of(receiver)}")
         end
         return refuse("a call of #{receiver.object}.#{name}") if receiver in Known[Module, _]

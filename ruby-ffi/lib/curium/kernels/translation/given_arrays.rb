@@ -52,13 +52,17 @@ module Curium
       end
 
       def real_element(value, type)
-        if exact? && value.kind == :integer && (range = Types::INTEGERS[type])
-          { "<": range.begin, ">": [range.end, LARGEST].min }.each do |comparison, bound|
-            @flow.fail_if(dispatch(value, comparison, Known.new(bound)), RangeError, "it does not fit")
-          end
-        end
+        check_fit(value, Types::INTEGERS[type]) if exact? && Types::INTEGERS.key?(type)
         own = @flow.common_type(value, value) unless Types::FLOATS.include?(type) && value.is_a?(Known)
         @builder.convert(own ? @builder.convert(value, own) : value, type)
+      end
+
+      def check_fit(value, range)
+        return call_library(value, :check_truncation) if value.kind == :float
+
+        { "<": range.begin, ">": [range.end, LARGEST].min }.each do |comparison, bound|
+          @flow.fail_if(dispatch(value, comparison, Known.new(bound)), RangeError, "it does not fit")
+        end
       end
 
       # @return [nil] if the method is no access

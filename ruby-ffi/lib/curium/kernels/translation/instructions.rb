@@ -56,7 +56,7 @@ module Curium
 
       def make_array(count) = replace(count) { |*parts| allocate(parts) }
 
-      def make_range(excludes) = replace(2) { |*ends| Composite.new(:range, ends, excludes == 1) }
+      def make_range(excludes) = replace(2) { |*ends| range(ends, excludes == 1) }
 
       def expand(count)
         items = @flow.split(slots.pop) { |value| tuple(padded(elements_of(value) || [value], count)) }

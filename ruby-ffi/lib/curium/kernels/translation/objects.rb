@@ -9,6 +9,8 @@ module Curium
       FOREIGN_PATHS = ["<internal:", RbConfig::CONFIG["rubylibprefix"], "#{File.expand_path('../..', __dir__)}/"].freeze
       # These only read, so each call of the kernel can call them for it.
       READERS = { Hash => %i[[] fetch size length key?], Struct => %i[[]] }.freeze
+      RESPONDS = Kernel.instance_method(:respond_to?)
+      RECORDS = [Struct, *(::Data if defined?(::Data))].freeze
 
       private
 
@@ -18,6 +20,7 @@ module Curium
         end
 
         method = method_of(receiver, message.name)
+        check_visibility(method, message)
         code = RubyVM::InstructionSequence.of(method)&.then { Bytecode.of(_1) }
         return call_method(code, receiver, message, method.owner) if code && users?(code)
         return deliver_to_ruby(receiver, method.owner, message) if code || !reads?(method, message)
@@ -33,12 +36,19 @@ module Curium
         refuse("a call of `#{name}`, which is not defined")
       end
 
+      def check_visibility(method, message)
+        return if message.functional || RESPONDS.bind_call(method.receiver, message.name)
+
+        refuse("a call of the private method `#{message.name}`") if method.owner.private_method_defined?(message.name)
+      end
+
       # Whether it is an attribute's reader, a Struct's, or a look-up of a known key.
       def reads?(method, message)
         return false unless message.block.nil? && message.arguments.all?(Known)
+        return false if Signature.computes_values?(method.receiver)
         return READERS[method.owner].include?(method.name) if READERS.key?(method.owner)
 
-        is_member = (method.receiver in Struct) && method.receiver.members.include?(method.name)
+        is_member = RECORDS.any? { method.owner < _1 } && method.receiver.members.include?(method.name)
         method.arity.zero? && (is_member || !method.source_location.nil?)
       end
 

@@ -88,9 +88,15 @@ module Curium
         cases.compact.size > 1 ? Union.new(value.tag, cases) : cases.compact.first || value
       end
 
-      def may_be?(value, truth) = (value in Variable[_, :Bit]) || (value in Known[nil | false, _]) != truth
+      def may_be?(value, truth) = (value in Variable[_, :Bit, _]) || (value in Known[nil | false, _]) != truth
 
       def complex(real, imaginary) = Composite.new(:complex, [real, imaginary])
+
+      def range(ends, excludes_end)
+        Composite.new(:range, ends, excludes_end).tap do |range|
+          call_library(range, :check_ends) if ends.all? { real?(_1) } && ends.any? { _1.kind == :float }
+        end
+      end
 
       # An Integer in a variable has 64 bits, so that <tt>sum = 0</tt> does not wrap as the elements' type would.
       def firm(value) = (value in Known[Integer, _]) ? Known.new(value.object, true) : value

@@ -7,7 +7,8 @@ module Curium
       RUBYS = %i[block_given? lambda proc raise fail].freeze
       LIBRARYS = %i[device convert like choose fail_if refuse_here known? exact_mode? firm_of part make_complex class_of
                     truth_of enumerate send_to random_bits fixed unrolled element_at set_element array_size joined
-                    axis_count axis_length access same? sorted unsigned_64? unsigned_float?].freeze
+                    axis_count axis_length access same? sorted unsigned_64? unsigned_float? inexact?
+                    with_position].freeze
       # SplitMix64 (Steele, Lea and Flood, 2014): its increment, and each shift and multiplier of its mixing function.
       GOLDEN_GAMMA = 0x9E3779B97F4A7C15
       MIXING = [[30, 0xBF58476D1CE4E5B9], [27, 0x94D049BB133111EB], [31, nil]].freeze
@@ -40,7 +41,8 @@ module Curium
       # One of the device's operations, on numbers of one or two kinds.
       def device(operation, *operands)
         operands.each { mismatch(TypeError, "a real number is needed, not #{description_of(_1)}") unless real?(_1) }
-        @builder.apply(operation.object, number_type(operands.first, operands.last), *operands)
+        name = operation.object
+        marked(name, @builder.apply(name, number_type(operands.first, operands.last), *operands))
       end
 
       def convert(value, type) = @builder.convert(value, type.object)
@@ -77,6 +79,9 @@ module Curium
 
       # @param position [Known] among a composite's parts, or +:detail+
       def part(value, position) = position.object == :detail ? Known.new(value.detail) : value.parts[position.object]
+
+      # Ruby yields these as two values to some methods' blocks, and as one Array to others'.
+      def with_position(*parts) = Composite.new(:array, parts, :with_position, frame.site)
 
       def make_complex(*parts) = complex(*parts)
 
