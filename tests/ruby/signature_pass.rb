@@ -48,9 +48,11 @@ class SignaturesTest < CuriumTest
 
   private
 
-  # Struct gives each of its classes some class methods, and cuBLAS's table gives RbCUDA its routines.
+  # Struct gives each of its classes some class methods, and cuBLAS's table gives RbCUDA its routines. Positional's
+  # methods only forward to those of the same name, which have the signatures.
   def generated?(side, name)
     return side.instance_method(name).source_location.nil? if side < Struct.singleton_class
+    return true if side.name == "Curium::NN::Positional"
 
     side.name == "RbCUDA::LegacyBLAS" && side::ROUTINES.match?("#{name}_v2")
   end

@@ -30,7 +30,13 @@ module Curium
         # It writes source, since a method made from a block is slower to call, and so is one that takes a Hash.
         def define(name, required, keys)
           module_eval <<~RUBY, __FILE__, __LINE__ + 1
-            ruby2_keywords def #{name}(*values)                                # ruby2_keywords def linear(*values)
+            # ruby2_keywords def linear(*values)
+            #   count = values[-1].instance_of?(Hash) ? values.size - 1 : values.size
+            #   return super if count <= 2 || count > 3
+            #   keywords = values.size > count ? values.pop : {}
+            #   super(*values.shift(2), **Positional.merged(:linear, [:bias], values, keywords))
+            # end
+            ruby2_keywords def #{name}(*values)
               count = values[-1].instance_of?(Hash) ? values.size - 1 : values.size
               return super if count <= #{required} || count > #{required + keys.size}
               keywords = values.size > count ? values.pop : {}
