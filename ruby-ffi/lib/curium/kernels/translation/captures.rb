@@ -31,8 +31,7 @@ module Curium
         case object
         when Integer, Float, TracedNumber then captured_number(reading, object)
         when true, false, nil, Symbol then Known.new(object)
-        when Methods::Objects then refuse("an RObject", "cast it to numbers first")
-        when NArray then given_array(reading, *reading.signature.drop(1))
+        when NArray then captured_array(reading, object)
         when Proc then captured_proc(reading, object)
         when Complex, Range, Array then captured_composite(reading, object)
         else core?(object) ? Known.new(object) : Captured.new(reading, object)
@@ -49,6 +48,11 @@ module Curium
           @builder.input(type, reading.index)
         else reading.path.include?(:const_get) ? Known.new(number) : firm(Known.new(number))
         end
+      end
+
+      def captured_array(reading, array)
+        refuse("an RObject", "cast it to numbers first") if array.is_a?(Methods::Objects)
+        given_array(reading, *reading.signature.drop(1))
       end
 
       def given_array(reading, type, rank = 1)
