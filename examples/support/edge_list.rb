@@ -8,6 +8,7 @@ require_relative "text_file"
 # semicolons or else spaces. It passes over blank lines, those that start with # or %, and a heading.
 class EdgeList
   HEADINGS = /\A(from|to|source|target|src|dst|dest|destination|node)[ _]?(node)?[ _]?(id|\d)?\z/i
+  NO_LINK = /\A[\s,;]*([#%]|\z)/
 
   # @return [Array<String>] each node's
   attr_reader :names
@@ -26,25 +27,23 @@ class EdgeList
   private
 
   def links
-    lines = TextFile.read(@path).each_line.with_index(1).reject { |line, _| line.match?(/\A[\s,;]*([#%]|\z)/) }
+    lines = TextFile.read(@path).unicode_normalize.each_line.with_index(1).reject { |line, _| line.match?(NO_LINK) }
     raise TextFile::Error, "#{@path} has no links" if lines.empty?
 
     separator = ["\t", ";", ","].find { lines.last.first.strip.include?(_1) }
-    rows = lines.map { |line, number| [cells(line, separator), number] }
+    rows = lines.map { |line, number| [cells(line, separator, number), number] }
     rows.shift if rows.size > 1 && rows.first.first.first(2).all?(HEADINGS)
     rows.map { |cells, number| link(cells, number) }
   end
 
-  def cells(line, separator)
+  def cells(line, separator, number)
     return line.split unless separator
 
-    all = if line.include?('"')
-            CSV.parse_line(line.strip, col_sep: separator,
-                                       liberal_parsing: true)
-          else
-            line.split(separator)
-          end
+    quoted = line.include?('"')
+    all = quoted ? CSV.parse_line(line.strip, col_sep: separator, liberal_parsing: true) : line.split(separator)
     all.map { _1.to_s.strip }.reverse.drop_while(&:empty?).reverse
+  rescue CSV::MalformedCSVError
+    raise TextFile::Error, "#{@path}, line #{number}: a quote is not closed; a name cannot span lines"
   end
 
   def link(cells, line)

@@ -41,6 +41,14 @@ struct UpdatePass {
   const double* first_scale;
   const double* second_scale;
   const Bit* has_failed;  ///< if it is set and 1, nothing is written
+  /// If it is set, the pass copies the new count of steps here, so that no later call can fail to.
+  u8* steps;
+  const u8* next_steps;
+  int step_bytes;
+
+  void count_step() const {
+    for (int byte = 0; steps != nullptr && byte < step_bytes; ++byte) steps[byte] = next_steps[byte];
+  }
 
   i64 chunks() const { return tensors[count - 1].first_chunk + (tensors[count - 1].size + chunk - 1) / chunk; }
 

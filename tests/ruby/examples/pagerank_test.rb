@@ -20,9 +20,15 @@ class PageRankTest < CuriumTest
     end
   end
 
+  on_cpu "a name is one node however its accents are encoded", signatures: false do
+    output = with_file("caf\u00E9 b\nb cafe\u0301\n") { run_example("pagerank.rb", _1, "5") }.first
+
+    assert_equal %w[0.500000] * 2, output.lines.drop(1).map { _1.split.first }
+  end
+
   on_cpu "a bad file is refused with its cause", signatures: false do
-    { "a b\nc\n" => "line 2: expected two names", "a b -1" => "at least 0",
-      "# none" => "has no links" }.each do |text, why|
+    { "a b\nc\n" => "line 2: expected two names", "a b -1" => "at least 0", "# none" => "has no links",
+      "a,b\n\"c\nd\",e\nf,g\n" => "line 2: a quote is not closed" }.each do |text, why|
       with_file(text) { assert_refuses why, "pagerank.rb", _1 }
     end
   end

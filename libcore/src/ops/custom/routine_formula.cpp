@@ -46,6 +46,7 @@ class FormulaBuilder {
       if (instruction.ends_block() && ++block_ < reached_.size()) active_ = reached_[block_].value_or(active_);
     }
     std::vector<Array> results;
+    results.reserve(results_.size());
     for (std::size_t index = 0; index < results_.size(); ++index)
       results.push_back(value_in(results_[index], routine_.results[index]));
     return results;
@@ -65,7 +66,10 @@ class FormulaBuilder {
     cell = cell ? where(mask, value, *cell) : value;
   }
 
-  void reach(int block, const Array& mask) { reached_[block] = reached_[block] ? *reached_[block] | mask : mask; }
+  void reach(int block, const Array& mask) {
+    auto& reached = reached_[block];
+    reached = reached ? *reached | mask : mask;
+  }
 
   void run(const Instruction& instruction) {
     const auto& [kind, target, subject, detail, operands] = instruction;
@@ -101,6 +105,7 @@ class FormulaBuilder {
     }
     if (is_any_taped(operands)) return apply_op(op, operands);
     std::vector<NodeView> views;  // `apply_op` would check a divisor at points that never divide
+    views.reserve(operands.size());
     for (const Operand& operand : operands) views.push_back(node_view(*operand.array()));
     return array_of(apply_node(op, views));
   }

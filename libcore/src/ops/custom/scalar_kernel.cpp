@@ -71,10 +71,12 @@ std::vector<NodePtr> joint_result_nodes(const RoutinePtr& routine, std::span<con
                                         const Dims& shape) {
   const auto run = [routine, shape](Invocation& call) {
     std::vector<NodeView> views;
+    views.reserve(call.operand_count());
     for (std::size_t index = 0; index < call.operand_count(); ++index) views.push_back(call.operand(index));
     Plan plan(call.engine(), shape);
     const std::uint16_t step = plan.add_routine(routine, views);
     std::vector<BufferRef> targets;
+    targets.reserve(routine->outputs.size());
     for (std::size_t index = 0; index < routine->outputs.size(); ++index) targets.push_back(call.output(index));
     plan.run_routine(step, targets);
   };

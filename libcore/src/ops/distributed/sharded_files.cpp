@@ -24,7 +24,8 @@ class Runs final : public Input {
       const std::int64_t count = std::min(std::ssize(destination), ((remaining_ - 1) % run_bytes_) + 1);
       file_.read(destination.first(count));
       destination = destination.subspan(count);
-      if ((remaining_ -= count) % run_bytes_ == 0) file_.skip(gap_bytes_);
+      remaining_ -= count;
+      if (remaining_ % run_bytes_ == 0) file_.skip(gap_bytes_);
     }
   }
 

@@ -41,6 +41,7 @@ Array replicated_rows(Collective& call, const Array& own, std::span<const std::i
     Array all = call.all_gather(filler[0] == 0 ? own : concatenate({own, zeros(filler, own.dtype(), own.device())}));
     if (all.shape() == shape) return all;
     std::vector<Array> parts;
+    parts.reserve(counts.size());
     for (std::int64_t each = 0; each < std::ssize(counts); ++each)
       parts.push_back(rows_between(all, each * most, (each * most) + counts[each]));
     return concatenate(parts);

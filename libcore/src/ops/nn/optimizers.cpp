@@ -1,6 +1,7 @@
 #include <limits>
 #include <map>
 #include <unordered_set>
+#include <utility>
 
 #include "array/call.hpp"
 #include "array/trace_state.hpp"
@@ -102,6 +103,8 @@ class OptimizerStep {
       if (!written[index].is(targets_[index])) open_for_writing(targets_[index]);
     }
     const auto groups = tensors_by_type(written);
+    if (steps && !groups.empty() && !steps->impl().offsets) uncounted_ = {node_view(*steps), dense(small.back())};
+    const bool launch_counts = !uncounted_.empty();
 
     const PastRetrying writes_in_turn;
     for (const auto& [types, tensors] : groups) {
@@ -114,7 +117,7 @@ class OptimizerStep {
     for (std::size_t index = 0; index < targets_.size(); ++index) {
       if (!written[index].is(targets_[index])) targets_[index].assign(written[index]);
     }
-    if (steps) steps->assign(small.back());
+    if (steps && !launch_counts) steps->assign(small.back());
   }
 
  private:
@@ -166,7 +169,7 @@ class OptimizerStep {
     return groups;
   }
 
-  void launch(Types types, std::span<const Tensor> tensors, const UpdateSettings& settings) const {
+  void launch(Types types, std::span<const Tensor> tensors, const UpdateSettings& settings) {
     UpdatePass pass{};
     pass.settings = settings;
     BufferUses buffers;
@@ -184,6 +187,11 @@ class OptimizerStep {
     for (std::size_t index = 0; index < 3; ++index)
       buffers.push_back(index < numbers_.size() ? reads(first_element(node_view(numbers_[index]))) : BufferUse{});
     buffers.push_back(has_failed_ ? reads(first_element(node_view(*has_failed_))) : BufferUse{});
+    const std::vector<NodeView> counts = std::exchange(uncounted_, {});
+    for (std::size_t index = 0; index < 2; ++index)
+      buffers.push_back(counts.empty() ? BufferUse{} : BufferUse{first_element(counts[index]), index == 0});
+    pass.step_bytes = counts.empty() ? 0 : static_cast<int>(size_of(counts.front().node->dtype));
+    identity.add(pass.step_bytes);
 
     const auto issue = [rule = rule_, types, pass](CallContext& context) mutable {
       std::size_t next = 0;
@@ -193,7 +201,9 @@ class OptimizerStep {
       }
       for (const double** number : {&pass.rate, &pass.first_scale, &pass.second_scale})
         *number = context.at<double>(next++);
-      pass.has_failed = context.at<scalar::Bit>(next);
+      pass.has_failed = context.at<scalar::Bit>(next++);
+      pass.steps = context.at<scalar::u8>(next++);
+      pass.next_steps = context.at<scalar::u8>(next);
       context.backend.networks().update(rule, types.first, types.second, pass);
     };
     submit(engine_, {std::move(buffers),
@@ -208,6 +218,7 @@ class OptimizerStep {
   std::vector<Array> targets_;  ///< each parameter, followed by its state
   std::vector<Array> numbers_;  ///< the rate, and Adam's scales
   std::optional<Array> has_failed_;
+  std::vector<NodeView> uncounted_;  ///< the count of steps and its next value, until the first launch takes them
 };
 
 }  // namespace

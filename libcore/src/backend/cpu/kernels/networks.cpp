@@ -98,6 +98,7 @@ class CpuNetworks final : public Networks {
                                  update_loop_for<UpdateRule::Nesterov>, update_loop_for<UpdateRule::Adam>};
     const UpdateLoop loop = finders.at(static_cast<std::size_t>(rule))(dtype, gradient_type);
     share_out(pool_, pass.chunks(), UpdatePass::chunk, [&](std::int64_t chunk) { loop(pass, chunk); });
+    pass.count_step();
   }
 
  private:

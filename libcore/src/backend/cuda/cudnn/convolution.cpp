@@ -1,6 +1,7 @@
 // Convolutions as cuDNN's graphs.
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "backend/cuda/cudnn/graphs.hpp"
 

@@ -57,7 +57,7 @@ class Descriptor {
 
   template <class T>
   const Descriptor& set(cudnnBackendAttributeName_t name, cudnnBackendAttributeType_t type, const T& value) const {
-    return set_all(name, type, 1, &value);
+    return set_all(name, type, 1, static_cast<const void*>(&value));
   }
   const Descriptor& set(cudnnBackendAttributeName_t name, std::span<const std::int64_t> values) const {
     return set_all(name, CUDNN_TYPE_INT64, std::ssize(values), values.data());

@@ -12,6 +12,7 @@ void update_chunks(const UpdatePass& pass) {
   constexpr UpdateRule rule{RuleNumber};
   constexpr int unroll = UpdatePass::chunk / block_threads;
   if (pass.has_failed != nullptr && widen(*pass.has_failed)) return;
+  if (blockIdx.x == 0 && threadIdx.x == 0) pass.count_step();
 
   const UpdatePass::Tensor& tensor = pass.tensor_of(blockIdx.x);
   const i64 start = (blockIdx.x - tensor.first_chunk) * UpdatePass::chunk + threadIdx.x;

@@ -51,17 +51,23 @@ TEST(BuiltinKernels, SelectionSearchAndCountingCompile) {
   }
 }
 
+template <class T>
+T present(const std::optional<T>& kernel) {
+  if (!kernel) throw std::logic_error("there is no kernel for the job");
+  return *kernel;
+}
+
 TEST(BuiltinKernels, NetworkKernelsCompile) {
   const Layout rows = Layout::contiguous({1, 2, 3, 40});
   Attention job{Attention::Method::ByQuery, DType::SFloat, rows, rows, rows, false,
                 {{DType::Bit, rows}},       std::nullopt,  1};
-  expect_compiles(attention_kernel(job, oldest_architecture).value());
+  expect_compiles(present(attention_kernel(job, oldest_architecture)));
   job.method = Attention::Method::ByTile;
   job.dtype = DType::BFloat;
   EXPECT_FALSE(attention_kernel(job, oldest_architecture));
-  expect_compiles(attention_kernel(job, 80).value(), 80);
+  expect_compiles(present(attention_kernel(job, 80)), 80);
 
-  expect_compiles(normalization_kernel({DType::HFloat, DType::SFloat, 1, 4096, 0, true}).value().builtin);
+  expect_compiles(present(normalization_kernel({DType::HFloat, DType::SFloat, 1, 4096, 0, true})).builtin);
   expect_compiles({"windows", "WindowPass", "take_all_windows<3, Half, 8>"});
   expect_compiles({"windows", "WindowPass", "spread_all_windows<0, f64, 1>"});
   expect_compiles({"update", "UpdatePass", "update_chunks<3, f32, BFloat>"});
