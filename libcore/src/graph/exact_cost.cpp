@@ -43,7 +43,9 @@ std::vector<const Node*> nodes_beneath(const Node& root) {
   std::vector<const Node*> nodes{&root};
   for (std::size_t next = 0; next < nodes.size(); ++next) {
     for (const Edge& edge : nodes[next]->operands) {
-      if (std::ranges::find(nodes, edge.node.get()) == nodes.end()) nodes.push_back(edge.node.get());
+      const Node* const operand = edge.node.get();
+      // A node with one owner has no other edge to be met by.
+      if (edge.node.use_count() == 1 || std::ranges::find(nodes, operand) == nodes.end()) nodes.push_back(operand);
     }
   }
   return nodes;

@@ -34,7 +34,7 @@ class SeveralGpusTest < MockMachineTestCase
     install_gpu
     env = { "LD_LIBRARY_PATH" => "#{@root}/loader:#{ENV.fetch('LD_LIBRARY_PATH', nil)}", "MOCK_ARCHITECTURE" => "90 90",
             "CURIUM_DEVICE" => nil }
-    program = %(Curium.device; w = Curium::Distributed.init; print "#{w.rank} #{w.device} #{Curium.device}\n")
+    program = %(Curium.device; w = Curium::Distributed.init; print [w.rank, w.device, Curium.device].join(" ") + "\n")
     output, = Object.new.extend(Launcher).launch("MPICH", 3, "-rcurium", "-e", program, env:)
 
     assert_equal ["0 cuda:0 cuda:0", "1 cuda:1 cuda:1", "2 cuda:0 cuda:0"], output.lines(chomp: true).sort

@@ -27,11 +27,12 @@ module Curium
     # @return [Array<Integer>] the fields of each curium_value in turn
     def words(list, all = [])
       list.each do |value|
-        if value.nil? then all.push(Values::NONE, 0, 0)
-        elsif value.instance_of?(Integer) && value.bit_length < 64 then all.push(Values::INTEGER, value, 0)
-        elsif value.instance_of?(Array) then words(value, all.push(Values::INTEGER, value.size, 0))
-        elsif value.is_a?(NArray) then all.push(Values::ARRAY, value.instance_variable_get(:@handle_id), 0)
-        else all.concat(Values.write(@values, 0, value).get_array_of_uint64(0, Values::WORDS))
+        case value # whose calls have one receiver each, and so stay in Ruby's inline caches
+        when NArray then all.push(Values::ARRAY, value.instance_variable_get(:@handle_id), 0)
+        when nil then all.push(Values::NONE, 0, 0)
+        when Integer then value.bit_length < 64 ? all.push(Values::INTEGER, value, 0) : all.concat(words_of(value))
+        when Array then words(value, all.push(Values::INTEGER, value.size, 0))
+        else all.concat(words_of(value))
         end
       end
       all
@@ -50,6 +51,10 @@ module Curium
     rescue TypeError, RangeError
       Values.pack(list) # which gives a clearer message
     end
+
+    private
+
+    def words_of(number) = Values.write(@values, 0, number).get_array_of_uint64(0, Values::WORDS)
   end
   private_constant :ArgumentLists
 end
