@@ -1,10 +1,15 @@
 # frozen_string_literal: true
 
+require "socket"
+require "zlib"
 require_relative "../support/rank_test_case"
 
 class CollectivesTest < RankTestCase
   on_each_rank "the world knows its ranks" do
-    assert_equal [Array(0...ranks)] * 2, [world.all_gather(rank).to_a, world.all_gather(world.local_rank).to_a]
+    hosts = world.all_gather(Zlib.crc32(Socket.gethostname)).to_a
+
+    assert_equal Array(0...ranks), world.all_gather(rank).to_a
+    assert_equal hosts.first(rank).count(hosts[rank]), world.local_rank
     assert_match(/rank #{rank} of #{ranks}, on/, world.inspect)
     assert_same world, Distributed.init(timeout: world.timeout = world.timeout)
     assert_nil world.barrier
