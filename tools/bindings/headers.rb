@@ -6,15 +6,19 @@ require_relative "toolkit"
 module Bindings
   # Some headers, parsed together. They are read as C++, since C is not shown the functions on half floats.
   class Headers
-    OPTIONS = ["-xc++", "-std=c++17", "-w", "-ferror-limit=0", *Toolkit::OPTIONS].freeze
+    OPTIONS = ["-xc++", "-std=c++17", "-w", "-ferror-limit=0"].freeze
 
     # What a macro stands for: a value, a function or a type. With none of them, it is of no use from Ruby.
     Macro = Struct.new(:value, :pointer, :function, :type)
 
     # @param libraries [Array<Overrides>]
-    def initialize(libraries)
-      @source = Toolkit.includes(libraries.flat_map(&:includes))
-      unit = Clang::Unit.new(@source, OPTIONS)
+    # @param folders [Array<String>, nil] of another toolkit's headers; what they lack is left out
+    def initialize(libraries, folders = nil)
+      includes = libraries.flat_map(&:includes)
+      includes.select! { |header| folders.any? { File.exist?(File.join(_1, header)) } } if folders
+      @source = Toolkit.includes(includes)
+      @options = [*OPTIONS, *(folders ? folders.map { "-I#{_1}" } : Toolkit::OPTIONS)]
+      unit = Clang::Unit.new(@source, @options)
       raise "clang cannot parse the headers:\n#{unit.errors.first(5).join("\n")}" if unit.errors.any?
 
       @declarations = unit.declarations.select(&:kind).group_by(&:header).slice(*libraries.flat_map { _1.sonames.keys })
@@ -45,7 +49,7 @@ module Bindings
           const auto address_#{_1} = (unsigned long long)(#{_1});
           using type_#{_1} = #{_1};
         CPP
-        declared = Clang::Unit.new(@source + tries.join, OPTIONS).declarations
+        declared = Clang::Unit.new(@source + tries.join, @options).declarations
         declared.select { %i[variable alias].include?(_1.kind) && !_1.invalid? }.to_h { [_1.name, _1] }
       end
     end

@@ -15,11 +15,13 @@ module Bindings
       @own = overrides.sonames.keys
     end
 
+    def rows = [["status", *@overrides.status], *constants, *enums, *handles, *records, *functions, *aliases].uniq
+
     def to_s
-      rows = [["status", *@overrides.status], *constants, *enums, *handles, *records, *functions, *aliases].uniq
+      text = NOTICE + rows.map { "#{_1.join("\t")}\n" }.join
       raise "rules for #{@overrides.name} match nothing:\n#{@overrides.unused.join("\n")}" if @overrides.unused.any?
 
-      NOTICE + rows.map { "#{_1.join("\t")}\n" }.join
+      text
     end
 
     private

@@ -11,9 +11,10 @@
 extern "C" {
 #endif
 
-/** Loads one of the CUDA toolkit's libraries, given a versioned soname such as "libcublas.so.13", from where Curium
- *  takes its own: the first of CUDA_HOME, the system loader's path, /usr/local/cuda, the active conda environment and
- *  pip's wheels that has NVRTC. `path` is what to give dlopen for the same library, and the caller passes it to
+/** Loads one of the CUDA toolkit's libraries from where Curium takes its own: a toolkit of CUDA 12 or 13 that has NVRTC
+ *  and that the driver can run, under CUDA_HOME, on the system loader's path, under /usr/local, in the active conda
+ *  environment or in pip's wheels. A soname such as "libcublas.so.13" asks for that version, and "libcublas.so" for the
+ *  one that the toolkit has. `path` is what to give dlopen for the same library, and the caller passes it to
  *  curium_string_free.
  *  Errors: DEVICE if it is not there. */
 CURIUM_API curium_status curium_toolkit_library(const char* soname, char** path, curium_call* call);

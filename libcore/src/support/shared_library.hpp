@@ -47,6 +47,11 @@ class SharedLibrary {
 #define CURIUM_IMPORT(function) \
   decltype(&::function) function = library.find<decltype(::function)>(CURIUM_TEXT_OF(function))
 
-/// Likewise, for a function whose header the build does not have. Its type follows its name.
+/// Likewise, but null if the library is older than the function.
+#define CURIUM_IMPORT_IF_PRESENT(function) \
+  decltype(&::function) function =         \
+      library.has(CURIUM_TEXT_OF(function)) ? library.find<decltype(::function)>(CURIUM_TEXT_OF(function)) : nullptr
+
+/// As CURIUM_IMPORT, for a function whose header the build does not have. Its type follows its name.
 #define CURIUM_DECLARE(function, ...) \
   std::add_pointer_t<__VA_ARGS__> function = library.template find<__VA_ARGS__>(#function)

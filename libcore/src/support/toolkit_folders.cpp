@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <sstream>
 #include <system_error>
@@ -53,6 +54,16 @@ Paths python_package_folders() {
   return folders;
 }
 
+/// CUDA 13's wheels share one folder. Each of CUDA 12's has its own, beside NVRTC's.
+constexpr std::array cuda_12_wheels{"cublas", "cuda_cccl", "cuda_cupti", "cuda_nvcc", "cuda_runtime",
+                                    "cufft",  "curand",    "cusolver",   "cusparse",  "nvjitlink"};
+
+bool is_split(const fs::path& folder) { return folder.parent_path().filename() == "cuda_nvrtc"; }
+
+void add_toolkit(const fs::path& root, std::vector<ToolkitFolder>& folders) {
+  for (const char* lib : {"lib64", "lib"}) folders.push_back({root / lib});
+}
+
 }  // namespace
 
 ToolkitFolder::Installer ToolkitFolder::installer() const {
@@ -60,22 +71,38 @@ ToolkitFolder::Installer ToolkitFolder::installer() const {
   return is_there(path / "../conda-meta") ? Installer::Conda : Installer::System;
 }
 
+fs::path ToolkitFolder::home() const { return is_split(path) ? path.parent_path().parent_path() : path; }
+
 Paths ToolkitFolder::with_annexes() const {
   // In NVIDIA's own layout, lib64 is a link to targets/x86_64-linux/lib.
-  return {path, path / "../extras/CUPTI/lib64", path / "../../../extras/CUPTI/lib64", path / "../../nccl/lib",
-          path / "../../cudnn/lib"};
+  Paths folders{path, path / "../extras/CUPTI/lib64", path / "../../../extras/CUPTI/lib64", path / "../../nccl/lib",
+                path / "../../cudnn/lib"};
+  if (!is_split(path)) return folders;
+  for (const char* wheel : cuda_12_wheels) folders.push_back(home() / wheel / "lib");
+  return folders;
 }
 
-std::vector<ToolkitFolder> toolkit_folders() {
+Paths ToolkitFolder::header_folders() const {
+  Paths folders{path.parent_path() / "include/cccl", path.parent_path() / "include"};
+  if (!is_split(path)) return folders;
+  for (const char* wheel : cuda_12_wheels) folders.push_back(home() / wheel / "include");
+  return folders;
+}
+
+std::vector<ToolkitFolder> chosen_toolkit_folders() {
   std::vector<ToolkitFolder> folders;
-  const auto add_toolkit = [&](const fs::path& root) {
-    for (const char* lib : {"lib64", "lib"}) folders.push_back({root / lib});
-  };
-  if (const auto home = environment("CUDA_HOME")) add_toolkit(*home);
-  folders.emplace_back();
-  add_toolkit("/usr/local/cuda");
-  if (const auto prefix = environment("CONDA_PREFIX")) add_toolkit(*prefix);
-  for (const fs::path& packages : python_package_folders()) folders.push_back({packages / "nvidia/cu13/lib"});
+  if (const auto home = environment("CUDA_HOME")) add_toolkit(*home, folders);
+  return folders;
+}
+
+std::vector<ToolkitFolder> usual_toolkit_folders() {
+  std::vector<ToolkitFolder> folders(1);
+  add_toolkit("/usr/local/cuda", folders);
+  if (const auto prefix = environment("CONDA_PREFIX")) add_toolkit(*prefix, folders);
+  for (const fs::path& packages : python_package_folders())
+    folders.insert(folders.end(), {{packages / "nvidia/cu13/lib"}, {packages / "nvidia/cuda_nvrtc/lib"}});
+  // The link /usr/local/cuda may name a toolkit that is too new for the driver.
+  for (const fs::path& root : entries_starting("/usr/local", "cuda-")) add_toolkit(root, folders);
   return folders;
 }
 

@@ -18,12 +18,21 @@ struct ToolkitFolder {
   /// What put the libraries there, going by the folder and its neighbours.
   Installer installer() const;
 
-  /// The folder itself, then those where its installer keeps CUPTI and NCCL.
+  /// Where its installer puts a library.
+  std::filesystem::path home() const;
+
+  /// The folder itself, then those where its installer keeps other libraries, such as CUPTI and NCCL.
   std::vector<std::filesystem::path> with_annexes() const;
+
+  /// Where its headers would be. An installation of the libraries alone has none.
+  std::vector<std::filesystem::path> header_folders() const;
 };
 
-/// In the order in which they are tried.
-std::vector<ToolkitFolder> toolkit_folders();
+/// Those under CUDA_HOME.
+std::vector<ToolkitFolder> chosen_toolkit_folders();
+
+/// The others, in the order in which they are tried.
+std::vector<ToolkitFolder> usual_toolkit_folders();
 
 /// What a folder has whose name starts so, in descending order of name. A folder that cannot be read has nothing.
 std::vector<std::filesystem::path> entries_starting(const std::filesystem::path& folder, std::string_view start);

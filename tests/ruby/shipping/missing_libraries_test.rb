@@ -4,7 +4,7 @@ require_relative "../support/mock_machine_test_case"
 
 # A library that is missing, too old or damaged breaks only what needs it, with an error that names the cure.
 class MissingLibrariesTest < MockMachineTestCase
-  DRIVER_CURE = "install the NVIDIA driver, version 580 or later"
+  DRIVER_CURE = "install the NVIDIA driver, version 535 or later"
   TOOLKIT_CURE = "install it in ROOT/loader, or set CUDA_HOME to a whole CUDA 13 toolkit"
 
   test "no driver" do
@@ -16,9 +16,9 @@ class MissingLibrariesTest < MockMachineTestCase
   test "an old driver, which lacks the newer functions" do
     link_real("loader", "libnvrtc")
     install("loader", "libcuda.so.1",
-            "int cuInit() { return 0; } int cuDriverGetVersion(int* v) { *v = 12040; return 0; }")
+            "int cuInit() { return 0; } int cuDriverGetVersion(int* v) { *v = 12010; return 0; }")
 
-    assert_falls_back "the NVIDIA driver is for CUDA 12.4, not 13; #{DRIVER_CURE}"
+    assert_falls_back "the NVIDIA driver is for CUDA 12.1, which is too old; #{DRIVER_CURE}"
   end
 
   test "the toolkit's stub in place of the driver" do
@@ -29,10 +29,10 @@ class MissingLibrariesTest < MockMachineTestCase
                       warns: File.exist?("/dev/nvidiactl")
   end
 
-  test "no NVRTC but CUDA 12's, and then one that lacks a function" do
+  test "no NVRTC but CUDA 11's, and then one that lacks a function" do
     real_toolkit
     install_driver
-    install("loader", "libnvrtc.so.12")
+    install("loader", "libnvrtc.so.11")
 
     assert_falls_back "#{NVRTC} was not found; install the CUDA 13 toolkit, from NVIDIA, conda or pip " \
                       '(pip install "cuda-toolkit[all]==13.*"), or set CUDA_HOME to it'
@@ -41,12 +41,12 @@ class MissingLibrariesTest < MockMachineTestCase
     assert_falls_back "ROOT/loader/#{NVRTC} has no function nvrtcAddNameExpression; install a newer one"
   end
 
-  test "an NVRTC that is too old for the card, and a card that is too old for NVRTC" do
+  test "an NVRTC that is too old for the card, and a card that is too old" do
     install_gpu
     start = "NVRTC #{CUDA::NVRTC.nvrtcVersion.join('.')} does not compile for this GPU"
 
-    assert_falls_back "#{start} (sm_990); install a newer CUDA 13 toolkit", MOCK_ARCHITECTURE: 990
-    assert_falls_back "#{start} (sm_70); CUDA 13 needs a newer card", MOCK_ARCHITECTURE: 70
+    assert_falls_back "#{start} (sm_990); install a newer CUDA toolkit", MOCK_ARCHITECTURE: 990
+    assert_falls_back "this GPU is sm_70; Curium needs a newer card, sm_75 or later", MOCK_ARCHITECTURE: 70
   end
 
   test "no cuBLAS, and then an old one" do

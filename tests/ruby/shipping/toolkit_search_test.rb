@@ -30,8 +30,8 @@ class ToolkitSearchTest < MockMachineTestCase
                  found(NVRTC, VISIBLE: "/", CONDA_PREFIX: "ROOT/conda", LD_LIBRARY_PATH: "")
   end
 
-  test "a toolkit of another major version, or with a damaged NVRTC, is passed over" do
-    install("cuda/lib64", "libnvrtc.so.12")
+  test "a toolkit of CUDA 11, or with a damaged NVRTC, is passed over" do
+    install("cuda/lib64", "libnvrtc.so.11")
     install("conda/lib", NVRTC)
     File.write("#{@root}/conda/lib/#{NVRTC}", "")
     settings = { CUDA_HOME: "ROOT/cuda", CONDA_PREFIX: "ROOT/conda", VIRTUAL_ENV: "ROOT/venv" }
@@ -105,16 +105,5 @@ class ToolkitSearchTest < MockMachineTestCase
               "libcublas.so.13" => ["libcublasLt.so.13"], "libcusparse.so.12" => ["libnvJitLink.so.13"],
               "libcusolver.so.12" => %w[libcublas.so.13 libcusparse.so.12 libcublasLt.so.13 libnvJitLink.so.13] }
     links.each { |soname, linked| install(folder, soname, "", "-Wl,-rpath,$ORIGIN", *linked.map { built(_1, "") }) }
-  end
-
-  # The path of each library, or why there is none.
-  def found(*sonames, **settings)
-    on_machine(<<~RUBY, **settings).lines(chomp: true)
-      #{sonames}.each do |soname|
-        puts Curium.const_get(:Call).open { _1.pointer(:curium_toolkit_library, soname) }.read_string
-      rescue DeviceError => e
-        puts e.message
-      end
-    RUBY
   end
 end

@@ -50,18 +50,35 @@ class MockMachineTestCase < CuriumTest
   end
 
   # A library with every function of one of the raw bindings' tables, of which those not in +sources+ only succeed.
-  def install_succeeding(soname, table, *sources)
-    names = File.read("#{ROOT}/ruby-ffi/lib/curium/cuda/generated/#{table}.tsv").scan(/^function\t(\w+)/).flatten
+  def install_succeeding(soname, table, *sources, without: [])
+    names = table_text(table).scan(/^function\t(\w+)/).flatten - without
     aliases = names.map { %(int #{_1}(void) __attribute__((weak, alias("succeed")));) }
     install("loader", soname, "static int succeed(void) { return 0; } #{aliases.join}", *sources)
   end
 
-  def install_driver = install_succeeding("libcuda.so.1", "driver", "#{MOCKS}/driver.c")
+  def table_text(name) = File.read("#{ROOT}/ruby-ffi/lib/curium/cuda/generated/#{name}.tsv")
+
+  # It has the functions that the headers of that release of CUDA declare, and no later ones.
+  def install_driver(release = 13_000)
+    later = table_text("cuda12").scan(/^lacks\t(\w+).*\t#{release}\b/).flatten
+    install_succeeding("libcuda.so.1", "driver", "-DRELEASE=#{release}", "#{MOCKS}/driver.c", without: later)
+  end
 
   # A GPU for which kernels are compiled, but which runs none.
   def install_gpu
     link_real("loader", "libnvrtc")
     install_driver
+  end
+
+  # The path of each library, or why there is none.
+  def found(*sonames, **settings)
+    on_machine(<<~RUBY, **settings).lines(chomp: true)
+      #{sonames}.each do |soname|
+        puts Curium.const_get(:Call).open { _1.pointer(:curium_toolkit_library, soname) }.read_string
+      rescue DeviceError => e
+        puts e.message
+      end
+    RUBY
   end
 
   # What a program prints to either stream, with ROOT for the machine's folder. The loader looks in ROOT/loader.

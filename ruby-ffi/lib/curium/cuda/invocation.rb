@@ -71,12 +71,14 @@ module Curium
         end
       end
 
+      # @return [Integer, nil] nil before CUDA 12.4, which has no function to ask
       def kernel_parameter_size(index)
         kernel = @function.parameter("f")
         return driver_parameter(native_of(kernel), index).last if kernel
 
         CUDA::Runtime.cudaFuncGetParamInfo(native_of(@function.parameter("func")), index).last
       rescue CUDA::Error => e
+        return if e.code.nil?
         raise unless e.code == CUDA::Driver::CUDA_ERROR_INVALID_VALUE
 
         raise ArgumentError, "the kernel has only #{index} parameters"

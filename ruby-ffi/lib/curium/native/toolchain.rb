@@ -37,14 +37,15 @@ module Curium
       private
 
       def host_command
-        headers = toolkits.map { File.join(_1, "include/cccl") }.find { File.directory?(_1) }
+        folders = toolkits.product(%w[include/cccl include]).map { File.join(*_1) } # CUDA 13's, and 12's
+        headers = folders.find { File.directory?(File.join(_1, "thrust")) }
         [find("g++", search_path, "install it (on Debian and Ubuntu, g++)"), *COMMON, *HOST,
          *(["-isystem", headers] if headers)]
       end
 
       def gpu_command(device)
         folders = [*("#{cuda_home}/bin" if cuda_home), *search_path, "/usr/local/cuda/bin"]
-        nvcc = find("nvcc", folders, "install the CUDA 13 toolkit, or set CUDA_HOME to it")
+        nvcc = find("nvcc", folders, "install the CUDA toolkit, or set CUDA_HOME to it")
         [nvcc, *COMMON, *GPU, "-arch=sm_#{architecture(device)}"]
       end
 

@@ -14,6 +14,18 @@ namespace {
 /// One row of this length fills the GPU, and merging it would take more passes than it has digits.
 constexpr std::int64_t long_row = std::int64_t{1} << 21;
 
+/// The merge sort counts a row's elements in an int, up to twice its length.
+constexpr std::int64_t longest_merged_row = std::int64_t{1} << 29;
+
+bool sorts_by_radix(const Sort& job) {
+  if (job.length < long_row) return false;
+  if (has_cub_sort && driver().runs_code_of(CUDA_VERSION)) return true;
+  if (job.length <= longest_merged_row) return false;
+  fail<DeviceError>("cannot sort a row of {} elements on this GPU: over {}, that needs {}; sort it on the CPU",
+                    job.length, longest_merged_row,
+                    has_cub_sort ? "the NVIDIA driver, version 580 or later" : "a library that is not cross-built");
+}
+
 class CudaAlgorithms final : public Algorithms {
  public:
   CudaAlgorithms(const Context& context, BuiltinKernels& builtins)
@@ -49,12 +61,12 @@ class CudaAlgorithms final : public Algorithms {
   }
 
   std::int64_t scratch_bytes(const Sort& job) override {
-    return job.length >= long_row ? radix_sorter_.scratch_bytes(job) : merge_scratch_bytes(job);
+    return sorts_by_radix(job) ? radix_sorter_.scratch_bytes(job) : merge_scratch_bytes(job);
   }
 
   int sort(const Sort& job, const std::byte* source, std::byte* results, std::byte* scratch) override {
-    return job.length >= long_row ? radix_sorter_.sort(job, source, results, scratch)
-                                  : merge_sort(job, source, results, scratch, builtins_);
+    return sorts_by_radix(job) ? radix_sorter_.sort(job, source, results, scratch)
+                               : merge_sort(job, source, results, scratch, builtins_);
   }
 
  private:

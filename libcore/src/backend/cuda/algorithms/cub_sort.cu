@@ -42,6 +42,8 @@ cudaError_t start(CubSort& sort, CUstream stream) {
 
 }  // namespace
 
+const bool has_cub_sort = true;
+
 const char* start_cub_sort(CubSort& sort, CUstream stream) {
   const cudaError_t result = start(sort, stream);
   return result == cudaSuccess ? nullptr : cudaGetErrorString(result);

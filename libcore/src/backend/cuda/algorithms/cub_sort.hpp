@@ -25,6 +25,9 @@ struct CubSort {
   std::size_t workspace_bytes = 0;
 };
 
+/// A cross build lacks it.
+extern const bool has_cub_sort;
+
 /// Starts the sort in the current context. With no workspace, it only sets `workspace_bytes`.
 /// Returns null, or what went wrong.
 const char* start_cub_sort(CubSort& sort, CUstream stream);

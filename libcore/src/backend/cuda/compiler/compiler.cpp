@@ -13,12 +13,13 @@
 #include "support/own_stack.hpp"
 #include "support/private_folder.hpp"
 #include "support/toolkit.hpp"
+#include "support/toolkit_folders.hpp"
 
 namespace curium::detail::cuda {
 namespace {
 
 struct Nvrtc {
-  SharedLibrary library = open_toolkit_library(nvrtc_soname);
+  SharedLibrary library = open_toolkit_library(nvrtc_name);
   CURIUM_IMPORT(nvrtcAddNameExpression);
   CURIUM_IMPORT(nvrtcCompileProgram);
   CURIUM_IMPORT(nvrtcCreateProgram);
@@ -33,7 +34,7 @@ struct Nvrtc {
   CURIUM_IMPORT(nvrtcGetProgramLog);
   CURIUM_IMPORT(nvrtcGetProgramLogSize);
   CURIUM_IMPORT(nvrtcGetSupportedArchs);
-  CURIUM_IMPORT(nvrtcSetFlowCallback);
+  CURIUM_IMPORT_IF_PRESENT(nvrtcSetFlowCallback);
   CURIUM_IMPORT(nvrtcVersion);
 };
 
@@ -44,6 +45,19 @@ const Nvrtc& nvrtc() {
 
 void check(nvrtcResult result) {
   if (result != NVRTC_SUCCESS) fail<CompileError>("NVRTC failed: {}", nvrtc().nvrtcGetErrorString(result));
+}
+
+std::pair<int, int> nvrtc_release() {
+  std::pair<int, int> release;
+  check(nvrtc().nvrtcVersion(&release.first, &release.second));
+  return release;
+}
+
+bool is_before_12_4() { return nvrtc_release() < std::pair(12, 4); }
+
+/// These two only save time, so an NVRTC that lacks them goes without.
+bool is_too_new(std::string_view option) {
+  return (option == "--minimal" || option == "--fdevice-syntax-only") && is_before_12_4();
 }
 
 bool names_architecture(std::string_view option) {
@@ -75,13 +89,16 @@ class NvrtcProgram {
 
   Compiled run(const std::atomic<bool>& stop) const {
     const auto is_stopped = [](void* flag, void*) { return *static_cast<std::atomic<bool>*>(flag) ? 1 : 0; };
-    check(nvrtc().nvrtcSetFlowCallback(program_, is_stopped, const_cast<std::atomic<bool>*>(&stop)));
+    if (nvrtc().nvrtcSetFlowCallback != nullptr)
+      check(nvrtc().nvrtcSetFlowCallback(program_, is_stopped, const_cast<std::atomic<bool>*>(&stop)));
     for (const std::string& expression : job_.expressions)
       check(nvrtc().nvrtcAddNameExpression(program_, expression.c_str()));
     const std::string target = message("--gpu-architecture=sm_{}", job_.architecture);
     std::vector<const char*> options;
     if (std::ranges::none_of(job_.options, names_architecture)) options.push_back(target.c_str());
-    for (const std::string& option : job_.options) options.push_back(option.c_str());
+    for (const std::string& option : job_.options) {
+      if (!is_too_new(option)) options.push_back(option.c_str());
+    }
 
     const nvrtcResult result = nvrtc().nvrtcCompileProgram(program_, static_cast<int>(options.size()), options.data());
     if (result != NVRTC_SUCCESS && stop) throw Stopped();
@@ -148,29 +165,28 @@ Compiled from_entry(std::string_view entry, std::size_t symbol_count) {
 }  // namespace
 
 std::string nvrtc_version() {
-  int major = 0;
-  int minor = 0;
-  check(nvrtc().nvrtcVersion(&major, &minor));
+  const auto [major, minor] = nvrtc_release();
   return message("{}.{}", major, minor);
 }
 
 void check_compiler(int architecture) {
+  constexpr int oldest_architecture = 75;
+  if (architecture < oldest_architecture)
+    fail<DeviceError>("this GPU is sm_{}; Curium needs a newer card, sm_{} or later", architecture,
+                      oldest_architecture);
   int count = 0;
   check(nvrtc().nvrtcGetNumSupportedArchs(&count));
   std::vector<int> supported(count);
   check(nvrtc().nvrtcGetSupportedArchs(supported.data()));
   if (std::ranges::find(supported, architecture) != supported.end()) return;
-  fail<DeviceError>(
-      "NVRTC {} does not compile for this GPU (sm_{}); {}", nvrtc_version(), architecture,
-      architecture < supported.front() ? "CUDA 13 needs a newer card" : "install a newer CUDA 13 toolkit");
+  fail<DeviceError>("NVRTC {} does not compile for this GPU (sm_{}); install a newer CUDA toolkit", nvrtc_version(),
+                    architecture);
 }
 
 Job generated_job(std::string source, int architecture) {
-  return {std::move(source),
-          "kernel.cu",
-          architecture,
-          {generated_options.begin(), generated_options.end()},
-          embedded_headers()};
+  std::vector<std::string> options(generated_options.begin(), generated_options.end());
+  if (is_before_12_4()) options.emplace_back("--pre-include=backend/cuda/kernels/old_nvrtc.cuh");
+  return {std::move(source), "kernel.cu", architecture, std::move(options), embedded_headers()};
 }
 
 Compilation::Compilation(Job job)
@@ -197,10 +213,10 @@ Compiled compile(Job job) {
   return on_own_stack([&] { return compilation.finish(never); });
 }
 
-std::filesystem::path toolkit_headers() {
+std::vector<std::filesystem::path> toolkit_headers() {
   Dl_info library{};
   dladdr(reinterpret_cast<void*>(nvrtc().nvrtcVersion), &library);
-  return std::filesystem::weakly_canonical(library.dli_fname).parent_path().parent_path() / "include";
+  return ToolkitFolder{std::filesystem::weakly_canonical(library.dli_fname).parent_path()}.header_folders();
 }
 
 }  // namespace curium::detail::cuda

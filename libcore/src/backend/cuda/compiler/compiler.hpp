@@ -49,7 +49,8 @@ class Compilation {
   explicit Compilation(Job job);
 
   bool is_cached() const { return entry_.has_value(); }
-  /// NVRTC runs on this thread, which needs a large stack. Throws CompileError, or Stopped soon after `stop` is set.
+  /// NVRTC runs on this thread, which needs a large stack. Throws CompileError, or Stopped soon after `stop` is set,
+  /// if NVRTC is new enough to be stopped.
   Compiled finish(const std::atomic<bool>& stop) const;
 
  private:
@@ -66,7 +67,7 @@ Compiled compile(Job job);
 /// Such as "13.0".
 std::string nvrtc_version();
 
-/// The folder of the headers that came with NVRTC. An installation of the libraries alone lacks it.
-std::filesystem::path toolkit_headers();
+/// The folders of the headers that came with NVRTC. An installation of the libraries alone lacks them.
+std::vector<std::filesystem::path> toolkit_headers();
 
 }  // namespace curium::detail::cuda

@@ -28,11 +28,17 @@ std::optional<SharedLibrary> find_cudnn() {
   }
 }
 
+/// Its builds for CUDA 12 and 13 have one soname.
+bool suits_driver(const SharedLibrary& cudnn) {
+  return driver().runs_code_of(static_cast<int>(cudnn.find<std::size_t()>("cudnnGetCudartVersion")()));
+}
+
 }  // namespace
 
 std::unique_ptr<CudnnPlanner> open_cudnn(const Context& context) {
   std::optional<SharedLibrary> library = find_cudnn();
-  return library ? std::make_unique<GraphPlanner>(std::make_shared<Cudnn>(context, std::move(*library))) : nullptr;
+  if (!library || !suits_driver(*library)) return nullptr;
+  return std::make_unique<GraphPlanner>(std::make_shared<Cudnn>(context, std::move(*library)));
 }
 
 }  // namespace curium::detail::cuda

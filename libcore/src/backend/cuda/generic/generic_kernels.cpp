@@ -22,7 +22,7 @@ GenericKernels::GenericKernels(const Context& context, Modules& modules)
     : modules_(modules), has_same_compiler_(nvrtc_version() == prebuilt_compiler_version()) {
   const int architecture = architecture_of(context.device());
   const PrebuiltImage* const interpreter = image_for("interpreter", architecture);
-  if (interpreter == nullptr) return;
+  if (interpreter == nullptr || !driver().runs_code_of(CUDA_VERSION)) return;
   context.bind();
   interpreter_module_ = load_module(interpreter->cubin);
   interpreter_ = function_in(interpreter_module_, kernel_name);

@@ -28,7 +28,7 @@ Vector<T, VectorWidth> load(const Access<Rank>& access, const Point<Index, Rank>
       VectorWidth > 2 && sizeof(T) <= 4;  // otherwise that takes as many loads as there are components
   Vector<T, VectorWidth> vector;
   if constexpr (How == LoadPattern::Streamed && sizeof vector == sizeof(int4)) {
-    vector = __builtin_bit_cast(Vector<T, VectorWidth>, __ldcs(reinterpret_cast<const int4*>(first)));
+    vector = __builtin_bit_cast(decltype(vector), __ldcs(reinterpret_cast<const int4*>(first)));
   } else if constexpr (How == LoadPattern::Vectorized || How == LoadPattern::Streamed) {
     vector = load_vector<VectorWidth>(first);
   } else if constexpr (is_shifted(How) && shifts) {

@@ -27,7 +27,8 @@ using VectorWords = Vector<u32, (sizeof(T) * VectorWidth + 3) / 4>;
 template <class T, int VectorWidth>
 VectorWords<T, VectorWidth> words_of(const Vector<T, VectorWidth>& vector) {
   if constexpr (sizeof(T) > 1 && VectorWidth > 1) {
-    return __builtin_bit_cast(VectorWords<T, VectorWidth>, vector);
+    using Result = VectorWords<T, VectorWidth>;
+    return __builtin_bit_cast(Result, vector);
   } else if constexpr (sizeof(T) > 1) {
     return {static_cast<u16>(vector.component[0])};
   } else {
@@ -42,7 +43,8 @@ VectorWords<T, VectorWidth> words_of(const Vector<T, VectorWidth>& vector) {
 template <class T, int VectorWidth>
 Vector<T, VectorWidth> vector_from(const VectorWords<T, VectorWidth>& words) {
   if constexpr (sizeof(T) > 1 && VectorWidth > 1) {
-    return __builtin_bit_cast(Vector<T, VectorWidth>, words);
+    using Result = Vector<T, VectorWidth>;
+    return __builtin_bit_cast(Result, words);
   } else {
     Vector<T, VectorWidth> vector;
 #pragma unroll

@@ -11,17 +11,17 @@ template <class T>
 inline constexpr u32 top_bits = sizeof(T) == 1 ? 0x80808080 : 0x80008000;
 
 template <Integer T>
-u32 add(u32 a, u32 b) {
+u32 sum_of(u32 a, u32 b) {
   return ((a & ~top_bits<T>)+(b & ~top_bits<T>)) ^ ((a ^ b) & top_bits<T>);
 }
 
 template <Integer T>
-u32 subtract(u32 a, u32 b) {
+u32 difference_of(u32 a, u32 b) {
   return ((a | top_bits<T>)-(b & ~top_bits<T>)) ^ ((a ^ ~b) & top_bits<T>);
 }
 
 template <Integer T>
-u32 multiply(u32 a, u32 b) {
+u32 product_of(u32 a, u32 b) {
   if constexpr (sizeof(T) == 2) {
     return __byte_perm(a * b, (a >> 16) * (b >> 16), 0x5410);
   } else {
@@ -33,19 +33,19 @@ u32 multiply(u32 a, u32 b) {
 // These round once. A float has so many digits that rounding to it first, as the CPU does, gives the same.
 
 template <OneOf<Half> T>
-u32 add(u32 a, u32 b) {
+u32 sum_of(u32 a, u32 b) {
   asm("add.rn.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
   return a;
 }
 
 template <OneOf<Half> T>
-u32 subtract(u32 a, u32 b) {
+u32 difference_of(u32 a, u32 b) {
   asm("sub.rn.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
   return a;
 }
 
 template <OneOf<Half> T>
-u32 multiply(u32 a, u32 b) {
+u32 product_of(u32 a, u32 b) {
   asm("mul.rn.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
   return a;
 }
@@ -92,19 +92,36 @@ inline u32 bfloat_fma(u32 a, u32 b, u32 c) {
 inline constexpr u32 bfloat_ones = 0x3F803F80;
 
 template <OneOf<BFloat> T>
-u32 add(u32 a, u32 b) {
+u32 sum_of(u32 a, u32 b) {
   return bfloat_fma(a, bfloat_ones, b);
 }
 
 template <OneOf<BFloat> T>
-u32 subtract(u32 a, u32 b) {
+u32 difference_of(u32 a, u32 b) {
   return bfloat_fma(b, bfloat_ones | top_bits<T>, a);
 }
 
 /// Adding -0.0 keeps the sign of a zero.
 template <OneOf<BFloat> T>
-u32 multiply(u32 a, u32 b) {
+u32 product_of(u32 a, u32 b) {
   return bfloat_fma(a, b, top_bits<T>);
+}
+
+// Older NVRTCs take no overloaded function as a template's argument.
+
+template <class T>
+u32 add(u32 a, u32 b) {
+  return sum_of<T>(a, b);
+}
+
+template <class T>
+u32 subtract(u32 a, u32 b) {
+  return difference_of<T>(a, b);
+}
+
+template <class T>
+u32 multiply(u32 a, u32 b) {
+  return product_of<T>(a, b);
 }
 
 template <class T>

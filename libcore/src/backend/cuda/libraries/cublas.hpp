@@ -56,7 +56,7 @@ class CublasHandle {
   void check(cublasStatus_t status, std::string_view action) const;
 
   const Context& context_;
-  Functions functions_{open_toolkit_library("libcublas.so.13")};
+  Functions functions_{open_toolkit_library("libcublas.so")};
   std::unique_ptr<cublasContext, decltype(Functions::cublasDestroy)> handle_{nullptr, functions_.cublasDestroy};
 };
 

@@ -49,7 +49,7 @@ class CublasLt {
   void check(cublasStatus_t status) const;
 
   const Context& context_;
-  Functions functions_{open_toolkit_library("libcublasLt.so.13")};
+  Functions functions_{open_toolkit_library("libcublasLt.so")};
   std::unique_ptr<cublasLtContext, decltype(Functions::cublasLtDestroy)> handle_{nullptr, functions_.cublasLtDestroy};
   RecentCache<std::array<std::int64_t, 12>, Choice, 256> choices_;
 };

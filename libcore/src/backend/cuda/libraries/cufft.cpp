@@ -120,7 +120,7 @@ class Cufft final : public Fourier {
   }
 
   const Context& context_;
-  CufftFunctions functions_{open_toolkit_library("libcufft.so.12")};
+  CufftFunctions functions_{open_toolkit_library("libcufft.so")};
   RecentCache<FourierBatch, std::shared_ptr<Plan>, kept_plans> plans_;
 };
 

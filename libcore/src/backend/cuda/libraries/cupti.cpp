@@ -31,7 +31,7 @@ constexpr std::array traced_kinds{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_A
                                   CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
 
 struct Cupti {
-  SharedLibrary library = open_toolkit_library("libcupti.so.13");
+  SharedLibrary library = open_toolkit_library("libcupti.so");
   CURIUM_IMPORT(cuptiActivityDisable);
   CURIUM_IMPORT(cuptiActivityEnable);
   CURIUM_IMPORT(cuptiActivityFlushAll);
@@ -135,15 +135,16 @@ std::string copy_name(std::uint8_t kind) {
   }
 }
 
-/// Hands the records of one buffer to the sink.
+/// Hands the records of one buffer to the sink. Those of kernels and copies have grown since CUDA 12.0, at their ends,
+/// so they are read as that release has them.
 class Parser {
  public:
   explicit Parser(const Destination& target) : target_(target) {}
 
   void parse(const CUpti_Activity& record) {
     switch (record.kind) {
-      case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL: return add_kernel(as<CUpti_ActivityKernel10>(record));
-      case CUPTI_ACTIVITY_KIND_MEMCPY: return add_copy(as<CUpti_ActivityMemcpy6>(record));
+      case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL: return add_kernel(as<CUpti_ActivityKernel9>(record));
+      case CUPTI_ACTIVITY_KIND_MEMCPY: return add_copy(as<CUpti_ActivityMemcpy5>(record));
       case CUPTI_ACTIVITY_KIND_MEMCPY2: return add_copy(as<CUpti_ActivityMemcpyPtoP4>(record));
       case CUPTI_ACTIVITY_KIND_MEMSET: return add_memset(as<CUpti_ActivityMemset4>(record));
       default: return;
@@ -156,7 +157,7 @@ class Parser {
     return reinterpret_cast<const Record&>(record);
   }
 
-  void add_kernel(const CUpti_ActivityKernel10& kernel) {
+  void add_kernel(const CUpti_ActivityKernel9& kernel) {
     const char* const symbol = kernel.name != nullptr ? kernel.name : "unnamed kernel";
     const auto [name, is_new] = names_.try_emplace(symbol);
     if (is_new && std::string_view(symbol) != kernel_name) name->second = demangled(symbol);

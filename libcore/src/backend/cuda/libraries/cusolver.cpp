@@ -47,8 +47,8 @@ struct SolverFunctions {
   CURIUM_IMPORT(cusolverDnDestroy);
   CURIUM_IMPORT(cusolverDnDestroyParams);
   CURIUM_IMPORT(cusolverDnSetStream);
-  CURIUM_IMPORT(cusolverDnXgeev);
-  CURIUM_IMPORT(cusolverDnXgeev_bufferSize);
+  CURIUM_IMPORT_IF_PRESENT(cusolverDnXgeev);
+  CURIUM_IMPORT_IF_PRESENT(cusolverDnXgeev_bufferSize);
   CURIUM_IMPORT(cusolverDnXgeqrf);
   CURIUM_IMPORT(cusolverDnXgeqrf_bufferSize);
   CURIUM_IMPORT(cusolverDnXgesvd);
@@ -227,6 +227,11 @@ class Cusolver final : public Lapack {
 
   void geev(const Matrices& a, std::byte* values, const Matrices& /*left*/, const Matrices& right, std::int32_t* info,
             Workspace& work) override {
+    if (solver_.cusolverDnXgeev == nullptr) {
+      throw DeviceError(
+          "cannot find the eigenvalues of a general matrix: this cuSOLVER has no cusolverDnXgeev; "
+          "install CUDA 12.6 Update 2 or later, or move the matrix to the CPU");
+    }
     const cudaDataType type = data_type(a.dtype);
     const int n = a.rows;
     clear(values, bytes_of(n, complex_type(a.dtype)));
@@ -323,7 +328,7 @@ class Cusolver final : public Lapack {
   const Context& context_;
   CublasHandle cublas_{context_};
   BlasFunctions blas_{cublas_.library()};
-  SolverFunctions solver_{open_toolkit_library("libcusolver.so.12")};
+  SolverFunctions solver_{open_toolkit_library("libcusolver.so")};
   std::unique_ptr<cusolverDnContext, decltype(SolverFunctions::cusolverDnDestroy)> handle_{nullptr,
                                                                                            solver_.cusolverDnDestroy};
   std::unique_ptr<cusolverDnParams, decltype(SolverFunctions::cusolverDnDestroyParams)> params_{

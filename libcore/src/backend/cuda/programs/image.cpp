@@ -3,9 +3,9 @@
 #include <elf.h>
 
 #include <array>
-#include <cstring>
 #include <utility>
 
+#include "backend/cuda/programs/cubin.hpp"
 #include "backend/cuda/programs/signatures.hpp"
 
 namespace curium::detail::cuda {
@@ -14,11 +14,11 @@ namespace {
 struct ImageDriver {
   SharedLibrary library = driver().library;
   CURIUM_IMPORT(cuFuncGetAttribute);
-  CURIUM_IMPORT(cuFuncGetName);
-  CURIUM_IMPORT(cuFuncGetParamInfo);
   CURIUM_IMPORT(cuFuncSetAttribute);
-  CURIUM_IMPORT(cuModuleEnumerateFunctions);
-  CURIUM_IMPORT(cuModuleGetFunctionCount);
+  CURIUM_IMPORT(cuLinkAddData);
+  CURIUM_IMPORT(cuLinkComplete);
+  CURIUM_IMPORT(cuLinkCreate);
+  CURIUM_IMPORT(cuLinkDestroy);
   CURIUM_IMPORT(cuModuleLoadDataEx);
   CURIUM_IMPORT(cuOccupancyMaxPotentialBlockSize);
 };
@@ -28,16 +28,59 @@ const ImageDriver& image_driver() {
   return instance;
 }
 
-/// The driver is not told a cubin's size, and would read past the end of one that was cut short.
-bool is_whole(std::string_view cubin) {
-  const auto holds = [&](std::uint64_t offset, std::uint64_t size) {
-    return offset <= cubin.size() && size <= cubin.size() - offset;
-  };
-  Elf64_Ehdr header{};
-  if (!holds(0, sizeof header)) return false;
-  std::memcpy(&header, cubin.data(), sizeof header);
-  if (!holds(header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr))) return false;
-  return holds(header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr));
+/// What asks the driver about a module's kernels.
+struct Reflection {
+  static constexpr int least_cuda = 12040;
+
+  SharedLibrary library = driver().library;
+  CURIUM_IMPORT(cuFuncGetName);
+  CURIUM_IMPORT(cuFuncGetParamInfo);
+  CURIUM_IMPORT(cuModuleEnumerateFunctions);
+  CURIUM_IMPORT(cuModuleGetFunctionCount);
+};
+
+const Reflection& reflection() {
+  static const Reflection& instance = *new Reflection;
+  return instance;
+}
+
+std::vector<std::string> reflected_symbols(CUmodule module) {
+  unsigned count = 0;
+  check(reflection().cuModuleGetFunctionCount(&count, module), "list the kernels");
+  std::vector<CUfunction> functions(count);
+  if (count > 0) check(reflection().cuModuleEnumerateFunctions(functions.data(), count, module), "list the kernels");
+  std::vector<std::string> symbols;
+  for (CUfunction function : functions) {
+    const char* symbol = nullptr;
+    check(reflection().cuFuncGetName(&symbol, function), "list the kernels");
+    symbols.emplace_back(symbol);
+  }
+  return symbols;
+}
+
+/// With no count, only an error marks the end, and compute-sanitizer reports that.
+std::vector<std::size_t> reflected_sizes(CUfunction function, std::optional<std::size_t> count) {
+  std::vector<std::size_t> sizes;
+  for (std::size_t offset = 0, size = 0; sizes.size() != count; sizes.push_back(size)) {
+    const CUresult result = reflection().cuFuncGetParamInfo(function, sizes.size(), &offset, &size);
+    if (result == CUDA_ERROR_INVALID_VALUE) break;
+    check(result, "query a kernel");
+  }
+  return sizes;
+}
+
+std::string cubin_of_ptx(std::string ptx) {
+  constexpr std::string_view action = "list the kernels";
+  const ImageDriver& functions = image_driver();
+  CUlinkState link = nullptr;
+  check(functions.cuLinkCreate(0, nullptr, nullptr, &link), action);
+  const std::unique_ptr<CUlinkState_st, decltype(functions.cuLinkDestroy)> owner(link, functions.cuLinkDestroy);
+  check(functions.cuLinkAddData(link, CU_JIT_INPUT_PTX, ptx.data(), ptx.size() + 1, nullptr, 0, nullptr, nullptr),
+        action);
+  void* cubin = nullptr;
+  std::size_t size = 0;
+  check(functions.cuLinkComplete(link, &cubin, &size), action);
+  return {static_cast<const char*>(cubin), size};
 }
 
 class CudaFunction final : public Function {
@@ -55,17 +98,6 @@ class CudaFunction final : public Function {
     check(image_driver().cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                             static_cast<int>(limits.shared_memory)),
           "load a kernel");
-  }
-
-  /// With no count, only an error marks the end, and compute-sanitizer reports that.
-  std::vector<std::size_t> parameter_sizes(std::optional<std::size_t> count) const {
-    std::vector<std::size_t> sizes;
-    for (std::size_t offset = 0, size = 0; sizes.size() != count; sizes.push_back(size)) {
-      const CUresult result = image_driver().cuFuncGetParamInfo(function_, sizes.size(), &offset, &size);
-      if (result == CUDA_ERROR_INVALID_VALUE) break;
-      check(result, "query a kernel");
-    }
-    return sizes;
   }
 
   Dims default_block(std::int64_t shared_memory) override {
@@ -93,11 +125,7 @@ class CudaFunction final : public Function {
   }
 
  private:
-  int of_gpu(CUdevice_attribute attribute) const {
-    int value = 0;
-    check(driver().cuDeviceGetAttribute(&value, attribute, context_.device()), "query the GPU");
-    return value;
-  }
+  int of_gpu(CUdevice_attribute attribute) const { return attribute_of(context_.device(), attribute); }
 
   int of_kernel(CUfunction_attribute attribute) const {
     int value = 0;
@@ -150,16 +178,12 @@ Image::Image(const Context& context, Device device, const std::string& code, con
   context.bind();
   module_.reset(load_module(code, name));
 
-  unsigned count = 0;
-  check(image_driver().cuModuleGetFunctionCount(&count, module_.get()), "list the kernels");
-  std::vector<CUfunction> functions(count);
-  if (count > 0)
-    check(image_driver().cuModuleEnumerateFunctions(functions.data(), count, module_.get()), "list the kernels");
-  for (CUfunction function : functions) {
-    const char* symbol = nullptr;
-    check(image_driver().cuFuncGetName(&symbol, function), "list the kernels");
-    symbols_.emplace_back(symbol);
+  if (driver().version >= Reflection::least_cuda) {
+    symbols_ = reflected_symbols(module_.get());
+    return;
   }
+  parameter_sizes_ = kernels_in(ptx_.empty() ? code : cubin_of_ptx(ptx_));
+  for (const auto& [symbol, sizes] : parameter_sizes_) symbols_.push_back(symbol);
 }
 
 std::shared_ptr<Function> Image::function(const std::string& symbol,
@@ -168,9 +192,11 @@ std::shared_ptr<Function> Image::function(const std::string& symbol,
   check(context_.bind().cuModuleGetFunction(&handle, module_.get(), symbol.c_str()), "load a kernel");
   auto function = std::make_shared<CudaFunction>(context_, shared_from_this(), handle);
   function->name = declaration_of(symbol).name;
-  function->parameters = parameters
-                             ? std::move(*parameters)
-                             : parameters_of(symbol, function->parameter_sizes(parameter_count(symbol, ptx_)), ptx_);
+  const auto sizes = [&] {
+    const auto read = parameter_sizes_.find(symbol);
+    return read != parameter_sizes_.end() ? read->second : reflected_sizes(handle, parameter_count(symbol, ptx_));
+  };
+  function->parameters = parameters ? std::move(*parameters) : parameters_of(symbol, sizes(), ptx_);
   function->device = device_;
   function->is_staged = false;
   return function;

@@ -1,6 +1,7 @@
 // A user's code, loaded on a GPU.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -29,6 +30,7 @@ class Image : public std::enable_shared_from_this<Image> {
   std::string ptx_;  ///< empty for a cubin
   Owned<CUmodule, &Driver::cuModuleUnload> module_;
   std::vector<std::string> symbols_;
+  std::map<std::string, std::vector<std::size_t>> parameter_sizes_;  ///< only if the driver cannot report them
 };
 
 }  // namespace curium::detail::cuda

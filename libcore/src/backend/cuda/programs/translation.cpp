@@ -33,11 +33,16 @@ constexpr auto c_headers = std::to_array<EmbeddedHeader>({
     {"limits.h", "#include <cuda/std/climits>\n"},
     {"climits", "#include <limits.h>\n"},
     {"math.h", R"(
+#if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 4
+#define CURIUM_FLOAT_OF(bits) __int_as_float(bits)
+#else
+#define CURIUM_FLOAT_OF(bits) __builtin_bit_cast(float, bits)
+#endif
 #ifndef INFINITY
-#define INFINITY __builtin_bit_cast(float, 0x7f800000)
+#define INFINITY CURIUM_FLOAT_OF(0x7f800000)
 #endif
 #ifndef NAN
-#define NAN __builtin_bit_cast(float, 0x7fc00000)
+#define NAN CURIUM_FLOAT_OF(0x7fc00000)
 #endif
 #ifndef M_PI
 #define M_PI 3.14159265358979323846
@@ -67,7 +72,7 @@ Job job_for(const Source& source, int architecture) {
 
   // The toolkit's own headers change only with an installation, which touches their folders.
   std::string installation;
-  for (const fs::path& folder : {toolkit_headers() / "cccl", toolkit_headers()}) {
+  for (const fs::path& folder : toolkit_headers()) {
     std::error_code missing;
     job.options.push_back("--include-path=" + folder.native());
     installation += message("{} ", fs::last_write_time(folder, missing).time_since_epoch().count());

@@ -11,6 +11,9 @@
 namespace curium::detail::cuda {
 namespace {
 
+/// Before it, a graph has no edges for dependent launches.
+constexpr int least_cuda_for_dependent_nodes = 12030;
+
 /// The context that was current when the call began.
 thread_local CUcontext displaced = nullptr;
 
@@ -50,8 +53,9 @@ void Context::launch(CUfunction function, std::array<unsigned, 2> grid, std::arr
   CUlaunchAttribute early{};
   early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
   early.value.programmaticStreamSerializationAllowed = 1;
-  const bool starts_early = is_dependent && architecture_ >= device::least_dependent_launch_architecture &&
-                            !is_profiling() && (capture == nullptr || capture->follows_only_its_lane());
+  const bool starts_early =
+      is_dependent && architecture_ >= device::least_dependent_launch_architecture && !is_profiling() &&
+      (capture == nullptr || (driver().version >= least_cuda_for_dependent_nodes && capture->follows_only_its_lane()));
   const CUlaunchConfig configuration{.gridDimX = grid[0],
                                      .gridDimY = grid[1],
                                      .gridDimZ = 1,

@@ -17,9 +17,13 @@ class CudaEvent final : public BackendEvent, public std::enable_shared_from_this
     move_to_end_of(stream);
   }
 
-  /// Marks that of every stream, other libraries' too.
+  /// Marks that of every stream, other libraries' too. A driver that cannot leaves out their non-blocking streams.
   explicit CudaEvent(const Context& context) : context_(context) {
     create(BackendStream::Timing::Off);
+    if (driver().cuCtxRecordEvent == nullptr) {
+      move_to_end_of(CU_STREAM_LEGACY);
+      return;
+    }
     CUcontext bound = nullptr;
     check(driver().cuCtxGetCurrent(&bound), "select the GPU");
     check(driver().cuCtxRecordEvent(bound, handle()), "record an event");

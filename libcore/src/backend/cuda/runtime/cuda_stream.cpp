@@ -41,7 +41,11 @@ void CudaStream::follow(const BackendEvent& event) {
   check(context_.bind().cuStreamWaitEvent(handle(), on_gpu->handle(), 0), "order two streams");
 }
 
-void CudaStream::follow_device() { follow(CudaEvent(context_)); }
+void CudaStream::follow_device() {
+  if (driver().cuCtxRecordEvent != nullptr) return follow(CudaEvent(context_));
+  // An older driver can order work after a stream that it is not given only by waiting.
+  check(context_.bind().cuCtxSynchronize(), "finish the GPU's work");
+}
 
 void CudaStream::lead(void* other) {
   const CudaEvent event(context_, handle(), Timing::Off);

@@ -43,8 +43,8 @@ std::string describe(CUresult result) {
 }
 
 const Driver* open_driver() {
-  constexpr int least_version = 13000;
-  constexpr std::string_view cure = "install the NVIDIA driver, version 580 or later";
+  constexpr int least_version = 12020;
+  constexpr std::string_view cure = "install the NVIDIA driver, version 535 or later";
   const SharedLibrary library = required_library("libcuda.so.1", cure);
 
   // This comes first, because an older driver lacks some of the functions.
@@ -52,10 +52,11 @@ const Driver* open_driver() {
   if (library.find<decltype(cuDriverGetVersion)>("cuDriverGetVersion")(&version) == CUDA_ERROR_STUB_LIBRARY)
     fail<DeviceError>("libcuda.so.1 is the toolkit's stub; take its folder off LD_LIBRARY_PATH, and {}", cure);
   if (version < least_version)
-    fail<DeviceError>("the NVIDIA driver is for CUDA {}.{}, not 13; {}", version / 1000, version % 1000 / 10, cure);
+    fail<DeviceError>("the NVIDIA driver is for CUDA {}.{}, which is too old; {}", version / 1000, version % 1000 / 10,
+                      cure);
 
   pthread_atfork(nullptr, nullptr, [] { forked = true; });
-  return new Driver{library};
+  return new Driver{library, version};
 }
 
 }  // namespace
@@ -88,12 +89,15 @@ void check(CUresult result, std::string_view action) {
       describe(fault));
 }
 
+int attribute_of(CUdevice device, CUdevice_attribute attribute) {
+  int value = 0;
+  check(driver().cuDeviceGetAttribute(&value, attribute, device), "query the GPU");
+  return value;
+}
+
 int architecture_of(CUdevice device) {
-  int major = 0;
-  int minor = 0;
-  check(driver().cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device), "query the GPU");
-  check(driver().cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device), "query the GPU");
-  return 10 * major + minor;
+  return (10 * attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)) +
+         attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 }
 
 }  // namespace curium::detail::cuda

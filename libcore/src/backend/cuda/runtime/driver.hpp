@@ -11,9 +11,19 @@
 namespace curium::detail::cuda {
 
 struct Driver {
+  /// The function, or null if it came with a later CUDA than the driver's.
+  template <class Function>
+  Function* since(int cuda, const char* symbol) const {
+    return version >= cuda ? library.find<Function>(symbol) : nullptr;
+  }
+
+  /// Whether it loads what a toolkit has compiled, which it does up to its own major version.
+  bool runs_code_of(int cuda) const { return cuda / 1000 <= version / 1000; }
+
   SharedLibrary library;
+  int version;  ///< of the CUDA that it came with, such as 12020
   CURIUM_IMPORT(cuCtxGetCurrent);
-  CURIUM_IMPORT(cuCtxRecordEvent);
+  decltype(&::cuCtxRecordEvent) cuCtxRecordEvent = since<decltype(::cuCtxRecordEvent)>(12050, "cuCtxRecordEvent");
   CURIUM_IMPORT(cuCtxSetCurrent);
   CURIUM_IMPORT(cuCtxSynchronize);
   CURIUM_IMPORT(cuDeviceCanAccessPeer);
@@ -25,7 +35,8 @@ struct Driver {
   CURIUM_IMPORT(cuDeviceTotalMem);
   CURIUM_IMPORT(cuEventCreate);
   CURIUM_IMPORT(cuEventDestroy);
-  CURIUM_IMPORT(cuEventElapsedTime);
+  decltype(&::cuEventElapsedTime) cuEventElapsedTime =
+      library.find<decltype(::cuEventElapsedTime)>(version >= 12080 ? "cuEventElapsedTime_v2" : "cuEventElapsedTime");
   CURIUM_IMPORT(cuEventQuery);
   CURIUM_IMPORT(cuEventRecord);
   CURIUM_IMPORT(cuEventSynchronize);
@@ -80,6 +91,8 @@ void check(CUresult result, std::string_view action);
 
 /// Makes every later `check` throw DistributedError, since a collective has left its results unwritten.
 void abandon_gpu(const std::string& reason);
+
+int attribute_of(CUdevice device, CUdevice_attribute attribute);
 
 /// The compute capability as one number, such as 90.
 int architecture_of(CUdevice device);
