@@ -100,7 +100,8 @@ void share_rows(std::int64_t rows, Schedule& schedule) {
   schedule.tiles = divide_up(rows, schedule.block_y * schedule.rows_per_thread);
 }
 
-void schedule_row_reduction(const Kernel& kernel, const ReduceSpec& reduction, Schedule& schedule) {
+void schedule_row_reduction(const Kernel& kernel, const ReduceSpec& reduction, const CardLimits& card,
+                            Schedule& schedule) {
   span_axes(kernel, reduction.kept_rank, kernel.outer_rank(), schedule);
   // One row then stays aligned, and has one kernel whatever its length.
   if (kernel.kept_size() == 1) schedule.tail = schedule.vector_width > 1 ? Tail::Singly : Tail::None;
@@ -113,7 +114,7 @@ void schedule_row_reduction(const Kernel& kernel, const ReduceSpec& reduction, S
         static_cast<int>(std::min({most_rows_per_thread, 2 * max_vector_width / schedule.vector_width, cached_rows}));
   }
   // In a search among a few candidates, a warp whose threads have different rows loads each candidate just once.
-  constexpr std::int64_t rows_to_fill_a_gpu = std::int64_t{1} << 16;
+  const std::int64_t rows_to_fill_a_gpu = power_of_two_below(std::int64_t{card.multiprocessors} * card.threads) / 4;
   const bool is_search =
       !kernel.inner_reductions.empty() && kernel.siblings.empty() && finds_position(reduction.reducer);
   if (is_search && kernel.kept_size() >= rows_to_fill_a_gpu)
@@ -184,17 +185,18 @@ void schedule_column_reduction(const Kernel& kernel, const ReduceSpec& reduction
   schedule.tiles = divide_up(slots, block_threads);
 }
 
-int resident_threads_of(const Kernel& kernel, const ReduceSpec& reduction, const Schedule& schedule) {
-  constexpr int all_threads = 2048;
+int resident_threads_of(const Kernel& kernel, const ReduceSpec& reduction, const CardLimits& card,
+                        const Schedule& schedule) {
+  const auto threads_at = [&](int registers_each) { return std::min(card.threads, card.registers / registers_each); };
   if (kernel.snippet != nullptr || schedule.has_short_columns) return 0;
   // Without launch bounds that allow 64 registers, ptxas saves registers by serialising the unrolled loads.
-  if (!reduction.reduced_axis_is_fastest || schedule.unroll_fit == UnrollFit::One) return all_threads / 2;
-  if (schedule.chunks == 1) return schedule.tail == Tail::Overlapped ? all_threads / 2 : 0;
+  if (!reduction.reduced_axis_is_fastest || schedule.unroll_fit == UnrollFit::One) return threads_at(64);
+  if (schedule.chunks == 1) return schedule.tail == Tail::Overlapped ? threads_at(64) : 0;
   // A split reduction fills one wave at 32 registers a thread. Shifted loads would take 33, and leave a tail wave.
   const bool is_plain = kernel.steps.size() == 1 && kernel.steps[0].kind == Step::Kind::Load &&
                         kernel.siblings.empty() && kernel.shape.size() == 2 && !schedule.wide_index &&
                         state_bytes(reduction.reducer, kernel.result_type()) < max_state_bytes;
-  return is_plain && plan_load(kernel, schedule, kernel.steps[0].slot).pattern == LoadPattern::Shifted ? all_threads
+  return is_plain && plan_load(kernel, schedule, kernel.steps[0].slot).pattern == LoadPattern::Shifted ? threads_at(32)
                                                                                                        : 0;
 }
 
@@ -233,7 +235,7 @@ Schedule schedule_inner_reduction(const Kernel& kernel, const Step& step) {
   return schedule;
 }
 
-void schedule_reduction(const Kernel& kernel, const ReduceSpec& reduction, Schedule& schedule) {
+void schedule_reduction(const Kernel& kernel, const ReduceSpec& reduction, const CardLimits& card, Schedule& schedule) {
   const bool along_rows = reduction.reduced_axis_is_fastest;
   const ReductionSplit split = split_reduction(kernel.kept_size(), kernel.reduced_size(), reduction,
                                                max_vector_width_of_reduction(kernel, reduction));
@@ -244,7 +246,7 @@ void schedule_reduction(const Kernel& kernel, const ReduceSpec& reduction, Sched
   schedule.merges_chunks = split.chunks > 1 || kernel.size() < least_tuned_size;
   schedule.narrow_states = split.chunk <= max_narrow_chunk && kernel.reduced_size() <= max_narrow_index;
   if (along_rows) {
-    schedule_row_reduction(kernel, reduction, schedule);
+    schedule_row_reduction(kernel, reduction, card, schedule);
   } else {
     schedule_column_reduction(kernel, reduction, keep_short_axis_in_thread(kernel, split, schedule), schedule);
   }
@@ -258,7 +260,7 @@ void schedule_reduction(const Kernel& kernel, const ReduceSpec& reduction, Sched
   schedule.unroll_factor = unroll_for(kernel, schedule, own_steps(kernel), kernel.outer_rank() - 1, vectors);
   if (schedule.unroll_factor == 1) return;
   if (along_rows) fit_unroll_to_rows(kernel, schedule);
-  schedule.resident_threads = resident_threads_of(kernel, reduction, schedule);
+  schedule.resident_threads = resident_threads_of(kernel, reduction, card, schedule);
 }
 
 /// A row has the threads that each of its reductions would have alone. They then share its columns.

@@ -23,13 +23,13 @@ bool needs_wide_index(const Kernel& kernel) {
          std::ranges::any_of(kernel.accesses, reaches_far);
 }
 
-Schedule schedule_for(const Kernel& kernel) {
+Schedule schedule_for(const Kernel& kernel, const CardLimits& card) {
   Schedule schedule{.wide_index = needs_wide_index(kernel)};
   for (const Step& step : kernel.steps) {
     if (step.kind == Step::Kind::Reduce) schedule.inner.push_back(schedule_inner_reduction(kernel, step));
   }
   if (kernel.reduction) {
-    schedule_reduction(kernel, *kernel.reduction, schedule);
+    schedule_reduction(kernel, *kernel.reduction, card, schedule);
   } else if (kernel.row_rank) {
     schedule_rows(kernel, schedule);
   } else {

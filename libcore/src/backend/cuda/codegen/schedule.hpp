@@ -22,6 +22,14 @@ inline constexpr std::int64_t loads_in_flight = 4;
 /// A body of more steps is not unrolled.
 inline constexpr std::size_t max_unrolled_steps = 16;
 
+/// The limits of a card that a schedule may follow. None may change the order of a reduction that rounds, since every
+/// card gives the same bits.
+struct CardLimits {
+  int multiprocessors;
+  int threads;    ///< resident on one multiprocessor
+  int registers;  ///< of one multiprocessor
+};
+
 /// The shared-memory tile through which a block reads transposed operands. Its columns lie along the last axis.
 struct Tile {
   std::size_t axis = 0;  ///< of its rows: the axis along which those operands are contiguous
@@ -104,7 +112,7 @@ inline device::Collision collision_of(const Scatter& scatter) {
 bool needs_wide_index(const Kernel& kernel);
 
 /// The schedule that is fastest for the kernel's lengths and alignments.
-Schedule schedule_for(const Kernel& kernel);
+Schedule schedule_for(const Kernel& kernel, const CardLimits& card);
 
 /// Sets `key` to all that the source text depends on, which is no scalar, length or stride.
 void write_key(const Kernel& kernel, const Schedule& schedule, std::string& key);

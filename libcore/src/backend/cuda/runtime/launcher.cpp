@@ -21,23 +21,29 @@ bool wants_one_point_per_thread(const Kernel& kernel) {
   return !kernel.has_output || kernel.has_loop() || std::ranges::any_of(kernel.calls, indexes);
 }
 
-Schedule compiled_schedule(const Kernel& kernel, bool suits_any_length) {
+Schedule compiled_schedule(const Kernel& kernel, const CardLimits& card, bool suits_any_length) {
   std::optional<Schedule> small = (suits_any_length || wants_one_point_per_thread(kernel)) && kernel.snippet == nullptr
                                       ? small_schedule_for(kernel)
                                       : std::nullopt;
-  if (!small) return schedule_for(kernel);
+  if (!small) return schedule_for(kernel, card);
   if (suits_any_length) pad_axes(kernel, *small);
   return std::move(*small);
 }
 
 }  // namespace
 
+CardLimits limits_of(CUdevice device) {
+  return {.multiprocessors = attribute_of(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+          .threads = attribute_of(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+          .registers = attribute_of(device, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR)};
+}
+
 void Launcher::launch(const Kernel& kernel, CudaStream& stream) {
   context_.bind();
   const KernelChoice choice = kernel_choice();
   const bool small = is_small(kernel);
   has_large_work_ |= !small;
-  const Schedule schedule = compiled_schedule(kernel, small && choice != KernelChoice::Tuned);
+  const Schedule schedule = compiled_schedule(kernel, card_, small && choice != KernelChoice::Tuned);
   if (schedule.tiles > INT32_MAX)
     fail<ArgumentError>("a pass over {} elements is too large for one launch", kernel.size());
   write_key(kernel, schedule, key_);
@@ -68,7 +74,7 @@ Launcher::Compiled Launcher::compile(std::span<const Kernel> kernels) {
   Compiled compiled{kernels, {}, {}};
   for (const Kernel& kernel : kernels) {
     const bool suits_any_length = kernels.size() > 1 || (is_small(kernel) && kernel_choice() != KernelChoice::Tuned);
-    write_key(kernel, compiled.schedules.emplace_back(compiled_schedule(kernel, suits_any_length)), key_);
+    write_key(kernel, compiled.schedules.emplace_back(compiled_schedule(kernel, card_, suits_any_length)), key_);
     compiled.key += kernels.size() > 1 ? message("{}:{}", key_.size(), key_) : key_;
   }
   modules_.expect(compiled.key, [&] { return compiled.source(); });

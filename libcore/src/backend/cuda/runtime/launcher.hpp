@@ -12,6 +12,8 @@
 
 namespace curium::detail::cuda {
 
+CardLimits limits_of(CUdevice device);
+
 /// Starts generated kernels: compiled if they are ready, and otherwise interpreted, unless waiting is quicker.
 class Launcher {
  public:
@@ -53,6 +55,7 @@ class Launcher {
   const Context& context_;
   Modules& modules_;
   GenericKernels& generic_;
+  CardLimits card_ = limits_of(context_.device());
   bool has_large_work_ = false;
   // Kept between launches for their capacity.
   std::string key_;

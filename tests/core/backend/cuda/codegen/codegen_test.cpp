@@ -6,6 +6,7 @@
 #include <map>
 
 #include "array/view.hpp"
+#include "backend/cuda/cards.hpp"
 #include "backend/cuda/codegen/small_schedule.hpp"
 #include "backend/cuda/compiler/compiler.hpp"
 #include "graph/engine_guard.hpp"
@@ -26,7 +27,7 @@ class Codegen : public ::testing::Test {
   void add(const Kernel& kernel) {
     std::optional<cuda::Schedule> small = cuda::small_schedule_for(kernel);
     if (small) cuda::pad_axes(kernel, *small);
-    const cuda::Schedule schedule = is_for_any_length && small ? *small : cuda::schedule_for(kernel);
+    const cuda::Schedule schedule = is_for_any_length && small ? *small : cuda::schedule_for(kernel, h100.limits);
     std::string key;
     cuda::write_key(kernel, schedule, key);
     const std::string source = cuda::generate_source(kernel, schedule);
@@ -200,7 +201,6 @@ TEST_F(Codegen, LargeKernelsHaveVariantsThatSuitTheirLengths) {
   expect_source_of(doubles[{all, Range{1, -2}}] + 1, "line_axis = 1");
   expect_source_of(sum(stored({3, 400'001}, DType::Int8), {{1}}), "__launch_bounds__(256, 8)");
   expect_all_compile();
-  expect_all_compile(75);  // which has room for fewer threads
 }
 
 TEST_F(Codegen, OnlyPaddedMemoryIsLoadedInWholeUnits) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "backend/cuda/cards.hpp"
 #include "backend/cuda/codegen/codegen.hpp"
 #include "backend/cuda/compiler/compiler.hpp"
 #include "ir/snippet.hpp"
@@ -28,7 +29,8 @@ std::string cubin_of(Snippet snippet, DType dtype, bool reductions) {
   kernel.steps = {{.kind = Step::Kind::Load, .dtype = dtype, .slot = 1}};
   kernel.snippet = std::make_shared<Snippet>(snippet);
   if (reductions) kernel.reduction = ReduceSpec{Reducer::Sum, 1, true};
-  return cuda::compile(cuda::generated_job(cuda::generate_source(kernel, cuda::schedule_for(kernel)), 90)).image;
+  return cuda::compile(cuda::generated_job(cuda::generate_source(kernel, cuda::schedule_for(kernel, h100.limits)), 90))
+      .image;
 }
 
 TEST(SnippetSource, CompilesForEveryElementType) {

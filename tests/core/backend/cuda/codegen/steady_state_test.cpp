@@ -5,6 +5,7 @@
 #include <numbers>
 #include <set>
 
+#include "backend/cuda/cards.hpp"
 #include "backend/cuda/codegen/schedule.hpp"
 #include "support/testing.hpp"
 
@@ -19,7 +20,7 @@ void expect_steady_state(Device device, std::size_t most_kernels, const std::fun
   std::set<std::string> keys;
   const KernelWatch watch(device, [&](const Kernel& kernel) {
     std::string key;
-    cuda::write_key(kernel, cuda::schedule_for(kernel), key);
+    cuda::write_key(kernel, cuda::schedule_for(kernel, h100.limits), key);
     keys.insert(key);
   });
   const auto most_bytes_during = [&](int iterations) {
