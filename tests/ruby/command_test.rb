@@ -71,7 +71,7 @@ class CommandTest < CuriumTest
     GPUS.each { assert_match(/^  #{_1} +\S.*, sm_\d+, [\d.]+ GB$/, output) }
     assert_match(%r{^  OpenBLAS +\d+\.\d+\.\d+  /.*openblas}, output)
     assert_match(%r{^  libzip +\d+\.\d+\S*  /.*libzip}, output)
-    %w[driver NVRTC cuBLAS cuSOLVER cuFFT cuRAND cuDNN cuSPARSE CUPTI NCCL FFTW OpenCL].each do |name|
+    %w[driver NVRTC cuBLAS cuSOLVER cuFFT cuRAND cuDNN cuSPARSE CUPTI NCCL MPI FFTW OpenCL].each do |name|
       assert_match(%r{^  #{name} +(missing .*; .*install|\S.*  /)}, output)
     end
   end
@@ -83,6 +83,14 @@ class CommandTest < CuriumTest
 
     assert_match(/^  FFTW +unusable \(.*too short.*install libfftw3-double3$/, output)
     assert_match(/^  default +CURIUM_DEVICE: there is no device "tpu"/, output)
+  end
+
+  on_cpu "info asks the MPI that is chosen for its name", signatures: false do
+    source = 'int MPI_Get_library_version(char* text) { __builtin_strcpy(text, "MPICH Version:\t4.0\\nx"); return 0; }'
+    Open3.capture2("cc", "-shared", "-fPIC", "-xc", "-", "-o", "#{@folder}/mpi.so", stdin_data: source)
+    output, = curium("info", env: { "CURIUM_MPI_LIBRARY" => "#{@folder}/mpi.so" })
+
+    assert_match(%r{^  MPI +MPICH Version: 4.0  /.*/mpi.so$}, output)
   end
 
   on_cpu "without the C library there is help, and a message for the rest", signatures: false do

@@ -7,22 +7,23 @@ module Curium
     # Looks for each library that Curium may open, where Curium would.
     module Libraries
       DRIVER = "libcuda.so.1"
-      OLDER_LIBZIP = "libzip.so.4"
-      TOOLKIT = "install a newer CUDA 13 toolkit, or set CUDA_HOME to one"
+      TOOLKIT = "install a newer CUDA toolkit, or set CUDA_HOME to one"
       APT = "on Debian and Ubuntu, install"
 
       # Each one's soname, the method that gives its version, what needs it, and the cure.
+      # The toolkit completes a soname that has no number.
       ALL = {
-        "driver" => [DRIVER, :driver_version, "a GPU", "install NVIDIA's driver, version 580 or later"],
-        "NVRTC" => ["libnvrtc.so.13", :nvrtc_version, "a GPU", TOOLKIT],
-        "cuBLAS" => ["libcublas.so.13", :properties, "dot on a GPU", TOOLKIT],
-        "cuSOLVER" => ["libcusolver.so.12", :properties, "Linalg on a GPU", TOOLKIT],
-        "cuFFT" => ["libcufft.so.12", :properties, "FFT on a GPU", TOOLKIT],
-        "cuRAND" => ["libcurand.so.10", :properties, "engines other than Philox", TOOLKIT],
+        "driver" => [DRIVER, :driver_version, "a GPU", "install NVIDIA's driver, version 535 or later"],
+        "NVRTC" => ["libnvrtc.so", :nvrtc_version, "a GPU", TOOLKIT],
+        "cuBLAS" => ["libcublas.so", :properties, "dot on a GPU", TOOLKIT],
+        "cuSOLVER" => ["libcusolver.so", :properties, "Linalg on a GPU", TOOLKIT],
+        "cuFFT" => ["libcufft.so", :properties, "FFT on a GPU", TOOLKIT],
+        "cuRAND" => ["libcurand.so", :properties, "engines other than Philox", TOOLKIT],
         "cuDNN" => ["libcudnn.so.9", :cudnn_version, "faster convolution and attention", "install cuDNN 9"],
-        "cuSPARSE" => ["libcusparse.so.12", :properties, "raw calls of it", TOOLKIT],
-        "CUPTI" => ["libcupti.so.13", :packed_version, "a profile of other code's kernels", TOOLKIT],
-        "NCCL" => ["libnccl.so.2", :packed_version, "raw calls of it", "install NVIDIA's package libnccl2"],
+        "cuSPARSE" => ["libcusparse.so", :properties, "Sparse and Linalg on a GPU", TOOLKIT],
+        "CUPTI" => ["libcupti.so", :packed_version, "a profile of other code's kernels", TOOLKIT],
+        "NCCL" => ["libnccl.so.2", :packed_version, "Distributed on GPUs", "install NVIDIA's package libnccl2"],
+        "MPI" => ["libmpi.so.40", :mpi_version, "Distributed", "#{APT} openmpi-bin or mpich"],
         "OpenBLAS" => ["libopenblas.so.0", :openblas_version, "CPU dot and Linalg", "#{APT} libopenblas0-pthread"],
         "FFTW" => ["libfftw3.so.3", :fftw_version, "FFT on the CPU", "#{APT} libfftw3-double3"],
         "FFTW single" => ["libfftw3f.so.3", :fftw_version, "FFT on the CPU", "#{APT} libfftw3-single3"],
@@ -30,7 +31,12 @@ module Curium
         "OpenCL" => ["libOpenCL.so.1", :opencl_platforms, "OpenCL programs", "#{APT} ocl-icd-libopencl1"]
       }.freeze
 
+      # What serves as well.
+      ALTERNATIVES = { "libzip" => %w[libzip.so.4 libzip.so.5], "MPI" => %w[libmpi.so.40 libmpich.so.12 libmpi.so.12] }
+                     .freeze
+
       APART = %w[cuDNN NCCL].freeze
+      MPI_TEXT_BYTES = 8192
       PLATFORM_NAME = 0x0902
       MOST_PLATFORMS = 16
 
@@ -51,13 +57,15 @@ module Curium
         end
 
         def fault_of(soname, problem)
-          is_absent = problem.match?(/#{soname}( was not found|: cannot open shared object file)/)
-          is_absent ? "missing (#{soname})" : "unusable (#{problem[/.*/]})"
+          absent = problem[/#{Regexp.escape(soname)}[.\d]*(?= was not found|: cannot open shared object file)/]
+          absent ? "missing (#{absent})" : "unusable (#{problem[/.*/]})"
         end
 
         # NCCL and cuDNN may be installed apart from the toolkit.
         def path_of(name, soname, cure)
-          return OLDER_LIBZIP if name == "libzip" && opens?(OLDER_LIBZIP)
+          chosen = ENV.fetch("CURIUM_MPI_LIBRARY", "")
+          return chosen if name == "MPI" && !chosen.empty?
+          return ALTERNATIVES[name].find { opens?(_1) } || soname if ALTERNATIVES.key?(name)
           return soname unless cure == TOOLKIT || APART.include?(name)
 
           Values.take_string(Call.open { |call| call.pointer(:curium_toolkit_library, soname) })
@@ -86,12 +94,19 @@ module Curium
           Array.new(3) { |part| library.result(:int) { ["#{name.downcase}GetProperty", part, _1] } }.join(".")
         end
 
+        # CUDA 12's CUPTI gives only the number of its interface.
         def packed_version(library, name)
-          library.result(:int) { ["#{name.downcase}GetVersion", _1] }&.then { dotted(_1) }
+          library.result(:int) { ["#{name.downcase}GetVersion", _1] }&.then { _1 < 10_000 ? "API #{_1}" : dotted(_1) }
         end
 
         def cudnn_version(library, _name) = dotted(library.call("cudnnGetVersion", returns: :size_t))
         def dotted(number) = [number / 10_000, number / 100 % 100, number % 100].join(".")
+
+        # It may be asked before MPI is started.
+        def mpi_version(library, _name)
+          text = FFI::MemoryPointer.new(MPI_TEXT_BYTES)
+          library.result(:int) { ["MPI_Get_library_version", text, _1] } && text.read_string[/[^,\n]*/].split.join(" ")
+        end
 
         def openblas_version(library, _name) = library.call("openblas_get_config", returns: :string)[/[\d.]+/]
 
