@@ -95,7 +95,7 @@ is_cached() {
 }
 
 has_cuda() {
-  grep -qF /cub_sort.cu "$build_dir/compile_commands.json"
+  grep -qF /prebuilt_images.cpp "$build_dir/compile_commands.json"
 }
 
 # Shows ninja's count of steps: on one line of a terminal, or else a line every 15 seconds. Errors come at the end.

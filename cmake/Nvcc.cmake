@@ -15,4 +15,9 @@ set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 if(NOT DEFINED CMAKE_CUDA_COMPILER_LAUNCHER)
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
 endif()
-enable_language(CUDA)
+
+# CUB needs the CUDA runtime, and a toolkit has that for its own processor alone.
+if(NOT CMAKE_CROSSCOMPILING)
+  enable_language(CUDA)
+  set(CURIUM_HAS_CUB ON)
+endif()

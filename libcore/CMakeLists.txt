@@ -12,6 +12,12 @@ else()
   list(FILTER sources EXCLUDE REGEX "/backend/cuda/")
 endif()
 
+if(CURIUM_HAS_CUB)
+  list(FILTER sources EXCLUDE REGEX "/backend/cuda/no_cub\\.cpp$")
+else()
+  list(FILTER sources EXCLUDE REGEX "\\.cu$")
+endif()
+
 if(CURIUM_HAS_CUDA AND CURIUM_CUDNN_INCLUDE_DIR)
   list(FILTER sources EXCLUDE REGEX "/backend/cuda/no_cudnn\\.cpp$")
   target_include_directories(curium_internal SYSTEM INTERFACE ${CURIUM_CUDNN_INCLUDE_DIR})

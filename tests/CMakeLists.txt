@@ -68,7 +68,7 @@ target_compile_options(capi_tests PRIVATE -O0)
 add_custom_target(curium_tests DEPENDS core_tests capi_tests c99_test)
 
 # The Ruby tests run it.
-if(CURIUM_HAS_CUDA)
+if(CURIUM_HAS_CUB)
   add_subdirectory(../examples/own_kernel own_kernel)
   set_target_properties(own_kernel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(curium_tests own_kernel)

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "fileutils"
+require "open3"
 require "rubygems/package"
 require "tmpdir"
 
@@ -10,12 +11,18 @@ module PlatformGem
   SOURCES = File.join(ROOT, "ruby-ffi")
   LIBRARY = "lib/curium/libcurium.so"
 
+  PROCESSORS = { 62 => "x86_64", 183 => "aarch64" }.freeze # by their numbers in an ELF header
+  OLDEST_GLIBC = Gem::Version.new("2.28")
+  GLIBC = /\A(ld-linux-[\w-]+|lib(c|dl|m|mvec|pthread|rt))\.so\.\d+\z/
+
   class << self
     # @param library [String] the path of libcurium.so
+    # @param portable [Boolean] whether to refuse a library that needs more than glibc 2.28
     # @return [String] the path of the gem, in +folder+
-    def build(library, folder)
+    def build(library, folder, portable: false)
+      check_portable(library) if portable
       spec = Gem::Specification.load(File.join(SOURCES, "curium.gemspec")).dup
-      spec.platform = "#{Gem::Platform.local.cpu}-linux"
+      spec.platform = platform_of(library, portable)
       spec.files = spec.files - spec.extensions
       spec.extensions = []
       path = File.expand_path(spec.file_name, folder)
@@ -30,6 +37,23 @@ module PlatformGem
 
     private
 
+    # The "gnu" keeps the gem off musl. RubyGems before 3.3.22 drops it from a String, and then cannot install such a
+    # gem from the current folder. So a gem for a machine with that RubyGems goes without.
+    def platform_of(library, portable)
+      parts = [PROCESSORS.fetch(File.binread(library, 2, 18).unpack1("S<")), "linux", "gnu"]
+      Gem::Platform.new(portable ? parts : parts.join("-"))
+    end
+
+    def check_portable(library)
+      text, status = Open3.capture2("readelf", "--wide", "--dynamic", "--version-info", library)
+      raise "readelf cannot read #{library}" unless status.success?
+
+      needs = [*text.scan(/\((?:NEEDED|RPATH|RUNPATH)\).*\[(.*)\]/).flatten.grep_v(GLIBC),
+               *text.scan(/Name: GLIBC_([\d.]+)/).flatten.uniq.select { Gem::Version.new(_1) > OLDEST_GLIBC }
+                    .map { "glibc #{_1}" }]
+      raise "#{library} is not portable: it needs #{needs.join(', ')}" if needs.any?
+    end
+
     # Copies the gem's files to one folder, and gives their names.
     def gather(files, library, stage)
       origins = files.to_h { [_1, File.join(SOURCES, _1)] }.merge(LIBRARY => library)
@@ -38,7 +62,7 @@ module PlatformGem
         FileUtils.mkdir_p(File.dirname(File.join(stage, name)))
         FileUtils.install(origin, File.join(stage, name), mode: File.executable?(origin) ? 0o755 : 0o644)
       end
-      system("strip", File.join(stage, LIBRARY), exception: true)
+      system(ENV.fetch("STRIP", "strip"), File.join(stage, LIBRARY), exception: true)
       origins.keys
     end
   end

@@ -1,6 +1,7 @@
 #include "profiler/recording.hpp"
 
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -40,7 +41,7 @@ Place& place() {
 std::unique_lock<std::mutex> lock() { return std::unique_lock(place().mutex); }
 
 std::int64_t this_thread() {
-  thread_local const std::int64_t number = gettid();
+  thread_local const std::int64_t number = syscall(SYS_gettid);
   return number;
 }
 

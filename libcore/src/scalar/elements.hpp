@@ -86,8 +86,15 @@ inline Half to_half(double x) {
 
 inline u32 bits_of(float x) { return __builtin_bit_cast(u32, x); }
 inline float float_from(u32 bits) { return __builtin_bit_cast(float, bits); }
-inline float widen(Half x) { return __builtin_bit_cast(_Float16, x); }
-inline Half to_half(float x) { return __builtin_bit_cast(Half, static_cast<_Float16>(x)); }
+
+#ifdef __aarch64__
+using HostHalf = __fp16;  // g++ 12 has no _Float16 there
+#else
+using HostHalf = _Float16;
+#endif
+
+inline float widen(Half x) { return __builtin_bit_cast(HostHalf, x); }
+inline Half to_half(float x) { return __builtin_bit_cast(Half, static_cast<HostHalf>(x)); }
 
 #endif
 

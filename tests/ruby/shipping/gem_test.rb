@@ -11,6 +11,7 @@ require_relative "../../../tools/platform_gem"
 class GemTest < CuriumTest
   include BuiltTree
 
+  CPU = Gem::Platform.local.cpu
   GEM = ["-rrubygems/gem_runner", "-e", "Gem::GemRunner.new.run(ARGV)", "--"].freeze
   BUNDLE = ["-rbundler", "-rbundler/cli", "-e", "Bundler::CLI.start(ARGV)", "--"].freeze
   LOADED = 'at_exit { puts Curium.device, File.read("/proc/self/maps").scan(%r{/.*/libcurium.*}).uniq }'
@@ -29,12 +30,29 @@ class GemTest < CuriumTest
     package.extract_files(@home)
     needed = run!("readelf", "--dynamic", "#{@home}/lib/curium/libcurium.so").scan(/NEEDED.*\[(.*)\]/).flatten
 
-    assert_equal "#{@folder}/a folder/curium-#{VERSION}-#{Gem::Platform.local.cpu}-linux.gem", path
+    assert_equal "#{@folder}/a folder/curium-#{VERSION}-#{Gem::Platform.new("#{CPU}-linux-gnu")}.gem", path
     assert_operator File.size(path), :<, 25_000_000
     assert_equal [[], ["ffi"]], [package.spec.extensions, package.spec.dependencies.map(&:name)]
     assert_empty [*Dir.glob("lib/**/*.*", base: "#{ROOT}/ruby-ffi"), "LICENSE"] - package.contents
     assert_includes needed, "libc.so.6"
     assert_empty needed.grep_v(RUNTIME)
+  end
+
+  test "a portable gem has a tag that keeps it off musl", signatures: false do
+    run!("cc", "-shared", "-fPIC", "-xc", "-", "-o", "#{@folder}/plain.so", stdin_data: "int f(void) { return 1; }")
+    path = PlatformGem.build("#{@folder}/plain.so", @folder, portable: true)
+
+    assert_equal "#{@folder}/curium-#{VERSION}-#{CPU}-linux-gnu.gem", path
+    assert_equal "#{CPU}-linux-gnu", Gem::Package.new(path).spec.original_platform
+  end
+
+  test "a portable gem is refused a library that needs libstdc++ or a later glibc", signatures: false do
+    source = "#include <string>\n#include <unistd.h>\nstd::string name() { return std::string(gettid(), 'x'); }"
+    run!("g++", "-shared", "-fPIC", "-xc++", "-", "-o", "#{@folder}/new.so", stdin_data: source)
+    error = assert_raises(RuntimeError) { PlatformGem.build("#{@folder}/new.so", @folder, portable: true) }
+
+    assert_match(/is not portable: it needs libstdc\+\+.so.6, .*glibc 2.30/, error.message)
+    assert_empty Dir.glob("#{@folder}/*.gem")
   end
 
   on_each_device "with nothing on PATH, the platform gem installs and runs the README's example", signatures: false do
@@ -43,7 +61,7 @@ class GemTest < CuriumTest
     device, library = as_user("-e", LOADED, "-e", "load #{readme_example.dump}", PATH: "").lines(chomp: true).last(2)
 
     assert_equal Curium.device.to_s, device
-    assert_match %r{\A#{@home}/gems/curium-.*-linux/lib/curium/libcurium.so\z}, library
+    assert_match %r{\A#{@home}/gems/curium-.*-linux(-gnu)?/lib/curium/libcurium.so\z}, library
     assert_equal "curium #{VERSION}\n", as_user("#{@home}/bin/curium", "--version", PATH: "")
   end
 

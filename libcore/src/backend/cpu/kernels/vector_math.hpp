@@ -13,30 +13,21 @@
   extern "C" [[gnu::simd("notinbranch")]] double name(double, double) noexcept; \
   extern "C" [[gnu::simd("notinbranch")]] float name##f(float, float) noexcept;
 
-CURIUM_VECTOR_UNARY(acos)
-CURIUM_VECTOR_UNARY(acosh)
-CURIUM_VECTOR_UNARY(asin)
-CURIUM_VECTOR_UNARY(asinh)
-CURIUM_VECTOR_UNARY(atan)
-CURIUM_VECTOR_UNARY(atanh)
-CURIUM_VECTOR_UNARY(cbrt)
+/// Those that came with glibc 2.35. For an older one, vector_math.cpp defines them.
+#define CURIUM_RECENT_VECTOR_FUNCTIONS(UNARY, BINARY)                                                           \
+  UNARY(acos)                                                                                                   \
+  UNARY(acosh)                                                                                                  \
+  UNARY(asin)                                                                                                   \
+  UNARY(asinh)                                                                                                  \
+  UNARY(atan) UNARY(atanh) UNARY(cbrt) UNARY(cosh) UNARY(erf) UNARY(erfc) UNARY(exp2) UNARY(expm1) UNARY(log1p) \
+      UNARY(log2) UNARY(sinh) UNARY(tan) UNARY(tanh) BINARY(atan2) BINARY(hypot)
+
 CURIUM_VECTOR_UNARY(cos)
-CURIUM_VECTOR_UNARY(cosh)
-CURIUM_VECTOR_UNARY(erf)
-CURIUM_VECTOR_UNARY(erfc)
 CURIUM_VECTOR_UNARY(exp)
-CURIUM_VECTOR_UNARY(exp2)
-CURIUM_VECTOR_UNARY(expm1)
 CURIUM_VECTOR_UNARY(log)
-CURIUM_VECTOR_UNARY(log1p)
-CURIUM_VECTOR_UNARY(log2)
 CURIUM_VECTOR_UNARY(sin)
-CURIUM_VECTOR_UNARY(sinh)
-CURIUM_VECTOR_UNARY(tan)
-CURIUM_VECTOR_UNARY(tanh)
-CURIUM_VECTOR_BINARY(atan2)
-CURIUM_VECTOR_BINARY(hypot)
 CURIUM_VECTOR_BINARY(pow)
+CURIUM_RECENT_VECTOR_FUNCTIONS(CURIUM_VECTOR_UNARY, CURIUM_VECTOR_BINARY)
 
 #undef CURIUM_VECTOR_BINARY
 #undef CURIUM_VECTOR_UNARY

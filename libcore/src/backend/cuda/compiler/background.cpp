@@ -1,6 +1,7 @@
 #include "backend/cuda/compiler/background.hpp"
 
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -122,7 +123,7 @@ const bool ends_with_main_thread = [] {
   struct AtThreadExit {
     ~AtThreadExit() { Background::end(); }
   };
-  if (gettid() == getpid()) thread_local const AtThreadExit at_exit;
+  if (syscall(SYS_gettid) == getpid()) thread_local const AtThreadExit at_exit;
   return true;
 }();
 
