@@ -53,7 +53,7 @@ file(GLOB capi_sources CONFIGURE_DEPENDS capi/*.cpp)
 curium_keep_what_the_sanitizer_needs(capi_sources)
 add_executable(capi_tests ${capi_sources})
 target_include_directories(capi_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(capi_tests PRIVATE curium_calls curium::capi GTest::gmock_main)
+target_link_libraries(capi_tests PRIVATE curium_calls curium::capi GTest::gmock_main ${CMAKE_DL_LIBS})
 
 # A C program, which holds the header to strict C99.
 add_executable(c99_test capi/c99_test.c)
