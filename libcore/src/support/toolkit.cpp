@@ -63,8 +63,10 @@ struct Toolkit {
   int cuda;  ///< its major version
 };
 
+bool ships_apart(std::string_view package) { return package == "cudnn" || package == "nccl"; }
+
 std::string wheel_of(std::string_view package, int cuda) {
-  const bool has_suffix = cuda == 12 || package == "cudnn" || package == "nccl";
+  const bool has_suffix = cuda == 12 || ships_apart(package);
   if (package == "cuda-cudart") package = "cuda-runtime";
   if (package.starts_with("lib")) package.remove_prefix(3);
   return has_suffix ? message("nvidia-{}-cu{}", package, cuda) : message("nvidia-{}", package);
@@ -142,6 +144,18 @@ const Toolkit& toolkit_for(std::string_view name) {
       search.newest < newest_cuda ? "this NVIDIA driver cannot run CUDA 13, so " : "");
 }
 
+/// cuDNN and NCCL are no part of a toolkit, so the system's packages and pip may put them far from it.
+std::optional<fs::path> folder_with(const Component& component, const std::string& soname,
+                                    const std::vector<fs::path>& own) {
+  const auto has_it = [&](const fs::path& folder) { return is_readable(folder / soname); };
+  if (const auto found = std::ranges::find_if(own, has_it); found != own.end()) return *found;
+  if (!ships_apart(component.package)) return std::nullopt;
+  if (auto folder = loaders_folder(soname)) return folder;
+  const std::vector<fs::path> wheels = wheel_folders(component.package);
+  const auto found = std::ranges::find_if(wheels, has_it);
+  return found != wheels.end() ? std::optional(*found) : std::nullopt;
+}
+
 /// A library, and the path that it was opened by.
 std::pair<SharedLibrary, std::string> locate(std::string_view name) {
   const Toolkit& toolkit = toolkit_for(name);
@@ -149,9 +163,8 @@ std::pair<SharedLibrary, std::string> locate(std::string_view name) {
   const std::string soname = component.soname(toolkit.cuda);
   const std::string cure = cure_for(component, toolkit);
   const std::vector<fs::path> folders = toolkit.folder.with_annexes();
-  const auto found =
-      std::ranges::find_if(folders, [&](const fs::path& folder) { return is_readable(folder / soname); });
-  if (found == folders.end()) fail<DeviceError>("{} was not found; {}", soname, cure);
+  const std::optional<fs::path> found = folder_with(component, soname, folders);
+  if (!found) fail<DeviceError>("{} was not found; {}", soname, cure);
 
   for (const std::string_view linked : component.links) {
     if (!linked.empty()) locate(linked);

@@ -106,6 +106,12 @@ std::vector<ToolkitFolder> usual_toolkit_folders() {
   return folders;
 }
 
+Paths wheel_folders(std::string_view package) {
+  Paths folders = python_package_folders();
+  for (fs::path& folder : folders) folder /= fs::path("nvidia") / package / "lib";
+  return folders;
+}
+
 Paths entries_starting(const fs::path& folder, std::string_view start) {
   Paths found;
   std::error_code error;

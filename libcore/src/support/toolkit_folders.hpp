@@ -34,6 +34,9 @@ std::vector<ToolkitFolder> chosen_toolkit_folders();
 /// The others, in the order in which they are tried.
 std::vector<ToolkitFolder> usual_toolkit_folders();
 
+/// Where pip may have put the libraries of one of NVIDIA's packages, such as "nccl".
+std::vector<std::filesystem::path> wheel_folders(std::string_view package);
+
 /// What a folder has whose name starts so, in descending order of name. A folder that cannot be read has nothing.
 std::vector<std::filesystem::path> entries_starting(const std::filesystem::path& folder, std::string_view start);
 

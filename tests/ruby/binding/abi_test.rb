@@ -23,12 +23,13 @@ class AbiTest < CuriumTest
   test "each constant has the header's number" do
     { ABI: /\A/, Values: /\AVALUE_/, Indices: /\A(INDEX|RANGE)_/ }.each do |name, prefix|
       owner = Curium.const_get(name)
-      numbers = owner.constants.to_h { [_1.to_s, owner.const_get(_1)] }.except("SIZE")
+      numbers = owner.constants.to_h { [_1.to_s, owner.const_get(_1)] }.except("SIZE", "WORDS")
       numbers.select! { |_, value| value.is_a?(Integer) }
 
       refute_empty numbers
       assert_equal numbers, numbered(prefix).slice(*numbers.keys)
     end
+    assert_equal Curium.const_get(:Values)::SIZE, Curium.const_get(:Values)::WORDS * 8
   end
 
   test "counters, reductions, operations and types are in the header's order" do

@@ -88,6 +88,17 @@ class ToolkitSearchTest < MockMachineTestCase
     assert_match(%r{\AROOT/target/.*nccl/lib/libnccl}, found("libnccl.so.2", PYTHONPATH: "ROOT/target").first)
   end
 
+  test "NCCL and cuDNN, which ship apart from the toolkit, are also taken from the loader and from pip" do
+    install("cuda/lib", NVRTC)
+    install("loader", "libnccl.so.2")
+    install("target/nvidia/cudnn/lib", "libcudnn.so.9")
+    install("cuda/lib", "libcublasLt.so.13")
+    settings = { CUDA_HOME: "ROOT/cuda", PYTHONPATH: "ROOT/target" }
+
+    assert_equal ["ROOT/loader/libnccl.so.2"], found("libnccl.so.2", **settings)
+    assert_equal "ROOT/target/nvidia/cudnn/lib/libcudnn.so.9", found("libcudnn.so.9", **settings).first
+  end
+
   test "the real NVRTC compiles from a folder of wheels, with no help from the loader" do
     link_real("venv/#{PACKAGES}", "libnvrtc")
 

@@ -3,12 +3,12 @@
 #include <array>
 
 #include "curium/elementwise.hpp"
+#include "curium/error.hpp"
 #include "curium/functions.hpp"
 #include "curium/shaping.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/svd.hpp"
 #include "ops/shape/composing.hpp"
-#include "curium/error.hpp"
 
 namespace curium::detail {
 namespace {

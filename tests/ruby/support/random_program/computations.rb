@@ -69,7 +69,9 @@ class RandomProgram
     end
 
     def function
-      with_array(@portable ? :< : :square) { |name, _| compute("NMath.#{@portable ? :sqrt : pick(FUNCTIONS)}(#{name})") }
+      with_array(@portable ? :< : :square) do |name, _|
+        compute("NMath.#{@portable ? :sqrt : pick(FUNCTIONS)}(#{name})")
+      end
     end
 
     def choose
