@@ -67,7 +67,7 @@ class CollectivesTest < RankTestCase
     world.all_reduce(arrays)
     counts = nil
     profile = Curium.profile { counts = growth { world.all_reduce(arrays) } }
-    transfers = profile.to_h[:kernels].select { _1[:name].start_with?("all_reduce") }.sum { _1[:calls] }
+    transfers = profile.to_h[:kernels].select { _1[:name].include?("all_reduce") }.sum { _1[:calls] }
 
     assert_equal [0, ranks > 1 ? 1 : 0], [counts[:waits], transfers]
   end
