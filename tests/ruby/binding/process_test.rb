@@ -5,6 +5,16 @@ require_relative "../support/slow_work"
 
 # Loading, garbage collection and exit.
 class ProcessTest < CuriumTest
+  # The last line makes the process sleep in a C exit handler, as a rank does that waits for the others.
+  test "an exit may outlast the threads that Ruby keeps", signatures: false do
+    assert_equal "2.0\n", output_of(<<~RUBY)
+      Thread.new { p Curium::DFloat[1, 1].sum }.join
+      libc = FFI::DynamicLibrary.open(nil, 0)
+      FFI::Function.new(:int, %i[pointer long pointer], libc.find_function("__cxa_atexit"))
+                   .call(libc.find_function("sleep"), 4, nil)
+    RUBY
+  end
+
   on_cpu "verbose mode has nothing to warn of", signatures: false do
     assert_equal "3.0", output_of("print DFloat[1, 2].sum", "RUBYOPT" => "-w")
   end

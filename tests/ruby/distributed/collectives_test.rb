@@ -67,9 +67,10 @@ class CollectivesTest < RankTestCase
     world.all_reduce(arrays)
     counts = nil
     profile = Curium.profile { counts = growth { world.all_reduce(arrays) } }
-    transfers = profile.to_h[:kernels].select { _1[:name].include?("all_reduce") }.sum { _1[:calls] }
+    # NCCL's kernel has its own name, and the operation as its detail.
+    rows = profile.to_h[:kernels].select { (_1[:detail] || _1[:name]).start_with?("all_reduce") }
 
-    assert_equal [0, ranks > 1 ? 1 : 0], [counts[:waits], transfers]
+    assert_equal [0, ranks > 1 ? 1 : 0], [counts[:waits], rows.sum { _1[:calls] }]
   end
 
   on_each_rank "a compiled function communicates at each replay, even for a result that it drops", signatures: false do
