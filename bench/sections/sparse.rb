@@ -52,6 +52,8 @@ products, programs = Contest.open("sparse", [LIBRARY]) do |contest|
   ratios = Settings.chosen(CASES).map do |name, settings|
     is_quick = ON_GPU && settings[:kind] == "product"
     schedule = is_quick ? { turns: 3, runs: 5, repeats: 10 } : { turns: 1, runs: 3, warm_ups: 1 }
+    # The first results land on new pages, which cost as much as this product does.
+    schedule.update(runs: 9, warm_ups: 40) if !ON_GPU && name.start_with?("grid_vector")
     times = contest.race(name, { side: SIDE, edges: EDGES, **settings }, **schedule, &work_for(**settings))
     own, theirs = times.values.map { _1.median * 1e3 }
     [name, theirs && (own / theirs)].tap { table.add(name, own, theirs, _1.last) }

@@ -20,7 +20,7 @@ class SeveralGpusTest < MockMachineTestCase
   test "an array goes straight from one GPU to another, in the order of both" do
     link_real("loader", "libnvrtc")
     File.write(source = "#{@root}/peer.c", PEER_CALLS)
-    install_succeeding("libcuda.so.1", "driver", "#{MOCKS}/driver.c", source)
+    install_succeeding("libcuda.so.1", "driver", "-DRELEASE=13000", "#{MOCKS}/driver.c", source)
     output = on_machine(<<~RUBY, MOCK_ARCHITECTURE: "90 90")
       first = Int32[1, 2, 3].to("cuda:0")
       copies = Array.new(2) { first.to("cuda:1") }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <span>
 
 #include "backend/cpu/runtime/share_out.hpp"
@@ -41,11 +42,37 @@ class RowProducts {
            starts.begin();
   }
 
-  void multiply(std::int64_t first, std::int64_t end) const {
-    if (width_ == 1) {
-      for (std::int64_t row = first; row < end; ++row) multiply_tile<1>(row, 0, 1);
-      return;
+  /// Whether some row repeats the one before it a little further on, as a stencil's do. The processor then prefetches.
+  bool is_banded(std::int64_t first, std::int64_t end) const {
+    constexpr std::int64_t samples = 4;
+    constexpr std::int64_t near = 16;
+    for (std::int64_t row = first; row + 1 < end; row += divide_up(end - first, samples)) {
+      const std::int64_t length = offsets_[row + 1] - offsets_[row];
+      if (length == 0 || offsets_[row + 2] - offsets_[row + 1] != length) continue;
+      if (std::abs(indices_[offsets_[row + 2] - 1] - indices_[offsets_[row + 1] - 1]) <= near) return true;
     }
+    return false;
+  }
+
+  /// Inlined, or on members, its few short loops lose their registers to the stack.
+  template <int Ahead>
+  [[gnu::noinline]] void multiply_vector(std::int64_t first, std::int64_t end) const {
+    const T* const values = values_;
+    const T* const factor = factor_;
+    const Index* const indices = indices_;
+    const std::int64_t last_ahead = offsets_[rows_] - Ahead;
+    for (std::int64_t row = first, entry = offsets_[first]; row < end; ++row) {
+      Sum sum{};
+      for (const std::int64_t next = offsets_[row + 1]; entry < next; ++entry) {
+        if (Ahead > 0 && entry < last_ahead) __builtin_prefetch(factor + indices[entry + Ahead]);
+        scalar::add_product(sum, values[entry], factor[indices[entry]]);
+      }
+      result_[row] = scalar::convert<T>(sum);
+    }
+  }
+
+  void multiply(std::int64_t first, std::int64_t end) const {
+    if (width_ == 1) return is_banded(first, end) ? multiply_vector<0>(first, end) : multiply_vector<64>(first, end);
     for (std::int64_t row = first; row < end; ++row) {
       std::int64_t column = 0;
       for (; column + 16 <= width_; column += 16) multiply_tile<16>(row, column, width_);
