@@ -80,7 +80,7 @@ configure() {
 
   if ! ninja -C "$build_dir" -t query all &>/dev/null || ! is_cached "CMAKE_HOME_DIRECTORY:INTERNAL=$root" ||
     [[ -e $stamp && $(<"$stamp") != "$toolkits" ]]; then
-    say "building in $build_dir, which takes about two minutes on two cores"
+    say "building in $build_dir, which takes a few minutes on two cores"
     rm -f "$build_dir/build.ninja" "$stamp"
     quietly cmake -S "$root" --preset release --fresh "-DCURIUM_CUDA_ARCHITECTURES=${for_this_machine:+$(local_architectures)}"
   fi
