@@ -72,6 +72,13 @@ class BadInputTest < CuriumTest
     end
   end
 
+  on_each_device "a complex index is refused", signatures: false do
+    [SComplex, DComplex].each do |type|
+      assert_error(TypeError, /an index cannot be complex/) { DFloat[1, 2].at(type[1e9]) }
+      assert_error(TypeError, /an index cannot be complex/) { DFloat[1, 2][type[1e9]] }
+    end
+  end
+
   on_cpu "an error names the argument that is wrong", signatures: false do
     a = DFloat.ones(2, 2)
     {

@@ -5,6 +5,7 @@
 #include "array/view.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
+#include "curium/error.hpp"
 #include "curium/reductions.hpp"
 #include "ops/reduce/deferred_checks.hpp"
 
@@ -89,6 +90,7 @@ std::optional<Bounds> establish(const Array& array, Question question, auto hold
 }  // namespace
 
 std::optional<Bounds> bounds_within(const Array& array, const Bounds& allowed) {
+  if (is_complex(array.dtype())) throw TypeError("an index cannot be complex");
   if (array.size() == 0) return allowed;
   return establish(array, Question::Range, [&](const Bounds& bounds) { return bounds.lies_within(allowed); });
 }
