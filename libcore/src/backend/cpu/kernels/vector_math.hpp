@@ -14,13 +14,15 @@
   extern "C" [[gnu::simd("notinbranch")]] float name##f(float, float) noexcept;
 
 /// Those that came with glibc 2.35. For an older one, vector_math.cpp defines them.
-#define CURIUM_RECENT_VECTOR_FUNCTIONS(UNARY, BINARY)                                                           \
-  UNARY(acos)                                                                                                   \
-  UNARY(acosh)                                                                                                  \
-  UNARY(asin)                                                                                                   \
-  UNARY(asinh)                                                                                                  \
-  UNARY(atan) UNARY(atanh) UNARY(cbrt) UNARY(cosh) UNARY(erf) UNARY(erfc) UNARY(exp2) UNARY(expm1) UNARY(log1p) \
-      UNARY(log2) UNARY(sinh) UNARY(tan) UNARY(tanh) BINARY(atan2) BINARY(hypot)
+#define CURIUM_RECENT_VECTOR_FUNCTIONS(UNARY, BINARY)                                                          \
+  UNARY(acos)                                                                                                  \
+  UNARY(acosh)                                                                                                 \
+  UNARY(asin)                                                                                                  \
+  UNARY(asinh)                                                                                                 \
+  UNARY(atan)                                                                                                  \
+  UNARY(atanh)                                                                                                 \
+  UNARY(cbrt) UNARY(cosh) UNARY(erf) UNARY(erfc) UNARY(exp2) UNARY(expm1) UNARY(log1p) UNARY(log2) UNARY(sinh) \
+      UNARY(tan) UNARY(tanh) BINARY(atan2) BINARY(hypot)
 
 CURIUM_VECTOR_UNARY(cos)
 CURIUM_VECTOR_UNARY(exp)
