@@ -13,16 +13,13 @@
   extern "C" [[gnu::simd("notinbranch")]] double name(double, double) noexcept; \
   extern "C" [[gnu::simd("notinbranch")]] float name##f(float, float) noexcept;
 
+// clang-format off
 /// Those that came with glibc 2.35. For an older one, vector_math.cpp defines them.
-#define CURIUM_RECENT_VECTOR_FUNCTIONS(UNARY, BINARY)                                                          \
-  UNARY(acos)                                                                                                  \
-  UNARY(acosh)                                                                                                 \
-  UNARY(asin)                                                                                                  \
-  UNARY(asinh)                                                                                                 \
-  UNARY(atan)                                                                                                  \
-  UNARY(atanh)                                                                                                 \
-  UNARY(cbrt) UNARY(cosh) UNARY(erf) UNARY(erfc) UNARY(exp2) UNARY(expm1) UNARY(log1p) UNARY(log2) UNARY(sinh) \
-      UNARY(tan) UNARY(tanh) BINARY(atan2) BINARY(hypot)
+#define CURIUM_RECENT_VECTOR_FUNCTIONS(UNARY, BINARY)                                                  \
+  UNARY(acos) UNARY(acosh) UNARY(asin) UNARY(asinh) UNARY(atan) UNARY(atanh) UNARY(cbrt) UNARY(cosh)   \
+  UNARY(erf) UNARY(erfc) UNARY(exp2) UNARY(expm1) UNARY(log1p) UNARY(log2) UNARY(sinh) UNARY(tan)      \
+  UNARY(tanh) BINARY(atan2) BINARY(hypot)
+// clang-format on
 
 CURIUM_VECTOR_UNARY(cos)
 CURIUM_VECTOR_UNARY(exp)
