@@ -65,6 +65,20 @@ class ParallelTest < KernelTestCase
     end
   end
 
+  on_each_device "a write to a view that repeats an element is refused, and changes nothing", signatures: false do
+    counts = Int32.zeros(3)
+    count = ->(view) { Curium.parallel(2) { view.atomic_add(_1, 1) } }
+    compiled = Curium.compile { |bins| count.call(counts[bins]) }
+
+    assert_error(ArgumentError, /repeats an element/) { count.call(counts[[2, 0, 2]]) }
+    count.call(counts[[2, 0]])
+
+    assert_equal [1, 0, 1], counts.to_a
+    compiled.call(Int32[1, 0])
+    assert_error(ArgumentError, /repeats an element/) { compiled.call(Int32[1, 1]).then { Curium.synchronize } }
+    assert_equal [2, 1, 1], counts.to_a
+  end
+
   on_each_device "a bad index touches no memory, and raises with the index and the line" do
     whole = Int32.zeros(3, 8)
     inner = whole[1..1, 2..5]

@@ -5,6 +5,10 @@
 #include "array/call.hpp"
 #include "array/tape.hpp"
 #include "array/writing.hpp"
+#include "curium/elementwise.hpp"
+#include "curium/reductions.hpp"
+#include "curium/shaping.hpp"
+#include "curium/sorting.hpp"
 #include "device/caller.hpp"
 #include "device/long_pass.hpp"
 #include "graph/engine_guard.hpp"
@@ -12,6 +16,7 @@
 #include "ops/custom/snippet_call.hpp"
 #include "ops/elementwise/traced_operands.hpp"
 #include "ops/index/assignment.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 #include "runtime/recording/alarms.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
@@ -101,6 +106,17 @@ class InterruptiblePass final : public PassOwner {
   PassOwner* outer_ = std::exchange(pass_state().owner, this);
 };
 
+/// A view through an index array is copied in and back, so one repeat of an element would undo a write to another.
+void refuse_repeats(std::string_view name, const Array& written) {
+  if (!written.impl().offsets || !written.may_repeat() || written.size() < 2) return;
+  const Array places = sort(flatten(array_of(stored_copy(offsets_of(written)))));
+  const Array repeats = places[{Range{1, places.size() - 1}}] == places[{Range{0, places.size() - 2}}];
+  const std::string cause =
+      message("{}: it writes to a view that repeats an element; index the whole array in the block instead", name);
+  if (is_tracing()) return check_in_replay(repeats, {ErrorKind::Argument, cause, ""});
+  if (any_of(repeats).item<bool>()) throw ArgumentError(cause);
+}
+
 }  // namespace
 
 ScalarKernel::ScalarKernel(ScalarCode code) {
@@ -157,6 +173,9 @@ void ScalarKernel::for_each_index(const Dims& shape, std::span<const Operand> ar
 
   Engine& engine = given.first != nullptr ? engine_of(*given.first) : Engine::of(device);
   const EngineGuard guard(engine);
+  for (std::size_t index = 0; index < given.memories.size(); ++index) {
+    if (routine.is_written[index]) refuse_repeats(routine.name, *given.memories[index].array());
+  }
   RecycledVector<NodeView> operands;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (routine.type_of(static_cast<int>(axis)) != DType::Int64) fail<TypeError>("{}: an index is Int64", routine.name);
