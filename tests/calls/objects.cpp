@@ -130,6 +130,7 @@ curium_handle Objects::make_array(Object object) {
     case Doubled: return applied(CURIUM_OP_MULTIPLY, {operand(all[Vector]), whole(2)});
     case Middle: return indexed(all[Vector], {CURIUM_INDEX_RANGE, 0, 1, 4, 1, 0});
     case Picked: return indexed(all[Vector], {CURIUM_INDEX_ARRAY, 0, 0, 0, 0, all[Positions]});
+    case Permuted: return indexed(all[Vector], {CURIUM_INDEX_ARRAY, 0, 0, 0, 0, all[Pivots]});
     case Matrix: return doubles(device_, {4, 4}, {9, 1, 2, 0, 1, 7, 1, 3, 2, 1, 8, 1, 0, 3, 1, 6});
     case Transposed: return from(curium_array_transpose, all[Matrix], nullptr, 0);
     case Totals: return from(curium_reduce, CURIUM_REDUCE_SUM, all[Matrix], &one, 1, CURIUM_KEEPDIMS);

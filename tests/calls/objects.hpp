@@ -14,6 +14,7 @@ enum class Object : std::uint8_t {
   Doubled,     ///< pending on Vector
   Middle,      ///< a view of 4 of Vector's
   Picked,      ///< a view of Vector through Positions
+  Permuted,    ///< a view of Vector through Pivots, which repeats no element
   Matrix,      ///< 4 by 4, symmetric and positive definite
   Transposed,  ///< a view of Matrix
   Totals,      ///< pending sums of Matrix's rows
