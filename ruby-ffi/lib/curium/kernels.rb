@@ -10,6 +10,7 @@ module Curium
     # By its message, the class of each failure of a kernel that the library has no status for.
     ERRORS = {} # rubocop:disable Style/MutableConstant -- it grows with the lines that are compiled
 
+    autoload :Mapping, "#{__dir__}/kernels/mapping"
     autoload :Variant, "#{__dir__}/kernels/variant"
 
     class << self
@@ -17,12 +18,7 @@ module Curium
       def map(array, block)
         return if array.size < LEAST_MAPPED_SIZE || Compiling.active? || !RubyVM::InstructionSequence.of(block)
 
-        objects = [block, array]
-        variant = Variant.find(Variant.list_for(block), :map, objects)
-        return if variant.refusal || objects.grep(NArray).any? { _1.device != array.device }
-
-        results = variant.launcher.call(objects)
-        results.is_a?(Array) ? completed(*results, array, block) : results
+        Mapping.new(array, block).result
       end
 
       def check_block(name, block)
@@ -40,18 +36,6 @@ module Curium
         return if count.between?(least, most) || kinds.include?(:rest)
 
         raise ArgumentError, "#{name}: the block takes #{most} arguments, not #{count}"
-      end
-
-      private
-
-      # The block has no side effects, so Ruby need run it only where the kernel has failed.
-      def completed(result, failures, array, block)
-        return result unless failures.any?
-
-        positions = failures.where
-        values = array.take(positions).each.map(&block)
-        result[positions] = Nested.from_elements(values, [values.size], array.__send__(:element_type), array.device)
-        result
       end
     end
   end

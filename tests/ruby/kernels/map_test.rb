@@ -41,6 +41,39 @@ class KernelMapTest < KernelTestCase
     assert_array Int64, [1] * SIZE, Int64.new(SIZE).fill(3).map { (2**-1) * _1 }
   end
 
+  kernel_test "an element that raises ends it, although a later one would loop for ever" do
+    block = proc do |n|
+      count = 10 / (n - 3)
+      count += 1 while count < 9000 && n < 3
+      loop { count += 1 } if n == 5
+      count
+    end
+
+    assert_raises(ZeroDivisionError) { Int64.new(SIZE).seq.map(&block) }
+  end
+
+  kernel_test "long loops run as a kernel to their end, beside elements that Ruby runs" do
+    lengths = Int64.zeros(SIZE).tap { _1[[1, 4, SIZE - 1]] = [5000, 70_000, 4096] }
+    lengths[[0, 2, 9]] = [-1, -2, -3]
+    array = lengths.reshape(2, SIZE / 2).transpose
+    block = proc { |n| n < 0 || n == 5000 ? ((0..n).count + (n << 70)) >> 69 : (1..n).sum { _1 % 3 } }
+
+    assert_equal in_ruby(array, block), array.map(&block)
+    assert_operator allocations { array.map(&block) }, :<, 2000
+  end
+
+  kernel_test "a frozen Array is read, and a write to it raises" do
+    array = Int32.new(SIZE).seq % 2
+
+    assert_equal [7, 9], array.map { [7, 9].freeze[_1] }[0..1].to_a
+    assert_equal [0, 1], array.map { |x| [7, 9].freeze.dup.tap { _1[0] = x }.first }[0..1].to_a
+    [proc { |x| [7, 9].freeze.tap { _1[0] = x }.first }, proc { |x| [x, 9].freeze.clone.fill(0).first },
+     proc { |x| (x == 0 ? [x, 1] : [x, 2].freeze).sort!.first },
+     proc { |x| [x].tap { |list| 2.times { list.fill(1).freeze } }.first }].each do |block|
+      assert_raises(FrozenError) { array.map(&block) }
+    end
+  end
+
   kernel_test "the last bits of a maths function change no Integer and no comparison" do
     array = Int64.new(SIZE).seq(1)
     [proc { Math.log(_1, 10).floor }, proc { Math.exp(Math.log(_1)) }, proc { (_1**(1.0 / 3)).ceil },

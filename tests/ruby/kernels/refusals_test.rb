@@ -52,4 +52,16 @@ class KernelRefusalsTest < KernelTestCase
 
     assert_match(/cannot have Float#abs, which -e defines7.0\z/, output_of(program))
   end
+
+  test "map heeds a method of Ruby's that is redefined after the block has run" do
+    program = <<~RUBY
+      $VERBOSE = nil
+      largest = -> { DFloat.ones(20_000).map { _1.abs + Math.sqrt(_1) + Integer.sqrt(4) }.max }
+      changes = [-> {}, -> { def Integer.sqrt(_) = 10 }, -> { def Math.sqrt(_) = 100 },
+                 -> { Float.prepend(Module.new { def abs = 1000 }) }]
+      print(changes.map { _1.call.then { largest.call } })
+    RUBY
+
+    assert_equal "[4.0, 12.0, 111.0, 1110.0]", output_of(program)
+  end
 end

@@ -20,7 +20,7 @@ module Curium
       ALIASES = {
         modulo: :%, magnitude: :abs, to_int: :to_i, next: :succ, imaginary: :imag, conjugate: :conj, angle: :arg,
         phase: :arg, rectangular: :rect, length: :size, inject: :reduce, collect: :map, detect: :find,
-        find_index: :index, member?: :include?, kind_of?: :is_a?, yield_self: :then, clone: :dup, rank: :ndim
+        find_index: :index, member?: :include?, kind_of?: :is_a?, yield_self: :then, rank: :ndim
       }.freeze
 
       MODULES = Dir.glob("*.rb", base: FOLDER).each_with_object({}) do |file, modules|

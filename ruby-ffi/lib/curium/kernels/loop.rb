@@ -56,6 +56,7 @@ module Curium
         @merge = Merge.new(@flow, @builder.blocks.size)
         MAX_ROUNDS.times.reduce(entry.slots) do |slots, _|
           head = begin_with(slots)
+          @translator.count_iteration
           arrivals = iteration
           wider = @flow.widened(@merge, slots, arrivals)
           return @flow.connect([entry, *arrivals], @merge, slots, head) if wider == slots

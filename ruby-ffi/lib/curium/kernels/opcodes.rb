@@ -32,7 +32,7 @@ module Curium
       # These keep their first operand.
       RENAMED = {
         putobject: :push, putstring: :push, putchilledstring: :push, opt_str_freeze: :push, duparray: :push,
-        opt_ary_freeze: :push, adjuststack: :drop, dupn: :copy, opt_reverse: :reverse, topn: :pick, setn: :put,
+        adjuststack: :drop, dupn: :copy, opt_reverse: :reverse, topn: :pick, setn: :put,
         newarray: :make_array, newrange: :make_range, getconstant: :get_constant, getinstancevariable: :get_field,
         throw: :escape, jump: :jump, branchif: :branch_if, branchunless: :branch_unless, branchnil: :branch_nil
       }.freeze
@@ -86,6 +86,8 @@ module Curium
         def expandarray(count, flags) = flags.zero? ? [[:expand, count]] : unsupported("a splat in an assignment")
 
         def splatarray(_copies) = [call_of(:to_a, 0), call_of(:dup, 0)]
+
+        def opt_ary_freeze(array, _data) = [[:push, array], call_of(:freeze, 0)]
 
         def opt_aref_with(key, data) = [[:push, key], [:send_message, send_of(data)]]
 

@@ -29,7 +29,7 @@ module Curium
           when Float then pinned ? Known.new(object) : :Float
           when Integer then pinned || object.bit_length >= 64 ? object : :Int64
           when NArray then [:narray, type_of(object), object.ndim]
-          when Proc, Method then of_code(object)
+          when Proc, Method, UnboundMethod then of_code(object)
           else of_other(object)
           end
         end
@@ -74,7 +74,7 @@ module Curium
     class Readings
       READERS = {
         binding: Proc, local_variable_get: Binding, receiver: Binding, instance_variable_get: Kernel, method: Kernel,
-        __send__: BasicObject, const_get: Module
+        __send__: BasicObject, const_get: Module, instance_method: Module
       }.to_h { |name, owner| [name, owner.instance_method(name)] }.freeze
 
       # @param pins [Array] the paths of the numbers that are to be part of the code

@@ -38,7 +38,8 @@ module Curium
       # The source of the input that has 64 random bits for each point.
       SEED = -1
 
-      # @param mode [Symbol] +:kernel+, +:parallel+ or +:map+, which has Ruby's own numbers and no side effects
+      # @param mode [Symbol] +:kernel+, +:parallel+ or +:map+, which has Ruby's own numbers and no side effects,
+      #   and whose last argument is not the block's, but each point's budget of iterations
       # @param types [Array<Symbol, nil>] for each argument, its element type, or nil if it is no array
       # @return [Outcome]
       def self.translate(mode, block, arguments, types)
@@ -59,7 +60,9 @@ module Curium
         @flow = Flow.new(@builder)
         @lifted = {}.compare_by_identity
         @loops = []
+        @array_uses = {}
         @splits = @calls = 0
+        @is_budgeted = false
       end
 
       def outcome
@@ -79,6 +82,18 @@ module Curium
         restart
       end
 
+      # Starts an iteration. In +map+, the first slot has what is left of the budget, and a point that has spent it ends.
+      def count_iteration
+        return unless exact?
+
+        @is_budgeted = true
+        slots[0] = @builder.apply(:subtract, :Int64, slots[0], Known.new(1))
+        within = @flow.branch(@builder.apply(:less, :Int64, slots[0], Known.new(0)), taken: false)
+        @builder.emit(:return, nil, [])
+        @flow.leave
+        @flow.resume([within])
+      end
+
       private
 
       def exact? = @mode == :map
@@ -92,10 +107,8 @@ module Curium
         bytecode = Bytecode.of(RubyVM::InstructionSequence.of(@readings.object_of(block)))
         @flow.frame = Frame.new(bytecode, nil, 0) # for the location of what is outside the block
         arguments = given.zip(@types).map { |reading, type| argument(reading, type) }
-        @flow.slots << @builder.input(:UInt64, SEED)
-        results = []
-        @flow.attempt { results = finish(call_block(lift_reading(block), arguments)) }
-        results = [exact? ? @types.first : :DFloat] if results.empty? && @mode != :parallel # every point raises
+        @flow.slots << (exact? ? arguments.pop : @builder.input(:UInt64, SEED))
+        results = @flow.attempt { finish(call_block(lift_reading(block), arguments)) } || types_of_no_results
         Assembler.new(@builder).code("#{@mode}[#{Frame.place(bytecode.path, bytecode.line)}]", results)
       end
 

@@ -62,7 +62,8 @@ module Curium
 
       def launcher_for(code, objects)
         examples = objects.dup.tap { read_into(_1) }
-        Launcher.new(code, examples, @classes.size - 1, marks_failures: @mode == :map && code.failures.any?)
+        marks_failures = @mode == :map && (code.failures.any? || code.results.size > 1)
+        Launcher.new(code, examples, @classes.size - 1, marks_failures:)
       rescue ArgumentError => e
         @refusal = e.message # it is past a limit
         nil

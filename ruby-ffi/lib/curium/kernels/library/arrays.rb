@@ -8,6 +8,7 @@ module Arrays
   def last = self[-1]
   def to_a = self
   def dup = map { _1 }
+  def freeze = frozen_array(self)
   def reverse = Array.new(size) { self[-1 - _1] }
   def +(other) = other.then { joined(self, _1) }
   def *(other) = Array.new(size * other) { self[_1 % size] }

@@ -74,6 +74,12 @@ module Curium
       def check_method(sort, receiver, name)
         owner = Library::SORTS.fetch(sort).first
         missing(sort, receiver, name) unless owner.method_defined?(name)
+        check_definition(owner, name)
+      end
+
+      # Asking at each call would cost a kernel's call more than its launch, but is little beside a +map+.
+      def check_definition(owner, name)
+        @readings.read(owner, :instance_method, name) if exact?
         file, = owner.instance_method(name).source_location
         refuse("#{owner}##{name}, which #{file} defines") unless file.nil? || file.start_with?("<internal:")
       end
@@ -83,7 +89,9 @@ module Curium
         return operate(receiver, message.name, *message.arguments) if sort in :integer | :float | :boolean
         return unless receiver in Known[Module, _]
 
-        module_function_of(receiver.object, message)
+        owner = receiver.object
+        check_definition(owner.singleton_class, message.name) if owner.respond_to?(message.name)
+        module_function_of(owner, message)
       end
 
       def module_function_of(owner, message)

@@ -78,9 +78,17 @@ module Curium
       def set_element(array, index, value)
         refuse("a write to a captured Array", "use an NArray, in Curium.parallel") unless array.site
         refuse("an Array that grows", "make it with Array.new(size, value)") if array_size(array).object.zero?
+        note_use(array, :changed)
         unroll_for(index)
         store_element(array, index, value)
         value
+      end
+
+      def frozen_array(array) = array.tap { note_use(array, :frozen) if sort_of(array) == :array && array.site }
+
+      # Which comes first may differ between points, so an Array may have only one of the two uses.
+      def note_use(array, use)
+        refuse("an Array that is both changed and frozen") unless (@array_uses[array.site] ||= use) == use
       end
 
       def outside(size) = " is outside an Array of #{size} elements"

@@ -10,12 +10,20 @@ module Curium
       def finish(value)
         results = case @mode
                   when :parallel then []
-                  when :map then [as_element(value, @types.first)]
+                  when :map then [as_element(value, @types.first), *finished_mark]
                   else values_in(value).map { as_element(_1, result_type(_1)) }
                   end
         @builder.emit(:return, nil, results)
         results.map(&:type)
       end
+
+      # For code in which no point gets to the end.
+      def types_of_no_results
+        { parallel: [], kernel: [:DFloat] }.fetch(@mode) { [@types.first, *finished_mark.map(&:type)] }
+      end
+
+      # A point that fails or spends its budget gives zeros, so this result tells the others from it.
+      def finished_mark = @is_budgeted ? [@builder.convert(Known.new(true), :Bit)] : []
 
       def values_in(value)
         return [value] unless cases_in(value).any? { sort_of(_1) == :array }
