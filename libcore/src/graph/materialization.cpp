@@ -165,15 +165,11 @@ CostEstimate estimate_cost(const Node& node) {
   return sum;
 }
 
-/// Pending calls add nothing to a kernel, but deepen the graph and retain memory as any node does. This corrects the
-/// estimate if it seems too large.
+/// This corrects the estimate if it seems too large.
 bool stands_on_too_many_calls(Node& node) {
   CostEstimate& cost = node.cost;
-  const auto is_over = [&, limit = node.engine.budget().capacity() / retained_share] {
-    return cost.values_under_calls > max_values ||
-           cost.bytes_under_calls > (cost.call_levels > short_call_chain ? std::min(limit, long_work_bytes) : limit);
-  };
-  if (!is_over() || node.operands.size() > max_values) return is_over();
+  if (!has_too_many_calls(cost, node.engine)) return false;
+  if (node.operands.size() > max_values) return true;
 
   cost.values_under_calls = 0;
   cost.bytes_under_calls = 0;
@@ -185,7 +181,7 @@ bool stands_on_too_many_calls(Node& node) {
   }
   cost.values_under_calls = static_cast<int>(nodes.size());
   for (const Node* each : nodes) cost.bytes_under_calls += each->is_stored() ? each->bytes() : 0;
-  return is_over();
+  return has_too_many_calls(cost, node.engine);
 }
 
 /// To the kernels that read it, a call is one more buffer.
@@ -302,6 +298,12 @@ void store_retaining_node(Node& node) {
 bool is_eager() {
   static const bool eager = environment_switch("CURIUM_EAGER");
   return eager;
+}
+
+bool has_too_many_calls(const CostEstimate& cost, Engine& engine) {
+  const std::int64_t limit = engine.budget().capacity() / retained_share;
+  return cost.values_under_calls > max_values ||
+         cost.bytes_under_calls > (cost.call_levels > short_call_chain ? std::min(limit, long_work_bytes) : limit);
 }
 
 void apply_fusion_limits(Node& node) {

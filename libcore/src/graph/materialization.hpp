@@ -11,6 +11,9 @@ namespace curium::detail {
 /// Whether CURIUM_EAGER asks for every node to be evaluated alone.
 bool is_eager();
 
+/// Pending calls add nothing to a kernel, but deepen the graph and retain memory as any node does.
+bool has_too_many_calls(const CostEstimate& cost, Engine& engine);
+
 /// Stores those operands of a new node that should not be fused into it, and sets its cost estimate.
 /// This is what bounds the size of a kernel and the depth of the graph.
 void apply_fusion_limits(Node& node);

@@ -31,12 +31,12 @@ class Deferring {
 };
 
 /// The usual reasons for an operation to evaluate something. An exception would find them too, but takes microseconds.
-bool is_likely_to_launch(const Operand& operand, const Engine& engine) {
+bool is_likely_to_launch(const Operand& operand, Engine& engine) {
   if (operand.array() == nullptr) return false;
   if (&engine_of(*operand.array()) != &engine) return true;
   const Node& node = *operand.array()->impl().storage->node();
   if (node.operands.empty()) return node.buffer.is_exported();
-  return node.computations > 0 || node.built_at_read != engine.host_reads;
+  return node.computations > 0 || node.built_at_read != engine.host_reads || has_too_many_calls(node.cost, engine);
 }
 
 bool is_large(const Node& node) {
