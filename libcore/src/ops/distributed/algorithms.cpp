@@ -27,6 +27,15 @@ Array combine_parts(const Array& parts, const Dims& shape, Combine how) {
   Reduction reduction = reductions.at(static_cast<std::size_t>(how));
   if (parts.dtype() == DType::Bit) reduction = how == Combine::Min ? Reduction::All : Reduction::Any;
   const Array rows = in_shape(parts, {parts.size() / product(shape), product(shape)});
+  // A reduction would store 64 bits for each integer, and these wrap to the same values.
+  if (is_integer(parts.dtype()) && (how == Combine::Sum || how == Combine::Prod)) {
+    Array total = take_rows(rows, 0, 1);
+    for (std::int64_t rank = 1; rank < rows_of(rows); ++rank) {
+      const Array part = take_rows(rows, rank, rank + 1);
+      total = how == Combine::Sum ? total + part : total * part;
+    }
+    return reshaped_copy(total, shape);
+  }
   return reshaped_copy(reduce(reduction, rows, {.axes = {0}}).cast(parts.dtype()), shape);
 }
 
