@@ -23,7 +23,7 @@ class HabitsFromNumPyTest < NumPyTestCase
     a = Int32.new(6).seq
     assert_equal [[2, 3], [6], [3, 1, 2], [1, 6]],
                  [a.reshape(2, -1), a.reshape(-1), a.reshape([3, -1, 2]), a.reshape!(-1, 6)].map(&:shape)
-    assert_error(ArgumentError, /negative length/) { a.reshape(-1, -1) }
+    assert_error(ArgumentError, /more than one length open/) { a.reshape(-1, -1) }
     assert_error(ArgumentError, /negative length/) { a.reshape(-2, 3) }
     assert_error(ArgumentError, /do not fit shape \[4,-1\]/) { a.reshape(4, -1) }
   end

@@ -137,6 +137,11 @@ class IndexingAsInNumPyTest < NumPyTestCase
     assert_array Bit, [1, 0], Int64[(2**60) + 1, 2**60].isin([(2**60) + 1, 0.5, NAN])
     assert_array Bit, [0, 1, 1], UInt64[UInt64::MAX, 2**63, 1].isin([-1, 1.0, 2**63, 2**70])
     assert_equal [0, 2], DFloat.zeros(0, 2).isin(0..20).shape
+    assert_equal [[0, 1, 1], [1, 1, 0], [0, 0, 1], [0, 0, 0]],
+                 [1..(10**30), -(10**12)...255, 2.., 5..4].map { UInt8[0, 1, 255].isin(_1).to_a }
+    assert_array Bit, [1, 0, 0, 0, 0], SFloat[3, 3.5, -1, NAN, INFINITY].isin(0..)
+    assert_array Bit, [0, 1], SFloat[2**24, (2**24) + 2].isin(((2**24) + 1)..(2**30))
+    assert_array Bit, [0, 1], Int64[2**60, (2**60) + 1].isin(((2**60) + 1)..(2**61))
   end
 
   on_each_device "lexsort" do

@@ -89,7 +89,7 @@ class NumbersAsInNumPyTest < NumPyTestCase
     assert_array DFloat, [-3, 9], Int32[-1, 1].floor_div([0.4, 0.1])
     assert_array SFloat, [9], SFloat[1].floor_div(0.1)
     assert_array Int32, [2], Int32[-1].tap { _1.inplace.floor_mod(3) }
-    assert_raises(ZeroDivisionError) { Int32[1].floor_div(0) }
+    assert_error(ZeroDivisionError, /\Afloor_div: divided by 0/) { Int32[1].floor_div(0) }
   end
 
   on_each_device "round takes digits" do

@@ -6,7 +6,6 @@
 #include "array/tape.hpp"
 #include "array/writing.hpp"
 #include "curium/elementwise.hpp"
-#include "curium/reductions.hpp"
 #include "curium/shaping.hpp"
 #include "curium/sorting.hpp"
 #include "device/caller.hpp"
@@ -111,10 +110,9 @@ void refuse_repeats(std::string_view name, const Array& written) {
   if (!written.impl().offsets || !written.may_repeat() || written.size() < 2) return;
   const Array places = sort(flatten(array_of(stored_copy(offsets_of(written)))));
   const Array repeats = places[{Range{1, places.size() - 1}}] == places[{Range{0, places.size() - 2}}];
-  const std::string cause =
-      message("{}: it writes to a view that repeats an element; index the whole array in the block instead", name);
-  if (is_tracing()) return check_in_replay(repeats, {ErrorKind::Argument, cause, ""});
-  if (any_of(repeats).item<bool>()) throw ArgumentError(cause);
+  refuse_any(
+      repeats, ErrorKind::Argument,
+      message("{}: it writes to a view that repeats an element; index the whole array in the block instead", name));
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ class FlooredDivision {
         is_negative_(divisor_.array() != nullptr
                          ? *divisor_.array() < 0
                          : full({}, b.scalar()->as<double>() < 0 ? 1 : 0, DType::Bit, a.device())),
-        rest_(dividend_ % divisor_),
+        rest_(truncated_remainder(operation)),
         overshoots_((rest_ != 0) & ((dividend_ < 0) != is_negative_)) {}
 
   Array quotient() const {
@@ -58,6 +58,14 @@ class FlooredDivision {
     if (is_complex(dtype) || a.dtype() == DType::Bit)
       fail<TypeError>("{} is not defined for {}", operation, is_complex(dtype) ? dtype : a.dtype());
     return dtype;
+  }
+
+  Array truncated_remainder(std::string_view operation) const {
+    try {
+      return dividend_ % divisor_;
+    } catch (const ZeroDivisionError&) {
+      fail<ZeroDivisionError>("{}: divided by 0 in {} of shape {}", operation, dtype_, dividend_.shape());
+    }
   }
 
   /// A number keeps its value, since a remainder would magnify its rounding.

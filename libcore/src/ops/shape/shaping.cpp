@@ -16,6 +16,8 @@ using namespace detail;
 namespace {
 
 Dims fitted_shape(const Array& array, const Dims& shape) {
+  if (std::ranges::count(shape, -1) > 1)
+    fail<ArgumentError>("reshape: shape {} leaves more than one length open", shape);
   Dims lengths = shape;
   if (auto* const wildcard = std::ranges::find(lengths, -1); wildcard != lengths.end()) {
     *wildcard = 1;
