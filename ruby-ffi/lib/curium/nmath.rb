@@ -58,13 +58,4 @@ module Curium
     def cast(values) = @type.cast(values)
   end
   private_constant :TypedMath
-
-  # Takes each element from one of two arrays or numbers. All three are broadcast together.
-  # @param mask [NArray, Array] where it is not zero, +if_true+ is taken
-  # @param dtype [Class, nil] the type of the result, or else the one in which the two are combined
-  # @return [NArray]
-  def self.where(mask, if_true, if_false, dtype: nil)
-    operands = [mask, if_true, if_false]
-    dtype ? Operation[:where].apply_for(dtype, operands) : Operation[:where].apply_to_any(operands)
-  end
 end

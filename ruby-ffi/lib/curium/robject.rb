@@ -15,6 +15,6 @@ module Curium
     @element_type = ObjectType.new(self)
 
     UPCAST = [*DFloat::UPCAST.keys, self].to_h { [_1, self] }.freeze
-    Methods::Limits.sizes(@element_type).each { |name, value| const_set(name, value) }
+    Methods::Constants.sizes(@element_type).each { |name, value| const_set(name, value) }
   end
 end

@@ -21,6 +21,9 @@ module Curium
         Packing.unpack(:from_binary, string, 0, Array(shape), type)
       end
       alias from_string from_binary
+
+      # @return [Integer, Float] the bytes of one element; 0.125 for Bit
+      def byte_size = self::ELEMENT_BYTE_SIZE
     end
 
     # An array's elements as raw bytes.
@@ -28,6 +31,9 @@ module Curium
       # @return [String] the elements in row-major order. Bits are packed eight to a byte, lowest first.
       def to_binary = Packing.pack(self)
       alias to_string to_binary
+
+      # @return [Integer] the bytes of all the elements, as {#to_binary} packs them
+      def byte_size = Packing.byte_size(element_type, size)
 
       # Writes the elements from bytes that are laid out as {#to_binary} gives them.
       # @param offset [Integer] where in the String they start

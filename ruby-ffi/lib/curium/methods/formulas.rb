@@ -6,11 +6,6 @@ module Curium
     module Formulas
       def deg2rad = check_numbers(:deg2rad) * (Math::PI / 180)
       def rad2deg = check_numbers(:rad2deg) * (180 / Math::PI)
-
-      # The differences between neighbours on an axis, taken +order+ times.
-      def diff(order = 1, axis: -1)
-        compute_along(:diff, Arguments.integer(:diff, "the order", order), axis || axis_argument(:diff, axis))
-      end
     end
 
     # The formulas of every type but Bit.

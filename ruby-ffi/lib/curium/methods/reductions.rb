@@ -77,30 +77,6 @@ module Curium
       def deepest_of(others) = [self, *others.grep(NArray), *others.grep(Values::List).map(&:array)].max_by(&:ndim)
 
       def reduce_flags(keepdims, nan) = (keepdims ? ABI::KEEPDIMS : 0) | (nan ? ABI::NAN : 0) | ABI::AS_NUMBER
-
-      def axis_list(name, axes)
-        return axes.map { axis_number(name, _1) } if axes.all?(Integer)
-
-        axes.flatten.flat_map { (_1 in Range | Enumerator) ? axes_in(name, _1) : axis_number(name, _1) }
-      end
-
-      def axes_in(name, enumerator)
-        span = Spans.of(enumerator)
-        axes = span ? axes_spanned(name, span) : axis_list(name, enumerator.first(ABI::MAX_RANK + 1))
-        axes.empty? ? raise(ArgumentError, "#{name}: #{enumerator.inspect} names no axis") : axes
-      end
-
-      def axes_spanned(name, span)
-        step = Spans.step_of(span)
-        start, stop = step > 0 ? [0, -1] : [-1, 0]
-        first = axis_number(name, span.begin || start)
-        return Array(first.step(ndim - 1, step)) if span.exclude_end? && span.end == ndim
-
-        last = axis_number(name, span.end || stop)
-        Array(first.step(last, step)) - (span.end && span.exclude_end? ? [last] : [])
-      rescue NArray::DimensionError => e
-        raise RangeError, e.message, cause: nil # as in Numo
-      end
     end
 
     # The sum of numbers, or of a mask's ones. With <tt>nan: true</tt> it skips NaN.
@@ -135,6 +111,26 @@ module Curium
       # @!method ptp(*axes, axis: nil, keepdims: false, nan: false)
       #   The greatest element minus the least.
       reductions :min, :max, :argmin, :argmax, :ptp
+
+      # @return [Array(Numeric, Numeric), Array(NArray, NArray)]
+      def minmax(*axes, **options)
+        extremes = %i[min max].map { reduce_to_array(_1, axes, **options) }
+        Curium.evaluate(*extremes) if extremes.first.ndim.zero?
+        extremes.map(&:extract)
+      end
+
+      # The row-major position of the least in the whole array, even along an axis. +argmin+ counts along the axis.
+      def min_index(*axes, **options) = compute_reduction(:min_index, [], axes, **options)
+
+      # The row-major position of the greatest in the whole array, even along an axis.
+      def max_index(*axes, **options) = compute_reduction(:max_index, [], axes, **options)
+    end
+
+    # Sums of numbers that are held as their logarithms, for the integer and float types.
+    module LogarithmicSums
+      # The logarithm of the sum of exponentials, none of which overflows. It takes axes and options as +sum+ does.
+      # @return [Float, NArray]
+      def logsumexp(*axes, **options) = compute_reduction(:logsumexp, [], axes, **options)
     end
 
     # The reductions of the float and complex types.
@@ -175,7 +171,7 @@ module Curium
 
     NArray.include(Reductions)
     Numbers.include(Sums, Accumulations)
-    Reals.include(Extrema)
+    Reals.include(Extrema, LogarithmicSums)
     Inexact.include(CompensatedSums)
     Bits.include(Sums, Counts)
   end

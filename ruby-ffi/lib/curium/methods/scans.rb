@@ -1,14 +1,10 @@
 # frozen_string_literal: true
 
-require_relative "along_axes"
-
 module Curium
   module Methods
     # Cumulative sums and their kin, in the array's shape and type. Without axes they run through all the elements.
     # With <tt>nan: true</tt> they skip NaN. A receiver that is marked +inplace+ gets the result.
     module Scans
-      include AlongAxes
-
       # @return [NArray] the cumulative sum
       def cumsum(*axes, **options) = scan_named(:cumsum, :sum, axes, **options)
 

@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require_relative "along_axes"
-
 # Putting elements in order.
 module Curium
   # The positions along an axis that sort by the last key, its ties by the key before, and so on, as in NumPy.
@@ -18,8 +16,6 @@ module Curium
   module Methods
     # Putting integers and floats in order. NaN comes after every number.
     module Sorting
-      include AlongAxes
-
       # rubocop:disable Lint/UnusedMethodArgument -- Numo takes +keepdims+ and +nan+ here too
 
       # Without axes it sorts all the elements, and keeps the shape.

@@ -5,8 +5,6 @@ module Curium
     # The reductions and scans of an RObject. They take axes, +keepdims:+ and +nan:+ as those of DFloat do, and give an
     # element if no axis is left.
     module ObjectReductions
-      include AlongAxes
-
       def sum(...) = reduce_objects(:sum, ...)
       def prod(...) = reduce_objects(:prod, ...)
       def mean(...) = reduce_objects(:mean, ...)

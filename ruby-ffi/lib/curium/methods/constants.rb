@@ -8,20 +8,8 @@ module Curium
   Complex64 = DComplex
 
   module Methods
-    # The sizes of elements, as +to_binary+ packs them.
-    module Sizes
-      # @return [Integer] of all the elements
-      def byte_size = Packing.byte_size(element_type, size)
-    end
-
-    # The size of one element of a class.
-    module ElementSizes
-      # @return [Integer, Float] 0.125 for Bit
-      def byte_size = self::ELEMENT_BYTE_SIZE
-    end
-
     # The constants of each type.
-    module Limits
+    module Constants
       # How many bits the fraction of a float has, and its greatest exponent.
       FORMATS = { HFloat: [10, 15], BFloat: [7, 127], SFloat: [23, 127], DFloat: [52, 1023], SComplex: [23, 127],
                   DComplex: [52, 1023] }.freeze
@@ -48,7 +36,5 @@ module Curium
         sizes(type).merge(bounds(type)).each { |name, value| type.array_class.const_set(name, value) }
       end
     end
-
-    NArray.extend(ElementSizes).include(Sizes)
   end
 end

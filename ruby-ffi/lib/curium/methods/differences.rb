@@ -1,19 +1,17 @@
 # frozen_string_literal: true
 
-# Functions that are known at some points.
 module Curium
-  # The straight lines between the points <tt>(xp, fp)</tt>, at each +x+. It waits, to check that +xp+ never descends.
-  # @param left [Numeric, nil] the value before the first point, or else the first of +fp+
-  # @param right [Numeric, nil] the value after the last point, or else the last of +fp+
-  # @return [NArray, Numeric] in the shape of +x+
-  def self.interp(x, xp, fp, left: nil, right: nil)
-    ends = { left:, right: }.map { |name, value| value && Arguments.number(:interp, name.name, value) }
-    Functions.compute(:interp, *Operation.arrays_from([x, xp, fp]), *ends).extract
-  end
-
   module Methods
-    # The slopes of samples, for every type but Bit. Curium.grad differentiates code instead.
-    module Slopes
+    # Differences between neighbours.
+    module Differences
+      # The differences between neighbours on an axis, taken +order+ times.
+      def diff(order = 1, axis: -1)
+        compute_along(:diff, Arguments.integer(:diff, "the order", order), axis || axis_argument(:diff, axis))
+      end
+    end
+
+    # Numerical derivatives of samples, for every type but Bit. Curium.grad differentiates code instead.
+    module FiniteDifferences
       # By central differences inside, and one-sided ones at the ends.
       # @param spacings [Array<Numeric, NArray, Array>] the distance between neighbours, or their coordinates: one for
       #   every axis, or one for each
@@ -23,10 +21,10 @@ module Curium
       def gradient(*spacings, axis: nil, edge_order: 1)
         axes = axis.nil? ? Array(0...ndim) : axis_list(:gradient, [axis])
         order = Arguments.integer(:gradient, "the edge order", edge_order)
-        slopes = axes.zip(spacings_for(spacings, axes.size)).map do |along, spacing|
+        derivatives = axes.zip(spacings_for(spacings, axes.size)).map do |along, spacing|
           compute_named(:gradient, spacing, along, order)
         end
-        slopes.one? ? slopes.first : slopes
+        derivatives.one? ? derivatives.first : derivatives
       end
 
       private
@@ -40,6 +38,7 @@ module Curium
       end
     end
 
-    Numbers.include(Slopes)
+    NArray.include(Differences)
+    Numbers.include(FiniteDifferences)
   end
 end

@@ -2,7 +2,7 @@
 
 require_relative "../test_helper"
 
-class ArrangingTest < CuriumTest
+class ManipulationTest < CuriumTest
   on_each_device "broadcast_to repeats the elements without copying them" do
     row = Int32[1, 2, 3]
     wide = row.broadcast_to(2, 3)

@@ -2,8 +2,8 @@
 
 module Curium
   module Methods
-    # Products that pair each element of one array with each of another's.
-    module Pairing
+    # The products other than +dot+.
+    module Products
       # @param axis [Integer, nil] the axis that becomes two, or else the last; the others are broadcast
       # @return [NArray] <tt>self[i] * other[j]</tt> at <tt>[i, j]</tt>
       def outer(other, axis: nil) = compute_along(:outer, as_any_array(other), axis)
@@ -20,6 +20,20 @@ module Curium
       def inner(other, axis: -1) = check_numbers(:inner).mulsum(other, axis:)
     end
 
-    NArray.include(Pairing)
+    # Sums of products, for every type but Bit.
+    module ProductSums
+      # Multiplies and sums with no temporary. Unlike +sum+, it keeps an integer type.
+      # With <tt>nan: true</tt> it skips each pair that has a NaN.
+      # @return [Numeric, NArray]
+      def mulsum(other, *axes, nan: false, **options)
+        other = without_numo(other)
+        raise TypeError, "mulsum: cannot multiply by #{other.class}" unless other in NArray | Array | Numeric
+
+        compute_reduction(:mulsum, [as_operand(other)], axes, nan:, **options)
+      end
+    end
+
+    NArray.include(Products)
+    Numbers.include(ProductSums)
   end
 end

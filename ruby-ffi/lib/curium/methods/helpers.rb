@@ -2,8 +2,8 @@
 
 module Curium
   module Methods
-    # What a method needs in order to be written in terms of others.
-    module Composing
+    # The private methods that many topics share.
+    module Helpers
       private
 
       # The array without its +inplace+ mark, so that operators leave it as it is.
@@ -12,6 +12,17 @@ module Curium
       # A result, written into this array if that is marked +inplace+ and it fits.
       def deliver_result(result)
         inplace? && result.shape == shape && result.is_a?(element_type.array_class) ? store(result) : result
+      end
+
+      # Gives the block's array, or as in Numo, writes it over a receiver that is marked +inplace+.
+      def replacing_if_inplace(&block)
+        return Call.open(&block) unless inplace?
+
+        check_writable
+        result = Call.open(&block)
+        store(result)
+      ensure
+        result&.free
       end
 
       # @return [self]
@@ -38,18 +49,8 @@ module Curium
 
       # A view with one axis, even of an array with none.
       def flat_view = reshaped_view([nil])
-
-      # Indices that take +index+ from one axis, and all of the others.
-      def index_along(axis, index) = [*[:all] * axis, index, :rest]
-
-      # As +axis_number+, for the methods in which Numo raises ArgumentError.
-      def axis_argument(method, axis)
-        axis_number(method, axis)
-      rescue NArray::DimensionError => e
-        raise ArgumentError, e.message, cause: nil
-      end
     end
 
-    NArray.include(Composing)
+    NArray.include(Helpers)
   end
 end

@@ -2,8 +2,8 @@
 
 module Curium
   module Methods
-    # The arrangements that NumPy has and Numo lacks.
-    module Arranging
+    # Broadcasting, windows, rolling, padding and repeating.
+    module Manipulation
       PAD_MODES = %i[constant edge reflect symmetric wrap].freeze # in the order of their numbers
       private_constant :PAD_MODES
 
@@ -62,7 +62,23 @@ module Curium
         end
       end
 
+      # Repeats the whole array.
+      # @param counts [Array<Integer>] how often, along the last axes; more than there are axes adds leading ones
+      def tile(*counts) = compute_named(:tile, counts.map { checked_count(:tile, _1) })
+
+      # Repeats each element where it stands. With no axis, the array is flattened.
+      # @param counts [Integer, Array<Integer>, NArray] how often, or how often for each position on the axis
+      def repeat(counts, axis: nil)
+        compute_along(:repeat, counts.is_a?(Numeric) ? checked_count(:repeat, counts) : as_any_array(counts), axis)
+      end
+
       private
+
+      def checked_count(method, count)
+        return Values.int64(count) if count.is_a?(Integer)
+
+        raise ArgumentError, "#{method}: the count #{count.inspect} is not a positive Integer"
+      end
 
       def rolled_along(axis, places)
         Call.open { _1.array(:curium_roll, @handle_id, Values.int64(places), Values.int64(axis)) }
@@ -85,6 +101,6 @@ module Curium
       end
     end
 
-    NArray.include(Arranging)
+    NArray.include(Manipulation)
   end
 end

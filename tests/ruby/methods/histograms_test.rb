@@ -2,7 +2,7 @@
 
 require_relative "../test_helper"
 
-class CountingTest < CuriumTest
+class HistogramsTest < CuriumTest
   on_each_device "bincount counts along the last axis" do
     INTEGERS.each { assert_array UInt32, [0, 1, 2], _1[1, 2, 2].bincount }
 
