@@ -1,8 +1,12 @@
 # frozen_string_literal: true
 
+require_relative "block_function"
+
 module Curium
   # What {Curium.compile} gives. Any thread may call it.
   class CompiledFunction
+    include BlockFunction
+
     # The recordings that it keeps. The one that has gone unused the longest makes room for another.
     CAPACITY = 32
 
@@ -29,14 +33,7 @@ module Curium
     end
     alias [] call
 
-    # @return [Proc] one that calls it
-    def to_proc = method(:call).to_proc
-
-    def inspect = "#<#{self.class} #{@block.source_location&.join(':')}>"
-
     private
-
-    attr_reader :block
 
     def call_another(arguments, keywords)
       given = Compiling::CallArguments.new(arguments, keywords)

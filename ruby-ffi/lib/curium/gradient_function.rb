@@ -1,8 +1,12 @@
 # frozen_string_literal: true
 
+require_relative "block_function"
+
 module Curium
   # What {Curium.grad} and {Curium.value_and_grad} give. Any thread may call it.
   class GradientFunction
+    include BlockFunction
+
     private_class_method :new
 
     def initialize(block, with_value:)
@@ -25,11 +29,6 @@ module Curium
       end
     end
     alias [] call
-
-    # @return [Proc] one that calls it
-    def to_proc = method(:call).to_proc
-
-    def inspect = "#<#{self.class} #{@block.source_location&.join(':')}>"
 
     private
 

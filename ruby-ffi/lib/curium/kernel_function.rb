@@ -1,8 +1,12 @@
 # frozen_string_literal: true
 
+require_relative "block_function"
+
 module Curium
   # What {Curium.kernel} gives. Any thread may call it, and so may another kernel.
   class KernelFunction
+    include BlockFunction
+
     private_class_method :new
 
     def initialize(block)
@@ -21,14 +25,7 @@ module Curium
     end
     alias [] call
 
-    # @return [Proc] one that calls it
-    def to_proc = method(:call).to_proc
-
-    def inspect = "#<#{self.class} #{@block.source_location.first(2).join(':')}>"
-
     private
-
-    attr_reader :block
 
     def run(arguments)
       NoHandle.refuse if arguments.any?(Methods::Objects)

@@ -57,7 +57,7 @@ module Curium
 
     # @param offset [Integer] how far above the main one
     # @return [NArray]
-    def diagonal(offset = 0) = array(:curium_sparse_diagonal, Core.integer(:diagonal, "the offset", offset))
+    def diagonal(offset = 0) = array(:curium_sparse_diagonal, Arguments.int64(:diagonal, "the offset", offset))
 
     # @param axis [Integer, nil] 0 for each column's sum, and 1 for each row's
     # @return [Numeric, NArray]

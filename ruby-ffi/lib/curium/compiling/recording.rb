@@ -26,8 +26,7 @@ module Curium
       end
 
       def accepts?(given)
-        ids = given.ids
-        Call.open { |call| call.int32(:curium_recording_accepts, @owner.id, ids.pack("Q*"), ids.size) == 1 }
+        Call.open { |call| call.int32(:curium_recording_accepts, @owner.id, *Arguments.handles(given.arrays)) == 1 }
       end
 
       # Yields instead, if it is for other arrays or if it is due to be confirmed.

@@ -9,7 +9,7 @@ module Curium
       # @return [Recording]
       def self.record(block, given, before)
         at_line_of(before) do |holder|
-          holder.borrow(:curium_trace_begin, given.ids.pack("Q*"), given.arrays.size) do |id|
+          holder.borrow(:curium_trace_begin, *Arguments.handles(given.arrays)) do |id|
             at_line_of(before) { |call| before.undoing_on_error { new(id, given, before).record(block, call) } }
           end
         end
@@ -44,8 +44,7 @@ module Curium
         template = ResultTemplate.new(run(block, stand_ins), stand_ins, @before, self)
         raise @refusals.first unless @refusals.empty?
 
-        ids = template.arrays.map { Handle.id_of(_1) }
-        owner = call.object(:curium_trace_finish, @id, ids.pack("Q*"), ids.size)
+        owner = call.object(:curium_trace_finish, @id, *Arguments.handles(template.arrays))
         Recording.new(owner, @given, @formula, template, @before.after_block)
       end
 

@@ -1,7 +1,8 @@
 # frozen_string_literal: true
 
 module Curium
-  # Checks on the arguments that the gem computes with. An error names the method and the argument.
+  # Checks arguments, and puts them in the form that the C library takes.
+  # An error names the method and the argument.
   module Arguments
     class << self
       # A Float is truncated, as in Numo.
@@ -11,6 +12,9 @@ module Curium
 
         raise TypeError, "#{method}: #{name} must be an Integer, not #{Shown[value]}"
       end
+
+      # As {integer}, within the range of C's int64_t.
+      def int64(method, name, value) = Values.int64(integer(method, name, value))
 
       # @return [Numeric]
       def number(method, name, value)
@@ -24,6 +28,10 @@ module Curium
 
         raise TypeError, "#{method}: #{name} must be an Array, not #{value.is_a?(NArray) ? value.class : Shown[value]}"
       end
+
+      # The caller keeps the arrays alive during the call.
+      # @return [Array(String, Integer)] a C list of their handles, and its length
+      def handles(arrays) = [arrays.map { Handle.id_of(_1) }.pack("Q*"), arrays.size]
     end
   end
   private_constant :Arguments

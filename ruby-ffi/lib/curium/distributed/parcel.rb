@@ -22,7 +22,7 @@ module Curium
       end
 
       def size = @arrays.size
-      def ids = @arrays.map { Handle.id_of(_1) }.pack("Q*")
+      def handles = Arguments.handles(@arrays)
 
       # @return the tree with these arrays in it, where a number stays one if it can
       def with(results)

@@ -16,7 +16,7 @@ module Curium
 
       # @return [Array] the elements and their positions; along the first axis, as ordinary arrays
       def topk(count, axis: -1, largest: true)
-        numbers = [count, axis].map { Values.int64(Arguments.integer(:topk, "the count and the axis", _1)) }
+        numbers = [count, axis].map { Arguments.int64(:topk, "the count and the axis", _1) }
         Call.open do |call|
           arguments = [*ids_of(self), *numbers, largest ? 1 : 0, call.output]
           results = Call.open { _1.arrays(:curium_sharded_topk, *arguments, wanted: [true, true]) }
@@ -31,7 +31,7 @@ module Curium
 
         axes = local.__send__(:axis_list, method, axis.nil? ? axes : [*axes, axis])
         outcome(:curium_sharded_reduce, *ids_of(self), ABI::REDUCTIONS.index(name), Values.pack(axes), axes.size,
-                local.__send__(:reduce_flags, keepdims, nan), Values.int64(Arguments.integer(method, "ddof", ddof)))
+                local.__send__(:reduce_flags, keepdims, nan), Arguments.int64(method, "ddof", ddof))
       end
 
       def truth(result, axes, options)

@@ -63,7 +63,7 @@ module Curium
       def send_to(rank, value)
         peer = rank_number(:send_to, rank)
         parcel = Parcel.new(:send_to, value, device)
-        Call.open { |call| call.invoke(:curium_world_send, @owner.id, peer, parcel.label, parcel.ids, parcel.size) }
+        Call.open { |call| call.invoke(:curium_world_send, @owner.id, peer, parcel.label, *parcel.handles) }
       end
 
       # @param like [NArray, Array, Hash, Numeric, nil] the structure, types and shapes; needed unless one array comes
@@ -97,7 +97,7 @@ module Curium
 
       def collect(name, value, setting)
         parcel = Parcel.new(name, value, device)
-        arguments = [@owner.id, ABI::COLLECTIVES.index(name), setting, parcel.label, parcel.ids, parcel.size]
+        arguments = [@owner.id, ABI::COLLECTIVES.index(name), setting, parcel.label, *parcel.handles]
         parcel.with(Call.open { |call| call.list(:curium_world_collect, *arguments, count: parcel.size) })
       end
 

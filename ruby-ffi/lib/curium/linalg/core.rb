@@ -20,19 +20,10 @@ module Curium
 
         # @return [Array<NArray>] the operands, with Ruby Arrays put on the device of the others
         def cast(name, operands)
-          return operands if operands.all?(NArray)
+          wrong = operands.index { !(_1 in NArray | Array | Numeric) } or return Operation.arrays_from(operands)
 
-          operands.each do |operand|
-            unless operand in NArray | Array | Numeric
-              raise TypeError,
-                    "#{name}: expected an array, not #{Shown[operand]}"
-            end
-          end
-          Curium.with_device(operands.grep(NArray).first&.device || Curium.device) { operands.map { NArray.cast(_1) } }
+          raise TypeError, "#{name}: expected an array, not #{Shown[operands[wrong]]}"
         end
-
-        # @return [FFI::Pointer]
-        def int64s(values) = FFI::MemoryPointer.new(:int64, [values.size, 1].max).write_array_of_int64(values)
 
         private
 

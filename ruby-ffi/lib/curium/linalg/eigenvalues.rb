@@ -19,7 +19,7 @@ module Curium
     # @return [Array(NArray, NArray)] the ascending eigenvalues, and the vectors or, with +vals_only+, nil
     def eigh(a, b = nil, vals_only: false, vals_range: nil, uplo: "U", turbo: false) # rubocop:disable Lint/UnusedMethodArgument
       a, b = Core.cast(:eigh, b.nil? ? [a] : [a, b])
-      range = Core.int64s(Options.span(:eigh, vals_range, a.shape.last || 0)) if vals_range
+      range = Values.pack(Options.span(:eigh, vals_range, a.shape.last || 0)) if vals_range
       Core.arrays(:eigh, [a], b ? Handle.id_of(b) : 0, *Options.choose(:eigh, uplo:), range, wanted: [true, !vals_only])
     end
 

@@ -16,7 +16,7 @@ module Curium
       axes = [*(axis.is_a?(NArray) ? axis.to_a : axis)].flatten.map { Options.integer(:norm, :axis, _1) }
       raise ArgumentError, "norm: axis is empty; give one axis, two, or nil" if axis && axes.empty?
 
-      Core.array(:norm, [a], *Options.norm(:norm, ord), Core.int64s(axes), axes.size, keepdims ? 1 : 0).extract
+      Core.array(:norm, [a], *Options.norm(:norm, ord), Values.pack(axes), axes.size, keepdims ? 1 : 0).extract
     end
 
     # @param ord [Numeric, String, nil] a matrix norm, as for {norm}; nil is 2

@@ -89,7 +89,7 @@ module Curium
 
       def spacing_arguments(method, first, last, count)
         [Arguments.number(method, "the first value", first), Arguments.number(method, "the last value", last),
-         Values.int64(Arguments.integer(method, "the count", count))]
+         Arguments.int64(method, "the count", count)]
       end
 
       def type_and_device = [ElementType.of(self).number, Curium.device.index]

@@ -18,8 +18,7 @@ module Curium
       end
 
       arrays = Operation.arrays_from(operands)
-      ids = arrays.map { Handle.id_of(_1) }.pack("Q*")
-      Call.open { _1.extracted(:curium_einsum, subscripts, ids, arrays.size, Methods::Dot.precision) }
+      Call.open { _1.extracted(:curium_einsum, subscripts, *Arguments.handles(arrays), Methods::Dot.precision) }
     end
 
     # Sums the products over pairs of axes. The other axes of +a+ remain, and then those of +b+.

@@ -15,10 +15,7 @@ module Curium
         end
 
         arrays.map! { _1.ndim == rank ? _1 : _1[*[:new] * (rank - _1.ndim), :rest] }
-        join_arrays(arrays) do |numbers|
-          ids = numbers.map { Handle.id_of(_1) }.pack("Q*")
-          Call.open { |call| call.array(:curium_concatenate, ids, numbers.size, axis) }
-        end
+        join_arrays(arrays) { |numbers| Call.open { _1.array(:curium_concatenate, *Arguments.handles(numbers), axis) } }
       end
 
       # Joins parts of one shape along a new axis.

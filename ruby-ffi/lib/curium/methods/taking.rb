@@ -31,7 +31,7 @@ module Curium
         check_writable
         indices = as_indices(indices)
         values = as_operand(values)
-        axis = Values.int64(Arguments.integer(:put_along_axis, "the axis", axis))
+        axis = Arguments.int64(:put_along_axis, "the axis", axis)
         Call.open { _1.invoke(:curium_put_along_axis, handle_id, Handle.id_of(indices), _1.values([values]), axis) }
         self
       end

@@ -10,7 +10,7 @@ module Curium
     def evaluate(*values)
       are_numbers = values.all? { _1.is_a?(NArray) && !_1.__send__(:holds_objects?) }
       arrays = are_numbers ? values : Results.arrays_given(:evaluate, values)
-      Call.open { |call| call.invoke(:curium_evaluate_all, arrays.map { Handle.id_of(_1) }.pack("Q*"), arrays.size) }
+      Call.open { |call| call.invoke(:curium_evaluate_all, *Arguments.handles(arrays)) }
       values
     end
 

@@ -37,7 +37,7 @@ module Curium
       def diags(diagonals, offsets = 0, shape: nil)
         return diags([diagonals], [offsets], shape:) if offsets.is_a?(Integer)
 
-        offsets = Arguments.list(:diags, "the offsets", offsets).map { Core.integer(:diags, "an offset", _1) }
+        offsets = Arguments.list(:diags, "the offsets", offsets).map { Arguments.int64(:diags, "an offset", _1) }
         arrays = Core.arrays(:diags, *Arguments.list(:diags, "the diagonals", diagonals))
         if arrays.size != offsets.size
           raise ArgumentError,

@@ -33,8 +33,6 @@ module Curium
 
           raise ArgumentError, "#{name}: the shape must be [rows, columns], not #{Shown[lengths]}"
         end
-
-        def integer(name, what, value) = Values.int64(Arguments.integer(name, what, value))
       end
     end
   end

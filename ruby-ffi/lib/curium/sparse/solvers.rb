@@ -43,7 +43,7 @@ module Curium
         ends = ENDS.index(which.to_s.upcase) or
           raise ArgumentError, "eigsh: which must be one of #{ENDS}, not #{Shown[which]}; for a matrix with no " \
                                "negative eigenvalue, SA gives those of least magnitude"
-        arguments = [Core.id_of(:eigsh, a), Core.integer(:eigsh, "k", k), ends, real(:eigsh, :tol, tol),
+        arguments = [Core.id_of(:eigsh, a), Arguments.int64(:eigsh, "k", k), ends, real(:eigsh, :tol, tol),
                      limit(:eigsh, :ncv, ncv), limit(:eigsh, :maxiter, maxiter)]
         iterate(:curium_solver_eigsh, arguments, 2)
       end
@@ -58,7 +58,7 @@ module Curium
         kind, apply = preconditioning(name, preconditioner || block)
         arguments = [ABI::SOLVERS.index(name), matrix, *[*Core.ids(vectors), 0].first(2), real(name, :rtol, rtol),
                      real(name, :atol, atol), limit(name, :maxiter, maxiter), ABI::PRECONDITIONERS.index(kind),
-                     Core.integer(name, "restart", restart), real(name, :damp, damp)]
+                     Arguments.int64(name, "restart", restart), real(name, :damp, damp)]
         iterate(:curium_solver_new, arguments, 1) { a.__send__(:beside_values, name, apply.call(_1)) }.first
       end
 
@@ -94,7 +94,7 @@ module Curium
       def limit(name, option, value)
         return -1 if value.nil?
 
-        Core.integer(name, option, value).tap { raise ArgumentError, "#{name}: #{option} is negative" if _1.negative? }
+        Arguments.int64(name, option, value).tap { raise ArgumentError, "#{name}: #{option} is negative" if _1.negative? }
       end
     end
   end
