@@ -15,7 +15,7 @@ module Curium
     def initialize(block)
       @block = block
       @recordings = [].freeze # the latest first
-      @knowledge = Compiling::Knowledge.new
+      @analysis = Compiling::AnalysisCache.new
     end
 
     # Arrays and Floats may differ from call to call, also inside Arrays, Hashes and Structs. The block is recorded
@@ -67,7 +67,7 @@ module Curium
     # @param must_agree [Boolean] whether the earlier recording has been replayed in this very state
     # @return [Recording] the earlier one, if that does the same
     def record(given, earlier, must_agree:)
-      before = Compiling::CapturedState.new(@block, given.objects, @knowledge)
+      before = Compiling::CapturedState.new(@block, given.objects, @analysis)
       recording = Compiling::Trace.record(@block, given, before)
       before.undoing_on_error do
         recording.state.refuse_assignment if earlier&.state&.assigns?

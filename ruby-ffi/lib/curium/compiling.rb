@@ -6,9 +6,9 @@ require_relative "traced_number"
 module Curium
   # What is behind {Curium.compile}.
   module Compiling
-    %i[CallArguments CapturedState CompensatedSums DeviceArithmetic FlatArguments Formula Knowledge LeftOperand
-       NestedNumbers ReachableCode Recording ReplayCall ResultTemplate Snapshot SourceLines Survey Trace
-       Tree Variables Watch].each do |name|
+    %i[AnalysisCache CallArguments CapturedState CompensatedSums DeviceArithmetic FlatArguments Formula LeftOperand
+       NestedNumbers ReachableCode Recording ReplayCall ResultTemplate Snapshot SourceLines StateScan Trace Tree
+       Variables Watch].each do |name|
       autoload name, "#{__dir__}/compiling/#{name.to_s.gsub(/(?<=.)(?=[A-Z])/, '_').downcase}"
     end
 
@@ -40,7 +40,7 @@ module Curium
       end
 
       # @raise [RecordingError] if this fiber is tracing
-      def refuse(what, cure) = trace && fail_at(SourceLines.here, "#{what} cannot be recorded; #{cure}")
+      def refuse(what, remedy) = trace && fail_at(SourceLines.here, "#{what} cannot be recorded; #{remedy}")
     end
   end
   private_constant :Compiling

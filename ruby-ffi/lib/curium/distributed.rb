@@ -8,7 +8,7 @@ module Curium
   #   world = Curium::Distributed.init
   #   world.all_reduce(Curium::DFloat[1, 2]) # the sum over the ranks
   module Distributed
-    private_constant :LeftOperand, :Parcel, :Partition, :ShardedElementwise, :ShardedReductions
+    private_constant :LeftOperand, :Partition, :Payload, :ShardedElementwise, :ShardedReductions
 
     # Joins the job that a launcher has started, or else gives a world of one. It makes a GPU the default device by the
     # local rank, unless +CURIUM_DEVICE+ names the CPU or one GPU. Later calls give the same world.

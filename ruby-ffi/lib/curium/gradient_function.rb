@@ -23,9 +23,9 @@ module Curium
       arrays = []
       Compiling::Tree.each_leaf(first, []) { arrays << Differentiating.array_for(_1) }
       Differentiating::Tape.open(arrays) do |tape|
-        value = @block.call(shaped_as(first, tape.stand_ins), *others, **keywords)
+        value = @block.call(shaped_as(first, tape.placeholders), *others, **keywords)
         gradient = shaped_as(first, tape.gradients(target_in(value)))
-        @with_value ? [settled(value), gradient] : gradient
+        @with_value ? [with_plain_numbers(value), gradient] : gradient
       end
     end
     alias [] call
@@ -44,7 +44,7 @@ module Curium
     end
 
     # The numbers become plain, unless an enclosing gradient needs them.
-    def settled(value)
+    def with_plain_numbers(value)
       Compiling::Tree.map(value) { (_1 in Differentiating::TapedNumber) ? Differentiating.array_for(_1).extract : _1 }
     end
   end

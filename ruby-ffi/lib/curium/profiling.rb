@@ -3,9 +3,10 @@
 module Curium
   # What is behind {Curium.profile}, {Curium.range} and {Curium.benchmark}.
   module Profiling
-    %i[Activity Origins Page Recording Row Session Stopwatch Summary Table Trace Units Wording].each do |name|
+    %i[Activity Origins Page Recording Row Session Stopwatch Summary Table Units Wording].each do |name|
       autoload name, "#{__dir__}/profiling/#{name.downcase}"
     end
+    autoload :ChromeTrace, "#{__dir__}/profiling/chrome_trace"
 
     class << self
       def range(label)

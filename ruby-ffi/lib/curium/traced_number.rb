@@ -9,7 +9,7 @@ module Curium
   # tests such as <tt>zero?</tt> raise {RecordingError}.
   class TracedNumber < Numeric
     KINDS = { Int64: 0, UInt64: 0, DFloat: 0.0, DComplex: Complex(0.0, 0.0) }.freeze
-    CURES = {
+    REMEDIES = {
       %i[to_f to_i to_int to_r to_c rationalize i] =>
         "use its operators (`* 1.0` gives a Float, `floor` an Integer), and NMath in place of Math, as in " \
         "`NMath.sqrt(x).extract`",
@@ -17,7 +17,7 @@ module Curium
         "select with Curium.where or DFloat.minimum, or return it and decide after the call",
       %i[to_s] => "return it, and print it after the call"
     }.freeze
-    private_constant :KINDS, :CURES
+    private_constant :KINDS, :REMEDIES
 
     private_class_method :new
 
@@ -40,11 +40,11 @@ module Curium
     alias magnitude abs
 
     # With an array, a comparison gives a mask.
-    CURES.each do |names, cure|
+    REMEDIES.each do |names, remedy|
       names.each do |name|
         define_method(name) do |*arguments|
           is_mask = (arguments.first in NArray | Overriding) && LeftNumber::OPERATIONS.key?(name)
-          is_mask ? combine(name, self, arguments.first) : refuse(name, cure)
+          is_mask ? combine(name, self, arguments.first) : refuse(name, remedy)
         end
       end
     end
@@ -99,13 +99,13 @@ module Curium
 
     def as_index = integer? ? array : refuse("indexing by a Float", "take its `floor`")
 
-    def refuse(name, cure = "keep it an array, as `keepdims: true` does, or return it and go on after the call")
+    def refuse(name, remedy = "keep it an array, as `keepdims: true` does, or return it and go on after the call")
       parts_in(Compiling.trace)
       if (method = Compiling::SourceLines.method_outside(__FILE__))
         name = method
-        cure = "give it plain numbers (a histogram its `range:`), or use operators and Curium.where, or call it later"
+        remedy = "give it plain numbers (a histogram its `range:`), or use operators and Curium.where, or call it later"
       end
-      Compiling.refuse("`#{name}` of a number that differs from call to call", cure)
+      Compiling.refuse("`#{name}` of a number that differs from call to call", remedy)
     end
 
     def combine(name, left, right)

@@ -82,9 +82,9 @@ class CudaFieldsTest < CudaTest
     node = Runtime.cudaMemcpy3DParms.new(dstPtr: { ptr: buffer })
     %w[abcd ....].each do |bytes|
       node[:dstPtr][:ptr].put_bytes(0, bytes)
-      loans = Curium.const_get(:RawCalls)::Loans.new(nil)
-      loans.struct(node)
-      loans.settle
+      borrowed = Curium.const_get(:RawCalls)::Borrowed.new(nil)
+      borrowed.struct(node)
+      borrowed.write_back
 
       assert_equal bytes, buffer
     end

@@ -10,7 +10,7 @@ module Curium
       TOOLKIT = "install a newer CUDA toolkit, or set CUDA_HOME to one"
       APT = "on Debian and Ubuntu, install"
 
-      # Each one's soname, the method that gives its version, what needs it, and the cure.
+      # Each one's soname, the method that gives its version, what needs it, and the remedy.
       # The toolkit completes a soname that has no number.
       ALL = {
         "driver" => [DRIVER, :driver_version, "a GPU", "install NVIDIA's driver, version 535 or later"],
@@ -41,19 +41,19 @@ module Curium
       MOST_PLATFORMS = 16
 
       class << self
-        # @return [Hash{String => String}] each one's version and path, or why it is not there and the cure
+        # @return [Hash{String => String}] each one's version and path, or why it is not there and the remedy
         def states = ALL.to_h { |name, entry| [name, state_of(name, *entry)] }
 
         private
 
-        def state_of(name, soname, version, purpose, cure)
-          library = Library.new(path_of(name, soname, cure))
+        def state_of(name, soname, version, purpose, remedy)
+          library = Library.new(path_of(name, soname, remedy))
           "#{__send__(version, library, name) || 'found'}  #{library.path}"
-        rescue DeviceError => e # its cure suits the toolkit that was found
-          problem, _, own_cure = e.message.rpartition("; ")
-          "#{fault_of(soname, problem)}, needed for #{purpose}; #{own_cure}"
+        rescue DeviceError => e # its remedy suits the toolkit that was found
+          problem, _, own_remedy = e.message.rpartition("; ")
+          "#{fault_of(soname, problem)}, needed for #{purpose}; #{own_remedy}"
         rescue LoadError => e
-          "#{fault_of(soname, e.message)}, needed for #{purpose}; #{cure}"
+          "#{fault_of(soname, e.message)}, needed for #{purpose}; #{remedy}"
         end
 
         def fault_of(soname, problem)
@@ -62,11 +62,11 @@ module Curium
         end
 
         # NCCL and cuDNN may be installed apart from the toolkit.
-        def path_of(name, soname, cure)
+        def path_of(name, soname, remedy)
           chosen = ENV.fetch("CURIUM_MPI_LIBRARY", "")
           return chosen if name == "MPI" && !chosen.empty?
           return ALTERNATIVES[name].find { opens?(_1) } || soname if ALTERNATIVES.key?(name)
-          return soname unless cure == TOOLKIT || APART.include?(name)
+          return soname unless remedy == TOOLKIT || APART.include?(name)
 
           Values.take_string(Call.open { |call| call.pointer(:curium_toolkit_library, soname) })
         rescue DeviceError

@@ -2,16 +2,16 @@
 
 module Curium
   module Compiling
-    # The Ruby state that a block can see, as it is now. Periodic traces catch what its {Survey} misses.
+    # The Ruby state that a block can see, as it is now. Periodic traces catch what its {StateScan} misses.
     class CapturedState
       # @param objects [Array] that the block gets as arguments
-      def initialize(block, objects, knowledge)
+      def initialize(block, objects, analysis)
         @block = block
         @objects = objects
-        @knowledge = knowledge
+        @analysis = analysis
         @assigned = nil
-        @survey = Survey.new([block, *objects], knowledge)
-        @snapshot = Snapshot.new(@survey.lasting_watches)
+        @scan = StateScan.new([block, *objects], analysis)
+        @snapshot = Snapshot.new(@scan.lasting_watches)
         @replacements = Holding.replacements
         @ids = handles
       end
@@ -20,11 +20,11 @@ module Curium
       def line = @block.source_location&.then { SourceLines.at(*_1.first(2)) }
 
       # @return [Array<NArray>]
-      def arrays = @arrays ||= @survey.objects.grep(NArray).grep_v(Methods::Objects)
+      def arrays = @arrays ||= @scan.objects.grep(NArray).grep_v(Methods::Objects)
 
-      def include?(object) = @survey.include?(object)
+      def include?(object) = @scan.include?(object)
 
-      def traced = @survey.objects.grep(TracedNumber) + arrays.select { Handle.of(_1).flag?(ABI::ARRAY_TRACED) }
+      def traced = @scan.objects.grep(TracedNumber) + arrays.select { Handle.of(_1).flag?(ABI::ARRAY_TRACED) }
 
       # Whether the block would see what it did then. One that has assigned to a variable must be run again.
       def current? = !@assigned && @snapshot.current? && (@replacements == Holding.replacements || same_handles?)
@@ -34,7 +34,7 @@ module Curium
       # @raise [RecordingError] if the block, which has run since, has left a traced value in the state
       # @return [CapturedState] as it is now
       def after_block
-        after = self.class.new(@block, @objects, @knowledge)
+        after = self.class.new(@block, @objects, @analysis)
         after.assigned = first_assignment
         after.refuse_leak(after.traced.reject { include?(_1) })
         after
@@ -44,7 +44,7 @@ module Curium
       def refuse_assignment
         return unless @assigned
 
-        Compiling.fail_at(@survey.assignment_to(@assigned) || line,
+        Compiling.fail_at(@scan.assignment_to(@assigned) || line,
                           "the block assigns to `#{@assigned}`, which a replay would not; keep it in an array and " \
                           "`store` into that, or return the value and pass it as an argument, or declare the " \
                           "variable local to the block; give a memo its array before the first call")
@@ -53,7 +53,7 @@ module Curium
       # Ruby has no way to make a traced number pass such a test, or to notice one as it runs.
       # @raise [RecordingError] if the code has one for that class of numbers
       def refuse_test_for(kind)
-        return unless (place = @survey.test_for(kind))
+        return unless (place = @scan.test_for(kind))
 
         Compiling.fail_at(place, "a traced number would fail a test for #{kind} here; test for Numeric, or use " \
                                  "`integer?`, or make the test outside the block")
@@ -62,14 +62,14 @@ module Curium
       def undoing_on_error
         yield
       rescue RecordingError
-        @survey.watches.each(&:restore)
+        @scan.watches.each(&:restore)
         raise
       end
 
       # Called when the block has been found to do the same as in this state, which lasted for so many calls.
       def note_harmless_changes(calls)
-        @survey.watches.each do |watch|
-          watch.changes.each { @knowledge.note_harmless(watch.owner, _1, calls) }
+        @scan.watches.each do |watch|
+          watch.changes.each { @analysis.note_harmless(watch.owner, _1, calls) }
         end
       end
 
@@ -81,7 +81,7 @@ module Curium
       def refuse_leak(leaked)
         return if leaked.empty?
 
-        refuse_assignment if @survey.assignment_to(@assigned)
+        refuse_assignment if @scan.assignment_to(@assigned)
         leaked.first.is_a?(NArray) ? leaked.first.evaluate : leaked.first.__send__(:array)
       end
 
@@ -91,8 +91,8 @@ module Curium
 
       # @return [String, nil] one thing that the block has changed, and may read
       def first_assignment
-        @survey.watches.each do |watch|
-          name = watch.changes.compact.find { @survey.read?(watch, _1) }
+        @scan.watches.each do |watch|
+          name = watch.changes.compact.find { @scan.read?(watch, _1) }
           return name.equal?(Watch::ELEMENT) ? "#{watch.owner.class}[...]" : name.to_s if name
         end
         nil

@@ -16,8 +16,8 @@ module Curium
       # @return [Hash] as those of {Variables}
       attr_reader :assignments, :class_tests
 
-      def initialize(knowledge)
-        @knowledge = knowledge
+      def initialize(analysis)
+        @analysis = analysis
         @words = Set.new
         @constants = Set.new
         @globals = Set.new
@@ -84,7 +84,7 @@ module Curium
       def add_method(method, owner)
         return unless method && self.class.users?(method.source_location)
 
-        variables = @knowledge.variables_of(method)
+        variables = @analysis.variables_of(method)
         add(variables)
         is_attribute = !RubyVM::InstructionSequence.of(method)
         fields = is_attribute ? ["@#{method.original_name}"].grep(/\A@\w+\z/) : variables.names.grep(/\A@\w/)

@@ -33,10 +33,10 @@ module Curium
       attr_reader :key
 
       # @param before [CapturedState] whose objects are returned as they are
-      def initialize(value, stand_ins, before, trace)
+      def initialize(value, placeholders, before, trace)
         @arrays = []
         @known = {}.compare_by_identity
-        stand_ins.each_with_index { |array, index| @known[array] = Source.new(:argument, index) }
+        placeholders.each_with_index { |array, index| @known[array] = Source.new(:argument, index) }
         @tree = Tree.map(value, before.method(:include?)) { @known[_1] ||= source_of(_1, before, trace) }
         @key = []
         Tree.each_leaf(@tree, @key) { @key.concat(_1.to_a) }
@@ -69,7 +69,7 @@ module Curium
       end
 
       def constant_source(leaf, before)
-        is_traced = Reach.arrays_from(leaf).any? { Handle.of(_1).flag?(ABI::ARRAY_TRACED) }
+        is_traced = Reachability.arrays_from(leaf).any? { Handle.of(_1).flag?(ABI::ARRAY_TRACED) }
         return Source.new(:constant, leaf) unless is_traced || ((leaf in Complex) && leaf.rect.any?(TracedNumber))
 
         Compiling.fail_at(before.line, "the block returns traced values inside a #{leaf.class}, which a replay " \

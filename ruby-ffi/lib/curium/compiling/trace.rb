@@ -40,8 +40,8 @@ module Curium
       # @param call [Call] one that is no part of the trace
       def record(block, call)
         made = {}.compare_by_identity
-        stand_ins = @given.arrays.map.with_index { |array, index| made[array] ||= stand_in_for(array, index, call) }
-        template = ResultTemplate.new(run(block, stand_ins), stand_ins, @before, self)
+        placeholders = @given.arrays.map.with_index { |array, at| made[array] ||= placeholder_for(array, at, call) }
+        template = ResultTemplate.new(run(block, placeholders), placeholders, @before, self)
         raise @refusals.first unless @refusals.empty?
 
         owner = call.object(:curium_trace_finish, @id, *Arguments.handles(template.arrays))
@@ -85,15 +85,16 @@ module Curium
         TracedNumber.__send__(:new, self, **parts).tap { @before.refuse_test_for(_1.__send__(:example).class) }
       end
 
-      def stand_in_for(array, index, call)
-        stand_in = array.class.allocate.__send__(:attach_handle, call.handle(:curium_trace_stand_in, @id, index), nil)
-        stand_in.__send__(:restore_variables, array.__send__(:users_variables))
-        stand_in.__send__(:take_write_flags, array.__send__(:write_flags))
+      def placeholder_for(array, index, call)
+        handle = call.handle(:curium_trace_stand_in, @id, index)
+        placeholder = array.class.allocate.__send__(:attach_handle, handle, nil)
+        placeholder.__send__(:restore_variables, array.__send__(:users_variables))
+        placeholder.__send__(:take_write_flags, array.__send__(:write_flags))
       end
 
       # A raw call enters the GPU's context first, and is refused there.
-      def run(block, stand_ins)
-        positional, keywords = @given.with(stand_ins, Array.new(@given.floats.size) { number_for(_1) })
+      def run(block, placeholders)
+        positional, keywords = @given.with(placeholders, Array.new(@given.floats.size) { number_for(_1) })
         keeping_unchanged([positional, keywords]) do
           Interrupts.with_fiber_variable(:curium_context, nil) do
             Interrupts.with_fiber_variable(:curium_trace, self) { block.call(*positional, **keywords) }

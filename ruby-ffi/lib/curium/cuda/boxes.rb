@@ -24,7 +24,7 @@ module Curium
         return unless number.is_a?(Numeric)
 
         @known.clear if @known.size >= CAPACITY
-        @known[number] = @type.allocate.tap { @type.write(_1, 0, number, Loans.new(nil)) }
+        @known[number] = @type.allocate.tap { @type.write(_1, 0, number, Borrowed.new(nil)) }
       end
     end
   end

@@ -18,10 +18,10 @@ module Curium
       end
 
       # @param natives [Hash{Parameter => Object}] what ffi is given, which is filled from the first parameter on
-      def initialize(function, natives, loans)
+      def initialize(function, natives, borrowed)
         @function = function
         @natives = natives
-        @loans = loans
+        @borrowed = borrowed
       end
 
       # @return [Integer, nil] the library's handle, which comes first
@@ -46,7 +46,7 @@ module Curium
         first, second = @function.parameters
         @function.traits.each do |trait, about|
           case trait
-          when :sets_stream then Handles::STREAMS[subject] = [@natives[second], @loans]
+          when :sets_stream then Handles::STREAMS[subject] = [@natives[second], @borrowed]
           when :sets_pointer_mode then Handles.mode(subject, on_device: @natives[second] != 0)
           when :makes_host_generator then Handles::HOST_GENERATORS[identity_of(first)] = true
           when :keeps then keep_in(@function.parameter(about))
@@ -60,7 +60,7 @@ module Curium
 
       def check_buffers
         traits = @function.traits
-        return if @loans.buffers.empty?
+        return if @borrowed.buffers.empty?
         return unless traits[:retains] || (traits[:retains_if_captured] && Ordering.captured?(stream))
 
         raise TypeError, "#{@function.name}: CUDA would use the memory after the call, when a String's copy is gone; " \
@@ -68,9 +68,9 @@ module Curium
       end
 
       def arrays_through(parameters)
-        return @loans.arrays if Handles::ARRAYS.empty?
+        return @borrowed.arrays if Handles::ARRAYS.empty?
 
-        @loans.arrays + parameters.select(&:carries?).flat_map { Handles.arrays(identity_of(_1)) }
+        @borrowed.arrays + parameters.select(&:carries?).flat_map { Handles.arrays(identity_of(_1)) }
       end
 
       # The one that is given, that of a launch's configuration, or that of the handle.

@@ -21,29 +21,29 @@ module Curium
       # @param source [FFI::Pointer, Hash, nil] the memory that it lies in, or else some fields. The rest are zero
       def initialize(source = nil)
         super(source.nil? || source.is_a?(Hash) ? record.allocate : source)
-        @loans = {}
+        @borrowed = {}
         source.each { |name, value| self[name] = value } if source.is_a?(Hash)
       end
 
       # @return [Object] an inner struct shares this one's memory; an array is a frozen copy
       def [](name)
-        field(name).read(to_ptr).tap { |value| [value].flatten.grep(Fields) { _1.share(@loans) } }
+        field(name).read(to_ptr).tap { |value| [value].flatten.grep(Fields) { _1.share(@borrowed) } }
       end
 
       # The struct keeps what a pointer field is given, until the field is given something else.
       def []=(name, value)
         place = field(name)
-        loans = Loans.new(record.library)
-        loans.naming("#{record.name}: #{name}") { place.write(to_ptr, value, loans) }
-        @loans[to_ptr.address + place.offset] = loans
+        borrowed = Borrowed.new(record.library)
+        borrowed.naming("#{record.name}: #{name}") { place.write(to_ptr, value, borrowed) }
+        @borrowed[to_ptr.address + place.offset] = borrowed
       end
 
       # @return [Array<NArray>] the Curium arrays that its fields have been given
-      def arrays = loans.flat_map(&:arrays)
+      def arrays = borrowed.flat_map(&:arrays)
 
       # @api private
-      # @return [Array<Loans>] of the fields that a call has more to do for than keep
-      def loans = @loans.values.reject(&:plain?)
+      # @return [Array<Borrowed>] of the fields that a call has more to do for than keep
+      def borrowed = @borrowed.values.reject(&:plain?)
 
       # @return [Hash{Symbol => Object}]
       def to_h = members.to_h { [_1, self[_1]] }
@@ -53,7 +53,7 @@ module Curium
 
       protected
 
-      def share(loans) = @loans = loans
+      def share(borrowed) = @borrowed = borrowed
 
       private
 
@@ -61,7 +61,7 @@ module Curium
       def initialize_copy(original)
         FFI::Struct.instance_method(:initialize).bind_call(self, record.allocate)
         to_ptr.put_bytes(0, original.to_ptr.read_bytes(size))
-        @loans = @loans.transform_keys { _1 - original.to_ptr.address + to_ptr.address }
+        @borrowed = @borrowed.transform_keys { _1 - original.to_ptr.address + to_ptr.address }
       end
 
       def field(name)

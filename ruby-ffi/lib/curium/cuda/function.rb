@@ -3,7 +3,7 @@
 require_relative "invocation"
 require_relative "loader"
 require_relative "parameter"
-require_relative "shortcut"
+require_relative "fast_path"
 
 module Curium
   module RawCalls
@@ -43,7 +43,7 @@ module Curium
       end
 
       # @return [UnboundMethod] for any module
-      def to_method = Shortcut.new(self).to_method
+      def to_method = FastPath.new(self).to_method
 
       # @param values [Array] for every parameter, or for all but the outputs
       def call(values) = Invocation.new(self, values).run
@@ -55,10 +55,10 @@ module Curium
       # @return [Parameter, nil]
       def parameter(name) = parameters.find { _1.name == name }
 
-      # Deals with a status other than success.
+      # Raises for a status other than success, after one retry if the thread had no context.
       # @param arguments [Array] what ffi was given
       # @return [Integer] a status that is no failure
-      def settle(code, arguments)
+      def check_status(code, arguments)
         code = native.call(*arguments) if WITHOUT_CONTEXT.include?(result.symbols[code]) && Context.recover
         return code if code.zero? || result.symbols[code]&.name == traits.fetch(:allows, "")
 

@@ -15,31 +15,31 @@ module Curium
         refine(Object) { def address = nil }
       end
 
-      # @param scope [Shortcut] names the objects that the source refers to
+      # @param scope [FastPath] names the objects that the source refers to
       # @param arrays [Boolean] whether an array is plain while the handle in +a0+ has the default stream
       def initialize(parameters, scope, arrays:)
         @arrays = arrays
         @scope = scope
         @parameters = parameters
-        @wholes, @others = parameters.each_with_index.partition { |parameter, _| parameter.type.is_a?(Types::Whole) }
+        @integers, @others = parameters.each_with_index.partition { |parameter, _| parameter.type in Types::Integral }
       end
 
       # @return [Array<String>, nil] the parts of the test; nil if some parameter has no plain arguments
       def tests
         conversions = @others.map { |parameter, index| conversion(parameter, "a#{index}", "c#{index}") }
-        conversions.map { "(#{_1})" } + whole_tests if conversions.all?
+        conversions.map { "(#{_1})" } + integer_tests if conversions.all?
       end
 
       # @return [String] what ffi is to be passed, once the test has held
-      def value(parameter) = "#{parameter.type.is_a?(Types::Whole) ? 'a' : 'c'}#{@parameters.index(parameter)}"
+      def value(parameter) = "#{parameter.type.is_a?(Types::Integral) ? 'a' : 'c'}#{@parameters.index(parameter)}"
 
       private
 
       # Integers of one type are tested together, and one by one only if some are negative. Of the numbers, only an
       # Integer has "|". Flags are often Symbols, which should not cost an exception.
-      def whole_tests
-        flags = @wholes.filter_map { |parameter, index| "Integer === a#{index}" if parameter.name.match?(/flags/i) }
-        flags + @wholes.group_by { |parameter, _| parameter.type.range }.map do |range, group|
+      def integer_tests
+        flags = @integers.filter_map { |parameter, index| "Integer === a#{index}" if parameter.name.match?(/flags/i) }
+        flags + @integers.group_by { |parameter, _| parameter.type.range }.map do |range, group|
           variables = group.map { |_, index| "a#{index}" }
           mask = [range.end, FIXNUM_MASK].min
           signed = variables.map { "(#{fits(_1, mask)} || #{_1} | #{mask} == -1)" }.join(" && ")
@@ -63,7 +63,7 @@ module Curium
 
       def numbers_of(enum) = enum.values.merge(enum.values.values.to_h { [_1, _1] }).compare_by_identity
       def pointer(a, c, often_nil: true) = "(#{c} = #{a}#{'&' if often_nil}.address) || (#{c} = #{a}.nil? && 0)"
-      def struct(type, a) = "#{@scope.name_for(type.public_form)} === #{a} && #{a}.loans.empty?"
+      def struct(type, a) = "#{@scope.name_for(type.public_form)} === #{a} && #{a}.borrowed.empty?"
 
       def handle(type, a, c)
         return "(#{c} = #{a}.address) && !Handles::ARRAYS[#{c}]" if type.carries?

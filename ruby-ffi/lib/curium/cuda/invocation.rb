@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "effects"
-require_relative "loans"
+require_relative "borrowed"
 require_relative "outputs"
 
 module Curium
@@ -15,8 +15,8 @@ module Curium
         @values = {}.compare_by_identity
         given.each_with_index { |parameter, index| @values[parameter] = values[index] }
         @natives = {}.compare_by_identity
-        @loans = Loans.new(function.library)
-        @effects = Effects.new(function, @natives, @loans)
+        @borrowed = Borrowed.new(function.library)
+        @effects = Effects.new(function, @natives, @borrowed)
       end
 
       # @return [Object] the outputs that were left out, or else the function's own result
@@ -24,7 +24,7 @@ module Curium
         @values.each_key { native_of(_1) }
         outputs = Outputs.new(@function, self, @natives) if @values.size < @function.parameters.size
         result = @effects.order { outputs ? outputs.fill { perform } : perform }
-        @loans.settle
+        @borrowed.write_back
         @effects.remember
         outputs ? outputs.values : @function.result.to_ruby(result)
       end
@@ -55,18 +55,18 @@ module Curium
       def native_of(parameter)
         @natives.fetch(parameter) do
           value = @values[parameter]
-          @natives[parameter] = parameter.plain?(value) ? @loans.keep(value) : convert(parameter, value)
+          @natives[parameter] = parameter.plain?(value) ? @borrowed.keep(value) : convert(parameter, value)
         end
       end
 
       def convert(parameter, value)
         type = parameter.type
         element = element_of(parameter) if type.is_a?(Types::Address)
-        @loans.naming(parameter.place) do
+        @borrowed.naming(parameter.place) do
           case type
-          when Types::Arguments then type.to_c(value, @loans) { kernel_parameter_size(_1) }
-          when Types::Address then parameter.pointer_for(value, @loans, side_of(parameter), element)
-          else type.to_c(value, @loans)
+          when Types::Arguments then type.to_c(value, @borrowed) { kernel_parameter_size(_1) }
+          when Types::Address then parameter.pointer_for(value, @borrowed, side_of(parameter), element)
+          else type.to_c(value, @borrowed)
           end
         end
       end
@@ -94,7 +94,7 @@ module Curium
       def perform
         arguments = @function.parameters.map { _1.pointer? ? @natives[_1].to_i : @natives[_1] }
         result = @function.native.call(*arguments)
-        @function.checked? && result != 0 ? @function.settle(result, arguments) : result
+        @function.checked? && result != 0 ? @function.check_status(result, arguments) : result
       end
     end
   end

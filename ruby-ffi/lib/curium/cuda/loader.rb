@@ -7,11 +7,11 @@ module Curium
     # Opens NVIDIA's libraries.
     module Loader
       # What is installed apart from the toolkit, and so may be wherever the system loader looks.
-      CURES = {
+      REMEDIES = {
         "libcuda.so.1" => "install the NVIDIA driver, version 535 or later",
         "libnccl.so.2" => "install NCCL"
       }.freeze
-      DRIVER = CURES.keys.first
+      DRIVER = REMEDIES.keys.first
       FLAGS = FFI::DynamicLibrary::RTLD_NOW | FFI::DynamicLibrary::RTLD_LOCAL
 
       @opened = {}
@@ -39,13 +39,13 @@ module Curium
         def load_library(soname)
           FFI::DynamicLibrary.open(soname == DRIVER ? soname : in_toolkit(soname), FLAGS)
         rescue LoadError => e
-          raise DeviceError, "#{soname} was not found; #{CURES.fetch(soname, e.message)}"
+          raise DeviceError, "#{soname} was not found; #{REMEDIES.fetch(soname, e.message)}"
         end
 
         def in_toolkit(soname)
           Values.take_string(Call.open { |call| call.pointer(:curium_toolkit_library, soname.sub(/\.\d+\z/, "")) })
         rescue DeviceError
-          CURES.key?(soname) ? soname : raise
+          REMEDIES.key?(soname) ? soname : raise
         end
       end
     end

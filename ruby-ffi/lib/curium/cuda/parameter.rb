@@ -25,7 +25,7 @@ module Curium
         @role = role.to_sym
         @pointer = type.native == FFI::Type::POINTER
         @handle = type.respond_to?(:identity)
-        @range = type.range if type.is_a?(Types::Whole)
+        @range = type.range if type.is_a?(Types::Integral)
         @place = "#{function.name}: #{self}"
       end
 
@@ -42,8 +42,8 @@ module Curium
 
       # @return [Integer, nil] the address of a GPU array; nil for anything else, or for one that would be refused
       def address_of(value)
-        type.to_c(value, Loans.new(nil), side: :device).to_i if value.is_a?(NArray)
-      rescue *Loans::REFUSALS
+        type.to_c(value, Borrowed.new(nil), side: :device).to_i if value.is_a?(NArray)
+      rescue *Borrowed::REFUSALS
         nil
       end
 
@@ -54,12 +54,12 @@ module Curium
 
       # @param side [Symbol] +:host+, +:device+ or +:any+
       # @param element [Types::Type, nil] what a pointer points to
-      def pointer_for(value, loans, side, element)
+      def pointer_for(value, borrowed, side, element)
         raise TypeError, "an array's memory is released by its own free" if role == :freed && value.is_a?(NArray)
-        return type.to_c(value, loans, side:, element:) unless stands_for_element?(value, side)
+        return type.to_c(value, borrowed, side:, element:) unless stands_for_element?(value, side)
 
         check_boxable(side)
-        type.box(value, loans, element)
+        type.box(value, borrowed, element)
       end
 
       # @return [String] as C would declare it

@@ -13,18 +13,19 @@ module Curium
   module RawCalls
     # C's types, and how Ruby's values become theirs.
     module Types
-      WHOLE_NUMBERS = [8, 16, 32, 64].flat_map do |bits|
-        [["int#{bits}", Whole.new("int#{bits}", bits, signed: true)],
-         ["uint#{bits}", Whole.new("uint#{bits}", bits, signed: false)]]
+      INTEGERS = [8, 16, 32, 64].flat_map do |bits|
+        [["int#{bits}", Integral.new("int#{bits}", bits, signed: true)],
+         ["uint#{bits}", Integral.new("uint#{bits}", bits, signed: false)]]
       end.to_h.freeze
 
       BUILT_IN = {
-        **WHOLE_NUMBERS,
-        "char" => Whole.new("char", 8, signed: true), "byte" => Whole.new("byte", 8, signed: false),
-        "size_t" => Whole.new("size_t", 64, signed: false), "cufftHandle" => Plan.new("cufftHandle", 32, signed: true),
-        "half" => Narrow.new("half", HFloat), "bfloat16" => Narrow.new("bfloat16", BFloat),
+        **INTEGERS,
+        "char" => Integral.new("char", 8, signed: true), "byte" => Integral.new("byte", 8, signed: false),
+        "size_t" => Integral.new("size_t", 64, signed: false),
+        "cufftHandle" => Plan.new("cufftHandle", 32, signed: true),
+        "half" => Half.new("half", HFloat), "bfloat16" => Half.new("bfloat16", BFloat),
         "float" => Real.new("float", SFloat), "double" => Real.new("double", DFloat),
-        "bool" => Truth.new("bool", :bool), "void" => Type.new("void", :void)
+        "bool" => Bool.new("bool", :bool), "void" => Type.new("void", :void)
       }.freeze
 
       # For the values of the enums that give a <tt>void*</tt> its type.

@@ -38,7 +38,7 @@ module Curium
       end
 
       # @return [Array<NArray>]
-      def stand_ins = each_argument(:curium_tape_stand_in)
+      def placeholders = each_argument(:curium_tape_stand_in)
 
       # @param target [NArray, nil]
       # @return [Array<NArray>]

@@ -42,7 +42,7 @@ module Curium
         Operation[:power].apply([left, right].map { _1.is_a?(TracedNumber) ? _1.__send__(:array) : _1 }).extract
       end
 
-      def refuse(name, _cure = nil)
+      def refuse(name, _remedy = nil)
         name = Compiling::SourceLines.method_outside(__FILE__) || name
         raise GradientError, "`#{name}` would lose this number's derivative; use its operators, and NMath in place " \
                              "of Math, or pass it through Curium.stop_gradient"

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "parcel"
+require_relative "payload"
 require_relative "sharded_array"
 
 module Curium
@@ -62,8 +62,8 @@ module Curium
       # @return [nil]
       def send_to(rank, value)
         peer = rank_number(:send_to, rank)
-        parcel = Parcel.new(:send_to, value, device)
-        Call.open { |call| call.invoke(:curium_world_send, @owner.id, peer, parcel.label, *parcel.handles) }
+        payload = Payload.new(:send_to, value, device)
+        Call.open { |call| call.invoke(:curium_world_send, @owner.id, peer, payload.label, *payload.handles) }
       end
 
       # @param like [NArray, Array, Hash, Numeric, nil] the structure, types and shapes; needed unless one array comes
@@ -74,11 +74,11 @@ module Curium
 
       # Deals out the rows of an array that every rank has. The first ranks have one more, where they do not divide.
       # @return [ShardedArray]
-      def shard(array) = deal(:shard, array, 0)
+      def shard(array) = distribute(:shard, array, 0)
 
       # The ranks' own rows, which may differ in number, as one array.
       # @return [ShardedArray]
-      def from_local(array) = deal(:from_local, array, 1)
+      def from_local(array) = distribute(:from_local, array, 1)
 
       # Each rank reads only its own rows of a .npy file, onto the current device.
       # @return [ShardedArray]
@@ -96,9 +96,9 @@ module Curium
       end
 
       def collect(name, value, setting)
-        parcel = Parcel.new(name, value, device)
-        arguments = [@owner.id, ABI::COLLECTIVES.index(name), setting, parcel.label, *parcel.handles]
-        parcel.with(Call.open { |call| call.list(:curium_world_collect, *arguments, count: parcel.size) })
+        payload = Payload.new(name, value, device)
+        arguments = [@owner.id, ABI::COLLECTIVES.index(name), setting, payload.label, *payload.handles]
+        payload.with(Call.open { |call| call.list(:curium_world_collect, *arguments, count: payload.size) })
       end
 
       def combining(name, op)
@@ -112,7 +112,7 @@ module Curium
         raise TypeError, "#{name}: a rank is an Integer from 0 to #{size - 1}, not #{Shown[value]}"
       end
 
-      def deal(name, array, is_local)
+      def distribute(name, array, is_local)
         raise TypeError, "#{name}: expected an array, not #{Shown[array]}" unless array in NArray | Array
 
         array = NArray.cast(array)

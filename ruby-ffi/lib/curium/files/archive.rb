@@ -35,8 +35,8 @@ module Curium
       def handle_id(name, array)
         return Handle.id_of(array) if array.is_a?(NArray)
 
-        cure = array.is_a?(Hash) ? "join nested names, as in \"layer.weight\"" : "cast it to one"
-        raise TypeError, "save: #{Shown[name]} is of class #{array.class}, not a Curium array; #{cure}"
+        remedy = array.is_a?(Hash) ? "join nested names, as in \"layer.weight\"" : "cast it to one"
+        raise TypeError, "save: #{Shown[name]} is of class #{array.class}, not a Curium array; #{remedy}"
       end
 
       def metadata_value(key, value)

@@ -59,9 +59,9 @@ module Curium
       def toolkits = [*cuda_home, "/usr/local/cuda"].select { File.directory?(_1) }.map { File.realpath(_1) }
       def search_path = ENV.fetch("PATH", "").split(File::PATH_SEPARATOR)
 
-      def find(program, folders, cure)
+      def find(program, folders, remedy)
         folders.map { File.expand_path(program, _1) }.find { File.file?(_1) && File.executable?(_1) } or
-          raise CompileError, "Curium::Native needs a compiler, and #{program} was not found; #{cure}"
+          raise CompileError, "Curium::Native needs a compiler, and #{program} was not found; #{remedy}"
       end
     end
   end

@@ -3,7 +3,7 @@
 module Curium
   # What {Curium.profile} recorded. +puts+ prints it as a table.
   class Profile
-    FORMATS = { ".json" => :Trace, ".html" => :Page, ".htm" => :Page }.freeze
+    FORMATS = { ".json" => :ChromeTrace, ".html" => :Page, ".htm" => :Page }.freeze
     private_constant :FORMATS
 
     class << self

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "reach"
+require_relative "reachability"
 
 # Freeing arrays without waiting for the garbage collector.
 module Curium
@@ -30,7 +30,7 @@ module Curium
       private
 
       def free(scope, call, value)
-        Reach.arrays_from(value).each { call.invoke(:curium_scope_spare, scope, Handle.id_of(_1), current || 0) }
+        Reachability.arrays_from(value).each { call.invoke(:curium_scope_spare, scope, Handle.id_of(_1), current || 0) }
         call.invoke(:curium_scope_free, scope)
       end
     end

@@ -94,7 +94,8 @@ module Curium
       def limit(name, option, value)
         return -1 if value.nil?
 
-        Arguments.int64(name, option, value).tap { raise ArgumentError, "#{name}: #{option} is negative" if _1.negative? }
+        count = Arguments.int64(name, option, value)
+        count.negative? ? raise(ArgumentError, "#{name}: #{option} is negative") : count
       end
     end
   end

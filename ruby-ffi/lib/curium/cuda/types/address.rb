@@ -27,23 +27,23 @@ module Curium
         end
 
         # @param element [Type, nil] for a <tt>void*</tt> whose type another argument gives
-        def to_c(value, loans, side: :any, element: self.element)
+        def to_c(value, borrowed, side: :any, element: self.element)
           case value
-          when nil, FFI::Pointer then loans.keep(value)
-          when NArray then loans.export(checked(value, element), side, writable: !@const)
-          when Integer then FFI::Pointer.new(BUILT_IN["uint64"].to_c(value, loans))
-          when Symbol then to_c(loans.constant(value), loans)
-          when Array then side == :device ? device_list(value, loans, element) : list(value, loans, element)
-          else other(value, loans, side, element)
+          when nil, FFI::Pointer then borrowed.keep(value)
+          when NArray then borrowed.export(checked(value, element), side, writable: !@const)
+          when Integer then FFI::Pointer.new(BUILT_IN["uint64"].to_c(value, borrowed))
+          when Symbol then to_c(borrowed.constant(value), borrowed)
+          when Array then side == :device ? device_list(value, borrowed, element) : list(value, borrowed, element)
+          else other(value, borrowed, side, element)
           end
         end
 
         # @return [FFI::Pointer] to a copy of one value
-        def box(value, loans, element = self.element)
+        def box(value, borrowed, element = self.element)
           refuse(value, "a String") if text?
           raise TypeError, "cannot tell what type #{value.inspect} is to have; pass a CPU array of it" unless element
 
-          loans.keep(element.allocate).tap { element.write(_1, 0, value, loans) }
+          borrowed.keep(element.allocate).tap { element.write(_1, 0, value, borrowed) }
         end
 
         private
@@ -54,42 +54,42 @@ module Curium
           refuse(array, "an array of #{element.array_classes.join(' or ')}")
         end
 
-        def other(value, loans, side, element)
+        def other(value, borrowed, side, element)
           refuse(value, "an array on the GPU, or a device pointer") if side == :device
-          return element.to_c(value, loans).to_ptr if element.is_a?(Record) && !value.is_a?(String)
+          return element.to_c(value, borrowed).to_ptr if element.is_a?(Record) && !value.is_a?(String)
 
           case value
-          when String then string(value, loans).tap { loans.buffers << _1 unless element }
-          when FFI::Struct then element ? refuse(value, "a pointer to #{element.name}") : loans.struct(value).to_ptr
-          else value.respond_to?(:to_ptr) ? loans.keep(loans.keep(value).to_ptr) : refuse(value, "a pointer")
+          when String then string(value, borrowed).tap { borrowed.buffers << _1 unless element }
+          when FFI::Struct then element ? refuse(value, "a pointer to #{element.name}") : borrowed.struct(value).to_ptr
+          else value.respond_to?(:to_ptr) ? borrowed.keep(borrowed.keep(value).to_ptr) : refuse(value, "a pointer")
           end
         end
 
         # C gets a copy, since a String may share its bytes with another, and moves them when it grows.
-        def string(string, loans)
+        def string(string, borrowed)
           raise ArgumentError, "the String has a null byte" if text? && string.b.include?("\0")
 
-          memory = loans.keep(FFI::MemoryPointer.new(string.bytesize + 1).put_bytes(0, string))
+          memory = borrowed.keep(FFI::MemoryPointer.new(string.bytesize + 1).put_bytes(0, string))
           size = string.bytesize
-          write_back(string, memory, loans) { memory.read_bytes(size).force_encoding(string.encoding) }
+          write_back(string, memory, borrowed) { memory.read_bytes(size).force_encoding(string.encoding) }
         end
 
-        def list(values, loans, element)
+        def list(values, borrowed, element)
           refuse(values, "a pointer, a String or a Curium array, since the elements have no type here") unless element
           return if values.empty?
 
-          memory = loans.keep(element.allocate(values.size))
-          element.write_list(memory, 0, values, loans)
-          write_back(values, memory, loans) { Array.new(values.size) { element.read(memory, _1 * element.size) } }
+          memory = borrowed.keep(element.allocate(values.size))
+          element.write_list(memory, 0, values, borrowed)
+          write_back(values, memory, borrowed) { Array.new(values.size) { element.read(memory, _1 * element.size) } }
         end
 
         # Gives a String or an Array what C has changed in its copy. That of a struct's field serves many calls.
-        def write_back(original, memory, loans)
+        def write_back(original, memory, borrowed)
           return memory if @const
 
           before = memory.read_bytes(memory.size)
           written = false
-          loans.write_backs << lambda do
+          borrowed.write_backs << lambda do
             written ||= memory.read_bytes(memory.size) != before
             original.replace(yield) if written
           end
@@ -97,12 +97,12 @@ module Curium
         end
 
         # The matrices of a batch, whose addresses are read on the device.
-        def device_list(values, loans, element)
+        def device_list(values, borrowed, element)
           refuse(values, "an array on the GPU, or a device pointer") unless @pointee.end_with?("*")
 
           inner = self.element
-          addresses = values.map { inner.to_c(_1, loans, side: :device, element: inner.element || element).to_i }
-          loans.export(Context.aside_on(Context.device) { UInt64.cast(addresses) }, :device, writable: false)
+          addresses = values.map { inner.to_c(_1, borrowed, side: :device, element: inner.element || element).to_i }
+          borrowed.export(Context.aside_on(Context.device) { UInt64.cast(addresses) }, :device, writable: false)
         end
       end
 
@@ -113,7 +113,7 @@ module Curium
           @native = FFI::Type::UINT64
         end
 
-        def to_c(value, loans, side: :device, **) = super(value, loans, side:).to_i
+        def to_c(value, borrowed, side: :device, **) = super(value, borrowed, side:).to_i
       end
     end
   end

@@ -9,8 +9,8 @@ module Curium
         attr_reader :values
 
         def initialize(name, library, (underlying, *members))
-          @whole = library.type(underlying)
-          super(name, @whole.native)
+          @underlying = library.type(underlying)
+          super(name, @underlying.native)
           @library = library
           @values = members.to_h { _1.split(":") }.to_h { |member, number| [member.to_sym, number.to_i] }.freeze
         end
@@ -23,11 +23,11 @@ module Curium
         def to_ruby(number) = symbols.fetch(number, number)
         def array_classes = [Int32, UInt32]
 
-        def to_c(value, loans)
+        def to_c(value, borrowed)
           case value
           when Symbol then values.fetch(value) { macro(value) }
-          when Array then value.map { to_c(_1, loans) }.reduce(0, :|)
-          when Integer then @whole.to_c(value, loans)
+          when Array then value.map { to_c(_1, borrowed) }.reduce(0, :|)
+          when Integer then @underlying.to_c(value, borrowed)
           else refuse(value, "a Symbol such as #{values.keys.first.inspect}")
           end
         end

@@ -15,13 +15,13 @@ module Curium
         def stream? = name == "CUstream"
         def identity(pointer) = pointer.to_i
 
-        def to_c(value, loans)
+        def to_c(value, borrowed)
           case value
-          when nil, FFI::Pointer then loans.keep(value)
+          when nil, FFI::Pointer then borrowed.keep(value)
           when Integer then refuse(value, expected) unless value.zero?
-          when Symbol then to_c(loans.constant(value), loans)
-          when Stream then stream(value, loans)
-          else value.respond_to?(:to_ptr) ? loans.keep(loans.keep(value).to_ptr) : refuse(value, expected)
+          when Symbol then to_c(borrowed.constant(value), borrowed)
+          when Stream then stream(value, borrowed)
+          else value.respond_to?(:to_ptr) ? borrowed.keep(borrowed.keep(value).to_ptr) : refuse(value, expected)
           end
         end
 
@@ -29,10 +29,10 @@ module Curium
 
         def expected = name == "callback" ? "an FFI::Function" : "a #{name}"
 
-        def stream(stream, loans)
+        def stream(stream, borrowed)
           refuse(stream, stream? ? "a stream of a GPU" : expected) if !stream? || stream.device.cpu?
 
-          loans.keep(stream).to_ptr
+          borrowed.keep(stream).to_ptr
         end
       end
     end

@@ -14,13 +14,13 @@ module Curium
         def read(memory, offset) = @element.read_list(memory, offset, @length).freeze
 
         # What the value leaves over is zeroed.
-        def write(memory, offset, value, loans)
+        def write(memory, offset, value, borrowed)
           bytes = value.is_a?(String) && @element.size == 1
           refuse(value, "an Array") unless bytes || value.is_a?(Array)
           check_length(bytes ? value.bytesize : value.size)
 
           copy = allocate
-          bytes ? copy.put_bytes(0, value) : @element.write_list(copy, 0, value, loans)
+          bytes ? copy.put_bytes(0, value) : @element.write_list(copy, 0, value, borrowed)
           memory.put_bytes(offset, copy.read_bytes(size))
         end
 

@@ -4,7 +4,7 @@ module Curium
   module RawCalls
     module Types
       # An integer. Flags may be given as the name of a constant, or as an Array of those.
-      class Whole < Type
+      class Integral < Type
         attr_reader :range, :array_classes
 
         def initialize(name, bits, signed:)
@@ -16,11 +16,11 @@ module Curium
 
         def number? = true
 
-        def to_c(value, loans)
+        def to_c(value, borrowed)
           case value
           when Integer then @range.cover?(value) ? value : raise(RangeError, "#{value} is not in #{@range}")
-          when Symbol then to_c(loans.constant(value), loans)
-          when Array then value.map { to_c(_1, loans) }.reduce(0, :|)
+          when Symbol then to_c(borrowed.constant(value), borrowed)
+          when Array then value.map { to_c(_1, borrowed) }.reduce(0, :|)
           else refuse(value, "an Integer")
           end
         end
@@ -35,7 +35,7 @@ module Curium
       end
 
       # The handle of a cuFFT plan, which is an integer.
-      class Plan < Whole
+      class Plan < Integral
         def identity(value) = value
       end
 
@@ -53,10 +53,10 @@ module Curium
       end
 
       # A float of 16 bits, which ffi lacks. The library rounds it.
-      class Narrow < Real
+      class Half < Real
         def initialize(name, array_class) = super(name, array_class, :uint16)
 
-        def to_c(value, loans) = on_cpu { array_classes.first[super].to_binary.unpack1("S") }
+        def to_c(value, borrowed) = on_cpu { array_classes.first[super].to_binary.unpack1("S") }
         def to_ruby(bits) = on_cpu { array_classes.first.from_binary([bits].pack("S"))[0] }
 
         private
@@ -65,7 +65,7 @@ module Curium
       end
 
       # A bool.
-      class Truth < Type
+      class Bool < Type
         def to_c(value, _loans) = [true, false].include?(value) ? value : refuse(value, "true or false")
         def array_classes = [Bit]
       end

@@ -20,14 +20,14 @@ module Curium
 
           def read(memory) = type.read(memory, offset).then { @width ? _1[@shift, @width] : _1 }
 
-          def write(memory, value, loans)
-            type.write(memory, offset, @width ? merged(type.read(memory, offset), value, loans) : value, loans)
+          def write(memory, value, borrowed)
+            type.write(memory, offset, @width ? merged(type.read(memory, offset), value, borrowed) : value, borrowed)
           end
 
           private
 
-          def merged(around, value, loans)
-            bits = type.to_c(value, loans)
+          def merged(around, value, borrowed)
+            bits = type.to_c(value, borrowed)
             raise RangeError, "#{bits} does not fit in #{@width} bits" if bits.bit_length > @width
 
             around ^ ((around[@shift, @width] ^ bits) << @shift)
@@ -67,9 +67,13 @@ module Curium
         # @return [FFI::Struct] over the memory itself
         def read(memory, offset) = public_form.new(memory.slice(offset, size))
 
-        def write(memory, offset, value, loans) = memory.put_bytes(offset, to_c(value, loans).to_ptr.read_bytes(size))
+        def write(memory, offset, value, borrowed)
+          memory.put_bytes(offset, to_c(value, borrowed).to_ptr.read_bytes(size))
+        end
 
-        def to_c(value, loans) = loans.struct(value.is_a?(public_form) ? value : public_form.new(field_values(value)))
+        def to_c(value, borrowed)
+          borrowed.struct(value.is_a?(public_form) ? value : public_form.new(field_values(value)))
+        end
 
         private
 

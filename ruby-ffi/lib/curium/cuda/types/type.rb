@@ -19,7 +19,7 @@ module Curium
         def size = native.size
         def to_ruby(value) = value
         def read(memory, offset) = to_ruby(memory.get(native, offset))
-        def write(memory, offset, value, loans) = memory.put(native, offset, to_c(value, loans))
+        def write(memory, offset, value, borrowed) = memory.put(native, offset, to_c(value, borrowed))
 
         # @return [FFI::Pointer] zeroed memory for some values
         def allocate(count = 1) = FFI::MemoryPointer.new(size, [count, 1].max)
@@ -27,8 +27,8 @@ module Curium
         # @return [Array, String] some values that lie one after another
         def read_list(memory, offset, count) = Array.new(count) { read(memory, offset + (_1 * size)) }
 
-        def write_list(memory, offset, values, loans)
-          values.each_with_index { |value, index| write(memory, offset + (index * size), value, loans) }
+        def write_list(memory, offset, values, borrowed)
+          values.each_with_index { |value, index| write(memory, offset + (index * size), value, borrowed) }
         end
 
         # @return [Array<Class>] the classes of the arrays that a pointer to this type may be given

@@ -4,7 +4,7 @@ require "objspace"
 
 module Curium
   # Finds the arrays that an object keeps alive, as the garbage collector would.
-  module Reach
+  module Reachability
     # Through these, everything reaches everything.
     PROGRAM_WIDE = [Module, Thread, Fiber].freeze
 
@@ -35,5 +35,5 @@ module Curium
       end
     end
   end
-  private_constant :Reach
+  private_constant :Reachability
 end

@@ -4,7 +4,7 @@ module Curium
   module Compiling
     # Finds the Ruby state that a block can see: what its code names, and the objects that this leads to, nearest first.
     # Every call compares that, so it is cut off at a size.
-    class Survey
+    class StateScan
       MAX_WATCHES = 256
       MAX_VALUES = 8192
       MAX_CONTAINER = 1024
@@ -14,9 +14,9 @@ module Curium
       attr_reader :watches
 
       # @param roots [Array] the block, and the objects that it gets as arguments
-      def initialize(roots, knowledge)
-        @knowledge = knowledge
-        @code = ReachableCode.new(knowledge)
+      def initialize(roots, analysis)
+        @analysis = analysis
+        @code = ReachableCode.new(analysis)
         @seen = {}.compare_by_identity
         @named = {}.compare_by_identity
         @watches = []
@@ -42,7 +42,7 @@ module Curium
 
       # @return [Array<Watch>] without the counters and logs that the code does not read
       def lasting_watches
-        @watches.filter_map { |watch| watch.without(@knowledge.ignored_in(watch.owner).reject { read?(watch, _1) }) }
+        @watches.filter_map { |watch| watch.without(@analysis.ignored_in(watch.owner).reject { read?(watch, _1) }) }
       end
 
       private
@@ -103,7 +103,7 @@ module Curium
       def watch_variables(block)
         return receiver_of(block) unless RubyVM::InstructionSequence.of(block)
 
-        variables = @knowledge.variables_of(block)
+        variables = @analysis.variables_of(block)
         @code.add(variables)
         names = variables.names + variables.constants.map { "(#{_1} if defined?(#{_1}))" }
         return [] if names.empty?

@@ -5,7 +5,7 @@ require_relative "context"
 module Curium
   module RawCalls
     # What C has been given pointers to, for one call or one field. It keeps all of that from being collected.
-    class Loans
+    class Borrowed
       REFUSALS = [TypeError, RangeError, ArgumentError, FrozenError, Curium::Error].freeze
 
       # @return [Array<NArray>]
@@ -31,7 +31,7 @@ module Curium
 
       # @return [FFI::Struct] the struct
       def struct(struct)
-        struct.loans.each { adopt(_1) } if struct.is_a?(Fields)
+        struct.borrowed.each { adopt(_1) } if struct.is_a?(Fields)
         keep(struct)
       end
 
@@ -53,7 +53,7 @@ module Curium
       def constant(name) = @library.constant(name) || raise(ArgumentError, "there is no constant #{name}")
 
       # To be called once C has returned.
-      def settle = @write_backs.each(&:call)
+      def write_back = @write_backs.each(&:call)
 
       # Puts the place of a value before the message of its refusal.
       def naming(place)

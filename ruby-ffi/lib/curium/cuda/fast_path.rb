@@ -13,12 +13,12 @@ module Curium
     #        rescue NoMethodError, TypeError, RangeError
     #        end
     #       return :CUDA_SUCCESS if (status = C1.call(c0, a1)) == 0
-    #       C3.to_ruby(C2.settle(status, [c0, a1]))
+    #       C3.to_ruby(C2.check_status(status, [c0, a1]))
     #     else
     #       C2.call([a0, a1])
     #     end
     #   end
-    class Shortcut
+    class FastPath
       using Guards::Addresses
 
       READERS = %i[int8 int16 int32 int64 uint8 uint16 uint32 uint64 float double pointer]
@@ -85,8 +85,8 @@ module Curium
         slots = Array.new(outputs.size) { "slots[#{2 * _1}]" }
         values = outputs.zip(slots).map { |output, slot| read(output.type.element, slot) }
         idle = name_for([])
-        ["slots = #{idle}.pop || Shortcut.slots(#{slots.size})", *(slots.map { "#{_1}.clear" } unless slots.one?),
-         "(status = #{call(arguments)}) == 0 or #{settle(arguments)}",
+        ["slots = #{idle}.pop || FastPath.slots(#{slots.size})", *(slots.map { "#{_1}.clear" } unless slots.one?),
+         "(status = #{call(arguments)}) == 0 or #{check_status(arguments)}",
          "value = #{values.join(', ')}", "#{idle} << slots", "value"]
       end
 
@@ -94,11 +94,11 @@ module Curium
         return [converted(@function.result, call(arguments))] unless @function.checked?
 
         ["return #{@function.result.to_ruby(0).inspect} if (status = #{call(arguments)}) == 0",
-         converted(@function.result, settle(arguments))]
+         converted(@function.result, check_status(arguments))]
       end
 
       def call(arguments) = "#{name_for(@function.native)}.call(#{arguments.join(', ')})"
-      def settle(arguments) = "#{name_for(@function)}.settle(status, [#{arguments.join(', ')}])"
+      def check_status(arguments) = "#{name_for(@function)}.check_status(status, [#{arguments.join(', ')}])"
 
       def read(type, slot) = converted(type, "#{slot}.#{READERS[type.native]}")
 

@@ -7,7 +7,7 @@ module Curium
   module Profiling
     # A profile in Chrome's trace event format. The host and each device are processes, whose threads are the host's
     # threads and the GPU's streams.
-    class Trace
+    class ChromeTrace
       HOST = 1
       FIRST_TRACK = 100 # a track with the number of its process would be shown as the main thread
 

@@ -3,7 +3,7 @@
 module Curium
   module Distributed
     # What a collective is given: an array or a number, or Arrays, Hashes and Structs of them.
-    class Parcel
+    class Payload
       # @return [String] the shape of the tree, with its keys, on which the ranks must agree
       attr_reader :label
 

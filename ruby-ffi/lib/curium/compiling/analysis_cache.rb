@@ -2,8 +2,8 @@
 
 module Curium
   module Compiling
-    # What one function has learnt about the state around it.
-    class Knowledge
+    # What one function keeps between scans: the names in each piece of code, and which variables are safe to ignore.
+    class AnalysisCache
       # What changes within so many calls, so many times in a row, and to no effect, is a counter or a log.
       RESTLESS_CALLS = 4
       RESTLESS_CHANGES = 2
@@ -19,7 +19,7 @@ module Curium
       def ignored_in(object) = @changes[object]&.select { |_, count| count >= RESTLESS_CHANGES }&.keys || []
 
       def note_harmless(object, name, calls)
-        @changes.shift if @changes.size > Survey::MAX_WATCHES
+        @changes.shift if @changes.size > StateScan::MAX_WATCHES
         counts = @changes[object] ||= Hash.new(0)
         counts[name] = calls <= RESTLESS_CALLS ? counts[name] + 1 : 0 if counts[name] < RESTLESS_CHANGES
       end
