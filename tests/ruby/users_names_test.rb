@@ -25,6 +25,12 @@ class UsersNamesTest < CuriumTest
     assert_equal ["[[(1.0+1.0i), (2.0+1.0i)], :mine]", true], [output, status.success?]
   end
 
+  test "no class shows the constants of its private modules" do
+    owners = [*TYPES, RObject, Sparse, Distributed::ShardedArray, Curium::Random::Generator, ElementwiseKernel]
+
+    assert_empty(owners.flat_map { _1.constants - _1.constants(false) - _1.superclass.constants })
+  end
+
   test "threads may include it at once", signatures: false do
     program = "Array.new(8) { Thread.new { Class.new { include Curium }::Linalg } }.map(&:value).uniq.then { print _1 }"
 

@@ -9,6 +9,7 @@ module Curium
 
     # The recordings that it keeps. The one that has gone unused the longest makes room for another.
     CAPACITY = 32
+    private_constant :CAPACITY
 
     private_class_method :new
 

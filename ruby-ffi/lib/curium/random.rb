@@ -125,5 +125,6 @@ module Curium
         Values.pack([number]).unpack1("q")
       end
     end
+    private_constant :Distributions
   end
 end

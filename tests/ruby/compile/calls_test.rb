@@ -169,7 +169,7 @@ class CompiledCallsTest < CompileTestCase
 
   on_cpu "the recordings of one function are bounded" do
     function = Curium.compile { |x| x + 1 }
-    lengths = (1..(CompiledFunction::CAPACITY + 1)).each { function.call(DFloat.zeros(_1)) }
+    lengths = (1..(CompiledFunction.const_get(:CAPACITY) + 1)).each { function.call(DFloat.zeros(_1)) }
 
     assert_equal([0, 1], [lengths.last, 1].map { |length| growth { function.call(DFloat.zeros(length)) }[:recordings] })
   end

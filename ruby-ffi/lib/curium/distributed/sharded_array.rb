@@ -24,6 +24,7 @@ module Curium
 
         def inspect = "#<the transpose of a sharded array, which has only dot>"
       end
+      private_constant :Transposed
 
       private_class_method :new
 

@@ -23,6 +23,7 @@ module Curium
       MODULES = %i[Arithmetic RealArithmetic Logic Shifts InexactArithmetic FloatArithmetic ComplexParts Rounding
                    FlooredDivision].freeze
       OTHERS = %i[eq ne isclose clip cast_to deg2rad rad2deg dup copy].freeze
+      private_constant :MODULES, :OTHERS
 
       (MODULES.flat_map { Methods.const_get(_1).public_instance_methods } | OTHERS).each do |name|
         define_method(name) do |*arguments, **options|

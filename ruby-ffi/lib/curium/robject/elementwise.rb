@@ -12,7 +12,10 @@ module Curium
       COMPARISONS = { equal: %i[eq ==], not_equal: %i[ne !=], less: %i[< <], less_equal: %i[<= <=], greater: %i[> >],
                       greater_equal: %i[>= >=] }.freeze
       METHODS = { **OPERATORS, **COMPARISONS.transform_values(&:first), nearly_equal: :nearly_eq }.freeze
-      private_constant :OPERATORS, :COMPARISONS
+      private_constant :OPERATORS, :COMPARISONS, :METHODS
+
+      # @return [Symbol, nil] an RObject's method for one of the library's operations
+      def self.method_for(operation) = METHODS[operation.name]
 
       OPERATORS.each_value do |name|
         define_method(name) { |other| deliver_beside(other, combined_with(other) { |x, y| x.public_send(name, y) }) }
@@ -133,7 +136,7 @@ module Curium
       private
 
       def apply_binary(operation, other)
-        name = ObjectElementwise::METHODS[operation.name] if other.is_a?(RObject)
+        name = ObjectElementwise.method_for(operation) if other.is_a?(RObject)
         name ? on_own_device { RObject.cast(self).public_send(name, other) } : super
       end
     end
