@@ -19,9 +19,10 @@ module Curium
       @analysis = Compiling::AnalysisCache.new
     end
 
-    # Arrays and Floats may differ from call to call, also inside Arrays, Hashes and Structs. The block is recorded
-    # again for an array of another type, shape or layout, for any other argument's value, and when a variable that it
-    # uses has changed. Inside another compiled block or a differentiated one, it becomes a part of that.
+    # Replays the block, or records it if no recording fits. Arrays and Floats may differ from call to call, also inside
+    # Arrays, Hashes and Structs. The block is recorded again for an array of another type, shape or layout, for any
+    # other argument's value, and when a variable that it uses has changed. Inside another compiled block or a
+    # differentiated one, it becomes a part of that.
     # @raise [RecordingError] for what cannot be recorded, or would go stale
     # @return what the block does
     def call(*arguments, **keywords)

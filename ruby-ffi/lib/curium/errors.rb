@@ -24,6 +24,7 @@ module Curium
 
   # A compiled block does something that cannot be recorded, or that its replays would not repeat.
   class RecordingError < Error
+    # The recording in progress fails, even if its block rescues the error.
     def initialize(message = nil)
       super
       Thread.current[:curium_trace]&.note_refusal(self)

@@ -69,7 +69,7 @@ module Curium
       # @!method fftfreq(count, spacing = 1, dtype: DFloat)
       #   The frequency of each term of the {fft} of +count+ samples that are +spacing+ apart.
       # @!method rfftfreq(count, spacing = 1, dtype: DFloat)
-      #   Likewise, for {rfft}.
+      #   As {fftfreq}, for the terms of {rfft}.
       %i[fftfreq rfftfreq].each do |name|
         define_method(name) do |count, spacing = 1, dtype: DFloat|
           generate(name, count, [Arguments.number(name, "the spacing", spacing)], dtype)

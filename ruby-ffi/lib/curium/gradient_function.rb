@@ -16,7 +16,8 @@ module Curium
       @with_value = with_value
     end
 
-    # The block gets copies in its first argument, so its writes to those are its own.
+    # Runs the block, and differentiates it by the first argument. The block gets copies in its first argument, so its
+    # writes to those are its own.
     # @raise [GradientError] for what has no derivative
     # @return the gradient, or the block's value and the gradient
     def call(first, *others, **keywords)

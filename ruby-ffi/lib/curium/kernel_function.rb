@@ -15,6 +15,7 @@ module Curium
       @latest = nil
     end
 
+    # Runs the block for each element of the arguments.
     # @param arguments [Array<NArray, Array, Numeric>] which are broadcast together
     # @raise [CompileError] for what is outside the subset
     # @return [NArray, Numeric, Array] an array for each result of the block, or if no argument is one, a number

@@ -40,7 +40,7 @@ module Curium
     # @return [Kernel]
     def [](name) = @kernels[name] ||= Kernel.__send__(:new, launcher_for(name))
 
-    # @return [Array<String>] in alphabetical order, without the templates that the source does not instantiate
+    # @return [Array<String>] the kernels in alphabetical order, without the templates that are never instantiated
     def kernel_names = fact(:kernel_names).lines(chomp: true)
 
     # @return [String] the compiler's warnings and reports

@@ -9,16 +9,19 @@ module Curium
     class Generator
       include Distributions
 
-      # Philox runs on every device and fuses with what reads it. The others are cuRAND's, and need a GPU.
+      # The names of the engines. Philox runs on every device and fuses with what reads it. The others are cuRAND's, and
+      # need a GPU.
       ENGINES = %i[
         philox xorwow mrg32k3a mtgp32 mt19937 sobol32 scrambled_sobol32 sobol64 scrambled_sobol64
       ].freeze
 
-      # @return [Symbol]
+      # @return [Symbol] the name of its engine, one of {ENGINES}
       attr_reader :engine
-      # @return [Device]
+
+      # @return [Device] where it makes its arrays
       attr_reader :device
 
+      # A generator with a sequence of its own.
       # @param seed [Integer, nil] its low 64 bits are used; nil takes one from the system, and again after a fork
       # @param engine [Symbol] one of {ENGINES}
       # @param dimensions [Integer] of a Sobol engine's points; if there are several, the last axis of every shape
@@ -31,7 +34,7 @@ module Curium
         start(known, Devices.find(device), seed, integer(dimensions))
       end
 
-      # @return [Integer] the one that was given, or else the one that was chosen, with which a run can be repeated
+      # @return [Integer] the seed that was given or chosen, with which a run can be repeated
       def seed
         Call.open do |call|
           call.invoke(:curium_generator_seed, @owner.id, call.output)
@@ -39,6 +42,7 @@ module Curium
         end
       end
 
+      # Shuffles.
       # @param source [Integer, NArray, Array]
       # @return [NArray] the integers below a count, or a copy of an array's rows, in a random order
       def permutation(source)
@@ -47,6 +51,7 @@ module Curium
         end
       end
 
+      # Draws a sample.
       # @param source [Integer, NArray, Array] a count, for the integers below it; or an array, for its rows
       # @param p [NArray, Array, nil] a weight for each, which need not add up to 1
       # @param replace [Boolean] false takes none of them twice

@@ -22,25 +22,27 @@ module Curium
     # @return [NArray] a view of the values, row by row; a write to it changes the matrix
     attr_reader :data
 
-    # From SciPy's three arrays, which it checks and copies. A row's columns may be in any order, and repeats add up.
+    # A matrix from SciPy's three arrays, which it checks and copies. A row's columns may be in any order, and repeats
+    # add up.
     # @param shape [Array(Integer, Integer)]
     def initialize(data, indices, indptr, shape:)
       arrays = Core.arrays(:Sparse, data, indices, indptr)
       adopt(Call.open { |call| call.object(:curium_sparse_new, *Core.ids(arrays), Core.shape(:Sparse, shape)) })
     end
 
-    # @return [Array(Integer, Integer)]
+    # @return [Array(Integer, Integer)] the numbers of rows and columns
     def shape = @shape.dup
 
+    # @return [Integer] the number of axes, which is 2
     def ndim = 2
 
     # @return [Integer] how many entries it stores, of which some may be zeros
     def nnz = data.size
 
-    # @return [Class] that of its values
+    # @return [Class] the type of its values
     def dtype = data.class
 
-    # @return [Device]
+    # @return [Device] where its arrays are
     def device = data.device
 
     # @return [Int32, Int64] a read-only view of each entry's column
@@ -52,13 +54,15 @@ module Curium
     # @return [Array(NArray, NArray, NArray)] the rows, the columns and the values of its entries
     def to_triplets = [part(:row_indices), indices.dup, data.dup]
 
-    # @return [NArray]
+    # @return [NArray] a dense array with the same elements
     def to_dense = part(:dense)
 
+    # A diagonal, as a dense vector.
     # @param offset [Integer] how far above the main one
     # @return [NArray]
     def diagonal(offset = 0) = array(:curium_sparse_diagonal, Arguments.int64(:diagonal, "the offset", offset))
 
+    # The sum of all the elements, or of each row or column.
     # @param axis [Integer, nil] 0 for each column's sum, and 1 for each row's
     # @return [Numeric, NArray]
     def sum(along = nil, axis: along)
@@ -77,27 +81,28 @@ module Curium
       columns.equal?(true) ? taken : taken.transpose.take_rows(columns).transpose
     end
 
-    # The first transpose of a pattern sorts it. Later ones only move the values.
+    # The transpose. The first one of a pattern sorts it, and later ones only move the values.
     # @return [Sparse]
     def transpose = matrix(:curium_sparse_transpose)
 
-    # @return [Sparse] one with the same pattern, and a copy of other values
+    # @return [Sparse] a matrix with the same pattern, and a copy of other values
     def with_data(values)
       values = Core.arrays(:with_data, data, values).last
       matrix(:curium_sparse_with_data, Handle.id_of(values))
     end
 
-    # @return [Sparse] with its values in that type
+    # @return [Sparse] the same matrix, with its values in another type
     def cast_to(type) = with_data(data.cast_to(type))
 
+    # The same matrix, with its indices in another type.
     # @param type [Class] Int32 or Int64
     # @return [Sparse]
     def with_index_type(type) = matrix(:curium_sparse_with_index_type, ElementType.of(type).number)
 
-    # @return [Sparse] without the entries that are zero
+    # @return [Sparse] the same matrix, without the stored entries that are zero
     def eliminate_zeros = matrix(:curium_sparse_eliminate_zeros)
 
-    # @return [Sparse] itself if it is on that device, else a copy there
+    # @return [Sparse] the matrix itself if it is on that device, else a copy there
     def to(name) = Devices.find(name).then { _1 == device ? self : matrix(:curium_sparse_to, _1.index) }
 
     # Writes a Matrix Market file (.mtx), or one that +scipy.sparse.load_npz+ reads (.npz).
@@ -118,9 +123,10 @@ module Curium
     def inspect = "#<#{self.class} of #{dtype.name[/\w+\z/]}, #{shape.join(' by ')}, with #{nnz} entries, on #{device}>"
     alias to_s inspect
 
-    # The device is not in it: a matrix is loaded onto the current one.
+    # What Marshal stores. The device is not in it: a matrix is loaded onto the current one.
     def marshal_dump = [MARSHAL_FORMAT, shape, data.dup, indices.dup, indptr.dup]
 
+    # Becomes the matrix that {#marshal_dump} described.
     def marshal_load(payload)
       unless payload in [MARSHAL_FORMAT, Array => shape, NArray => values, NArray => columns, NArray => starts]
         raise ArgumentError, "marshal_load: the payload of a #{self.class} must be [1, shape, data, indices, indptr]"

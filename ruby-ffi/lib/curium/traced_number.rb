@@ -30,8 +30,13 @@ module Curium
       @line = Compiling::SourceLines.here
     end
 
+    # As the Integer's or the Float's method of this name. It takes a number, and an operator also an array.
     %i[+ - * / % ** fdiv].each { |name| define_method(name) { |other| combine(name, self, other) } }
+
+    # As the Integer's or the Float's method of this name.
     %i[-@ abs floor ceil round truncate].each { |name| define_method(name) { |*digits| transform(name, digits) } }
+
+    # Combines with an array, as an Integer would. With a number it raises {RecordingError}.
     %i[& | ^].each do |name|
       define_method(name) { |other| other.is_a?(NArray) ? combine(name, self, other) : refuse(name) }
     end
@@ -39,7 +44,8 @@ module Curium
     alias pow **
     alias magnitude abs
 
-    # With an array, a comparison gives a mask.
+    # Raises {RecordingError}, since it needs the value in Ruby. Only <tt><</tt>, <tt><=</tt>, <tt>></tt> and
+    # <tt>>=</tt> with an array work, and give a mask.
     REMEDIES.each do |names, remedy|
       names.each do |name|
         define_method(name) do |*arguments|
@@ -49,28 +55,39 @@ module Curium
       end
     end
 
+    # The quotient, rounded down.
     def div(other) = integer? && other.integer? ? self / other : (self / other).floor
 
+    # The number plus 1.
     def succ = self + 1
 
+    # The number minus 1.
     def pred = self - 1
 
+    # The square of a real number. A complex one raises {RecordingError}.
     def abs2 = real? ? self * self : refuse(:abs2)
 
+    # The real part.
     def real = real? ? self : @trace.number_in(array.real)
 
+    # The imaginary part.
     def imag = real? ? 0 : @trace.number_in(array.imag)
     alias imaginary imag
 
+    # The complex conjugate.
     def conj = real? ? self : @trace.number_in(array.conj)
     alias conjugate conj
 
+    # Whether it stands for an Integer.
     def integer? = example.integer?
 
+    # Whether it stands for an Integer or a Float.
     def real? = example.real?
 
+    # Lets a plain number stand on the left of an operator.
     def coerce(number) = [Compiling::LeftOperand.new(number), self]
 
+    # True for the same object. For any other it raises {RecordingError}.
     def eql?(other) = equal?(other) || refuse(:eql?)
 
     def inspect = "#<#{self.class} for #{example.integer? ? 'an' : 'a'} #{example.class}>"

@@ -14,6 +14,7 @@ module Curium
       # @return [Integer, nil] the status's number
       attr_reader :code
 
+      # An error for a function, with the status that it returned.
       def initialize(message = nil, function: nil, status: nil, code: nil)
         super(message)
         @function = function

@@ -6,7 +6,7 @@ require_relative "sharded_reductions"
 
 module Curium
   module Distributed
-    # An array whose rows are dealt out to the ranks. It has an array's element-wise methods and reductions, +dot+ and
+    # An array whose rows are split among the ranks. It has an array's element-wise methods and reductions, +dot+ and
     # +topk+, which communicate by themselves. An ordinary array that meets it must be the same on every rank.
     class ShardedArray
       include Overriding
@@ -36,17 +36,22 @@ module Curium
         @local = local
       end
 
-      # @return [Array<Integer>] of the whole
+      # @return [Array<Integer>] the shape of the whole array
       def shape = [@partition.rows, *local.shape.drop(1)]
 
+      # @return [Integer] the number of axes
       def ndim = local.ndim
+
+      # @return [Integer] the number of elements on all the ranks
       def size = shape.reduce(:*)
+
+      # @return [Device] where this rank's rows are
       def device = local.device
 
-      # @return [Class] that of its elements
+      # @return [Class] the type of its elements
       def dtype = local.class
 
-      # @return [World]
+      # @return [World] the ranks that share it
       def world = @partition.world
 
       # @return [Range<Integer>] the rows that this rank has
@@ -59,6 +64,7 @@ module Curium
       # @return [self]
       def evaluate = tap { local.evaluate }
 
+      # Takes an index for each axis.
       # @return [ShardedArray, NArray, Numeric] a sharded view if the first index is +true+; for an Integer or a Range
       #   there, an ordinary copy on every rank
       def [](*indices)
@@ -66,17 +72,20 @@ module Curium
         number_or_array(outcome(:curium_sharded_index, *ids_of(self), Values.pack(words), indices.size))
       end
 
+      # The product, as from {NArray#dot}.
       # @return [ShardedArray, NArray, Numeric] sharded, unless the sum is over the rows
       def dot(other) = product(self, other, 0)
 
-      # @return [Transposed, self] for <tt>x.transpose.dot(y)</tt>
+      # @return [#dot, self] the left factor for <tt>x.transpose.dot(y)</tt>, which has no other method
       def transpose = ndim == 1 ? self : Transposed.new(self)
 
+      # Whether the shapes and all the elements are equal.
       def ==(other) = (other in ShardedArray | NArray) && shape == other.shape && eq(other).all?
 
       def inspect = "#<#{self.class} of #{dtype.name[/\w+\z/]}#{shape}, with rows #{local_rows} on this rank>"
       alias to_s inspect
 
+      # Raises, since no rank has the whole array. Dump {#gather} or {#local} instead.
       def marshal_dump = refuse("Marshal")
 
       private

@@ -25,12 +25,14 @@ module Curium
       OTHERS = %i[eq ne isclose clip cast_to deg2rad rad2deg dup copy].freeze
       private_constant :MODULES, :OTHERS
 
+      # As {NArray}'s method of this name. The result is sharded in the same way.
       (MODULES.flat_map { Methods.const_get(_1).public_instance_methods } | OTHERS).each do |name|
         define_method(name) do |*arguments, **options|
           override_operation(name, [self, *arguments]) { |rows, *others| rows.public_send(name, *others, **options) }
         end
       end
 
+      # Lets a number stand on the left of an operator.
       def coerce(number) = [LeftOperand.new(number), self]
 
       private

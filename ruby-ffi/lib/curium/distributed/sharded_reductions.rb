@@ -4,16 +4,27 @@ module Curium
   module Distributed
     # An array's reductions. Over axes that include the first, they give every rank the same number or ordinary array.
     module ShardedReductions
+      # As {NArray}'s reduction of this name, over the whole array.
       (ABI::REDUCTIONS - %i[all any]).each do |name|
         define_method(name) { |*axes, **options| number_or_array(reduce(name, name, axes, **options)) }
       end
 
+      # The number of ones in a mask.
       def count_true(*axes, **options) = number_or_array(reduce(:count_true, :sum, axes, **options))
+
+      # The number of zeros in a mask.
       def count_false(...) = (~self).count_true(...)
+
+      # Whether every element of a mask is 1.
       def all?(*axes, **options) = truth(reduce(:all?, :all, axes, **options), axes, options)
+
+      # Whether any element of a mask is 1.
       def any?(*axes, **options) = truth(reduce(:any?, :any, axes, **options), axes, options)
+
+      # Whether no element of a mask is 1.
       def none?(...) = any?(...).then { (_1 in true | false) ? !_1 : ~_1 }
 
+      # As {NArray#topk}.
       # @return [Array] the elements and their positions; along the first axis, as ordinary arrays
       def topk(count, axis: -1, largest: true)
         numbers = [count, axis].map { Arguments.int64(:topk, "the count and the axis", _1) }

@@ -13,7 +13,7 @@ module Curium
     class World
       private_class_method :new
 
-      # @return [Integer] from 0
+      # @return [Integer] this process's number, from 0
       attr_reader :rank
 
       # @return [Integer] the number of ranks
@@ -22,7 +22,7 @@ module Curium
       # @return [Integer] its rank among those on its host
       attr_reader :local_rank
 
-      # @return [Device] this rank's
+      # @return [Device] this rank's device
       attr_reader :device
 
       def initialize(owner)
@@ -34,6 +34,7 @@ module Curium
       # @return [Float] the seconds that a call waits for another rank
       def timeout = describe { _1.get_double(32) }
 
+      # Sets {#timeout}.
       def timeout=(seconds)
         Distributed.init(timeout: Arguments.number(:timeout=, "the timeout", seconds))
       end
@@ -52,13 +53,13 @@ module Curium
       # The root's value. The other ranks give one of the same types and shapes, which is not read.
       def broadcast(value, root: 0) = collect(:broadcast, value, rank_number(:broadcast, root))
 
-      # Every rank's, joined along the first axis. Numbers give a vector.
+      # Every rank's value, joined along the first axis. Numbers give a vector.
       def all_gather(value) = collect(:all_gather, value, 0)
 
       # Sends an equal part of the first axis to each rank, and joins the parts that it gets.
       def all_to_all(value) = collect(:all_to_all, value, 0)
 
-      # It waits until that rank receives, so in a ring, have the even ranks send first.
+      # Sends a value to one rank. It waits until that rank receives, so in a ring, have the even ranks send first.
       # @return [nil]
       def send_to(rank, value)
         peer = rank_number(:send_to, rank)
@@ -66,13 +67,14 @@ module Curium
         Call.open { |call| call.invoke(:curium_world_send, @owner.id, peer, payload.label, *payload.handles) }
       end
 
+      # Receives what one rank gives to {#send_to}.
       # @param like [NArray, Array, Hash, Numeric, nil] the structure, types and shapes; needed unless one array comes
       def receive_from(rank, like: nil)
         peer = rank_number(:receive_from, rank)
         like.nil? ? Call.open { _1.array(:curium_world_receive, @owner.id, peer) } : collect(:receive, like, peer)
       end
 
-      # Deals out the rows of an array that every rank has. The first ranks have one more, where they do not divide.
+      # Splits the rows of an array that every rank has. The first ranks get one more, if they do not divide evenly.
       # @return [ShardedArray]
       def shard(array) = distribute(:shard, array, 0)
 

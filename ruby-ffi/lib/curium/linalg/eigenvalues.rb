@@ -5,14 +5,16 @@ module Curium
   module Linalg
     module_function
 
+    # The eigenvalues and eigenvectors of a square matrix.
     # @return [Array(NArray, NArray, NArray)] the complex eigenvalues, and the left and right vectors, or nil for those
     #   not asked for. The vectors have length 1, and are real if the matrix and all its eigenvalues are.
     def eig(a, left: false, right: true) = Core.arrays(:eig, [a], wanted: [true, left, right])
 
-    # @return [SComplex, DComplex] in no particular order
+    # @return [SComplex, DComplex] the eigenvalues of {eig}, in no particular order
     def eigvals(a) = Linalg.eig(a, right: false).first
 
-    # As in numo-linalg-alt with +turbo+, the method is always divide and conquer.
+    # The eigenvalues and eigenvectors of a Hermitian matrix. As in numo-linalg-alt with +turbo+, the method is always
+    # divide and conquer.
     # @param a [NArray] a Hermitian matrix or, without +b+, a stack of them; only the +uplo+ triangle is read
     # @param b [NArray, nil] a positive definite matrix, for <tt>a x = value b x</tt>
     # @param vals_range [Range, Array<Integer>, nil] which eigenvalues to keep, counted from the least

@@ -5,12 +5,15 @@ module Curium
   module Linalg
     module_function
 
+    # The LU factorisation, with partial pivoting.
     # @return [Array<NArray>] the +p+, +l+ and +u+ of <tt>a = p l u</tt>; with +permute_l+, <tt>p l</tt> and +u+
     def lu(a, permute_l: false) = Core.arrays(:lu, [a], wanted: [true, true, !permute_l]).rotate(-1).compact
 
+    # The LU factorisation in the compact form that {lu_solve} and {lu_inv} take.
     # @return [Array(NArray, Int32)] as LAPACK's getrf: both factors in one matrix, and pivots that count from 1
     def lu_fact(a) = Core.arrays(:lu_fact, [a], wanted: 2)
 
+    # The Cholesky factorisation.
     # @param a [NArray] a Hermitian matrix, or a stack of them
     # @return [NArray] the +u+ of <tt>a = u' u</tt>; or for "L", the +l+ of <tt>a = l l'</tt>
     # @raise [LinalgError] unless +a+ is positive definite
@@ -26,6 +29,7 @@ module Curium
       Core.arrays(:ldl, [a], *Options.choose(:ldl, uplo:), hermitian ? 1 : 0, wanted: 3)
     end
 
+    # The QR factorisation.
     # @param mode [String] "reduce" for a square +q+, "economic" for one no wider than +a+, "r" for +r+ alone, or "raw"
     #   for LAPACK's reflectors and their scales
     # @return [Array(NArray, NArray), NArray] the +q+ and +r+ of <tt>a = q r</tt>

@@ -5,6 +5,7 @@ module Curium
   module Linalg
     module_function
 
+    # The singular value decomposition.
     # @param a [NArray] a matrix, or a stack of them
     # @param driver [String, nil] "svd" or "sdd", for LAPACK's gesvd or gesdd; by default, the first on the CPU alone
     # @param job [String] "A" for all the vectors, "S" for those that have a singular value, or "N" for none

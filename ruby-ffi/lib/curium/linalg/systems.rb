@@ -7,6 +7,7 @@ module Curium
 
     # rubocop:disable Lint/UnusedMethodArgument -- numo-linalg-alt accepts and ignores these keywords too
 
+    # Solves a linear system.
     # @param a [NArray] a square matrix, or a stack of them
     # @param b [NArray] a vector, a matrix, or a stack of matrices
     # @return [NArray] the +x+ of <tt>a x = b</tt>

@@ -17,6 +17,7 @@ module Curium
       def byte_swapped? = defined?(@byte_swapped) ? @byte_swapped : @viewed&.byte_swapped? == true
       alias network_order? byte_swapped?
 
+      # The opposite of {#byte_swapped?}.
       def host_order? = !byte_swapped?
       alias little_endian? host_order?
       alias vacs_order? host_order?

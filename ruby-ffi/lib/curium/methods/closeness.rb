@@ -4,7 +4,7 @@ module Curium
   module Methods
     # Equality within a tolerance, as in NumPy.
     module Closeness
-      # An infinity is close only to itself.
+      # Compares each pair of elements within a tolerance. An infinity is close only to itself.
       # @param other [NArray, Array, Numeric]
       # @return [Bit] whether <tt>(self - other).abs <= atol + rtol * other.abs</tt>
       def isclose(other, rtol: 1e-5, atol: 1e-8, equal_nan: false)

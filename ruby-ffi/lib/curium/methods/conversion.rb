@@ -6,7 +6,8 @@ module Curium
   module Methods
     # An array as another type, or as Ruby's own objects.
     module Conversion
-      # Integers wrap; floats saturate at an integer type's limits, and NaN becomes 0.
+      # Converts the elements to another type. Integers wrap; floats saturate at an integer type's limits, and NaN
+      # becomes 0.
       # @param type [Class] such as DFloat
       # @return [NArray] the array itself if it has that type
       def cast_to(type)

@@ -4,6 +4,7 @@ module Curium
   module Methods
     # The covariance of variables, each of which is a row of observations.
     module Covariance
+      # The covariance of the rows.
       # @param others [NArray, nil] more rows
       # @param ddof [0, 1] what is taken from the number of observations, to divide by
       # @param fweights [NArray, Array, nil] how often each observation was made

@@ -103,14 +103,19 @@ module Curium
 
     # Making an array with the type, the shape and the device of another.
     module Likeness
-      # @return [NArray] an array with no elements yet
+      # @return [NArray] an array of this type and shape, on this device, with no elements yet
       def new_narray = on_own_device { self.class.new(shape) }
 
+      # As {#new_narray}, filled with a number.
       def new_fill(number) = new_narray.fill(number)
+
+      # As {#new_narray}, filled with zeros.
       def new_zeros = new_fill(0)
+
+      # As {#new_narray}, filled with ones.
       def new_ones = new_fill(1)
 
-      # Gives an array with no elements yet some, which are zeros.
+      # Fills the array with zeros, unless it has elements already.
       # @return [self]
       def allocate = elements_allocated? ? self : fill(0)
     end

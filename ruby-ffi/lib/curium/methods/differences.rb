@@ -12,7 +12,7 @@ module Curium
 
     # Numerical derivatives of samples, for every type but Bit. Curium.grad differentiates code instead.
     module FiniteDifferences
-      # By central differences inside, and one-sided ones at the ends.
+      # The numerical derivative along axes, by central differences inside, and one-sided ones at the ends.
       # @param spacings [Array<Numeric, NArray, Array>] the distance between neighbours, or their coordinates: one for
       #   every axis, or one for each
       # @param axis [Integer, Array<Integer>, Range, nil] +nil+ is every axis

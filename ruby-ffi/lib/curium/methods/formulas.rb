@@ -4,7 +4,10 @@ module Curium
   module Methods
     # The formulas that Numo gives every array, though only numbers can compute them.
     module Formulas
+      # Converts degrees to radians.
       def deg2rad = check_numbers(:deg2rad) * (Math::PI / 180)
+
+      # Converts radians to degrees.
       def rad2deg = check_numbers(:rad2deg) * (180 / Math::PI)
     end
 
@@ -26,6 +29,7 @@ module Curium
         deliver_result(Functions.compute(:clip, self, least ? as_operand(least) : nil, most ? as_operand(most) : nil))
       end
 
+      # The quotients and the remainders.
       # @return [Array(NArray, NArray)] <tt>self / other</tt>, which as in Numo a float does not round, and
       #   <tt>self % other</tt>. An +inplace+ operand gets the first.
       def divmod(other)
@@ -33,7 +37,7 @@ module Curium
         [self / other, remainders]
       end
 
-      # As in Numo, a real array has the same values.
+      # The elements times the imaginary unit. As in Numo, a real array keeps its values.
       def im = inplace? ? self : copy
     end
 

@@ -3,6 +3,7 @@
 # Coordinates on a grid.
 module Curium
   class << self
+    # The coordinates of every point of a grid, as in NumPy.
     # @param vectors [Array<NArray, Array, Range>] the coordinates along each axis
     # @param indexing [:xy, :ij] with +:xy+ the first two axes change places, so that x runs along a row
     # @return [Array<NArray>] each vector, repeated over the grid. They take no memory until they are stored.
@@ -13,6 +14,7 @@ module Curium
       Array.new(arrays.size) { Functions.compute(:meshgrid, arrays, _1, is_cartesian) }
     end
 
+    # Converts flat indices to coordinates.
     # @param indices [NArray, Array, Integer] row-major ones, as +argmax+, +max_index+ and +where+ give
     # @param shape [Array<Integer>]
     # @return [Array<NArray, Integer>] the coordinates along each axis

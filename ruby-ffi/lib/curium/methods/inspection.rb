@@ -6,6 +6,10 @@ module Curium
     module InspectionLimits
       LIMITS = { rows: 20, cols: 80 } # rubocop:disable Style/MutableConstant -- the setters change it
 
+      # @!attribute inspect_rows
+      #   The most rows that +inspect+ shows; at first 20.
+      # @!attribute inspect_cols
+      #   The most characters in each of its rows; at first 80.
       %i[rows cols].each do |limit|
         define_method(:"inspect_#{limit}") { LIMITS[limit] }
         define_method(:"inspect_#{limit}=") { |count| LIMITS[limit] = count&.to_int }
@@ -14,6 +18,7 @@ module Curium
 
     # An array as text, in Numo's form. Only the elements that are shown are fetched.
     module Inspection
+      # The type, the shape and the first elements, within {NArray.inspect_rows} and {NArray.inspect_cols}.
       def inspect
         heading = "#{self.class}#{'(view)' if library_view?}#shape=[#{shape.join(',')}]"
         return "#{heading}#{library_view? ? '[]' : '(empty)'}" if empty?
@@ -25,13 +30,12 @@ module Curium
       # @return [String] as {#inspect}, so that +puts+ shows the values
       def to_s = inspect
 
+      # Formats each element. Numo's +format+ gives an RObject, as <tt>RObject.cast(a.format)</tt> does.
       # @param pattern [String, nil] for String#%, or else the elements look as in +inspect+
       # @return [Array] the elements as Strings, in nested Arrays
       def format_to_a(pattern = nil)
         nest_elements(each.map { pattern ? Kernel.format(pattern, _1) : element_text(_1) })
       end
-
-      # Numo's gives an RObject, as <tt>RObject.cast(a.format)</tt> does.
       alias format format_to_a
 
       private

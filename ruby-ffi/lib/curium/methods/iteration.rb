@@ -5,6 +5,7 @@ module Curium
     # Visiting the elements with a block, in row-major order. They are fetched in one transfer, before the block
     # first runs. With no block, each method gives an Enumerator.
     module Iteration
+      # Yields each element.
       # @yieldparam element [Numeric]
       # @return [self]
       def each(&)
@@ -14,6 +15,7 @@ module Curium
         self
       end
 
+      # Yields each element with its indices.
       # @yieldparam entry [Array] an element, then its index on each axis
       # @return [self]
       def each_with_index
@@ -27,6 +29,7 @@ module Curium
         end
       end
 
+      # Yields each slice along an axis, such as each row of a matrix.
       # @yieldparam part [NArray, Numeric] what each position on the axis selects: a view, or an element
       # @return [self]
       def each_over_axis(axis = 0, &)
@@ -51,7 +54,8 @@ module Curium
 
     # Computing new elements of the same type with a block, for every type but Bit.
     module Mapping
-      # For a large array, a block that {Curium.kernel} would take runs as a kernel, with the values that Ruby gives.
+      # Computes each element with the block. For a large array, a block that {Curium.kernel} would take runs as a
+      # kernel, with the values that Ruby gives.
       # @yieldparam element [Numeric]
       # @return [NArray]
       def map(&block)
@@ -60,6 +64,7 @@ module Curium
         Kernels.map(self, block)&.then { deliver_result(_1) } || deliver_mapped(each.map(&block))
       end
 
+      # As {#map}, with the indices of each element, and always in Ruby.
       # @yieldparam entry [Array] an element, then its index on each axis
       # @return [NArray]
       def map_with_index(&) = block_given? ? deliver_mapped(each_with_index.map(&)) : to_enum(:map_with_index) { size }

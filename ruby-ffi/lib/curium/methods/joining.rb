@@ -68,6 +68,7 @@ module Curium
     # Adding parts to an array and taking parts out. The result is a new array of the same type, unless a part
     # needs a wider one.
     module Joining
+      # Joins this array and others along an axis.
       # @param parts [Array<NArray, Array, Numeric>] what follows this array along the axis
       def concatenate(*parts, axis: 0)
         axis = axis_argument(:concatenate, axis)
@@ -78,7 +79,7 @@ module Curium
         type_joining(parts).concatenate([self, *parts], axis:)
       end
 
-      # With no axis, both are flattened.
+      # Joins another array to the end of an axis. With no axis, both are flattened.
       def append(other, axis: nil)
         other = without_numo(other)
         other = as_companion(other, type_joining([other]))
@@ -132,6 +133,7 @@ module Curium
       MOST_PARTS = 2**24
       private_constant :MOST_PARTS
 
+      # Cuts the array along an axis.
       # @param cuts [Integer, Array<Integer>, NArray] how many parts, of which the first may be longer by one;
       #   or the positions to cut before
       # @return [Array<NArray>]
@@ -145,8 +147,13 @@ module Curium
         end
       end
 
+      # As {#split}, along the first axis.
       def vsplit(cuts) = split(cuts, axis: 0)
+
+      # As {#split}, along the second axis.
       def hsplit(cuts) = split(cuts, axis: 1)
+
+      # As {#split}, along the third axis.
       def dsplit(cuts) = split(cuts, axis: 2)
 
       private

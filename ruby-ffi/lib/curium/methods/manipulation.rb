@@ -15,6 +15,7 @@ module Curium
             .to_narray.freeze
       end
 
+      # Removes axes of length 1.
       # @param axes [Array<Integer>] axes of length 1, also as +axis:+; none means every such axis
       # @return [NArray] a view without them
       def squeeze(*axes, axis: [])
@@ -22,6 +23,7 @@ module Curium
         view_from(:curium_array_squeeze, Values.pack(axes), axes.size)
       end
 
+      # The windows of one length along an axis, without a copy.
       # @param length [Integer] of each window
       # @param step [Integer] from the start of one to the start of the next
       # @return [NArray] a frozen view in which +axis+ counts the windows, and a new last axis runs through each

@@ -12,6 +12,7 @@ module Curium
       BYTE_SWAPPED = 1
       private_constant :PLAIN, :WITH_VARIABLES, :BYTE_SWAPPED
 
+      # What Marshal stores for the array.
       # @return [Array] the format, the shape, flags and the elements; and in format 2, a Hash of instance variables
       def marshal_dump
         variables = users_variables

@@ -5,13 +5,13 @@ module Curium
     # The class methods that give the row-major positions of a part of a matrix. +offset+ counts diagonals
     # above the main one.
     module MatrixPositions
-      # @return [Int32] those on and above a diagonal
+      # @return [Int32] the flat indices of the elements on and above a diagonal
       def triu_indices(rows, columns, offset = 0) = compute_indices(:triu_indices, rows, columns, offset)
 
-      # @return [Int32] those on and below a diagonal
+      # @return [Int32] the flat indices of the elements on and below a diagonal
       def tril_indices(rows, columns, offset = 0) = compute_indices(:tril_indices, rows, columns, offset)
 
-      # @return [Int32, Int64] those on a diagonal
+      # @return [Int32, Int64] the flat indices of the elements on a diagonal
       def diag_indices(rows, columns, offset = 0) = compute_indices(:diag_indices, rows, columns, offset)
 
       private
@@ -24,7 +24,7 @@ module Curium
     # The diagonals and triangles of the matrices in the last two axes. +offset+ counts diagonals above the
     # main one.
     module Matrices
-      # Takes an offset and an Array of two axes, each optional, in either order.
+      # A view of a diagonal. It takes an offset and an Array of two axes, each optional, in either order.
       # @return [NArray] a view in which the diagonal replaces the two axes, and comes last
       def diagonal(offset = nil, axes = nil)
         offset, axes = axes, offset if offset.is_a?(Array)
@@ -47,11 +47,19 @@ module Curium
       # @return [NArray] a copy with zeros above a diagonal
       def tril(offset = 0) = compute_with_offset(:tril, offset)
 
+      # As {#triu}, in place.
       def triu!(offset = 0) = store(triu(offset))
+
+      # As {#tril}, in place.
       def tril!(offset = 0) = store(tril(offset))
 
+      # As {NArray.triu_indices}, for the lengths of this array's last two axes.
       def triu_indices(offset = 0) = matrix_positions(:triu_indices, offset)
+
+      # As {NArray.tril_indices}, for the lengths of this array's last two axes.
       def tril_indices(offset = 0) = matrix_positions(:tril_indices, offset)
+
+      # As {NArray.diag_indices}, for the lengths of this array's last two axes.
       def diag_indices(offset = 0) = matrix_positions(:diag_indices, offset)
 
       private

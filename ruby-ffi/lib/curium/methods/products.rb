@@ -4,6 +4,7 @@ module Curium
   module Methods
     # The products other than +dot+.
     module Products
+      # The outer product.
       # @param axis [Integer, nil] the axis that becomes two, or else the last; the others are broadcast
       # @return [NArray] <tt>self[i] * other[j]</tt> at <tt>[i, j]</tt>
       def outer(other, axis: nil) = compute_along(:outer, as_any_array(other), axis)
@@ -16,7 +17,7 @@ module Curium
         compute_named(:cross, as_any_array(other), Arguments.integer(:cross, "the axis", axis))
       end
 
-      # @return [Numeric, NArray] +mulsum+ along one axis
+      # @return [Numeric, NArray] the inner product: {#mulsum} along one axis
       def inner(other, axis: -1) = check_numbers(:inner).mulsum(other, axis:)
     end
 

@@ -32,6 +32,7 @@ module Curium
 
     # Filling an array of the float and complex types with normal numbers.
     module Normal
+      # Sets the elements to normally distributed numbers.
       # @return [self]
       def rand_norm(mean = 0, deviation = 1) = store_generated(:rand_norm, :curium_array_normal, [mean], deviation)
     end

@@ -81,6 +81,7 @@ module Curium
 
     # The sum of numbers, or of a mask's ones. With <tt>nan: true</tt> it skips NaN.
     module Sums
+      # The sum, with the arguments of {#mean}. For a mask, it counts the ones.
       # @param dtype [Class, nil] the type to convert the elements to, and of the result
       def sum(*axes, dtype: nil, **options)
         return reduce_named(:sum, axes, **options) unless dtype
@@ -112,6 +113,7 @@ module Curium
       #   The greatest element minus the least.
       reductions :min, :max, :argmin, :argmax, :ptp
 
+      # The least and the greatest element, with the arguments of {#mean}.
       # @return [Array(Numeric, Numeric), Array(NArray, NArray)]
       def minmax(*axes, **options)
         extremes = %i[min max].map { reduce_to_array(_1, axes, **options) }

@@ -11,6 +11,7 @@ module Curium
       operations round: :round_to_whole
       private :round_to_whole
 
+      # Rounds to a number of decimal places.
       # @param digits [Integer] places after the point; or if negative, before it
       # @param half [:up, :even] where a half goes: away from zero as in Ruby, or to an even digit as in NumPy
       # @return [NArray] of the same type

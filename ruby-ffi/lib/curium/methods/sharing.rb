@@ -14,11 +14,12 @@ module Curium
         pointer
       end
 
-      # A GPU copies to and from pinned memory on its own, while the host and other streams go on. Whatever uses the
-      # host's array next waits for the copy.
+      # Copies the array to pinned (page-locked) host memory. A GPU copies to and from that asynchronously, and whatever
+      # uses the host's array next waits for the copy.
       # @return [NArray] a copy on the CPU, in pinned memory if there is a GPU
       def pin = Call.open { |call| call.array(:curium_array_pin, handle_id) }
 
+      # Whether the elements are in pinned host memory.
       def pinned? = Call.open { |call| call.int32(:curium_array_is_pinned, handle_id) == 1 }
 
       # As +store+, from an array on any device. It does not wait if one of the two is on a GPU and the other is

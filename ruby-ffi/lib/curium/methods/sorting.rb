@@ -18,7 +18,7 @@ module Curium
     module Sorting
       # rubocop:disable Lint/UnusedMethodArgument -- Numo takes +keepdims+ and +nan+ here too
 
-      # Without axes it sorts all the elements, and keeps the shape.
+      # Sorts along axes. Without axes it sorts all the elements, and keeps the shape.
       # @param descending [Boolean] from the greatest on, with NaN still last
       # @return [NArray] a new array, or the receiver if that is marked +inplace+
       def sort(*axes, axis: nil, descending: false, keepdims: false, nan: false)

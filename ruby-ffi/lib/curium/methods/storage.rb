@@ -26,6 +26,7 @@ module Curium
       # @return [self]
       def keep = send_to_library(:curium_array_keep)
 
+      # Moves the array to a device.
       # @param name [Device, String, Symbol] "cpu", "cuda" or "cuda:N"
       # @return [NArray] the array itself if it is on that device, else a copy there
       def to(name)

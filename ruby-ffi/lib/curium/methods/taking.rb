@@ -4,6 +4,7 @@ module Curium
   module Methods
     # Indexing along one axis, as in NumPy. A negative index counts from the end.
     module Taking
+      # Picks elements by their indices along an axis.
       # @param indices [NArray, Array, Integer] of any shape, whose axes replace +axis+
       # @param axis [Integer, nil] +nil+ counts through all the elements
       # @return [NArray, Numeric] a copy, or a number if no axis is left

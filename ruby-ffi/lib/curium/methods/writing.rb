@@ -33,6 +33,7 @@ module Curium
         mark_inplace
       end
 
+      # Removes the mark of {#inplace!}.
       def out_of_place!
         Holding.replacements += 1
         @inplace = false
@@ -40,6 +41,7 @@ module Curium
       end
       alias not_inplace! out_of_place!
 
+      # Whether operations write their result into this array.
       def inplace? = @inplace || false
 
       private

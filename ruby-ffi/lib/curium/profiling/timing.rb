@@ -14,10 +14,10 @@ module Curium
       @device = device
     end
 
-    # @return [Float]
+    # @return [Float] the median time
     def median = quantile(0.5)
 
-    # @return [Float]
+    # @return [Float] the shortest time
     def min = @sorted.first
 
     # @return [Float] the width of the middle half of the times, which a few slow runs do not change
@@ -26,6 +26,7 @@ module Curium
     # @return [Hash{Symbol => Numeric}] +:median+, +:min+, +:spread+ and +:runs+
     def to_h = { median:, min:, spread:, runs: times.size }
 
+    # The median, the minimum and the spread on one line, with their units.
     def to_s
       figures = to_h.except(:runs).map { |name, seconds| "#{name} #{Profiling::Units.time(seconds)}" }
       "#{figures.join(', ')} (#{Profiling::Units.count(times.size, 'run')} on #{@device})"

@@ -11,7 +11,7 @@ module Curium
         define_singleton_method(:call, launcher.entry) # the same, with less in the way
       end
 
-      # @return [String] such as "saxpy(float, float const*, float*, int)"
+      # @return [String] its name and parameters, such as "saxpy(float, float const*, float*, int)"
       def signature = @launcher.signature
 
       # Checks the arguments against the signature, and starts the kernel. Pending results keep the values that

@@ -4,11 +4,12 @@ module Curium
   module Methods
     # An RObject as text, and as a dump.
     module ObjectConversion
+      # Formats each element.
       # @param pattern [String, nil] for String#%, or else each element gives its +to_s+
       # @return [RObject] of Strings
       def format(pattern = nil) = new_objects(flat_elements.map! { pattern ? pattern % _1 : _1.to_s })
 
-      # @return [Array] as {#format}, in nested Arrays
+      # @return [Array] the Strings of {#format}, in nested Arrays
       def format_to_a(pattern = nil) = nest_elements(format(pattern).__send__(:flat_elements))
 
       private

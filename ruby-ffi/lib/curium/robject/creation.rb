@@ -23,7 +23,7 @@ module Curium
       # @return [RObject] the lesser of each pair of elements. It passes over NaN, unless +nan+ is set.
       def minimum(left, right, nan: false) = cast(left).__send__(:extremes_with, right, :<, nan)
 
-      # @return [RObject] likewise, the greater
+      # @return [RObject] the greater of each pair of elements. It passes over NaN, unless +nan+ is set.
       def maximum(left, right, nan: false) = cast(left).__send__(:extremes_with, right, :>, nan)
 
       private

@@ -17,24 +17,32 @@ module Curium
       # @return [Symbol, nil] an RObject's method for one of the library's operations
       def self.method_for(operation) = METHODS[operation.name]
 
+      # Applies this operator to each pair of elements.
       OPERATORS.each_value do |name|
         define_method(name) { |other| deliver_beside(other, combined_with(other) { |x, y| x.public_send(name, y) }) }
       end
 
+      # Compares each pair of elements, and gives a {Bit}.
       COMPARISONS.each_value do |name, operator|
         define_method(name) { |other| compared_with(other) { |x, y| x.public_send(operator, y) } }
       end
 
+      # Calls each element's method of this name, or for +trunc+, its +truncate+.
       { "-@": :-@, "~": :~, abs: :abs, floor: :floor, ceil: :ceil, trunc: :truncate, reciprocal: :reciprocal }
         .each { |name, method| define_method(name) { map(&method) } }
 
       { pow: :**, lt: :<, le: :<=, gt: :>, ge: :>= }.each { |name, operator| alias_method name, operator }
 
+      # Calls each element's +round+, with these arguments.
       def round(...) = map { _1.round(...) }
+
+      # Each element times itself.
       def square = map { _1 * _1 }
+
+      # Each element compared with 0: -1, 0 or 1.
       def sign = map { _1 <=> 0 }
 
-      # As in Numo, these leave the elements as they are.
+      # As in Numo, a view of the elements as they are.
       def conj = view
       alias conjugate conj
       alias im conj
@@ -43,14 +51,22 @@ module Curium
       def nearly_eq(other) = compared_with(other) { |x, y| (x - y).abs <= (x.abs + y.abs) * Float::EPSILON * 2 }
       alias close_to nearly_eq
 
-      # These are 0 for an element that is no number.
-      # @return [Bit]
+      # @return [Bit] whether each element is NaN
       def isnan = mask_where { nan_element?(_1) }
+
+      # @return [Bit] whether each element is a finite number
       def isfinite = mask_where { _1.respond_to?(:finite?) && _1.finite? }
+
+      # @return [Bit] whether each element is infinite
       def isinf = mask_where { infinity_of(_1) }
+
+      # @return [Bit] whether each element is positive infinity
       def isposinf = mask_where { infinity_of(_1) == 1 }
+
+      # @return [Bit] whether each element is negative infinity
       def isneginf = mask_where { infinity_of(_1) == -1 }
 
+      # The quotients and the remainders, from each element's +divmod+.
       # @return [Array(RObject, RObject)]
       def divmod(other)
         pairs = combined_with(other) { |x, y| x.divmod(y) }
@@ -73,10 +89,12 @@ module Curium
 
       def coerce(number) = [RObject.cast(number), self]
 
+      # Computes each element with the block.
       # @yieldparam element [Object]
       # @return [RObject] of what the block gives
       def map(&) = block_given? ? deliver_result(new_objects(flat_elements.map!(&))) : to_enum(:map) { size }
 
+      # As {#map}, with the indices of each element.
       # @yieldparam entry [Array] an element, then its index on each axis
       # @return [RObject]
       def map_with_index(&)

@@ -4,10 +4,13 @@ module Curium
   module Methods
     # The products and formulas of an RObject, in its elements' own arithmetic.
     module ObjectFormulas
+      # Multiplies and sums, with the axes and options of {#sum}.
       def mulsum(other, ...) = combined_with(other) { |x, y| x * y }.sum(...)
+
       def outer(other, axis: nil) = paired_by(other) { |left, right| left.outer(right, axis:) }
       def kron(other) = paired_by(other) { |left, right| left.kron(right) }
 
+      # The product, as from {NArray#dot}.
       # @return [RObject, Object] an element for two vectors
       def dot(other)
         other = RObject.cast(other)
@@ -24,13 +27,14 @@ module Curium
         order.times.reduce(copy) { |array, _| array[*index_along(axis, 1..)] - array[*index_along(axis, ...-1)] }
       end
 
+      # As {NArray#poly}.
       def poly(*coefficients)
         return copy if coefficients.empty?
 
         combined_with(*coefficients) { |x, *terms| terms.reverse.reduce { |sum, term| (sum * x) + term } }.extract
       end
 
-      # It is computed as DFloat.
+      # The covariance of the rows, computed as DFloat.
       def cov(others = nil, **options)
         result = cast_to(DFloat).cov(others && DFloat.cast(others), **options)
         result.is_a?(NArray) ? RObject.cast(result) : result

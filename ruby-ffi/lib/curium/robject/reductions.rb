@@ -5,17 +5,27 @@ module Curium
     # The reductions and scans of an RObject. They take axes, +keepdims:+ and +nan:+ as those of DFloat do, and give an
     # element if no axis is left.
     module ObjectReductions
+      # The sum, by the elements' <tt>+</tt>.
       def sum(...) = reduce_objects(:sum, ...)
+
+      # The product, by the elements' <tt>*</tt>.
       def prod(...) = reduce_objects(:prod, ...)
+
+      # The mean.
       def mean(...) = reduce_objects(:mean, ...)
+
+      # The root of the mean square.
       def rms(...) = reduce_objects(:rms, ...)
 
+      # The variance, which divides by the count less +ddof+.
       def var(*axes, ddof: 1, nan: false, **options)
         reduce_lines(:var, axes, **options) { variance_of(counted_elements(_1, nan), ddof) }.extract
       end
 
+      # The square root of {#var}.
       def stddev(...) = var(...).then { |var| var.is_a?(RObject) ? var.map { Math.sqrt(_1) } : Math.sqrt(var) }
 
+      # As {NArray}'s reduction of this name, by the elements' own order.
       { min: :<, max: :> }.each do |name, better|
         define_method(name) do |*axes, nan: false, **options|
           reduce_lines(name, axes, **options) { _1[extreme_index(_1, better, nan)] }.extract
@@ -30,10 +40,16 @@ module Curium
         end
       end
 
+      # The least and the greatest element.
       def minmax(...) = [min(...), max(...)]
+
+      # The greatest element minus the least.
       def ptp(...) = max(...) - min(...)
 
+      # The cumulative sum.
       def cumsum(...) = scan_objects(:cumsum, :+, ...)
+
+      # The cumulative product.
       def cumprod(...) = scan_objects(:cumprod, :*, ...)
 
       private

@@ -27,6 +27,7 @@ module Curium
       # @return [Device] the CPU
       def device = Positions::HOST
 
+      # Takes only the CPU, where an RObject always is.
       # @raise [DeviceError] for a GPU
       # @return [self]
       def to(name)
@@ -34,7 +35,7 @@ module Curium
         target.cpu? ? self : raise(DeviceError, "an RObject cannot move to #{target}; cast it to numbers first")
       end
 
-      # Nothing is pending, and no Curium.scope frees an RObject, so these have nothing to do.
+      # Does nothing, since an RObject is never pending, and no Curium.scope frees one.
       # @return [self]
       def evaluate = self
       alias keep evaluate
@@ -43,6 +44,7 @@ module Curium
       # @return [self]
       def free = library_view? ? self : fill(nil)
 
+      # Converts the elements to a type of numbers.
       # @return [NArray] on the current device, or the array itself if it has that type
       def cast_to(type)
         return self if type == NArray || ElementType.of(type) == element_type

@@ -18,7 +18,7 @@ module Curium
       # @return [self]
       def fill(object) = write_elements(Array.new(size, object))
 
-      # As in Numo, a list that is stored into one element must have one element.
+      # As {NArray#[]=}. A list that is stored into one element must have one element, as in Numo.
       def []=(*indices, source)
         check_writable
         if indices.empty? || !indices.all?(Integer)
@@ -33,9 +33,11 @@ module Curium
       def seq(first = 0, step = 1) = write_elements(Array.new(size) { first + (step * _1) })
       alias indgen seq
 
-      # Sets the elements to Floats, as DFloat's methods do.
+      # Sets the elements to Floats, as {NArray#logseq} does.
       # @return [self]
       def logseq(*numbers) = store(Positions.on_host { DFloat.new(shape).logseq(*numbers) })
+
+      # Sets the elements to random Floats, as {NArray#rand} does.
       def rand(*bounds) = store(Positions.on_host { DFloat.new(shape).rand(*bounds) })
 
       # Sets one diagonal to an object, and the other elements to zero.

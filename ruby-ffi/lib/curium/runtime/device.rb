@@ -14,6 +14,7 @@ module Curium
       freeze
     end
 
+    # Whether it is the CPU.
     def cpu? = index == ABI::CPU
 
     # @return [String] "cpu" or "cuda:N"

@@ -20,7 +20,7 @@ module Curium
     # @return [self]
     def synchronize = tap { with_id { |call, id| call.invoke(:curium_event_synchronize, id) } }
 
-    # Waits for both events, which must be of one device.
+    # The time between two events of one device. It waits for both.
     # @return [Float] the seconds from +start+ to this event
     def seconds_since(start)
       raise TypeError, "time runs from an Event, not #{Shown[start]}" unless start.is_a?(Event)

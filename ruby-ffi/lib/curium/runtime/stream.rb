@@ -1,8 +1,8 @@
 # frozen_string_literal: true
 
 module Curium
-  # A line of work on one device, which may overlap with others. An array may be used and freed on any stream of its
-  # device, and Curium orders that. On the CPU, all work is done by the time its call returns.
+  # An ordered queue of work on one device, which may overlap with others. An array may be used and freed on any stream
+  # of its device, and Curium orders that. On the CPU, all work is done by the time its call returns.
   class Stream
     class << self
       # @param device [Device, String, Symbol]
@@ -20,9 +20,10 @@ module Curium
       end
     end
 
-    # @return [Device]
+    # @return [Device] the device that does its work
     attr_reader :device
 
+    # A new stream on a device.
     # @param device [Device, String, Symbol]
     def initialize(device = Curium.device)
       attach(:curium_stream_new, Devices.find(device))

@@ -12,6 +12,7 @@ module Curium
   class ElementwiseKernel
     include Snippet
 
+    # Defines the kernel, which is compiled at its first call.
     # @param inputs [String] such as "T x, float32 scale, raw int32 table"; one letter stands for any type
     # @param outputs [String] likewise
     # @param operation [String] statements that set the outputs; +i+ is the element's position, of +_ind.size()+
@@ -25,6 +26,7 @@ module Curium
       end
     end
 
+    # Runs the kernel on each element of the inputs, which are broadcast together.
     # @param arguments [Array<NArray, Numeric, Boolean>] the inputs, and then every output or none
     # @param size [Integer, nil] the count of elements, where every array is raw
     # @return [NArray, Array<NArray>] the output, or the outputs; new ones start as zeros

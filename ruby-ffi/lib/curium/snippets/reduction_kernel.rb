@@ -12,6 +12,7 @@ module Curium
   class ReductionKernel
     include Snippet
 
+    # Defines the kernel, which is compiled at its first call.
     # @param inputs [String] such as "T x, float32 scale, raw int32 table"; one letter stands for any type
     # @param output [String] one parameter
     # @param map [String] an expression for one element's state; +i+ is its position through the reduced axes
@@ -26,6 +27,7 @@ module Curium
              inputs, output, map, reduce, finish, identity, name, reduce_type, preamble)
     end
 
+    # Reduces the inputs along axes.
     # @param inputs [Array<NArray, Numeric, Boolean>] which are broadcast together
     # @param axis [Integer, Array<Integer>, nil] nil for every axis
     # @return [NArray, Numeric] a number if no axis is left

@@ -6,10 +6,10 @@ module Curium
     TRUTHS = ElementType::TRUTHS.except(nil)
     private_constant :TRUTHS
 
-    # @return [String]
+    # @return [String] its name in errors and profiles
     attr_reader :name
 
-    # @return [Proc] one that calls the kernel
+    # @return [Proc] a Proc that calls the kernel
     def to_proc = method(:call).to_proc
 
     def inspect = "#<#{self.class} #{name}>"

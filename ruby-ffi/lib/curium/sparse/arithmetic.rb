@@ -19,18 +19,22 @@ module Curium
 
     # Products, and the element-wise operations that keep zeros.
     module Arithmetic
+      # The matrix product.
       # @param other [NArray, Array, Sparse] a vector or a matrix
-      # @return [NArray, Sparse] as the other is
+      # @return [NArray, Sparse] sparse if the other is
       def dot(other) = other.is_a?(Sparse) ? pair(:dot, other) : dot_dense(other, 0)
 
+      # The element-wise sum.
       # @param other [Sparse, NArray, Array]
-      # @return [Sparse, NArray] as the other is
+      # @return [Sparse, NArray] sparse if the other is
       def +(other) = other.is_a?(Sparse) ? pair(:add, other) : to_dense + dense_term(:+, other)
 
-      # @return [Sparse, NArray] as the other is
+      # The element-wise difference.
+      # @return [Sparse, NArray] sparse if the other is
       def -(other) = other.is_a?(Sparse) ? self + -other : to_dense - dense_term(:-, other)
 
-      # Element by element. An array is broadcast, so a vector scales the columns, and <tt>v[true, :new]</tt> the rows.
+      # The element-wise product. An array is broadcast, so a vector scales the columns, and <tt>v[true, :new]</tt> the
+      # rows.
       # @param other [Numeric, NArray, Array, Sparse]
       # @return [Sparse]
       def *(other) = other.is_a?(Sparse) ? pair(:multiply, other) : with_data(data * at_entries(:*, other))
@@ -40,15 +44,19 @@ module Curium
       # @return [Sparse]
       def /(other) = with_data(data / at_entries(:/, other))
 
+      # Negates the entries.
       # @return [Sparse]
       def -@ = with_data(-data)
 
+      # The magnitudes of the entries.
       # @return [Sparse]
       def abs = with_data(data.abs)
 
+      # The complex conjugates of the entries.
       # @return [Sparse]
       def conj = with_data(data.conj)
 
+      # Lets a number stand on the left of <tt>*</tt>.
       def coerce(number) = [Scale.new(number), self]
 
       private

@@ -18,6 +18,7 @@ module Curium
         end
       end
 
+      # Converts a dense matrix.
       # @param dense [NArray, Array, Sparse]
       # @return [Sparse] with the elements that are not zero
       def cast(dense)
@@ -27,6 +28,7 @@ module Curium
         Core.matrix(:curium_sparse_from_dense, *Core.ids(arrays))
       end
 
+      # A matrix from its diagonals.
       # @example
       #   Curium::Sparse.diags([-1, 2, -1], [-1, 0, 1], shape: [100, 100])
       #   Curium::Sparse.diags(Curium::DFloat[1, 2, 3])
@@ -48,10 +50,10 @@ module Curium
                     shape && Core.shape(:diags, shape))
       end
 
-      # @return [Sparse] with ones on a diagonal
+      # @return [Sparse] a matrix with ones on a diagonal
       def eye(rows, columns = rows, offset: 0, dtype: DFloat) = diags(dtype.ones(1), offset, shape: [rows, columns])
 
-      # @return [Sparse] a block of <tt>a[i, j] * b</tt> for each entry of +a+
+      # @return [Sparse] the Kronecker product: a block of <tt>a[i, j] * b</tt> for each entry of +a+
       def kron(a, b)
         Core.matrix(:curium_sparse_pair, ABI::SPARSE_PAIRINGS.index(:kron), Core.id_of(:kron, a), Core.id_of(:kron, b))
       end

@@ -19,11 +19,11 @@ module Curium
       # @return [NArray]
       def cg(a, b, **options, &block) = solve(:cg, a, b, [1, 0], **options, &block)
 
-      # For any square matrix.
+      # Stabilised biconjugate gradients, for any square matrix.
       # @return [NArray]
       def bicgstab(a, b, **options, &block) = solve(:bicgstab, a, b, [1, 0], **options, &block)
 
-      # For any square matrix: surer than {#bicgstab}, and slower.
+      # The generalised minimal residual method, for any square matrix: surer than {#bicgstab}, and slower.
       # @param restart [Integer] how many vectors it keeps
       # @return [NArray]
       def gmres(a, b, restart: 20, **options, &block) = solve(:gmres, a, b, [restart, 0], **options, &block)
