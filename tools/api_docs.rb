@@ -3,6 +3,7 @@
 require "curium"
 require "yard"
 require_relative "api_docs/comments"
+require_relative "api_docs/loops"
 require_relative "api_docs/macros"
 require_relative "api_docs/method_entry"
 require_relative "api_docs/pages"
@@ -20,14 +21,23 @@ module ApiDocs
   class << self
     # @return [String] the path of the first page
     def write(folder)
-      comments = Comments.new(LIB)
-      YARD::Registry.clear
-      Pages.new(comments).add(Curium)
-      YARD::Templates::Engine.generate(YARD::Registry.all(:module, :class), options_for(folder))
+      YARD::Templates::Engine.generate(entries.grep(YARD::CodeObjects::NamespaceObject), options_for(folder))
       File.join(folder, "Curium.html")
     end
 
+    # @return [Array<String>] the public modules, constants and methods that have no description
+    def undescribed = entries.select { _1.docstring.empty? }.map(&:path).sort
+
     private
+
+    def entries
+      @entries ||= begin
+        comments = Comments.new(LIB)
+        YARD::Registry.clear
+        Pages.new(comments).add(Curium)
+        YARD::Registry.all(:module, :class, :constant, :method)
+      end
+    end
 
     def options_for(folder)
       YARD::CLI::YardocOptions.new.tap(&:reset_defaults).update(

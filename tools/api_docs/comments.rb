@@ -37,11 +37,22 @@ module ApiDocs
     def text(path) = self[path]&.docstring&.to_raw.to_s
 
     # @param method [UnboundMethod]
-    # @return [YARD::CodeObjects::MethodObject, nil]
+    # @return [YARD::CodeObjects::MethodObject, nil] nil unless it has a description
     def definition_of(method)
       owner = method.owner
       prefix = owner.singleton_class? ? "#{owner.inspect[/Class:(.*)>/, 1]}." : "#{owner.name}#"
-      self["#{prefix}#{method.name}"] || self["#{prefix}#{method.original_name}"]
+      file, line = method.source_location
+      paths = ["#{prefix}#{method.name}", "#{prefix}#{method.original_name}",
+               LoopHandler.path_for(file.delete_prefix("#{LIB}/"), line)]
+      paths.filter_map { self[_1] }.find { !Comments.summary_of(_1.docstring).empty? }
+    end
+
+    # YARD itself gives every constructor a result, which describes nothing.
+    # @return [String] the comment without its tags, or else what it says of the result
+    def self.summary_of(docstring)
+      return docstring.to_s unless docstring.empty?
+
+      docstring.tag(:return)&.text.to_s.sub(/\Aa new instance of .*/, "").sub(/\A./, &:upcase)
     end
   end
 end

@@ -7,9 +7,10 @@ module ApiDocs
 
     def self.of_gem?(method) = method&.source_location&.first&.start_with?(LIB)
 
-    # @param method [UnboundMethod] a wrapper with no comment stands for the method that it wraps
+    # @param method [UnboundMethod] one with no comment stands for the method that it wraps or overrides
     def initialize(method, comments)
       chain = Enumerator.produce(method, &:super_method).take_while { self.class.of_gem?(_1) }
+      @name = method.name
       @method = chain.find { comments.definition_of(_1) } || chain.last
       @definition = comments.definition_of(@method)
       @comments = comments
@@ -17,7 +18,7 @@ module ApiDocs
 
     # @param types [String, nil] the element types that have the method, if some lack it
     def add_to(page, scope, types: nil)
-      entry = YARD::CodeObjects::MethodObject.new(page, @method.name, scope)
+      entry = YARD::CodeObjects::MethodObject.new(page, @name, scope)
       entry.parameters = parameters
       entry.docstring = scope == :class ? text.gsub(/(?<={)#/, "") : text
       entry.add_tag(YARD::Tags::Tag.new(:element_types, types)) if types
@@ -32,15 +33,14 @@ module ApiDocs
 
     def original_name
       name = @definition&.namespace&.aliases&.[](@definition) || @method.original_name
-      name if name != @method.name && @method.owner.public_method_defined?(name)
+      name if name != @name && @method.owner.public_method_defined?(name)
     end
 
     def text
-      own = @definition ? @definition.docstring : YARD::Docstring.new
-      summary = own.empty? ? own.tag(:return)&.text.to_s.sub(/\A./, &:upcase) : own.to_s
-      return "#{shared_rules}\n#{tags_of(own)}" if summary.empty?
+      return "" unless (own = @definition&.docstring)
 
-      [summary, tags_of(own), ("@topic #{shared_rules.tr("\n", ' ')}" unless shared_rules.empty?)].join("\n")
+      topic = "@topic #{shared_rules.tr("\n", ' ')}" unless shared_rules.empty?
+      [Comments.summary_of(own), tags_of(own), topic].join("\n")
     end
 
     # The comment of a mixin has the rules that its methods share.

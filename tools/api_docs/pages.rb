@@ -3,6 +3,18 @@
 module ApiDocs
   # Fills YARD's registry with a page for each public class and module.
   class Pages
+    # The constants of the array types, which are computed and so have no comments.
+    TYPE_CONSTANTS = {
+      CONTIGUOUS_STRIDE: "The bytes from one element to the next in a contiguous array.",
+      ELEMENT_BIT_SIZE: "The bits of one element.",
+      ELEMENT_BYTE_SIZE: "The bytes of one element; for Bit, as {NArray#to_binary} packs it.",
+      EPSILON: "The distance from 1 to the next value.",
+      MAX: "The greatest finite value.",
+      MIN: "The least integer, or the least positive normal float.",
+      Math: "The functions of {NMath}, with their arguments cast to this type.",
+      UPCAST: "For each other class, the type in which this one is combined with it."
+    }.freeze
+
     # Whether a program can name the module.
     def self.public?(mod)
       mod.name&.split("::")&.reduce(Object) do |outer, name|
@@ -43,13 +55,18 @@ module ApiDocs
 
     def add_constant(mod, name, page)
       value = mod.const_get(name)
-      path = "#{mod}::#{name}"
-      return add(value, page) if [Class, Module].include?(value.class) && value.name == path
+      return add(value, page) if [Class, Module].include?(value.class) && value.name == "#{mod}::#{name}"
 
       YARD::CodeObjects::ConstantObject.new(page, name) do |constant|
         constant.value = value.inspect
-        constant.docstring = @comments.text(path)
+        constant.docstring = describe_constant(mod, name, value)
       end
+    end
+
+    def describe_constant(mod, name, value)
+      return "Another name for {#{value}}." if value.is_a?(Class)
+
+      mod < Curium::NArray ? TYPE_CONSTANTS.fetch(name, "") : @comments.text("#{mod}::#{name}")
     end
 
     # A type's methods are on NArray's page. YARD would list them all as inherited, even those that the type lacks.
@@ -91,7 +108,12 @@ module ApiDocs
     # Types may have a method from different modules, as Bit has its arithmetic.
     def commonest(methods) = methods.group_by(&:owner).values.max_by(&:size).first
 
-    def own?(method, base) = MethodEntry.of_gem?(method) && !base&.ancestors&.include?(method.owner)
+    # Every object has +inspect+, so it is listed only where a comment has something to say.
+    def own?(method, base)
+      return false unless MethodEntry.of_gem?(method) && !base&.ancestors&.include?(method.owner)
+
+      method.original_name != :inspect || @comments.definition_of(method)
+    end
 
     def types_among(holders)
       having, lacking = array_types.partition { holders.include?(_1) }.map { |types| types.map { short_name(_1) } }

@@ -7,6 +7,14 @@ require_relative "../support/built_tree"
 class ApiDocsTest < CuriumTest
   include BuiltTree
 
+  # Those that still need a comment. Add none.
+  UNDESCRIBED = [
+    *%w[column_major? empty? fliplr flipud].map { "Curium::NArray##{_1}" },
+    *%w[avg_pool conv conv_transpose max_pool].product(%w[1d 3d]).map { "Curium::NN.#{_1.join}" },
+    *%w[embedding gelu linear log_softmax sigmoid softmax].map { "Curium::NN.#{_1}" },
+    *%w[Adam AdamW Optimizer SGD].map { "Curium::NN::#{_1}#initialize" }, "Curium::NN::Optimizer#learning_rate"
+  ].freeze
+
   on_cpu "the reference has the public methods where users find them, and no private name", signatures: false do
     skip "YARD is not installed" if Gem.find_files("yard.rb").empty?
     pages = generate
@@ -14,6 +22,19 @@ class ApiDocsTest < CuriumTest
     assert_shows_methods pages
     assert_empty pages.keys.grep(/Methods|ABI|Operation\z|Kernels|Compiling/)
     assert_empty pages.select { |_, text| text.match?(/reduce_named|Curium::Methods|handle_id/) }.keys
+  end
+
+  on_cpu "every public module, constant and method has a description", signatures: false do
+    skip "YARD is not installed" if Gem.find_files("yard.rb").empty?
+    # Two names are added with no comment, to show that it would notice.
+    program = <<~RUBY
+      Curium::Device.class_eval("def name = to_s", "\#{ApiDocs::LIB}/curium/runtime/device.rb", 1)
+      Curium::Device.const_set(:COUNT, 1)
+      puts ApiDocs.undescribed
+    RUBY
+    found = run!(RUBY, "-r#{ROOT}/tools/api_docs", "-e", program).split
+
+    assert_equal %w[Curium::Device#name Curium::Device::COUNT], found - UNDESCRIBED
   end
 
   private
@@ -26,7 +47,9 @@ class ApiDocsTest < CuriumTest
     assert_match(/#argmax\(\*axes, axis: nil, keepdims: false, nan: false\).{0,20} The index of the greatest/, arrays)
     assert_match(/#signbit [^#]* Only BFloat, DFloat, HFloat, SFloat\./, arrays)
     assert_match(/#<\(other\) [^#]*Also known as: lt Element-wise less\./, arrays)
-    assert_includes pages.fetch("Curium/NMath"), ".log1p"
+    assert_match(/\.log1p\(x\) [^.]*accurate near 0/, pages.fetch("Curium/NMath"))
+    assert_match(/#to_f[^#]*Raises RecordingError/, pages.fetch("Curium/TracedNumber"))
+    assert_match(/#size[^#]*Also known as: length, total/, pages.fetch("Curium/RObject"))
     assert_includes pages.fetch("Curium/NN"), ".conv2d(input, weight, bias: nil, stride: 1"
     assert_includes pages.fetch("Curium/Linalg"), ".solve_triangular(a, b, lower: false)"
   end
