@@ -2,7 +2,7 @@
 
 module Curium
   module Methods
-    # How an RObject holds its elements: in a Ruby Array that its views share, and by their {Positions} in that.
+    # How an RObject holds its elements: in a Ruby Array that its views share, and by their indices in that.
     module ObjectStorage
       OWN_VARIABLES = %i[@objects @object_positions].freeze
       private_constant :OWN_VARIABLES
