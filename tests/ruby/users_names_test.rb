@@ -29,6 +29,7 @@ class UsersNamesTest < CuriumTest
     owners = [*TYPES, RObject, Sparse, Distributed::ShardedArray, Curium::Random::Generator, ElementwiseKernel]
 
     assert_empty(owners.flat_map { _1.constants - _1.constants(false) - _1.superclass.constants })
+    assert_equal NN.constants(false).sort, NN.constants.sort
   end
 
   test "threads may include it at once", signatures: false do

@@ -35,6 +35,7 @@ module Curium
     alias length size
     alias total size
 
+    # Whether it has no elements.
     def empty? = size.zero?
 
     # @return [Device] where the elements are

@@ -7,14 +7,6 @@ require_relative "../support/built_tree"
 class ApiDocsTest < CuriumTest
   include BuiltTree
 
-  # Those that still need a comment. Add none.
-  UNDESCRIBED = [
-    *%w[column_major? empty? fliplr flipud].map { "Curium::NArray##{_1}" },
-    *%w[avg_pool conv conv_transpose max_pool].product(%w[1d 3d]).map { "Curium::NN.#{_1.join}" },
-    *%w[embedding gelu linear log_softmax sigmoid softmax].map { "Curium::NN.#{_1}" },
-    *%w[Adam AdamW Optimizer SGD].map { "Curium::NN::#{_1}#initialize" }, "Curium::NN::Optimizer#learning_rate"
-  ].freeze
-
   on_cpu "the reference has the public methods where users find them, and no private name", signatures: false do
     skip "YARD is not installed" if Gem.find_files("yard.rb").empty?
     pages = generate
@@ -34,7 +26,7 @@ class ApiDocsTest < CuriumTest
     RUBY
     found = run!(RUBY, "-r#{ROOT}/tools/api_docs", "-e", program).split
 
-    assert_equal %w[Curium::Device#name Curium::Device::COUNT], found - UNDESCRIBED
+    assert_equal %w[Curium::Device#name Curium::Device::COUNT], found
   end
 
   private
@@ -46,7 +38,7 @@ class ApiDocsTest < CuriumTest
                  Object.instance_methods
     assert_match(/#argmax\(\*axes, axis: nil, keepdims: false, nan: false\).{0,20} The index of the greatest/, arrays)
     assert_match(/#signbit [^#]* Only BFloat, DFloat, HFloat, SFloat\./, arrays)
-    assert_match(/#<\(other\) [^#]*Also known as: lt Element-wise less\./, arrays)
+    assert_match(/#<\(other\) [^#]*Also known as: lt Whether each element is less/, arrays)
     assert_match(/\.log1p\(x\) [^.]*accurate near 0/, pages.fetch("Curium/NMath"))
     assert_match(/#to_f[^#]*Raises RecordingError/, pages.fetch("Curium/TracedNumber"))
     assert_match(/#size[^#]*Also known as: length, total/, pages.fetch("Curium/RObject"))

@@ -15,9 +15,9 @@ module Curium
     end
     self.replacements = 0
 
-    # A frozen array could not let go of its batch later.
+    # Makes the array and its views read-only.
     def freeze
-      leave_handle_batch
+      leave_handle_batch # a frozen array could not let go of its batch later
       Holding.replacements += 1
       super
     end

@@ -22,7 +22,7 @@ module Curium
         tag = object_id
         tapes.each { _1.custom_calls[tag] = self }
 
-        Call.open { _1.array(:curium_custom_gradient, Handle.id_of(value), *Tape.handles_of(@inputs), tag) }
+        Call.open { _1.array(:curium_custom_gradient, Handle.id_of(value), *Arguments.handles(@inputs), tag) }
       end
 
       # @return [Array<NArray>] a cotangent for each input

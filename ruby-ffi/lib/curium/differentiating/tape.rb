@@ -12,13 +12,10 @@ module Curium
         def open(arrays, &)
           Interrupts.with_fiber_variable(:curium_differentiating, true) do
             Call.open do |call|
-              call.borrow(:curium_tape_begin, *handles_of(arrays)) { |id| new(id, arrays.size).listed(&) }
+              call.borrow(:curium_tape_begin, *Arguments.handles(arrays)) { |id| new(id, arrays.size).listed(&) }
             end
           end
         end
-
-        # @return [Array(String, Integer)] as C takes a list
-        def handles_of(arrays) = [arrays.map { Handle.id_of(_1) }.pack("Q*"), arrays.size]
       end
 
       # @return [Hash{Integer => CustomCall}] by their tags
@@ -45,7 +42,7 @@ module Curium
       def gradients(target)
         given = [target].compact
         tag = FFI::MemoryPointer.new(:int64)
-        while (cotangent = Call.open { _1.handle(:curium_tape_backward, @id, *Tape.handles_of(given), tag) })
+        while (cotangent = Call.open { _1.handle(:curium_tape_backward, @id, *Arguments.handles(given), tag) })
           given = @custom_calls.fetch(tag.read_int64).pull_back(cotangent.to_narray)
         end
         each_argument(:curium_tape_gradient)

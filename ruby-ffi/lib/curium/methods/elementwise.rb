@@ -38,7 +38,10 @@ module Curium
     # and operands are broadcast together.
     module Elementwise
       extend OperationMethods
-      operations equal: :eq, not_equal: :ne
+      # Whether each pair of elements is equal.
+      operations equal: :eq
+      # Whether each pair of elements differs.
+      operations not_equal: :ne
 
       # Whether the shapes and all the elements are equal. +eq+ compares element by element.
       def ==(other)
@@ -75,29 +78,67 @@ module Curium
     # The element-wise operations of every type but Bit.
     module Arithmetic
       extend OperationMethods
-      # @!method /(other)
-      #   Element-wise division. Integers truncate, as in C, and +floor_div+ rounds down.
-      #   @raise [ZeroDivisionError] for an integer divisor of 0
-      # @!method rint
-      #   Rounds to the nearest integer, and a half to the even one.
-      operations add: :+, subtract: :-, multiply: :*, divide: :/, power: %i[** pow], negate: :-@,
-                 abs: :abs, square: :square, reciprocal: :reciprocal, sign: :sign, conj: %i[conj conjugate],
-                 floor: :floor, ceil: :ceil, trunc: :trunc, rint: :rint,
-                 nearly_equal: %i[nearly_eq close_to]
+      # The element-wise sum.
+      operations add: :+
+      # The element-wise difference.
+      operations subtract: :-
+      # The element-wise product.
+      operations multiply: :*
+      # The element-wise quotient. Integers truncate, as in C, and +floor_div+ rounds down.
+      # @raise [ZeroDivisionError] for an integer divisor of 0
+      operations divide: :/
+      # Each element to a power.
+      operations power: %i[** pow]
+      # Each element negated.
+      operations negate: :-@
+      # The absolute values, which are real for a complex array.
+      operations abs: :abs
+      # Each element times itself.
+      operations square: :square
+      # 1 divided by each element. Integers truncate.
+      operations reciprocal: :reciprocal
+      # -1, 0 or 1, by the sign of each element or of each part of a complex one. NaN stays NaN.
+      operations sign: :sign
+      # The complex conjugates.
+      operations conj: %i[conj conjugate]
+      # Rounds down.
+      operations floor: :floor
+      # Rounds up.
+      operations ceil: :ceil
+      # Rounds towards zero.
+      operations trunc: :trunc
+      # Rounds to the nearest integer, and a half to the even one.
+      operations rint: :rint
+      # Whether each pair differs by no more than rounding. {#isclose} takes a tolerance.
+      operations nearly_equal: %i[nearly_eq close_to]
     end
 
     # The element-wise operations of the integer and float types.
     module RealArithmetic
       extend OperationMethods
-      # @!method %(other)
-      #   The element-wise remainder, with the sign of the receiver, as in C. +floor_mod+ follows Ruby.
-      operations modulo: :%, less: %i[< lt], less_equal: %i[<= le], greater: %i[> gt], greater_equal: %i[>= ge]
+      # The element-wise remainder, with the sign of the receiver, as in C. +floor_mod+ follows Ruby.
+      operations modulo: :%
+      # Whether each element is less than the other's.
+      operations less: %i[< lt]
+      # Whether each element is at most the other's.
+      operations less_equal: %i[<= le]
+      # Whether each element is greater than the other's.
+      operations greater: %i[> gt]
+      # Whether each element is at least the other's.
+      operations greater_equal: %i[>= ge]
     end
 
     # The element-wise operations of Bit and the integer types.
     module Logic
       extend OperationMethods
-      operations bit_and: :&, bit_or: :|, bit_xor: :^, bit_not: :~
+      # Bitwise and; of masks, logical and.
+      operations bit_and: :&
+      # Bitwise or; of masks, logical or.
+      operations bit_or: :|
+      # Bitwise exclusive or.
+      operations bit_xor: :^
+      # Bitwise not; of a mask, logical not.
+      operations bit_not: :~
     end
 
     # The logic of Bit, which as in Numo casts an array of any other type to its own.
@@ -117,26 +158,45 @@ module Curium
     # The element-wise operations of the integer types.
     module Shifts
       extend OperationMethods
-      operations shift_left: :<<, shift_right: :>>
+      # Shifts each element's bits to the left.
+      operations shift_left: :<<
+      # Shifts each element's bits to the right, and keeps its sign.
+      operations shift_right: :>>
     end
 
     # The element-wise operations of the float and complex types.
     module InexactArithmetic
       extend OperationMethods
-      operations copysign: :copysign, is_nan: :isnan, is_inf: :isinf, is_pos_inf: :isposinf, is_neg_inf: :isneginf,
-                 is_finite: :isfinite
+      # Each element's magnitude, with the other's sign.
+      operations copysign: :copysign
+      # Whether each element is NaN.
+      operations is_nan: :isnan
+      # Whether each element is infinite.
+      operations is_inf: :isinf
+      # Whether each element is positive infinity.
+      operations is_pos_inf: :isposinf
+      # Whether each element is negative infinity.
+      operations is_neg_inf: :isneginf
+      # Whether each element is neither infinite nor NaN.
+      operations is_finite: :isfinite
     end
 
     # The element-wise operations of the float types.
     module FloatArithmetic
       extend OperationMethods
+      # Whether each element's sign bit is set, as it is in -0.0.
       operations sign_bit: :signbit
     end
 
     # The element-wise operations of the complex types.
     module ComplexParts
       extend OperationMethods
-      operations real: :real, imag: :imag, arg: %i[arg angle]
+      # The real parts.
+      operations real: :real
+      # The imaginary parts.
+      operations imag: :imag
+      # The angles, in radians from -pi to pi.
+      operations arg: %i[arg angle]
     end
 
     # The class methods of the integer and float types. They pick by value, and pass over NaN unless +nan+ is set.

@@ -99,7 +99,7 @@ module Curium
       # @return [self]
       def scatter_min(*indices, values) = scatter_by(:curium_scatter_extreme, indices, values, 0)
 
-      # Likewise, the greatest.
+      # As {#scatter_min}, but each element becomes the greatest.
       # @return [self]
       def scatter_max(*indices, values) = scatter_by(:curium_scatter_extreme, indices, values, 1)
 

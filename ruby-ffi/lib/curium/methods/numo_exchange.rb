@@ -5,9 +5,9 @@ require_relative "elementwise"
 
 module Curium
   module Methods
-    # Lets +cast+ take the arrays of the real Numo, when a program has loaded both.
+    # Lets +cast+ take the arrays of the real Numo, when a program has loaded both. It copies them to the current
+    # device.
     module NumoImport
-      # A Numo array is copied to the current device.
       def cast(source) = super(!source.is_a?(NArray) && RealNumo.array?(source) ? copy_of_numo(source) : source)
 
       private

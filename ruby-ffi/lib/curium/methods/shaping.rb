@@ -30,6 +30,7 @@ module Curium
         transpose(order)
       end
 
+      # The same elements in another shape.
       # @param lengths [Array<Integer, nil>] one may be -1 or +nil+, for whatever is left
       # @return [NArray] a copy
       def reshape(*lengths)
@@ -50,6 +51,7 @@ module Curium
       # @return [NArray] a view of the elements in row-major order, with one axis unless this array has none
       def flatten = ndim.zero? ? view : flat_view
 
+      # Reverses axes.
       # @param axes [Array<Integer, Range>] also as +axis:+; none means all
       # @return [NArray] a view with those axes backwards
       def reverse(*axes, axis: nil)
@@ -57,7 +59,10 @@ module Curium
         view_at(Array.new(ndim) { backwards.empty? || backwards.include?(_1) ? :reverse : :all })
       end
 
+      # @return [NArray] a view with the first axis reversed
       def flipud = reverse(0)
+
+      # @return [NArray] a view with the second axis reversed
       def fliplr = reverse(1)
 
       # Rotates in the plane of two axes.
@@ -82,8 +87,10 @@ module Curium
       # Whether it is a view whose elements are adjacent, in column-major order.
       def fortran_contiguous? = (library_view? || !contiguous?) && transpose.contiguous?
 
-      # Indices always count in row-major order, whatever a view's strides.
+      # Always true: indices count in row-major order, whatever a view's strides.
       def row_major? = true
+
+      # Always false. {#fortran_contiguous?} tells how the elements lie in memory.
       def column_major? = false
 
       private

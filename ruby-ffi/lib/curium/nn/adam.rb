@@ -6,6 +6,7 @@ module Curium
   module NN
     # Adam, as PyTorch's. Its weight decay is added to the gradient.
     class Adam < Optimizer
+      # An optimiser for an array, or for Hashes, Arrays and Structs of arrays.
       def initialize(parameters, learning_rate: 1e-3, betas: [0.9, 0.999], eps: 1e-8, weight_decay: 0.0)
         raise ArgumentError, "#{title}: betas must be two numbers, not #{Shown[betas]}" unless betas in [_, _]
 
@@ -29,6 +30,7 @@ module Curium
 
     # Adam with a weight decay that shrinks the parameters directly.
     class AdamW < Adam
+      # It takes the arguments of {Adam}.
       def initialize(parameters, weight_decay: 0.01, **settings) = super
     end
   end

@@ -7,6 +7,7 @@ module Curium
   module NN
     # Linear layers, normalisations, embeddings, attention and the loss.
     module Layers
+      # The input times the transposed weight, plus the bias.
       # @param input [NArray] of [..., in]
       # @param weight [NArray] of [out, in]
       # @param bias [NArray, nil] of [out]
@@ -45,6 +46,7 @@ module Curium
                           Inputs.real(:batch_norm, "momentum", momentum), Inputs.real(:batch_norm, "eps", eps))
       end
 
+      # Looks up rows of the weight.
       # @param input [NArray, Array, Integer] indices of rows, from 0
       # @param weight [NArray] of [rows, width]
       # @param padding_idx [Integer, nil] a row that gets no gradient
@@ -69,6 +71,7 @@ module Curium
                           scale && Inputs.real(:attention, "the scale", scale), Inputs.tf32)
       end
 
+      # The cross-entropy loss of logits against targets.
       # @param input [NArray] logits, of [batch, classes, ...]
       # @param target [NArray, Array, Integer] integer classes of [batch, ...], or probabilities in the logits' shape
       # @param weight [NArray, nil] of each class

@@ -7,6 +7,7 @@ module Curium
   module NN
     # What the optimisers share. All that changes is in arrays, so a step can be part of a compiled function.
     class Optimizer
+      # Sets up the state for some parameters. Use {SGD}, {Adam} or {AdamW}.
       # @param parameters [NArray, Hash, Array, Struct] arrays of floats on one device, nested in any way
       # @param moments [Array<String>] the name of each array that is kept for a parameter
       def initialize(parameters, learning_rate, moments)
@@ -19,10 +20,10 @@ module Curium
         update([], [], moments.map { [] }) # which checks the settings
       end
 
-      # @return [Float]
+      # @return [Float] the current learning rate
       def learning_rate = @rate[0]
 
-      # A compiled step sees the change.
+      # Sets the learning rate. A compiled step sees the change.
       def learning_rate=(rate)
         unless Inputs.real(title, "the learning rate", rate).is_a?(TracedNumber) || (0...Float::INFINITY).cover?(rate)
           raise ArgumentError, "#{title}: the learning rate is #{rate}, but must be at least 0"
@@ -77,7 +78,7 @@ module Curium
         raise NArray::ShapeError, "#{title}: the state's #{name.inspect} has shape #{values.shape}, not #{array.shape}"
       end
 
-      def handles(*lists) = lists.map { Differentiating::Tape.handles_of(_1).first }
+      def handles(*lists) = lists.map { Arguments.handles(_1).first }
     end
   end
 end

@@ -6,6 +6,7 @@ module Curium
     module Positional
       # For these, PyTorch's order ends after so many, or has arguments that Curium lacks.
       LIMITS = { attention: 1, cross_entropy: 1, embedding: 1, gelu: 0, log_softmax: 1, softmax: 1 }.freeze
+      private_constant :LIMITS
 
       class << self
         # Defines a method here for each of the module's that has keywords. NN prepends this one.

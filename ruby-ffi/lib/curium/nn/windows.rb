@@ -51,6 +51,7 @@ module Curium
       end
       private_constant :Function
 
+      # As the function of this name that ends in 2d, over one axis or three.
       (1..3).each do |rank|
         names = %w[conv conv_transpose max_pool avg_pool].map { :"#{_1}#{rank}d" }
         conv, transposed, max, mean = names.map { Function.new(_1, rank) }
