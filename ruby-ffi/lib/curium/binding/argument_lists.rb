@@ -26,12 +26,13 @@ module Curium
     # quicker than two for each value.
     # @return [Array<Integer>] the fields of each curium_value in turn
     def words(list, all = [])
-      list.each do |value|
-        case value # whose calls have one receiver each, and so stay in Ruby's inline caches
+      index = -1
+      while (index += 1) < list.size # which is quicker than a block
+        case (value = list[index]) # whose calls have one receiver each, and so stay in Ruby's inline caches
         when NArray then all.push(Values::ARRAY, value.instance_variable_get(:@handle_id), 0)
-        when nil then all.push(Values::NONE, 0, 0)
         when Integer then value.bit_length < 64 ? all.push(Values::INTEGER, value, 0) : all.concat(words_of(value))
         when Array then words(value, all.push(Values::INTEGER, value.size, 0))
+        when nil then all.push(Values::NONE, 0, 0)
         else all.concat(words_of(value))
         end
       end

@@ -27,13 +27,12 @@ module Curium
           raise TypeError, "#{function}: #{name} must be an Integer, not #{Shown[value]}"
         end
 
-        # @return [Array<Integer>] one for each of +rank+ axes, given those or one for all
+        # @return [Array<Integer>] one for each of +rank+ axes, or one for all
         def lengths(function, name, value, rank)
-          list = value.is_a?(Array) ? value : [value]
-          list *= rank if list.size == 1
-          raise ArgumentError, "#{function}: #{name} is #{value}, but needs one value or #{rank}" if list.size != rank
+          return [integer(function, name, value)] unless value.is_a?(Array)
+          return value.each { integer(function, name, _1) } if value.size == rank || value.size == 1
 
-          list.each { integer(function, name, _1) }
+          raise ArgumentError, "#{function}: #{name} is #{value}, but needs one value or #{rank}"
         end
 
         # @return [Integer] its place among the choices, which are Symbols; a String will do too

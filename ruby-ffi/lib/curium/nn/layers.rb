@@ -38,10 +38,11 @@ module Curium
       # into the running ones, which may then be +nil+.
       def batch_norm(input, running_mean, running_var, weight: nil, bias: nil, training: false, momentum: 0.1,
                      eps: 1e-5)
-        given = { running_mean:, running_var:, weight:, bias: }
-        others = given.map { |name, array| Inputs.optional(:batch_norm, name, array) }
-        others.first(2).each { _1&.__send__(:check_writable) } if training
-        Functions.compute(:nn_batch_norm, Inputs.array(:batch_norm, "the input", input), *others,
+        statistics = [Inputs.optional(:batch_norm, "running_mean", running_mean),
+                      Inputs.optional(:batch_norm, "running_var", running_var)]
+        statistics.each { _1&.__send__(:check_writable) } if training
+        Functions.compute(:nn_batch_norm, Inputs.array(:batch_norm, "the input", input), *statistics,
+                          Inputs.optional(:batch_norm, "weight", weight), Inputs.optional(:batch_norm, "bias", bias),
                           Inputs.flag(:batch_norm, "training", training),
                           Inputs.real(:batch_norm, "momentum", momentum), Inputs.real(:batch_norm, "eps", eps))
       end

@@ -29,7 +29,9 @@ module Curium
         end
 
         def pool(function, input, settings, ceil_mode, *rest)
-          Functions.compute(function, Inputs.array(name, "the input", input), *lengths(**settings),
+          taps, *others = lengths(**settings)
+          taps *= rank if taps.size == 1 # from which the library learns the rank
+          Functions.compute(function, Inputs.array(name, "the input", input), taps, *others,
                             Inputs.flag(name, "ceil_mode", ceil_mode), *rest)
         end
 
