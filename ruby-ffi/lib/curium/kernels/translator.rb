@@ -15,6 +15,7 @@ module Curium
       include Instructions
       include Calls
       include Dispatch
+      include Definitions
       include Folding
       include Operators
       include Comparisons
@@ -82,7 +83,7 @@ module Curium
         restart
       end
 
-      # Starts an iteration. In +map+, the first slot has what is left of the budget, and a point that has spent it ends.
+      # Starts an iteration. In +map+, the first slot has the rest of the budget, and a point that has spent it ends.
       def count_iteration
         return unless exact?
 

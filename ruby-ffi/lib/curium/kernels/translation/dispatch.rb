@@ -70,20 +70,6 @@ module Curium
         folded(receiver, message) || built_in(sort, receiver, message) || from_library(sort, receiver, message)
       end
 
-      # The library has methods that this Ruby lacks, and a program may have given one of Ruby's another meaning.
-      def check_method(sort, receiver, name)
-        owner = Library::SORTS.fetch(sort).first
-        missing(sort, receiver, name) unless owner.method_defined?(name)
-        check_definition(owner, name)
-      end
-
-      # Asking at each call would cost a kernel's call more than its launch, but is little beside a +map+.
-      def check_definition(owner, name)
-        @readings.read(owner, :instance_method, name) if exact?
-        file, = owner.instance_method(name).source_location
-        refuse("#{owner}##{name}, which #{file} defines") unless file.nil? || file.start_with?("<internal:")
-      end
-
       def built_in(sort, receiver, message)
         return indexed(receiver, message) if sort == :narray
         return operate(receiver, message.name, *message.arguments) if sort in :integer | :float | :boolean
@@ -122,17 +108,6 @@ module Curium
 
         parts = [receiver, *message.arguments, *message.keywords.values]
         Composite.new(:enumerator, parts, [message.name, *message.keywords.keys])
-      end
-
-      def missing(sort, receiver, name)
-        owner = Library::SORTS.fetch(sort).first
-        may_be_unreached = (sort in :nil | :boolean) || (@splits.positive? && (sort in :integer | :float))
-        if may_be_unreached && !owner.method_defined?(name)
-          mismatch(NoMethodError, "undefined method `#{name}` for #{description_of(receiver)}")
-        end
-        return refuse("a call of #{receiver.object}.#{name}") if receiver in Known[Module, _]
-
-        refuse("a call of #{(sort in :function | :object) ? "`#{name}`" : "#{owner}##{name}"}")
       end
     end
   end
