@@ -71,6 +71,7 @@ class KernelFunctionsTest < KernelTestCase
     end
     assert_array Int64, [500], Curium.kernel { _1 + 300 }.call(UInt8[200])
     assert_array Int64, [600], Curium.kernel { |x| (1..3).sum { x } }.call(UInt8[200])
+    assert_array DFloat, [2.0**60], Curium.kernel { _1 * (2.0**-200) * (2.0**260) }.call(SFloat[1])
     assert_array SFloat, [1, 0], Curium.kernel { _1 > 0 ? 1.0 : 0 }.call(SFloat[1, -1])
     assert_array Bit, [1, 1], Curium.kernel { |big, small| big > small }.call(UInt64[0, 2**63], Int8[-1, 5])
     assert_array UInt32, [3], Curium.kernel { |x, k| (x << k) | (x >> (32 - k)) }.call(UInt32[0x8000_0001], 1)

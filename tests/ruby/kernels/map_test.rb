@@ -84,6 +84,14 @@ class KernelMapTest < KernelTestCase
     end
   end
 
+  kernel_test "nor do they after a difference has cancelled the first bits" do
+    array = Int64.new(SIZE).seq(1)
+    [proc { |n| Math.log(n, 3).then { (_1 - _1.round).zero? ? n : 0 } }, proc { (Math.exp(Math.log(_1)) - _1).floor },
+     proc { Math.tan(_1 * Math::PI / 180) - 1 >= 0 ? 1 : 0 }, proc { ((Math.cbrt(_1)**3) - _1) * 1e14 > 0.5 ? 1 : 0 },
+     proc { |n| (1..2).sum { Math.log(n**_1) * (5 - (3 * _1)) }.positive? ? 1 : 0 }]
+      .each { |block| assert_equal in_ruby(array, block), array.map(&block), block.inspect }
+  end
+
   kernel_test "a tie of exact Floats beside a maths function is not left to Ruby" do
     array = DFloat.new(SIZE).seq
     block = proc { |x| 0.0.step(1.0, 0.25).sum { Math.sin(x * _1) } + x.floor }
@@ -108,10 +116,25 @@ class KernelMapTest < KernelTestCase
     subclassed = Class.new(Array) { def [](_index) = 7 }.new([1])
     extended = [1].tap { |list| def list.first = 8 }
     secretive = Object.new
+    range = Class.new(Range) { def sum = 9 }.new(1, 3)
 
     assert_equal [SIZE, SIZE], [array.map { counter[:next] }.max, count]
     assert_equal [7, 8], [array.map { subclassed[_1] }.max, array.map { extended.first }.max]
+    assert_equal 9, array.map { range.sum }.max
     assert_raises(NoMethodError) { array.map { secretive.Float(_1) } }
+  end
+
+  test "it heeds a refinement in a method, and a constant that comes to hide another" do
+    program = <<~RUBY
+      module Even; refine(Float) { def round = super(half: :even) }; end
+      module Money; using Even; def self.cents(x) = x.round; end
+      RATE = 2
+      module Shop; def self.total(array) = array.map { _1 * RATE }.max; end
+      array = DFloat.new(#{SIZE}).fill(2.5)
+      print [array.map { Money.cents(_1) }.max, Shop.total(array), Shop.const_set(:RATE, 4), Shop.total(array)]
+    RUBY
+
+    assert_equal "[2.0, 5.0, 4, 10.0]", output_of(program)
   end
 
   kernel_test "a block with side effects, or outside the subset, runs in Ruby" do

@@ -79,6 +79,18 @@ class ParallelTest < KernelTestCase
     assert_equal [2, 1, 1], counts.to_a
   end
 
+  on_each_device "an index view that shares a written element with another array is refused", signatures: false do
+    counts = Int32.zeros(4)
+    both = ->(left, right) { Curium.parallel(100) { left.atomic_add(1, 1) + right.atomic_add(0, 1) } }
+
+    [counts[[1, 2]], counts[1..], counts].each do |other|
+      assert_error(ArgumentError, /through an index array and in another way/) { both.call(counts[[0, 1]], other) }
+    end
+    both.call(counts[[0, 1]], counts[[3, 2]])
+
+    assert_equal [0, 100, 0, 100], counts.to_a
+  end
+
   on_each_device "a bad index touches no memory, and raises with the index and the line" do
     whole = Int32.zeros(3, 8)
     inner = whole[1..1, 2..5]

@@ -6,6 +6,7 @@
 #include "array/tape.hpp"
 #include "array/writing.hpp"
 #include "curium/elementwise.hpp"
+#include "curium/functions.hpp"
 #include "curium/shaping.hpp"
 #include "curium/sorting.hpp"
 #include "device/caller.hpp"
@@ -105,14 +106,36 @@ class InterruptiblePass final : public PassOwner {
   PassOwner* outer_ = std::exchange(pass_state().owner, this);
 };
 
+Array places_of(const Array& array) { return flatten(array_of(stored_copy(offsets_of(array)))); }
+
 /// A view through an index array is copied in and back, so one repeat of an element would undo a write to another.
 void refuse_repeats(std::string_view name, const Array& written) {
   if (!written.impl().offsets || !written.may_repeat() || written.size() < 2) return;
-  const Array places = sort(flatten(array_of(stored_copy(offsets_of(written)))));
+  const Array places = sort(places_of(written));
   const Array repeats = places[{Range{1, places.size() - 1}}] == places[{Range{0, places.size() - 2}}];
   refuse_any(
       repeats, ErrorKind::Argument,
       message("{}: it writes to a view that repeats an element; index the whole array in the block instead", name));
+}
+
+/// Nor would such a copy and another view of its elements see each other's writes.
+void refuse_sharing(std::string_view name, const Array& a, const Array& b) {
+  if (!(a.impl().offsets || b.impl().offsets) || a.impl().storage != b.impl().storage || a.size() == 0 || b.size() == 0)
+    return;
+  refuse_any(isin(places_of(a), places_of(b)), ErrorKind::Argument,
+             message("{}: it reaches the elements that it writes both through an index array and in another way; index "
+                     "the whole array in the block instead",
+                     name));
+}
+
+void refuse_lost_writes(const ScalarRoutine& routine, std::span<const Operand> memories) {
+  for (std::size_t index = 0; index < memories.size(); ++index) {
+    if (routine.is_written[index]) refuse_repeats(routine.name, *memories[index].array());
+    for (std::size_t other = 0; other < index; ++other) {
+      if (routine.is_written[index] || routine.is_written[other])
+        refuse_sharing(routine.name, *memories[index].array(), *memories[other].array());
+    }
+  }
 }
 
 }  // namespace
@@ -171,9 +194,7 @@ void ScalarKernel::for_each_index(const Dims& shape, std::span<const Operand> ar
 
   Engine& engine = given.first != nullptr ? engine_of(*given.first) : Engine::of(device);
   const EngineGuard guard(engine);
-  for (std::size_t index = 0; index < given.memories.size(); ++index) {
-    if (routine.is_written[index]) refuse_repeats(routine.name, *given.memories[index].array());
-  }
+  refuse_lost_writes(routine, given.memories);
   RecycledVector<NodeView> operands;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (routine.type_of(static_cast<int>(axis)) != DType::Int64) fail<TypeError>("{}: an index is Int64", routine.name);

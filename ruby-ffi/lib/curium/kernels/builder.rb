@@ -29,6 +29,7 @@ module Curium
         @numbers = {}
         @inputs = {}
         @definitions = {}
+        @inexact_operands = {}
         @blocks = []
         @size = 0
         start_block
@@ -86,6 +87,10 @@ module Curium
         seen.keys.reject { @definitions.key?(_1) || @constants.key?(_1) }
       end
 
+      # @return [Array(Symbol, Array<Variable>), nil] the operation that has made an inexact value, and its operands
+      #   if any of them is inexact; nil for a load or a meeting point
+      def origin_of(value) = @definitions[value.number]&.then { [_1.subject, @inexact_operands[value.number]] }
+
       # Whether the register has a Float that is neither below 0 nor -0.0, such as a sum of squares.
       def unsigned_float?(number, depth = 8)
         return false unless Types::FLOATS.include?(@types[number]) && depth.positive?
@@ -103,6 +108,7 @@ module Curium
 
       def define(kind, type, operands, subject = nil)
         target = variable(type, (true if Types.kind_of(type) == :float && operands.any?(&:inexact)))
+        @inexact_operands[target.number] = operands if target.inexact
         emit(kind, target, operands, subject).tap { @definitions[_1.number] = @block.instructions.last }
       end
 

@@ -45,7 +45,7 @@ module Curium
           case object
           when true, false, nil, Symbol, Module then [:itself, object]
           when TracedNumber then [:traced, object.__send__(:example).class]
-          when Range then [:range, object.exclude_end?]
+          when Range then object.instance_of?(Range) ? [:range, object.exclude_end?] : [:object, object.class]
           when Array then of_array(object)
           else [:object, CLASS.bind_call(object), computes_values?(object)]
           end
@@ -74,7 +74,7 @@ module Curium
     class Readings
       READERS = {
         binding: Proc, local_variable_get: Binding, receiver: Binding, instance_variable_get: Kernel, method: Kernel,
-        __send__: BasicObject, const_get: Module, instance_method: Module
+        __send__: BasicObject, const_get: Module, const_defined?: Module, instance_method: Module
       }.to_h { |name, owner| [name, owner.instance_method(name)] }.freeze
 
       # @param pins [Array] the paths of the numbers that are to be part of the code

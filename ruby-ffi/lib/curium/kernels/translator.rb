@@ -3,8 +3,8 @@
 require_relative "../errors"
 require_relative "../traced_number"
 require_relative "../kernel_function"
-%w[values types opcodes listing bytecode builder assembler merge flow frame loop network readings library]
-  .each { require_relative _1 }
+%w[values types opcodes listing bytecode builder assembler error_scale merge flow frame loop network readings
+   library].each { require_relative _1 }
 Dir.glob("translation/*.rb", base: __dir__).each { require_relative _1 }
 
 module Curium

@@ -12,6 +12,7 @@ module Curium
       FLOATS = %i[Float SFloat DFloat].freeze
       PARTS = { SComplex: :SFloat, DComplex: :DFloat }.freeze
       WIDENED = { Bit: :Int64, HFloat: :SFloat, BFloat: :SFloat }.freeze
+      SINGLE_SIZES = (2.0**-149)...(2.0**128)
       NUMBERS = %i[integer float].freeze
 
       class << self
@@ -35,6 +36,7 @@ module Curium
         # @return [Symbol, nil] the type in which two numbers, or two truth values, are combined
         def common(first, second)
           types = [of(first), of(second)]
+          return :DFloat if types.include?(:SFloat) && [first, second].any? { outside_single?(_1) }
           return FLOATS.reverse_each.find { types.include?(_1) } if types.intersect?(FLOATS)
           return types[1] if adapts?(first, second)
           return types[0] if adapts?(second, first) || types[0] == types[1]
@@ -54,6 +56,10 @@ module Curium
         end
 
         private
+
+        def outside_single?(value)
+          (value in Known[Float => number, _]) && number.finite? && number != 0 && !SINGLE_SIZES.cover?(number.abs)
+        end
 
         def adapts?(literal, other)
           literal.is_a?(Known) && !literal.firm && other.is_a?(Variable) && INTEGERS[other.type]&.cover?(literal.object)

@@ -22,7 +22,8 @@ module Enumerables
       term = block_given? ? yield(item) : item
       following = total + term
       if following.is_a?(Float)
-        lost = choose(total.to_f.abs >= term.to_f.abs, (total - following) + term, (term - following) + total)
+        is_larger = device(:greater_equal, total.to_f.abs, term.to_f.abs) # with no margin, since either way will do
+        lost = choose(is_larger, (total - following) + term, (term - following) + total)
         error = choose(following.finite?, error + lost, error)
       end
       total = following

@@ -20,7 +20,13 @@ module Curium
 
         home = frame.home
         nesting = home.is_a?(Frame) ? nesting_of_method(home.owner, name) : nesting_of_block(home)
-        nesting.find { _1.const_defined?(name, false) } || nesting.find { !_1.singleton_class? } || Object
+        nesting.find { defines?(_1, name) } || nesting.find { !_1.singleton_class? } || Object
+      end
+
+      # A +map+ asks at each call, since an inner module may get a constant that hides an outer one.
+      def defines?(scope, name)
+        @readings.read(scope, :const_defined?, name, false) if exact?
+        scope.const_defined?(name, false)
       end
 
       def nesting_of_block(reading) = @readings.object_of(reading).binding.eval("::Module.nesting")

@@ -20,6 +20,16 @@ module Curium
         refuse("#{owner}##{name}, which #{file} defines") unless file.nil? || file.start_with?("<internal:")
       end
 
+      # A method does not tell which refinements apply in it, so +map+ leaves to Ruby any call that one might change.
+      def check_refinements(name)
+        return unless exact? && !frame.library? && frame.home.is_a?(Frame)
+
+        @refined ||= ObjectSpace.each_object(Refinement).flat_map do |refinement|
+          refinement.instance_methods(false) + refinement.private_instance_methods(false)
+        end
+        refuse("a call of `#{name}`, which a refinement may change") if @refined.include?(name)
+      end
+
       def missing(sort, receiver, name)
         owner = Library::SORTS.fetch(sort).first
         may_be_unreached = (sort in :nil | :boolean) || (@splits.positive? && (sort in :integer | :float))

@@ -15,6 +15,7 @@ module Curium
       def call_library(receiver, name) = from_library(sort_of(receiver), receiver, Calls::Message.new(name, [], {}))
 
       def deliver(receiver, message)
+        check_refinements(message.name)
         return primitive(message) if message.functional && primitive?(message.name)
 
         sort = sort_of(receiver)

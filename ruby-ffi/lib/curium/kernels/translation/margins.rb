@@ -21,13 +21,19 @@ module Curium
 
       def inexact?(value) = Known.new(!value.inexact.nil?)
 
-      def check_margin(left, right)
-        return unless (left.inexact || right.inexact) && [left, right].none? { _1 in Known[0 | 0.0, _] }
+      # @return [Variable] how far from Ruby's an inexact value may be
+      def margin_of(*values, least: 0.0)
+        scale = ErrorScale.new(@builder, least)
+        total = values.map { scale.of(_1) }.reduce { |sum, other| @builder.apply(:add, :DFloat, sum, other) }
+        @builder.apply(:multiply, :DFloat, total, MARGIN)
+      end
 
-        apply = ->(operation, *operands) { @builder.apply(operation, :DFloat, *operands) }
-        distance = apply[:abs, apply[:subtract, left, right]]
-        is_close = apply[:less, distance, apply[:multiply, apply[:abs, right], MARGIN]]
-        @flow.fail_if(is_close, RangeError, "it depends on the last bits")
+      def check_margin(*operands)
+        return unless operands.any?(&:inexact)
+
+        margin = margin_of(*operands, least: operands.any? { _1 in Known[0 | 0.0, _] } ? 1.0 : 0.0)
+        distance = @builder.apply(:abs, :DFloat, @builder.apply(:subtract, :DFloat, *operands))
+        @flow.fail_if(@builder.apply(:less, :DFloat, distance, margin), RangeError, "it depends on the last bits")
       end
     end
   end

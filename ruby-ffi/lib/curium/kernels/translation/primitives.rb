@@ -8,7 +8,7 @@ module Curium
       LIBRARYS = %i[device convert like choose fail_if refuse_here known? exact_mode? firm_of part make_complex class_of
                     truth_of enumerate send_to random_bits fixed unrolled element_at set_element array_size joined
                     axis_count axis_length access same? sorted unsigned_64? unsigned_float? inexact?
-                    with_position frozen_array].freeze
+                    with_position frozen_array margin_of].freeze
       # SplitMix64 (Steele, Lea and Flood, 2014): its increment, and each shift and multiplier of its mixing function.
       GOLDEN_GAMMA = 0x9E3779B97F4A7C15
       MIXING = [[30, 0xBF58476D1CE4E5B9], [27, 0x94D049BB133111EB], [31, nil]].freeze
