@@ -12,7 +12,7 @@ count = Integer(ARGV.fetch(1, "10"), 10, exception: false)
 abort "usage: pagerank.rb FILE [COUNT], to show so many nodes" unless ARGV.size.between?(1, 2) && count&.positive?
 
 begin
-  is_matrix = File.binread(ARGV[0], 64).to_s.match?(/\APK\x03|%MatrixMarket/in)
+  is_matrix = File.binread(ARGV[0], 64).to_s.delete("\0").match?(/\APK\x03|%MatrixMarket/in)
   edges = EdgeList.new(ARGV[0]) unless is_matrix
   graph = is_matrix ? Curium::Sparse.load(ARGV[0]) : edges.matrix
 rescue TextFile::Error, Curium::FileError, SystemCallError => e
@@ -20,12 +20,13 @@ rescue TextFile::Error, Curium::FileError, SystemCallError => e
 end
 size = graph.shape.first
 abort "pagerank.rb: a graph's matrix is square, not #{graph.shape}" unless size.positive? && graph.shape == [size, size]
-unless graph.data.respond_to?(:>=) && (~(graph.data.isfinite & (graph.data >= 0))).none?
-  abort "pagerank.rb: the weights must be real, finite and at least 0"
+weights = Curium::DFloat.cast(graph.data) if graph.data.respond_to?(:>=)
+unless weights && (~(weights.eq(0) | ((weights >= 1e-150) & (weights <= 1e150)))).none?
+  abort "pagerank.rb: each weight must be real, and either 0 or from 1e-150 to 1e150"
 end
 
 puts "#{size} nodes and #{graph.nnz} links, on #{Curium.device}"
-ranks, nodes = PageRank.new(graph.cast_to(Curium::DFloat).transpose).ranks.topk([count, size].min)
+ranks, nodes = PageRank.new(graph.with_data(weights).transpose).ranks.topk([count, size].min)
 ranks.to_a.zip(nodes.to_a) do |rank, node|
   puts format("%<rank>.6f  %<name>s", rank:, name: edges&.names&.at(node) || (node + 1))
 end

@@ -7,7 +7,9 @@ require_relative "text_file"
 # Reads a graph with a link on each line: two names, and perhaps a weight. They are separated by tabs, commas,
 # semicolons or else spaces. It passes over blank lines, those that start with # or %, and a heading.
 class EdgeList
-  HEADINGS = /\A(from|to|source|target|src|dst|dest|destination|node)[ _]?(node)?[ _]?(id|\d)?\z/i
+  HEADINGS = /\A(from|to|source|target|src|dst|dest|destination|node)[ _]?(node)?[ _]?(id|\d)?\z|[ _]id\z/i
+  NUMBER = /\A\d+\z/
+  QUOTED_OR_WORD = /"((?:[^"]|"")*)"(?!\S)|(\S+)/
   NO_LINK = /\A[\s,;]*([#%]|\z)/
 
   # @return [Array<String>] each node's
@@ -32,15 +34,20 @@ class EdgeList
 
     separator = ["\t", ";", ","].find { lines.last.first.strip.include?(_1) }
     rows = lines.map { |line, number| [cells(line, separator, number), number] }
-    rows.shift if rows.size > 1 && rows.first.first.first(2).all?(HEADINGS)
+    rows.shift if rows.size > 1 && heading?(rows.map { _1.first.first(2) })
     rows.map { |cells, number| link(cells, number) }
   end
 
-  def cells(line, separator, number)
-    return line.split unless separator
+  # Any words are one, above nodes that are all numbers.
+  def heading?(pairs)
+    pairs.first.all?(HEADINGS) || (pairs.first.none?(NUMBER) && pairs.drop(1).all? { _1.all?(NUMBER) })
+  end
 
-    quoted = line.include?('"')
-    all = quoted ? CSV.parse_line(line.strip, col_sep: separator, liberal_parsing: true) : line.split(separator)
+  def cells(line, separator, number)
+    return line.scan(QUOTED_OR_WORD).map { |quoted, word| word || quoted.gsub('""', '"') } unless separator
+
+    options = { col_sep: separator, strip: " ", liberal_parsing: true }
+    all = line.include?('"') ? CSV.parse_line(line.strip, **options) : line.split(separator)
     all.map { _1.to_s.strip }.reverse.drop_while(&:empty?).reverse
   rescue CSV::MalformedCSVError
     raise TextFile::Error, "#{@path}, line #{number}: a quote is not closed; a name cannot span lines"

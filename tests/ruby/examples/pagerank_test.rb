@@ -15,7 +15,9 @@ class PageRankTest < CuriumTest
     lines = ->(separator) { LINKS.map { "#{_1.join(separator)}\r\n" }.join }
 
     ["# a graph\n#{lines[' ']}", "\uFEFFSource,Target,Weight\n#{lines[',']}",
-     "%%MatrixMarket matrix coordinate integer general\n4 4 5\n#{lines[' ']}"].each do |text|
+     "id_1,id_2,n\n#{lines[',']}", %("from" "to"\n#{lines[' '].gsub(/^\d/, '"\0"')}),
+     lines[", "].gsub(/, (\d),/, ', "\1",'),
+     "%%MatrixMarket matrix coordinate unsigned-integer general\n4 4 5\n#{lines[' ']}"].each do |text|
       assert_equal expected, with_file(text) { run_example("pagerank.rb", _1, "3") }.first.lines(chomp: true).drop(1)
     end
   end
@@ -27,7 +29,8 @@ class PageRankTest < CuriumTest
   end
 
   on_cpu "a bad file is refused with its cause", signatures: false do
-    { "a b\nc\n" => "line 2: expected two names", "a b -1" => "at least 0", "# none" => "has no links",
+    { "a b\nc\n" => "line 2: expected two names", "a b -1" => "either 0 or", "# none" => "has no links",
+      "a b 1e308" => "either 0 or", "\uFEFF%%MatrixMarket matrix".encode("utf-16le").b => "UTF-16",
       "a,b\n\"c\nd\",e\nf,g\n" => "line 2: a quote is not closed" }.each do |text, why|
       with_file(text) { assert_refuses why, "pagerank.rb", _1 }
     end
@@ -35,5 +38,5 @@ class PageRankTest < CuriumTest
 
   private
 
-  def with_file(text) = Dir.mktmpdir { |folder| yield("#{folder}/graph".tap { File.write(_1, text) }) }
+  def with_file(text) = Dir.mktmpdir { |folder| yield("#{folder}/graph".tap { File.binwrite(_1, text) }) }
 end

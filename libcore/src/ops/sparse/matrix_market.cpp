@@ -95,7 +95,7 @@ class MatrixMarketReader {
                       excerpt(*line));
     choose({"matrix"});
     is_dense_ = choose({"coordinate", "array"}) == 1;
-    const std::size_t field = choose({"pattern", "complex", "real", "double", "integer"});
+    const std::size_t field = choose({"pattern", "complex", "real", "double", "integer", "unsigned-integer"});
     is_pattern_ = field == 0;
     is_complex_ = field == 1;
     symmetry_ = static_cast<Symmetry>(choose({"general", "symmetric", "skew-symmetric", "hermitian"}));
