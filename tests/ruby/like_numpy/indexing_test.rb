@@ -139,6 +139,8 @@ class IndexingAsInNumPyTest < NumPyTestCase
     assert_equal [0, 2], DFloat.zeros(0, 2).isin(0..20).shape
     assert_equal [[0, 1, 1], [1, 1, 0], [0, 0, 1], [0, 0, 0]],
                  [1..(10**30), -(10**12)...255, 2.., 5..4].map { UInt8[0, 1, 255].isin(_1).to_a }
+    assert_equal [[0, 1], [1, 0], [0, 0]], [1..INFINITY, ...1, 0..-INFINITY].map { Bit[0, 1].isin(_1).to_a }
+    assert_error(RangeError, /must come to an end/) { Int32[1].isin((1..).step(2)) }
     assert_array Bit, [1, 0, 0, 0, 0], SFloat[3, 3.5, -1, NAN, INFINITY].isin(0..)
     assert_array Bit, [0, 1], SFloat[2**24, (2**24) + 2].isin(((2**24) + 1)..(2**30))
     assert_array Bit, [0, 1], Int64[2**60, (2**60) + 1].isin(((2**60) + 1)..(2**61))

@@ -29,9 +29,13 @@ class RowReduction {
     const Array wide = is_half(local.dtype()) ? local.cast(DType::SFloat) : local;
     switch (reduction) {
       case Reduction::Sum: return shaped(replicated_sum(call_, sum(wide, kept_))).cast(dtype);
-      case Reduction::Prod:
-      case Reduction::KahanSum: return across(reduction, curium::reduce(reduction, wide, kept_), false).cast(dtype);
-      case Reduction::Ptp: return across(reduction, concatenate({min(local, kept_), max(local, kept_)}), options_.nan);
+      case Reduction::Prod: return across(reduction, curium::reduce(reduction, wide, kept_), false).cast(dtype);
+      case Reduction::KahanSum: return across(reduction, sum_and_rest(wide), false).cast(dtype);
+      case Reduction::Min:
+      case Reduction::Max: return shaped(extreme_of(reduction));
+      case Reduction::Ptp:
+        if (is_taped(local)) return shaped(extreme_of(Reduction::Max) - extreme_of(Reduction::Min));
+        return across(reduction, concatenate({min(local, kept_), max(local, kept_)}), options_.nan);
       case Reduction::ArgMin: return position_of(Reduction::Min, reduction);
       case Reduction::ArgMax: return position_of(Reduction::Max, reduction);
       case Reduction::Mean: return shaped(mean_of(in_double())).cast(dtype);
@@ -49,6 +53,30 @@ class RowReduction {
   Array across(Reduction reduction, const Array& partial, bool nan) const {
     return curium::reduce(reduction, replicated_rows(call_, partial),
                           {kept_.axes, options_.keepdims, nan, options_.as_number});
+  }
+
+  /// Two rows, of which the second has what rounding the first has lost.
+  Array sum_and_rest(const Array& values) const {
+    const Array total = curium::reduce(Reduction::KahanSum, values, kept_);
+    const Array rest = untaped([&] {
+      Dims missing = Dims::filled(values.rank(), 0);
+      for (const std::int64_t axis : kept_.axes) missing[axis] = axis == 0 ? 0 : values.shape()[axis] - 1;
+      const Array row = pad(-total, Dims::filled(values.rank(), 0), missing);
+      return where(is_finite(total), curium::reduce(Reduction::KahanSum, concatenate({values, row}), kept_), 0);
+    });
+    return concatenate({total, rest});
+  }
+
+  /// Equal extremes share the derivative evenly, on whichever ranks they are.
+  Array extreme_of(Reduction extreme) const {
+    const Array& local = a_.local();
+    Array value = untaped(
+        [&] { return curium::reduce(extreme, replicated_rows(call_, curium::reduce(extreme, local, kept_)), kept_); });
+    if (!is_taped(local)) return value;
+    const Array is_chosen = local == value;
+    const ReduceOptions plain{.axes = kept_.axes, .keepdims = true};
+    const Array total = replicated_sum(call_, sum(where(is_chosen, in_double(), 0), plain));
+    return record_as(value, (total / maximum(replicated_sum(call_, sum(is_chosen, plain)), 1)).cast(value.dtype()));
   }
 
   /// The reduced points that each row has.
@@ -100,8 +128,15 @@ class RowReduction {
     return linalg::norm(roots * sqrt(counts() / total_count()), linalg::NamedNorm::Euclidean, {0}, true);
   }
 
+  /// Doubles would round large integers that lie close together, but hold their distances from the least.
+  Array shifted_in_double() const {
+    const Array& local = a_.local();
+    if (!is_integer(local.dtype()) || size_of(local.dtype()) < 8) return in_double();
+    return (local.cast(DType::UInt64) - extreme_of(Reduction::Min).cast(DType::UInt64)).cast(DType::DFloat);
+  }
+
   Array spread(Reduction statistic, std::int64_t ddof) const {
-    const Array values = in_double();
+    const Array values = shifted_in_double();
     const Array root = root_mean_square(values - entering(a_.partition().world(), mean_of(values)));
     const Array correction = total_count() / maximum(total_count() - ddof, 0);
     return statistic == Reduction::Var ? square(root) * correction : root * sqrt(correction);

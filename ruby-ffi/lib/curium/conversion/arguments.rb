@@ -24,6 +24,7 @@ module Curium
       # @return [Array]
       def list(method, name, value)
         return value if value.is_a?(Array)
+        raise RangeError, "#{method}: #{name} must come to an end" if (value in Enumerator) && value.size&.infinite?
         return value.to_a if value.is_a?(Enumerable) && !value.is_a?(Hash)
 
         raise TypeError, "#{method}: #{name} must be an Array, not #{value.is_a?(NArray) ? value.class : Shown[value]}"

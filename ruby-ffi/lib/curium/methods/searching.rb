@@ -36,7 +36,8 @@ module Curium
       # @param candidates [NArray, Enumerable, Numeric] of any shape
       # @return [Bit] whether each element equals one of them, by value. NaN equals none.
       def isin(candidates)
-        return among_integers(candidates) if (candidates in Range) && candidates.begin.is_a?(Integer) && is_a?(Reals)
+        is_span = (candidates in Range) && (candidates.begin || candidates.end).is_a?(Integer)
+        return among_integers(candidates) if is_span
 
         is_listed = candidates.is_a?(Enumerable) && !candidates.is_a?(NArray)
         candidates = possible_among(Arguments.list(:isin, "the candidates", candidates)) if is_listed
@@ -47,10 +48,10 @@ module Curium
 
       # A Range is never listed, since it may be long or endless.
       def among_integers(range)
-        last = range.end&.finite? ? range.end : Float::INFINITY
+        last = range.end || Float::INFINITY
         last = range.exclude_end? ? last.ceil - 1 : last.floor if last.finite?
         values = is_a?(Integers) ? view : DFloat.cast(view)
-        inside = (values >= range.begin) & (values <= last)
+        inside = (values >= (range.begin || -Float::INFINITY)) & (values <= last)
         is_a?(Integers) ? inside : inside & (values % 1).eq(0)
       end
 
