@@ -29,6 +29,7 @@ class ArchivesTest < FileTestCase
     on_each_device "#{kind}: a failed save leaves the old file, and no other", signatures: false do
       (path = @folder / "a.#{extension}").write("old")
 
+      assert_error(ArgumentError, /use Curium.save/) { Int8[1].save(path) }
       assert_error(UnallocatedError, /unallocated/) { Curium.save(path, a: Int8[1], b: DFloat.new(2), **options) }
       assert_match(/cannot save .*File too large/, output_of(<<~RUBY))
         array = DFloat.new(100_000).rand.evaluate
@@ -47,7 +48,10 @@ class ArchivesTest < FileTestCase
 
       assert_arrays({ a: Int8[1] }, Curium.load(@folder / "blob"))
     end
-    assert_array Int8, [2], Curium.load(@path.tap { Int8[2].save(_1) })
+    Int8[2].save(@folder / "one.npy")
+    (@folder / "one.npy").rename(@path)
+
+    assert_array Int8, [2], Curium.load(@path)
     assert_error(FileError, /a .npy file, which has one array and no names/) { Curium.load(@path, only: "a") }
   end
 

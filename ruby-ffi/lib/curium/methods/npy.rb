@@ -10,6 +10,10 @@ module Curium
       # @raise [TypeError] for BFloat, which NumPy lacks
       # @return [self]
       def save(path)
+        if File.extname(File.path(path)).b.match?(/\A\.(npz|safetensors)\z/i)
+          raise ArgumentError, "save writes a .npy file, not #{Shown[path]}; use Curium.save(path, name: array)"
+        end
+
         Call.open { |call| call.invoke(:curium_array_save, handle_id, File.path(path)) }
         self
       end
