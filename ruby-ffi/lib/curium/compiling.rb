@@ -6,9 +6,9 @@ require_relative "traced_number"
 module Curium
   # What is behind {Curium.compile}.
   module Compiling
-    %i[AnalysisCache CallArguments CapturedState CompensatedSums DeviceArithmetic FlatArguments Formula LeftOperand
-       NestedNumbers ReachableCode Recording ReplayCall ResultTemplate Snapshot SourceLines StateScan Trace Tree
-       Variables Watch].each do |name|
+    %i[AnalysisCache CallArguments CapturedState CompensatedSums DeviceArithmetic FlatArguments Formula HiddenArrays
+       LeftOperand NestedNumbers ReachableCode Recording ReplayCall ResultTemplate Snapshot SourceLines StateScan Trace
+       Tree Variables Watch].each do |name|
       autoload name, "#{__dir__}/compiling/#{name.to_s.gsub(/(?<=.)(?=[A-Z])/, '_').downcase}"
     end
 

@@ -17,6 +17,19 @@ module Curium
       else raise TypeError, "grad: #{Shown[value]} is neither an array nor a Float"
       end
     end
+
+    # @return the same value, with no derivative
+    def self.constant_for(value)
+      case value
+      when NArray then Functions.compute(:stop_gradient, value)
+      when TracedNumber then constant_for(array_for(value)).extract
+      when Overriding then value.__send__(:map_values) { constant_for(_1) }
+      else
+        return value unless Compiling::HiddenArrays.in?(value)
+
+        raise TypeError, "stop_gradient: #{Shown[value]} holds arrays; pass them in Arrays, Hashes or Structs"
+      end
+    end
   end
   private_constant :Differentiating
 
@@ -35,14 +48,10 @@ module Curium
     # @return [GradientFunction]
     def value_and_grad(&block) = GradientFunction.__send__(:new, block, with_value: true)
 
-    # @return a copy of the arrays and numbers, also in Arrays, Hashes and Structs, that counts as constant
+    # @return a constant copy of the arrays, sparse matrices and numbers, also in Arrays, Hashes and Structs
     def stop_gradient(value)
-      Compiling::Tree.map(value) do |leaf|
-        next leaf unless leaf in NArray | TracedNumber
-
-        constant = Functions.compute(:stop_gradient, Differentiating.array_for(leaf))
-        leaf.is_a?(NArray) ? constant : constant.extract
-      end
+      Compiling::HiddenArrays.refuse(:stop_gradient, value)
+      Compiling::Tree.map(value) { Differentiating.constant_for(_1) }
     end
 
     # Gives a function of arrays with a derivative of its own. The block gives an array, and something to call with the

@@ -21,6 +21,7 @@ module Curium
     # @raise [GradientError] for what has no derivative
     # @return the gradient, or the block's value and the gradient
     def call(first, *others, **keywords)
+      Compiling::HiddenArrays.refuse(:grad, first)
       arrays = []
       Compiling::Tree.each_leaf(first, []) { arrays << Differentiating.array_for(_1) }
       Differentiating::Tape.open(arrays) do |tape|

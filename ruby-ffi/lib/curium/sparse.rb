@@ -161,6 +161,7 @@ module Curium
     end
 
     def id = @owner.id
+    def map_values = with_data(yield(data))
     def array(function, *arguments) = Call.open { |call| call.array(function, id, *arguments) }
     def matrix(function, *arguments) = Core.matrix(function, id, *arguments)
     def part(name) = array(:curium_sparse_array, ABI::SPARSE_PARTS.index(name))

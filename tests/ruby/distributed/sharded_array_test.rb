@@ -122,6 +122,20 @@ class ShardedArrayTest < RankTestCase
     assert_near whole * 2, Curium.grad { (world.shard(_1)**2).gather.sum }.call(whole)
   end
 
+  on_each_rank "ties, large integers and compensated sums are as in one process", signatures: false do
+    whole = DFloat[[1, 0], [1, 0], [-1, 0], [0, -1], [0, 1], [-2, 1]]
+    ties = [whole, world.shard(whole)].map do |x|
+      Curium.grad { |w| x.dot(w).then { _1.max + (2 * _1.ptp) + (Curium.stop_gradient(_1) * w[0]).sum } }
+            .call(DFloat[1, 1])
+    end
+    times = (Int64.new(7).seq * 100) + 1_700_000_000_000_000_000
+
+    assert_near(*ties, 1e-12)
+    assert_in_delta times.var, world.shard(times).var, 1e-6
+    assert_in_delta 4, world.shard(DFloat[1e16, 1, 1, -1e16, 1, 1]).kahan_sum
+    assert_equal INFINITY, world.shard(DFloat[INFINITY, 1, 1]).kahan_sum
+  end
+
   on_each_rank "anything else raises and says so", signatures: false do
     x = world.shard(whole = noise(7, 3))
 

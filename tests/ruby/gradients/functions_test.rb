@@ -69,6 +69,25 @@ class GradientFunctionsTest < GradientTestCase
     end
   end
 
+  on_each_device "stop_gradient reaches into a sparse matrix, and refuses other holders", signatures: false do
+    holder = Class.new { attr_accessor :weights }
+
+    assert_in_delta 3, gradient_of(1.0) { Curium.stop_gradient(Sparse.eye(2) * _1).dot(DFloat[1, 2]).sum * _1 }
+    assert_equal [nil, "a", 1..2], Curium.stop_gradient([nil, "a", 1..2])
+    assert_error(TypeError, /holds arrays/) { Curium.stop_gradient(holder.new.tap { _1.weights = [DFloat[1]] }) }
+  end
+
+  on_each_device "a Struct whose instance variable leads to an array is refused", signatures: false do
+    model = Struct.new(:w) { def loss = ((@turned ||= w.transpose)**2).sum }.new(DFloat[3])
+    model.instance_variable_set(:@name, "tiny")
+
+    assert_array DFloat, [6], gradient_of(model, &:loss).w
+    model.loss
+    [Curium.grad { _1.loss * 2 }, Curium.compile { _1.loss * 2 }, Curium.method(:stop_gradient)].each do |function|
+      assert_error(ArgumentError, /@turned of a .* leads to an array/) { function.call(model) }
+    end
+  end
+
   on_each_device "a custom gradient takes arrays at any depth, and on any thread" do
     rounded = Curium.custom_gradient { |all, index:| [all[:w].round[index], ->(g) { [{ w: g.repeat(2) }, nil] }] }
     gradient = gradient_of({ w: DFloat[1.2, 2.2] }) do |all|

@@ -34,6 +34,7 @@ module Curium
 
       # @return [Array(Array, Hash)] the positional arguments and the keywords, with other arrays and numbers
       def with(arrays, numbers)
+        HiddenArrays.refuse(:compile, [@positional, @keywords])
         arrays = arrays.dup
         numbers = numbers.dup
         Tree.map([@positional, @keywords]) do |leaf|

@@ -18,6 +18,14 @@ module Curium
           (value.is_a?(Hash) ? value.values : value).each { each_leaf(_1, key, depth + 1, &) }
         end
 
+        def each_container(value, depth = 0, &)
+          return unless value in Array | Hash | Struct
+
+          check_depth(depth)
+          yield value
+          (value.is_a?(Hash) ? value.values : value).each { each_container(_1, depth + 1, &) }
+        end
+
         # @param is_leaf [#call, nil] says which containers to yield whole
         # @return a copy in which the block has replaced each leaf
         def map(value, is_leaf = nil, depth = 0, &)

@@ -5,6 +5,7 @@ module Curium
     # One call of a function from {Curium.custom_gradient}.
     class CustomCall
       def initialize(arguments, keywords)
+        Compiling::HiddenArrays.refuse(:custom_gradient, [arguments, keywords])
         @inputs = []
         @arguments, @keywords = Compiling::Tree.map([arguments, keywords]) { constant_for(_1) }
       end

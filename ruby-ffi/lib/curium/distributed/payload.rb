@@ -9,6 +9,7 @@ module Curium
 
       # @param device [Device] where numbers go, unless there is an array
       def initialize(name, tree, device)
+        Compiling::HiddenArrays.refuse(name, tree)
         @tree = tree
         structure = []
         leaves = []

@@ -101,6 +101,7 @@ module Curium
       end
 
       def beside(rows) = ShardedArray.__send__(:new, @partition, rows)
+      def map_values = beside(yield(local))
       def as_array(value) = Curium.with_device(device) { NArray.cast(value) }
       def number_or_array(result) = result.is_a?(NArray) ? result.extract : result
 

@@ -1,0 +1,55 @@
+# frozen_string_literal: true
+
+module Curium
+  module Compiling
+    # Arrays that a {Tree} leads to, but not as its leaves. A copy with other leaves would keep the old ones.
+    module HiddenArrays
+      VARIABLES = Kernel.instance_method(:instance_variables)
+      VARIABLE = Kernel.instance_method(:instance_variable_get)
+
+      class << self
+        # @raise [ArgumentError] if an instance variable of one of the tree's containers leads to an array
+        def refuse(method, tree)
+          Tree.each_container(tree) do |container|
+            name = container.instance_variables.find { in?(container.instance_variable_get(_1)) } or next
+
+            raise ArgumentError, "#{method}: #{name} of a #{container.class} leads to an array, which would not " \
+                                 "follow its members; make it a member, or compute it at each use"
+          end
+        end
+
+        # Whether the object is an array, or refers to one at any depth.
+        def in?(object)
+          seen = {}.compare_by_identity
+          left = [object]
+          until left.empty?
+            next if seen.key?(object = left.pop)
+            return true if object in NArray | TracedNumber
+
+            seen[object] = true
+            left.concat(parts_of(object))
+          end
+          false
+        end
+
+        private
+
+        def parts_of(object)
+          return [] if object in Module | Numeric | Symbol | String | nil
+
+          VARIABLES.bind_call(object).map { VARIABLE.bind_call(object, _1) }.concat(contents_of(object))
+        end
+
+        def contents_of(object)
+          case object
+          when Array, Struct then object.to_a
+          when Hash then object.values
+          when Method then [object.receiver]
+          when Proc then RubyVM::InstructionSequence.of(object) ? [object.binding.receiver] : []
+          else defined?(::Data) && (object in ::Data) ? object.to_h.values : []
+          end
+        end
+      end
+    end
+  end
+end
