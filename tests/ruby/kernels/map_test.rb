@@ -92,6 +92,30 @@ class KernelMapTest < KernelTestCase
       .each { |block| assert_equal in_ruby(array, block), array.map(&block), block.inspect }
   end
 
+  kernel_test "nor after a branch, a loop, a local Array or a steep function" do
+    array = Int64.new(SIZE).seq(1)
+    noise = ->(n) { Math.exp(Math.log(n)) - n }
+    [proc { |n| (n > 2 ? noise.call(n) : 1.0).then { _1 > 1e-13 ? 1 : 0 } },
+     proc { (Math.acos(Math.cos(_1 * 1e-7)) * 1e7).floor },
+     proc { |n| (0..n % 2).reduce(0.0) { |sum, _| sum + noise.call(n) }.positive? ? 1 : 0 },
+     proc { |n| Array.new(9, 0.0).tap { _1[n % 9] = noise.call(n) }[n % 9].positive? ? 1 : 0 },
+     proc { (Math.atanh(Math.tanh(_1 / 2048.0)) * 2048).floor }]
+      .each { |block| assert_equal in_ruby(array, block), array.map(&block), block.inspect }
+  end
+
+  kernel_test "Newton's method, which corrects its errors, is not left to Ruby" do
+    array = DFloat.new(SIZE).seq / 4096
+    block = proc do |mean|
+      (1..50).reduce(mean) do |angle, _|
+        step = (angle - (0.5 * Math.sin(angle)) - mean) / (1 - (0.5 * Math.cos(angle)))
+        step.abs < 1e-12 ? (break angle) : angle - step
+      end
+    end
+    array.map(&block)
+
+    assert_operator allocations { array.map(&block) }, :<, SIZE / 2
+  end
+
   kernel_test "a tie of exact Floats beside a maths function is not left to Ruby" do
     array = DFloat.new(SIZE).seq
     block = proc { |x| 0.0.step(1.0, 0.25).sum { Math.sin(x * _1) } + x.floor }

@@ -20,6 +20,9 @@ module Curium
 
       attr_reader :types, :constants, :inputs, :blocks, :size
 
+      # @return [Hash{Integer => Variable}] for an inexact variable of a meeting point, the one with its {ErrorScale}
+      attr_reader :error_scales
+
       # The block to which instructions go.
       attr_accessor :block
 
@@ -30,6 +33,7 @@ module Curium
         @inputs = {}
         @definitions = {}
         @inexact_operands = {}
+        @error_scales = {}
         @blocks = []
         @size = 0
         start_block

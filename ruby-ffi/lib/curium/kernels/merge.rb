@@ -52,6 +52,9 @@ module Curium
       # Makes all the assignments at once, so that two variables may swap.
       def assign(templates, values)
         pairs = templates.zip(values).flat_map { assignments(*_1) }
+        pairs += pairs.select { _1.first.inexact }.map do |target, source|
+          [@builder.error_scales[target.number], ErrorScale.new(@builder, self).of(source)]
+        end
         targets = pairs.map { _1.first.number }
         sources = pairs.map do |_, source|
           is_overwritten = source.is_a?(Variable) && targets.include?(source.number)
@@ -62,7 +65,12 @@ module Curium
 
       private
 
-      def fresh(type, inexact = nil) = @builder.variable(type, inexact).tap { @own[_1.number] = true }
+      def fresh(type, inexact = nil)
+        @builder.variable(type, inexact).tap do |variable|
+          @own[variable.number] = true
+          @builder.error_scales[variable.number] = @builder.variable(:DFloat) if inexact
+        end
+      end
 
       def cases_of(value) = (value.is_a?(Union) ? value.cases.compact : [value]).map { stale?(_1) ? STALE : _1 }
 

@@ -17,7 +17,7 @@ module Floats
   def check_divisor = fail_if(zero?, ZeroDivisionError, "divided by 0")
 
   # See Margins. Whole numbers are the steps.
-  def near_step? = device(:less_equal, (self - device(:round, self)).abs, margin_of(self) + (2.0**-46))
+  def near_step? = device(:less_equal, (self - device(:round, self)).abs, margin_of(self))
   def check_step = inexact?(self) && fail_if(near_step?, RangeError, "it depends on the last bits")
   def check_truncation = inexact?(self) && choose(abs < 0.5, 0.5, self).check_step
 

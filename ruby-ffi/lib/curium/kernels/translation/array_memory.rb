@@ -37,6 +37,7 @@ module Curium
         fits = array.is_a?(LocalArray) && array.merge.widen(array.element, value) == array.element
         use_memory(array, [value]) unless fits
         array.merge.assignments(array.element, value).each do |variable, source|
+          check_storing(source)
           local_access(:store, nil, array.memories[variable], index, @builder.convert(source, variable.type))
         end
       end
