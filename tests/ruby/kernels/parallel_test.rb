@@ -87,8 +87,9 @@ class ParallelTest < KernelTestCase
       assert_error(ArgumentError, /through an index array and in another way/) { both.call(counts[[0, 1]], other) }
     end
     both.call(counts[[0, 1]], counts[[3, 2]])
+    counts[[2, 0]].then { both.call(_1, _1) }
 
-    assert_equal [0, 100, 0, 100], counts.to_a
+    assert_equal [100, 100, 100, 100], counts.to_a
   end
 
   on_each_device "a bad index touches no memory, and raises with the index and the line" do

@@ -66,6 +66,19 @@ struct RoutineArguments {
       views.push_back(elements_of(input, routine.type_of(static_cast<int>(views.size())), shape, engine));
   }
 
+  /// A view through an index array is copied in, once however often it is given.
+  void add_memories(RecycledVector<NodeView>& views) const {
+    const std::size_t start = views.size();
+    for (const Operand& memory : memories) {
+      const Array& array = *memory.array();
+      const auto is_same = [&](const Operand& other) { return other.array()->is(array); };
+      const std::size_t place = start + (std::ranges::find_if(memories, is_same) - memories.begin());
+      const NodeView view = place < views.size() ? views[place] : node_view(array);
+      const bool is_copied = place == views.size() && array.impl().offsets && array.size() > 0;
+      views.push_back(is_copied ? whole(stored_copy(view)) : view);
+    }
+  }
+
   const Array* first;
   std::span<const Operand> inputs;
   std::span<const Operand> memories;
@@ -120,8 +133,8 @@ void refuse_repeats(std::string_view name, const Array& written) {
 
 /// Nor would such a copy and another view of its elements see each other's writes.
 void refuse_sharing(std::string_view name, const Array& a, const Array& b) {
-  if (!(a.impl().offsets || b.impl().offsets) || a.impl().storage != b.impl().storage || a.size() == 0 || b.size() == 0)
-    return;
+  if (!(a.impl().offsets || b.impl().offsets) || a.impl().storage != b.impl().storage) return;
+  if (a.is(b) || a.size() == 0 || b.size() == 0) return;
   refuse_any(isin(places_of(a), places_of(b)), ErrorKind::Argument,
              message("{}: it reaches the elements that it writes both through an index array and in another way; index "
                      "the whole array in the block instead",
@@ -206,11 +219,7 @@ void ScalarKernel::for_each_index(const Dims& shape, std::span<const Operand> ar
   for (std::size_t index = 0; index < given.memories.size(); ++index) {
     if (routine.is_written[index]) open_for_writing(*given.memories[index].array());
   }
-  // Only now, since the barrier may have moved a storage. A view through an index array is copied in, and back.
-  for (const Operand& memory : given.memories) {
-    const NodeView view = node_view(*memory.array());
-    operands.push_back(memory.array()->impl().offsets && view.layout.size() > 0 ? whole(stored_copy(view)) : view);
-  }
+  given.add_memories(operands);  // only now, since the barrier may have moved a storage
   Plan plan(engine, shape);
   const std::uint16_t step = plan.add_routine(routine_, operands);
   {
