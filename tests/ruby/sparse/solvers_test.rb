@@ -18,6 +18,15 @@ class SparseSolversTest < SparseTestCase
     end
   end
 
+  on_each_device "a system's scale changes no bit of its solution" do
+    a = poisson(4).cast_to(SFloat)
+    b = numbers(SFloat, 16)
+
+    ALL.product([2.0**-90, 2.0**90]) do |name, scale|
+      assert_equal Sparse.public_send(name, a, b), Sparse.public_send(name, a * scale, b * scale), [name, scale].inspect
+    end
+  end
+
   on_each_device "all but cg solve one that is not symmetric" do
     a = poisson(6) + Sparse.diags([0.7, -0.7], [1, -6], shape: [36, 36])
     b = numbers(DFloat, 36)

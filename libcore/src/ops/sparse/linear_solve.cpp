@@ -1,3 +1,4 @@
+#include <cfloat>
 #include <cmath>
 
 #include "array/tape.hpp"
@@ -71,6 +72,13 @@ Matrix damped(const Matrix& a, double damp) {
 
 Matrix magnitudes_of(const Matrix& a) { return {a.pattern(), abs(a.data())}; }
 
+/// The power of two that brings the largest value near 1.
+Array unit_scale_of(const Array& values) {
+  const Array one = full({}, 1, real_type(values.dtype()), values.device());
+  if (values.size() == 0) return one;
+  return ldexp(one, -exponent(maximum(max(abs(values)), one.dtype() == DType::DFloat ? DBL_MIN : FLT_MIN))).evaluate();
+}
+
 /// Runs a Krylov method on the true residual, again and again, until that is small. So a recurrence that has drifted
 /// from the truth or broken down is restarted, and never believed.
 class LinearSolve final : public Iteration {
@@ -85,6 +93,7 @@ class LinearSolve final : public Iteration {
         b_(untaped([&] { return given_b_.cast(dtype_); })),
         x_(zeros({a.columns()}, dtype_, b.device())),
         threshold_(zeros({}, real_type(dtype_), b.device())),
+        scale_(threshold_),
         run_scale_(threshold_) {
     const Untaped hidden;
     if (options_.damp > 0) {
@@ -92,8 +101,11 @@ class LinearSolve final : public Iteration {
       b_ = pad(b_, {0}, {a.columns()});
     }
     if (is_trivial()) return;
+    scale_ = unit_scale_of(a_.data());
+    a_ = {a_.pattern(), (a_.data() * scale_).evaluate()};
+    b_ = b_ * scale_;
     const Array b_length = linalg::norm(b_);
-    threshold_ = maximum(b_length * options_.rtol, options_.atol);
+    threshold_ = maximum(b_length * options_.rtol, scale_ * options_.atol);
     if (options_.x0) x_ = where(b_length == 0, 0, options_.x0->cast(dtype_));
     if (method == Method::Lsqr) prepare_least_squares();
     if (options_.preconditioner == Preconditioner::Jacobi && !jacobi_) use_jacobi(sparse::diagonal(a_));
@@ -133,7 +145,8 @@ class LinearSolve final : public Iteration {
     if (!run_) return begin_run();
     if (answer) {
       check_vector(name(), "the preconditioner's result", *answer, a_, a_.columns());
-      run_->step(answer->cast(dtype_).copy());
+      const Array unscaled = answer->cast(dtype_) / scale_;
+      run_->step(normal_ ? unscaled / scale_ : unscaled);
       ++steps_;
     } else {
       const int count = engine_of(b_).capabilities.is_asynchronous ? steps_per_look : 1;
@@ -199,9 +212,10 @@ class LinearSolve final : public Iteration {
     fruitless_runs_ = residual < least_residual_ ? 0 : fruitless_runs_ + 1;
     least_residual_ = std::min(least_residual_, residual);
     if (!is_out_of_iterations() && fruitless_runs_ < most_fruitless_runs) return;
+    const auto scale = scale_.item<double>();
     fail<LinalgError>("{}: {} {} iterations: the residual is {:.3g}, and the tolerance {:.3g}{}", name(),
-                      is_out_of_iterations() ? "no convergence in" : "no more progress after", iterations(), residual,
-                      threshold_.item<double>(),
+                      is_out_of_iterations() ? "no convergence in" : "no more progress after", iterations(),
+                      residual / scale, threshold_.item<double>() / scale,
                       method_ == Method::Cg ? "; the matrix must be Hermitian and definite" : "");
   }
 
@@ -236,6 +250,7 @@ class LinearSolve final : public Iteration {
   Array b_;
   Array x_;
   Array threshold_;
+  Array scale_;  ///< of `a_`, `b_` and the residuals, so that no square overflows; it changes no bit of `x_`
   std::optional<Array> jacobi_;
   std::optional<Normal> normal_;
 
