@@ -118,4 +118,20 @@ class OptimizersTest < NetworkTestCase
     assert_raises(FrozenError) { NN::SGD.new(x.dup.freeze).step(x) }
     assert_raises(GradientError) { Curium.grad { |a| NN::SGD.new(x).step(a).then { x.sum } }.call(x) }
   end
+
+  on_each_device "views that interleave are parameters apart" do
+    whole = DFloat.new(2, 3).seq
+    NN::SGD.new(whole.split(3, axis: 1), learning_rate: 1.0).step([1, 2, 3].map { DFloat.ones(2, 1) * _1 })
+
+    assert_array DFloat, [[-1, -1, -1], [2, 2, 2]], whole
+  end
+
+  on_each_device "a copy has its own state, and a state with a bad rate is refused" do
+    adam = NN::Adam.new(DFloat[1], learning_rate: 0.5)
+    before = adam.state
+    adam.dup.tap { _1.learning_rate = 2.0 }.step(DFloat[1])
+
+    assert_error(ArgumentError, "at least 0") { adam.restore(before.merge("learning_rate" => DFloat[NAN])) }
+    assert_equal before, adam.state
+  end
 end

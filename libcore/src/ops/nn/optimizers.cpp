@@ -137,21 +137,31 @@ class OptimizerStep {
 
   /// One of two updates of an element would be lost.
   void check_targets() const {
-    std::vector<std::tuple<const Storage*, std::int64_t, std::int64_t>> spans;
+    std::vector<std::tuple<const Storage*, std::int64_t, std::int64_t, const View*>> spans;
     for (const Array& target : targets_) {
       check_writable(target);
       refuse_derivative(operation_, target);
       const View& view = target.impl();
       if (target.size() == 0) continue;
+      if (target.may_repeat()) refuse_sharing();
       const Span span = view.offsets ? Span{0, view.storage->size()} : view.layout.span();
-      spans.emplace_back(view.storage.get(), span.begin, span.end);
+      spans.emplace_back(view.storage.get(), span.begin, span.end, &view);
     }
     std::ranges::sort(spans);
-    const auto overlap = [](const auto& a, const auto& b) {
-      return std::get<0>(a) == std::get<0>(b) && std::get<2>(a) > std::get<1>(b);
-    };
-    if (std::ranges::adjacent_find(spans, overlap) != spans.end() || std::ranges::any_of(targets_, &Array::may_repeat))
-      fail<ArgumentError>("{}: two parameters, or their states, share memory; give a tied weight once", operation_);
+    for (std::size_t index = 0; index < spans.size(); ++index) {
+      const auto [storage, begin, end, view] = spans[index];
+      for (const auto& [later_storage, later_begin, later_end, later] : std::span(spans).subspan(index + 1)) {
+        if (later_storage != storage || later_begin >= end) break;
+        if (view->offsets || later->offsets || !are_apart(view->layout, later->layout)) refuse_sharing();
+      }
+    }
+  }
+
+  [[noreturn]] void refuse_sharing() const {
+    fail<ArgumentError>(
+        "{}: two parameters, or their states, may share memory; give a tied weight once, and a copy of "
+        "a view through an index array",
+        operation_);
   }
 
   std::map<Types, std::vector<Tensor>> tensors_by_type(const std::vector<Array>& written) const {

@@ -18,6 +18,11 @@ module Curium
 
       private
 
+      def initialize_copy(original)
+        super
+        @steps = @steps.dup
+      end
+
       def own_state = super.merge("steps" => @steps)
 
       def update(parameters, gradients, moments)

@@ -7,6 +7,9 @@ module Curium
   module NN
     # What the optimisers share. All that changes is in arrays, so a step can be part of a compiled function.
     class Optimizer
+      TIES = "; if that weight was tied to another, tie it again first"
+      private_constant :TIES
+
       # Sets up the state for some parameters. Use {SGD}, {Adam} or {AdamW}.
       # @param parameters [NArray, Hash, Array, Struct] arrays of floats on one device, nested in any way
       # @param moments [Array<String>] the name of each array that is kept for a parameter
@@ -54,6 +57,7 @@ module Curium
         pairs = own_state.map { |name, array| [array, checked(name, given.delete(name), array)] }
         raise ArgumentError, "#{title}: the state has #{given.keys.first.inspect}, which is not its own" if given.any?
 
+        self.learning_rate = pairs.first.last[0] unless Compiling.active? # which checks it
         pairs.each { |array, values| array.store(values) }
         self
       end
@@ -61,6 +65,12 @@ module Curium
       def inspect = "#<#{self.class} of #{@parameters.arrays.size} parameters>"
 
       private
+
+      # A copy has a state of its own, for the same parameters.
+      def initialize_copy(_original)
+        @rate = @rate.dup
+        @moments = @moments.transform_values { _1.map(&:dup) }
+      end
 
       def title = self.class.name.to_s[/\w*\z/]
 
@@ -72,7 +82,7 @@ module Curium
       end
 
       def checked(name, values, array)
-        raise ArgumentError, "#{title}: the state has no #{name.inspect}" unless values
+        raise ArgumentError, "#{title}: the state has no #{name.inspect}#{TIES if name.include?('.')}" unless values
         return values.to(array.device) if Inputs.array(title, name.inspect, values).shape == array.shape
 
         raise NArray::ShapeError, "#{title}: the state's #{name.inspect} has shape #{values.shape}, not #{array.shape}"
