@@ -6,7 +6,7 @@
 
 require_relative "support/components"
 
-side = Integer(ARGV.fetch(0, 2048), exception: false)
+side = Integer(ARGV.fetch(0, "2048"), 10, exception: false)
 density = Float(ARGV.fetch(1, 0.6), exception: false)
 unless side&.between?(1, 32_768) && density&.between?(0, 1)
   abort "usage: labelling.rb [SIDE [DENSITY]], with a side from 1 to 32768 and a density from 0 to 1"

@@ -31,7 +31,7 @@ def png(pixels)
 end
 
 path = ARGV.fetch(0, "mandelbrot.png")
-width = Integer(ARGV.fetch(1, 1600), exception: false)
+width = Integer(ARGV.fetch(1, "1600"), 10, exception: false)
 abort "usage: mandelbrot.rb [PICTURE.png [WIDTH]], with a width from 4 to 32768" unless width&.between?(4, 32_768)
 height = width * 3 / 4
 

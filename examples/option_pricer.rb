@@ -32,8 +32,8 @@ def black_scholes
   (SPOT * below[d]) - (STRIKE * Math.exp(-RATE) * below[d - VOLATILITY])
 end
 
-paths = Integer(ARGV.fetch(0, 200_000), exception: false)
-abort "usage: option_pricer.rb [PATHS], with 2 paths or more" unless paths && paths >= 2
+paths = Integer(ARGV.fetch(0, "200_000"), 10, exception: false)
+abort "usage: option_pricer.rb [PATHS], with 2 to 100,000,000 paths" unless paths&.between?(2, 10**8)
 
 Curium::NArray.srand(1)
 %w[European Asian up-and-out].zip(payoffs.call(Curium::DFloat.new(paths).fill(SPOT))) do |name, payoff|

@@ -25,7 +25,7 @@ def process(input, output, streams)
   Process.clock_gettime(Process::CLOCK_MONOTONIC) - started
 end
 
-elements = Integer(ARGV.fetch(0, 2**24), exception: false)
+elements = Integer(ARGV.fetch(0, (2**24).to_s), 10, exception: false)
 abort "usage: overlap.rb [ELEMENTS], with #{CHUNKS} at least" unless elements && elements >= CHUNKS
 
 input = Curium::DFloat.new(CHUNKS, elements / CHUNKS).rand.pin

@@ -44,7 +44,7 @@ def seconds(&)
   Curium::Event.new.record.seconds_since(start) / RUNS
 end
 
-rows, columns = shape = ARGV.empty? ? [8192, 8192] : ARGV.map { Integer(_1, exception: false) }
+rows, columns = shape = ARGV.empty? ? [8192, 8192] : ARGV.map { Integer(_1, 10, exception: false) }
 abort "usage: tiled_transpose.rb [ROWS COLUMNS]" unless shape.size == 2 && shape.all? { _1&.positive? }
 
 begin

@@ -8,7 +8,7 @@ require_relative "text_file"
 # semicolons or else spaces. It passes over blank lines, those that start with # or %, and a heading.
 class EdgeList
   HEADINGS = /\A(from|to|source|target|src|dst|dest|destination|node)[ _]?(node)?[ _]?(id|\d)?\z|[ _]id\z/i
-  NUMBER = /\A\d+\z/
+  NUMBER = /\A[-+]?[\d.]+\z/
   QUOTED_OR_WORD = /"((?:[^"]|"")*)"(?!\S)|(\S+)/
   NO_LINK = /\A[\s,;]*([#%]|\z)/
 
@@ -38,9 +38,12 @@ class EdgeList
     rows.map { |cells, number| link(cells, number) }
   end
 
-  # Any words are one, above nodes that are all numbers.
+  # Its names are not those of nodes. Any words will do, above nodes that are all numbers.
   def heading?(pairs)
-    pairs.first.all?(HEADINGS) || (pairs.first.none?(NUMBER) && pairs.drop(1).all? { _1.all?(NUMBER) })
+    first, *others = pairs
+    return false if others.any? { _1.intersect?(first) }
+
+    first.all?(HEADINGS) || (first.none?(NUMBER) && others.all? { _1.all?(NUMBER) })
   end
 
   def cells(line, separator, number)

@@ -2,8 +2,8 @@
 
 require "csv"
 
-# Reads a CSV file of numbers, in UTF-8, with commas, semicolons or tabs between them. It passes over
-# blank rows, blank columns at the right, and headings: the rows at the top with no number in them.
+# Reads a CSV file of numbers, in UTF-8, with commas, semicolons, tabs or else spaces between them. It passes
+# over blank rows, blank columns at the right, and headings: the rows at the top with no number in them.
 module NumberTable
   class Error < StandardError; end
 
@@ -36,7 +36,8 @@ module NumberTable
       raise Error, "it is not UTF-8 text" unless text.valid_encoding?
 
       text = text.encode(universal_newline: true)
-      separator = [";", "\t"].find { text.rstrip.lines.last&.strip&.include?(_1) } || ","
+      separator = [";", "\t", ",", " "].find { text.rstrip.lines.last&.strip&.include?(_1) } || ","
+      text = text.gsub(/^ +/, "").squeeze(" ") if separator == " "
       CSV.new(text, col_sep: separator, liberal_parsing: true).lazy.with_index(1).filter_map do |row, line|
         cells = row.map { _1.to_s.strip }.reverse.drop_while(&:empty?).reverse
         [cells, line] if cells.any?

@@ -28,6 +28,12 @@ class PageRankTest < CuriumTest
     assert_equal %w[0.500000] * 2, output.lines.drop(1).map { _1.split.first }
   end
 
+  on_cpu "a first link is not taken for a heading", signatures: false do
+    ["Boise ID,Nampa ID\nNampa ID,Reno NV\n", "-1 -2\n1 2\n"].each do |text|
+      assert_includes with_file(text) { run_example("pagerank.rb", _1) }.first, " 2 links"
+    end
+  end
+
   on_cpu "a bad file is refused with its cause", signatures: false do
     { "a b\nc\n" => "line 2: expected two names", "a b -1" => "either 0 or", "# none" => "has no links",
       "a b 1e308" => "either 0 or", "\uFEFF%%MatrixMarket matrix".encode("utf-16le").b => "UTF-16",
