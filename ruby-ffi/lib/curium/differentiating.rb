@@ -25,9 +25,9 @@ module Curium
       when TracedNumber then constant_for(array_for(value)).extract
       when Overriding then value.__send__(:map_values) { constant_for(_1) }
       else
-        return value unless Compiling::HiddenArrays.in?(value)
+        return value unless (value in Enumerator) || Compiling::HiddenArrays.in?(value)
 
-        raise TypeError, "stop_gradient: #{Shown[value]} holds arrays; pass them in Arrays, Hashes or Structs"
+        raise TypeError, "stop_gradient: #{Shown[value]} may hold arrays; pass them in Arrays, Hashes or Structs"
       end
     end
   end

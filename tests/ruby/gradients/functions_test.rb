@@ -74,7 +74,11 @@ class GradientFunctionsTest < GradientTestCase
 
     assert_in_delta 3, gradient_of(1.0) { Curium.stop_gradient(Sparse.eye(2) * _1).dot(DFloat[1, 2]).sum * _1 }
     assert_equal [nil, "a", 1..2], Curium.stop_gradient([nil, "a", 1..2])
-    assert_error(TypeError, /holds arrays/) { Curium.stop_gradient(holder.new.tap { _1.weights = [DFloat[1]] }) }
+    @unrelated = array = DFloat[1]
+    assert_kind_of Proc, Curium.stop_gradient({ activation: -> { _1 } })[:activation]
+    [holder.new.tap { _1.weights = { array => 1 } }, Set[array], [array].each].each do |other|
+      assert_error(TypeError, /may hold arrays/) { Curium.stop_gradient(other) }
+    end
   end
 
   on_each_device "a Struct whose instance variable leads to an array is refused", signatures: false do

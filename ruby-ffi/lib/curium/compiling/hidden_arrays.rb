@@ -1,9 +1,13 @@
 # frozen_string_literal: true
 
+require "set"
+
 module Curium
   module Compiling
     # Arrays that a {Tree} leads to, but not as its leaves. A copy with other leaves would keep the old ones.
     module HiddenArrays
+      # Each call looks, and a long table, such as a vocabulary, has items of one kind.
+      SAMPLED_ITEMS = 64
       VARIABLES = Kernel.instance_method(:instance_variables)
       VARIABLE = Kernel.instance_method(:instance_variable_get)
 
@@ -11,7 +15,8 @@ module Curium
         # @raise [ArgumentError] if an instance variable of one of the tree's containers leads to an array
         def refuse(method, tree)
           Tree.each_container(tree) do |container|
-            name = container.instance_variables.find { in?(container.instance_variable_get(_1)) } or next
+            name = container.instance_variables.find { in?(container.instance_variable_get(_1), container) }
+            next unless name
 
             raise ArgumentError, "#{method}: #{name} of a #{container.class} leads to an array, which would not " \
                                  "follow its members; make it a member, or compute it at each use"
@@ -19,7 +24,8 @@ module Curium
         end
 
         # Whether the object is an array, or refers to one at any depth.
-        def in?(object)
+        # @param owner [Object, nil] to which a block leads, if that is its +self+
+        def in?(object, owner = nil)
           seen = {}.compare_by_identity
           left = [object]
           until left.empty?
@@ -27,25 +33,24 @@ module Curium
             return true if object in NArray | TracedNumber
 
             seen[object] = true
-            left.concat(parts_of(object))
+            left.concat(parts_of(object, owner))
           end
           false
         end
 
         private
 
-        def parts_of(object)
+        def parts_of(object, owner)
           return [] if object in Module | Numeric | Symbol | String | nil
 
-          VARIABLES.bind_call(object).map { VARIABLE.bind_call(object, _1) }.concat(contents_of(object))
+          VARIABLES.bind_call(object).map { VARIABLE.bind_call(object, _1) }.concat(contents_of(object, owner))
         end
 
-        def contents_of(object)
+        def contents_of(object, owner)
           case object
-          when Array, Struct then object.to_a
-          when Hash then object.values
+          when Array, Hash, Struct, Set then object.first(SAMPLED_ITEMS)
           when Method then [object.receiver]
-          when Proc then RubyVM::InstructionSequence.of(object) ? [object.binding.receiver] : []
+          when Proc then RubyVM::InstructionSequence.of(object) && object.binding.receiver.equal?(owner) ? [owner] : []
           else defined?(::Data) && (object in ::Data) ? object.to_h.values : []
           end
         end

@@ -36,7 +36,7 @@ module Curium
       # @param candidates [NArray, Enumerable, Numeric] of any shape
       # @return [Bit] whether each element equals one of them, by value. NaN equals none.
       def isin(candidates)
-        is_span = (candidates in Range) && (candidates.begin || candidates.end).is_a?(Integer)
+        is_span = (candidates in Range) && (candidates.begin in Integer | nil) && (candidates.end in Numeric | nil)
         return among_integers(candidates) if is_span
 
         is_listed = candidates.is_a?(Enumerable) && !candidates.is_a?(NArray)
