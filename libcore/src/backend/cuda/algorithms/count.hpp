@@ -7,7 +7,7 @@ namespace curium::detail::cuda {
 
 /// It takes a block for each chunk.
 inline BuiltinKernel count_kernel(DType dtype) {
-  return {"count", "CountPass", message("count<{}>", element_type_name(dtype))};
+  return {"algorithms/count", "CountPass", message("count<{}>", element_type_name(dtype))};
 }
 
 }  // namespace curium::detail::cuda

@@ -4,9 +4,9 @@
 
 namespace curium::detail::cuda {
 
-inline BuiltinKernel delivery_kernel() { return {"exchange", "DeliveryPass", "deliver"}; }
+inline BuiltinKernel delivery_kernel() { return {"algorithms/exchange", "DeliveryPass", "deliver"}; }
 
 /// It takes a block, and a thread for each piece of the moves.
-inline BuiltinKernel exchange_kernel() { return {"exchange", "ExchangePass", "exchange"}; }
+inline BuiltinKernel exchange_kernel() { return {"algorithms/exchange", "ExchangePass", "exchange"}; }
 
 }  // namespace curium::detail::cuda

@@ -1,7 +1,7 @@
 #include "backend/cuda/algorithms/integer_product.hpp"
 
+#include "backend/cuda/kernels/algorithms/integer_product_pass.hpp"
 #include "backend/cuda/kernels/arguments.hpp"
-#include "backend/cuda/kernels/product_pass.hpp"
 
 namespace curium::detail::cuda {
 

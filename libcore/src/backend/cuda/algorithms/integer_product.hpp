@@ -11,7 +11,8 @@ namespace curium::detail::cuda {
 
 inline BuiltinKernel product_kernel(DType dtype) {
   const std::int64_t bits = 8 * bytes_of(1, dtype);
-  return {"product", "ProductPass", message("multiply_tiles<u{}, u{}>", bits, std::max<std::int64_t>(bits, 32))};
+  return {"algorithms/integer_product", "ProductPass",
+          message("multiply_tiles<u{}, u{}>", bits, std::max<std::int64_t>(bits, 32))};
 }
 
 /// Multiplies integers, which cuBLAS does not. They wrap.

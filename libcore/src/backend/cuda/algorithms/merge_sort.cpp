@@ -5,7 +5,7 @@
 
 #include "backend/cuda/algorithms/carver.hpp"
 #include "backend/cuda/generic/prebuilt.hpp"
-#include "backend/cuda/kernels/sort_passes.hpp"
+#include "backend/cuda/kernels/algorithms/sort_passes.hpp"
 #include "types/element_types.hpp"
 
 namespace curium::detail::cuda {
@@ -82,7 +82,7 @@ void sort_generically(const Sort& job, const std::byte* source, std::byte* resul
 }  // namespace
 
 BuiltinKernel merge_kernel(std::string_view step, const Sort& job) {
-  return {"merge_sort", "MergePass",
+  return {"algorithms/merge_sort", "MergePass",
           message("{}<{}, {}, {}>", step, element_type_name(job.dtype), job.position_type.has_value(),
                   items_per_thread(job))};
 }

@@ -1,6 +1,6 @@
 #include "backend/cuda/algorithms/radix_sort.hpp"
 
-#include "backend/cuda/kernels/sort_passes.hpp"
+#include "backend/cuda/kernels/algorithms/sort_passes.hpp"
 #include "device/caller.hpp"
 #include "types/element_types.hpp"
 
@@ -14,13 +14,13 @@ DType key_type(const Sort& job) {
 }  // namespace
 
 BuiltinKernel to_keys_kernel(const Sort& job) {
-  return {"keys", "KeyPass",
+  return {"algorithms/radix_keys", "KeyPass",
           message("to_keys<{}, {}, {}>", element_type_name(job.dtype), element_type_name(key_type(job)),
                   job.position_type ? element_type_name(*job.position_type) : "void")};
 }
 
 BuiltinKernel from_keys_kernel(const Sort& job) {
-  return {"keys", "KeyPass",
+  return {"algorithms/radix_keys", "KeyPass",
           message("from_keys<{}, {}>", element_type_name(job.dtype), element_type_name(key_type(job)))};
 }
 

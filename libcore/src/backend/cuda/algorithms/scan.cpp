@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "backend/cuda/generic/prebuilt.hpp"
-#include "backend/cuda/kernels/scan_shape.hpp"
+#include "backend/cuda/kernels/algorithms/scan_shape.hpp"
 #include "support/integers.hpp"
 #include "types/element_types.hpp"
 
@@ -30,12 +30,13 @@ void launch_scan(const BuiltinKernel& builtin, Reducer reducer, DType dtype, con
 }  // namespace
 
 BuiltinKernel scan_kernel(Reducer reducer, DType dtype, bool along_rows) {
-  return {"scan", "ScanPass",
+  return {"algorithms/scan", "ScanPass",
           message("scan_{}<{}, {}>", along_rows ? "rows" : "columns", reducer, element_type_name(dtype))};
 }
 
 BuiltinKernel single_pass_scan_kernel(Reducer reducer, DType dtype) {
-  return {"single_pass_scan", "ScanPass", message("scan_single_pass<{}, {}>", reducer, element_type_name(dtype))};
+  return {"algorithms/single_pass_scan", "ScanPass",
+          message("scan_single_pass<{}, {}>", reducer, element_type_name(dtype))};
 }
 
 std::int64_t scan_chunk_length(const Lines& lines) {

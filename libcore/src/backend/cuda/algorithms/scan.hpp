@@ -11,7 +11,7 @@ namespace curium::detail::cuda {
 BuiltinKernel scan_kernel(Reducer reducer, DType dtype, bool along_rows);
 BuiltinKernel single_pass_scan_kernel(Reducer reducer, DType dtype);
 inline BuiltinKernel select_kernel(DType position_type) {
-  return {"select", "SelectPass", message("select<{}>", element_type_name(position_type))};
+  return {"algorithms/select", "SelectPass", message("select<{}>", element_type_name(position_type))};
 }
 
 std::int64_t scan_chunk_length(const Lines& lines);

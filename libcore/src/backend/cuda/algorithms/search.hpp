@@ -7,7 +7,7 @@ namespace curium::detail::cuda {
 
 /// It takes a thread for each value.
 inline BuiltinKernel search_kernel(DType dtype, DType position_type) {
-  return {"search", "SearchPass",
+  return {"algorithms/search", "SearchPass",
           message("search<{}, {}>", element_type_name(dtype), element_type_name(position_type))};
 }
 

@@ -51,7 +51,7 @@ class CudaSparseBlas final : public SparseBlas {
 
 std::array<BuiltinKernel, 2> sparse_product_kernels(DType dtype, DType index_type, std::int64_t vector_width) {
   const auto kernel = [&](std::string_view pass) {
-    return BuiltinKernel{"sparse_product", "SparsePass",
+    return BuiltinKernel{"algorithms/sparse_product", "SparsePass",
                          message("SparseProduct<{}, {}, {}>::{}", element_type_name(dtype),
                                  element_type_name(index_type), vector_width, pass)};
   };

@@ -12,7 +12,7 @@ inline constexpr const char* kernel_name = "curium_kernel";
 
 /// One instance of a device function that takes one parameter.
 struct BuiltinKernel {
-  std::string_view header;     ///< such as "scan"
+  std::string_view header;     ///< under `kernels`, such as "algorithms/scan"
   std::string_view parameter;  ///< its type, such as "ScanPass"
   std::string function;        ///< such as "scan_rows<Sum, f32>"
 

@@ -228,7 +228,7 @@ InnerSource inner_source(const Kernel& kernel, const Schedule& schedule) {
 
 /// The parts of the source that differ between a map, a map over rows and a reduction.
 struct Skeleton {
-  std::string_view header;
+  std::string_view header;  ///< in kernels/fused
   std::string_view function;
   std::string traits;
 };
@@ -273,7 +273,11 @@ std::string launch_bounds(const Schedule& schedule) {
                                        : message("{}", threads);
 }
 
-std::string include(std::string_view header) { return message("#include \"backend/cuda/kernels/{}.cuh\"\n", header); }
+constexpr const char* common_includes = "#include \"backend/cuda/kernels/dependent_launch.cuh\"\n";
+
+std::string include(std::string_view header) {
+  return message("#include \"backend/cuda/kernels/fused/{}.cuh\"\n", header);
+}
 
 /// A kernel's source, but for its entry point.
 struct KernelSource {
@@ -290,7 +294,7 @@ KernelSource source_of(const Kernel& kernel, const Schedule& schedule) {
   const bool reduces_alone = kernel.reduction && !kernel.inner_reductions.empty();
   std::string routines;
   for (std::size_t slot = 0; slot < kernel.calls.size(); ++slot) routines += routine_source(kernel, slot);
-  return {include("dependent_launch") + include(skeleton.header) + (reduces_alone ? include("inner_reductions") : "") +
+  return {common_includes + include(skeleton.header) + (reduces_alone ? include("inner_reductions") : "") +
               (kernel.scatter ? include("scatter") : "") + (uses_words(kernel) ? include("wordwise") : "") +
               (routines.empty() ? "" : include("scalar_routine")) + ending.definitions,
           message(nest_pattern, schedule.wide_index ? "i64" : "i32", ranks.all, ranks.outer, kernel.accesses.size(),

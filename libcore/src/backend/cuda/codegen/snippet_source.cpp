@@ -11,7 +11,7 @@ namespace {
 using Argument = Snippet::Argument;
 using Role = Argument::Role;
 
-constexpr std::string_view opening_pattern = R"(#include "backend/cuda/kernels/snippet.cuh"
+constexpr std::string_view opening_pattern = R"(#include "backend/cuda/kernels/fused/snippet.cuh"
 
 namespace user {{
 using namespace curium::snippet;

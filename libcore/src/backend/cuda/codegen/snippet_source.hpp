@@ -16,7 +16,7 @@ struct Ending {
   std::string after_components = {};
 };
 
-/// It stands on kernels/snippet.cuh, and defines `user::at`, and for a reduction, `user::Reducer`.
+/// It stands on kernels/fused/snippet.cuh, and defines `user::at`, and for a reduction, `user::Reducer`.
 Ending ending_of(const Snippet& snippet, bool reductions);
 
 }  // namespace curium::detail::cuda

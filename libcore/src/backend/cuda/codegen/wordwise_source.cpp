@@ -22,7 +22,7 @@ constexpr std::string_view unpacked_pattern = R"(    Vector<{0}, VectorWidth> {1
 bool is_computed(const Step& step) { return step.kind == Step::Kind::Apply || step.kind == Step::Kind::Cast; }
 bool rounds_to_half(const Step& step) { return is_computed(step) && is_half(step.dtype); }
 
-/// Whether kernels/wordwise.cuh has the step's operation, for the type of its inputs.
+/// Whether kernels/fused/wordwise.cuh has the step's operation, for the type of its inputs.
 bool has_wordwise_function(const Kernel& kernel, const Step& step) {
   if (step.kind != Step::Kind::Apply) return false;
   const DType input = kernel.steps[step.inputs[0]].dtype;

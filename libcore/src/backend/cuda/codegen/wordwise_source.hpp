@@ -9,7 +9,7 @@
 
 namespace curium::detail::cuda {
 
-/// Whether the kernel's source may need kernels/wordwise.cuh.
+/// Whether the kernel's source may need kernels/fused/wordwise.cuh.
 bool uses_words(const Kernel& kernel);
 
 struct WordwiseSource {

@@ -1,3 +1,4 @@
+// Programmatic dependent launch, with which a kernel starts while the one before it finishes.
 #pragma once
 
 #include "backend/cuda/kernels/arguments.hpp"

@@ -1,3 +1,4 @@
+// What every built-in kernel includes.
 #pragma once
 
 #include "backend/cuda/kernels/arguments.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "backend/cuda/kernels/arguments.hpp"
-#include "backend/cuda/kernels/attention_pass.hpp"
+#include "backend/cuda/kernels/networks/attention_pass.hpp"
 #include "types/element_types.hpp"
 
 namespace curium::detail::cuda {
@@ -94,12 +94,12 @@ std::optional<BuiltinKernel> attention_kernel(const Attention& job, int architec
   if (job.method == Attention::Method::ByQuery) {
     const std::int64_t lanes = power_of_two_above(bytes_of(width, job.dtype) / lane_bytes);
     if (lanes > most_lanes) return std::nullopt;
-    return BuiltinKernel{"attention_by_query", "AttentionPass",
+    return BuiltinKernel{"networks/attention_by_query", "AttentionPass",
                          message("attend_by_query<{}, {}, {}>", type, mask_type, lanes), true};
   }
   if (!is_half(job.dtype) || width > most_tiled_width || architecture < least_tiled_architecture) return std::nullopt;
   const bool masks_keys = !job.mask || job.mask->layout.strides[2] == 0;
-  return BuiltinKernel{"attention_by_tile", "AttentionPass",
+  return BuiltinKernel{"networks/attention_by_tile", "AttentionPass",
                        message("attend_by_tile<{}, {}, {}, {}>", type, mask_type, masks_keys, round_up(width, 16)),
                        true};
 }

@@ -28,7 +28,7 @@ class CudaNetworks final : public Networks {
   void update(UpdateRule rule, DType dtype, DType gradient_type, const UpdatePass& pass) override {
     const std::string function = message("update_chunks<{}, {}, {}>", static_cast<int>(rule), element_type_name(dtype),
                                          element_type_name(gradient_type));
-    builtins_.launch({"update", "UpdatePass", function}, pass.chunks() * device::block_threads, &pass);
+    builtins_.launch({"networks/update", "UpdatePass", function}, pass.chunks() * device::block_threads, &pass);
   }
 
   Plan plan_convolution(const Convolution& job) override {
@@ -50,7 +50,7 @@ class CudaNetworks final : public Networks {
     const bool has_vectors = bytes_of(pass.channels, dtype) % vector_bytes == 0 &&
                              reinterpret_cast<std::uintptr_t>(pass.source) % vector_bytes == 0;
     const std::int64_t width = has_vectors ? vector_bytes / bytes_of(1, dtype) : 1;
-    builtins_.launch({"windows", "WindowPass",
+    builtins_.launch({"networks/windows", "WindowPass",
                       message("{}<{}, {}, {}>", function, static_cast<int>(mode), element_type_name(dtype), width)},
                      points * (pass.channels / width), &pass);
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "backend/cuda/kernels/arguments.hpp"
-#include "backend/cuda/kernels/normalization_pass.hpp"
+#include "backend/cuda/kernels/networks/normalization_pass.hpp"
 #include "types/element_types.hpp"
 
 namespace curium::detail::cuda {
@@ -45,7 +45,7 @@ std::optional<NormalizationKernel> normalization_kernel(const RowNormalization& 
   if (bytes % vector_bytes != 0 || vectors > most_vectors) return std::nullopt;
   const std::string function = message("normalize_rows<{}, {}, {}, {}>", element_type_name(job.dtype),
                                        element_type_name(job.parameter_type), threads, vectors);
-  return NormalizationKernel{{"normalization", "NormalizationPass", function, true}, threads};
+  return NormalizationKernel{{"networks/normalization", "NormalizationPass", function, true}, threads};
 }
 
 Networks::Plan plan_row_normalization(const RowNormalization& job, BuiltinKernels& builtins) {

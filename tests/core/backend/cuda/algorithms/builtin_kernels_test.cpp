@@ -68,9 +68,9 @@ TEST(BuiltinKernels, NetworkKernelsCompile) {
   expect_compiles(present(attention_kernel(job, 80)), 80);
 
   expect_compiles(present(normalization_kernel({DType::HFloat, DType::SFloat, 1, 4096, 0, true})).builtin);
-  expect_compiles({"windows", "WindowPass", "take_all_windows<3, Half, 8>"});
-  expect_compiles({"windows", "WindowPass", "spread_all_windows<0, f64, 1>"});
-  expect_compiles({"update", "UpdatePass", "update_chunks<3, f32, BFloat>"});
+  expect_compiles({"networks/windows", "WindowPass", "take_all_windows<3, Half, 8>"});
+  expect_compiles({"networks/windows", "WindowPass", "spread_all_windows<0, f64, 1>"});
+  expect_compiles({"networks/update", "UpdatePass", "update_chunks<3, f32, BFloat>"});
 }
 
 TEST(BuiltinKernels, IntegerProductsCompileForEachWidthOfSum) {

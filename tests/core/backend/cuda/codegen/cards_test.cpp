@@ -113,10 +113,10 @@ std::string builtin_source(const Card& card) {
                                      merge_kernel("merge_tiles", sort),
                                      to_keys_kernel(sort),
                                      from_keys_kernel(sort),
-                                     {"attention_by_query", "AttentionPass", "merge_splits<BFloat>"},
-                                     {"windows", "WindowPass", "take_all_windows<3, Half, 8>"},
-                                     {"windows", "WindowPass", "spread_all_windows<0, f64, 1>"},
-                                     {"update", "UpdatePass", "update_chunks<3, f32, BFloat>"}};
+                                     {"networks/attention_by_query", "AttentionPass", "merge_splits<BFloat>"},
+                                     {"networks/windows", "WindowPass", "take_all_windows<3, Half, 8>"},
+                                     {"networks/windows", "WindowPass", "spread_all_windows<0, f64, 1>"},
+                                     {"networks/update", "UpdatePass", "update_chunks<3, f32, BFloat>"}};
   for (const Attention::Method method : {Attention::Method::ByQuery, Attention::Method::ByTile}) {
     attention.method = method;
     if (const auto kernel = attention_kernel(attention, card.architecture)) kernels.push_back(*kernel);

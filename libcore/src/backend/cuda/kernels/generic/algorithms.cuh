@@ -1,8 +1,8 @@
 // Scans and sorts of any type, which stand in until those for one type have been compiled.
 #pragma once
 
+#include "backend/cuda/kernels/algorithms/single_pass_scan.cuh"
 #include "backend/cuda/kernels/generic/values.cuh"
-#include "backend/cuda/kernels/single_pass_scan.cuh"
 #include "scalar/order.hpp"
 
 namespace curium::device {

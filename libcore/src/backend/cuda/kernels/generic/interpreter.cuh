@@ -2,9 +2,9 @@
 // this defines `apply`.
 #pragma once
 
-#include "backend/cuda/kernels/any_length.cuh"
+#include "backend/cuda/kernels/fused/any_length.cuh"
+#include "backend/cuda/kernels/fused/scatter.cuh"
 #include "backend/cuda/kernels/generic/values.cuh"
-#include "backend/cuda/kernels/scatter.cuh"
 
 namespace curium::device {
 

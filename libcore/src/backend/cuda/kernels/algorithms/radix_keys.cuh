@@ -1,8 +1,8 @@
 // The kernels before and after a radix sort. `Key` may be wider than the elements.
 #pragma once
 
+#include "backend/cuda/kernels/algorithms/sort_passes.hpp"
 #include "backend/cuda/kernels/grid.cuh"
-#include "backend/cuda/kernels/sort_passes.hpp"
 #include "scalar/order.hpp"
 
 namespace curium::device {

@@ -2,7 +2,7 @@
 // A reducer is passed as an object too, since the interpreter's is chosen at run time.
 #pragma once
 
-#include "backend/cuda/kernels/access.cuh"
+#include "backend/cuda/kernels/fused/access.cuh"
 #include "scalar/reducers.hpp"
 
 namespace curium::device {

@@ -1,8 +1,8 @@
 // A block's tile of a transposed operand, in shared memory.
 #pragma once
 
-#include "backend/cuda/kernels/access.cuh"
-#include "backend/cuda/kernels/unroll.cuh"
+#include "backend/cuda/kernels/fused/access.cuh"
+#include "backend/cuda/kernels/fused/unroll.cuh"
 
 namespace curium::device {
 

@@ -5,7 +5,7 @@
 // a decoupled look-back, so the results repeat.
 #pragma once
 
-#include "backend/cuda/kernels/scan.cuh"
+#include "backend/cuda/kernels/algorithms/scan.cuh"
 
 namespace curium::device {
 

@@ -1,7 +1,7 @@
 // Reductions inside another kernel. Each merges in the order that it would alone, so the bits are the same.
 #pragma once
 
-#include "backend/cuda/kernels/reduce_rows.cuh"
+#include "backend/cuda/kernels/fused/reduce_rows.cuh"
 
 namespace curium::device {
 

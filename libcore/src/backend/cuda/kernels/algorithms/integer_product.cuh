@@ -1,8 +1,8 @@
 // The product of integer matrices, which cuBLAS lacks. It wraps, so unsigned types serve for signed ones too.
 #pragma once
 
+#include "backend/cuda/kernels/algorithms/integer_product_pass.hpp"
 #include "backend/cuda/kernels/grid.cuh"
-#include "backend/cuda/kernels/product_pass.hpp"
 
 namespace curium::device {
 

@@ -2,7 +2,7 @@
 // arithmetic. `Lanes` neighbouring threads share a key, with 16 bytes each, and keep a running softmax over their keys.
 #pragma once
 
-#include "backend/cuda/kernels/attention_scores.cuh"
+#include "backend/cuda/kernels/networks/attention_scores.cuh"
 
 namespace curium::device {
 

@@ -1,9 +1,9 @@
 // What the attention kernels share.
 #pragma once
 
-#include "backend/cuda/kernels/attention_pass.hpp"
 #include "backend/cuda/kernels/dependent_launch.cuh"
 #include "backend/cuda/kernels/grid.cuh"
+#include "backend/cuda/kernels/networks/attention_pass.hpp"
 #include "backend/cuda/kernels/vectors.cuh"
 
 namespace curium::device {

@@ -1,3 +1,4 @@
+// The first and last kernels of a compiled function's graph: see runtime/recording/exchange.hpp.
 #pragma once
 
 #include "backend/cuda/kernels/grid.cuh"

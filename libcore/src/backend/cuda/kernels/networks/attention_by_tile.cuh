@@ -3,7 +3,7 @@
 // `mma.m16n8k16`: lane `4 g + t` has columns `2 t` and `2 t + 1` of rows `g` and `g + 8`, in each group of 8 columns.
 #pragma once
 
-#include "backend/cuda/kernels/attention_scores.cuh"
+#include "backend/cuda/kernels/networks/attention_scores.cuh"
 
 namespace curium::device {
 

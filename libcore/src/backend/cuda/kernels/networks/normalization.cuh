@@ -3,7 +3,7 @@
 
 #include "backend/cuda/kernels/dependent_launch.cuh"
 #include "backend/cuda/kernels/grid.cuh"
-#include "backend/cuda/kernels/normalization_pass.hpp"
+#include "backend/cuda/kernels/networks/normalization_pass.hpp"
 #include "backend/cuda/kernels/vectors.cuh"
 
 namespace curium::device {

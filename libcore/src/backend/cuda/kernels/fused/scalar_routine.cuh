@@ -1,7 +1,7 @@
 // What the source of a scalar routine calls.
 #pragma once
 
-#include "backend/cuda/kernels/scatter.cuh"
+#include "backend/cuda/kernels/fused/scatter.cuh"
 #include "scalar/indexing.hpp"
 #include "scalar/passes.hpp"
 

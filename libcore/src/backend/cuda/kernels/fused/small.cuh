@@ -1,8 +1,8 @@
 // The kernels for small work. A Body computes one point at a time, and its source depends on no length.
 #pragma once
 
-#include "backend/cuda/kernels/any_length.cuh"
-#include "backend/cuda/kernels/inner_reductions.cuh"
+#include "backend/cuda/kernels/fused/any_length.cuh"
+#include "backend/cuda/kernels/fused/inner_reductions.cuh"
 
 namespace curium::device {
 

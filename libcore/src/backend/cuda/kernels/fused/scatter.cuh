@@ -1,7 +1,7 @@
 // The stores of a scatter. Only merges that are exact use atomics, so a result does not depend on their order.
 #pragma once
 
-#include "backend/cuda/kernels/access.cuh"
+#include "backend/cuda/kernels/fused/access.cuh"
 #include "scalar/order.hpp"
 
 namespace curium::device {

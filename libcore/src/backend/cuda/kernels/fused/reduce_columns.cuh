@@ -5,9 +5,9 @@
 // has a vector of neighbouring slots, which may span rows if the columns are few.
 #pragma once
 
-#include "backend/cuda/kernels/block_reducers.cuh"
-#include "backend/cuda/kernels/merging.cuh"
-#include "backend/cuda/kernels/unroll.cuh"
+#include "backend/cuda/kernels/fused/block_reducers.cuh"
+#include "backend/cuda/kernels/fused/merging.cuh"
+#include "backend/cuda/kernels/fused/unroll.cuh"
 
 namespace curium::device {
 

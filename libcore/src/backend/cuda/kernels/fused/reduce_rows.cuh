@@ -4,9 +4,9 @@
 // rows are long and few, a block has one chunk (blockIdx.y) of one.
 #pragma once
 
-#include "backend/cuda/kernels/block_reducers.cuh"
-#include "backend/cuda/kernels/merging.cuh"
-#include "backend/cuda/kernels/unroll.cuh"
+#include "backend/cuda/kernels/fused/block_reducers.cuh"
+#include "backend/cuda/kernels/fused/merging.cuh"
+#include "backend/cuda/kernels/fused/unroll.cuh"
 
 namespace curium::device {
 

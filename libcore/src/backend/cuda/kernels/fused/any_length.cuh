@@ -2,7 +2,7 @@
 // reduce_rows.cuh and reduce_columns.cuh: where those load a vector, a thread here takes a run of single points.
 #pragma once
 
-#include "backend/cuda/kernels/merging.cuh"
+#include "backend/cuda/kernels/fused/merging.cuh"
 
 namespace curium::device {
 

@@ -2,7 +2,7 @@
 // does. A block copies a tile of each of them to shared memory down its columns, and then works along its rows.
 #pragma once
 
-#include "backend/cuda/kernels/stage.cuh"
+#include "backend/cuda/kernels/fused/staged_tile.cuh"
 
 namespace curium::device {
 

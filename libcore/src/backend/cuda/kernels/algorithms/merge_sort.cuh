@@ -5,8 +5,8 @@
 // a search along a diagonal tells a thread, or a block, how much of each run comes before its own outputs.
 #pragma once
 
+#include "backend/cuda/kernels/algorithms/sort_passes.hpp"
 #include "backend/cuda/kernels/grid.cuh"
-#include "backend/cuda/kernels/sort_passes.hpp"
 #include "scalar/order.hpp"
 
 namespace curium::device {

@@ -1,7 +1,7 @@
 // Reducers that generated kernels make out of those in scalar/reducers.hpp.
 #pragma once
 
-#include "backend/cuda/kernels/access.cuh"
+#include "backend/cuda/kernels/fused/access.cuh"
 #include "scalar/reducers.hpp"
 
 namespace curium::device {

@@ -1,8 +1,8 @@
 // The selection kernel. A warp walks each chunk, and a vote gives each set element its place.
 #pragma once
 
+#include "backend/cuda/kernels/algorithms/scan_shape.hpp"
 #include "backend/cuda/kernels/grid.cuh"
-#include "backend/cuda/kernels/scan_shape.hpp"
 
 namespace curium::device {
 

@@ -1,3 +1,4 @@
+// Binary search, with a thread for each value.
 #pragma once
 
 #include "backend/cuda/kernels/grid.cuh"

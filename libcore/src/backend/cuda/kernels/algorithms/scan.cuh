@@ -1,9 +1,9 @@
 // The scan kernels. Neither uses shared memory or waits for another warp.
 #pragma once
 
+#include "backend/cuda/kernels/algorithms/scan_shape.hpp"
+#include "backend/cuda/kernels/fused/merging.cuh"
 #include "backend/cuda/kernels/grid.cuh"
-#include "backend/cuda/kernels/merging.cuh"
-#include "backend/cuda/kernels/scan_shape.hpp"
 
 namespace curium::device {
 

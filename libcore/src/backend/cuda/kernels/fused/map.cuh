@@ -1,7 +1,7 @@
 // The element-wise kernel. A generated Body gives its types, and `at`, the results at a point.
 #pragma once
 
-#include "backend/cuda/kernels/access.cuh"
+#include "backend/cuda/kernels/fused/access.cuh"
 
 namespace curium::device {
 

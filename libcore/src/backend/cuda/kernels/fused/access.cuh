@@ -1,8 +1,8 @@
 // The loads and stores that a generated body makes at a point.
 #pragma once
 
-#include "backend/cuda/kernels/points.cuh"
-#include "backend/cuda/kernels/unaligned.cuh"
+#include "backend/cuda/kernels/fused/points.cuh"
+#include "backend/cuda/kernels/fused/unaligned.cuh"
 #include "scalar/philox.hpp"
 
 namespace curium::device {
