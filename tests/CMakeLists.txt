@@ -27,7 +27,7 @@ endforeach()
 file(CONFIGURE OUTPUT declared_functions.inc CONTENT "${declared_functions}")
 
 # Sample calls of the C interface. Whatever uses them links that itself, in one of two ways.
-file(GLOB call_sources CONFIGURE_DEPENDS calls/*.cpp)
+file(GLOB_RECURSE call_sources CONFIGURE_DEPENDS calls/*.cpp)
 add_library(curium_calls STATIC ${call_sources})
 target_include_directories(curium_calls PUBLIC calls ${PROJECT_SOURCE_DIR}/capi/include
                            PRIVATE ${PROJECT_SOURCE_DIR}/capi/src)
@@ -85,6 +85,7 @@ foreach(fuzzer archive_fuzzer npy_fuzzer sparse_fuzzer)
   target_link_libraries(${fuzzer} PRIVATE curium::core curium_internal -fsanitize=fuzzer)
 endforeach()
 
+curium_compile_by_folder(curium_calls)
 curium_precompile(curium_calls)
 curium_precompile(core_tests gmock/gmock.h)
 curium_precompile(capi_tests gmock/gmock.h)

@@ -191,7 +191,7 @@ TEST(Samples, CoverEveryFunctionOfTheHeaders) {
   const std::set<std::string> declared{
 #include "declared_functions.inc"
   };
-  EXPECT_THAT(covered, ::testing::ContainerEq(declared)) << "add a call to tests/calls/samples.cpp";
+  EXPECT_THAT(covered, ::testing::ContainerEq(declared)) << "add a call under tests/calls/samples";
 }
 
 }  // namespace

@@ -14,7 +14,7 @@
 #include <numeric>
 
 #include "call.hpp"
-#include "notation.hpp"
+#include "samples/notation.hpp"
 
 namespace curium::calls {
 namespace {

@@ -1,12 +1,11 @@
-// The short words in which samples.cpp writes its calls.
+// The short words in which the samples are written.
 #pragma once
 
 #include <bit>
 #include <initializer_list>
-#include <type_traits>
 #include <utility>
 
-#include "samples.hpp"
+#include "argument.hpp"
 
 namespace curium::calls::notation {
 
@@ -66,38 +65,18 @@ inline Argument value(Object array) { return value_of(CURIUM_VALUE_ARRAY, the(ar
 inline Argument value(int number) { return value_of(CURIUM_VALUE_INTEGER, integer(number)); }
 inline Argument value(double number) { return value_of(CURIUM_VALUE_REAL, real(number)); }
 
+inline Argument subscript(std::int64_t kind, std::int64_t first = 0, std::int64_t last = 0, Argument array = fixed(0)) {
+  const std::int64_t all = CURIUM_RANGE_NO_FIRST | CURIUM_RANGE_NO_LAST | CURIUM_RANGE_EXCLUSIVE;
+  return fields({choice(kind, CURIUM_INDEX_ARRAY), kind == CURIUM_INDEX_RANGE ? flags(0, all) : integer(0),
+                 integer(first), integer(last), integer(1), std::move(array)});
+}
+inline Argument subscript(Object array) { return subscript(CURIUM_INDEX_ARRAY, 0, 0, the(array)); }
+
+inline Argument op(curium_op value) { return choice(value, CURIUM_OP_ERFINV); }
+inline Argument reduction(curium_reduction value) { return choice(value, CURIUM_REDUCE_PTP); }
+inline const Argument reduce_flags = flags(0, CURIUM_KEEPDIMS | CURIUM_NAN | CURIUM_AS_NUMBER);
+
 /// A pointer to a curium_value.
 inline Argument operand(auto content) { return record({value(content)}); }
-
-template <class T>
-T from_word(std::int64_t word) {
-  if constexpr (sizeof(T) == sizeof word) {  // NOLINT(bugprone-sizeof-expression): it may be a pointer
-    return std::bit_cast<T>(word);
-  } else {
-    return static_cast<T>(word);
-  }
-}
-
-struct Parameter {
-  std::size_t width;
-  bool is_pointer;
-};
-
-template <auto Function>
-struct Invoker;
-
-template <class... Parameters, curium_status (*Function)(Parameters...)>
-struct Invoker<Function> {
-  static constexpr std::size_t arity = sizeof...(Parameters) - 1;
-
-  static curium_status invoke(const std::int64_t* words, curium_call* call) {
-    return [&]<std::size_t... I>(std::index_sequence<I...>) {
-      return Function(from_word<Parameters>(I < arity ? words[I] : reinterpret_cast<std::int64_t>(call))...);
-    }(std::index_sequence_for<Parameters...>());
-  }
-
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): some are pointers
-  static std::vector<Parameter> parameters() { return {{sizeof(Parameters), std::is_pointer_v<Parameters>}...}; }
-};
 
 }  // namespace curium::calls::notation
