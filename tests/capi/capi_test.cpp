@@ -1,155 +1,12 @@
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
-
 #include <array>
-#include <string>
 #include <thread>
-#include <utility>
-#include <vector>
 
-#include "curium.h"
+#include "cpu_test.hpp"
 
+namespace curium::testing {
 namespace {
 
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-
-curium_value array_value(curium_array array) { return {CURIUM_VALUE_ARRAY, {.array = array}}; }
-curium_value integer(int64_t number) { return {CURIUM_VALUE_INTEGER, {.integer = number}}; }
-
-/// The interface only forwards, so the CPU serves for all of it.
-class CApi : public ::testing::Test {
- protected:
-  void TearDown() override {
-    for (const curium_handle handle : owned_) EXPECT_EQ(curium_release(handle, nullptr), CURIUM_OK);
-    EXPECT_EQ(counter(CURIUM_COUNTER_LIVE_BYTES), 0);
-  }
-
-  /// Room for a handle that is released when the test ends.
-  curium_handle* owned() { return &owned_.emplace_back(); }
-  curium_handle last() const { return owned_.back(); }
-
-  curium_array counting(const std::vector<int64_t>& shape) {
-    const curium_value first = integer(0);
-    const curium_value step = integer(1);
-    EXPECT_EQ(
-        curium_array_seq(CURIUM_INT32, CURIUM_CPU, shape.data(), std::ssize(shape), &first, &step, owned(), nullptr),
-        CURIUM_OK);
-    return last();
-  }
-
-  static std::vector<int32_t> elements(curium_array array, std::size_t count) {
-    std::vector<int32_t> found(count);
-    EXPECT_EQ(curium_array_read(array, found.data(), std::ssize(found) * 4, nullptr), CURIUM_OK);
-    return found;
-  }
-
-  static int64_t counter(int32_t which) {
-    int64_t value = -1;
-    EXPECT_EQ(curium_counter(which, &value, nullptr), CURIUM_OK);
-    return value;
-  }
-
-  void expect_error(curium_status status, curium_status expected, const std::string& text) {
-    EXPECT_EQ(status, expected);
-    ASSERT_NE(call.message, nullptr);
-    EXPECT_THAT(call.message, HasSubstr(text));
-    curium_string_free(std::exchange(call.message, nullptr));
-    EXPECT_EQ(result, 0) << "a failing call sets no result";
-  }
-
-  curium_call call{};
-  curium_array result = 0;
-
- private:
-  std::vector<curium_handle> owned_;
-};
-
-TEST_F(CApi, DeferringFillsReservedHandles) {
-  const curium_array x = counting({3});
-  std::array<curium_handle, 5> reserved{};
-  ASSERT_EQ(curium_reserve_handles(reserved.data(), 5, nullptr), CURIUM_OK);
-  const auto [twice, squared, halved, large, unused] = reserved;
-
-  EXPECT_EQ(curium_defer_integer(twice, CURIUM_OP_MULTIPLY, x, 2), CURIUM_INT32);
-  EXPECT_EQ(curium_defer_arrays(squared, CURIUM_OP_SQUARE, twice, 0), CURIUM_INT32);
-  EXPECT_EQ(curium_defer_real(halved, CURIUM_OP_DIVIDE, x, 2), CURIUM_DFLOAT);
-  EXPECT_EQ(curium_defer_arrays(large, CURIUM_OP_ADD, x, counting({2000, 1})),
-            curium_dtype{CURIUM_INT32} + CURIUM_DEFERRED_LARGE);
-  EXPECT_THAT(elements(squared, 3), ElementsAre(0, 4, 16));
-  expect_error(curium_array_evaluate(unused, &call), CURIUM_ERROR_HANDLE, "an array");
-
-  EXPECT_EQ(curium_release(halved, nullptr), CURIUM_OK);
-  expect_error(curium_release_all(reserved.data(), 5, &call), CURIUM_ERROR_HANDLE, "was released");
-  EXPECT_EQ(curium_release(unused, nullptr), CURIUM_ERROR_HANDLE) << "those after the bad one are released too";
-}
-
-TEST_F(CApi, ADeferredNumberTakesItsCompanionsType) {
-  const curium_array x = counting({3});
-  ASSERT_EQ(curium_reserve_handles(owned(), 1, nullptr), CURIUM_OK);
-  const curium_handle whole = last();
-  ASSERT_EQ(curium_reserve_handles(owned(), 1, nullptr), CURIUM_OK);
-  const curium_handle from_real = last();
-
-  EXPECT_EQ(curium_defer_integer_like(whole, x, INT64_MAX), CURIUM_DECLINED);
-  EXPECT_EQ(curium_defer_integer_like(whole, 0, 7), CURIUM_DECLINED);
-  EXPECT_EQ(curium_defer_integer_like(whole, x, 7), CURIUM_INT32);
-  EXPECT_EQ(curium_defer_real_like(from_real, x, 2.5), CURIUM_DECLINED);
-  EXPECT_EQ(curium_defer_real_like(from_real, x, 2.0), CURIUM_INT32);
-  EXPECT_THAT(elements(whole, 1), ElementsAre(7));
-  EXPECT_THAT(elements(from_real, 1), ElementsAre(2));
-}
-
-TEST_F(CApi, DeferringDeclinesWhatWouldFailOrLaunch) {
-  const curium_array x = counting({3});
-  ASSERT_EQ(curium_reserve_handles(owned(), 1, nullptr), CURIUM_OK);
-  const curium_handle reserved = last();
-  const int64_t launches = counter(CURIUM_COUNTER_LAUNCHES);
-
-  EXPECT_EQ(curium_defer_arrays(reserved, CURIUM_OP_ADD, x, counting({2})), CURIUM_DECLINED);
-  EXPECT_EQ(curium_defer_arrays(reserved, CURIUM_OP_ADD, x, 0), CURIUM_DECLINED);
-  EXPECT_EQ(curium_defer_arrays(reserved, CURIUM_OP_DIVIDE, x, x), CURIUM_DECLINED);
-  EXPECT_EQ(curium_defer_integer(reserved, CURIUM_OP_ADD, counting({0}), 1), CURIUM_DECLINED);
-  EXPECT_EQ(curium_defer_integer(reserved, -1, x, 1), CURIUM_DECLINED);
-  EXPECT_EQ(curium_defer_integer(x, CURIUM_OP_ADD, x, 1), CURIUM_DECLINED);
-  EXPECT_EQ(counter(CURIUM_COUNTER_LAUNCHES), launches);
-  EXPECT_EQ(curium_defer_integer(reserved, CURIUM_OP_ADD, x, 1), CURIUM_INT32);
-  EXPECT_THAT(elements(x, 3), ElementsAre(0, 1, 2));
-}
-
-TEST_F(CApi, AReductionIsDeferredIfItLeavesAnAxis) {
-  const curium_array x = counting({2, 3});
-  ASSERT_EQ(curium_reserve_handles(owned(), 1, nullptr), CURIUM_OK);
-  const curium_handle sums = last();
-  ASSERT_EQ(curium_reserve_handles(owned(), 1, nullptr), CURIUM_OK);
-  const curium_handle greatest = last();
-
-  EXPECT_EQ(curium_defer_reduce(sums, CURIUM_REDUCE_SUM, counting({3}), 0, 0), CURIUM_DECLINED);
-  EXPECT_EQ(curium_defer_reduce(sums, CURIUM_REDUCE_SUM, counting({0, 3}), 0, 0), CURIUM_DECLINED);
-  EXPECT_EQ(curium_defer_reduce(sums, CURIUM_REDUCE_SUM, x, 2, 0), CURIUM_DECLINED);
-  EXPECT_EQ(curium_defer_reduce(sums, CURIUM_REDUCE_SUM, x, 0, -1), CURIUM_DECLINED);
-  EXPECT_EQ(curium_defer_reduce(sums, -1, x, 0, 0), CURIUM_DECLINED);
-  EXPECT_EQ(curium_defer_reduce(sums, CURIUM_REDUCE_SUM, x, -1, 0), CURIUM_INT64);
-  EXPECT_EQ(curium_defer_reduce(greatest, CURIUM_REDUCE_MAX, counting({5000}), 0, CURIUM_KEEPDIMS),
-            curium_dtype{CURIUM_INT32} + CURIUM_DEFERRED_LARGE);
-  EXPECT_THAT(elements(greatest, 1), ElementsAre(4999));
-}
-
-TEST_F(CApi, TryingToEvaluateDeclinesWhatWouldFailOrTakeLong) {
-  const curium_array small = counting({3});
-  const curium_array large = counting({1 << 22});
-  const int64_t launches = counter(CURIUM_COUNTER_LAUNCHES);
-
-  EXPECT_EQ(curium_try_evaluate(0, 0), 0);
-  EXPECT_EQ(curium_try_evaluate(small, large), 0) << "that is no stream";
-  EXPECT_EQ(curium_try_evaluate(large, 0), 0);
-  EXPECT_EQ(counter(CURIUM_COUNTER_LAUNCHES), launches);
-  EXPECT_EQ(counter(CURIUM_COUNTER_LIVE_BYTES), 0);
-
-  EXPECT_EQ(curium_try_evaluate(small, 0), 1);
-  EXPECT_EQ(counter(CURIUM_COUNTER_LAUNCHES), launches + 1);
-  EXPECT_THAT(elements(small, 3), ElementsAre(0, 1, 2));
-}
+using CApi = CpuTest;
 
 TEST_F(CApi, ViewsDescribeThemselvesAndWriteThrough) {
   const curium_array matrix = counting({2, 3});
@@ -251,3 +108,4 @@ TEST_F(CApi, HandlesAreReleasedFromAnyThreadWhileOthersWork) {
 }
 
 }  // namespace
+}  // namespace curium::testing

@@ -9,7 +9,7 @@
 
 namespace {
 
-class CStreams : public ::testing::Test {
+class CApiStreams : public ::testing::Test {
  protected:
   void SetUp() override {
     const int64_t length = 2;
@@ -29,7 +29,7 @@ class CStreams : public ::testing::Test {
   curium_handle made = 0;
 };
 
-TEST_F(CStreams, ACopyOnAStreamIsThereWhenItsAddressIsTaken) {
+TEST_F(CApiStreams, ACopyOnAStreamIsThereWhenItsAddressIsTaken) {
   curium_call call{};
   call.stream = stream;
   void* address = nullptr;
@@ -38,7 +38,7 @@ TEST_F(CStreams, ACopyOnAStreamIsThereWhenItsAddressIsTaken) {
   EXPECT_EQ(static_cast<int32_t*>(address)[1], 7);
 }
 
-TEST_F(CStreams, AHandleOfAnotherKindIsAStatus) {
+TEST_F(CApiStreams, AHandleOfAnotherKindIsAStatus) {
   int32_t done = 0;
   ASSERT_EQ(curium_event_record(stream, &made, nullptr), CURIUM_OK);
   EXPECT_EQ(curium_stream_wait(made, stream, nullptr), CURIUM_ERROR_HANDLE);
@@ -52,7 +52,7 @@ TEST_F(CStreams, AHandleOfAnotherKindIsAStatus) {
   curium_string_free(call.message);
 }
 
-TEST_F(CStreams, ASnippetRunsOnAGpuAlone) {
+TEST_F(CApiStreams, ASnippetRunsOnAGpuAlone) {
   EXPECT_EQ(curium_elementwise_kernel_new("T x", "T y", nullptr, "k", "", &made, nullptr), CURIUM_ERROR_ARGUMENT);
   ASSERT_EQ(curium_elementwise_kernel_new("T x", "T y", "y = x + i", "k", "", &made, nullptr), CURIUM_OK);
   const curium_value value{CURIUM_VALUE_ARRAY, {.array = array}};

@@ -2,7 +2,7 @@
 
 require_relative "../test_helper"
 
-# tests/capi/signal_test.cpp compares the CPU's stream with Random123's.
+# tests/capi/random_test.cpp compares the CPU's stream with Random123's.
 class RawStreamTest < CuriumTest
   CURAND = <<~CUDA
     #include <curand_kernel.h>

@@ -1,44 +1,18 @@
-// Generators and Fourier transforms, and the raw Philox stream beside its authors' own.
+// Generators, and the raw Philox stream beside its authors' own.
 
 #include <Random123/philox.h>
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
 
-#include <complex>
-#include <deque>
-#include <vector>
+#include "cpu_test.hpp"
 
-#include "curium.h"
-
+namespace curium::testing {
 namespace {
 
-using ::testing::DoubleNear;
-using ::testing::ElementsAre;
-using ::testing::Pointwise;
 using ::testing::UnorderedElementsAre;
 
 constexpr curium_value zero{CURIUM_VALUE_INTEGER, {0}};
 
-class CSignal : public ::testing::Test {
+class CApiRandom : public CpuTest {
  protected:
-  void TearDown() override {
-    for (const curium_handle handle : owned_) EXPECT_EQ(curium_release(handle, nullptr), CURIUM_OK);
-  }
-
-  /// Calls a function whose one result is a handle, which is released when the test ends.
-  curium_handle made_by(auto function, auto... arguments) {
-    EXPECT_EQ(function(arguments..., &owned_.emplace_back(), nullptr), CURIUM_OK);
-    return owned_.back();
-  }
-
-  /// The status of such a function, which must not give a handle.
-  static curium_status refusal_of(auto function, auto... arguments) {
-    curium_handle result = 0;
-    const curium_status status = function(arguments..., &result, nullptr);
-    EXPECT_EQ(result, 0);
-    return status;
-  }
-
   curium_generator philox(uint64_t seed) {
     return made_by(curium_generator_new, CURIUM_ENGINE_PHILOX, CURIUM_CPU, &seed, 1);
   }
@@ -46,21 +20,6 @@ class CSignal : public ::testing::Test {
   curium_array words(curium_generator generator, int64_t count) {
     return made_by(curium_generator_integers, generator, CURIUM_UINT32, &count, 1, &zero, nullptr);
   }
-
-  curium_array doubles(const std::vector<double>& values) {
-    const int64_t length = std::ssize(values);
-    return made_by(curium_array_from_bytes, CURIUM_DFLOAT, CURIUM_CPU, &length, 1, values.data(), 8 * length);
-  }
-
-  template <class T>
-  static std::vector<T> elements(curium_array array, std::size_t count) {
-    std::vector<T> found(count);
-    EXPECT_EQ(curium_array_read(array, found.data(), count * sizeof(T), nullptr), CURIUM_OK);
-    return found;
-  }
-
- private:
-  std::deque<curium_handle> owned_;
 };
 
 std::vector<uint32_t> random123_words(uint64_t seed, uint64_t first_counter, uint64_t counters) {
@@ -74,7 +33,7 @@ std::vector<uint32_t> random123_words(uint64_t seed, uint64_t first_counter, uin
   return words;
 }
 
-TEST_F(CSignal, TheRawStreamIsRandom123s) {
+TEST_F(CApiRandom, TheRawStreamIsRandom123s) {
   for (const uint64_t seed : {0ULL, 42ULL, 0x0123'4567'89AB'CDEFULL, ~0ULL}) {
     const curium_generator generator = philox(seed);
     EXPECT_EQ(elements<uint32_t>(words(generator, 4000), 4000), random123_words(seed, 0, 1000));
@@ -86,7 +45,7 @@ TEST_F(CSignal, TheRawStreamIsRandom123s) {
   }
 }
 
-TEST_F(CSignal, EachDistributionTakesItsParameters) {
+TEST_F(CApiRandom, EachDistributionTakesItsParameters) {
   const curium_generator generator = philox(7);
   const int64_t one = 1;
   const auto number = [&](auto function, double first, double second) {
@@ -104,7 +63,7 @@ TEST_F(CSignal, EachDistributionTakesItsParameters) {
   EXPECT_EQ(seed, 7);
 }
 
-TEST_F(CSignal, GeneratorsRefuseBadArguments) {
+TEST_F(CApiRandom, GeneratorsRefuseBadArguments) {
   const curium_generator generator = philox(1);
   const int64_t one = 1;
   EXPECT_EQ(refusal_of(curium_generator_new, 9, CURIUM_CPU, nullptr, 1), CURIUM_ERROR_ARGUMENT);
@@ -117,26 +76,5 @@ TEST_F(CSignal, GeneratorsRefuseBadArguments) {
   EXPECT_EQ(curium_generator_seed(generator, nullptr, nullptr), CURIUM_ERROR_ARGUMENT);
 }
 
-TEST_F(CSignal, TransformsAndConvolves) {
-  using Complex = std::complex<double>;
-  const curium_array signal = doubles({1, 2, 3});
-  const int64_t four = 4;
-  const curium_array spectrum = made_by(curium_fft, CURIUM_RFFT, signal, nullptr, 0, &four, 1);
-  EXPECT_THAT(elements<Complex>(spectrum, 3), ElementsAre(Complex(6), Complex(-2, -2), Complex(2)));
-  EXPECT_THAT(elements<double>(made_by(curium_fft, CURIUM_IRFFT, spectrum, nullptr, 0, nullptr, 0), 4),
-              ElementsAre(1, 2, 3, 0));
-  EXPECT_THAT(elements<double>(made_by(curium_fftconvolve, signal, doubles({1, 1}), CURIUM_CONVOLVE_VALID), 2),
-              Pointwise(DoubleNear(1e-14), {3.0, 5.0}));
-}
-
-TEST_F(CSignal, TransformsRefuseBadArguments) {
-  const curium_array signal = doubles({1, 2, 3});
-  const int64_t one = 1;
-  EXPECT_EQ(refusal_of(curium_fft, 4, signal, nullptr, 0, nullptr, 0), CURIUM_ERROR_ARGUMENT);
-  EXPECT_EQ(refusal_of(curium_fft, CURIUM_FFT, 0, nullptr, 0, nullptr, 0), CURIUM_ERROR_HANDLE);
-  EXPECT_EQ(refusal_of(curium_fft, CURIUM_FFT, signal, nullptr, 1, nullptr, 0), CURIUM_ERROR_ARGUMENT);
-  EXPECT_EQ(refusal_of(curium_fft, CURIUM_IFFT, signal, &one, 1, nullptr, 0), CURIUM_ERROR_DIMENSION);
-  EXPECT_EQ(refusal_of(curium_fftconvolve, signal, signal, -1), CURIUM_ERROR_ARGUMENT);
-}
-
 }  // namespace
+}  // namespace curium::testing
