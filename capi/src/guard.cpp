@@ -35,7 +35,7 @@ char* copy_string(std::string_view text) {
   return copy;
 }
 
-Circumstances::Circumstances(curium_call* call) : cooperation_(cooperation_of(call)) {
+CallScope::CallScope(curium_call* call) : cooperation_(cooperation_of(call)) {
   if (call == nullptr) return;
   if (call->stream != 0) stream_.emplace(stream_at(call->stream));
   if (call->trace != 0) trace_.emplace(trace_at(call->trace));

@@ -18,14 +18,14 @@ namespace curium::capi {
 char* copy_string(std::string_view text);
 
 /// Applies what a curium_call asks for to this thread, for its lifetime.
-class Circumstances {
+class CallScope {
  public:
-  explicit Circumstances(curium_call* call);
-  ~Circumstances() {
+  explicit CallScope(curium_call* call);
+  ~CallScope() {
     if (must_report_origin()) *origin_to_report_ = origin_->origin();  // NOLINT(bugprone-unchecked-optional-access)
   }
-  Circumstances(const Circumstances&) = delete;
-  Circumstances& operator=(const Circumstances&) = delete;
+  CallScope(const CallScope&) = delete;
+  CallScope& operator=(const CallScope&) = delete;
 
   curium_status success() const { return must_report_origin() ? CURIUM_OK_RECORDED : CURIUM_OK; }
 
@@ -45,9 +45,9 @@ curium_status status_of_current_exception(curium_call* call) noexcept;
 template <class Body>
 curium_status guard(curium_call* call, Body body) noexcept {
   try {
-    const Circumstances circumstances(call);
+    const CallScope scope(call);
     body();
-    return circumstances.success();
+    return scope.success();
   } catch (...) {
     return status_of_current_exception(call);
   }

@@ -1,4 +1,4 @@
-// The functions that arrange elements anew.
+// Broadcasts, diagonals, joins, rolls and padding.
 
 #include "curium/arranging.hpp"
 #include "guard.hpp"

@@ -1,4 +1,4 @@
-// Ordering and cumulative sums.
+// Sorts, scans, searches and counts.
 
 #include "curium/counting.hpp"
 #include "curium/scans.hpp"

@@ -42,7 +42,7 @@ class TraceState final : public Recorder {
     std::uint64_t counters = 0;                      ///< that the trace has drawn from the source
   };
 
-  /// Arrays of no axes that sum up the checks so far: see runtime/recording/alarms.hpp.
+  /// Arrays of no axes that sum up the checks so far: see runtime/recording/error_flags.hpp.
   struct Status {
     Array has_failed;
     Array failure;

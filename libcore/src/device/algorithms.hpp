@@ -10,9 +10,9 @@
 
 namespace curium::detail {
 
-using scalar::Alarm;
 using scalar::CountPass;
 using scalar::DeliveryPass;
+using scalar::ErrorFlag;
 using scalar::ExchangePass;
 using scalar::Lines;
 using scalar::ScanPass;
@@ -46,8 +46,9 @@ class Algorithms {
   /// `reducer` is one that `scans`.
   virtual void scan(Reducer reducer, DType dtype, const ScanPass& pass) = 0;
 
-  /// The bytes of `links` with which it can scan these lines in one pass, however long they are; or 0 if it cannot.
-  virtual std::int64_t link_bytes(DType dtype, const Lines& lines) const = 0;
+  /// The bytes of `ScanPass::tile_states` with which it can scan these lines in one pass, however long they are; or 0
+  /// if it cannot.
+  virtual std::int64_t tile_state_bytes(DType dtype, const Lines& lines) const = 0;
 
   virtual void select(DType position_type, const SelectPass& pass) = 0;
   virtual void search(DType dtype, DType position_type, const SearchPass& pass) = 0;

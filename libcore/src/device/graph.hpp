@@ -7,12 +7,12 @@
 
 namespace curium::detail {
 
-/// One launch of a graph, with its addresses. Launches of one lane run in order, and lanes side by side.
+/// One launch of a graph, with its addresses. Launches of one branch run in order, and branches side by side.
 struct GraphNode {
   std::vector<Kernel> kernels;  ///< several are small maps, of which none uses what another writes
   std::function<void()> call;   ///< if there are none: what starts the work of a library
-  int lane = 0;
-  std::vector<int> waits = {};  ///< earlier nodes of other lanes
+  int branch = 0;
+  std::vector<int> waits = {};  ///< earlier nodes of other branches
 };
 
 struct GraphWork {

@@ -12,7 +12,7 @@ namespace {
 constexpr int max_reductions = 8;
 
 /// A thread that reduces alone keeps a state for each thread that it stands in for.
-constexpr std::int64_t max_stand_ins = 4;
+constexpr std::int64_t max_states_per_thread = 4;
 
 ReductionSplit split_of(const Node& inner) {
   return split_reduction(inner.size(), reduced_length(inner), inner.reduction,
@@ -37,7 +37,7 @@ bool reduces_rows(const Node& inner) { return inner.reduction.reduced_axis_is_fa
 
 bool reduces_alone(const Node& inner) {
   return inner.operands[0].node->cost.expands && inner_stride(inner) &&
-         split_of(inner).threads_per_output <= max_stand_ins;
+         split_of(inner).threads_per_output <= max_states_per_thread;
 }
 
 Layout kept_part(const Node& inner) {

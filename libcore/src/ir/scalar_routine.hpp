@@ -21,7 +21,7 @@ struct ScalarRoutine : ScalarCode {
   explicit ScalarRoutine(ScalarCode code);
 
   DType type_of(int register_number) const { return registers[register_number].dtype; }
-  /// Whether a failure needs an alarm.
+  /// Whether a failure needs an error flag.
   bool may_raise() const { return !failures.empty() && !marks_failures; }
 
   std::vector<Element> constants;         ///< for each register, if it is one
@@ -31,7 +31,7 @@ struct ScalarRoutine : ScalarCode {
   bool has_loop = false;
   bool is_costly = false;
   std::uint64_t digest = 0;        ///< of all but its texts
-  std::int64_t first_failure = 0;  ///< the number by which an alarm names failure 0
+  std::int64_t first_failure = 0;  ///< the number by which an error flag names failure 0
 };
 
 /// One axis of a memory, as a constant holds it.
@@ -51,7 +51,7 @@ struct ScalarCall {
   std::vector<std::uint16_t> inputs;  ///< steps
   std::vector<Memory> memories = {};
   bool has_wide_offsets = false;  ///< an offset into a memory may need more than 32 bits
-  /// If it may raise: the constant that is given a scalar::AlarmTicket at each launch. The next has `first_failure`.
+  /// If it may raise: the constant that is given a scalar::ErrorTicket at each launch. The next has `first_failure`.
   std::uint16_t ticket = 0;
 };
 

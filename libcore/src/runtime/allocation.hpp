@@ -7,7 +7,7 @@
 #include "runtime/buffer.hpp"
 #include "runtime/foreign_owner.hpp"
 #include "runtime/history.hpp"
-#include "runtime/recording/alarms.hpp"
+#include "runtime/recording/error_flags.hpp"
 #include "support/recycler.hpp"
 
 namespace curium::detail {
@@ -23,7 +23,7 @@ struct Allocation {
   std::byte* data = nullptr;
   std::unique_ptr<ForeignOwner> foreign = nullptr;
   int number = -1;  ///< in its trace, if it is a virtual buffer, which has no memory
-  AlarmWatch watch = {};
+  ErrorWatch watch = {};
 
   static void* operator new(std::size_t size) { return take_piece(size); }
   static void operator delete(void* memory, std::size_t size) noexcept { recycle_piece(memory, size); }

@@ -47,7 +47,7 @@ std::byte* Buffer::export_address() {
   return allocation_->use(allocation_->engine.timeline(), /*writes=*/true);
 }
 
-void Buffer::watch(const AlarmWatch& replay) {
+void Buffer::watch(const ErrorWatch& replay) {
   if (allocation_) allocation_->watch = replay;
 }
 

@@ -6,7 +6,7 @@
 
 namespace curium::detail {
 
-struct AlarmWatch;
+struct ErrorWatch;
 struct Allocation;
 class Engine;
 class PinnedMemory;
@@ -42,7 +42,7 @@ class Buffer {
   std::byte* export_address();
 
   /// Notes the replay that wrote it.
-  void watch(const AlarmWatch& replay);
+  void watch(const ErrorWatch& replay);
 
   /// Of what describes it, not of its contents.
   void prefetch() const;

@@ -9,7 +9,7 @@
 #include "device/work.hpp"
 #include "runtime/allocation.hpp"
 #include "runtime/engine.hpp"
-#include "runtime/recording/alarms.hpp"
+#include "runtime/recording/error_flags.hpp"
 #include "runtime/recording/recorder.hpp"
 
 namespace curium::detail {
@@ -44,11 +44,11 @@ class BufferWorkspace final : public Workspace {
 };
 
 /// Tells the kernel's scalar routines where to report a failure.
-AlarmWatch give_tickets(Engine& engine, Kernel& kernel) {
-  const AlarmWatch watch = watch_next_launch(engine);
+ErrorWatch give_tickets(Engine& engine, Kernel& kernel) {
+  const ErrorWatch watch = watch_next_launch(engine);
   for (const ScalarCall& call : kernel.calls) {
     if (call.routine->may_raise())
-      kernel.constants[call.ticket] = std::bit_cast<Element>(scalar::AlarmTicket{watch.alarm, watch.replay});
+      kernel.constants[call.ticket] = std::bit_cast<Element>(scalar::ErrorTicket{watch.flag, watch.replay});
   }
   return watch;
 }
@@ -59,10 +59,10 @@ int issue(Engine& engine, const BufferUses& buffers, KernelLaunch& launch) {
   Kernel& kernel = launch.kernel;
   for (std::size_t slot = 0; slot < buffers.size(); ++slot)
     kernel.accesses[slot].base = address_of(buffers[slot], engine.timeline());
-  const AlarmWatch watch = kernel.may_raise() ? give_tickets(engine, kernel) : AlarmWatch();
+  const ErrorWatch watch = kernel.may_raise() ? give_tickets(engine, kernel) : ErrorWatch();
   profiled(engine, [&] { return work_of(kernel); }, [&] { engine.backend().run(kernel); });
   // Results that a failure has left as zeros raise whenever they are read.
-  if (watch.alarm != nullptr && kernel.has_output && (engine.capabilities.is_asynchronous || has_failed(watch))) {
+  if (watch.flag != nullptr && kernel.has_output && (engine.capabilities.is_asynchronous || has_failed(watch))) {
     for (const auto& [place, is_written] : buffers) {
       if (is_written && place.allocation != nullptr) place.allocation->watch = watch;
     }
@@ -149,7 +149,7 @@ class BuffersInUse {
 void submit(Engine& engine, Command&& command) {
   if (Recorder* const recorder = Recorder::active()) [[unlikely]]
     return recorder->append(std::move(command));
-  if (!engine.alarm_slots.empty()) pass_on_alarm(command.buffers);
+  if (!engine.error_flags.empty()) pass_on_error_watch(command.buffers);
   const BuffersInUse in_use(engine, command.buffers);
   counters().launches += std::visit([&](auto& work) { return issue(engine, command.buffers, work); }, command.work);
 }

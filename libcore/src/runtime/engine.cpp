@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "device/caller.hpp"
-#include "runtime/recording/alarms.hpp"
+#include "runtime/recording/error_flags.hpp"
 #include "runtime/recording/recorder.hpp"
 
 namespace curium::detail {

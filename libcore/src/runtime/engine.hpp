@@ -63,7 +63,7 @@ class Engine {
   int collections_to_skip = 0;
   int collection_backoff = 0;
   /// Made when a replay first has checks.
-  std::span<scalar::Alarm> alarm_slots;
+  std::span<scalar::ErrorFlag> error_flags;
 
   /// While it is set, evaluating anything throws Retry.
   bool only_defers = false;

@@ -5,7 +5,7 @@
 #include "curium/error.hpp"
 #include "device/caller.hpp"
 #include "runtime/engine.hpp"
-#include "runtime/recording/alarms.hpp"
+#include "runtime/recording/error_flags.hpp"
 #include "runtime/recording/recorder.hpp"
 #include "support/message.hpp"
 

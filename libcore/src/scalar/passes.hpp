@@ -24,7 +24,7 @@ struct ScanPass {
   void* totals;
   Lines lines;
   i64 chunk;
-  void* links = nullptr;  ///< if set, scratch memory with which it writes the running results with no totals
+  void* tile_states = nullptr;  ///< if set, scratch memory with which it writes the running results with no totals
 
   i64 chunks() const { return (lines.length + chunk - 1) / chunk; }
 };
@@ -65,15 +65,15 @@ struct CountPass {
 };
 
 /// Where a replay tells the host that one of its checks has failed.
-struct Alarm {
+struct ErrorFlag {
   i64 failure;   ///< which check it was
   i64 offender;  ///< the value that failed it
   i64 replay;    ///< the replay's number, which is written last
 };
 
-/// What a launch of scalar code needs to sound an alarm. Launches are numbered among the replays.
-struct AlarmTicket {
-  Alarm* alarm;
+/// What a launch of scalar code needs to set an error flag. Launches are numbered among the replays.
+struct ErrorTicket {
+  ErrorFlag* flag;
   i64 launch;
 };
 
@@ -106,7 +106,7 @@ struct ExchangePass {
 
   /// A part of a message.
   struct Report {
-    Alarm* alarm;
+    ErrorFlag* flag;
     i64 replay;
   };
 
@@ -114,7 +114,7 @@ struct ExchangePass {
   int move_count = 0;
   bool is_outward = false;
 
-  /// If set, and `*failure` is not 0, its alarm is sounded.
+  /// If set, and `*failure` is not 0, its error flag is set.
   const Report* report = nullptr;
   const i64* failure = nullptr;
   const i64* offender = nullptr;

@@ -8,7 +8,7 @@ namespace curium::scalar {
 /// The factor and the result are row-major, with `width` columns. No length is 0.
 struct SparsePass {
   /// A GPU sums each aligned run of so many entries by itself, if one row has them all.
-  static constexpr i64 window = 256;
+  static constexpr i64 segment = 256;
 
   const void* values;
   const void* indices;

@@ -17,7 +17,7 @@
 #include "ops/elementwise/traced_operands.hpp"
 #include "ops/index/assignment.hpp"
 #include "ops/reduce/deferred_checks.hpp"
-#include "runtime/recording/alarms.hpp"
+#include "runtime/recording/error_flags.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
 

@@ -14,7 +14,8 @@ using std::numbers::ln10;
 using std::numbers::ln2;
 using std::numbers::pi;
 
-/// The operands and the result of one call. A slope sees those that it needs, in at least single precision.
+/// The operands and the result of one call. A partial derivative sees those that it needs, in at least single
+/// precision.
 struct Point {
   std::array<std::optional<Array>, 3> values;
 
@@ -23,15 +24,15 @@ struct Point {
   const Array& y() const { return values[2].value(); }  // NOLINT(bugprone-unchecked-optional-access)
 };
 
-/// A number, or an expression of the point. None is a slope of 0 wherever there is one.
-using Slope = Operand (*)(const Point&);
+/// A number, or an expression of the point. A null one is 0 wherever the derivative exists.
+using Partial = Operand (*)(const Point&);
 
 /// What a rule needs of the point.
 enum Needs : std::uint8_t { Nothing = 0, A = 1, B = 2, Y = 4 };
 
 struct Rule {
   int needs = Nothing;
-  std::array<Slope, 2> slopes = {};
+  std::array<Partial, 2> partials = {};
 };
 
 /// The recurrence takes the argument to where the asymptotic series is exact to double precision.
@@ -47,7 +48,7 @@ Array digamma(const Array& x) {
 }
 
 /// The series stands in where the difference would cancel.
-Array sinc_slope(const Point& p) {
+Array sinc_derivative(const Point& p) {
   const Array w = square(p.a());
   const Array series = p.a() * (-1.0 / 3 + w * (1.0 / 30 - w * (1.0 / 840 - w * (1.0 / 45360 - w / 3991680))));
   return where(w < 0.04, series, (cos(p.a()) - p.y()) / p.a());
@@ -60,68 +61,69 @@ Array share_of_extreme(const Array& own, const Array& other, const Array& y) {
 
 Array over_or_zero(const Array& numerator, const Array& length) { return numerator / where(length == 0, 1, length); }
 
-#define SLOPE(expression) []([[maybe_unused]] const Point& p) -> Operand { return expression; }
+#define PARTIAL(expression) []([[maybe_unused]] const Point& p) -> Operand { return expression; }
 
 /// It has no default, so that the compiler asks for a new operation's rule.
 Rule rule_for(Op op) {
   switch (op) {
-    case Op::Add: return {Nothing, {SLOPE(1), SLOPE(1)}};
-    case Op::Subtract: return {Nothing, {SLOPE(1), SLOPE(-1)}};
-    case Op::Multiply: return {A | B, {SLOPE(p.b()), SLOPE(p.a())}};
-    case Op::Divide: return {B | Y, {SLOPE(reciprocal(p.b())), SLOPE(-p.y() / p.b())}};
-    case Op::Modulo: return {A | B | Y, {SLOPE(1), SLOPE(rint((p.y() - p.a()) / p.b()))}};
+    case Op::Add: return {Nothing, {PARTIAL(1), PARTIAL(1)}};
+    case Op::Subtract: return {Nothing, {PARTIAL(1), PARTIAL(-1)}};
+    case Op::Multiply: return {A | B, {PARTIAL(p.b()), PARTIAL(p.a())}};
+    case Op::Divide: return {B | Y, {PARTIAL(reciprocal(p.b())), PARTIAL(-p.y() / p.b())}};
+    case Op::Modulo: return {A | B | Y, {PARTIAL(1), PARTIAL(rint((p.y() - p.a()) / p.b()))}};
     case Op::Power:
       return {A | B | Y,
-              {SLOPE(p.b() * power(p.a(), where((p.b() == 0) & (p.a() == 0), 1, p.b() - 1))),
-               SLOPE(p.y() * log(where((p.a() == 0) & (p.b() >= 0), 1, p.a())))}};
-    case Op::Negate: return {Nothing, {SLOPE(-1)}};
-    case Op::Abs: return {A, {SLOPE(sign(p.a()))}};
-    case Op::Square: return {A, {SLOPE(2 * p.a())}};
-    case Op::Reciprocal: return {Y, {SLOPE(-square(p.y()))}};
+              {PARTIAL(p.b() * power(p.a(), where((p.b() == 0) & (p.a() == 0), 1, p.b() - 1))),
+               PARTIAL(p.y() * log(where((p.a() == 0) & (p.b() >= 0), 1, p.a())))}};
+    case Op::Negate: return {Nothing, {PARTIAL(-1)}};
+    case Op::Abs: return {A, {PARTIAL(sign(p.a()))}};
+    case Op::Square: return {A, {PARTIAL(2 * p.a())}};
+    case Op::Reciprocal: return {Y, {PARTIAL(-square(p.y()))}};
     case Op::Fraction:
     case Op::Real:
-    case Op::Conj: return {Nothing, {SLOPE(1)}};
-    case Op::Copysign: return {A | Y, {SLOPE(sign(p.a()) * sign(p.y()))}};
+    case Op::Conj: return {Nothing, {PARTIAL(1)}};
+    case Op::Copysign: return {A | Y, {PARTIAL(sign(p.a()) * sign(p.y()))}};
     case Op::Minimum:
     case Op::Maximum:
     case Op::MinimumOrNan:
     case Op::MaximumOrNan:
-      return {A | B | Y, {SLOPE(share_of_extreme(p.a(), p.b(), p.y())), SLOPE(share_of_extreme(p.b(), p.a(), p.y()))}};
-    case Op::Mantissa: return {A | Y, {SLOPE(over_or_zero(p.y(), p.a()))}};
-    case Op::Sqrt: return {Y, {SLOPE(0.5 / p.y())}};
-    case Op::Cbrt: return {Y, {SLOPE(reciprocal(3 * square(p.y())))}};
-    case Op::Exp: return {Y, {SLOPE(p.y())}};
-    case Op::Exp2: return {Y, {SLOPE(p.y() * ln2)}};
-    case Op::Exp10: return {Y, {SLOPE(p.y() * ln10)}};
-    case Op::Expm1: return {A, {SLOPE(exp(p.a()))}};
-    case Op::Log: return {A, {SLOPE(reciprocal(p.a()))}};
-    case Op::Log2: return {A, {SLOPE((1 / ln2) / p.a())}};
-    case Op::Log10: return {A, {SLOPE((1 / ln10) / p.a())}};
-    case Op::Log1p: return {A, {SLOPE(reciprocal(1 + p.a()))}};
-    case Op::Sin: return {A, {SLOPE(cos(p.a()))}};
-    case Op::Cos: return {A, {SLOPE(-sin(p.a()))}};
-    case Op::Tan: return {Y, {SLOPE(1 + square(p.y()))}};
-    case Op::Asin: return {A, {SLOPE(reciprocal(sqrt((1 - p.a()) * (1 + p.a()))))}};
-    case Op::Acos: return {A, {SLOPE(-1 / sqrt((1 - p.a()) * (1 + p.a())))}};
-    case Op::Atan: return {A, {SLOPE(reciprocal(1 + square(p.a())))}};
-    case Op::Sinh: return {A, {SLOPE(cosh(p.a()))}};
-    case Op::Cosh: return {A, {SLOPE(sinh(p.a()))}};
-    case Op::Tanh: return {Y, {SLOPE((1 - p.y()) * (1 + p.y()))}};
-    case Op::Asinh: return {A, {SLOPE(reciprocal(hypot(p.a(), 1)))}};
-    case Op::Acosh: return {A, {SLOPE(reciprocal(sqrt(p.a() - 1) * sqrt(p.a() + 1)))}};
-    case Op::Atanh: return {A, {SLOPE(reciprocal((1 - p.a()) * (1 + p.a())))}};
-    case Op::Sinc: return {A | Y, {SLOPE(sinc_slope(p))}};
-    case Op::Erf: return {A, {SLOPE(2 * inv_sqrtpi * exp(-square(p.a())))}};
-    case Op::Erfc: return {A, {SLOPE(-2 * inv_sqrtpi * exp(-square(p.a())))}};
-    case Op::Erfinv: return {Y, {SLOPE(0.5 / inv_sqrtpi * exp(square(p.y())))}};
+      return {A | B | Y,
+              {PARTIAL(share_of_extreme(p.a(), p.b(), p.y())), PARTIAL(share_of_extreme(p.b(), p.a(), p.y()))}};
+    case Op::Mantissa: return {A | Y, {PARTIAL(over_or_zero(p.y(), p.a()))}};
+    case Op::Sqrt: return {Y, {PARTIAL(0.5 / p.y())}};
+    case Op::Cbrt: return {Y, {PARTIAL(reciprocal(3 * square(p.y())))}};
+    case Op::Exp: return {Y, {PARTIAL(p.y())}};
+    case Op::Exp2: return {Y, {PARTIAL(p.y() * ln2)}};
+    case Op::Exp10: return {Y, {PARTIAL(p.y() * ln10)}};
+    case Op::Expm1: return {A, {PARTIAL(exp(p.a()))}};
+    case Op::Log: return {A, {PARTIAL(reciprocal(p.a()))}};
+    case Op::Log2: return {A, {PARTIAL((1 / ln2) / p.a())}};
+    case Op::Log10: return {A, {PARTIAL((1 / ln10) / p.a())}};
+    case Op::Log1p: return {A, {PARTIAL(reciprocal(1 + p.a()))}};
+    case Op::Sin: return {A, {PARTIAL(cos(p.a()))}};
+    case Op::Cos: return {A, {PARTIAL(-sin(p.a()))}};
+    case Op::Tan: return {Y, {PARTIAL(1 + square(p.y()))}};
+    case Op::Asin: return {A, {PARTIAL(reciprocal(sqrt((1 - p.a()) * (1 + p.a()))))}};
+    case Op::Acos: return {A, {PARTIAL(-1 / sqrt((1 - p.a()) * (1 + p.a())))}};
+    case Op::Atan: return {A, {PARTIAL(reciprocal(1 + square(p.a())))}};
+    case Op::Sinh: return {A, {PARTIAL(cosh(p.a()))}};
+    case Op::Cosh: return {A, {PARTIAL(sinh(p.a()))}};
+    case Op::Tanh: return {Y, {PARTIAL((1 - p.y()) * (1 + p.y()))}};
+    case Op::Asinh: return {A, {PARTIAL(reciprocal(hypot(p.a(), 1)))}};
+    case Op::Acosh: return {A, {PARTIAL(reciprocal(sqrt(p.a() - 1) * sqrt(p.a() + 1)))}};
+    case Op::Atanh: return {A, {PARTIAL(reciprocal((1 - p.a()) * (1 + p.a())))}};
+    case Op::Sinc: return {A | Y, {PARTIAL(sinc_derivative(p))}};
+    case Op::Erf: return {A, {PARTIAL(2 * inv_sqrtpi * exp(-square(p.a())))}};
+    case Op::Erfc: return {A, {PARTIAL(-2 * inv_sqrtpi * exp(-square(p.a())))}};
+    case Op::Erfinv: return {Y, {PARTIAL(0.5 / inv_sqrtpi * exp(square(p.y())))}};
     case Op::Atan2:
       return {A | B,
-              {SLOPE(p.b() / hypot(p.a(), p.b()) / hypot(p.a(), p.b())),
-               SLOPE(-p.a() / hypot(p.a(), p.b()) / hypot(p.a(), p.b()))}};
-    case Op::Hypot: return {A | B | Y, {SLOPE(over_or_zero(p.a(), p.y())), SLOPE(over_or_zero(p.b(), p.y()))}};
-    case Op::Ldexp: return {B, {SLOPE(ldexp(1, p.b()))}};
-    case Op::Lgamma: return {A, {SLOPE(digamma(p.a()))}};
-    case Op::Tgamma: return {A | Y, {SLOPE(p.y() * digamma(p.a()))}};
+              {PARTIAL(p.b() / hypot(p.a(), p.b()) / hypot(p.a(), p.b())),
+               PARTIAL(-p.a() / hypot(p.a(), p.b()) / hypot(p.a(), p.b()))}};
+    case Op::Hypot: return {A | B | Y, {PARTIAL(over_or_zero(p.a(), p.y())), PARTIAL(over_or_zero(p.b(), p.y()))}};
+    case Op::Ldexp: return {B, {PARTIAL(ldexp(1, p.b()))}};
+    case Op::Lgamma: return {A, {PARTIAL(digamma(p.a()))}};
+    case Op::Tgamma: return {A | Y, {PARTIAL(p.y() * digamma(p.a()))}};
 
     // These are constant between their steps.
     case Op::Sign:
@@ -159,13 +161,13 @@ Rule rule_for(Op op) {
   return {};
 }
 
-#undef SLOPE
+#undef PARTIAL
 
-/// An element that the result does not use has no cotangent, even where its slope is infinite or NaN. So `where` can
-/// guard a root or a logarithm.
-Array times_slope(const Array& cotangent, const Operand& slope) {
-  if (slope.array() == nullptr) return slope.scalar()->as<int>() > 0 ? cotangent : -cotangent;
-  return cotangent * where((cotangent == 0) & ~is_finite(*slope.array()), 0, *slope.array());
+/// An element that the result does not use has no cotangent, even where its derivative is infinite or NaN. So `where`
+/// can guard a root or a logarithm.
+Array times_partial(const Array& cotangent, const Operand& partial) {
+  if (partial.array() == nullptr) return partial.scalar()->as<int>() > 0 ? cotangent : -cotangent;
+  return cotangent * where((cotangent == 0) & ~is_finite(*partial.array()), 0, *partial.array());
 }
 
 Pullback pullback_of(const Rule& rule, std::span<const Operand> operands, const Array& result) {
@@ -180,16 +182,16 @@ Pullback pullback_of(const Rule& rule, std::span<const Operand> operands, const 
   if ((rule.needs & Y) != 0) saved.back().emplace(result);
 
   // An extreme is compared with its operands as it was rounded.
-  const DType rounded = rule.slopes == rule_for(Op::Minimum).slopes ? result.dtype() : wide;
-  return [slopes = rule.slopes, saved, rounded, wide](const Array& cotangent, const std::vector<bool>& wanted) {
+  const DType rounded = rule.partials == rule_for(Op::Minimum).partials ? result.dtype() : wide;
+  return [partials = rule.partials, saved, rounded, wide](const Array& cotangent, const std::vector<bool>& wanted) {
     Point point;
     std::ranges::transform(saved, point.values.begin(), [&](const std::optional<Saved>& value) {
       return value ? std::optional((**value).cast(rounded).cast(wide)) : std::nullopt;
     });
     Cotangents cotangents(wanted.size());
     for (std::size_t index = 0; index < wanted.size(); ++index) {
-      if (wanted[index] && slopes.at(index) != nullptr)
-        cotangents[index] = times_slope(cotangent, slopes.at(index)(point));
+      if (wanted[index] && partials.at(index) != nullptr)
+        cotangents[index] = times_partial(cotangent, partials.at(index)(point));
     }
     return cotangents;
   };
@@ -223,7 +225,7 @@ Array taped_apply(Op op, std::span<const Operand> operands, std::optional<DType>
                          [&](const Array& result) { return pullback_of_where(operands[0], result.device()); });
 
   const Rule rule = rule_for(is_squaring(op, operands) ? Op::Square : op);
-  if (rule.slopes[0] == nullptr) return value;
+  if (rule.partials[0] == nullptr) return value;
   return record_result(value, operands, [&](const Array& result) { return pullback_of(rule, operands, result); });
 }
 

@@ -1,11 +1,12 @@
-// Checks of values inside a compiled function: see runtime/recording/alarms.hpp. The functions need an EngineGuard.
+// Checks of values inside a compiled function: see runtime/recording/error_flags.hpp. The functions need an
+// EngineGuard.
 #pragma once
 
 #include <optional>
 
 #include "curium/array.hpp"
 #include "graph/node.hpp"
-#include "runtime/recording/alarms.hpp"
+#include "runtime/recording/error_flags.hpp"
 #include "runtime/recording/recorder.hpp"
 
 namespace curium::detail {

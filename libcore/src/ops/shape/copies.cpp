@@ -1,4 +1,4 @@
-// The arrangements that make a new array.
+// Concatenation, rolls and padding, which make new arrays.
 
 #include <algorithm>
 #include <utility>

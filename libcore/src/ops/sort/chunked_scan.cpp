@@ -23,14 +23,14 @@ struct ScanBuffers {
   BufferRef source;
   std::optional<BufferRef> results = std::nullopt;
   BufferRef totals = {};
-  BufferRef links = {};
+  BufferRef tile_states = {};
 };
 
 void submit_pass(const Invocation& call, Reducer reducer, DType dtype, const ScanPass& pass,
                  const ScanBuffers& buffers) {
   call.submit(
       {reads(buffers.source), writes(buffers.results.value_or(BufferRef())), writes(buffers.totals),
-       writes(buffers.links)},
+       writes(buffers.tile_states)},
       [=, has_results = buffers.results.has_value()] { return work_of(reducer, dtype, pass.lines, has_results); },
       [=](CallContext& context) {
         context.backend.algorithms().scan(
@@ -43,12 +43,13 @@ void scan_lines(const Invocation& call, Reducer reducer, DType dtype, const Line
                 BufferRef results) {
   Engine& engine = call.engine();
   const ScanPass pass = plan_scan(engine, lines);
-  const std::int64_t link_bytes = pass.chunks() > 1 ? engine.backend().algorithms().link_bytes(dtype, lines) : 0;
-  const bool needs_totals = pass.chunks() > 1 && link_bytes == 0;
-  const Buffer links(engine, link_bytes);
+  const std::int64_t tile_state_bytes =
+      pass.chunks() > 1 ? engine.backend().algorithms().tile_state_bytes(dtype, lines) : 0;
+  const bool needs_totals = pass.chunks() > 1 && tile_state_bytes == 0;
+  const Buffer tile_states(engine, tile_state_bytes);
   const Buffer totals(engine, needs_totals ? bytes_of(lines_of_totals(pass).size(), state_type(reducer, dtype)) : 0);
   if (needs_totals) scan_chunk_totals(call, reducer, dtype, pass, source, totals.start());
-  submit_pass(call, reducer, dtype, pass, {source, results, totals.start(), links.start()});
+  submit_pass(call, reducer, dtype, pass, {source, results, totals.start(), tile_states.start()});
 }
 
 }  // namespace

@@ -121,7 +121,7 @@ class LinearSolve final : public Iteration {
   /// What a least-squares problem has besides.
   struct Normal {
     Matrix adjoint;
-    Array slope;  ///< `rtol` times the longest column, which is at most the matrix's norm
+    Array normal_tolerance;  ///< `rtol` times the longest column, which is at most the matrix's norm
   };
 
   std::string_view name() const { return method_names.at(static_cast<std::size_t>(method_)); }
@@ -184,7 +184,7 @@ class LinearSolve final : public Iteration {
   }
 
   std::unique_ptr<KrylovRun> start(const KrylovRun::Start& from) const {
-    if (normal_) return start_lsqr(from, normal_->adjoint, normal_->slope);
+    if (normal_) return start_lsqr(from, normal_->adjoint, normal_->normal_tolerance);
     if (method_ == Method::Gmres)
       return start_gmres(from, std::min(options_.restart, a_.rows()), options_.preconditioner != Preconditioner::None);
     return method_ == Method::Cg ? start_cg(from) : start_bicgstab(from);
@@ -197,9 +197,10 @@ class LinearSolve final : public Iteration {
     const Array excused = minimum(linalg::norm(rounding), linalg::norm(b_) * std::sqrt(std::sqrt(epsilon())));
     Array is_small = (length <= threshold_) | (length <= excused);
     if (normal_) {
-      const Array slopes = linalg::norm(sparse::dot(normal_->adjoint, r));
+      const Array normal_residual = linalg::norm(sparse::dot(normal_->adjoint, r));
       const Array noise = sparse::dot(magnitudes_of(normal_->adjoint), rounding + (abs(b_) * (2 * epsilon())));
-      is_small = is_small | (slopes <= normal_->slope * length) | (slopes <= linalg::norm(noise));
+      is_small =
+          is_small | (normal_residual <= normal_->normal_tolerance * length) | (normal_residual <= linalg::norm(noise));
     }
     return is_small & is_finite(length);
   }

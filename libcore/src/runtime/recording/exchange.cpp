@@ -43,13 +43,13 @@ std::int64_t Exchange::most_message_bytes(const ExecutionPlan& plan) {
 std::int64_t Exchange::message_words() const { return address_offset(plan_, staged_.size()) / word_bytes; }
 
 Message Exchange::message(std::span<const BufferRef> places, std::span<const Element> parameters,
-                          const AlarmWatch& watch) const {
+                          const ErrorWatch& watch) const {
   Message words(message_words());
   auto next = std::ranges::copy(std::as_bytes(parameters), std::as_writable_bytes(std::span(words)).begin()).out;
   const auto add = [&next](const auto& part) {
     next = std::ranges::copy(std::as_bytes(std::span(&part, 1)), next).out;
   };
-  if (plan_.status) add(ExchangePass::Report{watch.alarm, watch.replay});
+  if (plan_.status) add(ExchangePass::Report{watch.flag, watch.replay});
   for (const Staged& staged : staged_) add(unordered_address<std::byte>(places[staged.binding]));
   return words;
 }

@@ -5,7 +5,7 @@
 
 #include "device/algorithms.hpp"
 #include "runtime/command.hpp"
-#include "runtime/recording/alarms.hpp"
+#include "runtime/recording/error_flags.hpp"
 #include "runtime/recording/execution_plan.hpp"
 
 namespace curium::detail {
@@ -24,7 +24,7 @@ class Exchange {
   static std::int64_t most_message_bytes(const ExecutionPlan& plan);
   std::int64_t message_words() const;
   Message message(std::span<const BufferRef> places, std::span<const Element> parameters,
-                  const AlarmWatch& watch) const;
+                  const ErrorWatch& watch) const;
 
   /// Gives the staged bindings their lasting places.
   void bind(std::span<BufferRef> places) const;

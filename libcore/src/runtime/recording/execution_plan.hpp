@@ -15,7 +15,7 @@ inline constexpr std::int64_t least_unstaged_bytes = std::int64_t{4} << 20;
 /// As a GraphNode. The buffer of each use is a binding.
 struct PlannedLaunch {
   std::vector<RecordedCommand> commands;
-  int lane = 0;
+  int branch = 0;
   std::vector<int> waits = {};
 };
 

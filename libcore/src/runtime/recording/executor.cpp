@@ -99,7 +99,7 @@ void Executor::prepare(std::span<BufferRef> places) {
   try_to_make_graphs(places);
 }
 
-void Executor::run(std::span<const BufferRef> places, std::span<const Element> parameters, const AlarmWatch& watch) {
+void Executor::run(std::span<const BufferRef> places, std::span<const Element> parameters, const ErrorWatch& watch) {
   const auto start = std::chrono::steady_clock::now();
   // A profile times each command, and lists it under its own line.
   run_segments(graphs_ && !is_profiling() ? *graphs_ : *list_, places, parameters, watch);
@@ -131,7 +131,7 @@ bool Executor::is_capturable(const PlannedLaunch& launch) const {
     return use.buffer == RecordedUse::no_buffer || !addresses_[use.buffer].is_moving || is_staged(use.buffer);
   };
   return std::ranges::all_of(launch.commands, [&](const RecordedCommand& command) {
-    // A graph could not give each launch a ticket of its own for its alarm.
+    // A graph could not give each launch a ticket of its own for its error flag.
     return (command.call() != nullptr ? command.call()->is_capturable : !command.kernel()->may_raise()) &&
            std::ranges::all_of(command.uses, has_lasting_address);
   });
@@ -200,7 +200,7 @@ std::shared_ptr<Graph> Executor::make_graph(const Graphs& graphs, const Segment&
       bases[segment.bindings[index]] = context.at(index);
     GraphWork work;
     for (const PlannedLaunch& launch : std::span(plan_.launches).subspan(segment.first, segment.end - segment.first)) {
-      GraphNode& node = work.nodes.emplace_back(GraphNode{{}, nullptr, launch.lane});
+      GraphNode& node = work.nodes.emplace_back(GraphNode{{}, nullptr, launch.branch});
       for (const RecordedCommand& command : launch.commands) add_command(node, command, bases, context.backend);
       for (const int earlier : launch.waits) {
         if (std::cmp_greater_equal(earlier, segment.first))
@@ -237,7 +237,7 @@ void Executor::run_one_by_one(std::size_t first, std::size_t end, std::span<cons
 }
 
 void Executor::run_segments(const Graphs& graphs, std::span<const BufferRef> places,
-                            std::span<const Element> parameters, const AlarmWatch& watch) const {
+                            std::span<const Element> parameters, const ErrorWatch& watch) const {
   const Exchange& exchange = graphs.exchange;
   const Message message = exchange.message(places, parameters, watch);
   const auto by_itself = [&](void (Exchange::*add_uses)(BufferUses&, std::span<const BufferRef>) const, auto passes) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "curium/stream.hpp"
-#include "runtime/recording/alarms.hpp"
+#include "runtime/recording/error_flags.hpp"
 #include "runtime/recording/exchange.hpp"
 #include "runtime/recording/execution_plan.hpp"
 #include "runtime/recording/mailbox.hpp"
@@ -27,7 +27,7 @@ class Executor {
   /// Does whatever may throw Retry for a run. `places` has one for each binding, of which it sets the first.
   void prepare(std::span<BufferRef> places);
   /// `watch` is set if the plan has a status.
-  void run(std::span<const BufferRef> places, std::span<const Element> parameters, const AlarmWatch& watch);
+  void run(std::span<const BufferRef> places, std::span<const Element> parameters, const ErrorWatch& watch);
 
  private:
   /// What has been seen of a binding's address. A graph holds it for as long as it seldom changes.
@@ -66,7 +66,7 @@ class Executor {
   void run_one_by_one(std::size_t first, std::size_t end, std::span<const BufferRef> places,
                       std::span<const Element> parameters) const;
   void run_segments(const Graphs& graphs, std::span<const BufferRef> places, std::span<const Element> parameters,
-                    const AlarmWatch& watch) const;
+                    const ErrorWatch& watch) const;
   void launch(const Graphs& graphs, const Segment& segment, BufferUses uses, const Message& message) const;
 
   Engine& engine_;

@@ -10,11 +10,11 @@ namespace {
 
 /// The first and the last launch that use a buffer.
 struct Life {
-  static constexpr int several_lanes = -1;
+  static constexpr int several_branches = -1;
 
   int first = INT32_MAX;
   int last = -1;
-  int lane = 0;
+  int branch = 0;
 
   bool overlaps(const Life& other) const { return first <= other.last && other.first <= last; }
 };
@@ -24,20 +24,21 @@ std::vector<Life> lives_of(std::span<const PlannedLaunch> launches, std::span<co
   const auto end = static_cast<int>(launches.size());
   std::vector<Life> lives(buffers.size());
   for (int index = 0; index < end; ++index) {
-    const int lane = launches[index].lane;
+    const int branch = launches[index].branch;
     for (const RecordedCommand& command : launches[index].commands) {
       for (const RecordedUse& use : command.uses) {
         if (use.buffer == RecordedUse::no_buffer) continue;
         Life& life = lives[use.buffer];
-        life = {std::min(life.first, index), index, life.last < 0 || life.lane == lane ? lane : Life::several_lanes};
+        life = {std::min(life.first, index), index,
+                life.last < 0 || life.branch == branch ? branch : Life::several_branches};
       }
     }
   }
   for (const int buffer : wanted) lives[buffer].last = end;
   for (std::size_t buffer = 0; buffer < buffers.size(); ++buffer) {
     if (buffers[buffer].role == VirtualBuffer::Role::Result) lives[buffer].last = end;
-    // Only within a lane does the order of the launches hold.
-    if (lives[buffer].lane == Life::several_lanes) lives[buffer] = {0, end, 0};
+    // Only within a branch does the order of the launches hold.
+    if (lives[buffer].branch == Life::several_branches) lives[buffer] = {0, end, 0};
   }
   return lives;
 }
@@ -107,7 +108,7 @@ ArenaLayout lay_out_arena(std::span<const PlannedLaunch> launches, std::span<con
   const auto borrow = [&](int buffer) {
     const std::int64_t bytes = buffers[buffer].bytes;
     for (auto& [result, space] : lenders) {
-      if (bytes < least_lent_bytes || lives[result].lane != lives[buffer].lane) continue;
+      if (bytes < least_lent_bytes || lives[result].branch != lives[buffer].branch) continue;
       const std::int64_t offset = space.find(bytes, lives[buffer]);
       if (offset + bytes > buffers[result].bytes) continue;
       space.take(offset, bytes, lives[buffer]);
@@ -117,15 +118,15 @@ ArenaLayout lay_out_arena(std::span<const PlannedLaunch> launches, std::span<con
     return false;
   };
 
-  std::map<int, std::pair<Space, std::vector<int>>> lanes;
+  std::map<int, std::pair<Space, std::vector<int>>> branches;
   for (const int buffer : by_size) {
     if (buffers[buffer].role != VirtualBuffer::Role::Temporary || borrow(buffer)) continue;
-    auto& [space, members] = lanes[lives[buffer].lane];
+    auto& [space, members] = branches[lives[buffer].branch];
     start.places[buffer] = {0, space.find(buffers[buffer].bytes, lives[buffer])};
     space.take(start.places[buffer].offset, buffers[buffer].bytes, lives[buffer]);
     members.push_back(buffer);
   }
-  for (const auto& [lane, contents] : lanes) {
+  for (const auto& [branch, contents] : branches) {
     const std::int64_t base = round_up(start.bytes, arena_alignment);
     for (const int buffer : contents.second) start.places[buffer].offset += base;
     start.bytes = base + contents.first.size();

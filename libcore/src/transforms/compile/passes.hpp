@@ -26,8 +26,8 @@ bool writes_only_externals(const RecordedCommand& command, std::span<const Virtu
 /// Gives small maps that do not depend on each other one launch.
 std::vector<PlannedLaunch> group_small_maps(CommandList& list);
 
-/// Spreads launches over lanes, where a GPU would finish sooner.
-void assign_lanes(std::span<PlannedLaunch> launches, std::span<const VirtualBuffer> buffers);
+/// Spreads launches over branches, where a GPU would finish sooner.
+void assign_branches(std::span<PlannedLaunch> launches, std::span<const VirtualBuffer> buffers);
 
 /// A place in one of an ExecutionPlan's bindings.
 struct Placement {

@@ -10,7 +10,7 @@ namespace curium::detail {
 namespace {
 
 /// What running branches side by side may cost in memory.
-constexpr std::int64_t most_bytes_for_lanes = std::int64_t{1} << 18;
+constexpr std::int64_t most_bytes_for_branches = std::int64_t{1} << 18;
 
 /// Places the parameters, the constants that are used, and the bindings.
 ArenaLayout lay_out_fixed(const TracedCommands& traced, ExecutionPlan& plan) {
@@ -84,9 +84,9 @@ ExecutionPlan plan_execution(TracedCommands traced, const Capabilities& capabili
   }
   ArenaLayout layout = smallest_layout(plan.launches, traced, fixed, capabilities);
   if (capabilities.launches_graphs) {
-    assign_lanes(plan.launches, list.buffers);
+    assign_branches(plan.launches, list.buffers);
     if (ArenaLayout spread = smallest_layout(plan.launches, traced, fixed, capabilities);
-        spread.bytes <= layout.bytes + most_bytes_for_lanes) {
+        spread.bytes <= layout.bytes + most_bytes_for_branches) {
       layout = std::move(spread);
     } else {
       for (PlannedLaunch& launch : plan.launches) launch = {std::move(launch.commands)};

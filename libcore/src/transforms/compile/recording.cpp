@@ -71,7 +71,7 @@ class Replay {
     }
     if (recording_.is_running) refuse_guest();
     executor.prepare(places_);
-    const AlarmWatch watch = executor.plan().status ? watch_next_replay(engine_) : AlarmWatch();
+    const ErrorWatch watch = executor.plan().status ? watch_next_replay(engine_) : ErrorWatch();
 
     if (recording_.has_effects) {
       const PastRetrying visible;
@@ -118,7 +118,7 @@ class Replay {
     places_[slot + 1] = storage->node()->buffer.start() + bytes_of(span.begin, storage->dtype());
   }
 
-  void run_cancellably(Executor& executor, std::span<const Element> parameters, const AlarmWatch& watch) const {
+  void run_cancellably(Executor& executor, std::span<const Element> parameters, const ErrorWatch& watch) const {
     constexpr double steps_per_second = 2e9;
     if (!engine_.capabilities.is_asynchronous) expect_long_passes(executor.last_duration().count() * steps_per_second);
     // The slots' nodes are claimed already, and the commands write only what no array has.
@@ -136,7 +136,7 @@ class Replay {
 
   /// The storage, and where in it the recording's positions start.
   std::pair<std::shared_ptr<Storage>, std::int64_t> storage_for(const RecordingState::ResultMemory& memory,
-                                                                const AlarmWatch& watch) {
+                                                                const ErrorWatch& watch) {
     using enum RecordingState::ResultMemory::Kind;
     if (memory.kind == Slot)
       return {memory_of(memory.binding).storage->shared_from_this(), memory_of(memory.binding).span.begin};
@@ -144,14 +144,14 @@ class Replay {
     storage->kept = memory.is_kept;
     if (memory.kind == Unallocated) return {storage, 0};
     Buffer buffer = memory.kind == Computed ? std::move(computed_[memory.binding - recording_.slots.size()]) : Buffer();
-    if (watch.alarm != nullptr) buffer.watch(watch);
+    if (watch.flag != nullptr) buffer.watch(watch);
     const NodePtr node = stored_node(engine_, memory.dtype, {memory.size}, std::move(buffer));
     node->bounds = memory.bounds;
     storage->bind(node);
     return {storage, 0};
   }
 
-  std::vector<Array> results(const AlarmWatch& watch) {
+  std::vector<Array> results(const ErrorWatch& watch) {
     RecycledVector<std::pair<std::shared_ptr<Storage>, std::int64_t>> storages;
     for (const RecordingState::ResultMemory& memory : recording_.memories)
       storages.push_back(storage_for(memory, watch));

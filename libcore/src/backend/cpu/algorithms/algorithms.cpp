@@ -22,7 +22,7 @@ class CpuAlgorithms final : public Algorithms {
 
   std::int64_t chunk_length(const Lines& lines) const override { return scan_chunk_length(lines); }
 
-  std::int64_t link_bytes(DType /*dtype*/, const Lines& /*lines*/) const override { return 0; }
+  std::int64_t tile_state_bytes(DType /*dtype*/, const Lines& /*lines*/) const override { return 0; }
 
   void scan(Reducer reducer, DType dtype, const ScanPass& pass) override {
     const LongPass work(simple_steps * pass.lines.size());
@@ -54,7 +54,7 @@ class CpuAlgorithms final : public Algorithms {
     for (const auto& [staged, outside, bytes] : std::span(pass.moves, pass.move_count))
       std::memcpy(pass.is_outward ? *outside : staged, pass.is_outward ? staged : *outside, bytes);
     if (pass.report != nullptr && *pass.failure != 0)
-      *pass.report->alarm = {*pass.failure, *pass.offender, pass.report->replay};
+      *pass.report->flag = {*pass.failure, *pass.offender, pass.report->replay};
   }
 
   std::int64_t scratch_bytes(const Sort& job) override { return sort_scratch_bytes(job, pool_); }

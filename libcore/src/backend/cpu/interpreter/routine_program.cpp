@@ -122,10 +122,10 @@ RoutineProgram::Operation RoutineProgram::operation_for(const ScalarCode::Instru
 
 void RoutineProgram::report(int failure, std::int64_t offender) const {
   if (has_reported_.exchange(true)) return;
-  const auto [alarm, launch] = std::bit_cast<scalar::AlarmTicket>(kernel_.constants[call_.ticket]);
-  alarm->failure = routine().first_failure + failure;
-  alarm->offender = offender;
-  std::atomic_ref(alarm->replay).store(launch, std::memory_order_release);
+  const auto [flag, launch] = std::bit_cast<scalar::ErrorTicket>(kernel_.constants[call_.ticket]);
+  flag->failure = routine().first_failure + failure;
+  flag->offender = offender;
+  std::atomic_ref(flag->replay).store(launch, std::memory_order_release);
 }
 
 }  // namespace curium::detail::cpu

@@ -45,7 +45,7 @@ class RoutineProgram {
   };
   const Memory& memory(int number) const { return memories_[number]; }
 
-  /// Sounds the launch's alarm, unless another point has.
+  /// Sets the launch's error flag, unless another point has.
   void report(int failure, std::int64_t offender) const;
 
  private:

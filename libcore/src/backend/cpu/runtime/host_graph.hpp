@@ -11,7 +11,7 @@
 
 namespace curium::detail::cpu {
 
-/// Runs a graph's nodes one by one, for the tests of a GPU's plans. It takes the last lane that is ready, which is as
+/// Runs a graph's nodes one by one, for the tests of a GPU's plans. It takes the last branch that is ready, which is as
 /// far from the recorded order as a GPU might go.
 class HostGraph final : public Graph {
  public:
@@ -21,7 +21,7 @@ class HostGraph final : public Graph {
     std::vector<bool> is_done(work_.nodes.size());
     std::vector<int> order(work_.nodes.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](int index) { return work_.nodes[index].lane; });
+    std::ranges::stable_sort(order, std::greater(), [&](int index) { return work_.nodes[index].branch; });
     const CooperationGuard takes_its_message_once({});
     work_.prologue();
     for (const int index : order) run_with_predecessors(index, is_done);
@@ -32,7 +32,7 @@ class HostGraph final : public Graph {
   void run_with_predecessors(int last, std::vector<bool>& is_done) const {
     for (int index = 0; !is_done[last]; ++index) {
       const GraphNode& node = work_.nodes[index];
-      if (is_done[index] || node.lane != work_.nodes[last].lane) continue;
+      if (is_done[index] || node.branch != work_.nodes[last].branch) continue;
       for (const int earlier : node.waits) run_with_predecessors(earlier, is_done);
       for (const Kernel& kernel : std::views::reverse(node.kernels)) backend_.run(kernel);
       if (node.call) node.call();

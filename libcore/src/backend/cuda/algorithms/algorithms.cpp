@@ -32,12 +32,14 @@ class CudaAlgorithms final : public Algorithms {
       : context_(context), builtins_(builtins), radix_sorter_(context, builtins_) {}
 
   std::int64_t chunk_length(const Lines& lines) const override { return scan_chunk_length(lines); }
-  std::int64_t link_bytes(DType dtype, const Lines& lines) const override { return scan_link_bytes(dtype, lines); }
+  std::int64_t tile_state_bytes(DType dtype, const Lines& lines) const override {
+    return scan_tile_state_bytes(dtype, lines);
+  }
 
   void scan(Reducer reducer, DType dtype, const ScanPass& pass) override {
-    if (pass.links == nullptr) return run_scan(reducer, dtype, pass, builtins_);
-    const auto links = device_address(static_cast<std::byte*>(pass.links));
-    check(context_.bind().cuMemsetD8Async(links, 0, link_bytes(dtype, pass.lines), context_.stream()),
+    if (pass.tile_states == nullptr) return run_scan(reducer, dtype, pass, builtins_);
+    const auto tile_states = device_address(static_cast<std::byte*>(pass.tile_states));
+    check(context_.bind().cuMemsetD8Async(tile_states, 0, tile_state_bytes(dtype, pass.lines), context_.stream()),
           "clear GPU memory");
     run_single_pass_scan(reducer, dtype, pass, builtins_);
   }

@@ -99,7 +99,7 @@ int merge_sort(const Sort& job, const std::byte* source, std::byte* results, std
                BuiltinKernels& builtins) {
   Carver carver(scratch);
   const auto is_missing = [&](std::string_view step) {
-    return builtins.needs_stand_in(merge_kernel(step, job), job.rows * job.length);
+    return builtins.needs_generic(merge_kernel(step, job), job.rows * job.length);
   };
   // Both are asked for, so that they compile side by side.
   if (const bool lacks_merge = merges_of(job) > 0 && is_missing("merge_tiles");

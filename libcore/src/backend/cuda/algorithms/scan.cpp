@@ -22,7 +22,7 @@ constexpr Cutting thread_per_chunk{.enough_lines = 1 << 16, .wanted_chunks = 1 <
 
 void launch_scan(const BuiltinKernel& builtin, Reducer reducer, DType dtype, const ScanPass& pass, std::int64_t threads,
                  BuiltinKernels& builtins) {
-  if (!builtins.needs_stand_in(builtin, pass.lines.size())) return builtins.launch(builtin, threads, &pass);
+  if (!builtins.needs_generic(builtin, pass.lines.size())) return builtins.launch(builtin, threads, &pass);
   const device::AnyScanPass any{pass, code_for(reducer, widened(dtype)), static_cast<std::uint8_t>(dtype)};
   builtins.launch(generic_scan_kernel(), threads, &any);
 }
@@ -52,16 +52,16 @@ void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels
               pass.lines.outer * pass.chunks() * pass.lines.inner * threads_per_chunk, builtins);
 }
 
-std::int64_t scan_link_bytes(DType dtype, const Lines& lines) {
-  const device::Links links(lines.length, bytes_of(1, dtype));
-  if (lines.inner > 1 || links.tiles == 1) return 0;
-  return (1 + lines.outer * links.per_line()) * device::link_bytes;
+std::int64_t scan_tile_state_bytes(DType dtype, const Lines& lines) {
+  const device::LineTiles line_tiles(lines.length, bytes_of(1, dtype));
+  if (lines.inner > 1 || line_tiles.tiles == 1) return 0;
+  return (1 + lines.outer * line_tiles.states()) * device::tile_state_bytes;
 }
 
 void run_single_pass_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels& builtins) {
-  const device::Links links(pass.lines.length, bytes_of(1, dtype));
+  const device::LineTiles line_tiles(pass.lines.length, bytes_of(1, dtype));
   launch_scan(single_pass_scan_kernel(reducer, dtype), reducer, dtype, pass,
-              pass.lines.outer * links.tiles * device::block_threads, builtins);
+              pass.lines.outer * line_tiles.tiles * device::block_threads, builtins);
 }
 
 void run_select(DType position_type, const SelectPass& pass, BuiltinKernels& builtins) {

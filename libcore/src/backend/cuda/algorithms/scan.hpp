@@ -17,8 +17,8 @@ inline BuiltinKernel select_kernel(DType position_type) {
 std::int64_t scan_chunk_length(const Lines& lines);
 void run_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels& builtins);
 
-/// As Algorithms::link_bytes. They must be zeros when the scan starts.
-std::int64_t scan_link_bytes(DType dtype, const Lines& lines);
+/// As Algorithms::tile_state_bytes. They must be zeros when the scan starts.
+std::int64_t scan_tile_state_bytes(DType dtype, const Lines& lines);
 void run_single_pass_scan(Reducer reducer, DType dtype, const ScanPass& pass, BuiltinKernels& builtins);
 
 void run_select(DType position_type, const SelectPass& pass, BuiltinKernels& builtins);

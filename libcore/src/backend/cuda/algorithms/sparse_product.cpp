@@ -17,7 +17,7 @@ bool suits_library(const SparsePass& pass) {
   return pass.width == 1 && pass.longest_row > longest_row_for_a_thread;
 }
 
-bool has_windows(const SparsePass& pass) { return pass.longest_row >= SparsePass::window; }
+bool has_segments(const SparsePass& pass) { return pass.longest_row >= SparsePass::segment; }
 
 class CudaSparseBlas final : public SparseBlas {
  public:
@@ -25,7 +25,7 @@ class CudaSparseBlas final : public SparseBlas {
 
   std::int64_t scratch_bytes(DType dtype, DType index_type, const SparsePass& pass) override {
     if (suits_library(pass)) return library().scratch_bytes(dtype, index_type, pass);
-    return has_windows(pass) ? bytes_of(pass.entries / SparsePass::window * pass.width, dtype) : 0;
+    return has_segments(pass) ? bytes_of(pass.entries / SparsePass::segment * pass.width, dtype) : 0;
   }
 
   void multiply(DType dtype, DType index_type, const SparsePass& pass) override {
@@ -33,9 +33,9 @@ class CudaSparseBlas final : public SparseBlas {
     constexpr std::int64_t most_vector_bytes = 16;
     const auto addresses = reinterpret_cast<std::intptr_t>(pass.factor) | reinterpret_cast<std::intptr_t>(pass.result);
     const std::int64_t vector_width = std::gcd(pass.width, std::gcd(addresses, most_vector_bytes) / bytes_of(1, dtype));
-    const auto [of_windows, of_rows] = sparse_product_kernels(dtype, index_type, vector_width);
+    const auto [of_segments, of_rows] = sparse_product_kernels(dtype, index_type, vector_width);
     const std::int64_t vectors = pass.width / vector_width;
-    if (has_windows(pass)) builtins_.launch(of_windows, pass.entries / SparsePass::window * vectors, &pass);
+    if (has_segments(pass)) builtins_.launch(of_segments, pass.entries / SparsePass::segment * vectors, &pass);
     builtins_.launch(of_rows, pass.rows * vectors, &pass);
   }
 
@@ -55,7 +55,7 @@ std::array<BuiltinKernel, 2> sparse_product_kernels(DType dtype, DType index_typ
                          message("SparseProduct<{}, {}, {}>::{}", element_type_name(dtype),
                                  element_type_name(index_type), vector_width, pass)};
   };
-  return {kernel("sum_windows"), kernel("sum_rows")};
+  return {kernel("sum_segments"), kernel("sum_rows")};
 }
 
 std::unique_ptr<SparseBlas> make_sparse_blas(const Context& context, BuiltinKernels& builtins) {

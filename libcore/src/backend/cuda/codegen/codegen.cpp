@@ -97,7 +97,7 @@ constexpr std::string_view small_together_pattern =
     "    row.reduction{0} = small_inner_reduction<Inner{0}, true>(in, point, row);\n";
 
 std::string body_source(std::string_view name, const Kernel& kernel, const Schedule& schedule,
-                        const std::vector<std::uint16_t>& steps, std::string_view traits, const Ending& ending) {
+                        const std::vector<std::uint16_t>& steps, std::string_view traits, const Epilogue& epilogue) {
   constexpr std::array tail_names{"None", "Overlapped", "Singly"};
   constexpr std::array unroll_fit_names{"Any", "Even", "One"};
   const WordwiseSource wordwise = wordwise_source(kernel, schedule, steps);
@@ -125,14 +125,14 @@ std::string body_source(std::string_view name, const Kernel& kernel, const Sched
                           ? message("whole{}.component[i]", index)
                           : step_expression(kernel, step, [](auto input) { return message("v{}", input); }));
   }
-  return message(body_pattern, name, ending.result_type, schedule.vector_width, schedule.vector_axis,
+  return message(body_pattern, name, epilogue.result_type, schedule.vector_width, schedule.vector_axis,
                  schedule.carry_axes, schedule.unroll_factor, tail_names.at(static_cast<std::size_t>(schedule.tail)),
                  unroll_fit_names.at(static_cast<std::size_t>(schedule.unroll_fit)), traits,
-                 inputs + ending.before_components, name, values + ending.for_each_component, ending.result,
-                 ending.after_components);
+                 inputs + epilogue.before_components, name, values + epilogue.for_each_component, epilogue.result,
+                 epilogue.after_components);
 }
 
-Ending ending_at(const Kernel& kernel, std::size_t step) {
+Epilogue epilogue_at(const Kernel& kernel, std::size_t step) {
   return {std::string(element_type_name(kernel.steps[step].dtype)), message("v{}", step)};
 }
 
@@ -142,25 +142,25 @@ std::string_view collision_name(const Scatter& scatter) {
 }
 
 /// The body stores an extra output itself: as a vector if that is aligned, else component by component.
-void add_extra_output(const Kernel& kernel, const Schedule& schedule, const ExtraOutput& extra, Ending& ending) {
+void add_extra_output(const Kernel& kernel, const Schedule& schedule, const ExtraOutput& extra, Epilogue& epilogue) {
   const std::string_view type = element_type_name(kernel.accesses[extra.output].dtype);
   if (!stores_vectors(kernel, schedule, extra.output)) {
-    ending.for_each_component +=
+    epilogue.for_each_component +=
         message("      element<{0}>(in.accesses[{1}], distance(in.accesses[{1}], here)) = v{2};\n", type, extra.output,
                 extra.result);
     return;
   }
-  ending.before_components += message("    Vector<{}, VectorWidth> output{};\n", type, extra.output);
-  ending.for_each_component += message("      output{}.component[i] = v{};\n", extra.output, extra.result);
-  ending.after_components += message("    store(in.accesses[{0}], point, output{0});\n", extra.output);
+  epilogue.before_components += message("    Vector<{}, VectorWidth> output{};\n", type, extra.output);
+  epilogue.for_each_component += message("      output{}.component[i] = v{};\n", extra.output, extra.result);
+  epilogue.after_components += message("    store(in.accesses[{0}], point, output{0});\n", extra.output);
 }
 
-Ending ending_of(const Kernel& kernel, const Schedule& schedule) {
-  if (kernel.snippet != nullptr) return cuda::ending_of(*kernel.snippet, kernel.reduction.has_value());
+Epilogue epilogue_of(const Kernel& kernel, const Schedule& schedule) {
+  if (kernel.snippet != nullptr) return cuda::epilogue_of(*kernel.snippet, kernel.reduction.has_value());
   if (!kernel.has_output) return {"Nothing", "{}"};
-  Ending plain = ending_at(kernel, kernel.result);
+  Epilogue plain = epilogue_at(kernel, kernel.result);
   for (const SiblingReduction& sibling : kernel.siblings) {
-    const Ending first = ending_at(kernel, sibling.result);
+    const Epilogue first = epilogue_at(kernel, sibling.result);
     plain = {message("Both<{}, {}>", first.result_type, plain.result_type),
              message("{{{}, {}}}", first.result, plain.result)};
   }
@@ -221,7 +221,7 @@ InnerSource inner_source(const Kernel& kernel, const Schedule& schedule) {
                         own.fixed_length);
     }
     source.bodies += body_source(message("Inner{}", step.slot), kernel, own, steps_for(kernel, step.inputs[0]), traits,
-                                 ending_at(kernel, step.inputs[0]));
+                                 epilogue_at(kernel, step.inputs[0]));
   }
   return source;
 }
@@ -288,7 +288,7 @@ struct KernelSource {
 
 KernelSource source_of(const Kernel& kernel, const Schedule& schedule) {
   const Ranks ranks(kernel, schedule);
-  const Ending ending = ending_of(kernel, schedule);
+  const Epilogue epilogue = epilogue_of(kernel, schedule);
   const InnerSource inner = inner_source(kernel, schedule);
   const Skeleton skeleton = skeleton_for(kernel, schedule, inner);
   const bool reduces_alone = kernel.reduction && !kernel.inner_reductions.empty();
@@ -296,11 +296,11 @@ KernelSource source_of(const Kernel& kernel, const Schedule& schedule) {
   for (std::size_t slot = 0; slot < kernel.calls.size(); ++slot) routines += routine_source(kernel, slot);
   return {common_includes + include(skeleton.header) + (reduces_alone ? include("inner_reductions") : "") +
               (kernel.scatter ? include("scatter") : "") + (uses_words(kernel) ? include("wordwise") : "") +
-              (routines.empty() ? "" : include("scalar_routine")) + ending.definitions,
+              (routines.empty() ? "" : include("scalar_routine")) + epilogue.definitions,
           message(nest_pattern, schedule.wide_index ? "i64" : "i32", ranks.all, ranks.outer, kernel.accesses.size(),
                   kernel.constants.size(), inner.row_members) +
               routines + inner.bodies +
-              body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, ending),
+              body_source("Body", kernel, schedule, own_steps(kernel), skeleton.traits, epilogue),
           skeleton.function};
 }
 

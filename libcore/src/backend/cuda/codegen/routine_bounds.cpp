@@ -49,7 +49,7 @@ InputRange input_range_of(const Kernel& kernel, const ScalarCall& call) {
 }
 
 RegisterBounds::RegisterBounds(const Kernel& kernel, const ScalarCall& call)
-    : call_(call), routine_(*call.routine), settled_at_(routine_.registers.size()), bounds_(settled_at_.size()) {
+    : call_(call), routine_(*call.routine), last_set_at_(routine_.registers.size()), bounds_(last_set_at_.size()) {
   const Bounds of_inputs = bounds_of_range(input_range_of(kernel, call));
   for (int number = 0; number < std::ssize(bounds_); ++number) {
     const auto& [dtype, constant] = routine_.registers[number];
@@ -60,14 +60,14 @@ RegisterBounds::RegisterBounds(const Kernel& kernel, const ScalarCall& call)
   }
   for (std::size_t position = 0; const ScalarCode::Instruction& instruction : routine_.instructions) {
     ++position;
-    if (instruction.target != ScalarCode::Instruction::no_target) settled_at_[instruction.target] = position;
+    if (instruction.target != ScalarCode::Instruction::no_target) last_set_at_[instruction.target] = position;
   }
 }
 
 /// Nothing is known of a register that a later instruction sets, as in a loop.
 Bounds RegisterBounds::of(int number) const {
   const Bounds any = Bounds::of(routine_.type_of(number));
-  return settled_at_[number] <= position_ ? bounds_[number].value_or(any) : any;
+  return last_set_at_[number] <= position_ ? bounds_[number].value_or(any) : any;
 }
 
 bool RegisterBounds::is_narrow(int number) const {

@@ -43,7 +43,7 @@ class RegisterBounds {
   const ScalarCall& call_;
   const ScalarRoutine& routine_;
   std::size_t position_ = 0;
-  std::vector<std::size_t> settled_at_;  ///< the position after the last instruction that sets it
+  std::vector<std::size_t> last_set_at_;  ///< the position after the last instruction that sets it
   std::vector<std::optional<Bounds>> bounds_;
 };
 

@@ -63,48 +63,48 @@ std::string parameter(const Argument& argument) {
 }
 
 /// Adds the argument to the call, and if it is an output, what carries it back to memory.
-std::string pass(const Argument& argument, Ending& ending) {
+std::string pass(const Argument& argument, Epilogue& epilogue) {
   if (argument.is_raw())
     return message(", {{in.accesses[{}].origin, constant<i64>(in.constants[{}])}}", argument.access, argument.value);
   if (argument.role == Role::Input) return message(", widen(v{})", argument.value);
   const std::string type = element_type(argument);
-  ending.before_components += message("    Vector<{}, VectorWidth> output{};\n", type, argument.access);
-  ending.after_components += message("    store(in.accesses[{0}], point, output{0});\n", argument.access);
+  epilogue.before_components += message("    Vector<{}, VectorWidth> output{};\n", type, argument.access);
+  epilogue.after_components += message("    store(in.accesses[{0}], point, output{0});\n", argument.access);
   return message(", snippet::Written(output{}.component[i], v{}).get()", argument.access, argument.value);
 }
 
 }  // namespace
 
-Ending ending_of(const Snippet& snippet, bool reductions) {
-  Ending ending;
+Epilogue epilogue_of(const Snippet& snippet, bool reduces) {
+  Epilogue epilogue;
   std::string aliases;
   std::string parameters;
   std::string call = message("::user::at(position(in.accesses[{}], here), {{in.extent.kept}}", snippet.positions);
   for (const Argument& argument : snippet.arguments) {
     // C++ allows a typedef to be repeated.
     if (argument.placeholder != 0) aliases += message("typedef {} {};\n", seen_type(argument), argument.placeholder);
-    if (reductions && argument.is_output()) continue;
+    if (reduces && argument.is_output()) continue;
     parameters += parameter(argument);
-    call += pass(argument, ending);
+    call += pass(argument, epilogue);
   }
   call += ')';
-  ending.definitions = message(opening_pattern, aliases, quoted(snippet, "preamble", snippet.preamble));
-  if (!reductions) {
-    ending.definitions += message(map_pattern, parameters, quoted(snippet, "operation", snippet.body));
-    ending.for_each_component = message("      {};\n", call);
-    ending.result_type = "Nothing";
-    ending.result = "{}";
-    return ending;
+  epilogue.definitions = message(opening_pattern, aliases, quoted(snippet, "preamble", snippet.preamble));
+  if (!reduces) {
+    epilogue.definitions += message(map_pattern, parameters, quoted(snippet, "operation", snippet.body));
+    epilogue.for_each_component = message("      {};\n", call);
+    epilogue.result_type = "Nothing";
+    epilogue.result = "{}";
+    return epilogue;
   }
   const Argument& output = snippet.arguments.back();
-  ending.definitions += message(
+  epilogue.definitions += message(
       reduction_pattern,
       snippet.state_type.empty() ? seen_type(output) : quoted(snippet, "reduce_type", snippet.state_type),
       quoted(snippet, "identity", snippet.identity), quoted(snippet, "reduce", snippet.merge), seen_type(output),
       output.name, quoted(snippet, "finish", snippet.finish), parameters, quoted(snippet, "map", snippet.body));
-  ending.result_type = "::user::Reducer::Lifted";
-  ending.result = message("{{{}}}", call);
-  return ending;
+  epilogue.result_type = "::user::Reducer::Lifted";
+  epilogue.result = message("{{{}}}", call);
+  return epilogue;
 }
 
 }  // namespace curium::detail::cuda

@@ -7,7 +7,7 @@
 namespace curium::detail::cuda {
 
 /// The parts of a generated kernel that make its results from its steps' values.
-struct Ending {
+struct Epilogue {
   std::string result_type;
   std::string result;
   std::string definitions = {};        ///< at file scope
@@ -17,6 +17,6 @@ struct Ending {
 };
 
 /// It stands on kernels/fused/snippet.cuh, and defines `user::at`, and for a reduction, `user::Reducer`.
-Ending ending_of(const Snippet& snippet, bool reductions);
+Epilogue epilogue_of(const Snippet& snippet, bool reduces);
 
 }  // namespace curium::detail::cuda

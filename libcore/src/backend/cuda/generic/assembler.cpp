@@ -14,30 +14,30 @@ using device::Instruction;
 using Register = std::uint8_t;
 using Registers = std::array<Register, max_arity>;
 
-/// Writes routines. A value keeps its register until its last use; a load or a constant is fetched for each use.
+/// Writes subprograms. A value keeps its register until its last use; a load or a constant is fetched for each use.
 class Assembler {
  public:
   Assembler(const Kernel& kernel, std::vector<Instruction>& code) : kernel_(kernel), code_(code) {}
 
   bool has_run_out() const { return has_run_out_; }
 
-  device::Routine reduction(Reducer reducer, std::size_t step, std::uint16_t place, DType result_type) {
-    device::Routine routine = begin({step});
-    routine.result = widened_value(step);
-    routine.end = static_cast<std::uint16_t>(code_.size());
-    routine.reducer = code_for(reducer, widened(kernel_.steps[step].dtype));
-    routine.place = place;
-    routine.dtype = static_cast<std::uint8_t>(result_type);
-    routine.bytes = static_cast<std::uint8_t>(size_of(result_type));
-    return routine;
+  device::Subprogram reduction(Reducer reducer, std::size_t step, std::uint16_t place, DType result_type) {
+    device::Subprogram subprogram = begin({step});
+    subprogram.result = widened_value(step);
+    subprogram.end = static_cast<std::uint16_t>(code_.size());
+    subprogram.reducer = code_for(reducer, widened(kernel_.steps[step].dtype));
+    subprogram.place = place;
+    subprogram.dtype = static_cast<std::uint8_t>(result_type);
+    subprogram.bytes = static_cast<std::uint8_t>(size_of(result_type));
+    return subprogram;
   }
 
   /// An output may replace an operand, so every value is computed before any is stored.
-  device::Routine map() {
+  device::Subprogram map() {
     std::vector results{kernel_.result};
     for (const ExtraOutput& extra : kernel_.extra_outputs) results.push_back(extra.result);
     if (kernel_.scatter) results.push_back(kernel_.scatter->positions);
-    device::Routine routine = begin(results);
+    device::Subprogram subprogram = begin(results);
     std::vector<Register> values;
     values.reserve(results.size());
     for (const std::size_t result : results) values.push_back(value(result));
@@ -50,8 +50,8 @@ class Assembler {
     } else {
       emit(Instruction::Kind::Store, 0, {values.front()}, 1, dtype);
     }
-    routine.end = static_cast<std::uint16_t>(code_.size());
-    return routine;
+    subprogram.end = static_cast<std::uint16_t>(code_.size());
+    return subprogram;
   }
 
  private:
@@ -62,7 +62,7 @@ class Assembler {
 
   static bool is_kept(const Step& step) { return !step.used_inputs().empty() || step.kind == Step::Kind::Random; }
 
-  device::Routine begin(const std::vector<std::size_t>& results) {
+  device::Subprogram begin(const std::vector<std::size_t>& results) {
     uses_.assign(kernel_.steps.size(), {});
     for (const std::size_t result : results) ++uses_[result].count;
     for (std::size_t index = kernel_.steps.size(); index-- > 0;) {
@@ -73,9 +73,9 @@ class Assembler {
     holders_ = {};
     // Nothing lets go of the inner reductions' results.
     std::fill_n(holders_.begin(), kernel_.inner_reductions.size(), INT32_MAX);
-    device::Routine routine{};
-    routine.first = static_cast<std::uint16_t>(code_.size());
-    return routine;
+    device::Subprogram subprogram{};
+    subprogram.first = static_cast<std::uint16_t>(code_.size());
+    return subprogram;
   }
 
   /// The instruction takes its first `count` inputs. What it gives is held for one use.

@@ -13,7 +13,7 @@ struct Assembled {
   device::Bytecode head;
   std::vector<device::Instruction> code;
   /// The interpreter is launched once with each as `head.own`. There are several where reductions are siblings.
-  std::vector<device::Routine> passes;
+  std::vector<device::Subprogram> passes;
 };
 
 /// Nothing, for a user's snippet, and for a kernel with more axes or live values than the interpreter has room for.

@@ -20,7 +20,7 @@ class ProductWorkspace {
   /// The default stream's is `kept` from one product to the next, which saves the host three calls of the driver.
   ProductWorkspace(DevicePool& pool, const Context& context, std::byte*& kept) : pool_(pool), context_(context) {
     if (context.capture != nullptr) {
-      data_ = context.capture->lane_workspace(bytes);
+      data_ = context.capture->branch_workspace(bytes);
     } else if (pool.recycles_in(context.stream())) {
       data_ = kept = kept != nullptr ? kept : pool.allocate(bytes);
     } else {

@@ -17,7 +17,7 @@ void BuiltinKernels::launch(const BuiltinKernel& builtin, std::int64_t threads, 
                   builtin.waits_itself);
 }
 
-bool BuiltinKernels::needs_stand_in(const BuiltinKernel& builtin, std::int64_t size) {
+bool BuiltinKernels::needs_generic(const BuiltinKernel& builtin, std::int64_t size) {
   const KernelChoice choice = kernel_choice();
   if (size >= least_tuned_size || choice >= KernelChoice::Compiled || context_.capture != nullptr) return false;
   if (choice == KernelChoice::Automatic && modules_.find(builtin.function) != nullptr) return false;

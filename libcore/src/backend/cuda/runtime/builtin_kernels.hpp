@@ -19,7 +19,7 @@ class BuiltinKernels {
   void launch(const BuiltinKernel& builtin, std::int64_t threads, const void* argument);
 
   /// Whether a prebuilt kernel should do the work on so many elements, because `builtin` is not ready.
-  bool needs_stand_in(const BuiltinKernel& builtin, std::int64_t size);
+  bool needs_generic(const BuiltinKernel& builtin, std::int64_t size);
 
  private:
   const Context& context_;

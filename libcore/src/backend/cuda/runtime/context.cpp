@@ -55,7 +55,8 @@ void Context::launch(CUfunction function, std::array<unsigned, 2> grid, std::arr
   early.value.programmaticStreamSerializationAllowed = 1;
   const bool starts_early =
       is_dependent && architecture_ >= device::least_dependent_launch_architecture && !is_profiling() &&
-      (capture == nullptr || (driver().version >= least_cuda_for_dependent_nodes && capture->follows_only_its_lane()));
+      (capture == nullptr ||
+       (driver().version >= least_cuda_for_dependent_nodes && capture->follows_only_its_branch()));
   const CUlaunchConfig configuration{.gridDimX = grid[0],
                                      .gridDimY = grid[1],
                                      .gridDimZ = 1,

@@ -34,11 +34,11 @@ class Capture {
 
   /// Keeps something that the work needs for as long as the graph lasts.
   virtual void keep(std::shared_ptr<const void> part) = 0;
-  /// Memory that only the work of the current lane uses. Every call must ask for the same size.
-  virtual std::byte* lane_workspace(std::int64_t bytes) = 0;
+  /// Memory that only the work of the current branch uses. Every call must ask for the same size.
+  virtual std::byte* branch_workspace(std::int64_t bytes) = 0;
 
-  /// Whether the work follows only what is before it in its own lane, as a dependent launch must.
-  virtual bool follows_only_its_lane() const = 0;
+  /// Whether the work follows only what is before it in its own branch, as a dependent launch must.
+  virtual bool follows_only_its_branch() const = 0;
 };
 
 /// One GPU's primary context, which other CUDA libraries in the process share, and the stream that is in use.

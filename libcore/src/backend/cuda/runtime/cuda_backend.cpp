@@ -133,7 +133,7 @@ class CudaBackend final : public Backend {
   void synchronize() override {
     if (is_forked_child()) return;
     wait_for_every_stream();
-    launcher_.settle();
+    launcher_.finish_compiles();
   }
 
   Blas& blas(DType dtype) override {

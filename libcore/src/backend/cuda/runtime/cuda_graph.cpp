@@ -18,9 +18,9 @@ class CudaGraph final : public Graph, public Capture {
   /// The driver lets a launch finish, but the workspaces must wait for it too.
   ~CudaGraph() override {
     try {
-      for (const Lane& lane : lanes_) {
-        lane.stream->follow(*last_stream_->mark(BackendStream::Timing::Off));
-        if (lane.workspace != nullptr) parts_.pool.deallocate(lane.workspace, last_stream_->handle());
+      for (const Branch& branch : branches_) {
+        branch.stream->follow(*last_stream_->mark(BackendStream::Timing::Off));
+        if (branch.workspace != nullptr) parts_.pool.deallocate(branch.workspace, last_stream_->handle());
       }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, they are gone
     }
@@ -31,8 +31,8 @@ class CudaGraph final : public Graph, public Capture {
   /// `kernels` has one for each node, which is empty for a library's call.
   void capture(const GraphWork& work, std::span<const std::optional<Launcher::Compiled>> kernels) {
     const HostProbe probe(HostProbe::Kind::Load, "graph");
-    make_lanes(work.nodes, kernels);
-    CUstream origin = lanes_.front().stream->handle();
+    make_branches(work.nodes, kernels);
+    CUstream origin = branches_.front().stream->handle();
     check(driver().cuStreamBeginCapture(origin, CU_STREAM_CAPTURE_MODE_RELAXED), "capture a graph");
     parts_.context.capture = this;
     std::exception_ptr failure;
@@ -65,33 +65,33 @@ class CudaGraph final : public Graph, public Capture {
 
   void keep(std::shared_ptr<const void> part) override { kept_.push_back(std::move(part)); }
 
-  bool follows_only_its_lane() const override { return !has_waits_; }
+  bool follows_only_its_branch() const override { return !has_waits_; }
 
   /// An allocation on a stream that is being captured would become a node.
-  std::byte* lane_workspace(std::int64_t bytes) override {
-    if (lane_->workspace != nullptr) return lane_->workspace;
+  std::byte* branch_workspace(std::int64_t bytes) override {
+    if (branch_->workspace != nullptr) return branch_->workspace;
     const StreamInUse allocating(parts_.context, *last_stream_);
-    return lane_->workspace = parts_.pool.allocate(bytes);
+    return branch_->workspace = parts_.pool.allocate(bytes);
   }
 
  private:
-  struct Lane {
+  struct Branch {
     std::shared_ptr<CudaStream> stream;
     std::byte* workspace = nullptr;
   };
 
   /// Other threads' work on the legacy default stream must not meet a capture, so these streams are apart from that.
-  void make_lanes(std::span<const GraphNode> nodes, std::span<const std::optional<Launcher::Compiled>> kernels) {
-    for (int lane = std::ranges::max(nodes, {}, &GraphNode::lane).lane; lane >= 0; --lane)
-      lanes_.push_back({std::make_shared<CudaStream>(parts_.context, parts_.pool, CU_STREAM_NON_BLOCKING)});
-    std::vector<bool> reduces(lanes_.size());
+  void make_branches(std::span<const GraphNode> nodes, std::span<const std::optional<Launcher::Compiled>> kernels) {
+    for (int branch = std::ranges::max(nodes, {}, &GraphNode::branch).branch; branch >= 0; --branch)
+      branches_.push_back({std::make_shared<CudaStream>(parts_.context, parts_.pool, CU_STREAM_NON_BLOCKING)});
+    std::vector<bool> reduces(branches_.size());
     for (std::size_t index = 0; index < nodes.size(); ++index) {
       const std::optional<Launcher::Compiled>& compiled = kernels[index];
-      if (compiled && compiled->needs_workspace()) reduces[nodes[index].lane] = true;
+      if (compiled && compiled->needs_workspace()) reduces[nodes[index].branch] = true;
     }
-    for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
-      if (!reduces[lane]) continue;
-      CudaStream& stream = *lanes_[lane].stream;
+    for (std::size_t branch = 0; branch < branches_.size(); ++branch) {
+      if (!reduces[branch]) continue;
+      CudaStream& stream = *branches_[branch].stream;
       const StreamInUse allocating(parts_.context, stream);
       stream.workspace();
       last_stream_->follow(*stream.mark(BackendStream::Timing::Off));
@@ -99,27 +99,27 @@ class CudaGraph final : public Graph, public Capture {
   }
 
   void issue(std::span<const GraphNode> nodes, std::span<const std::optional<Launcher::Compiled>> kernels) {
-    const auto mark = [](const Lane& lane) { return lane.stream->mark(BackendStream::Timing::Off); };
+    const auto mark = [](const Branch& branch) { return branch.stream->mark(BackendStream::Timing::Off); };
     std::unordered_map<int, std::shared_ptr<const BackendEvent>> ends;
     for (const GraphNode& node : nodes) {
       for (const int earlier : node.waits) ends[earlier] = nullptr;
     }
-    for (const Lane& lane : std::span(lanes_).subspan(1)) lane.stream->follow(*mark(lanes_.front()));
+    for (const Branch& branch : std::span(branches_).subspan(1)) branch.stream->follow(*mark(branches_.front()));
 
     for (int index = 0; index < std::ssize(nodes); ++index) {
       const GraphNode& node = nodes[index];
-      lane_ = &lanes_[node.lane];
+      branch_ = &branches_[node.branch];
       has_waits_ = !node.waits.empty();
-      parts_.context.use(lane_->stream->handle());
-      for (const int earlier : node.waits) lane_->stream->follow(*ends.at(earlier));
+      parts_.context.use(branch_->stream->handle());
+      for (const int earlier : node.waits) branch_->stream->follow(*ends.at(earlier));
       if (const std::optional<Launcher::Compiled>& compiled = kernels[index]) {
-        parts_.launcher.launch(*compiled, *lane_->stream);
+        parts_.launcher.launch(*compiled, *branch_->stream);
       } else {
         node.call();
       }
-      if (ends.contains(index)) ends[index] = mark(*lane_);
+      if (ends.contains(index)) ends[index] = mark(*branch_);
     }
-    for (const Lane& lane : std::span(lanes_).subspan(1)) lanes_.front().stream->follow(*mark(lane));
+    for (const Branch& branch : std::span(branches_).subspan(1)) branches_.front().stream->follow(*mark(branch));
   }
 
   /// Makes a stream the context's for its lifetime.
@@ -139,9 +139,9 @@ class CudaGraph final : public Graph, public Capture {
 
   GraphParts parts_;
   std::shared_ptr<CudaStream> last_stream_;
-  std::vector<Lane> lanes_;
-  Lane* lane_ = nullptr;
-  bool has_waits_ = false;  ///< the node that is being captured follows another lane
+  std::vector<Branch> branches_;
+  Branch* branch_ = nullptr;
+  bool has_waits_ = false;  ///< the node that is being captured follows another branch
   std::vector<std::shared_ptr<const void>> kept_;
   Owned<CUgraphExec, &Driver::cuGraphExecDestroy> executable_;
 };

@@ -18,7 +18,7 @@ struct GraphParts {
   CudaStream* const& stream;  ///< the one in use
 };
 
-/// Captures the nodes, with a stream for each lane. It is as Backend::make_graph.
+/// Captures the nodes, with a stream for each branch. It is as Backend::make_graph.
 std::unique_ptr<Graph> capture_graph(const GraphParts& parts, const GraphWork& work);
 
 }  // namespace curium::detail::cuda

@@ -14,7 +14,7 @@ namespace {
 constexpr std::int64_t least_trimmed_bytes = std::int64_t{64} << 20;
 
 /// What the driver takes for a buffer.
-std::int64_t footprint_of(std::int64_t bytes) { return round_up(bytes, 512); }
+std::int64_t driver_bytes(std::int64_t bytes) { return round_up(bytes, 512); }
 
 /// A finalizer may free memory while the user captures a graph on another stream. CUDA abandons the capture for
 /// that, unless the thread's capture mode is relaxed, as it is during this object's lifetime.
@@ -49,7 +49,7 @@ std::byte* DevicePool::allocate(std::int64_t bytes) {
       idle != idle_.end() && !idle->second.empty() && context_.stream() == recycling_stream_) {
     std::byte* const data = idle->second.back();
     idle->second.pop_back();
-    idle_bytes_ -= footprint_of(bytes);
+    idle_bytes_ -= driver_bytes(bytes);
     return data;
   }
 
@@ -105,7 +105,7 @@ void DevicePool::recycle(std::byte* data, std::int64_t bytes, CUstream stream) n
   if (idle_bytes_ + bytes > max_idle_bytes_) free_idle_buffers();  // they may be of sizes that are no longer asked for
   try {
     idle_[bytes].push_back(data);
-    idle_bytes_ += footprint_of(bytes);
+    idle_bytes_ += driver_bytes(bytes);
   } catch (const std::bad_alloc&) {
     deallocate(data, stream);
   }

@@ -95,7 +95,7 @@ void Launcher::launch(const Compiled& compiled, CudaStream& stream) {
   start(modules_.require(key, [&] { return compiled.source(); }), grid, words_.data());
 }
 
-void Launcher::settle() {
+void Launcher::finish_compiles() {
   context_.bind();
   if (has_large_work_) modules_.finish_all();
   has_large_work_ = false;
@@ -125,7 +125,7 @@ void Launcher::interpret(const Kernel& kernel, const Interpretation& interpretat
       words_.size() > std::size(parameter.words) ? stream.spill(std::ssize(words_) * word) : nullptr;
   parameter.elsewhere = reinterpret_cast<const device::Bytecode*>(spill);
   device::Bytecode head = program.head;
-  for (const device::Routine& pass : program.passes) {
+  for (const device::Subprogram& pass : program.passes) {
     head.own = pass;
     std::memcpy(words_.data(), &head, sizeof head);
     if (spill != nullptr) {

@@ -39,7 +39,7 @@ class Launcher {
 
   /// If there has been large work or a graph to compile since the last time, waits for the compiler, so that what
   /// follows runs at full speed.
-  void settle();
+  void finish_compiles();
 
  private:
   struct Interpretation {

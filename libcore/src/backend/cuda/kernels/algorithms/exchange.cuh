@@ -18,15 +18,15 @@ inline void deliver(const DeliveryPass& pass) {
   if (threadIdx.x == 0) *pass.received = number + 1;
 }
 
-/// The first block takes the alarm. After it, each thread copies one piece of a move.
+/// The first block sets the error flag. After it, each thread copies one piece of a move.
 inline void exchange(const ExchangePass& pass) {
   if (blockIdx.x == 0) {
     if (threadIdx.x != 0 || pass.report == nullptr || *pass.failure == 0) return;
-    Alarm& alarm = *pass.report->alarm;
-    alarm.failure = *pass.failure;
-    alarm.offender = *pass.offender;
+    ErrorFlag& flag = *pass.report->flag;
+    flag.failure = *pass.failure;
+    flag.offender = *pass.offender;
     __threadfence_system();
-    *static_cast<volatile i64*>(&alarm.replay) = pass.report->replay;
+    *static_cast<volatile i64*>(&flag.replay) = pass.report->replay;
     return;
   }
 

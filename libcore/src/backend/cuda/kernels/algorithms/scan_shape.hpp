@@ -22,17 +22,16 @@ constexpr int scan_group_size(scalar::i64 chunk, scalar::i64 element_bytes) {
 inline constexpr int tile_steps = 8;
 inline constexpr int tile_bytes = block_threads * tile_steps * scan_step_bytes;
 
-/// A link is a state that one block leaves for others, with a flag beside each of its 32-bit words, of which there are
-/// four at most.
-inline constexpr int link_bytes = 32;
+/// A TileState has up to four 32-bit words, each with a flag beside it.
+inline constexpr int tile_state_bytes = 32;
 
-/// A line of a single-pass scan has a link for each tile, and then one for each group of `block_threads` tiles.
-struct Links {
+/// A line of a single-pass scan has a TileState for each tile, and then one for each group of `block_threads` tiles.
+struct LineTiles {
   i64 tiles;
 
-  constexpr Links(i64 length, i64 element_bytes) : tiles((length * element_bytes + tile_bytes - 1) / tile_bytes) {}
+  constexpr LineTiles(i64 length, i64 element_bytes) : tiles((length * element_bytes + tile_bytes - 1) / tile_bytes) {}
 
-  constexpr i64 per_line() const { return tiles + tiles / block_threads; }
+  constexpr i64 states() const { return tiles + tiles / block_threads; }
 };
 
 }  // namespace curium::device

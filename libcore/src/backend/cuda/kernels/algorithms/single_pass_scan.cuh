@@ -1,6 +1,6 @@
 // The scan of long rows, in one pass over memory.
 //
-// A block holds a tile in shared memory, and leaves its total for later blocks. It then adds up the totals of the
+// A block holds a tile in shared memory, and publishes its total for later blocks. It then adds up the totals of the
 // earlier tiles of its group, and of the earlier groups. Which totals those are never depends on timing, as it does in
 // a decoupled look-back, so the results repeat.
 #pragma once
@@ -9,12 +9,13 @@
 
 namespace curium::device {
 
-/// Each word arrives with its own flag, in one store, so no fence is needed.
+/// A total that one block publishes for later ones. Each word arrives with its own flag, in one store, so no fence is
+/// needed.
 template <class State>
-struct Link {
+struct TileState {
   volatile u64 flagged[Words<State>::count];
 
-  void leave(State state) {
+  void publish(State state) {
     const auto words = Words<State>::of(state);
 #pragma unroll
     for (int i = 0; i < Words<State>::count; ++i) flagged[i] = u64{1} << 32 | words.word[i];
@@ -66,16 +67,16 @@ inline u32 take_ticket(void* counter) {
   return ticket;
 }
 
-/// Leaves a tile's total in its line's links, and returns the state before the tile.
+/// Publishes a tile's total, and returns the state before the tile.
 template <class Reducer, class State>
-State link_tile(Link<State>* of_tiles, Link<State>* of_groups, u32 tile, State total) {
+State prefix_of_tile(TileState<State>* of_tiles, TileState<State>* of_groups, u32 tile, State total) {
   const u32 group = tile / block_threads;
   const u32 place = tile % block_threads;
-  if (threadIdx.x == 0) of_tiles[tile].leave(total);
+  if (threadIdx.x == 0) of_tiles[tile].publish(total);
   const State in_group = BlockTotal<Reducer, 1, State>(
                              threadIdx.x < place ? of_tiles[tile - place + threadIdx.x].await() : Reducer::identity())
                              .of_first();
-  if (threadIdx.x == 0 && place == block_threads - 1) of_groups[group].leave(Reducer::merge(in_group, total));
+  if (threadIdx.x == 0 && place == block_threads - 1) of_groups[group].publish(Reducer::merge(in_group, total));
 
   State groups = Reducer::identity();
   for (u32 earlier = threadIdx.x; earlier < group; earlier += block_threads)
@@ -89,27 +90,28 @@ inline void* tile_memory() {
   return tile;
 }
 
-/// `pass.links` starts as zeros: a link's room for the count of tickets, and then each line's Links.
+/// `pass.tile_states` starts as zeros: one slot for the count of tickets, and then the states of each line.
 template <template <class> class Rule, class T>
 void scan_single_pass(const ScanPass& pass) {
   using Reducer = Rule<Widened<T>>;
   using State = typename Reducer::State;
-  static_assert(sizeof(Link<State>) <= link_bytes);
+  static_assert(sizeof(TileState<State>) <= tile_state_bytes);
   constexpr int step = warp_threads * Run<T>::length;
   constexpr int loads_in_flight = 4;
   static_assert(tile_steps % loads_in_flight == 0);
 
-  const Links links(pass.lines.length, sizeof(T));
-  const u32 ticket = take_ticket(pass.links);
-  const i64 line = ticket / static_cast<u32>(links.tiles);
-  const u32 tile = ticket % static_cast<u32>(links.tiles);
+  const LineTiles line_tiles(pass.lines.length, sizeof(T));
+  const u32 ticket = take_ticket(pass.tile_states);
+  const i64 line = ticket / static_cast<u32>(line_tiles.tiles);
+  const u32 tile = ticket % static_cast<u32>(line_tiles.tiles);
   const int warp = threadIdx.x / warp_threads;
   const ThreadGroup threads{warp_threads};
   const i64 first = i64{tile} * (tile_bytes / sizeof(T)) + warp * tile_steps * step + threads.member * Run<T>::length;
   const auto left = static_cast<int>(minimum(pass.lines.length - first, i64{tile_bytes}));
   const i64 start = line * pass.lines.length + first;
 
-  // Each thread has places of its own here. Registers could not keep enough tiles waiting to hide the links' delay.
+  // Each thread has places of its own here. Registers could not keep enough tiles waiting to hide the wait for earlier
+  // totals.
   const auto kept = reinterpret_cast<Run<T>(*)[block_threads]>(tile_memory());
   State own = Reducer::identity();
 #pragma unroll 1
@@ -127,8 +129,8 @@ void scan_single_pass(const ScanPass& pass) {
   }
 
   const BlockTotal<Reducer, 0, State> in_tile(own);
-  auto* const of_tiles = static_cast<Link<State>*>(pass.links) + 1 + line * links.per_line();
-  State carry = Reducer::merge(link_tile<Reducer>(of_tiles, of_tiles + links.tiles, tile, in_tile.of_first()),
+  auto* const of_tiles = static_cast<TileState<State>*>(pass.tile_states) + 1 + line * line_tiles.states();
+  State carry = Reducer::merge(prefix_of_tile<Reducer>(of_tiles, of_tiles + line_tiles.tiles, tile, in_tile.of_first()),
                                in_tile.of_first(warp));
 #pragma unroll 1
   for (int i = 0; i < tile_steps; ++i) {

@@ -1,5 +1,5 @@
 // A sparse matrix times a dense one, in two passes, with no atomics. A thread has one vector of a row of the result.
-// The first pass sums the windows that lie within long rows, so that no thread of the second has many entries to walk.
+// The first pass sums the segments that lie within long rows, so that no thread of the second has many entries to walk.
 #pragma once
 
 #include "backend/cuda/kernels/grid.cuh"
@@ -11,12 +11,12 @@ namespace curium::device {
 template <class T, class Index, int VectorWidth>
 class SparseProduct {
  public:
-  static void sum_windows(const SparsePass& pass) {
+  static void sum_segments(const SparsePass& pass) {
     const SparseProduct product(pass);
-    const i64 begin = product.line_ * SparsePass::window;
-    if (begin + SparsePass::window > pass.entries || !product.is_in_one_row(begin)) return;
+    const i64 begin = product.line_ * SparsePass::segment;
+    if (begin + SparsePass::segment > pass.entries || !product.is_in_one_row(begin)) return;
     Terms sums = {};
-    product.add_entries(sums, begin, begin + SparsePass::window);
+    product.add_entries(sums, begin, begin + SparsePass::segment);
     static_cast<Terms*>(pass.scratch)[thread_number()] = sums;
   }
 
@@ -25,14 +25,14 @@ class SparseProduct {
     if (product.line_ >= pass.rows) return;
     const i64 begin = product.offset(product.line_);
     const i64 end = product.offset(product.line_ + 1);
-    const i64 first_window = (begin + SparsePass::window - 1) / SparsePass::window;
-    const i64 end_window = end / SparsePass::window;
+    const i64 first_segment = (begin + SparsePass::segment - 1) / SparsePass::segment;
+    const i64 end_segment = end / SparsePass::segment;
     Terms sums = {};
-    if (first_window < end_window) {
-      product.add_windows(sums, first_window, end_window);
-      product.add_entries(sums, begin, first_window * SparsePass::window);
+    if (first_segment < end_segment) {
+      product.add_segments(sums, first_segment, end_segment);
+      product.add_entries(sums, begin, first_segment * SparsePass::segment);
     }
-    product.add_entries(sums, first_window < end_window ? end_window * SparsePass::window : begin, end);
+    product.add_entries(sums, first_segment < end_segment ? end_segment * SparsePass::segment : begin, end);
     static_cast<Terms*>(pass.result)[thread_number()] = sums;
   }
 
@@ -57,7 +57,7 @@ class SparseProduct {
       const i64 middle = (low + high) / 2;
       (offset(middle) <= begin ? low : high) = middle;
     }
-    return offset(high) >= begin + SparsePass::window;
+    return offset(high) >= begin + SparsePass::segment;
   }
 
   void add_entries(Terms& sums, i64 begin, i64 end) const {
@@ -80,10 +80,10 @@ class SparseProduct {
     }
   }
 
-  void add_windows(Terms& sums, i64 first, i64 end) const {
+  void add_segments(Terms& sums, i64 first, i64 end) const {
 #pragma unroll 8
-    for (i64 window = first; window < end; ++window) {
-      const Terms part = static_cast<const Terms*>(pass_.scratch)[window * vectors_ + place_];
+    for (i64 segment = first; segment < end; ++segment) {
+      const Terms part = static_cast<const Terms*>(pass_.scratch)[segment * vectors_ + place_];
 #pragma unroll
       for (int i = 0; i < VectorWidth; ++i) sums.component[i] = add(sums.component[i], part.component[i]);
     }
@@ -91,7 +91,7 @@ class SparseProduct {
 
   const SparsePass& pass_;
   i64 vectors_;  ///< in a row of the factor
-  i64 line_;     ///< this thread's window, or row
+  i64 line_;     ///< this thread's segment, or row
   i64 place_;
 };
 

@@ -11,12 +11,12 @@ namespace curium::device {
 __device__ unsigned long long reported_launch;
 
 inline void report_failure(const Constant& ticket, i64 failure, i64 offender) {
-  const auto [alarm, launch] = constant<AlarmTicket>(ticket);
+  const auto [flag, launch] = constant<ErrorTicket>(ticket);
   if (reported_launch == launch || atomicExch(&reported_launch, launch) == launch) return;
-  alarm->failure = failure;
-  alarm->offender = offender;
+  flag->failure = failure;
+  flag->offender = offender;
   __threadfence_system();
-  alarm->replay = launch;
+  flag->replay = launch;
 }
 
 /// Floats are compared by their bits.

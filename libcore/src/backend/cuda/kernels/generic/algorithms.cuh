@@ -53,7 +53,7 @@ struct AnyScanRule {
 
 template <class Bits>
 void scan_raw(const ScanPass& pass) {
-  if (pass.links != nullptr) return scan_single_pass<AnyScanRule, Raw<Bits>>(pass);
+  if (pass.tile_states != nullptr) return scan_single_pass<AnyScanRule, Raw<Bits>>(pass);
   if (pass.lines.inner == 1) return scan_rows<AnyScanRule, Raw<Bits>>(pass);
   scan_columns<AnyScanRule, Raw<Bits>>(pass);
 }

@@ -42,7 +42,7 @@ struct alignas(8) Instruction {
 };
 
 /// A run of instructions, and what becomes of the value that it leaves at each point.
-struct Routine {
+struct Subprogram {
   u16 first;
   u16 end;
   u16 reducer;  ///< a code
@@ -63,8 +63,8 @@ struct alignas(8) Bytecode {
   u8 inner_count;
   u16 accesses;
   u16 constants;
-  Routine own;
-  Routine inner[max_inner_reductions];  ///< the result of each stays in the register of its number
+  Subprogram own;
+  Subprogram inner[max_inner_reductions];  ///< the result of each stays in the register of its number
 };
 
 /// The interpreter's one parameter. A program that does not fit in it lies in device memory.

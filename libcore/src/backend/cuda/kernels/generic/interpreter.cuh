@@ -27,7 +27,7 @@ class Interpreter {
     const AnyReducer reducer{program_.own.reducer};
     const auto load = [&](int output, int position) { return reduced_value(output, position); };
     const auto write = [&](int output, Value state) {
-      const Routine& own = program_.own;
+      const Subprogram& own = program_.own;
       store_value(origin(own.place), output, own.bytes, reducer.finish(state, extent_.reduced, own.dtype));
     };
     constexpr int widest_rounding_vector = 8;
@@ -70,16 +70,16 @@ class Interpreter {
   template <class Reduce>
   void reduce_inner(Reduce reduce) {
     for (int number = 0; number < program_.inner_count; ++number) {
-      const Routine& routine = program_.inner[number];
-      const AnyReducer reducer{routine.reducer};
-      const auto extent = constant<InnerExtent>(constants_[routine.place]);
+      const Subprogram& subprogram = program_.inner[number];
+      const AnyReducer reducer{subprogram.reducer};
+      const auto extent = constant<InnerExtent>(constants_[subprogram.place]);
       int& position = point_[program_.rank - 1];
       const Value state = reduce(reducer, extent, [&](int at) {
         position = at;
-        return execute(routine);
+        return execute(subprogram);
       });
       position = 0;
-      registers_[number] = reducer.finish(state, extent.length, routine.dtype);
+      registers_[number] = reducer.finish(state, extent.length, subprogram.dtype);
     }
   }
 
@@ -104,9 +104,9 @@ class Interpreter {
     return sum;
   }
 
-  __noinline__ Value execute(const Routine& routine) {
+  __noinline__ Value execute(const Subprogram& subprogram) {
 #pragma unroll 1
-    for (int next = routine.first; next < routine.end; ++next) {
+    for (int next = subprogram.first; next < subprogram.end; ++next) {
       const Instruction step = code_[next];
       const Value a = registers_[step.inputs[0]];
       Value& target = registers_[step.target];
@@ -131,7 +131,7 @@ class Interpreter {
         case Instruction::Kind::Scatter: scatter(step, a, as<i64>(registers_[step.inputs[1]]));
       }
     }
-    return registers_[routine.result];
+    return registers_[subprogram.result];
   }
 
   static Value random(Value stream, u64 position, int bytes) {

@@ -1,4 +1,4 @@
-#include "runtime/recording/alarms.hpp"
+#include "runtime/recording/error_flags.hpp"
 
 #include <pthread.h>
 
@@ -18,22 +18,22 @@ namespace curium::detail {
 
 namespace {
 
-using scalar::Alarm;
+using scalar::ErrorFlag;
 
-/// Threads take a device's alarms in turn, so one is shared only among threads that started this far apart.
-constexpr std::size_t alarms_per_device = 1024;
+/// Threads take a device's error flags in turn, so one is shared only among threads that started this far apart.
+constexpr std::size_t flags_per_device = 1024;
 
-struct OwnAlarm {
+struct OwnFlag {
   const Engine* engine;
-  Alarm* alarm;
+  ErrorFlag* flag;
   std::int64_t reported;  ///< replays up to this one have been
 };
 
-thread_local std::vector<OwnAlarm> own_alarms;
+thread_local std::vector<OwnFlag> own_flags;
 
 std::atomic<std::int64_t> replays = 0;
 
-Alarm common_alarm;
+ErrorFlag common_flag;
 std::atomic<std::int64_t> last_common_report = 0;
 
 struct Failures {
@@ -46,7 +46,7 @@ Failures& failures() {
   static Failures* const instance = [] {
     const auto in_child = [] {
       failures().mutex.unlock();
-      std::erase_if(own_alarms, [](const OwnAlarm& own) { return own.engine->capabilities.is_asynchronous; });
+      std::erase_if(own_flags, [](const OwnFlag& own) { return own.engine->capabilities.is_asynchronous; });
     };
     pthread_atfork([] { failures().mutex.lock(); }, [] { failures().mutex.unlock(); }, in_child);
     return new Failures;
@@ -54,20 +54,20 @@ Failures& failures() {
   return *instance;
 }
 
-std::span<Alarm> allocate_alarms(const Engine& engine) {
-  if (!engine.capabilities.is_asynchronous) return {new Alarm[alarms_per_device](), alarms_per_device};
-  auto* const alarms = reinterpret_cast<Alarm*>(pinned_memory()->allocate(alarms_per_device * sizeof(Alarm)));
-  if (alarms == nullptr) throw OutOfMemoryError("cannot replay on the GPU: the host cannot pin memory");
-  std::fill_n(alarms, alarms_per_device, Alarm{});
-  return {alarms, alarms_per_device};
+std::span<ErrorFlag> allocate_flags(const Engine& engine) {
+  if (!engine.capabilities.is_asynchronous) return {new ErrorFlag[flags_per_device](), flags_per_device};
+  auto* const flags = reinterpret_cast<ErrorFlag*>(pinned_memory()->allocate(flags_per_device * sizeof(ErrorFlag)));
+  if (flags == nullptr) throw OutOfMemoryError("cannot replay on the GPU: the host cannot pin memory");
+  std::fill_n(flags, flags_per_device, ErrorFlag{});
+  return {flags, flags_per_device};
 }
 
-std::int64_t failed_replay(Alarm& alarm) { return std::atomic_ref(alarm.replay).load(std::memory_order_acquire); }
+std::int64_t failed_replay(ErrorFlag& flag) { return std::atomic_ref(flag.replay).load(std::memory_order_acquire); }
 
-[[noreturn]] void raise(const Alarm& alarm) {
+[[noreturn]] void raise(const ErrorFlag& flag) {
   const std::lock_guard held(failures().mutex);
-  const auto& [kind, text, after, is_of_replay] = *failures().by_number.at(alarm.failure);
-  throw_error(kind, message("{}{}{}", text, after ? message("{}{}", alarm.offender, *after) : "",
+  const auto& [kind, text, after, is_of_replay] = *failures().by_number.at(flag.failure);
+  throw_error(kind, message("{}{}{}", text, after ? message("{}{}", flag.offender, *after) : "",
                             is_of_replay ? ", in an earlier call of a compiled function" : ""));
 }
 
@@ -86,28 +86,26 @@ std::int64_t first_number_of(const std::vector<Failure>& list) {
   return entry->second;
 }
 
-bool has_failed(const AlarmWatch& watch) {
-  return watch.alarm != nullptr && failed_replay(*watch.alarm) == watch.replay;
-}
+bool has_failed(const ErrorWatch& watch) { return watch.flag != nullptr && failed_replay(*watch.flag) == watch.replay; }
 
-AlarmWatch watch_next_replay(Engine& engine) {
-  static std::atomic<std::size_t> alarms_taken = 0;
+ErrorWatch watch_next_replay(Engine& engine) {
+  static std::atomic<std::size_t> flags_taken = 0;
   const std::int64_t replay = ++replays;
-  if (const auto own = std::ranges::find(own_alarms, &engine, &OwnAlarm::engine); own != own_alarms.end())
-    return {own->alarm, replay};
-  if (engine.alarm_slots.empty()) engine.alarm_slots = allocate_alarms(engine);
-  own_alarms.push_back({&engine, &engine.alarm_slots[alarms_taken++ % alarms_per_device], replay - 1});
-  return {own_alarms.back().alarm, replay};
+  if (const auto own = std::ranges::find(own_flags, &engine, &OwnFlag::engine); own != own_flags.end())
+    return {own->flag, replay};
+  if (engine.error_flags.empty()) engine.error_flags = allocate_flags(engine);
+  own_flags.push_back({&engine, &engine.error_flags[flags_taken++ % flags_per_device], replay - 1});
+  return {own_flags.back().flag, replay};
 }
 
-AlarmWatch watch_next_launch(Engine& engine) {
+ErrorWatch watch_next_launch(Engine& engine) {
   if (engine.capabilities.is_asynchronous || caller().cancel == nullptr) return watch_next_replay(engine);
-  if (engine.alarm_slots.empty()) engine.alarm_slots = allocate_alarms(engine);  // so that commands pass watches on
-  return {&common_alarm, ++replays};
+  if (engine.error_flags.empty()) engine.error_flags = allocate_flags(engine);  // so that commands pass watches on
+  return {&common_flag, ++replays};
 }
 
-void pass_on_alarm(std::span<const BufferUse> buffers) {
-  AlarmWatch latest;
+void pass_on_error_watch(std::span<const BufferUse> buffers) {
+  ErrorWatch latest;
   for (const auto& [place, is_written] : buffers) {
     if (!is_written && place.allocation != nullptr && place.allocation->watch.replay > latest.replay)
       latest = place.allocation->watch;
@@ -118,16 +116,16 @@ void pass_on_alarm(std::span<const BufferUse> buffers) {
 }
 
 void raise_failed_checks(const Allocation* read) {
-  if (const std::int64_t failed = failed_replay(common_alarm);
+  if (const std::int64_t failed = failed_replay(common_flag);
       failed != last_common_report && last_common_report.exchange(failed) != failed)
-    raise(common_alarm);
-  for (OwnAlarm& own : own_alarms) {
-    const std::int64_t failed = failed_replay(*own.alarm);
+    raise(common_flag);
+  for (OwnFlag& own : own_flags) {
+    const std::int64_t failed = failed_replay(*own.flag);
     if (failed <= own.reported) continue;
     own.reported = failed;
-    raise(*own.alarm);
+    raise(*own.flag);
   }
-  if (read != nullptr && has_failed(read->watch)) raise(*read->watch.alarm);
+  if (read != nullptr && has_failed(read->watch)) raise(*read->watch.flag);
 }
 
 }  // namespace curium::detail

@@ -1,4 +1,4 @@
-// Lanes are the streams of a graph: see GraphNode.
+// Spreads a graph's launches over parallel branches, each of which is captured from a stream: see GraphNode.
 
 #include <algorithm>
 #include <array>
@@ -12,9 +12,9 @@ namespace curium::detail {
 
 namespace {
 
-constexpr int max_lanes = 4;
-/// A straight line takes the host the same time to launch however long it is. Each edge between lanes adds to that.
-constexpr int max_crossings = 3 * (max_lanes - 1);
+constexpr int max_branches = 4;
+/// A straight line takes the host the same time to launch however long it is. Each edge between branches adds to that.
+constexpr int max_crossings = 3 * (max_branches - 1);
 
 // In microseconds of a GPU's.
 constexpr double kernel_time = 1.5;
@@ -51,85 +51,85 @@ std::vector<Job> jobs_of(std::span<const PlannedLaunch> launches, std::span<cons
   return jobs;
 }
 
-/// Gives each job in turn the lane on which it would start first. A higher `caution` changes lanes less readily.
-class LaneSchedule {
+/// Gives each job in turn the branch on which it would start first. A higher `caution` changes branches less readily.
+class BranchSchedule {
  public:
   struct Entry {
-    int lane;
+    int branch;
     double end;
     std::vector<int> waits;
-    std::array<int, max_lanes>
-        follows;  ///< for each lane, how many jobs from the first are done by its end, if they are of that lane
+    /// For each branch, how many jobs from the first are done by its end, if they are of that branch.
+    std::array<int, max_branches> follows;
   };
 
-  LaneSchedule(std::span<const Job> jobs, int most_lanes, double caution) {
+  BranchSchedule(std::span<const Job> jobs, int most_branches, double caution) {
     for (const Job& job : jobs) {
       int best = 0;
-      for (int lane = 1; job.time <= most_shared_time && lane < std::min(lanes_ + 1, most_lanes); ++lane) {
-        if (start_of(job, lane, caution) < start_of(job, best, caution)) best = lane;
+      for (int branch = 1; job.time <= most_shared_time && branch < std::min(branches_ + 1, most_branches); ++branch) {
+        if (start_of(job, branch, caution) < start_of(job, best, caution)) best = branch;
       }
       add(job, best);
     }
   }
 
-  double end() const { return std::ranges::max(entries, {}, &Entry::end).end + (lanes_ > 1 ? crossing_time : 0); }
-  /// With those that fork the lanes and join them at the end.
-  int crossings() const { return waits_ + lanes_ - 1; }
+  double end() const { return std::ranges::max(entries, {}, &Entry::end).end + (branches_ > 1 ? crossing_time : 0); }
+  /// With those that fork the branches and join them at the end.
+  int crossings() const { return waits_ + branches_ - 1; }
 
   std::vector<Entry> entries;
 
  private:
-  double start_of(const Job& job, int lane, double crossing) const {
-    double start = last_[lane] > 0 ? entries[last_[lane] - 1].end : 0;
+  double start_of(const Job& job, int branch, double crossing) const {
+    double start = last_[branch] > 0 ? entries[last_[branch] - 1].end : 0;
     for (const int earlier : job.predecessors) {
-      if (!is_followed(earlier, lane)) start = std::max(start, entries[earlier].end + crossing);
+      if (!is_followed(earlier, branch)) start = std::max(start, entries[earlier].end + crossing);
     }
     return start;
   }
 
-  bool is_followed(int earlier, int lane) const {
-    return last_[lane] > 0 && entries[last_[lane] - 1].follows[entries[earlier].lane] > earlier;
+  bool is_followed(int earlier, int branch) const {
+    return last_[branch] > 0 && entries[last_[branch] - 1].follows[entries[earlier].branch] > earlier;
   }
 
-  void add(const Job& job, int lane) {
-    Entry entry{lane, start_of(job, lane, crossing_time) + job.time, {}, {}};
-    if (last_[lane] > 0) entry.follows = entries[last_[lane] - 1].follows;
+  void add(const Job& job, int branch) {
+    Entry entry{branch, start_of(job, branch, crossing_time) + job.time, {}, {}};
+    if (last_[branch] > 0) entry.follows = entries[last_[branch] - 1].follows;
     for (const int earlier : job.predecessors) {
       const Entry& other = entries[earlier];
-      if (entry.follows[other.lane] > earlier) continue;
+      if (entry.follows[other.branch] > earlier) continue;
       entry.waits.push_back(earlier);
       std::ranges::transform(entry.follows, other.follows, entry.follows.begin(), std::ranges::max);
     }
     waits_ += static_cast<int>(entry.waits.size());
-    last_[lane] = entry.follows[lane] = static_cast<int>(entries.size()) + 1;
-    lanes_ = std::max(lanes_, lane + 1);
+    last_[branch] = entry.follows[branch] = static_cast<int>(entries.size()) + 1;
+    branches_ = std::max(branches_, branch + 1);
     entries.push_back(std::move(entry));
   }
 
-  std::array<int, max_lanes> last_{};  ///< one more than the index of each lane's latest job
-  int lanes_ = 1;
+  std::array<int, max_branches> last_{};  ///< one more than the index of each branch's latest job
+  int branches_ = 1;
   int waits_ = 0;
 };
 
 }  // namespace
 
-void assign_lanes(std::span<PlannedLaunch> launches, std::span<const VirtualBuffer> buffers) {
+void assign_branches(std::span<PlannedLaunch> launches, std::span<const VirtualBuffer> buffers) {
   constexpr double least_gain = 0.15;
   const std::vector<Job> jobs = jobs_of(launches, buffers);
   double in_line = 0;
   for (const Job& job : jobs) in_line += job.time;
 
-  std::optional<LaneSchedule> best;
-  for (int lanes = 2; lanes <= max_lanes; ++lanes) {
+  std::optional<BranchSchedule> best;
+  for (int branches = 2; branches <= max_branches; ++branches) {
     for (double caution = crossing_time; caution < in_line; caution *= 2) {
-      LaneSchedule schedule(jobs, lanes, caution);
+      BranchSchedule schedule(jobs, branches, caution);
       if (schedule.crossings() > max_crossings) continue;
       if (schedule.end() < (best ? best->end() : (1 - least_gain) * in_line)) best = std::move(schedule);
       break;
     }
   }
   for (std::size_t index = 0; best && index < launches.size(); ++index) {
-    launches[index].lane = best->entries[index].lane;
+    launches[index].branch = best->entries[index].branch;
     launches[index].waits = std::move(best->entries[index].waits);
   }
 }

@@ -34,22 +34,22 @@ std::int64_t number_of(const Failure& failure);
 std::int64_t first_number_of(const std::vector<Failure>& list);
 
 /// The replay that a buffer's values stem from, and where that reports.
-struct AlarmWatch {
-  scalar::Alarm* alarm = nullptr;
+struct ErrorWatch {
+  scalar::ErrorFlag* flag = nullptr;
   std::int64_t replay = 0;
 };
 
-/// For a new replay by this thread, whose waits look at the alarm from now on. It needs the engine's lock.
-AlarmWatch watch_next_replay(Engine& engine);
+/// For a new replay by this thread, whose waits look at the error flag from now on. It needs the engine's lock.
+ErrorWatch watch_next_replay(Engine& engine);
 
 /// Likewise for a launch of scalar code. A pass on the CPU that can be cancelled may be on a thread that its caller has
-/// started just for that, so every thread's waits look at its alarm.
-AlarmWatch watch_next_launch(Engine& engine);
+/// started just for that, so every thread's waits look at its error flag.
+ErrorWatch watch_next_launch(Engine& engine);
 
-bool has_failed(const AlarmWatch& watch);
+bool has_failed(const ErrorWatch& watch);
 
 /// Gives the buffers that a command writes the latest watch of those that it reads.
-void pass_on_alarm(std::span<const BufferUse> buffers);
+void pass_on_error_watch(std::span<const BufferUse> buffers);
 
 /// Follows a wait. Throws if a check has failed in one of this thread's replays since the last time, or in the replay
 /// that the buffer which was read stems from.
