@@ -45,11 +45,10 @@ void attach(Storage& storage, std::shared_ptr<Variable> variable) {
   storage.variable = storage.has_variable ? std::move(variable) : nullptr;
 }
 
-/// An order of the axes, other than their own, in which the elements are adjacent.
-std::optional<Dims> dense_order(const View& view) {
-  if (view.offsets || view.layout.is_contiguous()) return std::nullopt;
-  Dims order = view.layout.axes_by_stride();
-  return view.layout.permuted(order).is_contiguous() ? std::optional(std::move(order)) : std::nullopt;
+/// An order of the axes, other than their own, in which the elements are adjacent; or else none.
+Dims transposed_order(const View& view) {
+  if (view.offsets || view.layout.is_contiguous()) return {};
+  return view.layout.dense_order().value_or(Dims{});
 }
 
 Array in_order(const Array& array, const Dims& order) {
@@ -142,7 +141,7 @@ Array whole_storage(const Array& array) {
 
 /// A library's results may depend on strides, so a transposed matrix stays one.
 Saved::Saved(const Array& array)
-    : original_(array), order_(dense_order(array.impl()).value_or(Dims{})), copy_(in_order(array, order_).copy()) {}
+    : original_(array), order_(transposed_order(array.impl())), copy_(in_order(array, order_).copy()) {}
 
 /// Until a write redirects it, the copy reads the very node that the original has.
 Array Saved::operator*() const {

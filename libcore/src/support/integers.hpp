@@ -25,4 +25,7 @@ constexpr std::int64_t power_of_two_above(std::int64_t value) {
   return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(value)));
 }
 
+/// Rounds up to one of eight sizes in each doubling, so that similar requests to a pool share buffers.
+constexpr std::int64_t size_class(std::int64_t bytes) { return round_up(bytes, power_of_two_below(bytes / 8)); }
+
 }  // namespace curium::detail

@@ -121,6 +121,12 @@ Dims Layout::axes_by_stride() const {
   return axes;
 }
 
+std::optional<Dims> Layout::dense_order() const {
+  Dims order = axes_by_stride();
+  if (!permuted(order).is_contiguous()) return std::nullopt;
+  return order;
+}
+
 bool operator==(const Layout& a, const Layout& b) {
   if (a.offset != b.offset || a.shape != b.shape) return false;
   for (std::size_t axis = 0; axis < a.rank(); ++axis) {

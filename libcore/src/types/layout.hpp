@@ -54,6 +54,9 @@ struct Layout {
   /// The axes from the longest stride to the shortest.
   Dims axes_by_stride() const;
 
+  /// Those axes, if the layout is contiguous when it has them in that order.
+  std::optional<Dims> dense_order() const;
+
   friend bool operator==(const Layout& a, const Layout& b);
 };
 

@@ -1,3 +1,5 @@
+#include "scalar/indexing.hpp"
+
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -29,10 +31,6 @@ std::string to_text(const Range& range) {
   return bound(range.first) + (range.exclusive ? "..." : "..") + bound(range.last);
 }
 
-std::int64_t from_start(std::int64_t position, std::int64_t length) {
-  return position < 0 ? position + length : position;
-}
-
 std::size_t axes_taken(std::span<const Index> indices) {
   return indices.size() - count_of<NewAxis>(indices) - count_of<RestAxes>(indices);
 }
@@ -58,7 +56,7 @@ class Slicer {
   bool contains(std::int64_t position) const { return position >= 0 && position < length(); }
 
   void take(std::int64_t index) {
-    const std::int64_t position = from_start(index, length());
+    const std::int64_t position = scalar::from_start(index, length());
     if (!contains(position)) {
       // Numo tells a missing element from a missing slice.
       const std::string text = message("index {} is out of range for axis {} of shape {}", index, axis_, source_.shape);
@@ -71,8 +69,8 @@ class Slicer {
   void take(const Range& range) {
     if (range.step == 0) fail<ArgumentError>("the step of range {} is zero", to_text(range));
     const bool forwards = range.step > 0;
-    const std::int64_t first = from_start(range.first.value_or(forwards ? 0 : -1), length());
-    std::int64_t last = from_start(range.last.value_or(forwards ? -1 : 0), length());
+    const std::int64_t first = scalar::from_start(range.first.value_or(forwards ? 0 : -1), length());
+    std::int64_t last = scalar::from_start(range.last.value_or(forwards ? -1 : 0), length());
     if (range.last && range.exclusive && last >= -1 && last <= length()) last += forwards ? -1 : 1;
     if ((range.first || range.last) && !(contains(first) && contains(last))) {
       fail<RangeError>("range {} is out of range for axis {} of shape {}", to_text(range), axis_, source_.shape);

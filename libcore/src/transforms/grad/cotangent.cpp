@@ -1,7 +1,6 @@
 #include "transforms/grad/cotangent.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
@@ -31,15 +30,6 @@ Array summed_to(const Array& part, const Dims& shape) {
   return in_shape(sum(in_shape(part, from), {.axes = axes, .keepdims = true}), shape);
 }
 
-/// The axes by falling strides, if the view is all of its storage in some order of them.
-std::optional<Dims> dense_order(const View& view, std::int64_t size) {
-  if (view.offsets || view.layout.size() != size) return std::nullopt;
-  Dims order = view.layout.shape;
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::int64_t axis) { return view.layout.strides[axis]; });
-  return view.layout.permuted(order).is_contiguous() ? std::optional(order) : std::nullopt;
-}
-
 }  // namespace
 
 void Cotangent::add(const Variable& variable, const View& view, const Array& part) {
@@ -50,7 +40,8 @@ void Cotangent::add(const Variable& variable, const View& view, const Array& par
   // A part that comes alone stays as it is, so that a product can read it with no copy.
   const bool is_alone = !sum_ && part.dtype() == variable.dtype && part.size() == distinct.layout.size();
   const Array values = summed_to(is_alone ? part : part.cast(sum_type(variable)), distinct.layout.shape);
-  const std::optional<Dims> order = dense_order(distinct, product(variable.shape));
+  const bool may_be_whole = !distinct.offsets && distinct.layout.size() == product(variable.shape);
+  const std::optional<Dims> order = may_be_whole ? distinct.layout.dense_order() : std::nullopt;
   if (!order && takes_piece(distinct)) return pieces_.push_back({distinct.layout, values});
   add_pieces_to_sum(variable);
   if (!order) return scatter_add(view_on(writable(variable), distinct), {rest}, values);

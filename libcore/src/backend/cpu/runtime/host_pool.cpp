@@ -18,11 +18,6 @@ constexpr std::int64_t least_mapped_bytes = std::int64_t{1} << 17;
 /// Spare buffers may take this much, or thrice as much as those in use: one collection in a loop frees up to that.
 constexpr std::int64_t spare_allowance = std::int64_t{512} << 20;
 
-/// Eight sizes to each doubling, so that similar requests share buffers.
-std::int64_t size_class(std::int64_t bytes) {
-  return round_up(bytes, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(bytes)) / 8));
-}
-
 std::byte* map(std::int64_t bytes) {
   void* const data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (data == MAP_FAILED) return nullptr;

@@ -4,7 +4,6 @@
 #include <cupti_activity.h>
 #include <cupti_callbacks.h>
 #include <cupti_driver_cbid.h>
-#include <cxxabi.h>
 
 #include <algorithm>
 #include <array>
@@ -17,6 +16,7 @@
 #include "backend/cuda/runtime/context.hpp"
 #include "device/tracer.hpp"
 #include "device/work.hpp"
+#include "support/demangle.hpp"
 #include "support/toolkit.hpp"
 
 namespace curium::detail {
@@ -115,14 +115,6 @@ void on_driver_call(void* /*user*/, CUpti_CallbackDomain /*domain*/, CUpti_Callb
   }
 }
 
-std::string demangled(const char* symbol) {
-  // A C name such as "f" is also the code of a type.
-  if (!std::string_view(symbol).starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, decltype(&std::free)> name(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
-                                                         &std::free);
-  return name ? name.get() : symbol;
-}
-
 std::string copy_name(std::uint8_t kind) {
   switch (kind) {
     case CUPTI_ACTIVITY_MEMCPY_KIND_HTOD:
@@ -160,7 +152,7 @@ class Parser {
   void add_kernel(const CUpti_ActivityKernel9& kernel) {
     const char* const symbol = kernel.name != nullptr ? kernel.name : "unnamed kernel";
     const auto [name, is_new] = names_.try_emplace(symbol);
-    if (is_new && std::string_view(symbol) != kernel_name) name->second = demangled(symbol);
+    if (is_new && std::string_view(symbol) != kernel_name) name->second = demangle(symbol).value_or(symbol);
     add(kernel, name->second,
         {.kind = Activity::Kind::Kernel,
          .grid = {kernel.gridX, kernel.gridY, kernel.gridZ},

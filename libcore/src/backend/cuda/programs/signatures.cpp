@@ -1,10 +1,6 @@
 #include "backend/cuda/programs/signatures.hpp"
 
-#include <cxxabi.h>
-
-#include <cstdlib>
-#include <memory>
-
+#include "support/demangle.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail::cuda {
@@ -12,14 +8,11 @@ namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
 
+/// Without anonymous namespaces, which the source does not spell.
 std::optional<std::string> demangled(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return std::nullopt;  // "f" would read as a type
-  const std::unique_ptr<char, decltype(&std::free)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
-                                                         std::free);
-  if (!name) return std::nullopt;
-  std::string text = name.get();
   constexpr std::string_view anonymous = "(anonymous namespace)::";
-  while (text.find(anonymous) != nowhere) text.erase(text.find(anonymous), anonymous.size());
+  std::optional<std::string> text = demangle(symbol);
+  while (text && text->find(anonymous) != nowhere) text->erase(text->find(anonymous), anonymous.size());
   return text;
 }
 

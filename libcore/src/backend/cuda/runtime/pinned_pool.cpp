@@ -18,17 +18,16 @@ namespace {
 
 using namespace cuda;
 
-/// Rounds up by an eighth at most, so that nearby sizes share buffers.
-std::int64_t size_class(std::int64_t bytes) {
+std::int64_t pinned_size(std::int64_t bytes) {
   constexpr std::int64_t page_bytes = 4096;
-  return round_up(bytes, std::max(page_bytes, static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(bytes) / 8)));
+  return round_up(size_class(bytes), page_bytes);
 }
 
 class PinnedPool final : public PinnedMemory {
  public:
   std::byte* allocate(std::int64_t bytes) override {
     std::list<Spare> entry(1);
-    std::byte* const data = find_buffer(size_class(bytes));
+    std::byte* const data = find_buffer(pinned_size(bytes));
     const std::lock_guard held(mutex_);
     if (data != nullptr) blank_entries_.splice(blank_entries_.end(), entry);
     return data;
@@ -44,7 +43,7 @@ class PinnedPool final : public PinnedMemory {
     if (is_forked_child()) return;  // where another thread of the parent may have held the mutex
     const std::lock_guard held(mutex_);
     spares_.splice(spares_.end(), blank_entries_, blank_entries_.begin());
-    spares_.back() = {data, size_class(bytes), std::move(last_uses)};
+    spares_.back() = {data, pinned_size(bytes), std::move(last_uses)};
     spare_bytes_ += spares_.back().bytes;
   }
 
