@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "device/caller.hpp"
-#include "graph/materialization.hpp"
+#include "graph/retained_buffers.hpp"
 #include "runtime/engine.hpp"
 #include "runtime/recording/recorder.hpp"
 

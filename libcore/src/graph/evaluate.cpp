@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "curium/cooperation.hpp"
+#include "curium/error.hpp"
 #include "graph/build.hpp"
 #include "graph/claims.hpp"
 #include "graph/maps.hpp"
@@ -84,6 +85,13 @@ NodePtr stored_copy(const NodeView& source) {
   NodePtr copy = allocate_node(source.node->engine, source.node->dtype, source.layout.shape);
   plan.write(copy->buffer.start(), Layout::contiguous(copy->shape));
   return copy;
+}
+
+void store_if_room(Node& node) {
+  try {
+    evaluate(node);
+  } catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch): it can go on being fused
+  }
 }
 
 }  // namespace curium::detail

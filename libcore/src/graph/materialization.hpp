@@ -18,8 +18,4 @@ bool has_too_many_calls(const CostEstimate& cost, Engine& engine);
 /// This is what bounds the size of a kernel and the depth of the graph.
 void apply_fusion_limits(Node& node);
 
-/// Stores the arrays that alone keep much larger buffers alive. It is for just after a collection, when they
-/// are likely to be in use.
-void release_retained_buffers(Engine& engine);
-
 }  // namespace curium::detail
