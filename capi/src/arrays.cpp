@@ -1,4 +1,4 @@
-// The functions that make, read, view and write arrays.
+// The functions that make, read, view, write, load and save arrays.
 
 #include <algorithm>
 #include <vector>
@@ -156,4 +156,16 @@ curium_status curium_scatter_extreme(curium_array target, const curium_index* in
   return guard(call, [&] {
     (greatest != 0 ? scatter_max : scatter_min)(array_at(target), indices_from(indices, count), operand_from(values));
   });
+}
+
+curium_status curium_array_swap_bytes(curium_array array, curium_array* result, curium_call* call) {
+  return give_handle(result, call, [&] { return swap_bytes(array_at(array)); });
+}
+
+curium_status curium_array_load(const char* path, curium_device device, curium_array* result, curium_call* call) {
+  return give_handle(result, call, [&] { return load(&pointee(path, "path"), device_from(device)); });
+}
+
+curium_status curium_array_save(curium_array array, const char* path, curium_call* call) {
+  return guard(call, [&] { save(array_at(array), &pointee(path, "path")); });
 }

@@ -6,12 +6,6 @@
 using namespace curium;
 using namespace curium::capi;
 
-static_assert(CURIUM_PAD_CONSTANT == static_cast<int>(PadMode::Constant));
-static_assert(CURIUM_PAD_EDGE == static_cast<int>(PadMode::Edge));
-static_assert(CURIUM_PAD_REFLECT == static_cast<int>(PadMode::Reflect));
-static_assert(CURIUM_PAD_SYMMETRIC == static_cast<int>(PadMode::Symmetric));
-static_assert(CURIUM_PAD_WRAP == static_cast<int>(PadMode::Wrap));
-
 curium_status curium_array_broadcast_to(curium_array array, const int64_t* shape, int32_t rank, curium_array* view,
                                         curium_call* call) {
   return give_handle(view, call, [&] { return broadcast_to(array_at(array), dims_from(shape, rank, "shape")); });

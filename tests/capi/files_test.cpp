@@ -8,7 +8,7 @@
 
 namespace {
 
-TEST(CApiExchange, AProductIsSavedLoadedAndSwapped) {
+TEST(CApiFiles, AProductIsSavedLoadedAndSwapped) {
   const std::string path = testing::TempDir() + "curium-capi-" + std::to_string(getpid()) + ".npy";
   const std::array<int16_t, 2> elements{3, 4};
   const int64_t length = 2;
