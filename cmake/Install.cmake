@@ -5,7 +5,8 @@ include(GNUInstallDirs)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/curium)
 
 install(TARGETS curium_capi curium_core EXPORT curium INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY capi/include/ libcore/include/ TYPE INCLUDE)
+# deferring.hpp is what the core offers to the C interface alone.
+install(DIRECTORY capi/include/ libcore/include/ TYPE INCLUDE PATTERN deferring.hpp EXCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/curium)
 
 install(EXPORT curium NAMESPACE curium:: FILE curium-targets.cmake DESTINATION ${package_dir})

@@ -64,7 +64,4 @@ using RecordingError = ErrorOf<ErrorKind::Recording>;      ///< something that a
 using GradientError = ErrorOf<ErrorKind::Gradient>;        ///< something that would lose a derivative
 using DistributedError = ErrorOf<ErrorKind::Distributed>;  ///< ranks that disagree, or one that is lost
 
-/// Throws the ErrorOf that kind.
-[[noreturn]] void throw_error(ErrorKind kind, const std::string& message);
-
 }  // namespace curium

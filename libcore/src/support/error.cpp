@@ -1,8 +1,8 @@
-#include "curium/error.hpp"
+#include "support/error.hpp"
 
 #include <utility>
 
-namespace curium {
+namespace curium::detail {
 
 void throw_error(ErrorKind kind, const std::string& message) {
   [&]<int... Index>(std::integer_sequence<int, Index...> /*indices*/) {
@@ -11,4 +11,4 @@ void throw_error(ErrorKind kind, const std::string& message) {
   throw Error(kind, message);
 }
 
-}  // namespace curium
+}  // namespace curium::detail

@@ -8,6 +8,7 @@
 #include "device/caller.hpp"
 #include "ops/io/parsing.hpp"
 #include "runtime/recording/recorder.hpp"
+#include "support/error.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail {

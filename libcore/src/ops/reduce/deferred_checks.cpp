@@ -8,6 +8,7 @@
 #include "curium/reductions.hpp"
 #include "curium/shaping.hpp"
 #include "graph/build.hpp"
+#include "support/error.hpp"
 
 namespace curium::detail {
 

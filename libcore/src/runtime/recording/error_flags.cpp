@@ -12,6 +12,7 @@
 #include "runtime/allocation.hpp"
 #include "runtime/command.hpp"
 #include "runtime/engine.hpp"
+#include "support/error.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail {
