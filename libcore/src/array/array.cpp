@@ -4,7 +4,6 @@
 
 #include "array/tape.hpp"
 #include "array/view.hpp"
-#include "curium/error.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "graph/evaluate.hpp"

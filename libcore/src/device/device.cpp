@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <charconv>
-#include <mutex>
 
 #include "curium/error.hpp"
 #include "device/backend.hpp"

@@ -1,6 +1,5 @@
 #include "device/parameter.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>

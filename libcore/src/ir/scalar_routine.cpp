@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <span>
 
-#include "curium/dims.hpp"
 #include "support/digest.hpp"
 #include "support/message.hpp"
 #include "types/op_rules.hpp"

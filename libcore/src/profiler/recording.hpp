@@ -13,7 +13,6 @@
 #include "curium/profiler.hpp"
 #include "device/probe.hpp"
 #include "device/stream.hpp"
-#include "device/tracer.hpp"
 
 namespace curium::detail {
 

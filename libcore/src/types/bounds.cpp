@@ -1,7 +1,6 @@
 #include "types/bounds.hpp"
 
 #include <cstring>
-#include <limits>
 
 namespace curium::detail {
 namespace {

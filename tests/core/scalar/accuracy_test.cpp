@@ -4,7 +4,6 @@
 #include "scalar/accuracy.hpp"
 
 #include <complex>
-#include <numeric>
 
 #include "support/message.hpp"
 #include "support/testing.hpp"

@@ -1,6 +1,5 @@
 #include "backend/mpi/launcher.hpp"
 
-#include <array>
 #include <cstdlib>
 #include <vector>
 

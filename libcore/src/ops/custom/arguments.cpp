@@ -3,7 +3,6 @@
 #include <bit>
 #include <cmath>
 #include <complex>
-#include <variant>
 
 #include "array/trace_state.hpp"
 #include "curium/error.hpp"

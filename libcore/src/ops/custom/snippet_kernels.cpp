@@ -1,6 +1,5 @@
 // Checks the shapes of a call of a user's snippet.
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "array/tape.hpp"

@@ -8,7 +8,6 @@
 #include "ops/shape/composing.hpp"
 #include "runtime/engine.hpp"
 #include "runtime/recording/recorder.hpp"
-#include "types/shape.hpp"
 
 namespace curium::distributed {
 

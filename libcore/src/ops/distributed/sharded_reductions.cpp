@@ -6,8 +6,6 @@
 #include "curium/linalg.hpp"
 #include "curium/sorting.hpp"
 #include "ops/distributed/sharding.hpp"
-#include "ops/shape/composing.hpp"
-#include "ops/sort/sorted_rows.hpp"
 #include "types/shape.hpp"
 
 namespace curium::distributed {

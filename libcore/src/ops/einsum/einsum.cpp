@@ -1,6 +1,5 @@
 #include "curium/einsum.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "curium/error.hpp"

@@ -5,13 +5,11 @@
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "curium/functions.hpp"
-#include "curium/reductions.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/elementwise/mixed_operands.hpp"
 #include "ops/reduce/deferred_checks.hpp"
 #include "support/message.hpp"
 #include "types/exactness.hpp"
-#include "types/promotion.hpp"
 
 namespace curium {
 

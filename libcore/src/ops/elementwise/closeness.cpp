@@ -4,7 +4,6 @@
 #include "curium/functions.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/elementwise/mixed_operands.hpp"
-#include "ops/shape/composing.hpp"
 #include "types/shape.hpp"
 
 namespace curium {

@@ -6,7 +6,6 @@
 
 #include "curium/elementwise.hpp"
 #include "types/exactness.hpp"
-#include "types/promotion.hpp"
 
 namespace curium::detail {
 namespace {

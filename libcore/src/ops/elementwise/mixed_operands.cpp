@@ -1,6 +1,5 @@
 #include "ops/elementwise/mixed_operands.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -10,7 +9,6 @@
 #include "ops/elementwise/comparison.hpp"
 #include "support/message.hpp"
 #include "types/exactness.hpp"
-#include "types/op_rules.hpp"
 #include "types/promotion.hpp"
 
 namespace curium::detail {

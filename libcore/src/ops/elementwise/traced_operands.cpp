@@ -11,7 +11,6 @@
 #include "ops/elementwise/mixed_operands.hpp"
 #include "ops/reduce/deferred_checks.hpp"
 #include "support/message.hpp"
-#include "types/op_rules.hpp"
 #include "types/promotion.hpp"
 
 namespace curium::detail {

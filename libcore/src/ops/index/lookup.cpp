@@ -7,7 +7,6 @@
 #include "curium/error.hpp"
 #include "curium/reductions.hpp"
 #include "curium/selection.hpp"
-#include "curium/shaping.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/reduce/deferred_checks.hpp"

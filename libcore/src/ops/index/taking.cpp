@@ -5,7 +5,6 @@
 #include "curium/arranging.hpp"
 #include "curium/functions.hpp"
 #include "curium/scatter.hpp"
-#include "curium/shaping.hpp"
 #include "ops/index/lookup.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"

@@ -4,7 +4,6 @@
 
 #include "array/call.hpp"
 #include "array/tape.hpp"
-#include "array/trace_state.hpp"
 #include "array/view.hpp"
 #include "array/writing.hpp"
 #include "curium/creation.hpp"

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include "ops/io/libzip.hpp"
 #include "ops/io/zip.hpp"

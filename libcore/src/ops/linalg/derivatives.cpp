@@ -5,7 +5,6 @@
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "curium/functions.hpp"
-#include "curium/shaping.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/svd.hpp"
 #include "ops/shape/composing.hpp"

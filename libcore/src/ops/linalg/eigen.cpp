@@ -11,7 +11,6 @@
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/routines.hpp"
 #include "ops/linalg/scaling.hpp"
-#include "types/promotion.hpp"
 
 namespace curium::linalg {
 

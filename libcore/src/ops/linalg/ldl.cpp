@@ -11,7 +11,6 @@
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/reductions.hpp"
-#include "curium/shaping.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/routines.hpp"
 #include "ops/linalg/scaling.hpp"

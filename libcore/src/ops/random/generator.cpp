@@ -6,7 +6,6 @@
 #include <functional>
 
 #include "array/tape.hpp"
-#include "array/trace_state.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"

@@ -1,5 +1,4 @@
 #include <complex>
-#include <mutex>
 
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"

@@ -4,14 +4,12 @@
 
 #include <array>
 #include <utility>
-#include <vector>
 
 #include "array/view.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "curium/functions.hpp"
-#include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/derivatives.hpp"
 #include "ops/reduce/reduction_order.hpp"

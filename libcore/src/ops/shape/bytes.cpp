@@ -1,7 +1,5 @@
 #include "curium/bytes.hpp"
 
-#include <utility>
-
 #include "array/call.hpp"
 #include "array/tape.hpp"
 #include "graph/engine_guard.hpp"

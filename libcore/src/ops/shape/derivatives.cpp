@@ -1,7 +1,6 @@
 #include "ops/derivatives.hpp"
 
 #include "curium/creation.hpp"
-#include "curium/shaping.hpp"
 #include "ops/shape/composing.hpp"
 #include "types/shape.hpp"
 

@@ -3,7 +3,6 @@
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/functions.hpp"
-#include "curium/shaping.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/shape/axis_group.hpp"
 #include "ops/shape/composing.hpp"

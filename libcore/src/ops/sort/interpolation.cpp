@@ -1,4 +1,3 @@
-#include "array/tape.hpp"
 #include "array/view.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/functions.hpp"

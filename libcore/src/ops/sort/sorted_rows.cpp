@@ -9,7 +9,6 @@
 #include "runtime/engine.hpp"
 #include "support/digest.hpp"
 #include "support/message.hpp"
-#include "types/shape.hpp"
 
 namespace curium::detail {
 

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "array/call.hpp"
 #include "array/tape.hpp"
 #include "curium/arranging.hpp"
 #include "curium/creation.hpp"

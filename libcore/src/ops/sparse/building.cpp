@@ -5,6 +5,7 @@
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
+#include "curium/reductions.hpp"
 #include "curium/selection.hpp"
 #include "curium/shaping.hpp"
 #include "ops/linalg/matrices.hpp"

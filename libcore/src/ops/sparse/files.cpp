@@ -1,10 +1,8 @@
 #include <strings.h>
 
-#include "array/tape.hpp"
 #include "ops/io/file_call.hpp"
 #include "ops/io/file_format.hpp"
 #include "ops/sparse/formats.hpp"
-#include "ops/sparse/pattern.hpp"
 
 namespace curium::sparse {
 

@@ -7,7 +7,6 @@
 #include "curium/scatter.hpp"
 #include "curium/selection.hpp"
 #include "curium/shaping.hpp"
-#include "curium/sorting.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/sparse/pattern.hpp"
 #include "support/message.hpp"

@@ -1,8 +1,6 @@
 #include "runtime/recording/exchange.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
 
 #include "runtime/allocation.hpp"
 #include "support/integers.hpp"

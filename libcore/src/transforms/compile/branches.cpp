@@ -4,7 +4,6 @@
 #include <array>
 #include <optional>
 
-#include "ir/loop_nest.hpp"
 #include "transforms/compile/dependencies.hpp"
 #include "transforms/compile/passes.hpp"
 

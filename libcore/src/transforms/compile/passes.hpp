@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "device/capabilities.hpp"
 #include "runtime/recording/execution_plan.hpp"
 
 namespace curium::detail {

@@ -19,7 +19,6 @@
 #include "support/required_library.hpp"
 #include "support/shared_library.hpp"
 #include "support/threads.hpp"
-#include "types/element_types.hpp"
 
 namespace curium::detail::cpu {
 namespace {

@@ -13,7 +13,6 @@
 #include "backend/cpu/runtime/host_stream.hpp"
 #include "curium/error.hpp"
 #include "device/backend.hpp"
-#include "device/caller.hpp"
 #include "device/opened.hpp"
 #include "device/process_group.hpp"
 #include "ir/loop_nest.hpp"

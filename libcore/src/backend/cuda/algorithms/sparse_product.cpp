@@ -4,7 +4,6 @@
 
 #include "backend/cuda/libraries/cusparse.hpp"
 #include "device/opened.hpp"
-#include "support/integers.hpp"
 #include "types/element_types.hpp"
 
 namespace curium::detail::cuda {

@@ -1,11 +1,9 @@
 #include "backend/cuda/generic/assembler.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "backend/cuda/codegen/schedule.hpp"
 #include "backend/cuda/generic/prebuilt.hpp"
-#include "ir/loop_nest.hpp"
 
 namespace curium::detail::cuda {
 namespace {

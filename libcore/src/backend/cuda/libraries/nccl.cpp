@@ -7,7 +7,6 @@
 #include "backend/cuda/runtime/cuda_event.hpp"
 #include "support/threads.hpp"
 #include "support/toolkit.hpp"
-#include "types/element_types.hpp"
 #include "types/promotion.hpp"
 
 namespace curium::detail::cuda {

@@ -6,7 +6,6 @@
 #include "backend/cuda/kernels/arguments.hpp"
 #include "backend/cuda/runtime/cuda_event.hpp"
 #include "device/call_end.hpp"
-#include "device/probe.hpp"
 
 namespace curium::detail::cuda {
 namespace {

@@ -6,7 +6,6 @@
 #include "backend/cuda/codegen/small_schedule.hpp"
 #include "backend/cuda/runtime/arguments.hpp"
 #include "device/kernel_choice.hpp"
-#include "device/probe.hpp"
 #include "ir/loop_nest.hpp"
 
 namespace curium::detail::cuda {

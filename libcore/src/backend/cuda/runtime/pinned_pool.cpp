@@ -1,7 +1,6 @@
 // Pinning memory takes milliseconds, and unpinning it waits for every GPU. So buffers are kept for reuse, and given
 // back only by a call that allocates, which may wait.
 #include <algorithm>
-#include <bit>
 #include <list>
 #include <mutex>
 
