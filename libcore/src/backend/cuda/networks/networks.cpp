@@ -26,9 +26,7 @@ class CudaNetworks final : public Networks {
   }
 
   void update(UpdateRule rule, DType dtype, DType gradient_type, const UpdatePass& pass) override {
-    const std::string function = message("update_chunks<{}, {}, {}>", static_cast<int>(rule), element_type_name(dtype),
-                                         element_type_name(gradient_type));
-    builtins_.launch({"networks/update", "UpdatePass", function}, pass.chunks() * device::block_threads, &pass);
+    builtins_.launch(update_kernel(rule, dtype, gradient_type), pass.chunks() * device::block_threads, &pass);
   }
 
   Plan plan_convolution(const Convolution& job) override {
@@ -50,9 +48,7 @@ class CudaNetworks final : public Networks {
     const bool has_vectors = bytes_of(pass.channels, dtype) % vector_bytes == 0 &&
                              reinterpret_cast<std::uintptr_t>(pass.source) % vector_bytes == 0;
     const std::int64_t width = has_vectors ? vector_bytes / bytes_of(1, dtype) : 1;
-    builtins_.launch({"networks/windows", "WindowPass",
-                      message("{}<{}, {}, {}>", function, static_cast<int>(mode), element_type_name(dtype), width)},
-                     points * (pass.channels / width), &pass);
+    builtins_.launch(windows_kernel(function, mode, dtype, width), points * (pass.channels / width), &pass);
   }
 
   Plan by_cudnn(const auto& job) {
@@ -70,6 +66,17 @@ class CudaNetworks final : public Networks {
 };
 
 }  // namespace
+
+BuiltinKernel windows_kernel(std::string_view function, WindowMode mode, DType dtype, std::int64_t vector_width) {
+  return {"networks/windows", "WindowPass",
+          message("{}<{}, {}, {}>", function, static_cast<int>(mode), element_type_name(dtype), vector_width)};
+}
+
+BuiltinKernel update_kernel(UpdateRule rule, DType dtype, DType gradient_type) {
+  return {"networks/update", "UpdatePass",
+          message("update_chunks<{}, {}, {}>", static_cast<int>(rule), element_type_name(dtype),
+                  element_type_name(gradient_type))};
+}
 
 std::unique_ptr<Networks> make_networks(const Context& context, BuiltinKernels& builtins) {
   return std::make_unique<CudaNetworks>(context, builtins);

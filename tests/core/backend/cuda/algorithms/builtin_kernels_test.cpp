@@ -8,6 +8,7 @@
 #include "backend/cuda/algorithms/search.hpp"
 #include "backend/cuda/compiler/compiler.hpp"
 #include "backend/cuda/networks/attention.hpp"
+#include "backend/cuda/networks/networks.hpp"
 #include "backend/cuda/networks/normalization.hpp"
 #include "support/testing.hpp"
 
@@ -68,9 +69,9 @@ TEST(BuiltinKernels, NetworkKernelsCompile) {
   expect_compiles(present(attention_kernel(job, 80)), 80);
 
   expect_compiles(present(normalization_kernel({DType::HFloat, DType::SFloat, 1, 4096, 0, true})).builtin);
-  expect_compiles({"networks/windows", "WindowPass", "take_all_windows<3, Half, 8>"});
-  expect_compiles({"networks/windows", "WindowPass", "spread_all_windows<0, f64, 1>"});
-  expect_compiles({"networks/update", "UpdatePass", "update_chunks<3, f32, BFloat>"});
+  expect_compiles(windows_kernel("take_all_windows", WindowMode::Maxima, DType::HFloat, 8));
+  expect_compiles(windows_kernel("spread_all_windows", WindowMode::Columns, DType::DFloat, 1));
+  expect_compiles(update_kernel(UpdateRule::Adam, DType::SFloat, DType::BFloat));
 }
 
 TEST(BuiltinKernels, IntegerProductsCompileForEachWidthOfSum) {

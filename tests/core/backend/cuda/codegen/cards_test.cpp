@@ -15,6 +15,7 @@
 #include "backend/cuda/compiler/compiler.hpp"
 #include "backend/cuda/generic/prebuilt.hpp"
 #include "backend/cuda/networks/attention.hpp"
+#include "backend/cuda/networks/networks.hpp"
 #include "backend/cuda/networks/normalization.hpp"
 #include "ir/snippet.hpp"
 #include "support/testing.hpp"
@@ -114,9 +115,9 @@ std::string builtin_source(const Card& card) {
                                      to_keys_kernel(sort),
                                      from_keys_kernel(sort),
                                      {"networks/attention_by_query", "AttentionPass", "merge_splits<BFloat>"},
-                                     {"networks/windows", "WindowPass", "take_all_windows<3, Half, 8>"},
-                                     {"networks/windows", "WindowPass", "spread_all_windows<0, f64, 1>"},
-                                     {"networks/update", "UpdatePass", "update_chunks<3, f32, BFloat>"}};
+                                     windows_kernel("take_all_windows", WindowMode::Maxima, DType::HFloat, 8),
+                                     windows_kernel("spread_all_windows", WindowMode::Columns, DType::DFloat, 1),
+                                     update_kernel(UpdateRule::Adam, DType::SFloat, DType::BFloat)};
   for (const Attention::Method method : {Attention::Method::ByQuery, Attention::Method::ByTile}) {
     attention.method = method;
     if (const auto kernel = attention_kernel(attention, card.architecture)) kernels.push_back(*kernel);
