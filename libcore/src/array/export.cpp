@@ -44,7 +44,7 @@ class Lease {
     lock.without_waiting([node = std::move(node_), has_own_stream = has_own_stream_] {
       try {
         // The other code's stream may have been destroyed by now, with its work still running.
-        if (has_own_stream) take_latest_use(*node).follow_device();
+        if (has_own_stream) take_latest_use(*node).wait_device();
       } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, nothing runs
       }
     });
@@ -98,7 +98,7 @@ SharedElements export_elements(const Array& array, std::optional<void*> stream) 
   }
   const EngineGuard guard(engine_of(array));
   const NodePtr& node = export_storage(array);
-  if (stream) take_latest_use(*node).lead(*stream);
+  if (stream) take_latest_use(*node).make_stream_wait(*stream);
   shared.first = node->buffer.export_address() + bytes_of(view.layout.offset, array.dtype());
   shared.owner = std::make_shared<Lease>(node, stream && !is_legacy_default(*stream));
   return shared;

@@ -39,7 +39,7 @@ class Algorithms {
  public:
   virtual ~Algorithms() = default;
 
-  /// The length of the chunks that a scan should cut these lines into. It settles the order of
+  /// The length of the chunks that a scan should cut these lines into. It fixes the order of
   /// summation, so it depends on nothing else.
   virtual std::int64_t chunk_length(const Lines& lines) const = 0;
 

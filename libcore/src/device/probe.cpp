@@ -27,7 +27,7 @@ PassProbe::PassProbe(int device, BackendStream* stream, Work work)
 }
 
 void PassProbe::restart() {
-  if (stream_ != nullptr && !sink_->is_traced()) start_event_ = stream_->mark(BackendStream::Timing::On);
+  if (stream_ != nullptr && !sink_->is_traced()) start_event_ = stream_->record_event(BackendStream::Timing::On);
   start_ = host_time();
 }
 
@@ -35,7 +35,7 @@ PassProbe::~PassProbe() {
   probing().pass = nullptr;
   if (!sink_ || std::uncaught_exceptions() > exceptions_ || (stream_ != nullptr && sink_->is_traced())) return;
   try {
-    auto end_event = stream_ != nullptr ? stream_->mark(BackendStream::Timing::On) : nullptr;
+    auto end_event = stream_ != nullptr ? stream_->record_event(BackendStream::Timing::On) : nullptr;
     sink_->add_pass(device_, work_, {start_, host_time()}, stream_, {std::move(start_event_), std::move(end_event)});
   } catch (const std::exception&) {
     sink_->add_dropped(1);

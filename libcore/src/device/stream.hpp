@@ -28,15 +28,16 @@ class BackendStream {
 
   virtual ~BackendStream() = default;
 
-  virtual std::shared_ptr<const BackendEvent> mark(Timing timing) = 0;
+  /// An event after all that has been started on the stream so far.
+  virtual std::shared_ptr<const BackendEvent> record_event(Timing timing) = 0;
   /// Holds later work back until the event, which may be of any device, is reached.
-  virtual void follow(const BackendEvent& event) = 0;
+  virtual void wait_event(const BackendEvent& event) = 0;
   /// Holds later work back until all that any code has started on the device so far is done.
-  virtual void follow_device() = 0;
+  virtual void wait_device() = 0;
   /// Holds the later work of other code's stream, given by its native handle, back until this stream's is done.
-  virtual void lead(void* other) = 0;
-  /// Starts a copy between the device's memory and pinned memory, and marks its end. Once it has started, nothing
-  /// fails for want of memory.
+  virtual void make_stream_wait(void* other) = 0;
+  /// Starts a copy between the device's memory and pinned memory, and records an event at its end. Once it has started,
+  /// nothing fails for want of memory.
   virtual std::shared_ptr<const BackendEvent> copy(std::byte* destination, const std::byte* source,
                                                    std::int64_t bytes) = 0;
   virtual void* native_handle() const = 0;

@@ -1,4 +1,4 @@
-// Ways to walk a kernel, which leave its result as it is.
+// Transformations of a kernel's loop nest, which leave its result as it is, and queries on it.
 #pragma once
 
 #include <algorithm>

@@ -54,7 +54,7 @@ std::int64_t nanoseconds(double seconds) { return std::llround(seconds * 1e9); }
 /// An event whose time the host knows.
 struct Anchor {
   explicit Anchor(int gpu)
-      : event(Engine::of(Device::cuda(gpu)).timeline().default_stream()->mark(BackendStream::Timing::On)) {
+      : event(Engine::of(Device::cuda(gpu)).timeline().default_stream()->record_event(BackendStream::Timing::On)) {
     event->wait();
     time = host_time();
   }

@@ -62,7 +62,7 @@ class Engine {
   /// For the write barrier: how many chances to ask for a collection it lets pass, now and after the next that fails.
   int collections_to_skip = 0;
   int collection_backoff = 0;
-  /// Made when a replay first has checks.
+  /// Made when a replay or a launch of scalar code first has checks.
   std::span<scalar::ErrorFlag> error_flags;
 
   /// While it is set, evaluating anything throws Retry.

@@ -17,7 +17,7 @@ thread_local bool has_arrivals = false;
 }  // namespace
 
 void ForeignOwner::release_after(History* uses) {
-  if (uses != nullptr) last_use_ = uses->gather_uses().mark(BackendStream::Timing::Off);
+  if (uses != nullptr) last_use_ = uses->gather_uses().record_event(BackendStream::Timing::Off);
   enlist();
   has_arrivals = true;
 }

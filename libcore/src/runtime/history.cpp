@@ -47,9 +47,9 @@ std::vector<std::shared_ptr<const BackendEvent>> History::ends_of_uses() const {
 void History::order(BackendStream& stream, const Epoch& earlier) const {
   if (earlier.stream.get() == &stream) return;
   if (is_exported) {
-    stream.follow(*earlier.stream->mark(BackendStream::Timing::Off));
+    stream.wait_event(*earlier.stream->record_event(BackendStream::Timing::Off));
   } else if (earlier.end) {
-    stream.follow(*earlier.end);
+    stream.wait_event(*earlier.end);
   }
 }
 

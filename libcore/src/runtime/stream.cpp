@@ -47,12 +47,12 @@ void* Stream::native_handle() const { return stream_->native_handle(); }
 
 Event Stream::record() const {
   refuse_in_trace("an event", "record it before or after the call");
-  return {device_, stream_->mark(BackendStream::Timing::On)};
+  return {device_, stream_->record_event(BackendStream::Timing::On)};
 }
 
 void Stream::wait(const Event& event) const {
   refuse_in_trace("waiting for an event", "do that before the call");
-  stream_->follow(*event.event_);
+  stream_->wait_event(*event.event_);
 }
 
 }  // namespace curium

@@ -52,7 +52,7 @@ class Timeline {
 
   void cut(const std::shared_ptr<BackendStream>& next_stream) {
     std::shared_ptr<Epoch> next = epoch_on(next_stream);
-    now_->end = stream().mark(BackendStream::Timing::Off);
+    now_->end = stream().record_event(BackendStream::Timing::Off);
     begin(std::move(next));
   }
 

@@ -22,7 +22,8 @@ class Signature {
   std::size_t output_count() const { return parameters_.size() - input_count_; }
   bool ends_raw() const { return parameters_.back().is_raw; }
 
-  /// Settles every parameter's type for the inputs, which all outputs or none may follow. It checks all but the shapes.
+  /// Resolves every parameter's type for the inputs, which all outputs or none may follow. It checks all but the
+  /// shapes.
   std::vector<Snippet::Argument> bind(std::span<const Operand> arguments) const;
 
  private:

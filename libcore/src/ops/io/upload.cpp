@@ -48,7 +48,7 @@ Array upload_in_pieces(Engine& engine, DType dtype, const Dims& shape, const Pie
     const EngineGuard guard(engine);
     submit(engine, {{writes(first_element(node_view(result)) + offset)},
                     Copy{Copy::Direction::ToDevice, length, staging.data, /*is_staged=*/true}});
-    staging.last_uses.front() = engine.timeline().stream().mark(BackendStream::Timing::Off);
+    staging.last_uses.front() = engine.timeline().stream().record_event(BackendStream::Timing::Off);
   }
   return result;
 }

@@ -15,7 +15,7 @@ struct ReductionOrder {
   Dims axes;  ///< the kept ones first
 };
 
-/// Settles the order of summation from the caller's view alone.
+/// Fixes the order of summation from the caller's view alone.
 inline ReductionOrder order_reduction(const Layout& layout, Reducer reducer, const AxisGroup& reduced) {
   Dims order;
   for (std::int64_t axis = 0; axis < std::ssize(layout.shape); ++axis) {

@@ -63,7 +63,7 @@ void Mailbox::post(std::span<const scalar::u64> message, const std::function<voi
   std::ranges::copy(message, ring_ + (slot * words_));
   launch();
   if (++posted_ % (slots_ / 2) == 0)
-    half_ends_.at(slot / (slots_ / 2)) = engine_.timeline().stream().mark(BackendStream::Timing::Off);
+    half_ends_.at(slot / (slots_ / 2)) = engine_.timeline().stream().record_event(BackendStream::Timing::Off);
 }
 
 }  // namespace curium::detail

@@ -24,15 +24,15 @@ class HostEvent final : public BackendEvent {
 
 class HostStream final : public BackendStream {
  public:
-  std::shared_ptr<const BackendEvent> mark(Timing /*timing*/) override { return std::make_shared<HostEvent>(); }
-  void follow(const BackendEvent& event) override { event.wait(); }
-  void follow_device() override {}
-  void lead(void* /*other*/) override {}
+  std::shared_ptr<const BackendEvent> record_event(Timing /*timing*/) override { return std::make_shared<HostEvent>(); }
+  void wait_event(const BackendEvent& event) override { event.wait(); }
+  void wait_device() override {}
+  void make_stream_wait(void* /*other*/) override {}
   void* native_handle() const override { return nullptr; }
 
   std::shared_ptr<const BackendEvent> copy(std::byte* destination, const std::byte* source,
                                            std::int64_t bytes) override {
-    auto end = mark(Timing::Off);
+    auto end = record_event(Timing::Off);
     std::copy_n(source, bytes, destination);
     return end;
   }

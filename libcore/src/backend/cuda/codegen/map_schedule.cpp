@@ -51,7 +51,7 @@ std::int64_t vector_width_of_map(const Kernel& kernel) {
 }
 
 /// Chooses how the points are cut into vectors, unless they cannot be.
-bool vector_map(const Kernel& kernel, Schedule& schedule) {
+bool vectorize_map(const Kernel& kernel, Schedule& schedule) {
   const Access& output = kernel.output();
   if (schedule.tile.is_flat) {
     schedule.carry_axes = 2;
@@ -122,7 +122,7 @@ void schedule_map(const Kernel& kernel, Schedule& schedule) {
   schedule.vector_width = static_cast<int>(vector_width_of_map(kernel));
   schedule.vector_axis = kernel.shape.size() - 1;
   choose_tile(kernel, schedule);
-  if (!vector_map(kernel, schedule)) {
+  if (!vectorize_map(kernel, schedule)) {
     schedule.vector_width = 1;
     schedule.tail = Tail::None;
   }

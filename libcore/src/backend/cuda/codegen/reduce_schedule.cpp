@@ -135,9 +135,10 @@ bool has_narrow_outputs(const Kernel& kernel, int vector_width) {
 /// width.
 std::int64_t keep_short_axis_in_thread(const Kernel& kernel, const ReductionSplit& split, Schedule& schedule) {
   const std::int64_t length = kernel.shape[kernel.kept_rank() - 1];
-  const bool may_pack = std::ranges::any_of(kernel.steps, [](const Step& step) { return size_of(step.dtype) == 2; });
+  const bool has_16_bit_steps =
+      std::ranges::any_of(kernel.steps, [](const Step& step) { return size_of(step.dtype) == 2; });
   if (kernel.inner_reductions.empty() || kernel.size() < least_tuned_size || length == 1 || length > max_short_axis ||
-      split.spans_rows || split.threads_per_output == 1 || may_pack)
+      split.spans_rows || split.threads_per_output == 1 || has_16_bit_steps)
     return split.width;
   const std::int64_t width = split.width / split.vector_width * length;
   const bool merges_alike = width <= max_tile_outputs && block_threads / width == block_threads / split.width &&

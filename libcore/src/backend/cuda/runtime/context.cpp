@@ -70,7 +70,7 @@ void Context::launch(CUfunction function, std::array<unsigned, 2> grid, std::arr
   check(driver().cuLaunchKernelEx(&configuration, function, &first, nullptr), "launch a kernel");
 }
 
-void Context::follow(const Context& other) const {
+void Context::wait_for_stream_of(const Context& other) const {
   const CudaEvent so_far(other, other.stream(), BackendStream::Timing::Off);
   check(bind().cuStreamWaitEvent(stream_, so_far.handle(), 0), "order two GPUs' work");
 }

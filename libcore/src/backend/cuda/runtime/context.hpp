@@ -64,7 +64,7 @@ class Context {
   int architecture() const { return architecture_; }
 
   /// Has the stream's later work wait for what another GPU's has so far.
-  void follow(const Context& other) const;
+  void wait_for_stream_of(const Context& other) const;
 
   /// Waits for the stream.
   void wait() const;

@@ -112,12 +112,12 @@ class CudaBackend final : public Backend {
   void copy_to_peer(Backend& peer, std::byte* destination, std::span<const std::byte> source) override {
     auto& other = static_cast<CudaBackend&>(peer);
     other.pool_.open_to(context_.device());
-    context_.follow(other.context_);
+    context_.wait_for_stream_of(other.context_);
     check(context_.bind().cuMemcpyPeerAsync(device_address(destination), other.context_.handle(),
                                             device_address(source.data()), context_.handle(), source.size(),
                                             context_.stream()),
           "copy between GPUs");
-    other.context_.follow(context_);
+    other.context_.wait_for_stream_of(context_);
   }
 
   void run(const Kernel& kernel) override { launcher_.launch(kernel, *stream_); }

@@ -19,7 +19,7 @@ class CudaGraph final : public Graph, public Capture {
   ~CudaGraph() override {
     try {
       for (const Branch& branch : branches_) {
-        branch.stream->follow(*last_stream_->mark(BackendStream::Timing::Off));
+        branch.stream->wait_event(*last_stream_->record_event(BackendStream::Timing::Off));
         if (branch.workspace != nullptr) parts_.pool.deallocate(branch.workspace, last_stream_->handle());
       }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, they are gone
@@ -94,32 +94,32 @@ class CudaGraph final : public Graph, public Capture {
       CudaStream& stream = *branches_[branch].stream;
       const StreamInUse allocating(parts_.context, stream);
       stream.workspace();
-      last_stream_->follow(*stream.mark(BackendStream::Timing::Off));
+      last_stream_->wait_event(*stream.record_event(BackendStream::Timing::Off));
     }
   }
 
   void issue(std::span<const GraphNode> nodes, std::span<const std::optional<Launcher::Compiled>> kernels) {
-    const auto mark = [](const Branch& branch) { return branch.stream->mark(BackendStream::Timing::Off); };
+    const auto end_of = [](const Branch& branch) { return branch.stream->record_event(BackendStream::Timing::Off); };
     std::unordered_map<int, std::shared_ptr<const BackendEvent>> ends;
     for (const GraphNode& node : nodes) {
       for (const int earlier : node.waits) ends[earlier] = nullptr;
     }
-    for (const Branch& branch : std::span(branches_).subspan(1)) branch.stream->follow(*mark(branches_.front()));
+    for (const Branch& branch : std::span(branches_).subspan(1)) branch.stream->wait_event(*end_of(branches_.front()));
 
     for (int index = 0; index < std::ssize(nodes); ++index) {
       const GraphNode& node = nodes[index];
       branch_ = &branches_[node.branch];
       has_waits_ = !node.waits.empty();
       parts_.context.use(branch_->stream->handle());
-      for (const int earlier : node.waits) branch_->stream->follow(*ends.at(earlier));
+      for (const int earlier : node.waits) branch_->stream->wait_event(*ends.at(earlier));
       if (const std::optional<Launcher::Compiled>& compiled = kernels[index]) {
         parts_.launcher.launch(*compiled, *branch_->stream);
       } else {
         node.call();
       }
-      if (ends.contains(index)) ends[index] = mark(*branch_);
+      if (ends.contains(index)) ends[index] = end_of(*branch_);
     }
-    for (const Branch& branch : std::span(branches_).subspan(1)) branches_.front().stream->follow(*mark(branch));
+    for (const Branch& branch : std::span(branches_).subspan(1)) branches_.front().stream->wait_event(*end_of(branch));
   }
 
   /// Makes a stream the context's for its lifetime.

@@ -26,28 +26,28 @@ CudaStream::~CudaStream() {
   if (workspace_ != nullptr) pool_.deallocate(workspace_, handle());
   if (!spill_.empty()) pool_.deallocate(spill_.data(), handle());
   try {
-    if (staging_ != nullptr) pinned_memory()->deallocate(staging_, long_copy_bytes, {mark(Timing::Off)});
+    if (staging_ != nullptr) pinned_memory()->deallocate(staging_, long_copy_bytes, {record_event(Timing::Off)});
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): after a fork, a fault or exit, it is gone anyway
   }
 }
 
-std::shared_ptr<const BackendEvent> CudaStream::mark(Timing timing) {
+std::shared_ptr<const BackendEvent> CudaStream::record_event(Timing timing) {
   return std::make_shared<CudaEvent>(context_, handle(), timing);
 }
 
-void CudaStream::follow(const BackendEvent& event) {
+void CudaStream::wait_event(const BackendEvent& event) {
   const auto* const on_gpu = dynamic_cast<const CudaEvent*>(&event);
   if (on_gpu == nullptr) return;  // the CPU's is always reached
   check(context_.bind().cuStreamWaitEvent(handle(), on_gpu->handle(), 0), "order two streams");
 }
 
-void CudaStream::follow_device() {
-  if (driver().cuCtxRecordEvent != nullptr) return follow(CudaEvent(context_));
+void CudaStream::wait_device() {
+  if (driver().cuCtxRecordEvent != nullptr) return wait_event(CudaEvent(context_));
   // An older driver can order work after a stream that it is not given only by waiting.
   check(context_.bind().cuCtxSynchronize(), "finish the GPU's work");
 }
 
-void CudaStream::lead(void* other) {
+void CudaStream::make_stream_wait(void* other) {
   const CudaEvent event(context_, handle(), Timing::Off);
   check(driver().cuStreamWaitEvent(static_cast<CUstream>(other), event.handle(), 0), "order two streams");
 }

@@ -27,10 +27,10 @@ class CudaStream final : public BackendStream, public std::enable_shared_from_th
   CudaStream(const CudaStream&) = delete;
   CudaStream& operator=(const CudaStream&) = delete;
 
-  std::shared_ptr<const BackendEvent> mark(Timing timing) override;
-  void follow(const BackendEvent& event) override;
-  void follow_device() override;
-  void lead(void* other) override;
+  std::shared_ptr<const BackendEvent> record_event(Timing timing) override;
+  void wait_event(const BackendEvent& event) override;
+  void wait_device() override;
+  void make_stream_wait(void* other) override;
   std::shared_ptr<const BackendEvent> copy(std::byte* destination, const std::byte* source,
                                            std::int64_t bytes) override;
   void* native_handle() const override { return handle(); }

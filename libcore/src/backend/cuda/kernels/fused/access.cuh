@@ -24,8 +24,8 @@ Index component_stride(Index stride) {
 template <class T, int VectorWidth, LoadPattern How, int VectorAxis, class Index, int Rank>
 Vector<T, VectorWidth> load(const Access<Rank>& access, const Point<Index, Rank>& point) {
   const T* const first = &element<T>(access, distance(access, point));
-  constexpr bool shifts =
-      VectorWidth > 2 && sizeof(T) <= 4;  // otherwise that takes as many loads as there are components
+  // Shifting a vector of fewer or wider elements would take as many loads as it has components.
+  constexpr bool shifts = VectorWidth > 2 && sizeof(T) <= 4;
   Vector<T, VectorWidth> vector;
   if constexpr (How == LoadPattern::Streamed && sizeof vector == sizeof(int4)) {
     vector = __builtin_bit_cast(decltype(vector), __ldcs(reinterpret_cast<const int4*>(first)));
