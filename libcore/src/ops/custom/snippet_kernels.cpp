@@ -8,6 +8,7 @@
 #include "ops/custom/signature.hpp"
 #include "ops/custom/snippet_call.hpp"
 #include "ops/reduce/reduction_order.hpp"
+#include "runtime/engine.hpp"
 #include "support/message.hpp"
 #include "types/shape.hpp"
 

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "curium/elementwise.hpp"
+#include "curium/functions.hpp"
 #include "types/exactness.hpp"
 
 namespace curium::detail {

@@ -8,6 +8,7 @@
 #include "curium/elementwise.hpp"
 #include "curium/shaping.hpp"
 #include "graph/exact_cost.hpp"
+#include "ops/elementwise/comparison.hpp"
 #include "ops/elementwise/mixed_operands.hpp"
 #include "ops/reduce/deferred_checks.hpp"
 #include "support/message.hpp"

@@ -4,6 +4,7 @@
 #include "curium/arranging.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
+#include "curium/error.hpp"
 #include "curium/functions.hpp"
 #include "ops/shape/axis_group.hpp"
 #include "support/message.hpp"

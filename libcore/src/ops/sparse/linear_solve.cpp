@@ -6,6 +6,7 @@
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
+#include "curium/reductions.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/reduce/deferred_checks.hpp"
 #include "ops/sparse/iteration.hpp"
