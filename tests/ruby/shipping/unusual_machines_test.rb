@@ -31,6 +31,7 @@ class UnusualMachinesTest < MockMachineTestCase
   end
 
   test "a processor with AVX2 and no F16C" do
+    skip "this is no x86-64 processor" unless RUBY_PLATFORM.start_with?("x86_64")
     program = "print (Curium::HFloat.new(64).seq + 1).sum"
 
     assert_equal "2080.0",

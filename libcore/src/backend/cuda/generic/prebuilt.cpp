@@ -91,7 +91,7 @@ std::string algorithms_source() {
 }
 
 std::string entry_name_of(const BuiltinKernel& builtin) {
-  std::string name = "curium_" + builtin.function;
+  std::string name = message("{}_{}", kernel_name, builtin.function);
   std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
   return name;
 }

@@ -44,7 +44,7 @@ inline BuiltinKernel generic_sort_kernel() { return {"generic/algorithms", "AnyS
 /// What the module of algorithms has.
 std::vector<BuiltinKernel> prebuilt_kernels();
 std::string algorithms_source();
-/// The name that a kernel has there.
+/// The name that a kernel has there. It starts with `kernel_name`, by which a profile knows it for Curium's own.
 std::string entry_name_of(const BuiltinKernel& builtin);
 
 }  // namespace curium::detail::cuda

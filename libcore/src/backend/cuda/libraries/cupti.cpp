@@ -152,7 +152,7 @@ class Parser {
   void add_kernel(const CUpti_ActivityKernel9& kernel) {
     const char* const symbol = kernel.name != nullptr ? kernel.name : "unnamed kernel";
     const auto [name, is_new] = names_.try_emplace(symbol);
-    if (is_new && std::string_view(symbol) != kernel_name) name->second = demangle(symbol).value_or(symbol);
+    if (is_new && !std::string_view(symbol).starts_with(kernel_name)) name->second = demangle(symbol).value_or(symbol);
     add(kernel, name->second,
         {.kind = Activity::Kind::Kernel,
          .grid = {kernel.gridX, kernel.gridY, kernel.gridZ},
