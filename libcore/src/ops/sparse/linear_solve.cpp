@@ -75,7 +75,7 @@ Matrix magnitudes_of(const Matrix& a) { return {a.pattern(), abs(a.data())}; }
 
 /// The power of two that brings the largest value near 1.
 Array unit_scale_of(const Array& values) {
-  const Array one = full({}, 1, real_type(values.dtype()), values.device());
+  Array one = full({}, 1, real_type(values.dtype()), values.device());
   if (values.size() == 0) return one;
   return ldexp(one, -exponent(maximum(max(abs(values)), one.dtype() == DType::DFloat ? DBL_MIN : FLT_MIN))).evaluate();
 }
