@@ -26,7 +26,7 @@ enum class Role : std::uint8_t {
 
   // The rest are pointers.
   Record,  ///< to its parts
-  List,    ///< to its parts, which a count follows
+  List,    ///< to its parts; a count follows it, or the last of several
   Shape,   ///< a list of lengths
   Text,    ///< to `text`, which may be any
   Name,    ///< to `text`, which names a file, a library or code to run, and so is never varied

@@ -64,6 +64,16 @@ bool is_quick(const Sample& sample) {
   return !sample.is_foreign && std::ranges::none_of(sample.arguments, is_large);
 }
 
+/// Lists that stand side by side share the count after the last, so none may be shorter than that one.
+void even_out_lists(std::vector<Argument>& arguments) {
+  for (std::size_t i = 1; i < arguments.size(); ++i) {
+    const Argument& before = arguments[i - 1];
+    Argument& list = arguments[i];
+    if (before.role == Role::List && list.role == Role::List)
+      list.parts.resize(std::min(list.parts.size(), before.parts.size()));
+  }
+}
+
 class Session {
  public:
   explicit Session(FuzzedDataProvider& input) : input_(input) {}
@@ -78,6 +88,7 @@ class Session {
     if (!is_quick(sample)) return;
     sample.bystanders.clear();
     for (Argument& argument : sample.arguments) vary(argument);
+    even_out_lists(sample.arguments);
     if (!can_make_objects(sample)) return;
 
     Call call(sample, objects_);
