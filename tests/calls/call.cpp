@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 #include "dlpack_layout.hpp"
@@ -24,6 +25,15 @@ void delete_tensor(void* tensor, std::int64_t deleter_offset) {
 
 }  // namespace
 
+void Call::Memory::each_handle(const auto& visit) const {
+  constexpr curium_handle unset_handle = 0x0101'0101'0101'0101 * unset;
+  if (role != Role::HandleResult) return;
+  const std::span handles(reinterpret_cast<const curium_handle*>(bytes.data()), bytes.size() / sizeof(curium_handle));
+  for (const curium_handle handle : handles) {
+    if (handle != 0 && handle != unset_handle) visit(handle);
+  }
+}
+
 Call::Call(const Sample& sample, Objects& objects) : sample_(sample) {
   for (const Argument& argument : sample.arguments) words_.push_back(word_of(argument, objects));
   for (const Object bystander : sample.bystanders) objects[bystander];
@@ -32,7 +42,7 @@ Call::Call(const Sample& sample, Objects& objects) : sample_(sample) {
 Call::~Call() {
   curium_string_free(message_);
   for (const Memory& memory : memory_) {
-    if (has_succeeded_ && memory.role == Role::HandleResult) curium_release(memory.as<curium_handle>(), nullptr);
+    if (has_succeeded_) memory.each_handle([](curium_handle handle) { curium_release(handle, nullptr); });
     if (has_succeeded_ && memory.role == Role::StringResult) curium_string_free(memory.as<char*>());
     if (has_succeeded_ && memory.role == Role::TensorResult) delete_tensor(memory.as<char*>(), memory.deleter_offset);
   }
@@ -79,10 +89,7 @@ bool Call::has_set_a_result() const {
 
 std::vector<curium_handle> Call::handles() const {
   std::vector<curium_handle> found;
-  for (const Memory& memory : memory_) {
-    if (memory.role == Role::HandleResult && memory.as<curium_handle>() != 0)
-      found.push_back(memory.as<curium_handle>());
-  }
+  for (const Memory& memory : memory_) memory.each_handle([&](curium_handle handle) { found.push_back(handle); });
   return found;
 }
 

@@ -42,6 +42,8 @@ class Call {
     T as() const {
       return *reinterpret_cast<const T*>(bytes.data());
     }
+
+    void each_handle(const auto& visit) const;
   };
 
   std::int64_t word_of(const Argument& argument, Objects& objects);

@@ -9,7 +9,7 @@ void add_distributed(Table& table) {
   CALL(world_describe, the(World), varying<curium_world_info>);
   CALL(world_barrier, the(World));
   CALL(world_collect, the(World), choice(CURIUM_COLLECTIVE_ALL_REDUCE, CURIUM_COLLECTIVE_RECEIVE),
-       choice(CURIUM_COMBINE_MEAN, CURIUM_COMBINE_MAX), optional(text("tree")), list({the(Centred)}), count, made);
+       choice(CURIUM_COMBINE_MEAN, CURIUM_COMBINE_MAX), optional(text("tree")), list({the(Centred)}), count, made_each);
   CALL(world_shard, the(World), the(Centred), integer(1), made, made);
   CALL(world_load, the(World), name(scratch_path("vector.npy")), device, made, made);
   CALL(partition_start, the(Partition), choice(1, 1), result<std::int64_t>);

@@ -51,7 +51,7 @@ void add_scalar_kernels(Table& table) {
        list({fields({dtype(CURIUM_INT64), fixed(CURIUM_VALUE_NONE), fixed(0), fixed(0)}), variable}), count, integer(1),
        list({fields({dtype(), integer(1), integer(0)})}), count, list({dtype()}), count, list({failure}), count,
        integers({CURIUM_SCALAR_LOAD, 1, 0, 0, 1, 0, CURIUM_SCALAR_RETURN, -1, 0, 0, 1, 1}), count, integer(0), made);
-  CALL(scalar_kernel_map, the(Negation), list({value(Doubled)}), count, made);
+  CALL(scalar_kernel_map, the(Negation), list({value(Doubled)}), count, made_each);
   CALL(scalar_kernel_for_each_index, the(Numbering), list({fixed(4)}), count, list({value(Permuted)}), count, device)
       .bystanders = {Doubled};
 }

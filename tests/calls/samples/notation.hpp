@@ -27,6 +27,8 @@ inline Argument name(std::string value) { return {.role = Role::Name, .text = st
 inline const Argument device{Role::Device};
 inline const Argument count{Role::Count};
 inline const Argument made{Role::HandleResult, sizeof(curium_handle)};
+/// Room for a handle for each item of any list.
+inline const Argument made_each{Role::HandleResult, 2 * sizeof(curium_handle) * CURIUM_MAX_RANK};
 inline const Argument string{Role::StringResult, sizeof(char*)};
 
 template <class T>
