@@ -35,7 +35,7 @@ class FunctionArguments {
     return take();
   }
 
-  std::int64_t take_integer() { return take(CURIUM_VALUE_INTEGER, "an integer").as.integer; }
+  std::int64_t take_integer() { return take(CURIUM_VALUE_INTEGER, "an integer of 64 bits").as.integer; }
 
   std::int32_t take_small_integer() {
     const std::int64_t value = take_integer();

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "compiling/remedies"
+
 module Curium
   # What a block of {Curium.compile} has in place of a Float argument, and of a number that depends on its arrays, such
   # as a sum. It combines with numbers and arrays as the Integer or Float would, to the same bits. Whatever needs its
@@ -9,15 +11,7 @@ module Curium
   # tests such as <tt>zero?</tt> raise {RecordingError}.
   class TracedNumber < Numeric
     KINDS = { Int64: 0, UInt64: 0, DFloat: 0.0, DComplex: Complex(0.0, 0.0) }.freeze
-    REMEDIES = {
-      %i[to_f to_i to_int to_r to_c rationalize i] =>
-        "use its operators (`* 1.0` gives a Float, `floor` an Integer), and NMath in place of Math, as in " \
-        "`NMath.sqrt(x).extract`",
-      %i[== != < <= > >= <=> zero? positive? negative? nan? finite? infinite? even? odd? clamp times hash] =>
-        "select with Curium.where or DFloat.minimum, or return it and decide after the call",
-      %i[to_s] => "return it, and print it after the call"
-    }.freeze
-    private_constant :KINDS, :REMEDIES
+    private_constant :KINDS
 
     private_class_method :new
 
@@ -46,7 +40,7 @@ module Curium
 
     # Raises {RecordingError}, since it needs the value in Ruby. Only <tt><</tt>, <tt><=</tt>, <tt>></tt> and
     # <tt>>=</tt> with an array work, and give a mask.
-    REMEDIES.each do |names, remedy|
+    Compiling::Remedies::BY_METHODS.each do |names, remedy|
       names.each do |name|
         define_method(name) do |*arguments|
           is_mask = (arguments.first in NArray | Overriding) && LeftNumber::OPERATIONS.key?(name)
@@ -120,7 +114,7 @@ module Curium
       parts_in(Compiling.trace)
       if (method = Compiling::SourceLines.method_outside(__FILE__))
         name = method
-        remedy = "give it plain numbers (a histogram its `range:`), or use operators and Curium.where, or call it later"
+        remedy = Compiling::Remedies.inside(method)
       end
       Compiling.refuse("`#{name}` of a number that differs from call to call", remedy)
     end
