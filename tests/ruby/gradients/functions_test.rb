@@ -86,6 +86,8 @@ class GradientFunctionsTest < GradientTestCase
     model.instance_variable_set(:@name, "tiny")
 
     assert_array DFloat, [6], gradient_of(model, &:loss).w
+    model.dup.tap { _1.instance_variable_set(:@table, (1..99).to_h { |key| [key, 0] }.merge(last: model.w)) }
+         .then { |other| assert_error(ArgumentError, /@table of/) { gradient_of(other, &:loss) } }
     model.loss
     [Curium.grad { _1.loss * 2 }, Curium.compile { _1.loss * 2 }, Curium.method(:stop_gradient)].each do |function|
       assert_error(ArgumentError, /@turned of a .* leads to an array/) { function.call(model) }

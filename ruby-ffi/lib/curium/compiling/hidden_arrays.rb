@@ -6,8 +6,6 @@ module Curium
   module Compiling
     # Arrays that a {Tree} leads to, but not as its leaves. A copy with other leaves would keep the old ones.
     module HiddenArrays
-      # Each call looks, and a long table, such as a vocabulary, has items of one kind.
-      SAMPLED_ITEMS = 64
       VARIABLES = Kernel.instance_method(:instance_variables)
       VARIABLE = Kernel.instance_method(:instance_variable_get)
 
@@ -48,12 +46,16 @@ module Curium
 
         def contents_of(object, owner)
           case object
-          when Array, Hash, Struct, Set then object.first(SAMPLED_ITEMS)
+          when Array, Struct, Set then without_plain_values(object.to_a)
+          when Hash then without_plain_values(object.keys) + without_plain_values(object.values)
           when Method then [object.receiver]
           when Proc then RubyVM::InstructionSequence.of(object) && object.binding.receiver.equal?(owner) ? [owner] : []
           else defined?(::Data) && (object in ::Data) ? object.to_h.values : []
           end
         end
+
+        # Each call looks, so a long table of one kind, such as a vocabulary, is passed over at the speed of C.
+        def without_plain_values(items) = items.all?(Numeric) || items.all?(String) || items.all?(Symbol) ? [] : items
       end
     end
   end
