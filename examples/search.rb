@@ -49,7 +49,8 @@ ModelCommand.run(ModelError, TextFile::Error, VectorFile::Error) do
   files = ModelFiles.new(options[:model])
   embedder = Embedder.new(files, type: options[:type])
   weights = File.realpath(files.path("model.safetensors"))
-  sources = [weights, File.mtime(weights).to_r, embedder.limit, embedder.pooling, options[:type], *texts]
+  settings = %w[config.json tokenizer.json sentence_bert_config.json].map { files.json(_1, optional: true).to_json }
+  sources = [weights, File.mtime(weights).to_r, *settings, embedder.pooling, options[:type], *texts]
   embedding = -> { embed_lines(embedder, texts) }
   vectors = options[:index] ? VectorFile.fetch(options[:index], sources, &embedding) : embedding.call
 

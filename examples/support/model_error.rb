@@ -2,6 +2,8 @@
 
 # A model cannot be found, or its files are not of the kind that is needed.
 class ModelError < StandardError
+  NOT_FINITE = "the model's results are not finite; if it overflows in half, try --type single or bfloat"
+
   # Refuses a setting that would change the results in a way that is not implemented.
   # @param allowed [Hash{String => Array}] the values that each setting may have; nil stands for its absence
   def self.check(file, settings, allowed)

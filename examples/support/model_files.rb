@@ -35,14 +35,15 @@ class ModelFiles
   def weights = Curium.load(path("model.safetensors"))
 
   # @param optional [Boolean] whether a file that the model lacks counts as an empty one
-  # @return [Hash]
-  def json(name, optional: false)
-    return {} if optional && !include?(name)
+  # @param kind [Class] Hash or Array
+  # @return [Hash, Array]
+  def json(name, optional: false, kind: Hash)
+    return kind.new if optional && !include?(name)
 
     value = JSON.parse(File.read(path(name), mode: "rb:bom|utf-8").encode("utf-8"))
-    value.is_a?(Hash) ? value : raise(JSON::ParserError)
+    value.is_a?(kind) ? value : raise(JSON::ParserError)
   rescue JSON::ParserError, EncodingError
-    raise ModelError, "#{File.join(folder, name)} is damaged: it does not hold a JSON object"
+    raise ModelError, "#{File.join(folder, name)} is damaged: it holds no JSON #{kind == Hash ? 'object' : 'list'}"
   end
 
   def path(name)

@@ -44,6 +44,7 @@ class TextGenerator
     count.times do |done|
       token, position = compiled.call(token, position, random.rand) if done.positive?
       id = token[0]
+      raise ModelError, ModelError::NOT_FINITE if id.negative?
       break if id == @stop
 
       yield id
@@ -52,11 +53,12 @@ class TextGenerator
 
   private
 
-  # The step gives its own next arguments, which so stay on the device.
+  # The step gives its own next arguments, which so stay on the device. A token of -1 says that the scores overflowed.
   def stepper(cache, sampler)
     model = @model
     lambda do |tokens, positions, draw|
-      [sampler.pick(model.step(tokens[:new, true], positions, cache)[0, true], draw), positions[-1..] + 1]
+      logits = model.step(tokens[:new, true], positions, cache)[0, true]
+      [Curium.where(logits.isfinite.all?(keepdims: true), sampler.pick(logits, draw), -1), positions[-1..] + 1]
     end
   end
 end

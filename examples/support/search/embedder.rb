@@ -6,6 +6,8 @@ require_relative "../tokenizers/word_piece"
 # Turns texts into unit vectors with a BERT model, pooled and cut short as sentence-transformers would.
 class Embedder
   POOLINGS = { %w[pooling_mode_mean_tokens] => :mean, %w[pooling_mode_cls_token] => :cls, [] => :mean }.freeze
+  MODULES = %w[Transformer Pooling Normalize].freeze
+  SETTINGS = %w[max_seq_length do_lower_case].freeze
   BATCH_TOKENS = 4096
 
   # @return [Integer] the most tokens of a text that are read
@@ -18,9 +20,10 @@ class Embedder
   def initialize(files, type: Curium::SFloat)
     config = files.config
     ModelError.check("config.json", config, Bert::SUPPORTED) # before the weights are fetched
+    check_modules(files)
     @tokenizer = WordPiece.new(files.json("tokenizer.json"))
-    @limit = [files.json("sentence_bert_config.json", optional: true)["max_seq_length"],
-              config.fetch("max_position_embeddings")].compact.min
+    length, @lowers_case = files.json("sentence_bert_config.json", optional: true).values_at(*SETTINGS)
+    @limit = [length, config.fetch("max_position_embeddings")].compact.min
     @pooling = pooling_of(files)
     @width = config.fetch("hidden_size")
     @model = Bert.new(config, files.weights, type:)
@@ -39,10 +42,16 @@ class Embedder
       cut += batch.count { |_, whole| !whole }
       yield done, cut if block_given?
     end
-    vectors
+    vectors.isfinite.all? || texts.empty? ? vectors : raise(ModelError, ModelError::NOT_FINITE)
   end
 
   private
+
+  def check_modules(files)
+    names = files.json("modules.json", optional: true, kind: Array).grep(Hash).map { _1["type"].to_s[/\w*\z/] }
+    other = (names - MODULES).first
+    raise ModelError, "the model's modules.json lists #{other}; only #{MODULES.join(', ')} are supported" if other
+  end
 
   def pooling_of(files)
     settings = files.json("1_Pooling/config.json", optional: true)
@@ -56,7 +65,7 @@ class Embedder
   # @return [Enumerable<Array>] lists of each text's ids, whether those are all, and its row
   def batches(texts)
     rest = texts.each_with_index.map do |text, row|
-      *ids, last = @tokenizer.encode(text, limit: limit + 1)
+      *ids, last = @tokenizer.encode(@lowers_case ? text.downcase : text, limit: limit + 1)
       [ids.first(limit - 1) << last, ids.size < limit, row]
     end
     rest.sort_by! { |ids, _, row| [-ids.size, row] }

@@ -46,6 +46,15 @@ class GenerateTest < CuriumTest
     end
   end
 
+  on_each_device "scores that are not finite are refused" do
+    with_model(GPT2) do |folder|
+      Curium.save("#{folder}/model.safetensors", random_weights(GPT2, GPT).transform_values { _1 * 1e6 })
+      generator = TextGenerator.new(ModelFiles.new(folder), type: HFloat)
+
+      assert_error(ModelError, /not finite/) { generator.each_token([9, 8], 2).to_a }
+    end
+  end
+
   on_each_device "each token takes its share of the draws" do
     logits = NMath.log(SFloat[0.1, 0.4, 0.2, 0.3])
     { { temperature: 1.0 } => [3, 12, 6, 9], { temperature: 0.5 } => [1, 16, 4, 9], {} => [0, 30, 0, 0],

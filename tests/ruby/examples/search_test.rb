@@ -63,6 +63,24 @@ class SearchTest < CuriumTest
     end
   end
 
+  on_cpu "a model's lower case is used, and a layer after the pooling is refused" do
+    cased = WORD_PIECE.merge("normalizer" => WORD_PIECE["normalizer"].merge("lowercase" => false))
+    with_model(Bert, "tokenizer.json" => cased, "sentence_bert_config.json" => { do_lower_case: true }) do |folder|
+      assert_equal(*["The Cat", "the cat"].map { Embedder.new(ModelFiles.new(folder)).embed([_1]) })
+    end
+    with_model(Bert, "modules.json" => [{ type: "sentence_transformers.models.Dense" }]) do |folder|
+      assert_error(ModelError, /lists Dense/) { Embedder.new(ModelFiles.new(folder)) }
+    end
+  end
+
+  on_cpu "vectors that are not finite are refused" do
+    with_model(Bert) do |folder|
+      Curium.save("#{folder}/model.safetensors", random_weights(Bert, BERT).transform_values { _1 * 1e6 })
+
+      assert_error(ModelError, /not finite/) { Embedder.new(ModelFiles.new(folder), type: HFloat).embed(["cat"]) }
+    end
+  end
+
   on_cpu "an index is made again when its sources change, and never replaces another file" do
     with_model(Bert) do |folder|
       found = [["a", 1], ["a", 2], ["b", 3]].map do |text, value|
