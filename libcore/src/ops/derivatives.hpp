@@ -14,6 +14,9 @@
 namespace curium::detail {
 
 Array taped_apply(Op op, std::span<const Operand> operands, std::optional<DType> dtype);
+/// An element that the result does not use has no cotangent, even where its derivative is infinite or NaN. So `where`
+/// can guard a root or a logarithm.
+Array times_partial(const Array& cotangent, const Operand& partial);
 /// The same values, but no cotangent passes through a 0. So the root of a norm has a slope of 0 there.
 Array with_level_zeros(const Array& total);
 Array root_of_squares(const Array& total);

@@ -7,6 +7,9 @@ namespace curium::detail {
 
 constexpr bool is_inexact(DType type) { return is_float(type) || is_complex(type); }
 
+/// The type that a half type computes in; any other inexact type is its own.
+inline DType wide_type(DType type) { return promote(type, DType::SFloat); }
+
 /// The type of a complex type's parts; any other type is its own.
 constexpr DType real_type(DType type) {
   if (type == DType::SComplex) return DType::SFloat;

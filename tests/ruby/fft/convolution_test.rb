@@ -49,6 +49,10 @@ class FFTConvolutionTest < CuriumTest
     assert_error(ArgumentError, /neither.*fits within/) { FFT.fftconvolve(x, x.transpose, mode: :valid) }
   end
 
+  on_each_device "an axis of length 1 is broadcast in the valid mode too" do
+    assert_near DFloat.ones(3, 4) * 2, FFT.fftconvolve(DFloat.ones(1, 5), DFloat.ones(3, 2), mode: :valid)
+  end
+
   on_gpu "operands on two devices are refused" do
     assert_error(DeviceError, /to\(/) { FFT.fftconvolve(DFloat[1, 2], DFloat[1, 2].to("cpu")) }
   end

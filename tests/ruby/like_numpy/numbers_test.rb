@@ -17,6 +17,13 @@ class NumbersAsInNumPyTest < NumPyTestCase
     end
   end
 
+  on_each_device "interp holds where its slope leaves the range of the type" do
+    assert_array SFloat, [2.0**69], Curium.interp(SFloat[2.0**-71], SFloat[0, 2.0**-70], SFloat[0, 2.0**70])
+    assert_array SFloat, [2.0**-81], Curium.interp(SFloat[2.0**79], SFloat[0, 2.0**80], SFloat[0, 2.0**-80])
+    assert_array DFloat, [0], Curium.interp(DFloat[0.5], DFloat[0, 1], DFloat[-1e308, 1e308])
+    assert_array DFloat, [1], Curium.interp(DFloat[0], DFloat[-1e308, 1e308], DFloat[0, 2])
+  end
+
   on_each_device "interp takes numbers, complex values, one point and no x" do
     assert_in_delta 15.0, Curium.interp(1.5, [1, 2], [10, 20])
     assert_array DComplex, [0.5 + 1i], Curium.interp([0.5], [1, 0].reverse, DComplex[1, 2i])
@@ -39,6 +46,7 @@ class NumbersAsInNumPyTest < NumPyTestCase
     a = numbers(DFloat, 3, 2)
     assert_as_numpy "np.gradient(a, [4, 1, 0], axis=0)", a.gradient(UInt8[4, 1, 0], axis: 0), a: a
     assert_array DFloat, [2, 2], Int8[1, 2].gradient([0, 0.5])
+    assert_in_delta 1.5, DFloat[1, NAN, 4].gradient([0, 1, 2])[1], 0
     assert_equal [3, 0], DFloat.zeros(3, 0).gradient(axis: 0).shape
   end
 
@@ -76,6 +84,13 @@ class NumbersAsInNumPyTest < NumPyTestCase
       assert_as_numpy "[*np.divmod(a, b), *(1 / x for x in np.divmod(a, b))]",
                       [a.floor_div(b), a.floor_mod(b)].then { _1 + _1.map(&:reciprocal) }, a:, b:
     end
+  end
+
+  on_each_device "floor_mod refuses a remainder that its type does not hold" do
+    [[Int32[-5], 2**32], [Int8[-5], 200], [UInt8[5], -3], [Int64[-5], UInt64[(2**64) - 1]]].each do |a, b|
+      assert_error(RangeError, "floor_mod: a remainder does not fit") { a.floor_mod(b) }
+    end
+    assert_array Int8, [100], Int8[-100].floor_mod(200)
   end
 
   on_each_device "floor_div and floor_mod take an operand as it was written" do

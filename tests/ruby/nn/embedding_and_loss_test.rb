@@ -80,6 +80,7 @@ class EmbeddingAndLossTest < NetworkTestCase
   test "bad arguments are named" do
     x = SFloat.ones(2, 3)
 
+    assert_error(NArray::ShapeError, "differ in length") { NN.embedding([[0, 0], [0]], x) }
     assert_error(TypeError, "embedding: each index must be an integer, not SFloat") { NN.embedding(x, x) }
     assert_error(NArray::ShapeError, "need classes of shape [2], not [3]") { NN.cross_entropy(x, [0, 0, 0]) }
     assert_error(NArray::ShapeError, "cast classes to an integer type") { NN.cross_entropy(x, SFloat[0, 1]) }

@@ -43,6 +43,44 @@ class NormalizationTest < NetworkTestCase
     assert_near [-1, 1, -1, 1], NN.layer_norm(SFloat[0, 1, 0, 1] + 100_000, 4, eps: 0), 1e-6
   end
 
+  on_each_device "equal elements give zeros" do
+    [SFloat, DFloat].product([384, 7]).each do |type, width|
+      rows = type.cast((DFloat.new(40, 1).seq(1) * 3700.37).tile(1, width))
+
+      assert_equal type.zeros(40, width), NN.layer_norm(rows, width, eps: 1e-12)
+    end
+  end
+
+  { SFloat => [1e20, 3e38], BFloat => [1e20, 3e38], DFloat => [1e160, 1.7e308] }.each do |type, sizes|
+    sizes.product([8, 7, 2048]).each do |size, width|
+      on_each_device "rows of #{width} #{type} near #{size} are normalised, beside ordinary ones", signatures: false do
+        factors = DFloat[[size], [1], [size]]
+        x = type.cast(spread(3, width, within: -1.0..-0.5).tap { _1[true, 0] = 1 } * factors)
+        plain = DFloat.cast(x) / factors
+        eps = DFloat[[0], [1e-5], [0]]
+        tolerance = 8 * type::EPSILON
+
+        assert_near standardized(plain, [1], eps:), NN.layer_norm(x, width), tolerance
+        assert_near standardized(plain, [1], eps:).transpose, NN.batch_norm(x.transpose, nil, nil, training: true),
+                    tolerance
+        assert_near plain / NMath.sqrt((plain**2).mean(axis: 1, keepdims: true) + eps),
+                    NN.rms_norm(x, width, eps: 1e-5), tolerance
+      end
+    end
+  end
+
+  on_each_device "the gradient shrinks as the input grows, and tiny inputs need no eps" do
+    weights = spread(8, seed: 2)
+    { SFloat => 2.0**80, DFloat => 2.0**600 }.each do |type, size|
+      x = type.cast(spread(2, 8))
+      gradient = Curium.grad { |input, eps| (NN.layer_norm(input, 8, eps:) * type.cast(weights)).sum(keepdims: true) }
+
+      assert_near gradient.call(x, 0), gradient.call(x * size, 1e-5) * size, 1e-5
+      assert_near NN.layer_norm(x, 8, eps: 0), NN.layer_norm(x / size, 8, eps: 0), 1e-6
+      assert_near type.zeros(8), NN.layer_norm(type.ones(8) * size, 8)
+    end
+  end
+
   on_each_device "batch_norm in training updates the running statistics" do
     x = spread(4, 3, 5) + 2
     [x, channels_last(x)].each do |input|

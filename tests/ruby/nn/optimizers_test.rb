@@ -134,4 +134,23 @@ class OptimizersTest < NetworkTestCase
     assert_error(ArgumentError, "at least 0") { adam.restore(before.merge("learning_rate" => DFloat[NAN])) }
     assert_equal before, adam.state
   end
+
+  on_each_device "gradients of half types are not rounded to them" do
+    weights = HFloat[1, 1]
+    NN::SGD.new(weights, learning_rate: 2.0**-20).step(SFloat[2**17, 0])
+    tied = HFloat[1]
+    NN::SGD.new([tied, tied], learning_rate: 2.0**-20).step([HFloat[2**15], HFloat[2**15]])
+
+    assert_equal [[0.875, 1], [0.9375]], [weights.to_a, tied.to_a]
+  end
+
+  on_each_device "a compiled step refuses a bad rate, and changes nothing" do
+    weights = SFloat[1]
+    sgd = NN::SGD.new(weights)
+    step = Curium.compile { |gradient, rate| sgd.tap { _1.learning_rate = rate }.step(gradient).then { weights * 1 } }
+
+    assert_array SFloat, [0.5], step.call(SFloat[1], 0.5)
+    [-1.0, NAN].each { |rate| assert_error(ArgumentError, "at least 0") { step.call(SFloat[1], rate).to_a } }
+    assert_equal [[0.5], 0.5], [weights.to_a, sgd.learning_rate]
+  end
 end

@@ -163,15 +163,8 @@ Rule rule_for(Op op) {
 
 #undef PARTIAL
 
-/// An element that the result does not use has no cotangent, even where its derivative is infinite or NaN. So `where`
-/// can guard a root or a logarithm.
-Array times_partial(const Array& cotangent, const Operand& partial) {
-  if (partial.array() == nullptr) return partial.scalar()->as<int>() > 0 ? cotangent : -cotangent;
-  return cotangent * where((cotangent == 0) & ~is_finite(*partial.array()), 0, *partial.array());
-}
-
 Pullback pullback_of(const Rule& rule, std::span<const Operand> operands, const Array& result) {
-  const DType wide = promote(result.dtype(), DType::SFloat);
+  const DType wide = wide_type(result.dtype());
   std::array<std::optional<Saved>, 3> saved;
   for (std::size_t index = 0; index < operands.size(); ++index) {
     const Operand& operand = operands[index];
@@ -227,6 +220,11 @@ Array taped_apply(Op op, std::span<const Operand> operands, std::optional<DType>
   const Rule rule = rule_for(is_squaring(op, operands) ? Op::Square : op);
   if (rule.partials[0] == nullptr) return value;
   return record_result(value, operands, [&](const Array& result) { return pullback_of(rule, operands, result); });
+}
+
+Array times_partial(const Array& cotangent, const Operand& partial) {
+  if (partial.array() == nullptr) return partial.scalar()->as<int>() > 0 ? cotangent : -cotangent;
+  return cotangent * where((cotangent == 0) & ~is_finite(*partial.array()), 0, *partial.array());
 }
 
 Array with_level_zeros(const Array& total) { return is_taped(total) ? where(total == 0, 0, total) : total; }

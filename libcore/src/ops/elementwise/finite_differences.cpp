@@ -39,7 +39,7 @@ Array gradient(const Array& array, const Operand& spacing, std::int64_t axis, st
 
   const EngineGuard guard(engine_of(array));
   const DType dtype = inexact_type(array.dtype());
-  const Array samples = array.cast(promote(dtype, DType::SFloat));
+  const Array samples = array.cast(wide_type(dtype));
   const Array steps = steps_of(spacing, array, along).cast(real_type(samples.dtype()));
   const auto part = [&](const Array& values, std::int64_t first, std::int64_t count) {
     return values.rank() == 0 ? values : values[along_axis(along, Range{first, first + count - 1})];
@@ -56,10 +56,13 @@ Array gradient(const Array& array, const Operand& spacing, std::int64_t axis, st
     return (secant + (secant - secants(far, 1)) * share).cast(dtype);
   };
   const auto inside = [&](std::int64_t count) {
-    if (steps.rank() == 0) return (part(samples, 2, count) - part(samples, 0, count)) / (steps * 2);
+    const Array rise = part(samples, 2, count) - part(samples, 0, count);
+    if (steps.rank() == 0) return rise / (steps * 2);
     const Array behind = part(steps, 0, count);
     const Array ahead = part(steps, 1, count);
-    return (secants(0, count) * ahead + secants(1, count) * behind) / (behind + ahead);
+    const Array weighted = (secants(0, count) * ahead + secants(1, count) * behind) / (behind + ahead);
+    // Between even steps the middle sample has no weight, so it may be NaN or infinite.
+    return where((behind == ahead) & ~is_finite(weighted), rise / (behind + ahead), weighted);
   };
 
   std::vector parts{edge(0, 1)};

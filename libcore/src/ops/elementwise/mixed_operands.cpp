@@ -121,7 +121,7 @@ class IntegerOperation {
 /// The type in which an operand keeps what matters of it to a float or complex result.
 DType working_type(Op op, const Operand& operand, DType dtype) {
   if (converts_safely(operand, dtype)) return dtype;
-  const DType single = promote(dtype, DType::SFloat);
+  const DType single = wide_type(dtype);
   const DType widest = promote(dtype, DType::DFloat);
   const bool magnifies_rounding = op == Op::Power || op == Op::Modulo;
   if (magnifies_rounding) return holds(single, operand) ? single : widest;

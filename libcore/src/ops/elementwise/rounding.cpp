@@ -10,7 +10,9 @@
 #include "curium/functions.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/elementwise/mixed_operands.hpp"
+#include "ops/reduce/deferred_checks.hpp"
 #include "ops/shape/composing.hpp"
+#include "support/message.hpp"
 #include "types/exactness.hpp"
 #include "types/shape.hpp"
 
@@ -45,10 +47,21 @@ class FlooredDivision {
   Array remainder() const {
     const Array rest = where(overshoots_, rest_ + cast_operand(divisor_, rest_.dtype(), rest_.device()), rest_);
     // A zero takes the divisor's sign too.
-    return is_float(dtype_) ? where(is_negative_, -(0 - rest), rest + 0).cast(dtype_) : rest;
+    if (is_float(dtype_)) return where(is_negative_, -(0 - rest), rest + 0).cast(dtype_);
+    if (!converts_safely(divisor_, dtype_)) refuse_wrapped(rest);
+    return rest;
   }
 
  private:
+  /// One that has wrapped is off by a multiple of the type's range, which doubles tell from their own rounding.
+  void refuse_wrapped(const Array& remainder) const {
+    const Array exact = rest_.cast(DType::DFloat) + cast_operand(divisor_, DType::DFloat, rest_.device());
+    refuse_any(
+        overshoots_ & (abs(exact - remainder.cast(DType::DFloat)) > std::ldexp(1.0, digits_of(dtype_) - 1)),
+        ErrorKind::Range,
+        message("floor_mod: a remainder does not fit {}; cast the array to a type that holds the divisor", dtype_));
+  }
+
   static DType checked_type(std::string_view operation, const Array& a, const Operand& b) {
     if (const Array* const array = b.array()) {
       check_same_device(operation, a, *array);

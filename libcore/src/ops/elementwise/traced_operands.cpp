@@ -101,7 +101,7 @@ class TracedOperation {
 
   Array result(DType dtype) const {
     if (real_type(dtype) == DType::DFloat) return computed_in(dtype);
-    const DType single = promote(dtype, DType::SFloat);
+    const DType single = wide_type(dtype);
     const bool must_be_held = is_half(dtype) && (op_ == Op::Power || op_ == Op::Modulo);
     const bool may_cancel = is_half(dtype) && (op_ == Op::Add || op_ == Op::Subtract);
     Array usual = computed_in(single);

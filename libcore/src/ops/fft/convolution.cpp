@@ -37,15 +37,16 @@ void check_operands(const Array& a, const Array& b) {
   }
 }
 
-/// The axes that are not convolved are broadcast.
+/// The axes that are not convolved are broadcast, as are those of length 1.
 void check_lengths(const Dims& a, const Dims& b, const AxisGroup& convolved, ConvolutionMode mode) {
   bool is_shorter = false;
   bool is_longer = false;
   for (std::int64_t axis = 0; axis < std::ssize(a); ++axis) {
+    if (std::min(a[axis], b[axis]) == 1) continue;
     if (convolved.contains(axis)) {
       is_shorter |= a[axis] < b[axis];
       is_longer |= a[axis] > b[axis];
-    } else if (a[axis] != b[axis] && std::min(a[axis], b[axis]) != 1) {
+    } else if (a[axis] != b[axis]) {
       fail<ShapeError>("fftconvolve: shapes {} and {} do not broadcast on axis {}, which is not convolved", a, b, axis);
     }
   }

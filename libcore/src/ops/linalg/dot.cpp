@@ -43,7 +43,7 @@ Array as_right_matrices(const Array& b) { return b.rank() >= 2 ? b : with_axis(f
 /// The product as an expression, which stores no term and fuses with what makes its operands.
 /// The last axis of `shape` is the columns of `b`, if the result `has_columns`.
 Array multiply_and_sum(const Array& a, const Array& b, DType dtype, Dims shape, bool has_columns) {
-  const DType wide = is_integer(dtype) ? dtype : promote(dtype, DType::SFloat);
+  const DType wide = is_integer(dtype) ? dtype : wide_type(dtype);
   const Array terms = with_axis(a.cast(dtype).cast(wide), 0) * with_axis(b.cast(dtype).cast(wide), 2);
   const std::int64_t count = terms.shape()[terms.rank() - 2];
   if (count == 1) return reshape(terms, shape).copy().cast(dtype);

@@ -28,9 +28,7 @@ Dims stacked(Dims batch, const Dims& lengths) {
   return batch;
 }
 
-DType lapack_type(DType dtype) {
-  return is_float(dtype) || is_complex(dtype) ? promote(dtype, DType::SFloat) : DType::DFloat;
-}
+DType lapack_type(DType dtype) { return is_float(dtype) || is_complex(dtype) ? wide_type(dtype) : DType::DFloat; }
 
 double epsilon_of(DType precision) {
   return precision == DType::SFloat ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();

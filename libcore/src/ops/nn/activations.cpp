@@ -5,6 +5,7 @@
 #include "curium/random.hpp"
 #include "device/caller.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/nn/operands.hpp"
 
 namespace curium {
@@ -23,7 +24,7 @@ Array activation(std::string_view operation, const Array& input, Formula functio
     Array value = untaped([&] { return function(widened(x)).cast(x.dtype()); });
     if (!is_taped(x)) return value;
     return record(value, x, [slope, point = Saved(x)](const Array& cotangent) {
-      return (widened(cotangent) * slope(widened(*point))).cast(cotangent.dtype());
+      return times_partial(widened(cotangent), slope(widened(*point))).cast(cotangent.dtype());
     });
   });
 }

@@ -8,6 +8,7 @@
 #include "curium/shaping.hpp"
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/nn/operands.hpp"
 #include "ops/nn/softmax.hpp"
 #include "ops/reduce/measuring.hpp"
@@ -125,7 +126,7 @@ class CrossEntropy {
         value, logits_, [axis, is_target, top = terms.top, log_total, logits = Saved(logits_)](const Array& cotangent) {
           const Array x = *logits;
           const Array shares = is_taped(x) ? nn::softmax(widened(x), axis) : exp((widened(x) - top) - log_total);
-          return (where(is_target(), shares - 1, shares) * cotangent).cast(x.dtype());
+          return times_partial(cotangent, where(is_target(), shares - 1, shares)).cast(x.dtype());
         });
   }
 

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <limits>
 
 #include "array/writing.hpp"
@@ -10,6 +11,7 @@
 #include "ops/linalg/matrices.hpp"
 #include "ops/nn/operands.hpp"
 #include "ops/nn/planned_normalization.hpp"
+#include "ops/reduce/statistics.hpp"
 #include "ops/shape/composing.hpp"
 #include "support/message.hpp"
 
@@ -39,11 +41,9 @@ struct Grouping {
   }
 
   Array total(const Array& terms) const { return sum(terms, {.axes = axes, .keepdims = true}); }
-  Array average(const Array& terms) const { return total(terms) / count; }
+  Array average(const Array& terms) const { return mean(terms, {.axes = axes, .keepdims = true}); }
   Array total_across(const Array& terms) const { return other_axes.empty() ? terms : sum(terms, {.axes = other_axes}); }
 };
-
-Array centred(const Array& x, const std::optional<Array>& mean) { return mean ? widened(x) - *mean : widened(x); }
 
 /// What is subtracted from each group, and what that is then multiplied by.
 struct GroupStatistics {
@@ -51,11 +51,31 @@ struct GroupStatistics {
   Array scale;
 };
 
-/// Also gives the variance. It takes two passes, since the mean of the squares would cancel.
+/// The difference of two halves never overflows.
+Array half_deviations(const Array& x, const std::optional<Array>& mean) {
+  return mean ? x * 0.5 - *mean * 0.5 : x * 0.5;
+}
+
+Array standardized(const Array& x, const GroupStatistics& statistics) {
+  if (!statistics.mean) return widened(x) * statistics.scale;
+  return half_deviations(widened(x), statistics.mean) * (statistics.scale * 2);
+}
+
+/// Also gives the variance, as DFloat. It takes two passes, since the mean of the squares would cancel.
 std::pair<GroupStatistics, Array> statistics_of(const Array& x, const Grouping& groups) {
-  const std::optional<Array> mean = groups.centres ? std::optional(groups.average(widened(x))) : std::nullopt;
-  const Array variance = groups.average(square(centred(x, mean)));
-  return {{mean, reciprocal(sqrt(variance + groups.eps))}, variance};
+  std::optional<Array> mean = groups.centres ? std::optional(groups.average(widened(x))) : std::nullopt;
+  if (x.dtype() != DType::DFloat) {  // whose squares fit in doubles
+    const Array exact = widened(x).cast(DType::DFloat);
+    const Array variance = groups.average(square(mean ? exact - mean->cast(DType::DFloat) : exact));
+    return {{mean, reciprocal(sqrt(variance + groups.eps)).cast(wide_type(x.dtype()))}, variance};
+  }
+  // What rounding took from the mean would pass for the spread of equal elements.
+  if (mean) mean = *mean + groups.average(half_deviations(x, mean)) * 2;
+  const Array halves = half_deviations(x, mean);
+  // A power of two for each group, which brings the greater of its spread and the root of eps near 1.
+  const Array unit = untaped([&] { return unit_scale(maximum(abs(halves), std::sqrt(groups.eps)), groups.axes); });
+  const Array scaled = groups.average(square(halves * unit)) * 4;
+  return {{mean, unit / sqrt(scaled + unit * groups.eps * unit)}, scaled / unit / unit};
 }
 
 Array scaled_and_shifted(Array values, const std::optional<Array>& weight, const std::optional<Array>& bias,
@@ -70,7 +90,7 @@ Cotangents normalization_cotangents(const Array& cotangent, const std::vector<bo
                                     const Grouping& groups) {
   store_for_reuse(cotangent);
   const Array g = widened(cotangent);
-  const Array standard = centred(x, statistics.mean) * statistics.scale;
+  const Array standard = standardized(x, statistics);
   Cotangents cotangents(3);
   if (groups.has_parameters_by_group) {
     const Array of_weight = groups.total(g * standard);
@@ -101,8 +121,7 @@ struct Normalization {
 
   /// Of other operations, which a GPU fuses.
   Array composed(const GroupStatistics& statistics) const {
-    Array value = untaped(
-        [&] { return scaled_and_shifted(centred(x, statistics.mean) * statistics.scale, weight, bias, x.dtype()); });
+    Array value = untaped([&] { return scaled_and_shifted(standardized(x, statistics), weight, bias, x.dtype()); });
     if (!is_any_taped(inputs())) return value;
     store_for_reuse(x);
     if (statistics.mean) statistics.mean->evaluate();
@@ -220,9 +239,8 @@ Array nn::batch_norm(const Array& input, const std::optional<Array>& running_mea
     const DType wide = wide_type(x.dtype());
     const Array factor =
         scaled_and_shifted(reciprocal(sqrt(running_var->cast(wide) + eps)), weight, std::nullopt, wide);
-    return as_result(moved_axis(
-        scaled_and_shifted(centred(x, aligned(running_mean->cast(wide))), aligned(factor), aligned(bias), x.dtype()),
-        axis, 1));
+    const Array centred = widened(x) - in_shape(running_mean->cast(wide), along);
+    return as_result(moved_axis(scaled_and_shifted(centred, aligned(factor), aligned(bias), x.dtype()), axis, 1));
   }
   if (running_mean && running_var) {
     check_running("running mean", *running_mean);

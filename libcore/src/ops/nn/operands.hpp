@@ -8,6 +8,7 @@
 #include "array/tape.hpp"
 #include "curium/array.hpp"
 #include "curium/dot.hpp"
+#include "ops/shape/composing.hpp"
 #include "runtime/engine.hpp"
 
 namespace curium::detail {
@@ -25,8 +26,6 @@ void check_setting(std::string_view operation, std::string_view name, double val
 /// Integers as Int64 from 0 up to `count`, or else IndexError. In a trace a bad one becomes 0, and the replay fails.
 Array checked_classes(std::string_view operation, std::string_view name, const Array& indices, std::int64_t count);
 
-inline DType wide_type(DType dtype) { return promote(dtype, DType::SFloat); }
-inline Array widened(const Array& array) { return array.cast(wide_type(array.dtype())); }
 inline Precision precision_for(bool allows_tf32) { return allows_tf32 ? Precision::TF32 : Precision::Full; }
 
 /// How many elements a temporary table may have, such as unfolded windows or attention's scores. It is enough to hide

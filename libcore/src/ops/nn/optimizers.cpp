@@ -28,9 +28,9 @@ using Arrays = std::span<const Array>;
 constexpr double any_size = std::numeric_limits<double>::infinity();
 
 /// The gradient where it lies. That of a weight which was cast to a half type is read in that type, and never widened
-/// in memory.
+/// in memory. A wider gradient of a half type keeps single precision.
 NodeView stored_gradient(const Array& gradient, DType dtype) {
-  NodeView view = dense(gradient.cast(dtype));
+  NodeView view = dense(gradient.cast(gradient.dtype() == dtype ? dtype : wide_type(dtype)));
   while (view.node->kind == Node::Kind::Cast) {
     const Edge& source = view.node->operands.front();
     const DType own = source.node->dtype;

@@ -4,6 +4,7 @@
 #include "curium/nn.hpp"
 #include "curium/reductions.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/nn/operands.hpp"
 #include "types/shape.hpp"
 
@@ -31,7 +32,8 @@ Array nn::softmax(const Array& input, std::int64_t axis) {
     return [axis, shares = Saved(result)](const Array& cotangent, const auto& /*wanted*/) {
       const Array y = widened(*shares);
       const Array g = widened(cotangent);
-      return Cotangents{(y * (g - sum(g * y, {.axes = {axis}, .keepdims = true}))).cast(cotangent.dtype())};
+      const Array centred = g - sum(times_partial(g, y), {.axes = {axis}, .keepdims = true});
+      return Cotangents{times_partial(centred, y).cast(cotangent.dtype())};
     };
   });
 }
@@ -50,7 +52,8 @@ Array nn::log_softmax(const Array& input, std::int64_t axis) {
   return record(value, input, [axis, logits = Saved(input)](const Array& cotangent) {
     const SoftmaxTerms terms(*logits, axis);
     const Array g = widened(cotangent);
-    return (g - terms.weights * (sum(g, {.axes = {axis}, .keepdims = true}) / terms.total)).cast(cotangent.dtype());
+    const Array shares = terms.weights * reciprocal(terms.total);
+    return (g - times_partial(sum(g, {.axes = {axis}, .keepdims = true}), shares)).cast(cotangent.dtype());
   });
 }
 

@@ -27,7 +27,7 @@ DType word_for(DType dtype) { return dtype == DType::DFloat ? DType::UInt64 : DT
 Array fractions(Draw& draw, DType dtype) {
   const int kept = digits_of(dtype);
   const Array bits = draw.bits(word_for(dtype)) >> (bits_in(word_for(dtype)) - kept);
-  return bits.cast(promote(dtype, DType::SFloat)) * std::ldexp(1.0, -kept);
+  return bits.cast(wide_type(dtype)) * std::ldexp(1.0, -kept);
 }
 
 /// `Factor` is a number or an array.
@@ -80,7 +80,7 @@ void check_pseudorandom(std::string_view operation, const Sequence& sequence) {
 }
 
 Array exponential_floats(Draw& draw, DType dtype) {
-  const DType working = promote(dtype, DType::SFloat);
+  const DType working = wide_type(dtype);
   if (draw.is_quasirandom()) return 0 - log1p(-fractions(draw, working));
   return 0 - log(positive_fractions(draw, working));
 }
@@ -118,7 +118,7 @@ Array normal_floats(Draw& draw, double mean, double deviation, DType dtype) {
   if (draw.is_quasirandom()) return normal_quantiles(draw) * deviation + mean;
 
   // Box and Muller's method.
-  const DType working = promote(dtype, DType::SFloat);
+  const DType working = wide_type(dtype);
   const Array radius = sqrt(log(positive_fractions(draw, working)) * -2);
   const Array angle = fractions(draw, working) * (2 * std::numbers::pi);
   return radius * cos(angle) * deviation + mean;

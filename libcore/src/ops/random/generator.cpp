@@ -52,8 +52,7 @@ bool is_finite_as(DType dtype, double value) {
 
 void check_uniform(double low, double high, DType dtype) {
   if (!(low <= high)) fail<ArgumentError>("uniform: high ({}) must be at least low ({})", high, low);
-  if (!is_finite_as(dtype, low) || !is_finite_as(dtype, high) ||
-      !is_finite_as(promote(dtype, DType::SFloat), high - low))
+  if (!is_finite_as(dtype, low) || !is_finite_as(dtype, high) || !is_finite_as(wide_type(dtype), high - low))
     fail<RangeError>("uniform: {}...{} is too wide for {}", low, high, dtype);
 }
 
@@ -134,7 +133,7 @@ Array Generator::uniform(const Dims& shape, const Operand& low, const Operand& h
   }
   const Array lows = cast_operand(low, dtype, device_);
   const Array highs = cast_operand(high, dtype, device_);
-  const Array widths = highs.cast(promote(dtype, DType::SFloat)) - lows;
+  const Array widths = highs.cast(wide_type(dtype)) - lows;
   parameters.checked(widths, "high less low", not_negative);
   Draw draw(*sequence_, parameters.shape(), device_);
   return draw.commit(uniform_floats(draw, lows, highs));

@@ -72,7 +72,7 @@ Array cov(const Array& rows, const CovOptions& options) {
   const Array scale = unit_scale(values, {-1});
   // The second mean is what rounding left of the first.
   const Array deviations = centred(centred(values * scale, shares), shares);
-  const DType working = promote(dtype, DType::SFloat);
+  const DType working = wide_type(dtype);
   const Array left = deviations.cast(working);
   const Array right = shares ? (deviations * *shares).cast(working) : left;
   const Array products = dot(left, transpose(is_complex(working) ? conj(right) : right));

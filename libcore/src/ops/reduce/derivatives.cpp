@@ -1,12 +1,38 @@
 #include "ops/derivatives.hpp"
 
+#include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
+#include "curium/functions.hpp"
 #include "curium/reductions.hpp"
 #include "ops/shape/axis_group.hpp"
 #include "ops/shape/composing.hpp"
 
 namespace curium::detail {
 namespace {
+
+Array without_nan(const Array& array, const ReduceOptions& options, int neutral) {
+  return options.nan ? where(is_nan(array), neutral, array) : array;
+}
+
+/// The number of elements that count in each group, less `fewer`.
+Array count_of(const Array& array, const ReduceOptions& along, std::int64_t fewer) {
+  if (!along.nan)
+    return full({}, AxisGroup("grad", array.shape(), along.axes).length() - fewer, array.dtype(), array.device());
+  return (sum(~is_nan(array), {.axes = along.axes, .keepdims = true}) - fewer).cast(array.dtype());
+}
+
+/// The slope of Var, Stddev or Rms at each element. It squares nothing, so it holds wherever the statistic does.
+Array slopes_of_spread(Reduction statistic, const Array& x, const ReduceOptions& along, std::int64_t ddof) {
+  const auto relative = [](const Array& terms, const Array& spread) { return where(spread == 0, 0, terms / spread); };
+  const Array count = count_of(x, along, ddof);
+  if (statistic == Reduction::Rms) return relative(x, rms(x, along)) / count;
+
+  // The difference of halves cannot overflow. The second mean is what rounding took from the first.
+  const Array rough = x * 0.5 - untaped([&] { return mean(x, along) * 0.5; });
+  const Array halves = rough - mean(rough, along);
+  if (statistic == Reduction::Var) return halves / count * 4;
+  return relative(halves, stddev_with_ddof(x, ddof, along)) / count * 2;
+}
 
 /// One reduction of a taped array, and the ways to its derivative.
 class TapedReduction {
@@ -19,13 +45,14 @@ class TapedReduction {
         value_(std::move(value)) {}
 
   Array as_sum() const {
-    return record(value_, without_nan(0), [kept = kept_, shape = array_.shape()](const Array& cotangent) {
-      return broadcast_to(in_shape(cotangent, kept), shape);
-    });
+    return record(value_, without_nan(array_, options_, 0),
+                  [kept = kept_, shape = array_.shape()](const Array& cotangent) {
+                    return broadcast_to(in_shape(cotangent, kept), shape);
+                  });
   }
 
   Array as_product() const {
-    const Array factors = without_nan(1);
+    const Array factors = without_nan(array_, options_, 1);
     return record(value_, factors,
                   [kept = kept_, axes = options_.axes, saved = Saved(factors)](const Array& cotangent) {
                     return in_shape(cotangent, kept) * products_of_others(*saved, axes);
@@ -42,30 +69,27 @@ class TapedReduction {
         });
   }
 
-  Array as_mean() const { return as(mean_of(wide())); }
-  Array as_rms() const { return as(root_of_squares(mean_of(square(wide())))); }
-  Array as_variance(std::int64_t ddof) const { return as(variance(ddof)); }
-  Array as_deviation(std::int64_t ddof) const { return as(root_of_squares(variance(ddof))); }
+  Array as_mean() const {
+    const Array terms = widened(without_nan(array_, options_, 0));
+    return as(sum(terms, {.axes = options_.axes, .keepdims = true}) / count_of(widened(array_), options_, 0));
+  }
+
+  Array as_spread(Reduction statistic, std::int64_t ddof) const {
+    return record(
+        value_, array_,
+        [statistic, ddof, kept = kept_, along = kept_options(), saved = Saved(array_)](const Array& cotangent) {
+          const Array x = widened(*saved);
+          const Array factor = in_shape(cotangent, kept).cast(x.dtype());
+          const Array share = times_partial(factor, slopes_of_spread(statistic, x, along, ddof));
+          return along.nan ? where(is_nan(x), 0, share) : share;
+        });
+  }
+
   Array as_range() const { return as(max(array_, options_) - min(array_, options_)); }
 
  private:
   Array as(const Array& formula) const { return record_as(value_, in_shape(formula, value_.shape())); }
-
-  Array without_nan(int neutral) const { return options_.nan ? where(is_nan(array_), neutral, array_) : array_; }
-  Array wide() const { return without_nan(0).cast(promote(array_.dtype(), DType::SFloat)); }
-  Array total(const Array& terms) const { return sum(terms, {.axes = options_.axes, .keepdims = true}); }
-
-  Array divided(const Array& totals, std::int64_t fewer) const {
-    return options_.nan ? totals / (total(~is_nan(array_)) - fewer).cast(totals.dtype())
-                        : totals / (group_.length() - fewer);
-  }
-  Array mean_of(const Array& terms) const { return divided(total(terms), 0); }
-
-  Array variance(std::int64_t ddof) const {
-    const Array values = wide();
-    const Array centred = values - mean_of(values);
-    return divided(total(square(options_.nan ? where(is_nan(array_), 0, centred) : centred)), ddof);
-  }
+  ReduceOptions kept_options() const { return {.axes = options_.axes, .keepdims = true, .nan = options_.nan}; }
 
   const Array& array_;
   const ReduceOptions& options_;
@@ -78,8 +102,7 @@ class TapedReduction {
 
 Array record_spread(const Array& value, Reduction statistic, const Array& array, const ReduceOptions& options,
                     std::int64_t ddof) {
-  const TapedReduction taped(array, options, value);
-  return statistic == Reduction::Var ? taped.as_variance(ddof) : taped.as_deviation(ddof);
+  return TapedReduction(array, options, value).as_spread(statistic, ddof);
 }
 
 Array taped_reduce(Reduction reduction, const Array& array, const ReduceOptions& options) {
@@ -93,9 +116,9 @@ Array taped_reduce(Reduction reduction, const Array& array, const ReduceOptions&
     case Reduction::Mean: return taped.as_mean();
     case Reduction::Min:
     case Reduction::Max: return taped.as_extreme();
-    case Reduction::Var: return taped.as_variance(1);
-    case Reduction::Stddev: return taped.as_deviation(1);
-    case Reduction::Rms: return taped.as_rms();
+    case Reduction::Var:
+    case Reduction::Stddev: return taped.as_spread(reduction, 1);
+    case Reduction::Rms: return taped.as_spread(reduction, 0);
     case Reduction::Ptp: return taped.as_range();
     case Reduction::ArgMin:
     case Reduction::ArgMax:

@@ -20,7 +20,7 @@ Array logsumexp(const Array& array, const ReduceOptions& options) {
 
   const EngineGuard guard(engine_of(array));
   const DType dtype = inexact_type(array.dtype());
-  const Array floats = array.cast(promote(dtype, DType::SFloat));
+  const Array floats = array.cast(wide_type(dtype));
   const Array terms = options.nan ? where(is_nan(floats), -HUGE_VAL, floats) : floats;
 
   // The result is the same for any finite shift, so the shift needs no derivative.

@@ -16,6 +16,8 @@ inline void check_numbers(std::string_view operation, const Array& array) {
   if (array.dtype() == DType::Bit) fail<TypeError>("{} is not defined for Bit", operation);
 }
 
+inline Array widened(const Array& array) { return array.cast(wide_type(array.dtype())); }
+
 /// The type of a function with fractions: that of floats or complex numbers, or else DFloat.
 constexpr DType inexact_type(DType dtype) { return is_inexact(dtype) ? dtype : DType::DFloat; }
 

@@ -8,6 +8,7 @@
 #include "curium/shaping.hpp"
 #include "curium/sorting.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/elementwise/point_between.hpp"
 #include "ops/reduce/statistics.hpp"
 #include "ops/shape/axis_group.hpp"
 #include "ops/sort/sorted_rows.hpp"
@@ -66,8 +67,11 @@ class Samples {
 
 /// The mean of two numbers, without the overflow of their sum. That of integers is truncated.
 Array midpoint(const Array& low, const Array& high) {
-  if (is_float(low.dtype()))
-    return where(low == high, low, low.cast(DType::DFloat) * 0.5 + high.cast(DType::DFloat) * 0.5);
+  if (is_float(low.dtype())) {
+    const Array a = low.cast(DType::DFloat);
+    const Array b = high.cast(DType::DFloat);
+    return where(is_finite(a + b), (a + b) * 0.5, a * 0.5 + b * 0.5);
+  }
   const Array differing = low ^ high;
   const Array rounded_down = (low & high) + (differing >> 1);
   return where(rounded_down < 0, rounded_down + (differing & 1), rounded_down);
@@ -85,9 +89,7 @@ Array interpolated_at(const Samples& samples, const Operand& percent, DType dtyp
   const Array low = samples.at(floor(rank).cast(DType::Int64)).cast(DType::DFloat);
   const Array high = samples.at(ceil(rank).cast(DType::Int64)).cast(DType::DFloat);
   const Array share = fraction(rank);
-  const Array gap = high - low;
-  const Array inside = where(is_finite(gap), low + share * gap, low * (1 - share) + high * share);
-  const Array between = where(low == high, low, inside);
+  const Array between = where(share == 0, low, point_between(low, high, share));
   return samples.unless_nan(
       between.cast(is_float(dtype) ? statistic_type(dtype, between.shape(), options) : DType::DFloat));
 }

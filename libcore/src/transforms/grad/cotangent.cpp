@@ -10,12 +10,13 @@
 #include "graph/build.hpp"
 #include "graph/engine_guard.hpp"
 #include "ops/shape/composing.hpp"
+#include "types/promotion.hpp"
 
 namespace curium::detail {
 namespace {
 
 /// Half types would stop growing after some hundreds of parts.
-DType sum_type(const Variable& variable) { return promote(variable.dtype, DType::SFloat); }
+DType sum_type(const Variable& variable) { return wide_type(variable.dtype); }
 
 /// Undoes a broadcast, of the shape or of a write's source.
 Array summed_to(const Array& part, const Dims& shape) {

@@ -30,6 +30,7 @@ module Curium
       def floor_div(other) = deliver_result(compute_named(:floor_div, as_operand(other)))
 
       # @return [NArray] the remainder, with the divisor's sign
+      # @raise [RangeError] if a remainder does not fit the type, as that of <tt>Int8[-5]</tt> by 200
       def floor_mod(other) = deliver_result(compute_named(:floor_mod, as_operand(other)))
     end
 

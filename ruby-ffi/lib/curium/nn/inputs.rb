@@ -17,7 +17,11 @@ module Curium
         def listed(function, name, value, beside)
           return array(function, name, value) unless value in Array | Integer
 
-          Curium.with_device(beside.device) { [value].flatten.all?(Integer) ? Int64.cast(value) : DFloat.cast(value) }
+          numbers = [value].flatten
+          list = Curium.with_device(beside.device) { (numbers.all?(Integer) ? Int64 : DFloat).cast(value) }
+          return list if list.size == numbers.size || numbers.any? { !_1.is_a?(Numeric) }
+
+          raise NArray::ShapeError, "#{function}: the rows of #{name} differ in length; pad them first"
         end
 
         # @return [Integer]

@@ -28,7 +28,10 @@ module Curium
 
       # Sets the learning rate. A compiled step sees the change.
       def learning_rate=(rate)
-        unless Inputs.real(title, "the learning rate", rate).is_a?(TracedNumber) || (0...Float::INFINITY).cover?(rate)
+        if Inputs.real(title, "the learning rate", rate).is_a?(TracedNumber)
+          is_valid = @rate.dup.store(rate).then { _1.isfinite & (_1 >= 0) }
+          Compiling.trace.check(~is_valid, ArgumentError, "#{title}: the learning rate must be finite and at least 0")
+        elsif !(0...Float::INFINITY).cover?(rate)
           raise ArgumentError, "#{title}: the learning rate is #{rate}, but must be at least 0"
         end
 
@@ -57,7 +60,7 @@ module Curium
         pairs = own_state.map { |name, array| [array, checked(name, given.delete(name), array)] }
         raise ArgumentError, "#{title}: the state has #{given.keys.first.inspect}, which is not its own" if given.any?
 
-        self.learning_rate = pairs.first.last[0] unless Compiling.active? # which checks it
+        self.learning_rate = pairs.first.last[0] # which checks it
         pairs.each { |array, values| array.store(values) }
         self
       end

@@ -24,7 +24,7 @@ module Curium
       # @return [Array<NArray>] one for each parameter
       def gradients_in(tree)
         found = named(tree)
-        gradients = @paths.zip(@arrays).map { |paths, array| paths.map { take(found, _1, array) }.reduce(:+) }
+        gradients = @paths.zip(@arrays).map { |paths, array| total(paths.map { take(found, _1, array) }) }
         return gradients if found.empty?
 
         raise ArgumentError, "#{@owner}: there is a gradient for #{found.keys.first.inspect}, but no such parameter"
@@ -45,6 +45,9 @@ module Curium
         raise NArray::ShapeError,
               "#{@owner}: the gradient for #{path.inspect} has shape #{gradient.shape}, not #{array.shape}"
       end
+
+      # That of half types would overflow.
+      def total(terms) = terms.reduce { |sum, term| ((sum in HFloat | BFloat) ? SFloat.cast(sum) : sum) + term }
 
       def named(tree)
         Compiling::Tree.paths(tree).each_with_object({}) do |(path, leaf), all|

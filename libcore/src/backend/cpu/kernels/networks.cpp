@@ -73,8 +73,9 @@ UpdateLoop update_loop_for(DType dtype, DType gradient_type) {
   using scalar::BFloat;
   using scalar::Half;
   if (dtype == DType::DFloat) return Vectorized<update_loop<Rule, double, double>>::best();
-  if (dtype == DType::HFloat) return update_loop<Rule, Half, Half>;
-  if (dtype == DType::BFloat) return update_loop<Rule, BFloat, BFloat>;
+  const bool is_wide = gradient_type == DType::SFloat;
+  if (dtype == DType::HFloat) return is_wide ? update_loop<Rule, Half, float> : update_loop<Rule, Half, Half>;
+  if (dtype == DType::BFloat) return is_wide ? update_loop<Rule, BFloat, float> : update_loop<Rule, BFloat, BFloat>;
   if (gradient_type == DType::HFloat) return update_loop<Rule, float, Half>;
   if (gradient_type == DType::BFloat) return update_loop<Rule, float, BFloat>;
   return Vectorized<update_loop<Rule, float, float>>::best();

@@ -19,6 +19,7 @@
 #include "support/required_library.hpp"
 #include "support/shared_library.hpp"
 #include "support/threads.hpp"
+#include "types/promotion.hpp"
 
 namespace curium::detail::cpu {
 namespace {
@@ -142,7 +143,7 @@ class OpenBlas final : public Blas {
   explicit OpenBlas(const SharedLibrary& library)
       : sfloat_(library, 's'), dfloat_(library, 'd'), scomplex_(library, 'c'), dcomplex_(library, 'z') {}
 
-  DType working_type(DType dtype) const override { return promote(dtype, DType::SFloat); }
+  DType working_type(DType dtype) const override { return wide_type(dtype); }
 
   void gemm(const Gemm& product) override {
     const double multiplications = static_cast<double>(product.count * product.m * product.n) * product.k;

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "backend/cuda/cudnn/graphs.hpp"
+#include "types/promotion.hpp"
 
 namespace curium::detail::cuda {
 
@@ -65,7 +66,7 @@ std::int64_t padding_after(const WindowAxis& axis) {
 Networks::Plan plan_convolution(const std::shared_ptr<const Cudnn>& cudnn, const Convolution& job) {
   const std::span<const WindowAxis> axes = axes_of(job);
   if (std::ranges::any_of(axes, [](const WindowAxis& axis) { return padding_after(axis) < 0; })) return nullptr;
-  const DType wide = promote(job.dtype, DType::SFloat);
+  const DType wide = wide_type(job.dtype);
   const auto result = static_cast<std::size_t>(job.result);
   const ConvolutionNames& names = convolution_names.at(result);
   const std::array layouts{

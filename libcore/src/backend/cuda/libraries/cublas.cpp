@@ -59,7 +59,7 @@ class Cublas final : public Blas {
       CublasLt& biased = made_once(biased_, [&] { return std::make_unique<CublasLt>(context_); });
       return biased.gemm(product, workspace.memory());
     }
-    const DType sum_type = is_integer(dtype) ? result_type : promote(dtype, DType::SFloat);
+    const DType sum_type = is_integer(dtype) ? result_type : wide_type(dtype);
     const Element one = to_element(1, sum_type);
     const Element zero = to_element(0, sum_type);
     const cudaDataType type = data_type(dtype);

@@ -5,6 +5,7 @@
 #include "backend/cuda/kernels/arguments.hpp"
 #include "backend/cuda/kernels/networks/attention_pass.hpp"
 #include "types/element_types.hpp"
+#include "types/promotion.hpp"
 
 namespace curium::detail::cuda {
 
@@ -51,7 +52,7 @@ class OwnAttention final : public NetworkPlan {
   }
 
   std::int64_t scratch_bytes() const override {
-    return pass_.splits == 1 ? 0 : bytes_of(blocks_ * pass_.splits * (2 + pass_.width), promote(dtype_, DType::SFloat));
+    return pass_.splits == 1 ? 0 : bytes_of(blocks_ * pass_.splits * (2 + pass_.width), wide_type(dtype_));
   }
 
   void run(std::span<std::byte* const> addresses, std::byte* scratch) const override {

@@ -38,6 +38,8 @@ std::optional<NormalizationKernel> normalization_kernel(const RowNormalization& 
   constexpr std::int64_t vector_bytes = 16;
   constexpr std::int64_t usual_vectors = 2;
   constexpr std::int64_t most_vectors = 8;
+  // Beside an eps of this range, squares that underflow count for nothing, and its root survives the kernel's scaling.
+  if (job.eps < 1e-24 || job.eps > 1e24) return std::nullopt;
   const std::int64_t bytes = bytes_of(job.width, job.dtype);
   const std::int64_t threads =
       std::min<std::int64_t>(power_of_two_above(divide_up(bytes, usual_vectors * vector_bytes)), device::block_threads);

@@ -72,6 +72,7 @@ TEST(BuiltinKernels, NetworkKernelsCompile) {
   expect_compiles(windows_kernel("take_all_windows", WindowMode::Maxima, DType::HFloat, 8));
   expect_compiles(windows_kernel("spread_all_windows", WindowMode::Columns, DType::DFloat, 1));
   expect_compiles(update_kernel(UpdateRule::Adam, DType::SFloat, DType::BFloat));
+  expect_compiles(update_kernel(UpdateRule::Momentum, DType::HFloat, DType::SFloat));
 }
 
 TEST(BuiltinKernels, IntegerProductsCompileForEachWidthOfSum) {

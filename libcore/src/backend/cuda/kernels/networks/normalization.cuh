@@ -26,6 +26,16 @@ Wide sum_over_row(Wide term) {
   return term;
 }
 
+/// Every thread of the block calls it. Threads that take part in each other's sums get the same answer.
+template <int Threads>
+bool holds_nearby(bool condition) {
+  return Threads > 32 ? __syncthreads_or(condition) != 0 : __any_sync(~0U, condition) != 0;
+}
+
+/// Times this, no row's squares overflow. A row whose squares did overflow keeps its precision.
+template <class Wide>
+inline constexpr Wide shrinkage = sizeof(Wide) == sizeof(float) ? 0x1p-80 : 0x1p-528;
+
 template <class T, class Parameter, int Threads, int Count>
 void normalize_rows(const NormalizationPass& pass) {
   using Wide = Widened<T>;
@@ -55,33 +65,61 @@ void normalize_rows(const NormalizationPass& pass) {
   load_row(weights, pass.weight, 0);
   load_row(biases, pass.bias, 0);
 
-  Wide values[Count][vector_width];
-  Wide total = 0;
+  if (pass.addend != nullptr) {
 #pragma unroll
-  for (int turn = 0; turn < Count; ++turn) {
+    for (int turn = 0; turn < Count; ++turn) {
 #pragma unroll
-    for (int i = 0; i < vector_width; ++i) {
-      T& input = inputs[turn].component[i];
-      if (pass.addend != nullptr) input = convert<T>(widen(input) + widen(addends[turn].component[i]));
-      total += values[turn][i] = widen(input);
+      for (int i = 0; i < vector_width; ++i) {
+        T& input = inputs[turn].component[i];
+        input = convert<T>(widen(input) + widen(addends[turn].component[i]));
+      }
+      if (has(turn)) store_vector(static_cast<T*>(pass.sum)[start + place(turn)], inputs[turn]);
     }
-    if (has(turn) && pass.addend != nullptr) store_vector(static_cast<T*>(pass.sum)[start + place(turn)], inputs[turn]);
   }
-  const Wide mean = pass.centres ? sum_over_row<Threads>(total) / pass.width : 0;
 
-  Wide squares = 0;
+  // Gives the variance of the inputs times `unit`, and sets their rounded mean, its correction and their deviations.
+  Wide mean = 0;
+  Wide correction = 0;
+  Wide deviations[Count][vector_width];
+  const auto centre = [&](Wide unit) {
+    Wide total = 0;
 #pragma unroll
-  for (int turn = 0; turn < Count; ++turn) {
-    if (!has(turn)) continue;
+    for (int turn = 0; turn < Count; ++turn) {
 #pragma unroll
-    for (Wide& value : values[turn]) {
-      value -= mean;
-      squares = ::fma(value, value, squares);
+      for (int i = 0; i < vector_width; ++i) total += deviations[turn][i] = widen(inputs[turn].component[i]) * unit;
+    }
+    if (pass.centres) mean = sum_over_row<Threads>(total) / pass.width;
+    Wide squares = 0;
+    Wide residue = 0;
+#pragma unroll
+    for (int turn = 0; turn < Count; ++turn) {
+      if (!has(turn)) continue;
+#pragma unroll
+      for (Wide& deviation : deviations[turn]) {
+        deviation -= mean;
+        squares = ::fma(deviation, deviation, squares);
+        residue += deviation;
+      }
+    }
+    // What rounding took from the mean would pass for the spread of equal elements.
+    if (pass.centres) correction = sum_over_row<Threads>(residue) / pass.width;
+    const Wide variance = sum_over_row<Threads>(squares) / pass.width - correction * correction;
+    return variance < 0 ? 0 : variance;
+  };
+  const Wide variance = centre(1);
+  Wide scale = 1 / ::sqrt(variance + static_cast<Wide>(pass.eps));
+  Wide factor = scale;  // of the deviations
+  const bool overflows = !::isfinite(variance);
+  const Wide unit = overflows ? shrinkage<Wide> : 1;
+  if (holds_nearby<Threads>(overflows)) {
+    const Wide spread = ::sqrt(centre(unit));
+    if (overflows) {
+      factor = 1 / ::hypot(spread, static_cast<Wide>(::sqrt(pass.eps)) * unit);
+      scale = factor * unit;
     }
   }
-  const Wide scale = 1 / ::sqrt(sum_over_row<Threads>(squares) / pass.width + static_cast<Wide>(pass.eps));
   if (has(0) && threadIdx.x % Threads == 0 && pass.scales != nullptr) {
-    static_cast<Wide*>(pass.means)[row] = mean;
+    static_cast<Wide*>(pass.means)[row] = (mean + correction) / unit;
     static_cast<Wide*>(pass.scales)[row] = scale;
   }
 
@@ -92,7 +130,8 @@ void normalize_rows(const NormalizationPass& pass) {
 #pragma unroll
     for (int i = 0; i < vector_width; ++i) {
       const Wide gain = pass.weight != nullptr ? widen(weights[turn].component[i]) : 1;
-      output.component[i] = convert<T>(::fma(values[turn][i] * scale, gain, widen(biases[turn].component[i])));
+      output.component[i] =
+          convert<T>(::fma((deviations[turn][i] - correction) * factor, gain, widen(biases[turn].component[i])));
     }
     store_vector(static_cast<T*>(pass.output)[start + place(turn)], output);
   }
