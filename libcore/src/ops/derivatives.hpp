@@ -39,7 +39,7 @@ Array taped_scan(Reduction reduction, const Array& array, const ScanOptions& opt
 /// `value` is the array's cummax or cummin.
 Array record_running_extreme(const Array& value, const Array& array, const Dims& axes);
 Array taped_sort_rows(const Array& rows, std::int64_t length);
-/// For each element, the product of the others along the axes.
+/// DFloat: for each element, the product of the others along the axes.
 Array products_of_others(const Array& array, const Dims& axes);
 
 /// `value` is the product of two stacks of matrices, in any shape.

@@ -1,6 +1,7 @@
 #include <array>
 #include <cmath>
 
+#include "array/tape.hpp"
 #include "array/view.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
@@ -38,7 +39,8 @@ void check_order(const Operand& least, const Operand& most) {
 /// `past` is Less or Greater.
 Array limited(const Array& values, const Array& array, Op past, const Operand& bound) {
   const Scalar* const number = bound.scalar();
-  if (number != nullptr && values.dtype() == array.dtype() && is_element(*number, array.dtype()) &&
+  // At the bound, an extreme would halve the derivative.
+  if (number != nullptr && !is_taped(values) && values.dtype() == array.dtype() && is_element(*number, array.dtype()) &&
       !std::isnan(number->as<double>()))
     return apply_op(past == Op::Less ? Op::MaximumOrNan : Op::MinimumOrNan, std::array{Operand(values), bound},
                     values.dtype());

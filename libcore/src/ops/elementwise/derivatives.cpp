@@ -73,7 +73,7 @@ Rule rule_for(Op op) {
     case Op::Modulo: return {A | B | Y, {PARTIAL(1), PARTIAL(rint((p.y() - p.a()) / p.b()))}};
     case Op::Power:
       return {A | B | Y,
-              {PARTIAL(p.b() * power(p.a(), where((p.b() == 0) & (p.a() == 0), 1, p.b() - 1))),
+              {PARTIAL(p.b() * power(p.a(), where((p.b() == 0) & is_inf(reciprocal(p.a())), 1, p.b() - 1))),
                PARTIAL(p.y() * log(where((p.a() == 0) & (p.b() >= 0), 1, p.a())))}};
     case Op::Negate: return {Nothing, {PARTIAL(-1)}};
     case Op::Abs: return {A, {PARTIAL(sign(p.a()))}};
@@ -108,7 +108,7 @@ Rule rule_for(Op op) {
     case Op::Atan: return {A, {PARTIAL(reciprocal(1 + square(p.a())))}};
     case Op::Sinh: return {A, {PARTIAL(cosh(p.a()))}};
     case Op::Cosh: return {A, {PARTIAL(sinh(p.a()))}};
-    case Op::Tanh: return {Y, {PARTIAL((1 - p.y()) * (1 + p.y()))}};
+    case Op::Tanh: return {A, {PARTIAL(square(reciprocal(cosh(p.a()))))}};  // 1 - y² would cancel
     case Op::Asinh: return {A, {PARTIAL(reciprocal(hypot(p.a(), 1)))}};
     case Op::Acosh: return {A, {PARTIAL(reciprocal(sqrt(p.a() - 1) * sqrt(p.a() + 1)))}};
     case Op::Atanh: return {A, {PARTIAL(reciprocal((1 - p.a()) * (1 + p.a())))}};
@@ -120,7 +120,9 @@ Rule rule_for(Op op) {
       return {A | B,
               {PARTIAL(p.b() / hypot(p.a(), p.b()) / hypot(p.a(), p.b())),
                PARTIAL(-p.a() / hypot(p.a(), p.b()) / hypot(p.a(), p.b()))}};
-    case Op::Hypot: return {A | B | Y, {PARTIAL(over_or_zero(p.a(), p.y())), PARTIAL(over_or_zero(p.b(), p.y()))}};
+    case Op::Hypot:
+      return {A | B,
+              {PARTIAL(over_or_zero(p.a(), hypot(p.a(), p.b()))), PARTIAL(over_or_zero(p.b(), hypot(p.a(), p.b())))}};
     case Op::Ldexp: return {B, {PARTIAL(ldexp(1, p.b()))}};
     case Op::Lgamma: return {A, {PARTIAL(digamma(p.a()))}};
     case Op::Tgamma: return {A | Y, {PARTIAL(p.y() * digamma(p.a()))}};

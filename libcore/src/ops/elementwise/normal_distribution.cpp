@@ -8,6 +8,7 @@
 #include "curium/elementwise.hpp"
 #include "curium/functions.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/shape/composing.hpp"
 
 namespace curium {
@@ -57,9 +58,7 @@ Array ndtri(const Array& p) {
   if (is_taped(input)) {
     quantiles = record_result(quantiles, {&input, 1}, [](const Array& result) -> Pullback {
       return [z = Saved(result)](const Array& cotangent, const auto& /*wanted*/) {
-        // An element that the result does not use has no cotangent, even where the slope is not finite.
-        const Array is_unused = (cotangent == 0) & ~is_finite(*z);
-        return Cotangents{cotangent * exp(square(where(is_unused, 0, *z)) * 0.5) * root_of_two_pi};
+        return Cotangents{times_partial(cotangent, exp(square(*z) * 0.5) * root_of_two_pi)};
       };
     });
   }

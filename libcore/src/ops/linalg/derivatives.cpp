@@ -34,15 +34,22 @@ Array as_one_matrix(const Array& stack) {
   return in_shape(stack, {stack.size() / columns_of(stack), columns_of(stack)});
 }
 
+Array per_matrix(const Array& numbers) { return as_column(as_column(numbers)); }
+
 /// A singular matrix has no inverse to take them from, but has its singular values.
 Array cofactors(const Array& matrices, const Array& determinant) {
   try {
-    return as_column(as_column(determinant)) * transposed(linalg::inv(matrices));
+    const Array inverse = transposed(linalg::inv(matrices));
+    // A determinant may leave the range of its type where the cofactors do not. Its root stays inside.
+    const auto [signs, logarithms] = linalg::slogdet(matrices);
+    const Array root = exp(logarithms * 0.5);
+    const Array is_lost = is_inf(determinant) | is_inf(reciprocal(determinant));
+    return inverse * per_matrix(where(is_lost, root * signs, determinant)) * per_matrix(where(is_lost, root, 1));
   } catch (const LinalgError&) {
     const linalg::Svd parts = linalg::svd(matrices);
     const Array& u = *parts.u;    // NOLINT(bugprone-unchecked-optional-access)
     const Array& vt = *parts.vt;  // NOLINT(bugprone-unchecked-optional-access)
-    const Array signs = as_column(as_column(sign(linalg::det(u) * linalg::det(vt))));
+    const Array signs = per_matrix(sign(linalg::det(u) * linalg::det(vt)));
     return signs * matmul(u * as_row(products_of_others(parts.s, {-1})), vt);
   }
 }
@@ -95,14 +102,14 @@ Array taped_inv(const Array& a) {
 Array taped_det(const Array& a) {
   return record_with_result(untaped([&] { return linalg::det(a); }), a,
                             [matrix = Saved(a)](const Array& cotangent, const Array& determinant) {
-                              return as_column(as_column(cotangent)) * cofactors(*matrix, determinant);
+                              return times_partial(per_matrix(cotangent), cofactors(*matrix, determinant));
                             });
 }
 
 linalg::LogDeterminant taped_slogdet(const Array& a) {
   const auto [sign, log_magnitude] = untaped([&] { return linalg::slogdet(a); });
   return {sign, record(log_magnitude, a, [matrix = Saved(a)](const Array& cotangent) {
-            return as_column(as_column(cotangent)) * transposed(linalg::inv(*matrix));
+            return times_partial(per_matrix(cotangent), transposed(linalg::inv(*matrix)));
           })};
 }
 

@@ -14,6 +14,7 @@
 #include "ops/linalg/lu.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/linalg/svd.hpp"
+#include "ops/reduce/statistics.hpp"
 #include "types/promotion.hpp"
 #include "types/shape.hpp"
 
@@ -41,8 +42,7 @@ Array euclidean(const Array& a, const Dims& axes) {
   if (real_type(a.dtype()) == DType::SFloat) {
     return root_of_squares(total(squares(a.cast(promote(a.dtype(), DType::DFloat))), axes)).cast(DType::SFloat);
   }
-  const Array greatest = extreme(abs(a), axes, 1);
-  const Array scale = where(greatest > 0x1p400, 0x1p-600, where(greatest < 0x1p-400, 0x1p600, 1.0));
+  const Array scale = untaped([&] { return unit_scale(a, axes); });
   return root_of_squares(total(squares(a * scale), axes)) / scale;
 }
 
@@ -53,8 +53,10 @@ Array vector_norm(const Array& a, const Dims& axes, double p) {
   if (p == 1) return total(magnitudes, axes);
   Array dominant = extreme(magnitudes, axes, p);
   if (std::isinf(p)) return dominant;
-  const Array scale = where(is_finite(dominant) & (dominant > 0), dominant, 1);
-  return power(with_level_zeros(total(power(magnitudes / scale, p), axes)), 1 / p) * scale;
+  const Array scale = untaped([&] { return where(is_finite(dominant) & (dominant > 0), dominant, 1); });
+  return power(with_level_zeros(total(power((p < 1 ? with_level_zeros(magnitudes) : magnitudes) / scale, p), axes)),
+               1 / p) *
+         scale;
 }
 
 /// The singular values of the matrices along two axes, along the last axis.

@@ -8,6 +8,7 @@
 #include "curium/reductions.hpp"
 #include "device/caller.hpp"
 #include "graph/engine_guard.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/nn/operands.hpp"
 #include "ops/nn/planned_normalization.hpp"
@@ -93,17 +94,18 @@ Cotangents normalization_cotangents(const Array& cotangent, const std::vector<bo
   const Array standard = standardized(x, statistics);
   Cotangents cotangents(3);
   if (groups.has_parameters_by_group) {
-    const Array of_weight = groups.total(g * standard);
+    const Array of_weight = groups.total(times_partial(g, standard));
     const Array of_bias = groups.total(g);
     const Array factor = weight ? statistics.scale * weight->cast(g.dtype()) : statistics.scale;
     const double share = 1.0 / groups.count;
-    cotangents = {((g - of_bias * share - standard * (of_weight * share)) * factor).cast(x.dtype()), of_weight,
-                  of_bias};
+    const Array across = g - of_bias * share - times_partial(of_weight * share, standard);
+    cotangents = {times_partial(across, factor).cast(x.dtype()), of_weight, of_bias};
   } else {
     const Array inner = weight ? g * weight->cast(g.dtype()) : g;
-    const Array across = inner - standard * groups.average(inner * standard);
-    cotangents[0] = ((groups.centres ? across - groups.average(inner) : across) * statistics.scale).cast(x.dtype());
-    if (wanted[1]) cotangents[1] = groups.total_across(g * standard);
+    const Array across = inner - times_partial(groups.average(times_partial(inner, standard)), standard);
+    cotangents[0] =
+        times_partial(groups.centres ? across - groups.average(inner) : across, statistics.scale).cast(x.dtype());
+    if (wanted[1]) cotangents[1] = groups.total_across(times_partial(g, standard));
     if (wanted[2]) cotangents[2] = groups.total_across(g);
   }
   start_now(std::span(cotangents).subspan(1));

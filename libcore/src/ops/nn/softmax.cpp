@@ -28,13 +28,15 @@ Array nn::softmax(const Array& input, std::int64_t axis) {
     return (terms.weights * reciprocal(terms.total)).cast(input.dtype());
   });
   if (!is_taped(input)) return value;
-  return record_result(value, std::array{Operand(input)}, [axis](const Array& result) -> Pullback {
-    return [axis, shares = Saved(result)](const Array& cotangent, const auto& /*wanted*/) {
-      const Array y = widened(*shares);
-      const Array g = widened(cotangent);
-      const Array centred = g - sum(times_partial(g, y), {.axes = {axis}, .keepdims = true});
-      return Cotangents{times_partial(centred, y).cast(cotangent.dtype())};
-    };
+  // The shares of a half type are computed again, since rounded ones do not add up to 1.
+  return record_result(value, std::array{Operand(input)}, [&](const Array& result) -> Pullback {
+    return
+        [axis, saved = Saved(is_half(input.dtype()) ? input : result)](const Array& cotangent, const auto& /*wanted*/) {
+          const Array y = is_half((*saved).dtype()) ? softmax(widened(*saved), axis) : *saved;
+          const Array g = widened(cotangent);
+          const Array centred = g - sum(times_partial(g, y), {.axes = {axis}, .keepdims = true});
+          return Cotangents{times_partial(centred, y).cast(cotangent.dtype())};
+        };
   });
 }
 

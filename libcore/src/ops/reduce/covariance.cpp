@@ -1,3 +1,4 @@
+#include "array/tape.hpp"
 #include "array/view.hpp"
 #include "curium/creation.hpp"
 #include "curium/dot.hpp"
@@ -9,6 +10,7 @@
 #include "graph/engine_guard.hpp"
 #include "ops/reduce/deferred_checks.hpp"
 #include "ops/reduce/statistics.hpp"
+#include "ops/shape/composing.hpp"
 #include "support/message.hpp"
 #include "types/promotion.hpp"
 
@@ -53,6 +55,28 @@ Array centred(const Array& values, const std::optional<Array>& shares) {
   return values - (shares ? sum(values * *shares, along_rows) : mean(values, along_rows));
 }
 
+/// Of doubles, which are multiplied in at least single precision.
+Array covariances_of(const Array& values, const Weights& weights, DType dtype) {
+  // The second mean is what rounding left of the first.
+  const Array deviations = centred(centred(values, weights.shares), weights.shares);
+  const DType working = wide_type(dtype);
+  const Array left = deviations.cast(working);
+  const Array right = weights.shares ? (deviations * *weights.shares).cast(working) : left;
+  const Array products = dot(left, transpose(is_complex(working) ? conj(right) : right));
+  return products.cast(values.dtype() == DType::DComplex ? DType::DComplex : DType::DFloat) / weights.divisor;
+}
+
+/// No product overflows or underflows on the way.
+Array scaled_covariances(const Array& values, const Weights& weights, DType dtype) {
+  const Array scale = unit_scale(values, {-1});
+  const Array covariances = covariances_of(values * scale, weights, dtype);
+  if (values.rank() == 1)
+    return reshape(covariances / scale / scale, {}).cast(is_half(dtype) ? DType::DFloat : dtype).copy();
+  // The product of two scales may overflow, and so may a quotient by one of them alone.
+  const Array shifts = 2 - exponent(scale) - transpose(exponent(scale));
+  return (covariances * ldexp(1.0, shifts / 2) * ldexp(1.0, shifts - shifts / 2)).cast(dtype);
+}
+
 }  // namespace
 
 Array cov(const Array& rows, const CovOptions& options) {
@@ -66,23 +90,13 @@ Array cov(const Array& rows, const CovOptions& options) {
   if (!is_inexact(dtype)) dtype = DType::DFloat;
 
   const EngineGuard guard(engine_of(rows));
-  const auto [shares, divisor] = weights_of(rows, options);
+  const Weights weights = weights_of(rows, options);
   const Array floats = shifted_to_floats(rows, {-1});
   const Array values = floats.cast(promote(floats.dtype(), DType::DFloat));
-  const Array scale = unit_scale(values, {-1});
-  // The second mean is what rounding left of the first.
-  const Array deviations = centred(centred(values * scale, shares), shares);
-  const DType working = wide_type(dtype);
-  const Array left = deviations.cast(working);
-  const Array right = shares ? (deviations * *shares).cast(working) : left;
-  const Array products = dot(left, transpose(is_complex(working) ? conj(right) : right));
-  const Array covariances =
-      products.cast(values.dtype() == DType::DComplex ? DType::DComplex : DType::DFloat) / divisor;
-  if (rows.rank() == 1)
-    return reshape(covariances / scale / scale, {}).cast(is_half(dtype) ? DType::DFloat : dtype).copy();
-  // The product of two scales may overflow, and so may a quotient by one of them alone.
-  const Array shifts = 2 - exponent(scale) - transpose(exponent(scale));
-  return (covariances * ldexp(1.0, shifts / 2) * ldexp(1.0, shifts - shifts / 2)).cast(dtype);
+  Array value = untaped([&] { return scaled_covariances(values, weights, dtype); });
+  if (!is_taped(values) && !is_taped(weights.divisor)) return value;
+  // A cotangent would not survive the scales, and needs none, since it meets no square.
+  return record_as(value, in_shape(covariances_of(values, weights, dtype), value.shape()));
 }
 
 }  // namespace curium

@@ -31,7 +31,7 @@ Array slopes_of_spread(Reduction statistic, const Array& x, const ReduceOptions&
   const Array rough = x * 0.5 - untaped([&] { return mean(x, along) * 0.5; });
   const Array halves = rough - mean(rough, along);
   if (statistic == Reduction::Var) return halves / count * 4;
-  return relative(halves, stddev_with_ddof(x, ddof, along)) / count * 2;
+  return relative(halves, stddev_with_ddof(rough, ddof, along)) / count;
 }
 
 /// One reduction of a taped array, and the ways to its derivative.
@@ -55,7 +55,7 @@ class TapedReduction {
     const Array factors = without_nan(array_, options_, 1);
     return record(value_, factors,
                   [kept = kept_, axes = options_.axes, saved = Saved(factors)](const Array& cotangent) {
-                    return in_shape(cotangent, kept) * products_of_others(*saved, axes);
+                    return times_partial(in_shape(cotangent, kept), products_of_others(*saved, axes));
                   });
   }
 

@@ -34,6 +34,11 @@ Array ahead(const Array& rows, std::int64_t places, int fill) {
   return pad(rows, {0, 0}, {0, places}, PadMode::Constant, fill)[{all, Range{places}}];
 }
 
+/// An exact zero outweighs a product that has overflowed, or a factor that is not used.
+Array absorbing_product(const Array& a, const Array& b) {
+  return times_partial(where((b == 0) & ~is_finite(a), 0, a), b);
+}
+
 Array products_before(const Array& rows) {
   return cumprod(pad(rows, {0, 1}, {0, 0}, PadMode::Constant, 1)[{all, Range{0, -2}}], {.axes = {1}});
 }
@@ -42,10 +47,10 @@ Array products_before(const Array& rows) {
 Array cumprod_cotangent(const Array& rows, Array sums) {
   Array factors = ahead(rows, 1, 0);
   for (std::int64_t reach = 1; reach < rows.shape()[1]; reach *= 2) {
-    sums = sums + factors * ahead(sums, reach, 0);
-    factors = factors * ahead(factors, reach, 0);
+    sums = sums + absorbing_product(factors, ahead(sums, reach, 0));
+    factors = absorbing_product(factors, ahead(factors, reach, 0));
   }
-  return products_before(rows) * sums;
+  return absorbing_product(products_before(rows), sums);
 }
 
 /// `columns` has a position in its own row for each element.
@@ -59,8 +64,8 @@ Array taken_along_rows(const Array& rows, const Array& columns) {
 
 Array products_of_others(const Array& array, const Dims& axes) {
   const Rows rows(array, axes);
-  const Array factors = rows.of(array);
-  return rows.back(products_before(factors) * backwards(products_before(backwards(factors))));
+  const Array factors = rows.of(array.cast(DType::DFloat));
+  return rows.back(absorbing_product(products_before(factors), backwards(products_before(backwards(factors)))));
 }
 
 Array taped_scan(Reduction reduction, const Array& array, const ScanOptions& options) {
@@ -73,7 +78,8 @@ Array taped_scan(Reduction reduction, const Array& array, const ScanOptions& opt
     });
   }
   return record(value, terms, [rows, factors = Saved(terms)](const Array& cotangent) {
-    return rows.back(cumprod_cotangent(rows.of(*factors), rows.of(cotangent)));
+    return rows.back(
+        cumprod_cotangent(rows.of((*factors).cast(DType::DFloat)), rows.of(cotangent.cast(DType::DFloat))));
   });
 }
 
