@@ -22,7 +22,7 @@ parser = OptionParser.new("usage: train.rb [options] FILE") do |flags|
   flags.on("--shape CxHxW", /\A(?:[1-9]\d*x){2}[1-9]\d*\z/, "channels, height, width (a square of 1 channel)") do |text|
     text.split("x").map(&:to_i)
   end
-  flags.on("--label COLUMN", %i[first last], "where the labels are: first or last (last)")
+  flags.on("--label COLUMN", %i[first last], "where the labels are: first or last (as the heading says, or last)")
   flags.on("--header", "pass over the first row, even if its names begin with digits")
   flags.on("--predict", "print the checkpoint's label for each row")
 end
@@ -34,8 +34,9 @@ end
 
 def new_training(table, options)
   shape = options[:shape] || table.square
-  images = table.images(shape, options[:label] || :last)
-  classes, targets = table.labels(shape, options[:label])
+  label = options[:label] || table.named_label
+  images = table.images(shape, label || :last)
+  classes, targets = table.labels(shape, label)
   Training.new(images, classes, targets, **options.slice(:batch, :rate, :seed)).tap do |training|
     puts "device: #{Curium.device}", "images: #{table.size} of #{shape.join('x')}, in #{classes.size} classes",
          "training on #{training.sizes.first}, validating on #{training.sizes.last}"
@@ -92,7 +93,7 @@ ModelCommand.run(ImageTable::Error, Training::Error) do
     ImageTable.new(paths.first, header: options[:header]) { line.show("reading: #{_1} rows") }
   end
   if classifier
-    puts classifier.predict(table.images(classifier.shape, options[:label])).to_a
+    puts classifier.predict(table.images(classifier.shape, options[:label] || table.named_label)).to_a
   else
     train(new_training(table, options), checkpoint, options[:epochs])
   end

@@ -15,10 +15,11 @@ module NumberTable
   class << self
     # Yields the count of rows so far.
     # @param header [Boolean] whether the first row is a heading, whatever it holds
+    # @param headings [Array] gets the cells of each row that is passed over at the top
     # @return [Array<Array<Float>>] one or more rows of one length
-    def read(path, header: false)
+    def read(path, header: false, headings: [])
       filled = filled_rows(File.read(path, encoding: "bom|utf-8", mode: "rb").encode("utf-8"))
-      body = filled.drop(header ? 1 : 0).drop_while { |cells, _| cells.none?(MEANT_AS_NUMBER) }
+      body = filled.drop_while { |cells, _| heading?(cells, header && headings.empty?) && (headings << cells) }
       table = body.each_with_object([]) do |(cells, line), rows|
         rows << numbers(cells, line, (rows.first || cells).size)
         yield rows.size if block_given?
@@ -29,6 +30,8 @@ module NumberTable
     end
 
     private
+
+    def heading?(cells, is_declared) = is_declared || cells.none?(MEANT_AS_NUMBER)
 
     # Lazy, since a large file's cells take far more memory as Strings than as Floats.
     # @return [Enumerator::Lazy<Array(Array<String>, Integer)>] the cells of each row, and its line

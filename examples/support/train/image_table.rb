@@ -9,12 +9,14 @@ class ImageTable
 
   SMALLEST_SIDE = 4
   MOST_CLASSES = 10_000
+  LABEL_HEADING = /\A(label|class|target|category|digit|y)s?\z/i
 
   # Yields the count of rows so far.
   def initialize(path, header: false, &progress)
     @path = path
-    rows = NumberTable.read(path, header:, &progress)
-    rows.shift if !header && rows.first == [*0...rows.first.size] # pandas' names for columns that have none
+    @headings = []
+    rows = NumberTable.read(path, header:, headings: @headings, &progress)
+    rows.shift if @headings.empty? && numbers_columns?(rows.first)
     refuse "it has no rows of numbers" if rows.empty?
     @table = Curium::DFloat.cast(rows)
   rescue NumberTable::Error => e
@@ -22,6 +24,9 @@ class ImageTable
   end
 
   def size = @table.shape.first
+
+  # @return [:first, :last, nil] the end whose heading says that it has the labels
+  def named_label = %i[last first].find { |side| @headings.last&.public_send(side)&.match?(LABEL_HEADING) }
 
   # @return [Array<Integer>] the shape of a square image of one channel that fills a row, but for its label
   def square
@@ -55,6 +60,11 @@ class ImageTable
   private
 
   def columns = @table.shape.last
+
+  # As pandas and spreadsheets name columns that have no names. The label's, at either end, may be any number.
+  def numbers_columns?(row)
+    [row.drop(1), row[...-1], row].product([0, 1]).any? { |names, start| names == [*start...(start + names.size)] }
+  end
 
   def pixel_columns(count, label)
     return true if columns == count

@@ -48,6 +48,16 @@ class TrainTest < CuriumTest
     end
   end
 
+  on_cpu "ImageTable finds the labels by their heading, and passes over numbered columns" do
+    pixels = Array.new(64) { "pixel#{_1}" }
+    { ["Label", *pixels] => :first, [*pixels, "class"] => :last, [*0..63, 0] => nil, [0, *0..63] => nil,
+      [*1..65] => nil }.each do |heading, side|
+      table = with_table(csv([heading, *rows(6)])) { ImageTable.new("#{_1}/table.csv") }
+
+      assert_equal [6, side], [table.size, table.named_label]
+    end
+  end
+
   on_cpu "ImageTable refuses what is not images with labels" do
     { [[0] * 18] => /18 columns are not a square/, [[0] * 10] => /at least 4 pixels/, [[1e39] * 17] => /too large/,
       [[0.5] * 17] => /label 0.5 is not a whole/, rows(6).map { [*_1.rotate(-1)[...-1], 0] } => /--label first/,
