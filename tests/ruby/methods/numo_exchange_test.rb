@@ -31,6 +31,17 @@ class NumoExchangeTest < CuriumTest
     RUBY
   end
 
+  on_each_device "joins take Numo's arrays, and what would go wrong with them is refused", signatures: false do
+    expected = /\A\[\[1, 2\], \[1, 2\]\]\n.*cast each.*\n.*real Numo cannot be recorded/
+
+    assert_match(expected, output_of(STAND_IN + <<~'RUBY'))
+      pair = Numo::Int16.from_binary("\1\0\2\0", [2])
+      p NArray.stack([pair, pair]).to_a
+      begin NArray.cast([pair, pair]); rescue TypeError; puts $!.message; end
+      begin Curium.compile { _1 * pair }.call(Int16[1, 2]); rescue RecordingError; puts $!.message; end
+    RUBY
+  end
+
   on_each_device "operators, store and indices take Numo's arrays", signatures: false do
     assert_equal <<~TEXT, output_of(STAND_IN + <<~'RUBY')
       Curium::Int16 [11, 22]

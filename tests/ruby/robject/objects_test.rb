@@ -189,4 +189,16 @@ class RObjectTest < CuriumTest
     assert_array RObject, ["a"], RObject[].append("a")
     assert_raises(NArray::ShapeError) { empty.sum }
   end
+
+  on_each_device "beside a mask, true and false are a mask too" do
+    flags = RObject[true, true, false, false]
+    mask = Bit[1, 0, 1, 0]
+
+    assert_equal [Bit[1, 0, 0, 0], Bit[1, 1, 1, 0], Bit[0, 1, 1, 0]], [flags & mask, flags | mask, flags ^ mask]
+    assert_equal [true, false, false, false], flags.tap { _1.inplace & mask }.to_a
+  end
+
+  on_each_device "objects that are inserted among numbers widen them" do
+    assert_equal RObject[0.5, 1, 2], Int32[1, 2].insert(0, RObject[0.5])
+  end
 end

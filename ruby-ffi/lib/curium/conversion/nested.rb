@@ -83,10 +83,13 @@ module Curium
         numeric = numbers.grep(Numeric)
         return RObject if numeric.size < numbers.size && numbers.any? { object?(_1) }
 
+        refuse_numo if numeric.size < numbers.size && numbers.any? { RealNumo.array?(_1) }
         class_of_numeric(numeric, numbers)
       end
 
       def object?(leaf) = !((leaf in Numeric | true | false | nil) || RealNumo.array?(leaf))
+
+      def refuse_numo = raise(TypeError, "an Array cannot hold the real Numo's arrays; cast each, or use NArray.stack")
 
       def class_of_numeric(numeric, numbers)
         return DComplex if numeric.any?(Complex)

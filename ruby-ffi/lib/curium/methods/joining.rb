@@ -54,14 +54,17 @@ module Curium
       end
 
       def arrays_to_join(parts)
-        parts.each do |part|
-          next if part in NArray | Array | Numeric | Range
-
-          raise TypeError, "cannot join #{Shown[part]}, which is neither a number nor an array"
-        end
+        parts = parts.map { checked_part(_1) }
         type = equal?(NArray) ? array_type(parts) : self
         placed = parts.find { _1.is_a?(NArray) && !_1.__send__(:holds_objects?) }
         Operation.beside([placed]) { parts.map { type.cast(_1) } }
+      end
+
+      def checked_part(part)
+        return part if part in NArray | Array | Numeric | Range
+        return NArray.cast(part) if RealNumo.array?(part)
+
+        raise TypeError, "cannot join #{Shown[part]}, which is neither a number nor an array"
       end
     end
 
@@ -101,6 +104,7 @@ module Curium
       # the values are flattened.
       def insert(positions, values, axis: nil)
         values = without_numo(values).then { |part| on_own_device { type_joining([part]).asarray(part) } }
+        return RObject.cast(self).insert(positions, values, axis:) if values.__send__(:holds_objects?)
         return flat_view.insert(positions, values.flatten, axis: 0) unless axis
 
         axis = axis_number(:insert, axis)

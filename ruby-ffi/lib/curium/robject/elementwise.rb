@@ -17,9 +17,13 @@ module Curium
       # @return [Symbol, nil] an RObject's method for one of the library's operations
       def self.method_for(operation) = METHODS[operation.name]
 
-      # Applies this operator to each pair of elements.
+      # Applies this operator to each pair of elements. Beside a {Bit}, the logical ones give a Bit.
       OPERATORS.each_value do |name|
-        define_method(name) { |other| deliver_beside(other, combined_with(other) { |x, y| x.public_send(name, y) }) }
+        define_method(name) do |other|
+          return masked_by(other, name) if other.is_a?(Bit) && (name in :& | :| | :^)
+
+          deliver_beside(other, combined_with(other) { |x, y| x.public_send(name, y) })
+        end
       end
 
       # Compares each pair of elements, and gives a {Bit}.
@@ -108,6 +112,12 @@ module Curium
         lengths = Positions.common_shape(arrays.map(&:shape))
         first, *rest = arrays.map { _1.__send__(:elements_filling, lengths) }
         new_objects(first.zip(*rest).map!(&), lengths)
+      end
+
+      # To Ruby, the 0 of a mask would be true.
+      def masked_by(mask, operator)
+        result = mask.public_send(operator, self)
+        inplace? ? store(RObject.cast(result).map { _1 == 1 }) : result
       end
 
       # As in Numo, the result goes into the first operand that is marked +inplace+.
