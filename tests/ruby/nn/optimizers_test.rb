@@ -151,6 +151,7 @@ class OptimizersTest < NetworkTestCase
 
     assert_array SFloat, [0.5], step.call(SFloat[1], 0.5)
     [-1.0, NAN].each { |rate| assert_error(ArgumentError, "at least 0") { step.call(SFloat[1], rate).to_a } }
+    assert_error(ArgumentError, "at least 0") { Curium.grad { |rate| sgd.learning_rate = rate }.call(-1.0) }
     assert_equal [[0.5], 0.5], [weights.to_a, sgd.learning_rate]
   end
 end

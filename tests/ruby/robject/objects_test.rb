@@ -195,6 +195,7 @@ class RObjectTest < CuriumTest
     mask = Bit[1, 0, 1, 0]
 
     assert_equal [Bit[1, 0, 0, 0], Bit[1, 1, 1, 0], Bit[0, 1, 1, 0]], [flags & mask, flags | mask, flags ^ mask]
+    assert_equal RObject[3, 4], RObject[2, 4] | Bit[1, 0]
     assert_equal [true, false, false, false], flags.tap { _1.inplace & mask }.to_a
   end
 

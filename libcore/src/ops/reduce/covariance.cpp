@@ -95,8 +95,9 @@ Array cov(const Array& rows, const CovOptions& options) {
   const Array values = floats.cast(promote(floats.dtype(), DType::DFloat));
   Array value = untaped([&] { return scaled_covariances(values, weights, dtype); });
   if (!is_taped(values) && !is_taped(weights.divisor)) return value;
-  // A cotangent would not survive the scales, and needs none, since it meets no square.
-  return record_as(value, in_shape(covariances_of(values, weights, dtype), value.shape()));
+  // A cotangent would not survive the scales, and needs none, since it meets no square. Halves keep
+  // the deviations finite.
+  return record_as(value, in_shape(covariances_of(values * 0.5, weights, dtype) * 4, value.shape()));
 }
 
 }  // namespace curium

@@ -16,9 +16,10 @@ Array without_nan(const Array& array, const ReduceOptions& options, int neutral)
 
 /// The number of elements that count in each group, less `fewer`.
 Array count_of(const Array& array, const ReduceOptions& along, std::int64_t fewer) {
-  if (!along.nan)
-    return full({}, AxisGroup("grad", array.shape(), along.axes).length() - fewer, array.dtype(), array.device());
-  return (sum(~is_nan(array), {.axes = along.axes, .keepdims = true}) - fewer).cast(array.dtype());
+  const Array all = along.nan
+                        ? sum(~is_nan(array), {.axes = along.axes, .keepdims = true})
+                        : full({}, AxisGroup("grad", array.shape(), along.axes).length(), DType::Int64, array.device());
+  return maximum(all - fewer, 0).cast(array.dtype());
 }
 
 /// The slope of Var, Stddev or Rms at each element. It squares nothing, so it holds wherever the statistic does.

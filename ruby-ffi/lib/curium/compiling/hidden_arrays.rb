@@ -6,6 +6,9 @@ module Curium
   module Compiling
     # Arrays that a {Tree} leads to, but not as its leaves. A copy with other leaves would keep the old ones.
     module HiddenArrays
+      # Each call looks, so a long table, such as a vocabulary, is read whole only once for each size that it has.
+      SAMPLED_ITEMS = 64
+      PLAIN_SIZES = ObjectSpace::WeakMap.new
       VARIABLES = Kernel.instance_method(:instance_variables)
       VARIABLE = Kernel.instance_method(:instance_variable_get)
 
@@ -33,6 +36,7 @@ module Curium
             seen[object] = true
             left.concat(parts_of(object, owner))
           end
+          seen.each_key { PLAIN_SIZES[_1] = _1.size if (_1 in Array | Hash | Set) && _1.size > SAMPLED_ITEMS }
           false
         end
 
@@ -46,16 +50,14 @@ module Curium
 
         def contents_of(object, owner)
           case object
-          when Array, Struct, Set then without_plain_values(object.to_a)
-          when Hash then without_plain_values(object.keys) + without_plain_values(object.values)
+          when Array, Hash, Struct, Set then items_of(object)
           when Method then [object.receiver]
           when Proc then RubyVM::InstructionSequence.of(object) && object.binding.receiver.equal?(owner) ? [owner] : []
           else defined?(::Data) && (object in ::Data) ? object.to_h.values : []
           end
         end
 
-        # Each call looks, so a long table of one kind, such as a vocabulary, is passed over at the speed of C.
-        def without_plain_values(items) = items.all?(Numeric) || items.all?(String) || items.all?(Symbol) ? [] : items
+        def items_of(table) = PLAIN_SIZES[table] == table.size ? table.first(SAMPLED_ITEMS) : table.to_a
       end
     end
   end

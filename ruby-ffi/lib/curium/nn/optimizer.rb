@@ -29,8 +29,7 @@ module Curium
       # Sets the learning rate. A compiled step sees the change.
       def learning_rate=(rate)
         if Inputs.real(title, "the learning rate", rate).is_a?(TracedNumber)
-          is_valid = @rate.dup.store(rate).then { _1.isfinite & (_1 >= 0) }
-          Compiling.trace.check(~is_valid, ArgumentError, "#{title}: the learning rate must be finite and at least 0")
+          refuse_unless(@rate.dup.store(rate).then { _1.isfinite & (_1 >= 0) })
         elsif !(0...Float::INFINITY).cover?(rate)
           raise ArgumentError, "#{title}: the learning rate is #{rate}, but must be at least 0"
         end
@@ -76,6 +75,13 @@ module Curium
       end
 
       def title = self.class.name.to_s[/\w*\z/]
+
+      def refuse_unless(is_valid_rate)
+        message = "#{title}: the learning rate must be finite and at least 0"
+        return Compiling.trace.check(~is_valid_rate, ArgumentError, message) if Compiling.trace
+
+        raise ArgumentError, message unless is_valid_rate.all?
+      end
 
       def zeros_for(parameter) = (parameter.is_a?(DFloat) ? DFloat : SFloat).zeros(parameter.shape).evaluate
 

@@ -17,10 +17,10 @@ module Curium
       # @return [Symbol, nil] an RObject's method for one of the library's operations
       def self.method_for(operation) = METHODS[operation.name]
 
-      # Applies this operator to each pair of elements. Beside a {Bit}, the logical ones give a Bit.
+      # Applies this operator to each pair of elements. Booleans and a {Bit} give a Bit.
       OPERATORS.each_value do |name|
         define_method(name) do |other|
-          return masked_by(other, name) if other.is_a?(Bit) && (name in :& | :| | :^)
+          return masked_by(other, name) if other.is_a?(Bit) && (name in :& | :| | :^) && booleans?
 
           deliver_beside(other, combined_with(other) { |x, y| x.public_send(name, y) })
         end
@@ -113,6 +113,8 @@ module Curium
         first, *rest = arrays.map { _1.__send__(:elements_filling, lengths) }
         new_objects(first.zip(*rest).map!(&), lengths)
       end
+
+      def booleans? = flat_elements.all? { _1 in true | false | nil }
 
       # To Ruby, the 0 of a mask would be true.
       def masked_by(mask, operator)
