@@ -49,6 +49,9 @@ struct Tally {
   std::int64_t successes = 0;
 } tally;
 
+/// libFuzzer saves the input at an exit. It misses an abort once PoCL's LLVM has set signal handlers of its own.
+[[noreturn]] void fail() { std::exit(EXIT_FAILURE); }
+
 std::int64_t size_of(curium_handle handle) {
   curium_array_info info{};
   if (curium_array_describe(handle, &info, nullptr) != CURIUM_OK) return 0;
@@ -196,7 +199,7 @@ class Session {
     const bool is_sound = status == CURIUM_OK || (status != CURIUM_ERROR_INTERNAL && !call.has_set_a_result() &&
                                                   call.message().empty() == is_retry);
     if (is_traced || !is_sound) std::cerr << sample.function << ": " << status << ' ' << call.message() << '\n';
-    if (!is_sound) std::abort();
+    if (!is_sound) fail();
   }
 
   FuzzedDataProvider& input_;
@@ -222,5 +225,5 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   if (live_bytes() == 0) return 0;
   std::cerr << live_bytes() << " bytes are left once every handle is released\n";
-  std::abort();
+  fail();
 }
