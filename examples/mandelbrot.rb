@@ -32,7 +32,8 @@ end
 
 path = ARGV.fetch(0, "mandelbrot.png")
 width = Integer(ARGV.fetch(1, "1600"), 10, exception: false)
-abort "usage: mandelbrot.rb [PICTURE.png [WIDTH]], with a width from 4 to 32768" unless width&.between?(4, 32_768)
+is_understood = width&.between?(4, 32_768) && !path.start_with?("-")
+abort "usage: mandelbrot.rb [PICTURE.png [WIDTH]], with a width from 4 to 32768" unless is_understood
 height = width * 3 / 4
 
 begin

@@ -7,7 +7,7 @@ require "curium"
 class LibsvmFile
   class Error < StandardError; end
 
-  NUMBER = /[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?/i
+  NUMBER = /[-+]?(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d+)?/i
   FEATURE = /\d{1,18}:#{NUMBER}/
   ROW = /\A#{NUMBER}(?>\s+#{FEATURE})*+\z/
   COMPRESSED = /\A(\x1F\x8B|BZh|\xFD7zXZ|PK\x03\x04)/n

@@ -3,11 +3,12 @@
 require "csv"
 
 # Reads a CSV file of numbers, in UTF-8, with commas, semicolons, tabs or else spaces between them. It passes
-# over blank rows, blank columns at the right, and headings: the rows at the top with no number in them.
+# over blank rows, blank columns at the right, headings, which are the rows at the top with no number in them, and
+# a first column whose heading is empty.
 module NumberTable
   class Error < StandardError; end
 
-  NUMBER = /\A[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\z/i
+  NUMBER = /\A[-+]?(\d++\.?\d*+|\.\d++)(e[-+]?\d+)?\z/i
 
   # Looser than NUMBER, so that a first row of badly written numbers is refused, not taken for a heading.
   MEANT_AS_NUMBER = /\A\W?\.?\p{Digit}|\A[-+]?(nan|inf)\z/i
@@ -24,12 +25,17 @@ module NumberTable
         rows << numbers(cells, line, (rows.first || cells).size)
         yield rows.size if block_given?
       end
-      table.empty? ? raise(Error, "it has no rows of numbers") : table
+      table.empty? ? raise(Error, "it has no rows of numbers") : without_row_names(table, headings.last)
     rescue Error, CSV::MalformedCSVError, EncodingError => e
       raise Error, "#{path}: #{e.message}"
     end
 
     private
+
+    # pandas and R write each row's number first, under an empty heading.
+    def without_row_names(table, heading)
+      heading&.first == "" && heading.size == table.first.size ? table.each(&:shift).tap { heading.shift } : table
+    end
 
     def heading?(cells, is_declared) = is_declared || cells.none?(MEANT_AS_NUMBER)
 

@@ -52,7 +52,8 @@ class ExamplesTest < CuriumTest
   test "NumberTable reads a table as spreadsheets save it" do
     ["1,-2.5\n.5,1e3", "\uFEFFa;b\r\n1;-2.5\r\n0.5;1E+3\r\n;\r\n", "1\t-2.5\t\r0.5\t1000.\t\r",
      "Results, by site\n\n\"x\",\"y\"\n(m),(s)\n\"1\", -2.5\n\n+0.5,\"1000\"\n",
-     " 1.0e+00  -2.5\n0.5 1000 \n", "\uFEFF1,-2.5\n0.5,1000".encode("utf-16le")].each do |text|
+     " 1.0e+00  -2.5\n0.5 1000 \n", "\uFEFF1,-2.5\n0.5,1000".encode("utf-16le"),
+     ",x,y\n0,1,-2.5\n7,0.5,1000\n"].each do |text|
       assert_equal [[1, -2.5], [0.5, 1000]], with_file(text) { NumberTable.read(_1) }, text.inspect
     end
   end

@@ -34,9 +34,16 @@ class PageRankTest < CuriumTest
     end
   end
 
+  on_cpu "a pipe is read whole, a heading can be declared, and control characters are shown", signatures: false do
+    output, = run_example("pagerank.rb", "--header", "/dev/stdin", stdin_data: "who,whom\na,\e[2Jb\n\"#c\",a\n")
+
+    assert_match(/\A3 nodes and 2 links.*\\e\[2Jb/m, output)
+  end
+
   on_cpu "a bad file is refused with its cause", signatures: false do
     { "a b\nc\n" => "line 2: expected two names", "a b -1" => "either 0 or", "# none" => "has no links",
       "a b 1e308" => "either 0 or", "\uFEFF%%MatrixMarket matrix".encode("utf-16le").b => "UTF-16",
+      "a,#b\n#b,a\n" => "line 2: it is a comment, or a link",
       "a,b\n\"c\nd\",e\nf,g\n" => "line 2: a quote is not closed" }.each do |text, why|
       with_file(text) { assert_refuses why, "pagerank.rb", _1 }
     end

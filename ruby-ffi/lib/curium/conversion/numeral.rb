@@ -4,7 +4,7 @@ module Curium
   # One element, as it is written in text.
   module Numeral
     WORDS = { "true" => true, "false" => false, "nil" => nil }.freeze
-    DIGITS = /\d+(?:_\d+)*/
+    DIGITS = /\d++(?:_\d++)*+/ # possessive, or a long word that is no number takes quadratic time
     REAL = /(?:(?:#{DIGITS}\.?(?:#{DIGITS})?|\.#{DIGITS})(?:e[+-]?\d+)?|nan|inf(?:inity)?)/i
 
     class << self
