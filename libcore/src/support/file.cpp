@@ -50,7 +50,10 @@ ReplacementFile::ReplacementFile(const std::filesystem::path& path) {
   std::error_code error;
   target_ = std::filesystem::weakly_canonical(path, error);
   // That leaves a link whose file is yet to be made.
-  for (std::error_code missing; !error && std::filesystem::is_symlink(target_, missing);) {
+  constexpr int most_links = 40;  // as in Linux
+  std::error_code missing;
+  for (int links = 0; !error && std::filesystem::is_symlink(target_, missing); ++links) {
+    if (links == most_links) throw FileError(std::make_error_code(std::errc::too_many_symbolic_link_levels).message());
     const std::filesystem::path next = target_.parent_path() / std::filesystem::read_symlink(target_, error);
     if (!error) target_ = std::filesystem::weakly_canonical(next, error);
   }

@@ -132,6 +132,8 @@ class NpyTest < FileTestCase
       Int32[1].save("#{folder}/first")
 
       assert_equal [true, [1]], [File.symlink?("#{folder}/first"), Curium.load("#{folder}/target.npy").to_a]
+      File.symlink("absent/../loop", "#{folder}/loop")
+      assert_error(FileError, /symbolic links/) { Int32[1].save("#{folder}/loop") }
     end
   end
 end
