@@ -34,6 +34,13 @@ class KernelTransformsTest < KernelTestCase
     end
   end
 
+  kernel_test "a long Array of traced Floats is a table, as a plain one is" do
+    scaled = proc { |x, factors| Curium.kernel { _1 * factors[1] }.call(x) }
+    arguments = [SFloat[1.1, 2.3], Array.new(200) { _1 * 0.1 }]
+
+    assert_array DFloat, scaled.call(*arguments).to_a, Curium.compile(&scaled).call(*arguments)
+  end
+
   kernel_test "a replay sees what a kernel captures change" do
     scale = 2.0
     kernel = Curium.kernel { _1 * scale }

@@ -154,4 +154,14 @@ class OptimizersTest < NetworkTestCase
     assert_error(ArgumentError, "at least 0") { Curium.grad { |rate| sgd.learning_rate = rate }.call(-1.0) }
     assert_equal [[0.5], 0.5], [weights.to_a, sgd.learning_rate]
   end
+
+  on_each_device "its many parameters do not hide a model's settings from a compiled step", signatures: false do
+    sgd = NN::SGD.new(Array.new(300) { SFloat[1] })
+    model = [[[[[[[{ gain: 1 }]]]]]]]
+    step = Curium.compile { |x| x * sgd.learning_rate * model.flatten.first[:gain] }
+    before = Array.new(8) { step.call(DFloat[1]) }.last
+    model.flatten.first[:gain] = 2
+
+    assert_equal before * 2, step.call(DFloat[1])
+  end
 end

@@ -33,6 +33,7 @@ class GeneratorStateTest < CuriumTest
     expected = Array.new(2) { step.call }
     random.state = state
     assert_equal expected, Array.new(2) { step.call }
+    assert_error(RecordingError, /generator's seed/) { Curium.compile { SFloat[1] * random.seed }.call }
   end
 
   on_cpu "a damaged state is refused, and changes nothing", signatures: false do

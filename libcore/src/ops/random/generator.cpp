@@ -105,6 +105,7 @@ Generator::Generator(const GeneratorOptions& options, Device device)
     : device_(device), sequence_(sequence_for(options, device)) {}
 
 std::uint64_t Generator::seed() const {
+  refuse_in_trace("reading a generator's seed", "read it between calls");
   const EngineGuard guard(Engine::of(device_));
   return sequence_->seed();
 }

@@ -77,7 +77,7 @@ module Curium
         end
       end
 
-      def table(numbers) = (numbers.first.is_a?(Float) ? DFloat : Int64).cast(numbers)
+      def table(numbers) = (numbers.first.integer? ? Int64 : DFloat).cast(numbers)
 
       # The library checks that they fit.
       def broadcast_shape(arrays)

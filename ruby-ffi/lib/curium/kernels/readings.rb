@@ -61,9 +61,11 @@ module Curium
           [RubyVM::InstructionSequence.of(code) || code.source_location, code.is_a?(Proc) ? code.lambda? : code.owner]
         end
 
+        def float?(item) = (item in Float) || ((item in TracedNumber) && item.real? && !item.integer?)
+
         def table_type(array)
           return if array.size <= MAX_INLINE_ELEMENTS
-          return :DFloat if array.all?(Float)
+          return :DFloat if array.all?(Float) || (Compiling.active? && array.all? { float?(_1) })
 
           :Int64 if array.all?(Integer) && array.minmax.all? { _1.bit_length < 64 }
         end

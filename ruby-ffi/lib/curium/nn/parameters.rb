@@ -13,8 +13,9 @@ module Curium
         @paths = {}.compare_by_identity.tap { |all| named(tree).each { |path, array| (all[array] ||= []) << path } }
         raise ArgumentError, "#{owner}: there are no parameters" if @paths.empty?
 
-        @arrays = @paths.each_key { check(_1) }.keys
-        @paths = @paths.values
+        # Frozen, so that a compiled step need not watch them.
+        @arrays = @paths.each_key { check(_1) }.keys.freeze
+        @paths = Ractor.make_shareable(@paths.values)
       end
 
       # @return [Array<String>]
