@@ -107,6 +107,12 @@ curium_status curium_sparse_take_rows(curium_sparse a, const curium_index* rows,
   return give_handle(result, call, [&] { return sparse::take_rows(sparse_at(a), indices_from(rows, 1).front()); });
 }
 
+curium_status curium_sparse_take_columns(curium_sparse a, const curium_index* columns, curium_sparse* result,
+                                         curium_call* call) {
+  return give_handle(result, call,
+                     [&] { return sparse::take_columns(sparse_at(a), indices_from(columns, 1).front()); });
+}
+
 curium_status curium_sparse_pair(curium_sparse_pairing pairing, curium_sparse a, curium_sparse b, curium_sparse* result,
                                  curium_call* call) {
   return give_handle(result, call, [&] {

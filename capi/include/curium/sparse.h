@@ -86,6 +86,10 @@ CURIUM_API curium_status curium_sparse_eliminate_zeros(curium_sparse a, curium_s
 CURIUM_API curium_status curium_sparse_take_rows(curium_sparse a, const curium_index* rows, curium_sparse* result,
                                                  curium_call* call);
 
+/** The columns that one index selects. Errors: INDEX, RANGE. */
+CURIUM_API curium_status curium_sparse_take_columns(curium_sparse a, const curium_index* columns, curium_sparse* result,
+                                                    curium_call* call);
+
 typedef int32_t curium_sparse_pairing;
 enum {
   CURIUM_SPARSE_ADD = 0,      /**< this and the next find a new pattern unless the two share one */

@@ -83,6 +83,8 @@ Array sum(const Matrix& a, std::optional<std::int64_t> axis = std::nullopt);
 Matrix transpose(const Matrix& a);
 /// The rows that a Range, an integer, a vector of them or a mask selects.
 Matrix take_rows(const Matrix& a, const Index& rows);
+/// As take_rows, for columns.
+Matrix take_columns(const Matrix& a, const Index& columns);
 /// Without the entries that are zero. It has no derivative.
 Matrix eliminate_zeros(const Matrix& a);
 

@@ -75,10 +75,10 @@ module Curium
     # Takes an index for each axis, as an array does.
     # @return [Numeric, Sparse] a number for two Integers, and else a copy, which keeps both axes
     def [](rows, columns)
-      return take_rows(rows).diagonal(checked_column(columns))[0] if [rows, columns].all?(Integer)
+      taken = take(:curium_sparse_take_rows, rows)
+      return taken.diagonal(checked_column(columns))[0] if [rows, columns].all?(Integer)
 
-      taken = take_rows(rows)
-      columns.equal?(true) ? taken : taken.transpose.take_rows(columns).transpose
+      columns.equal?(true) ? taken : taken.take(:curium_sparse_take_columns, columns)
     end
 
     # The transpose. The first one of a pattern sorts it, and later ones only move the values.
@@ -92,7 +92,11 @@ module Curium
     end
 
     # @return [Sparse] the same matrix, with its values in another type
-    def cast_to(type) = with_data(data.cast_to(type))
+    def cast_to(type)
+      return with_data(data.cast_to(type)) if ElementType.of(type).inexact?
+
+      raise TypeError, "cast_to: a sparse matrix holds floats or complex numbers, not #{type}"
+    end
 
     # The same matrix, with its indices in another type.
     # @param type [Class] Int32 or Int64
@@ -140,10 +144,10 @@ module Curium
 
     attr_reader :owner
 
-    def take_rows(index)
+    def take(function, index)
       indices = [index]
       words = Indices.resolve!(indices, self)
-      matrix(:curium_sparse_take_rows, Values.pack(words))
+      matrix(function, Values.pack(words))
     end
 
     private

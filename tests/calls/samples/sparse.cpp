@@ -21,6 +21,7 @@ void add_sparse(Table& table) {
   CALL(sparse_transpose, the(Sparse), made);
   CALL(sparse_eliminate_zeros, the(Sparse), made);
   CALL(sparse_take_rows, the(Sparse), record({subscript(Positions)}), made);
+  CALL(sparse_take_columns, the(Sparse), record({subscript(Positions)}), made);
   for (const curium_sparse_pairing pairing : {CURIUM_SPARSE_MULTIPLY, CURIUM_SPARSE_DOT})
     CALL(sparse_pair, choice(pairing, CURIUM_SPARSE_KRON), the(Sparse), the(Diagonal), made);
   CALL(sparse_dot, the(Sparse), the(Ascending), integer(0), made);

@@ -110,4 +110,13 @@ class SparseOperationsTest < SparseTestCase
     assert_equal [[0, 5], [0]], [matrix[[], true].shape, matrix.diagonal(9).shape]
     [[6, 0], [0, 5], [[6], true]].each { |index| assert_raises(IndexError) { matrix[*index] } }
   end
+
+  on_each_device "columns are taken from a matrix too wide to transpose" do
+    a = Sparse.from_triplets([0, 1], [5, 2**40], [1, 2])
+
+    assert_array DFloat, [[0, 1], [0, 0]], a[true, 4..5].to_dense
+    assert_array DFloat, [[0, 1, 0], [2, 0, 2]], a[true, [-1, 5, 2**40]].to_dense
+    assert_raises(IndexError) { a[true, [2**41]] }
+    assert_error(TypeError, "holds floats or complex") { a.cast_to(Int32) }
+  end
 end

@@ -135,6 +135,24 @@ class SparseSolversTest < SparseTestCase
     [Sparse.eye(100), Sparse.eye(100) * 0].each { assert_eigenpairs _1, "np.diag(a)[:3]", *Sparse.eigsh(_1, 3) }
   end
 
+  on_each_device "lsqr attends to a short column beside a long one" do
+    assert_close [0, 1], Sparse.lsqr(Sparse.cast([[1e7, 0], [0, 1]]), DFloat[0, 1]).to_a, 1e-9, floor: 1
+    rows = DFloat.cast(Array.new(100) { [(_1 * 37 % 100) * 1e5, _1 % 2, 1] })
+
+    assert_close [1e-7, 2, 3], Sparse.lsqr(Sparse.cast(rows), rows.dot(DFloat[1e-7, 2, 3])).to_a, 1e-4
+  end
+
+  on_each_device "a matrix of stored zeros is not taken for one that overflows" do
+    assert_array DFloat, [0] * 100, Sparse.lsqr(Sparse.cast(DFloat.eye(100)) * 0, DFloat.ones(100))
+  end
+
+  on_each_device "a recorded solve may be preconditioned by another", signatures: false do
+    a = Sparse.cast([[4.0, 1], [1, 3]])
+    solve = Curium.compile { |b| Sparse.cg(a, b, maxiter: 4) { Sparse.cg(a, _1, maxiter: 4, rtol: 1e-12) } }
+
+    [[1, 2], [0, 0]].each { assert_close _1, a.dot(solve.call(DFloat.cast(_1))).to_a, 1e-9, floor: 1 }
+  end
+
   private
 
   def spread_of_values = Curium.device.cpu? ? VALUE_TYPES : [SFloat, DComplex]

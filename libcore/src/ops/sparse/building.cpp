@@ -61,7 +61,8 @@ Matrix from_compressed_rows(const Array& data, const Array& indices, const Array
   }
   const Array offsets = indptr.cast(DType::Int64);
   const bool descends =
-      any_of(take_columns(offsets, 0, shape.rows) > take_columns(offsets, 1, shape.rows + 1)).item<bool>();
+      any_of(detail::take_columns(offsets, 0, shape.rows) > detail::take_columns(offsets, 1, shape.rows + 1))
+          .item<bool>();
   if (descends || offsets[{0}].item<std::int64_t>() != 0 || offsets[{-1}].item<std::int64_t>() != data.size())
     fail<IndexError>("{}: indptr must rise from 0 to the number of entries, {}", operation, data.size());
   checked_length(operation, "column", indices, shape.columns);

@@ -85,7 +85,9 @@ Matrix dot(const Matrix& a, const Matrix& b) {
   std::vector<Array> keys;
   std::vector<Array> values;
   for (std::size_t batch = 1; batch < borders.size(); ++batch) {
-    const auto part_of = [&](const Array& all) { return take_columns(all, borders[batch - 1], borders[batch]); };
+    const auto part_of = [&](const Array& all) {
+      return detail::take_columns(all, borders[batch - 1], borders[batch]);
+    };
     const auto [offsets, owners, entries] = b.pattern()->expand(part_of(a.indices()));
     const Entries sums = merged({keys_of(gathered(part_of(rows), owners), gathered(b.indices(), entries), shape),
                                  gathered(part_of(a.data()), owners) * gathered(b.data(), entries)});

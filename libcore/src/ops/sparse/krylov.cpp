@@ -140,10 +140,10 @@ class Gmres final : public KrylovRun {
 /// Paige and Saunders's recurrences, with `v` normalised in the preconditioner's inner product.
 class Lsqr final : public KrylovRun {
  public:
-  Lsqr(const Start& start, const sparse::Matrix& adjoint, Array normal_tolerance)
+  Lsqr(const Start& start, const sparse::Matrix& adjoint, Array normal_weights)
       : KrylovRun(start, sparse::dot(adjoint, start.r)),
         adjoint_(adjoint),
-        normal_tolerance_(std::move(normal_tolerance)),
+        normal_weights_(std::move(normal_weights)),
         u_(start.r),
         w_(zeros(wanted().shape(), u_.dtype(), u_.device())),
         c_(number(-1)),
@@ -169,14 +169,14 @@ class Lsqr final : public KrylovRun {
 
     want(sparse::dot(adjoint_, u_) - ((beta / alpha) * wanted()));
     move(size, w_, wanted());
-    go_on_while((residual_ > threshold()) & (abs(c_) * sqrt(squared_length(wanted())) > normal_tolerance_));
+    go_on_while((residual_ > threshold()) & (abs(c_) * sqrt(squared_length(wanted() * normal_weights_)) > 1));
   }
 
  private:
   Array number(double value) const { return full({}, value, real_type(u_.dtype()), u_.device()); }
 
   sparse::Matrix adjoint_;
-  Array normal_tolerance_;
+  Array normal_weights_;
   Array u_;
   Array w_;
   Array c_;
@@ -210,8 +210,8 @@ std::unique_ptr<KrylovRun> start_gmres(const KrylovRun::Start& start, std::int64
 }
 
 std::unique_ptr<KrylovRun> start_lsqr(const KrylovRun::Start& start, const sparse::Matrix& adjoint,
-                                      const Array& normal_tolerance) {
-  return std::make_unique<Lsqr>(start, adjoint, normal_tolerance);
+                                      const Array& normal_weights) {
+  return std::make_unique<Lsqr>(start, adjoint, normal_weights);
 }
 
 Array inner_product(const Array& a, const Array& b) { return sum(conjugated(a) * b); }

@@ -52,9 +52,9 @@ std::unique_ptr<KrylovRun> start_cg(const KrylovRun::Start& start);
 /// An iteration is two steps.
 std::unique_ptr<KrylovRun> start_bicgstab(const KrylovRun::Start& start);
 std::unique_ptr<KrylovRun> start_gmres(const KrylovRun::Start& start, std::int64_t restart, bool is_preconditioned);
-/// It also stops once the adjoint times the residual is at most `normal_tolerance` times as long as the residual.
+/// It also stops once the adjoint times the residual, scaled by `normal_weights`, is no longer than the residual.
 std::unique_ptr<KrylovRun> start_lsqr(const KrylovRun::Start& start, const sparse::Matrix& adjoint,
-                                      const Array& normal_tolerance);
+                                      const Array& normal_weights);
 
 /// The first is conjugated.
 Array inner_product(const Array& a, const Array& b);

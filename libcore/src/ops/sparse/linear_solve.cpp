@@ -77,7 +77,9 @@ Matrix magnitudes_of(const Matrix& a) { return {a.pattern(), abs(a.data())}; }
 Array unit_scale_of(const Array& values) {
   Array one = full({}, 1, real_type(values.dtype()), values.device());
   if (values.size() == 0) return one;
-  return ldexp(one, -exponent(maximum(max(abs(values)), one.dtype() == DType::DFloat ? DBL_MIN : FLT_MIN))).evaluate();
+  const Array largest = max(abs(values));
+  const double least_normal = one.dtype() == DType::DFloat ? DBL_MIN : FLT_MIN;
+  return where(largest == 0, one, ldexp(one, -exponent(maximum(largest, least_normal)))).evaluate();
 }
 
 /// Runs a Krylov method on the true residual, again and again, until that is small. So a recurrence that has drifted
@@ -122,7 +124,7 @@ class LinearSolve final : public Iteration {
   /// What a least-squares problem has besides.
   struct Normal {
     Matrix adjoint;
-    Array normal_tolerance;  ///< `rtol` times the longest column, which is at most the matrix's norm
+    Array weights;  ///< for each column, 1 over `rtol` times its length, so that a short column counts too
   };
 
   std::string_view name() const { return method_names.at(static_cast<std::size_t>(method_)); }
@@ -133,8 +135,10 @@ class LinearSolve final : public Iteration {
 
   void prepare_least_squares() {
     const Array squares = sparse::sum(Matrix(a_.pattern(), square(abs(a_.data()).cast(DType::DFloat))), 0);
+    const Array weights = reciprocal(sqrt(squares) * std::max(options_.rtol, epsilon()));
+    const double most = real_type(dtype_) == DType::DFloat ? DBL_MAX : FLT_MAX;
     normal_ = {sparse::transpose(Matrix(a_.pattern(), conjugated(a_.data()))),
-               (sqrt(max(squares)) * std::max(options_.rtol, epsilon())).cast(real_type(dtype_))};
+               minimum(weights, most).cast(real_type(dtype_)).evaluate()};
     if (options_.preconditioner == Preconditioner::Jacobi) use_jacobi(squares.cast(real_type(dtype_)));
   }
 
@@ -164,7 +168,8 @@ class LinearSolve final : public Iteration {
 
   State going_on() {
     if (options_.preconditioner != Preconditioner::Custom) return State::Running;
-    results = {run_->wanted().copy()};
+    // A recording asks to the end. What a finished run wants may not be finite.
+    results = {where(run_->is_active(), run_->wanted(), 0)};
     return State::Asking;
   }
 
@@ -180,12 +185,13 @@ class LinearSolve final : public Iteration {
       return State::Done;
     }
     run_scale_ = length;
-    run_ = start({a_, (r / length).evaluate(), maximum(threshold_ / length, epsilon()).evaluate(), ~is_solved});
+    run_ = start({a_, (r / where(length == 0, 1, length)).evaluate(),
+                  maximum(threshold_ / length, epsilon()).evaluate(), ~is_solved});
     return going_on();
   }
 
   std::unique_ptr<KrylovRun> start(const KrylovRun::Start& from) const {
-    if (normal_) return start_lsqr(from, normal_->adjoint, normal_->normal_tolerance);
+    if (normal_) return start_lsqr(from, normal_->adjoint, normal_->weights);
     if (method_ == Method::Gmres)
       return start_gmres(from, std::min(options_.restart, a_.rows()), options_.preconditioner != Preconditioner::None);
     return method_ == Method::Cg ? start_cg(from) : start_bicgstab(from);
@@ -198,10 +204,9 @@ class LinearSolve final : public Iteration {
     const Array excused = minimum(linalg::norm(rounding), linalg::norm(b_) * std::sqrt(std::sqrt(epsilon())));
     Array is_small = (length <= threshold_) | (length <= excused);
     if (normal_) {
-      const Array normal_residual = linalg::norm(sparse::dot(normal_->adjoint, r));
+      const Array normal_residual = linalg::norm(sparse::dot(normal_->adjoint, r) * normal_->weights);
       const Array noise = sparse::dot(magnitudes_of(normal_->adjoint), rounding + (abs(b_) * (2 * epsilon())));
-      is_small =
-          is_small | (normal_residual <= normal_->normal_tolerance * length) | (normal_residual <= linalg::norm(noise));
+      is_small = is_small | (normal_residual <= length) | (normal_residual <= linalg::norm(noise * normal_->weights));
     }
     return is_small & is_finite(length);
   }

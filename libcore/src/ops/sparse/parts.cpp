@@ -7,6 +7,7 @@
 #include "curium/scatter.hpp"
 #include "curium/selection.hpp"
 #include "curium/shaping.hpp"
+#include "curium/sorting.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/sparse/pattern.hpp"
 #include "support/message.hpp"
@@ -54,17 +55,45 @@ Matrix transpose(const Matrix& a) {
   return {pattern, gathered(a.data(), sources).copy()};
 }
 
+namespace {
+
+/// An Int64 vector. It takes no memory for the places that the index leaves out.
+Array selected_places(const Index& index, std::int64_t length, Device device) {
+  if (std::holds_alternative<NewAxis>(index)) throw IndexError("a sparse matrix cannot take a new axis");
+  const Array* const listed = std::get_if<Array>(&index);
+  if (listed == nullptr || listed->dtype() == DType::Bit) return flatten(counting_to(length, device)[{index}].copy());
+  if (listed->rank() > 1) fail<IndexError>("an index of shape {} cannot select from a matrix's axis", listed->shape());
+  broadcast_to(zeros({}, DType::Bit, device), {length})[{index}];  // which checks the bounds
+  const Array places = flatten(listed->cast(DType::Int64));
+  return where(places < 0, places + length, places);
+}
+
+}  // namespace
+
 Matrix take_rows(const Matrix& a, const Index& rows) {
-  if (std::holds_alternative<NewAxis>(rows)) throw IndexError("a sparse matrix cannot take a new axis");
   const NewPattern finding("taking rows", a.device());
-  const Array selected = counting_to(a.rows(), a.device())[{rows}];
-  if (selected.rank() > 1) fail<IndexError>("an index of shape {} cannot select a matrix's rows", selected.shape());
+  const Array selected = selected_places(rows, a.rows(), a.device());
   const Pattern& pattern = *a.pattern();
-  const auto [offsets, owners, entries] = pattern.expand(flatten(selected));
+  const auto [offsets, owners, entries] = pattern.expand(selected);
   const Shape shape{selected.size(), a.columns()};
   check_shape("taking rows", shape);
   return {std::make_shared<Pattern>(shape, offsets, gathered(pattern.indices(), entries).copy(), pattern.is_wide()),
           gathered(a.data(), entries).copy().evaluate()};
+}
+
+/// A transpose has an offset for each column, so the columns that are not wanted are dropped first.
+Matrix take_columns(const Matrix& a, const Index& columns) {
+  const NewPattern finding("taking columns", a.device());
+  const Array selected = selected_places(columns, a.columns(), a.device());
+  const Array distinct = unique(selected).values;
+  const Array indices = a.indices().cast(DType::Int64);
+  const Array places = searchsorted(distinct, indices, Side::Left);
+  const Array kept = nonzero(searchsorted(distinct, indices, Side::Right) > places);
+  const Shape shape{a.rows(), distinct.size()};
+  const Matrix narrow = matrix_of({keys_of(gathered(a.row_indices(), kept), gathered(places, kept), shape),
+                                   gathered(a.data(), kept).copy().evaluate()},
+                                  shape, a.pattern()->is_wide());
+  return transpose(take_rows(transpose(narrow), searchsorted(distinct, selected, Side::Left)));
 }
 
 Matrix eliminate_zeros(const Matrix& a) {

@@ -26,6 +26,7 @@ module Curium
       curium_sparse_transpose: %i[uint64 pointer],
       curium_sparse_eliminate_zeros: %i[uint64 pointer],
       curium_sparse_take_rows: %i[uint64 pointer pointer],
+      curium_sparse_take_columns: %i[uint64 pointer pointer],
       curium_sparse_pair: %i[int32 uint64 uint64 pointer],
       curium_sparse_dot: %i[uint64 uint64 int32 pointer],
       curium_sparse_load: %i[string int32 pointer],
