@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 namespace curium::calls {
@@ -36,6 +37,21 @@ curium_handle from(Function function, Arguments... arguments) {
   require(function(arguments..., &result, nullptr));
   return result;
 }
+
+/// Releases a handle on the way to an object, also where a fuzzer's earlier calls make a later step fail.
+class Held {
+ public:
+  explicit Held(curium_handle handle) : handle_(handle) {}
+  ~Held() { curium_release(handle_, nullptr); }
+  Held(const Held&) = delete;
+  Held& operator=(const Held&) = delete;
+
+  const curium_handle& operator*() const { return handle_; }
+  curium_handle take() { return std::exchange(handle_, 0); }
+
+ private:
+  curium_handle handle_;
+};
 
 curium_value operand(curium_array array) { return {CURIUM_VALUE_ARRAY, {.array = array}}; }
 curium_value whole(std::int64_t number) { return {CURIUM_VALUE_INTEGER, {.integer = number}}; }
@@ -160,34 +176,35 @@ curium_handle Objects::make_array(Object object) {
 
 curium_recording Objects::record_scaling() {
   const curium_array argument = (*this)[Object::Vector];
+  const Held trace(from(curium_trace_begin, &argument, 1));
+  const Held stand_in(from(curium_trace_stand_in, *trace, 0));
+  const Held factor(from(curium_trace_parameter, *trace, CURIUM_DFLOAT, device_));
+  const std::array<curium_value, 2> operands{operand(*stand_in), {CURIUM_VALUE_TRACED, {.array = *factor}}};
   curium_call call{};
-  call.trace = from(curium_trace_begin, &argument, 1);
-  const curium_array stand_in = from(curium_trace_stand_in, call.trace, 0);
-  const curium_array factor = from(curium_trace_parameter, call.trace, CURIUM_DFLOAT, device_);
-  const std::array<curium_value, 2> operands{operand(stand_in), {CURIUM_VALUE_TRACED, {.array = factor}}};
-  curium_array product = 0;
-  require(curium_apply(CURIUM_OP_MULTIPLY, operands.data(), operands.size(), &product, &call));
-  const curium_recording recording = from(curium_trace_finish, call.trace, &product, 1);
-  for (const curium_handle handle : {product, factor, stand_in, call.trace}) require(curium_release(handle, nullptr));
-  return recording;
+  call.trace = *trace;
+  curium_array result = 0;
+  const curium_status status = curium_apply(CURIUM_OP_MULTIPLY, operands.data(), operands.size(), &result, &call);
+  curium_string_free(call.message);
+  require(status);
+  const Held product(result);
+  return from(curium_trace_finish, *trace, &*product, 1);
 }
 
 curium_tape Objects::differentiate_sum() {
-  const curium_tape tape = from(curium_tape_begin, std::array{(*this)[Object::Vector]}.data(), 1);
-  const curium_array stand_in = from(curium_tape_stand_in, tape, 0);
-  const curium_array total = from(curium_reduce, CURIUM_REDUCE_SUM, stand_in, nullptr, 0, 0);
+  Held tape(from(curium_tape_begin, std::array{(*this)[Object::Vector]}.data(), 1));
+  const Held stand_in(from(curium_tape_stand_in, *tape, 0));
+  const Held total(from(curium_reduce, CURIUM_REDUCE_SUM, *stand_in, nullptr, 0, 0));
   std::int64_t tag = 0;
-  from(curium_tape_backward, tape, &total, 1, &tag);
-  for (const curium_handle handle : {total, stand_in}) require(curium_release(handle, nullptr));
-  return tape;
+  from(curium_tape_backward, *tape, &*total, 1, &tag);
+  return tape.take();
 }
 
 curium_solver Objects::solver(bool is_done) {
-  const curium_solver made = from(curium_solver_new, CURIUM_SOLVER_CG, (*this)[Object::Sparse],
-                                  (*this)[Object::Ascending], 0, 1e-9, 0, -1, CURIUM_PRECONDITIONER_NONE, 1, 0);
+  Held made(from(curium_solver_new, CURIUM_SOLVER_CG, (*this)[Object::Sparse], (*this)[Object::Ascending], 0, 1e-9, 0,
+                 -1, CURIUM_PRECONDITIONER_NONE, 1, 0));
   for (std::int32_t state = 0; is_done && state != CURIUM_SOLVER_DONE;)
-    require(curium_solver_step(made, 0, &state, nullptr));
-  return made;
+    require(curium_solver_step(*made, 0, &state, nullptr));
+  return made.take();
 }
 
 curium_partition Objects::partition() {
