@@ -17,7 +17,7 @@ module Curium
       # @return [String]
       def self.inside(method)
         if %w[all? any? none? allclose].include?(method)
-          "Ruby's true or false cannot vary, so keep a mask, as `isclose` and `all?(keepdims: true)` give"
+          "keep a mask, as `isclose` and `all?(keepdims: true)` give, and select with Curium.where"
         else
           "give it plain numbers (a histogram its `range:`), or use operators and Curium.where, or call it later"
         end

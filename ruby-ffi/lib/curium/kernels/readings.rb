@@ -65,7 +65,7 @@ module Curium
 
         def table_type(array)
           return if array.size <= MAX_INLINE_ELEMENTS
-          return :DFloat if array.all?(Float) || (Compiling.active? && array.all? { float?(_1) })
+          return :DFloat if array.all?(Float) || (Thread.current[:curium_trace] && array.all? { float?(_1) })
 
           :Int64 if array.all?(Integer) && array.minmax.all? { _1.bit_length < 64 }
         end

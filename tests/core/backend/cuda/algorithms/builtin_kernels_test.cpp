@@ -68,7 +68,7 @@ TEST(BuiltinKernels, NetworkKernelsCompile) {
   EXPECT_FALSE(attention_kernel(job, oldest_architecture));
   expect_compiles(present(attention_kernel(job, 80)), 80);
 
-  expect_compiles(present(normalization_kernel({DType::HFloat, DType::SFloat, 1, 4096, 0, true})).builtin);
+  expect_compiles(present(normalization_kernel({DType::HFloat, DType::SFloat, 1, 4096, 1e-5, true})).builtin);
   expect_compiles(windows_kernel("take_all_windows", WindowMode::Maxima, DType::HFloat, 8));
   expect_compiles(windows_kernel("spread_all_windows", WindowMode::Columns, DType::DFloat, 1));
   expect_compiles(update_kernel(UpdateRule::Adam, DType::SFloat, DType::BFloat));

@@ -122,7 +122,7 @@ std::string builtin_source(const Card& card) {
     attention.method = method;
     if (const auto kernel = attention_kernel(attention, card.architecture)) kernels.push_back(*kernel);
   }
-  if (const auto norm = normalization_kernel({DType::HFloat, DType::SFloat, 1, 256, 0, true}))
+  if (const auto norm = normalization_kernel({DType::HFloat, DType::SFloat, 1, 256, 1e-5, true}))
     kernels.push_back(norm->builtin);
   for (const BuiltinKernel& pass : sparse_product_kernels(DType::SFloat, DType::Int32, 4)) kernels.push_back(pass);
 
