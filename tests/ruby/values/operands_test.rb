@@ -96,4 +96,9 @@ class OperandsTest < CuriumTest
     assert_equal [[0, 3]], results.map(&:shape).uniq
     assert_equal [0, 2], empty.diff.shape
   end
+
+  on_each_device "a list or a bound with fractions does not lose a write in place" do
+    assert_array Int32, [10, 24], Int32[4, 8].tap { _1.inplace * [2.5, 3.0] }
+    assert_array UInt8, [1, 127], UInt8[1, 200].tap { _1.inplace.clip(0, 127.5) }
+  end
 end

@@ -60,7 +60,9 @@ module Curium
 
         operand = as_operand(other)
         result = operation.apply([self, operand])
-        operand.is_a?(Values::List) && operation.comparison? ? with_listed_integers(result, operation, other) : result
+        return result unless operand.is_a?(Values::List)
+
+        operation.comparison? ? with_listed_integers(result, operation, other) : deliver_widened(result)
       end
 
       # Among Floats, a list's Integers have become doubles. They are compared again, as they are.

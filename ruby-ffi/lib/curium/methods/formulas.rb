@@ -21,12 +21,12 @@ module Curium
     # The formulas of the integer and float types.
     module RealFormulas
       # Limits the elements, by value. NaN stays NaN, and a bound that is +nil+ or NaN is no limit. Integers become
-      # DFloat if a bound may have a fraction.
+      # DFloat if a bound may have a fraction, unless they are marked +inplace+.
       # @raise [NArray::OperationError] if a lower bound is above its upper one
       def clip(least, most)
         raise ArgumentError, "clip: both bounds are nil" unless least || most
 
-        deliver_result(Functions.compute(:clip, self, least ? as_operand(least) : nil, most ? as_operand(most) : nil))
+        deliver_widened(Functions.compute(:clip, self, least ? as_operand(least) : nil, most ? as_operand(most) : nil))
       end
 
       # The quotients and the remainders.

@@ -14,6 +14,9 @@ module Curium
         inplace? && result.shape == shape && result.is_a?(element_type.array_class) ? store(result) : result
       end
 
+      # As {#deliver_result}, for one that a Ruby list or a bound may have widened. It is converted back, not lost.
+      def deliver_widened(result) = inplace? && !result.equal?(self) && result.shape == shape ? store(result) : result
+
       # Gives the block's array, or as in Numo, writes it over a receiver that is marked +inplace+.
       def replacing_if_inplace(&block)
         return Call.open(&block) unless inplace?
