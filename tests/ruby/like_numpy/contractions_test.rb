@@ -109,6 +109,14 @@ class ContractionsTest < NumPyTestCase
     assert_error(NArray::DimensionError, /axis -3/) { Curium.tensordot(a, a, 3) }
   end
 
+  on_each_device "sums of a half type are not rounded before their product, nor is a number" do
+    wide = HFloat[[2048, 1], [2048, 0]]
+    many = HFloat.new(300).fill(300)
+
+    assert_equal [1, 90_000], [Curium.einsum("ij,i->", wide, HFloat[1, -1]), Curium.einsum("i->", many)]
+    assert_array HFloat, [1, -1], Curium.einsum("ij,ik->k", wide, HFloat[[1, -1], [-1, 1]])
+  end
+
   private
 
   def operands_of(type, shapes, seed: 0) = shapes.map.with_index { |shape, i| numbers(type, *shape, seed: seed + i) }

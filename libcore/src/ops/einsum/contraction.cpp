@@ -100,7 +100,7 @@ class Contraction {
   Contraction(const Network& network, DType dtype, Precision precision)
       : network_(network), dtype_(dtype), precision_(precision) {}
 
-  /// Sums over the labels that are not `kept`.
+  /// Sums over the labels that are not `kept`. The sums of a half type are not rounded to it.
   Term reduced(const Term& term, const LabelSet& kept) const {
     if ((set_of(term.labels) & ~kept).none()) return term;
     return summed(term.array.cast(sum_type()), term.labels, kept);
@@ -196,30 +196,34 @@ class Contraction {
     for (std::int64_t axis = 0; axis < std::ssize(labels); ++axis) {
       if (!kept[labels[axis]]) axes.push_back(axis);
     }
-    return {(axes.empty() ? terms : sum(terms, {.axes = axes})).cast(dtype_), among(labels, kept)};
+    return {(axes.empty() ? terms : sum(terms, {.axes = axes})).cast(sum_type()), among(labels, kept)};
   }
 
   Term fused_product(const Term& larger, const Term& smaller, const LabelSet& kept) const {
     Dims labels = chained({among(smaller.by_stride(), ~set_of(larger.labels)), larger.by_stride()});
     if (const Dims wanted = in_output_order(labels); wanted.size() == labels.size()) labels = wanted;
-    return summed(larger.arranged(labels).cast(sum_type()) * smaller.arranged(labels).cast(sum_type()), labels, kept);
+    const Term sums =
+        summed(larger.arranged(labels).cast(sum_type()) * smaller.arranged(labels).cast(sum_type()), labels, kept);
+    return sums.labels.empty() ? sums : Term{sums.array.cast(dtype_), sums.labels};
   }
 
   /// A view if strides can give one. Otherwise a copy, whose innermost axis stays the same if it can.
-  Array matrices_of(const Term& term, const Dims& batch, const Dims& rows, const Dims& columns) const {
+  Array matrices_of(const Term& term, const Dims& batch, const Dims& rows, const Dims& columns, DType type) const {
     const bool is_by_columns = set_of(rows)[term.by_stride().back()];
     const Dims& major = is_by_columns ? columns : rows;
     const Dims& minor = is_by_columns ? rows : columns;
     const Array matrices = in_shape(term.arranged(chained({batch, major, minor})),
                                     chained({term.arranged(batch).shape(), {extent(major), extent(minor)}}));
-    return (is_by_columns ? transposed(matrices) : matrices).cast(dtype_);
+    return (is_by_columns ? transposed(matrices) : matrices).cast(type);
   }
 
   Term blas_product(const MatrixForm& form) const {
     const Dims shape = shape_of(form.result_labels());
     checked_size(shape);
-    const Array left = matrices_of(*form.left, form.batch, form.rows, form.inner);
-    const Array right = matrices_of(*form.right, form.batch, form.inner, form.columns);
+    const bool has_sums = form.left->array.dtype() == sum_type() || form.right->array.dtype() == sum_type();
+    const DType type = has_sums ? sum_type() : dtype_;
+    const Array left = matrices_of(*form.left, form.batch, form.rows, form.inner, type);
+    const Array right = matrices_of(*form.right, form.batch, form.inner, form.columns, type);
     return {in_shape(linalg::matmul(left, right, precision_), shape), form.result_labels()};
   }
 
@@ -283,7 +287,9 @@ Array contract(std::string_view operation, const Network& network, std::span<con
   if (std::ranges::count(network.lengths, 0) > 0) return zeros(shape, dtype, first.device());
 
   const EngineGuard guard(engine_of(first));
-  const Array values = contracted(contraction, network, operands).arranged(network.output).cast(dtype);
+  // As in `dot`, a number is not rounded to a half type.
+  const DType output = shape.empty() && is_half(dtype) ? DType::SFloat : dtype;
+  const Array values = contracted(contraction, network, operands).arranged(network.output).cast(output);
   return values.impl().storage == first.impl().storage ? values.copy() : adopted(values);
 }
 
