@@ -93,4 +93,14 @@ class GradientEdgesTest < NetworkTestCase
       assert_near gradient_of(x, &loss), gradient_of(x) { loss.call(_1 + mask) }, 0
     end
   end
+
+  on_each_device "logsumexp of an infinity follows it" do
+    assert_array DFloat, [1, 0], gradient_of(DFloat[INFINITY, 1], &:logsumexp)
+  end
+
+  on_each_device "a number may be the parameter of a draw" do
+    random = Curium::Random::Generator.new(seed: 1)
+
+    assert_in_delta 3, gradient_of(2.0) { random.normal(3, mean: _1).sum }, 0
+  end
 end

@@ -136,4 +136,22 @@ class AttentionTest < NetworkTestCase
     end
     assert_error(TypeError, "the mask is Int32; give a Bit array") { NN.attention(x, x, x, mask: Int32.ones(3)) }
   end
+
+  on_each_device "heads that share their keys decode with no copies of them", signatures: false do
+    query = spread(2, 6, 1, 5)
+    key, value = [2, 3].map { spread(2, 2, 7, 5, seed: _1) }
+    mask = Bit[1, 0, 1, 1, 1, 0, 1]
+
+    assert_near NN.attention(query, key.repeat(3, axis: 1), value.repeat(3, axis: 1), mask:),
+                NN.attention(query, key, value, mask:)
+    assert_derivatives(query[0, true, true, 0..1], key[0, true, 0..2, 0..1]) { |q, k| NN.attention(q, k, k) }
+  end
+
+  on_each_device "a huge value that is masked leaves the gradient finite" do
+    value = DFloat[[1, 2], [3, 5], [1e308, 1e308]]
+    gradient = Curium.grad { NN.attention(_1, DFloat[[1], [2], [3]], value, mask: Bit[1, 1, 0]).sum }
+
+    assert_near Curium.grad { NN.attention(_1, DFloat[[1], [2]], value[0..1, true]).sum }.call(DFloat[[1]]),
+                gradient.call(DFloat[[1]])
+  end
 end

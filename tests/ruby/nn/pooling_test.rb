@@ -72,4 +72,8 @@ class PoolingTest < NetworkTestCase
     assert_error(ArgumentError, "the kernel size is 0") { NN.max_pool2d(x, 0) }
     assert_error(NArray::ShapeError, "too few axes") { NN.max_pool3d(x[0, false], 1) }
   end
+
+  on_each_device "the average of a large window does not drift" do
+    assert_array SFloat, SFloat[[[0.1]]].to_a, NN.avg_pool2d(SFloat.new(1, 300, 300).fill(0.1), 300)
+  end
 end

@@ -139,6 +139,10 @@ class RandomParametersTest < CuriumTest
     assert_error(ArgumentError, /gamma needs a pseudorandom engine/) { sobol.gamma(2, shape: 1) }
   end
 
+  on_each_device "beta keeps the ratio of tiny shapes" do
+    assert_in_delta 0.25, Curium::Random::Generator.new(seed: 1).beta(4000, a: 1e-305, b: 3e-305).mean, 0.03
+  end
+
   private
 
   # The edges are those of a set that have a probability of a thousandth or more on each side.

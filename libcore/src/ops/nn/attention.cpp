@@ -98,6 +98,12 @@ Pullback attention_pullback(const AttentionOperands& operands, const AttentionRe
   };
 }
 
+/// Whether the heads that share their keys can be more queries of one head, so that the keys need no copies.
+bool can_fold_heads(const AttentionOperands& operands) {
+  const bool is_mask_shared = !operands.mask || (heads_of(*operands.mask) == 1 && rows_of(*operands.mask) == 1);
+  return heads_of(operands.key) < heads_of(operands.query) && !operands.diagonal && is_mask_shared;
+}
+
 Array attended(AttentionOperands operands) {
   const bool needs_pullback =
       is_any_taped(std::array<Operand, 4>{operands.query, operands.key, operands.value, or_constant(operands.mask)});
@@ -105,6 +111,13 @@ Array attended(AttentionOperands operands) {
   std::optional<AttentionResult> result =
       prefers_library ? std::nullopt : untaped([&] { return own_attention(operands, needs_pullback); });
   if (result && !needs_pullback) return heads_first(result->stored, result->has_heads_inside);
+
+  if (!result && !prefers_library && can_fold_heads(operands)) {
+    const Dims shape = operands.query.shape();
+    const std::int64_t groups = heads_of(operands.key);
+    operands.query = in_shape(operands.query, {shape[0], groups, shape[1] / groups * shape[2], shape[3]});
+    return as_result(in_shape(attended(operands), {shape[0], shape[1], shape[2], columns_of(operands.value)}));
+  }
 
   operands.key = with_heads(operands.key, heads_of(operands.query));
   operands.value = with_heads(operands.value, heads_of(operands.query));

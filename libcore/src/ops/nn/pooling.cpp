@@ -7,6 +7,7 @@
 #include "ops/nn/windows.hpp"
 #include "ops/shape/composing.hpp"
 #include "support/message.hpp"
+#include "types/shape.hpp"
 
 namespace curium {
 
@@ -112,7 +113,10 @@ Array nn::avg_pool(const Array& input, const Dims& taps, const PoolOptions& opti
   if (std::ranges::count(options.dilation, 1) != std::ssize(options.dilation))
     throw ArgumentError("avg_pool takes no dilation");
   return pool("avg_pool", input, taps, options, [&](const WindowAxes& axes, const Array& image) {
-    const Array sums = pooled(false, axes, widened(image), std::nullopt);
+    // A window is added up in turn, which drifts in single precision if it is large.
+    constexpr std::int64_t most_taps_as_singles = 64;
+    const Array terms = checked_size(taps) > most_taps_as_singles ? image.cast(DType::DFloat) : widened(image);
+    const Array sums = pooled(false, axes, terms, std::nullopt);
     return divide(sums, window_sizes(axes, counts_padding, sums.dtype(), sums.device())).cast(image.dtype());
   });
 }

@@ -5,6 +5,7 @@
 #include "curium/elementwise.hpp"
 #include "curium/reductions.hpp"
 #include "device/caller.hpp"
+#include "ops/derivatives.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "ops/nn/attending.hpp"
 #include "ops/nn/operands.hpp"
@@ -32,7 +33,8 @@ class ScoreTile {
   Cotangents cotangents(const Array& g, bool wants_mask) const {
     const Array p = shares();
     const Array of_shares = product_of(g, transposed(value_));
-    const Array of_scores = p * (of_shares - sum(p * of_shares, {.axes = {-1}, .keepdims = true}));
+    const Array of_scores =
+        times_partial(p, of_shares - sum(times_partial(p, of_shares), {.axes = {-1}, .keepdims = true}));
     Cotangents parts{product_of(of_scores, key_) * operands_.scale,
                      for_all_keys(product_of(transposed(of_scores), operands_.query) * operands_.scale, 2),
                      for_all_keys(product_of(transposed(p), g), 2), std::nullopt};
@@ -62,7 +64,8 @@ class ScoreTile {
     Array all = product_of(operands_.query, transposed(key_)) * operands_.scale;
     if (operands_.mask) {
       const Array mask = take_columns(*operands_.mask, 0, std::min(seen_, columns_of(*operands_.mask)));
-      all = mask.dtype() == DType::Bit ? where(mask, all, hidden_score) : all + mask.cast(all.dtype());
+      all = mask.dtype() == DType::Bit ? where(mask, all, hidden_score)
+                                       : where(is_neg_inf(mask), hidden_score, all + mask.cast(all.dtype()));
     }
     return operands_.diagonal ? where(heights_in(all) <= *operands_.diagonal, all, hidden_score) : all;
   }

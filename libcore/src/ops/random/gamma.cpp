@@ -43,8 +43,10 @@ Array gamma_floats(Draw& draw, const Array& shape) {
 }
 
 Array beta_floats(Draw& draw, const Array& a, const Array& b) {
-  const GammaParts x = gamma_parts(draw, a);
-  const GammaParts y = gamma_parts(draw, b);
+  // Of two tiny shapes only the ratio counts, and it must survive their inverses.
+  const Array lift = where(maximum(a, b) < 1e-200, 1e100, 1.0);
+  const GammaParts x = gamma_parts(draw, a * lift);
+  const GammaParts y = gamma_parts(draw, b * lift);
   return reciprocal(1 + y.base / x.base * exp(y.exponent - x.exponent));
 }
 

@@ -29,7 +29,11 @@ Array logsumexp(const Array& array, const ReduceOptions& options) {
     return where(is_finite(greatest), greatest, 0);
   });
   const Array total = sum(exp(terms - shift), {.axes = options.axes, .keepdims = options.keepdims});
-  return (log(total) + in_shape(shift, shape)).cast(statistic_type(dtype, shape, options));
+  Array result = log(total) + in_shape(shift, shape);
+  // Through an infinite total, no cotangent would pass.
+  if (is_taped(terms))
+    result = where(is_pos_inf(result), max(terms, {.axes = options.axes, .keepdims = options.keepdims}), result);
+  return result.cast(statistic_type(dtype, shape, options));
 }
 
 }  // namespace curium

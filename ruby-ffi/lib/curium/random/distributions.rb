@@ -66,7 +66,7 @@ module Curium
       end
 
       def parameter(name, value)
-        return value if value in Integer | Float | NArray
+        return value if value in Integer | Float | NArray | TracedNumber
         return on_device(value) if value.is_a?(Array)
         return value.to_f if value.is_a?(Numeric) && value.real?
 
