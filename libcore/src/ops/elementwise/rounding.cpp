@@ -45,7 +45,7 @@ class FlooredDivision {
   }
 
   Array remainder() const {
-    const Array rest = where(overshoots_, rest_ + cast_operand(divisor_, rest_.dtype(), rest_.device()), rest_);
+    Array rest = where(overshoots_, rest_ + cast_operand(divisor_, rest_.dtype(), rest_.device()), rest_);
     // A zero takes the divisor's sign too.
     if (is_float(dtype_)) return where(is_negative_, -(0 - rest), rest + 0).cast(dtype_);
     if (!converts_safely(divisor_, dtype_)) refuse_wrapped(rest);

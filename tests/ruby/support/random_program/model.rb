@@ -31,11 +31,22 @@ class RandomProgram
         subject, *rest = real([receiver, *arguments], copies)
         operands = [subject, *rest].map { before_writes(_1) } if exact?(name, subject, rest)
         result = subject.public_send(name, *rest, **options)
-        ExactArithmetic.check(name, *operands, result) if operands && !result.empty?
+        check_exact(name, operands, result) if operands && !result.empty?
         copies.each do |copy, model|
           model.write(copy) if copy.equal?(result) && (model.inplace? || WRITES.include?(name))
         end
         modelled(result, copies)
+      end
+
+      # In place, a result that a list has widened is converted back.
+      def check_exact(name, operands, result)
+        wide = operands.last.is_a?(Array) ? operands.reduce(name) : result
+        return ExactArithmetic.check(name, *operands, result) if wide.instance_of?(result.class)
+
+        ExactArithmetic.check(name, *operands, wide)
+        return if wide.cast_to(result.class).to_binary == result.to_binary
+
+        raise ExactArithmetic::Mismatch, "#{name} in place gave #{result.to_a}, not #{wide.to_a} converted"
       end
 
       # The oracle knows real numbers, and of Bit only comparisons.
