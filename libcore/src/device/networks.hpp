@@ -43,8 +43,8 @@ struct Convolution {
 /// at multiples of 16 bytes.
 struct Attention {
   enum class Method : std::uint8_t {
-    // These two go only forward. Heads may share keys and values, and the mask may start anywhere.
-    ByQuery,  ///< it reads the keys anew for each query, and gives no statistics
+    // With these two the mask may start anywhere. Going forward, heads may share keys and values, and strides may be 0.
+    ByQuery,  ///< it reads the keys anew for each query, and goes only forward
     ByTile,   ///< on tensor cores, for half types
     /// Likewise, and faster for long sequences, but a plan is slow to make. A mask is of floats, with dense rows.
     ByLibrary,

@@ -94,7 +94,15 @@ class AttentionTest < NetworkTestCase
     end
   end
 
-  on_gpu "many heads go backward in turns, and repeat" do
+  on_gpu "a query whose every key has a huge negative term passes back no more than its cotangent" do
+    arrays = operands([], 2, 256, 256, 64).map { BFloat.cast(_1) }
+    mask = SFloat.zeros(256, 256).tap { _1[100.., true] = -1e30 }
+    of_values = Curium.grad { NN.attention(*arrays.first(2), _1, mask:).sum }.call(arrays.last)
+
+    assert_near SFloat.ones(2, 64) * 256, SFloat.cast(of_values).sum(axis: 1), 0.01
+  end
+
+  on_gpu "many heads go backward, and repeat" do
     arrays = operands([3], 24, 2048, 2048, 16).map { BFloat.cast(_1) }
     gradient = Curium.grad { |all| (SFloat.cast(NN.attention(*all, causal: true))**2).sum }
     whole = gradient.call(arrays)

@@ -26,7 +26,7 @@ struct AttentionOperands {
 struct AttentionResult {
   Array stored;                                    ///< a new array
   bool has_heads_inside = false;                   ///< its axes are [batch, length, heads, width]
-  std::optional<Array> statistics = std::nullopt;  ///< that the library's backward pass needs
+  std::optional<Array> statistics = std::nullopt;  ///< that a fused backward pass needs
 };
 
 // Cotangents are of the query, key, value and mask. Only `own_attention` takes keys with fewer heads than the queries.
@@ -39,8 +39,8 @@ bool suits_library(const AttentionOperands& operands);
 std::optional<AttentionResult> own_attention(const AttentionOperands& operands, bool needs_pullback);
 std::optional<AttentionResult> library_attention(const AttentionOperands& operands, bool needs_pullback);
 /// `cotangent` has the axes of the stored result.
-std::optional<Cotangents> library_cotangents(const AttentionOperands& operands, const AttentionResult& result,
-                                             const Array& cotangent);
+std::optional<Cotangents> fused_cotangents(const AttentionOperands& operands, const AttentionResult& result,
+                                           const Array& cotangent);
 
 /// Of ordinary operations, on a bounded tile of the scores at a time.
 Array tiled_attention(const AttentionOperands& operands);

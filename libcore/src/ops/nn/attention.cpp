@@ -91,7 +91,7 @@ Pullback attention_pullback(const AttentionOperands& operands, const AttentionRe
     // Only the tiles' operations can be differentiated again.
     if (!wanted[3] &&
         !is_any_taped(std::array<Operand, 5>{own.query, own.key, own.value, or_constant(own.mask), cotangent})) {
-      if (auto cotangents = library_cotangents(own, {*output, result.has_heads_inside, result.statistics}, cotangent))
+      if (auto cotangents = fused_cotangents(own, {*output, result.has_heads_inside, result.statistics}, cotangent))
         return *cotangents;
     }
     return tiled_cotangents(own, heads_first(cotangent, result.has_heads_inside), wanted[3]);

@@ -18,10 +18,10 @@ constexpr std::int64_t row_alignment = 16;
 
 constexpr std::int64_t most_decoded_queries = 2;
 
-// Each new length needs one of the library's plans, which takes about a second. Only it has a fused backward pass.
+// Each new length needs one of the library's plans, which takes about a second.
 constexpr double least_library_scores = 1 << 25;
 constexpr std::int64_t least_library_keys = 512;
-constexpr double least_backward_scores = 1 << 22;
+constexpr double least_library_backward_scores = 1 << 22;
 
 /// Where the rows lie, if they are dense and aligned there. The queries, keys and values are often pending copies of
 /// parts of one product.
@@ -53,10 +53,11 @@ Layout for_plan(Layout layout) {
 /// One call of a plan.
 class PlannedAttention {
  public:
-  PlannedAttention(const AttentionOperands& operands, Attention::Method method) : engine_(engine_of(operands.query)) {
+  PlannedAttention(const AttentionOperands& operands, Attention::Method method, bool is_backward = false)
+      : engine_(engine_of(operands.query)) {
     const bool is_own = method != Attention::Method::ByLibrary;
-    const std::array views{aligned_rows_of(operands.query, is_own), aligned_rows_of(operands.key, is_own),
-                           aligned_rows_of(operands.value, is_own)};
+    const auto rows = [&](const Array& array) { return aligned_rows_of(array, is_own && !is_backward); };
+    const std::array views{rows(operands.query), rows(operands.key), rows(operands.value)};
     std::ranges::copy(views, slots_.begin());
     const Layout& query = operands.query.impl().layout;
     job = {.method = method,
@@ -67,7 +68,8 @@ class PlannedAttention {
            .has_heads_inside = query.shape[1] > 1 && query.shape[2] > 1 && query.strides[1] < query.strides[2],
            .mask = std::nullopt,
            .diagonal = operands.diagonal,
-           .scale = operands.scale};
+           .scale = operands.scale,
+           .is_backward = is_backward};
     if (!operands.mask) return;
     const Dims scores{query.shape[0], query.shape[1], query.shape[2], operands.keys()};
     const DType mask_type = operands.mask->dtype();
@@ -106,6 +108,23 @@ class PlannedAttention {
     const std::vector<Array> results = run(found);
     return AttentionResult{results.front(), job.has_heads_inside,
                            job.gives_statistics ? std::optional(results.back()) : std::nullopt};
+  }
+
+  std::optional<Cotangents> backward(const AttentionResult& result, const Array& cotangent) {
+    job.has_heads_inside = result.has_heads_inside;
+    const Networks::Plan found = plan();
+    if (!result.statistics || !found) return std::nullopt;
+    reads(Attention::Output, result.stored);
+    reads(Attention::Statistics, *result.statistics);
+    reads(Attention::OfOutput, cotangent);
+    writes(Attention::OfQuery, job.query.shape);
+    writes(Attention::OfKey, job.key.shape);
+    writes(Attention::OfValue, job.value.shape);
+    Cotangents cotangents(4);
+    std::ranges::transform(run(found), cotangents.begin(), [&](const Array& part) {
+      return result.has_heads_inside ? transpose(part, {0, 2, 1, 3}) : part;
+    });
+    return cotangents;
   }
 
   Attention job{};
@@ -151,7 +170,7 @@ std::optional<AttentionResult> own_attention(const AttentionOperands& operands, 
       rows_of(operands.query) <= most_decoded_queries || operands.scores() * columns_of(operands.query) <= most_reads;
   const EngineGuard guard(engine_of(operands.query));
   PlannedAttention call(operands, is_small ? Attention::Method::ByQuery : Attention::Method::ByTile);
-  call.job.gives_statistics = needs_pullback && !is_small && operands.scores() >= least_backward_scores;
+  call.job.gives_statistics = needs_pullback && !is_small;
   return call.forward();
 }
 
@@ -162,26 +181,15 @@ std::optional<AttentionResult> library_attention(const AttentionOperands& operan
   return call.forward();
 }
 
-std::optional<Cotangents> library_cotangents(const AttentionOperands& operands, const AttentionResult& result,
-                                             const Array& cotangent) {
+std::optional<Cotangents> fused_cotangents(const AttentionOperands& operands, const AttentionResult& result,
+                                           const Array& cotangent) {
   if (!result.statistics) return std::nullopt;
   const EngineGuard guard(engine_of(operands.query));
-  PlannedAttention call(operands, Attention::Method::ByLibrary);
-  call.job.has_heads_inside = result.has_heads_inside;
-  call.job.is_backward = true;
-  const Networks::Plan plan = call.plan();
-  if (!plan) return std::nullopt;
-  call.reads(Attention::Output, result.stored);
-  call.reads(Attention::Statistics, *result.statistics);
-  call.reads(Attention::OfOutput, cotangent);
-  call.writes(Attention::OfQuery, operands.query.shape());
-  call.writes(Attention::OfKey, operands.key.shape());
-  call.writes(Attention::OfValue, operands.value.shape());
-  Cotangents cotangents(4);
-  std::ranges::transform(call.run(plan), cotangents.begin(), [&](const Array& part) {
-    return result.has_heads_inside ? transpose(part, {0, 2, 1, 3}) : part;
-  });
-  return cotangents;
+  const auto by = [&](Attention::Method method) {
+    return PlannedAttention(operands, method, true).backward(result, cotangent);
+  };
+  std::optional<Cotangents> own = by(Attention::Method::ByTile);
+  return own || operands.scores() < least_library_backward_scores ? own : by(Attention::Method::ByLibrary);
 }
 
 }  // namespace curium::detail

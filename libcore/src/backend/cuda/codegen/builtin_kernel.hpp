@@ -18,6 +18,7 @@ struct BuiltinKernel {
 
   /// If its function starts with `wait_for_earlier_kernel`, it may be a dependent launch.
   bool waits_itself = false;
+  int shared_bytes = 0;  ///< of dynamic shared memory, for each block
 
   std::string source(std::string_view entry_name = kernel_name) const {
     constexpr std::string_view pattern = R"(#include "backend/cuda/kernels/{}.cuh"

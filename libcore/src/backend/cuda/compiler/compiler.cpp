@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "backend/cuda/generic/prebuilt.hpp"
+#include "backend/cuda/kernels/arguments.hpp"
 #include "device/counters.hpp"
 #include "device/probe.hpp"
 #include "device/source.hpp"
@@ -186,6 +187,8 @@ void check_compiler(int architecture) {
 Job generated_job(std::string source, int architecture) {
   std::vector<std::string> options(generated_options.begin(), generated_options.end());
   if (is_before_12_4()) options.emplace_back("--pre-include=backend/cuda/kernels/old_nvrtc.cuh");
+  if (architecture == device::warpgroup_architecture)
+    options.push_back(message("--gpu-architecture=sm_{}a", architecture));
   return {std::move(source), "kernel.cu", architecture, std::move(options), embedded_headers()};
 }
 

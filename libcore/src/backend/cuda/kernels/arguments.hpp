@@ -11,6 +11,9 @@ using scalar::i64;
 /// From this architecture on, generated kernels use programmatic dependent launch.
 inline constexpr int least_dependent_launch_architecture = 90;
 
+/// Only this one multiplies by warpgroups, and only in code that is compiled for no other.
+inline constexpr int warpgroup_architecture = 90;
+
 inline constexpr int warp_threads = 32;
 inline constexpr int block_threads = 256;
 

@@ -3,6 +3,7 @@
 #include "backend/cuda/cudnn/planner.hpp"
 #include "backend/cuda/kernels/arguments.hpp"
 #include "backend/cuda/networks/attention.hpp"
+#include "backend/cuda/networks/attention_backward.hpp"
 #include "backend/cuda/networks/normalization.hpp"
 #include "device/caller.hpp"
 #include "device/probe.hpp"
@@ -35,6 +36,10 @@ class CudaNetworks final : public Networks {
 
   Plan plan_attention(const Attention& job) override {
     if (job.method == Attention::Method::ByLibrary) return attentions_.find_or_make(job, [&] { return by_cudnn(job); });
+    if (job.is_backward) {
+      std::optional<BackwardKernels> kernels = attention_backward_kernels(job, context_.architecture());
+      return kernels ? plan_attention_backward(job, std::move(*kernels), context_, builtins_) : nullptr;
+    }
     std::optional<BuiltinKernel> kernel = attention_kernel(job, context_.architecture());
     return kernel ? plan_own_attention(job, std::move(*kernel), builtins_) : nullptr;
   }

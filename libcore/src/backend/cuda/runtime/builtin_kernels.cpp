@@ -14,7 +14,7 @@ void BuiltinKernels::launch(const BuiltinKernel& builtin, std::int64_t threads, 
   if (function == nullptr) function = generic_.find(builtin);
   if (function == nullptr) function = modules_.require(builtin.function, [&] { return builtin.source(); });
   context_.launch(function, {static_cast<unsigned>(blocks), 1}, {device::block_threads, 1}, argument,
-                  builtin.waits_itself);
+                  builtin.waits_itself, builtin.shared_bytes);
 }
 
 bool BuiltinKernels::needs_generic(const BuiltinKernel& builtin, std::int64_t size) {

@@ -48,7 +48,10 @@ bool Context::falls_idle_within(std::chrono::microseconds patience) const {
 
 /// A profile would count a dependent launch's wait as the kernel's own time.
 void Context::launch(CUfunction function, std::array<unsigned, 2> grid, std::array<unsigned, 2> block,
-                     const void* parameter, bool is_dependent) const {
+                     const void* parameter, bool is_dependent, int shared_bytes) const {
+  if (shared_bytes > 0)
+    check(driver().cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shared_bytes),
+          "give a kernel its shared memory");
   CUlaunchAttribute early{};
   early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
   early.value.programmaticStreamSerializationAllowed = 1;
@@ -62,7 +65,7 @@ void Context::launch(CUfunction function, std::array<unsigned, 2> grid, std::arr
                                      .blockDimX = block[0],
                                      .blockDimY = block[1],
                                      .blockDimZ = 1,
-                                     .sharedMemBytes = 0,
+                                     .sharedMemBytes = static_cast<unsigned>(shared_bytes),
                                      .hStream = stream_,
                                      .attrs = &early,
                                      .numAttrs = starts_early ? 1U : 0U};

@@ -59,7 +59,7 @@ class Context {
   /// Starts a kernel with one parameter. A dependent launch takes the host less time, and hides the GPU's latency
   /// between two kernels.
   void launch(CUfunction function, std::array<unsigned, 2> grid, std::array<unsigned, 2> block, const void* parameter,
-              bool is_dependent) const;
+              bool is_dependent, int shared_bytes = 0) const;
 
   int architecture() const { return architecture_; }
 

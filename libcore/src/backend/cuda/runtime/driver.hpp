@@ -40,6 +40,7 @@ struct Driver {
   CURIUM_IMPORT(cuEventQuery);
   CURIUM_IMPORT(cuEventRecord);
   CURIUM_IMPORT(cuEventSynchronize);
+  CURIUM_IMPORT(cuFuncSetAttribute);
   CURIUM_IMPORT(cuGetErrorName);
   CURIUM_IMPORT(cuGetErrorString);
   CURIUM_IMPORT(cuGraphDestroy);
@@ -76,6 +77,7 @@ struct Driver {
   CURIUM_IMPORT(cuStreamQuery);
   CURIUM_IMPORT(cuStreamSynchronize);
   CURIUM_IMPORT(cuStreamWaitEvent);
+  CURIUM_IMPORT(cuTensorMapEncodeTiled);
   CURIUM_IMPORT(cuThreadExchangeStreamCaptureMode);
 };
 

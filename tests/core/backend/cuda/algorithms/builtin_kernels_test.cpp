@@ -8,6 +8,7 @@
 #include "backend/cuda/algorithms/search.hpp"
 #include "backend/cuda/compiler/compiler.hpp"
 #include "backend/cuda/networks/attention.hpp"
+#include "backend/cuda/networks/attention_backward.hpp"
 #include "backend/cuda/networks/networks.hpp"
 #include "backend/cuda/networks/normalization.hpp"
 #include "support/testing.hpp"
@@ -73,6 +74,23 @@ TEST(BuiltinKernels, NetworkKernelsCompile) {
   expect_compiles(windows_kernel("spread_all_windows", WindowMode::Columns, DType::DFloat, 1));
   expect_compiles(update_kernel(UpdateRule::Adam, DType::SFloat, DType::BFloat));
   expect_compiles(update_kernel(UpdateRule::Momentum, DType::HFloat, DType::SFloat));
+}
+
+// ptxas only remarks on it when it has to run a warpgroup's products one at a time, or to spill.
+TEST(BuiltinKernels, AttentionGoesBackwardInRegistersWithProductsInFlight) {
+  for (const std::int64_t width : {40, 128}) {
+    const Layout rows = Layout::contiguous({1, 2, 3, width});
+    Attention job{Attention::Method::ByTile, DType::BFloat, rows, rows, rows, false, {}, std::nullopt, 1};
+    if (width == 40) job.mask = {DType::SFloat, rows};
+    EXPECT_FALSE(attention_backward_kernels(job, 100));
+    for (const BuiltinKernel& kernel : present(attention_backward_kernels(job, 90))) {
+      Job verbose = generated_job(kernel.source(), 90);
+      verbose.options.emplace_back("--ptxas-options=--verbose");
+      const std::string log = compile(verbose).log;
+      EXPECT_THAT(log, ::testing::HasSubstr(" 0 bytes spill stores"));
+      EXPECT_THAT(log, ::testing::Not(::testing::HasSubstr("serialized")));
+    }
+  }
 }
 
 TEST(BuiltinKernels, IntegerProductsCompileForEachWidthOfSum) {

@@ -1,64 +1,13 @@
 // Flash attention on tensor cores, for half types from sm_80 on. A block takes 128 queries of one head, and goes
-// through the keys a tile at a time. A warp keeps its 16 rows of scores and of results in registers, as fragments of
-// `mma.m16n8k16`: lane `4 g + t` has columns `2 t` and `2 t + 1` of rows `g` and `g + 8`, in each group of 8 columns.
+// through the keys a tile at a time. A warp keeps its 16 rows of scores and of results in registers, as fragments.
 #pragma once
 
 #include "backend/cuda/kernels/networks/attention_scores.cuh"
+#include "backend/cuda/kernels/tensor_cores/fragments.cuh"
 
 namespace curium::device {
 
 inline constexpr int keys_per_tile = 64;
-
-/// `sums += a b`, for 16 by 16 and 16 by 8.
-template <class T>
-void multiply_add(float (&sums)[4], const u32 (&a)[4], u32 b0, u32 b1) {
-#define CURIUM_MMA(type)                                           \
-  asm("mma.sync.aligned.m16n8k16.row.col.f32." type "." type       \
-      ".f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};" \
-      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3]) \
-      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1))
-  if constexpr (same<T, Half>) {
-    CURIUM_MMA("f16");
-  } else {
-    CURIUM_MMA("bf16");
-  }
-#undef CURIUM_MMA
-}
-
-/// Four matrices of 8 by 8 from shared memory. Each lane names one row.
-template <bool Transposes>
-void load_matrices(u32 (&parts)[4], const void* row) {
-  const auto address = static_cast<u32>(__cvta_generic_to_shared(row));
-#define CURIUM_LDMATRIX(order)                                                          \
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4" order ".shared.b16 {%0,%1,%2,%3}, [%4];" \
-               : "=r"(parts[0]), "=r"(parts[1]), "=r"(parts[2]), "=r"(parts[3])         \
-               : "r"(address)                                                           \
-               : "memory")
-  if constexpr (Transposes) {
-    CURIUM_LDMATRIX(".trans");
-  } else {
-    CURIUM_LDMATRIX("");
-  }
-#undef CURIUM_LDMATRIX
-}
-
-template <class T>
-u32 packed_pair(float low, float high) {
-  u32 pair;
-  if constexpr (same<T, Half>) {
-    asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
-  } else {
-    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
-  }
-  return pair;
-}
-
-/// Its error is far below that of rounding a weight to a half type.
-inline float quick_exp(float x) {
-  float result;
-  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x * 1.4426950408889634F));
-  return result;
-}
 
 /// `Width` is the pass's, rounded up to a multiple of 16. With `MasksKeys`, every query has the same mask.
 template <class T, class Mask, bool MasksKeys, int Width>
@@ -163,10 +112,7 @@ void attend_by_tile(const AttentionPass& pass) {
 #pragma unroll
     for (int step = 0; step < keys_per_tile / 16; ++step) {
       u32 shares[4];
-#pragma unroll
-      for (int part = 0; part < 4; ++part)
-        shares[part] =
-            packed_pair<T>(scores[2 * step + part / 2][part % 2 * 2], scores[2 * step + part / 2][part % 2 * 2 + 1]);
+      pack_factor<T>(shares, scores[2 * step], scores[2 * step + 1]);
 #pragma unroll
       for (int group = 0; group < vectors; group += 2) {
         u32 value[4];

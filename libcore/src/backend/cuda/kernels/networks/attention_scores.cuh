@@ -10,6 +10,17 @@ namespace curium::device {
 
 struct NoMask {};
 
+inline constexpr float log2_of_e = 1.4426950408889634F;
+
+/// Its error is far below that of rounding a weight to a half type.
+inline float quick_exp2(float x) {
+  float result;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+}
+
+inline float quick_exp(float x) { return quick_exp2(x * log2_of_e); }
+
 /// What a sum of weights under one greatest score becomes under another. NaN stays NaN.
 template <class Wide>
 Wide rescaling(Wide from, Wide to) {
