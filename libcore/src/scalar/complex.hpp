@@ -8,7 +8,10 @@
 namespace curium::scalar {
 
 // For what few elements need: a kernel has one copy of it, out of the way.
-#ifdef __CUDACC_RTC__
+// NVRTC 12.2 crashes on sm_90 when such a function is given a constant part, so there it is inlined.
+#if defined(__CUDACC_RTC__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ <= 1202
+#define CURIUM_COLD __forceinline__
+#elif defined(__CUDACC_RTC__)
 #define CURIUM_COLD __noinline__
 #else
 #define CURIUM_COLD [[gnu::noinline, gnu::cold]]

@@ -81,6 +81,19 @@ class Cuda12Test < MockMachineTestCase
     RUBY
   end
 
+  test "NVRTC 12.2 compiles the rare cases of arithmetic, for operands with a constant part" do
+    install_old_gpu
+
+    assert_equal "true\n", on_machine(<<~RUBY, MOCK_ARCHITECTURE: "90", CURIUM_KERNELS: "compiled")
+      [[DComplex, DFloat], [SComplex, SFloat]].each do |complex, real|
+        z, x = [complex, real].map { _1.from_binary("\\0" * 64) }
+        x = x[0...z.size]
+        [z / x, x / z, z * x, 1 / x, NMath.tan(x) + NMath.sin(x)].each(&:evaluate)
+      end
+      p Curium.stats[:compiles] >= 10
+    RUBY
+  end
+
   test "driver 535 replays a graph and times events" do
     install_old_gpu
 
