@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "backend/cuda/kernels/arguments.hpp"
 #include "support/message.hpp"
 
 namespace curium::detail::cuda {
@@ -18,17 +19,19 @@ struct BuiltinKernel {
 
   /// If its function starts with `wait_for_earlier_kernel`, it may be a dependent launch.
   bool waits_itself = false;
-  int shared_bytes = 0;  ///< of dynamic shared memory, for each block
+  int shared_bytes = 0;                 ///< of dynamic shared memory, for each block
+  int threads = device::block_threads;  ///< a block of any other size has a multiprocessor to itself
 
   std::string source(std::string_view entry_name = kernel_name) const {
     constexpr std::string_view pattern = R"(#include "backend/cuda/kernels/{}.cuh"
 namespace curium::device {{
-extern "C" __global__ void __launch_bounds__(block_threads) {}(const __grid_constant__ {} in) {{
+extern "C" __global__ void __launch_bounds__({}) {}(const __grid_constant__ {} in) {{
   {}(in);
 }}
 }}
 )";
-    return message(pattern, header, entry_name, parameter, function);
+    const std::string bounds = threads == device::block_threads ? "block_threads" : message("{}, 1", threads);
+    return message(pattern, header, bounds, entry_name, parameter, function);
   }
 };
 

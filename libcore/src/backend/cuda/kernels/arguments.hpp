@@ -15,6 +15,7 @@ inline constexpr int least_dependent_launch_architecture = 90;
 inline constexpr int warpgroup_architecture = 90;
 
 inline constexpr int warp_threads = 32;
+inline constexpr int warpgroup_threads = 4 * warp_threads;
 inline constexpr int block_threads = 256;
 
 /// Elements per thread, where loads cannot be vectorised.

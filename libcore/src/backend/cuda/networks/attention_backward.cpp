@@ -63,7 +63,7 @@ class AttentionBackward final : public NetworkPlan {
   std::int64_t all_heads() const { return job_.query.shape[0] * job_.query.shape[1]; }
 
   std::int64_t threads_for(const Layout& side) const {
-    return all_heads() * divide_up(side.shape[2], device::rows_per_backward_block) * device::block_threads;
+    return all_heads() * divide_up(side.shape[2], device::rows_per_backward_block) * device::backward_block_threads;
   }
 
   Attention job_;
@@ -82,9 +82,12 @@ std::optional<BackwardKernels> attention_backward_kernels(const Attention& job, 
   const bool is_narrow = width <= device::panel_side;
   const auto kernel = [&](std::string_view side) {
     return BuiltinKernel{
-        "networks/attention_backward", "AttentionBackwardPass",
+        "networks/attention_backward",
+        "AttentionBackwardPass",
         message("attend_backward<Side::{}, {}, {}, {}>", side, type_arguments(job), masks_keys(job), is_narrow ? 1 : 2),
-        true, static_cast<int>(is_narrow ? sizeof(device::BackwardTiles<1>) : sizeof(device::BackwardTiles<2>))};
+        true,
+        static_cast<int>(is_narrow ? sizeof(device::BackwardTiles<1>) : sizeof(device::BackwardTiles<2>)),
+        device::backward_block_threads};
   };
   return BackwardKernels{kernel("Queries"), kernel("Keys")};
 }

@@ -1,19 +1,18 @@
 #include "backend/cuda/runtime/builtin_kernels.hpp"
 
 #include "backend/cuda/generic/prebuilt.hpp"
-#include "backend/cuda/kernels/arguments.hpp"
 #include "device/kernel_choice.hpp"
 
 namespace curium::detail::cuda {
 
 void BuiltinKernels::launch(const BuiltinKernel& builtin, std::int64_t threads, const void* argument) {
   context_.bind();
-  const std::int64_t blocks = divide_up(threads, device::block_threads);
+  const std::int64_t blocks = divide_up(threads, builtin.threads);
   if (blocks > INT32_MAX) fail<ArgumentError>("a pass of {} threads is too large for one launch", threads);
   CUfunction function = modules_.find(builtin.function);
   if (function == nullptr) function = generic_.find(builtin);
   if (function == nullptr) function = modules_.require(builtin.function, [&] { return builtin.source(); });
-  context_.launch(function, {static_cast<unsigned>(blocks), 1}, {device::block_threads, 1}, argument,
+  context_.launch(function, {static_cast<unsigned>(blocks), 1}, {static_cast<unsigned>(builtin.threads), 1}, argument,
                   builtin.waits_itself, builtin.shared_bytes);
 }
 

@@ -14,7 +14,7 @@ class BuiltinKernels {
   BuiltinKernels(const Context& context, Modules& modules, const GenericKernels& generic)
       : context_(context), modules_(modules), generic_(generic) {}
 
-  /// Runs enough blocks of `block_threads` for `threads`. `argument` points to the built-in kernel's parameter.
+  /// Runs enough blocks for `threads`. `argument` points to the built-in kernel's parameter.
   /// It waits for the compiler, unless the kernel is prebuilt.
   void launch(const BuiltinKernel& builtin, std::int64_t threads, const void* argument);
 

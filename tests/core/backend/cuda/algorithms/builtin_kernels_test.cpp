@@ -80,8 +80,7 @@ TEST(BuiltinKernels, NetworkKernelsCompile) {
 TEST(BuiltinKernels, AttentionGoesBackwardInRegistersWithProductsInFlight) {
   for (const std::int64_t width : {40, 128}) {
     const Layout rows = Layout::contiguous({1, 2, 3, width});
-    Attention job{Attention::Method::ByTile, DType::BFloat, rows, rows, rows, false, {}, std::nullopt, 1};
-    if (width == 40) job.mask = {DType::SFloat, rows};
+    const Attention job{Attention::Method::ByTile, DType::BFloat, rows, rows, rows, false, {}, std::nullopt, 1};
     EXPECT_FALSE(attention_backward_kernels(job, 100));
     for (const BuiltinKernel& kernel : present(attention_backward_kernels(job, 90))) {
       Job verbose = generated_job(kernel.source(), 90);

@@ -4,108 +4,11 @@
 // The two are mirror images: a warpgroup owns 64 rows of its side, and the other side streams past in tiles of 64.
 #pragma once
 
-#include "backend/cuda/kernels/networks/attention_backward_pass.hpp"
+#include "backend/cuda/kernels/networks/attention_backward_tiles.cuh"
 #include "backend/cuda/kernels/networks/attention_scores.cuh"
-#include "backend/cuda/kernels/tensor_cores/bulk_copy.cuh"
 #include "backend/cuda/kernels/tensor_cores/warpgroups.cuh"
 
 namespace curium::device {
-
-/// The rows that a block owns, and the tiles of the other side that they meet.
-struct BackwardPlace {
-  /// Causal blocks differ in length, so the longest go first, among as many heads as the cache holds.
-  BackwardPlace(const AttentionBackwardPass& pass, Side side) {
-    constexpr int usual_heads = 16;
-    constexpr int rows = rows_per_backward_block;
-    const AttentionPass& forward = pass.forward;
-    const int blocks = ((side == Side::Queries ? forward.queries : forward.keys) + rows - 1) / rows;
-    const int first_head = blockIdx.x / blocks / usual_heads * usual_heads;
-    const int heads = ::min(usual_heads, pass.all_heads - first_head);
-    const int turn = blockIdx.x - first_head * blocks;
-    flat_head = first_head + turn % heads;
-    batch = flat_head / forward.heads;
-    head = flat_head % forward.heads;
-    first_row = (side == Side::Queries ? blocks - 1 - turn / heads : turn / heads) * rows;
-    const int end = side == Side::Keys ? forward.queries : ::min(forward.keys, first_row + rows + forward.diagonal);
-    first_tile = side == Side::Queries ? 0 : ::max(first_row - forward.diagonal, 0) / panel_side;
-    tiles = ::max((end + panel_side - 1) / panel_side - first_tile, 0);
-    terms = pass.terms + i64{flat_head} * ((forward.queries + panel_side - 1) / panel_side);
-  }
-
-  int flat_head;
-  int batch;
-  int head;
-  int first_row;
-  int first_tile;
-  int tiles;
-  QueryTerms* terms;  ///< of the head
-};
-
-/// Brings a block's tiles into a ring of stages. Its warpgroups drift apart, so that one multiplies while the other
-/// takes exponentials.
-template <Side Own, int Panels>
-class TileRing {
- public:
-  using Tiles = BackwardTiles<Panels>;
-
-  TileRing(const AttentionBackwardPass& pass, const BackwardPlace& place, Tiles& tiles)
-      : pass_(pass), place_(place), tiles_(tiles) {
-    if (threadIdx.x == 0) {
-      Barrier{tiles.own_landed}.initialize(1);
-      for (u64& state : tiles.landed) Barrier{state}.initialize(1);
-      for (u64& state : tiles.released) Barrier{state}.initialize(block_threads / warp_threads);
-      publish_barriers();
-    }
-    __syncthreads();
-    wait_for_earlier_kernel();
-    if (threadIdx.x != 0) return;
-    Barrier{tiles.own_landed}.arrive_expecting(sizeof tiles.own);
-    for (int group = 0; group < backward_warpgroups; ++group)
-      copy_rows(tiles.own[group], Own, place.first_row + group * panel_side, {tiles.own_landed});
-    for (int tile = 0; tile < ::min(lead, place.tiles); ++tile) fetch(tile);
-  }
-
-  /// Waits for a tile, and gives its stage.
-  int acquire(int tile) const {
-    if (threadIdx.x == 0 && tile + lead < place_.tiles) fetch(tile + lead);
-    __syncwarp();
-    Barrier{tiles_.landed[stage_of(tile)]}.wait_for(round_of(tile));
-    return stage_of(tile);
-  }
-
-  void release(int tile) const {
-    __syncwarp();
-    if (threadIdx.x % warp_threads == 0) Barrier{tiles_.released[stage_of(tile)]}.arrive();
-  }
-
- private:
-  static constexpr int lead = Tiles::stages - 2;
-
-  static int stage_of(u32 tile) { return tile % Tiles::stages; }
-  static int round_of(u32 tile) { return tile / Tiles::stages; }
-
-  void copy_rows(Panel (&panels)[2][Panels], Side side, int row, Barrier landed) const {
-#pragma unroll
-    for (int part = 0; part < 2 * Panels; ++part) {
-      start_copy(panels[part / Panels][part % Panels], pass_.maps[static_cast<int>(side)][part / Panels], place_.batch,
-                 place_.head, row, part % Panels * panel_side, landed);
-    }
-  }
-
-  void fetch(int tile) const {
-    const int stage = stage_of(tile);
-    const int number = place_.first_tile + tile;
-    if (tile >= Tiles::stages) Barrier{tiles_.released[stage]}.wait_for(round_of(tile) - 1);
-    const Barrier landed{tiles_.landed[stage]};
-    landed.arrive_expecting(sizeof tiles_.other[0] + (Own == Side::Keys ? sizeof(QueryTerms) : 0));
-    copy_rows(tiles_.other[stage], Own == Side::Keys ? Side::Queries : Side::Keys, number * panel_side, landed);
-    if constexpr (Own == Side::Keys) start_copy(tiles_.terms[stage], place_.terms[number], landed);
-  }
-
-  const AttentionBackwardPass& pass_;
-  const BackwardPlace& place_;
-  Tiles& tiles_;
-};
 
 /// Over the four lanes that share a row of a fragment.
 inline float sum_over_row(float part) {
@@ -127,42 +30,117 @@ class BackwardRows {
     }
   }
 
-  /// Whether each of the warpgroup's rows meets each of the tile's, which start at `first`.
-  bool is_plain(int first) const {
+  void run(const TileRing<Own, Panels>& ring) {
+    // Wide keys leave no registers for a second tile.
+    if constexpr (!owns_queries && Panels > 1) {
+      for (int tile = 0; tile < place_.tiles; ++tile) {
+        weigh<false>(ring, tile);
+        add(tile);
+        ring.release(tile);
+      }
+    } else if (place_.tiles > 0) {
+      weigh<false>(ring, 0);
+      for (int tile = 1; tile < place_.tiles; ++tile) {
+        weigh<true>(ring, tile);
+        ring.release(tile - 1);
+      }
+      add(place_.tiles - 1);
+    }
+    turns_.end();
+    finish();
+  }
+
+ private:
+  using Tiles = BackwardTiles<Panels>;
+
+  static constexpr bool owns_queries = Own == Side::Queries;
+  static constexpr bool has_mask = !same<Mask, NoMask>;
+  static constexpr bool adds_mask = has_mask && !same<Mask, Bit>;
+
+  const AttentionPass& forward() const { return pass_.forward; }
+  int row_of(int half) const {
+    return first_row_ + threadIdx.x % warpgroup_threads / warp_threads * 16 + threadIdx.x % warp_threads / 4 + 8 * half;
+  }
+  static int column_of(int group, int part) { return group * 8 + threadIdx.x % 4 * 2 + part % 2; }
+
+  template <class Visit>
+  static void for_each_element(Visit visit) {
+#pragma unroll
+    for (int element = 0; element < panel_side / 2; ++element) visit(element / 4, element % 4);
+  }
+
+  template <bool AddsLast>
+  void weigh(const TileRing<Own, Panels>& ring, int tile) {
+    ring.acquire(tile);
+    if (is_plain(tile)) {
+      advance<AddsLast, true, true>(tile - 1, tile);
+    } else {
+      if constexpr (AddsLast) add(tile - 1);  // first, since edges and masks need registers of their own
+      advance<false, true, false>(tile, tile);
+    }
+    // Within a branch, the compiler would move these two ahead of the exponentials.
+    turns_.pass();
+    settle();
+    if (is_plain(tile)) return;
+    // A hidden value may be so large that its product overflows.
+    for_each_element([&](int group, int part) {
+      of_weights_[group][part] = weights_[group][part] == 0 ? 0 : of_weights_[group][part];
+    });
+  }
+
+  void add(int tile) {
+    advance<true, false>(tile, tile);
+    settle();
+  }
+
+  /// Whether each of the warpgroup's rows meets each of the tile's.
+  bool is_plain(int tile) const {
+    const int first = place_.first_of(tile);
     const int last_key = (owns_queries ? first : first_row_) + panel_side - 1;
     return !has_mask && first + panel_side <= (owns_queries ? forward().keys : forward().queries) &&
            last_key <= (owns_queries ? first_row_ : first) + forward().diagonal;
   }
 
-  template <bool IsPlain>
-  void meet(int first, int stage) {
-    const auto& other = tiles_.other[stage];
-    PanelSums weights;
-    PanelSums of_weights;
-    start_batch([&] { start_dots(weights, 0, other[0]); });
-    start_batch([&] { start_dots(of_weights, 1, other[1]); });
-
-    wait_for_batches<1>();
-    pin(weights);
-    for_each_element([&](int group, int part) {
-      weights[group][part] = weight_of<IsPlain>(weights[group][part], first, stage, group, part);
-      if constexpr (owns_queries && adds_mask) totals_[part / 2] += weights[group][part];
-    });
+  /// Adds the share of the tile that was weighed last, weighs the next, or both. Then the tensor cores always have
+  /// products to do for one while the threads work on the other.
+  template <bool Adds, bool Weighs, bool IsPlain = false>
+  void advance(int last, int next) {
+    const auto& added = tiles_.other[Tiles::stage_of(last)];
+    const auto& weighed = tiles_.other[Tiles::stage_of(next)];
+    PanelSums dots;
     PanelFactor rounded_weights;
-    if constexpr (!owns_queries) start_adding(cotangents_[1], rounded_weights, weights, other[1]);
-
-    wait_for_batches<owns_queries ? 0 : 1>();
-    pin(of_weights);
-    for_each_element([&](int group, int part) {
-      const float centre = owns_queries ? centres_[part / 2] : tiles_.terms[stage].centre[column_of(group, part)];
-      const float weight = weights[group][part];
-      const float of_score = weight * (of_weights[group][part] - centre);
-      // A hidden value may be so large that its product overflows.
-      of_weights[group][part] = !IsPlain && weight == 0 ? 0 : of_score;
-    });
     PanelFactor of_scores;
-    start_adding(cotangents_[0], of_scores, of_weights, other[0]);
+    if constexpr (Weighs) start_dots(dots, 0, weighed[0]);
+    if constexpr (Adds && !owns_queries) {
+      pack_factor<T>(rounded_weights, weights_);
+      start_adding(cotangents_[1], rounded_weights, added[1]);
+    }
+    if constexpr (Adds) {
+      for_each_element([&](int group, int part) {
+        const float centre =
+            owns_queries ? centres_[part / 2] : tiles_.terms[Tiles::stage_of(last)].centre[column_of(group, part)];
+        weights_[group][part] *= of_weights_[group][part] - centre;
+      });
+      pack_factor<T>(of_scores, weights_);
+      pin(of_scores);
+    }
+    if constexpr (Weighs) start_dots(of_weights_, 1, weighed[1]);
+    if constexpr (Adds) start_adding(cotangents_[0], of_scores, added[0]);
+    if constexpr (Weighs) {
+      wait_for_batches<Adds ? 2 : 1>();
+      turns_.take();
+      pin(dots);
+      for_each_element([&](int group, int part) {
+        weights_[group][part] = weight_of<IsPlain>(dots[group][part], next, group, part);
+        if constexpr (owns_queries && adds_mask) totals_[part / 2] += weights_[group][part];
+      });
+      pin(weights_);
+    }
+  }
+
+  void settle() {
     wait_for_batches<0>();
+    pin(of_weights_);
   }
 
   void finish() {
@@ -182,23 +160,6 @@ class BackwardRows {
         store(pass_.of_value, forward().keys, cotangents_[1], half, 1);
       }
     }
-  }
-
- private:
-  static constexpr bool owns_queries = Own == Side::Queries;
-  static constexpr bool has_mask = !same<Mask, NoMask>;
-  static constexpr bool adds_mask = has_mask && !same<Mask, Bit>;
-
-  const AttentionPass& forward() const { return pass_.forward; }
-  int row_of(int half) const {
-    return first_row_ + threadIdx.x % warpgroup_threads / warp_threads * 16 + threadIdx.x % warp_threads / 4 + 8 * half;
-  }
-  static int column_of(int group, int part) { return group * 8 + threadIdx.x % 4 * 2 + part % 2; }
-
-  template <class Visit>
-  static void for_each_element(Visit visit) {
-#pragma unroll
-    for (int element = 0; element < panel_side / 2; ++element) visit(element / 4, element % 4);
   }
 
   /// The centre is the dot product of a query's output and its cotangent.
@@ -226,29 +187,30 @@ class BackwardRows {
 
   /// Of the own rows of one array with the tile's.
   void start_dots(PanelSums& dots, int array, const Panel (&other)[Panels]) const {
-    if constexpr (Panels == 1) {
-      start_product<T, Reading::Transposed, false>(dots, own_[array], other[0]);
-    } else {
-      start_product<T, Reading::Transposed, false>(dots, tiles_.own[warpgroup_][array][0], other[0]);
-      start_product<T, Reading::Transposed, true>(dots, tiles_.own[warpgroup_][array][1], other[1]);
-    }
+    start_batch([&] {
+      if constexpr (Panels == 1) {
+        start_product<T, Reading::Transposed, false>(dots, own_[array], other[0]);
+      } else {
+        start_product<T, Reading::Transposed, false>(dots, tiles_.own[warpgroup_][array][0], other[0]);
+        start_product<T, Reading::Transposed, true>(dots, tiles_.own[warpgroup_][array][1], other[1]);
+      }
+    });
   }
 
-  static void start_adding(PanelSums (&sums)[Panels], PanelFactor& rounded, const PanelSums& factor,
-                           const Panel (&other)[Panels]) {
-    pack_factor<T>(rounded, factor);
-    pin(rounded);
+  static void start_adding(PanelSums (&sums)[Panels], PanelFactor& factor, const Panel (&other)[Panels]) {
+    pin(factor);
     start_batch([&] {
 #pragma unroll
       for (int panel = 0; panel < Panels; ++panel)
-        start_product<T, Reading::AsStored, true>(sums[panel], rounded, other[panel]);
+        start_product<T, Reading::AsStored, true>(sums[panel], factor, other[panel]);
     });
   }
 
   template <bool IsPlain>
-  float weight_of(float dot, int first, int stage, int group, int part) const {
+  float weight_of(float dot, int tile, int group, int part) const {
+    const int first = place_.first_of(tile);
     const int column = column_of(group, part);
-    const QueryTerms& terms = tiles_.terms[stage];
+    const QueryTerms& terms = tiles_.terms[Tiles::stage_of(tile)];
     const float log_total = owns_queries ? log_totals_[part / 2] : terms.log_total[column];
     const float term = term_of(row_of(part / 2), first + column);
     const float exponent =
@@ -290,10 +252,14 @@ class BackwardRows {
   BackwardTiles<Panels>& tiles_;
   /// The shuffle tells the compiler that a warp's threads agree.
   const int warpgroup_ = __shfl_sync(~0U, threadIdx.x / warpgroup_threads, 0);
+  /// For the exponentials, so that one warpgroup multiplies while the other takes them.
+  const Turns turns_{warpgroup_};
   const int first_row_ = place_.first_row + warpgroup_ * panel_side;
   const float scale_ = static_cast<float>(pass_.forward.scale);
   PanelFactor own_[2];  ///< where the rows are narrow enough for registers
   PanelSums cotangents_[owns_queries ? 1 : 2][Panels] = {};
+  PanelSums weights_;
+  PanelSums of_weights_;
   // For each of a thread's two queries. Without a mask of floats, logarithms are to base 2.
   float log_totals_[2];
   float centres_[2];
@@ -303,23 +269,18 @@ class BackwardRows {
 /// The width takes so many panels, 1 or 2. With `MasksKeys`, every query has the same mask.
 template <Side Own, class T, class Mask, bool MasksKeys, int Panels>
 void attend_backward(const AttentionBackwardPass& pass) {
-  static_assert(backward_warpgroups * warpgroup_threads == block_threads);
   extern __shared__ __align__(alignof(Panel)) char block_memory[];
   auto& tiles = reinterpret_cast<BackwardTiles<Panels>&>(block_memory);
   const BackwardPlace place(pass, Own);
   const TileRing<Own, Panels> ring(pass, place, tiles);
-  BackwardRows<Own, T, Mask, MasksKeys, Panels> rows(pass, place, tiles);
-  for (int tile = 0; tile < place.tiles; ++tile) {
-    const int stage = ring.acquire(tile);
-    const int first = (place.first_tile + tile) * panel_side;
-    if (rows.is_plain(first)) {
-      rows.template meet<true>(first, stage);
-    } else {
-      rows.template meet<false>(first, stage);
-    }
-    ring.release(tile);
+  wait_for_earlier_kernel();
+  if (threadIdx.x >= backward_computing_threads) {
+    keep_registers<24>();
+    if (threadIdx.x == backward_computing_threads) ring.fill();
+  } else {
+    keep_registers<240>();
+    BackwardRows<Own, T, Mask, MasksKeys, Panels>(pass, place, tiles).run(ring);
   }
-  rows.finish();
 }
 
 }  // namespace curium::device

@@ -10,8 +10,10 @@ namespace curium::device {
 /// Whose rows a launch gives the cotangents of. The queries' comes first.
 enum class Side : scalar::u8 { Queries, Keys };
 
-/// A block has a panel of rows for each of its warpgroups.
+/// A block has a panel of rows for each of so many warpgroups, and one more warpgroup that only copies.
 inline constexpr int backward_warpgroups = 2;
+inline constexpr int backward_computing_threads = backward_warpgroups * warpgroup_threads;
+inline constexpr int backward_block_threads = backward_computing_threads + warpgroup_threads;
 inline constexpr int rows_per_backward_block = backward_warpgroups * panel_side;
 
 /// What the queries' launch leaves for the keys', about a panel of queries.
@@ -26,7 +28,8 @@ struct alignas(16) QueryTerms {
 /// A block's shared memory. Each side has two arrays: queries and the output's cotangents, or keys and values.
 template <int Panels>
 struct BackwardTiles {
-  static constexpr int stages = 4;
+  static constexpr int stages = Panels == 1 ? 8 : 4;
+  static constexpr int stage_of(unsigned tile) { return static_cast<int>(tile % stages); }
 
   Panel own[backward_warpgroups][2][Panels];
   Panel other[stages][2][Panels];

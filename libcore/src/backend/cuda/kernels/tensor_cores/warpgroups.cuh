@@ -7,13 +7,41 @@
 
 namespace curium::device {
 
-inline constexpr int warpgroup_threads = 4 * warp_threads;
-
 /// One instruction sums over 16 elements.
 inline constexpr int panel_steps = panel_side / 16;
 
 using PanelSums = float[panel_side / 8][4];
 using PanelFactor = u32[panel_steps][4];
+
+/// Gives registers back to the block, or waits for more from it. The whole warpgroup calls it.
+template <int Count>
+void keep_registers() {
+  if constexpr (Count < 64) {
+    asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(Count));
+  } else {
+    asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Count));
+  }
+}
+
+/// A block's first two warpgroups take turns at something, by the named barriers 1 and 2. Each takes as many.
+class Turns {
+ public:
+  explicit Turns(int warpgroup) : warpgroup_(warpgroup) {
+    if (warpgroup == 1) pass();
+  }
+
+  void take() const { asm volatile("bar.sync %0, %1;" ::"r"(1 + warpgroup_), "n"(threads) : "memory"); }
+  void pass() const { asm volatile("bar.arrive %0, %1;" ::"r"(2 - warpgroup_), "n"(threads) : "memory"); }
+
+  void end() const {
+    if (warpgroup_ == 0) take();
+  }
+
+ private:
+  static constexpr int threads = 2 * warpgroup_threads;
+
+  int warpgroup_;
+};
 
 /// How a panel is read as the right factor.
 enum class Reading : u8 { Transposed, AsStored };
