@@ -21,10 +21,17 @@ struct WindowAxis {
 /// What is taken from each window. Each but the last is linear, and has an adjoint that goes back to the image.
 enum class WindowMode : u8 {
   Columns,  ///< every tap, along one more axis before the channels
-  Sums,
+  Sums,     ///< taken, they are divided by `headroom_for` the taps
   Choices,  ///< the one tap that `choices` names
   Maxima,   ///< the first greatest, whose tap goes to `choices` if that is set
 };
+
+/// A power of two, over which no sum of so many finite numbers overflows.
+constexpr i64 headroom_for(i64 taps) {
+  i64 power = 1;
+  while (power < taps) power *= 2;
+  return power;
+}
 
 /// The image and the windows' values are dense, with the batch first and the channels last.
 struct WindowPass {
@@ -137,13 +144,20 @@ void take_window(const WindowPass& pass, i64 number) {
     for (auto& value : values) value = -infinity<Widened<T>>();
   }
 
+  // Terms that are scaled first cannot overflow, but tiny ones lose bits, so they only stand in.
+  const Widened<T> share = Mode == WindowMode::Sums ? Widened<T>{1} / headroom_for(pass.taps()) : 0;
+  Widened<T> scaled[Width] = {};
+
   each_tap(pass, window, [&](i32 tap, i64 point) {
     if (point < 0 && Mode != WindowMode::Columns) return;
     const Group found = point < 0 ? Group{} : static_cast<const Group*>(pass.source)[point * groups + group];
     if constexpr (Mode == WindowMode::Columns) results[(window * pass.taps() + tap) * groups + group] = found;
     for (int i = 0; i < Width; ++i) take_tap<Mode>(values[i], chosen.values[i], widen(found.values[i]), tap);
+    for (int i = 0; Mode == WindowMode::Sums && i < Width; ++i) scaled[i] += widen(found.values[i]) * share;
   });
 
+  for (int i = 0; Mode == WindowMode::Sums && i < Width; ++i)
+    values[i] = ::fabs(values[i]) < infinity<Widened<T>>() ? values[i] * share : scaled[i];
   if constexpr (Mode != WindowMode::Columns) results[number] = rounded_channels<T>(values);
   if (Mode == WindowMode::Maxima && choices != nullptr) choices[number] = chosen;
 }

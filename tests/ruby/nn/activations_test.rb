@@ -34,6 +34,15 @@ class ActivationsTest < NetworkTestCase
     end
   end
 
+  on_each_device "gelu keeps its digits in the left tail" do
+    x = [-5, -6, -9, -12]
+    expected = x.map(&DEFINITIONS[[:gelu, {}]])
+
+    { BFloat => 2.0**-8, SFloat => 2e-5, DFloat => 1e-13 }.each do |type, tolerance|
+      assert_near DFloat.ones(4), DFloat.cast(NN.gelu(type.cast(x))) / DFloat.cast(expected), tolerance
+    end
+  end
+
   on_each_device "relu has a slope of 0 at 0" do
     assert_array SFloat, [0, 0, 1], Curium.grad { NN.relu(_1).sum }.call(SFloat[-1, 0, 1])
   end

@@ -73,6 +73,14 @@ class PoolingTest < NetworkTestCase
     assert_error(NArray::ShapeError, "too few axes") { NN.max_pool3d(x[0, false], 1) }
   end
 
+  on_each_device "the average of the greatest numbers does not overflow, and that of the least is kept" do
+    { BFloat => [2.0**127, 2.0**-133], SFloat => [2.0**127, 2.0**-149], DFloat => [2.0**1023, 2.0**-1074] }
+      .each do |type, extremes|
+      extremes.each { assert_array type, [[[_1]]], NN.avg_pool2d(type.new(1, 2, 2).fill(_1), 2) }
+      assert_array type, [[extremes.first]], NN.avg_pool1d(type.new(1, 3).fill(extremes.first), 3)
+    end
+  end
+
   on_each_device "the average of a large window does not drift" do
     assert_array SFloat, SFloat[[[0.1]]].to_a, NN.avg_pool2d(SFloat.new(1, 300, 300).fill(0.1), 300)
   end

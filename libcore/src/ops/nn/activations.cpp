@@ -47,7 +47,10 @@ Array gated_slope(const Array& u, const Array& x_times_slope) {
 
 constexpr double root_half = std::numbers::sqrt2 / 2;
 
-Array normal_cdf(const Array& x) { return 0.5 + 0.5 * erf(x * root_half); }
+Array normal_cdf(const Array& x) { return 0.5 * erfc(x * -root_half); }
+
+/// It is quicker, and what cancels in the left tail is about the least HFloat.
+Array coarse_normal_cdf(const Array& x) { return 0.5 + 0.5 * erf(x * root_half); }
 
 // (1 + tanh(u)) / 2 is the logistic function of 2u, which does not cancel in the left tail.
 constexpr double gelu_linear = 2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
@@ -88,11 +91,11 @@ Array nn::gelu(const Array& input, bool uses_tanh) {
         "gelu", input, [](const Array& x) { return x * logistic(gelu_gate(x)); },
         [](const Array& x) { return gated_slope(gelu_gate(x), x * (gelu_linear + 3 * gelu_cubic * square(x))); });
   }
-  return activation(
-      "gelu", input, [](const Array& x) { return x * normal_cdf(x); },
-      [](const Array& x) {
-        return normal_cdf(x) + x * exp(-0.5 * square(x)) * (root_half * std::numbers::inv_sqrtpi);
-      });
+  const Formula exact = [](const Array& x) { return x * normal_cdf(x); };
+  const Formula coarse = [](const Array& x) { return x * coarse_normal_cdf(x); };
+  return activation("gelu", input, input.dtype() == DType::HFloat ? coarse : exact, [](const Array& x) {
+    return normal_cdf(x) + x * exp(-0.5 * square(x)) * (root_half * std::numbers::inv_sqrtpi);
+  });
 }
 
 Array nn::dropout(const Array& input, double probability, bool is_training) {

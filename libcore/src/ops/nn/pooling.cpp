@@ -15,11 +15,16 @@ using namespace detail;
 
 namespace {
 
+double headroom_of(const WindowAxes& axes) {
+  return static_cast<double>(scalar::headroom_for(std::int64_t{axes[0].taps} * axes[1].taps * axes[2].taps));
+}
+
 /// Sums or choices, or their adjoint. Each is the other's pullback.
 Array pooled(bool spreads, const WindowAxes& axes, const Array& source, const std::optional<Array>& choices) {
   const WindowMode mode = choices ? WindowMode::Choices : WindowMode::Sums;
   Array value = untaped([&] {
-    return spreads ? spread_windows(mode, axes, source, choices) : take_windows(mode, axes, source, choices);
+    if (spreads) return spread_windows(mode, axes, source, choices);
+    return choices ? take_windows(mode, axes, source, choices) : take_windows(mode, axes, source) * headroom_of(axes);
   });
   if (!is_taped(source)) return value;
   return record(value, source, [=](const Array& cotangent) { return pooled(!spreads, axes, cotangent, choices); });
@@ -33,8 +38,8 @@ Array window_maxima(const WindowAxes& axes, const Array& image) {
   });
 }
 
-/// For each window, how many of its taps count. A last one may reach past the padding.
-Operand window_sizes(const WindowAxes& axes, bool counts_padding, DType dtype, Device device) {
+/// For each window, how many of its taps count, times `unit`. A last one may reach past the padding.
+Operand window_sizes(const WindowAxes& axes, bool counts_padding, double unit, const Array& like) {
   std::int64_t common = 1;
   std::optional<Array> sizes;
   for (std::size_t index = 0; index < axes.size(); ++index) {
@@ -47,11 +52,22 @@ Operand window_sizes(const WindowAxes& axes, bool counts_padding, DType dtype, D
     }
     Dims shape = Dims::filled(axes.size() + 2, 1);
     shape[index + 1] = axis.windows;
-    const Array starts = seq(shape, -axis.padding, axis.stride, DType::Int64, device);
+    const Array starts = seq(shape, -axis.padding, axis.stride, DType::Int64, like.device());
     const Array own = minimum(starts + axis.taps, end) - maximum(starts, begin);
     sizes = sizes ? *sizes * own : own;
   }
-  return sizes ? Operand((*sizes * common).cast(dtype)) : Operand(common);
+  return sizes ? Operand((*sizes * common).cast(like.dtype()) * unit) : Operand(common * unit);
+}
+
+Array window_means(const WindowAxes& axes, const Array& image, bool counts_padding) {
+  Array value = untaped([&] {
+    const Array sums = take_windows(WindowMode::Sums, axes, image);
+    return divide(sums, window_sizes(axes, counts_padding, 1 / headroom_of(axes), sums));
+  });
+  if (!is_taped(image)) return value;
+  return record(value, image, [=](const Array& cotangent) {
+    return pooled(true, axes, divide(cotangent, window_sizes(axes, counts_padding, 1, cotangent)), std::nullopt);
+  });
 }
 
 WindowAxis pool_axis(std::string_view operation, std::int64_t length, const Dims& taps, std::size_t axis,
@@ -116,8 +132,7 @@ Array nn::avg_pool(const Array& input, const Dims& taps, const PoolOptions& opti
     // A window is added up in turn, which drifts in single precision if it is large.
     constexpr std::int64_t most_taps_as_singles = 64;
     const Array terms = checked_size(taps) > most_taps_as_singles ? image.cast(DType::DFloat) : widened(image);
-    const Array sums = pooled(false, axes, terms, std::nullopt);
-    return divide(sums, window_sizes(axes, counts_padding, sums.dtype(), sums.device())).cast(image.dtype());
+    return window_means(axes, terms, counts_padding).cast(image.dtype());
   });
 }
 
