@@ -38,16 +38,15 @@ module NetworkCases
     weights = Models.weights(ResNet.shapes(config), type)
     model = ResNet.new(config, weights)
     arguments = [type.cast(Workloads.uniform(size, 99, -1, 1)).evaluate, Models.tokens(size.first(1), 1000)]
-    work = backward ? resnet_gradient(config, weights) : ->(images, _) { model.logits(images) }
+    work = backward ? resnet_gradient(model) : ->(images, _) { model.logits(images) }
     [ResNet.shapes(config), config, arguments, work]
   end
 
-  def resnet_gradient(config, weights)
-    statistics, parameters = weights.partition { |name, _| name.include?("running_") }.map(&:to_h)
+  def resnet_gradient(model)
     gradient = Curium.grad do |own, images, labels|
-      NN.cross_entropy(ResNet.new(config, own.merge(statistics)).logits(images, training: true), labels)
+      NN.cross_entropy(model.with(own).logits(images, training: true), labels)
     end
-    ->(*batch) { gradient.call(parameters, *batch).tap { Curium.evaluate(*_1.values) }["fc.weight"] }
+    ->(*batch) { gradient.call(model.parameters, *batch).tap { Curium.evaluate(*_1.values) }["fc.weight"] }
   end
 
   def attention(type:, size:, backward:, causal:, **)

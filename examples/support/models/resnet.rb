@@ -3,12 +3,11 @@
 require_relative "layers"
 
 # ResNet-18 or ResNet-34, from timm's configuration and weights.
-# Making one is cheap, so to train it, make it in the block that is differentiated:
+# To train it, give it the parameters of the block that is differentiated:
 #
-#   statistics, parameters = weights.partition { |name, _| name.include?("running_") }.map(&:to_h)
 #   Curium.grad do |given, images, labels|
-#     NN.cross_entropy(ResNet.new(config, given.merge(statistics)).logits(images, training: true), labels)
-#   end.call(parameters, images, labels)
+#     NN.cross_entropy(model.with(given).logits(images, training: true), labels)
+#   end.call(model.parameters, images, labels)
 class ResNet
   include Layers
 
@@ -54,8 +53,15 @@ class ResNet
     @blocks = ResNet.blocks(config)
     # Training writes to the running statistics, so those stay the caller's own arrays.
     statistics, parameters = ResNet.shapes(config).partition { |name, _| name.include?("running_") }
-    @weights = pick(weights, parameters, type).merge(pick(weights, statistics, nil))
+    @parameters = pick(weights, parameters, type)
+    @weights = @parameters.merge(pick(weights, statistics, nil))
   end
+
+  # @return [Hash{String => Curium::NArray}] the weights that are learnt: all but the running statistics
+  attr_reader :parameters
+
+  # @return [ResNet] a model with those parameters, which shares this one's running statistics
+  def with(parameters) = dup.replace_parameters(parameters)
 
   # @param images [Curium::NArray] [batch, 3, height, width], normalised as the configuration's pretrained_cfg says
   # @param training [Boolean] whether to normalise by the batch's own statistics, and update the running ones
@@ -65,6 +71,14 @@ class ResNet
     x = NN.max_pool2d(NN.relu(unit("conv1", "bn1", x, 2, training)), 3, stride: 2, padding: 1)
     x = @blocks.reduce(x) { |state, block| residual(block.name, state, block.stride, training) }
     linear("fc", x.mean(axis: [2, 3]))
+  end
+
+  protected
+
+  def replace_parameters(given)
+    @parameters = @parameters.merge(given)
+    @weights = @weights.merge(given)
+    self
   end
 
   private

@@ -64,15 +64,16 @@ class ModelsTest < CuriumTest
 
   on_each_device "ResNet trains by its batch's statistics, and only then updates its own", signatures: false do
     weights = random_weights(ResNet, RESNET, DFloat)
-    statistics, parameters = weights.partition { |name, _| name.include?("running") }.map(&:to_h)
+    model = ResNet.new(RESNET, weights)
+    statistics = weights.except(*model.parameters.keys)
     before = statistics.transform_values(&:dup)
-    ResNet.new(RESNET, weights).logits(images).evaluate
+    model.logits(images).evaluate
 
     assert_equal before, statistics
-    assert_slope(parameters) do |given|
-      NN.cross_entropy(ResNet.new(RESNET, given.merge(statistics)).logits(images, training: true), Int32[0, 2, 1, 0])
+    assert_slope(model.parameters) do |given|
+      NN.cross_entropy(model.with(given).logits(images, training: true), Int32[0, 2, 1, 0])
     end
-    assert_empty(statistics.select { |name, array| array == before[name] })
+    assert_equal weights.keys.grep(/running/), statistics.reject { |name, array| array == before[name] }.keys
   end
 
   on_cpu "a model refuses weights and settings that are not its own" do

@@ -226,6 +226,8 @@ Array taped_apply(Op op, std::span<const Operand> operands, std::optional<DType>
 
 Array times_partial(const Array& cotangent, const Operand& partial) {
   if (partial.array() == nullptr) return partial.scalar()->as<int>() > 0 ? cotangent : -cotangent;
+  // The longer form keeps the product's slope by a cotangent of 0, for a higher derivative.
+  if (!is_taped(cotangent)) return where(cotangent == 0, 0, cotangent * *partial.array());
   return cotangent * where((cotangent == 0) & ~is_finite(*partial.array()), 0, *partial.array());
 }
 
