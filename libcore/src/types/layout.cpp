@@ -9,8 +9,8 @@ namespace {
 
 /// A row-major position as one coordinate per axis.
 Dims coordinates_of(std::int64_t position, const Dims& shape) {
-  Dims coordinates = shape;
-  for (std::size_t axis = shape.size(); axis-- > 0;) {
+  Dims coordinates = Dims::filled(shape.size(), 0);
+  for (std::size_t axis = shape.size(); position != 0 && axis-- > 0;) {
     coordinates[axis] = position % shape[axis];
     position /= shape[axis];
   }
@@ -29,7 +29,7 @@ std::optional<Layout> compose_without_carry(const Layout& outer, const Layout& i
   Dims most = start;
   Layout result{outer.shape, Dims::filled(outer.rank(), 0), inner.offset + dot(start, inner.strides)};
   for (std::size_t axis = 0; axis < outer.rank(); ++axis) {
-    if (outer.shape[axis] == 1) continue;
+    if (outer.shape[axis] == 1 || outer.strides[axis] == 0) continue;
     Dims step = coordinates_of(outer.offset + outer.strides[axis], inner.shape);
     for (std::size_t i = 0; i < inner.rank(); ++i) {
       step[i] -= start[i];

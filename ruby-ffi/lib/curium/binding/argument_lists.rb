@@ -32,6 +32,7 @@ module Curium
         when NArray then all.push(Values::ARRAY, value.instance_variable_get(:@handle_id), 0)
         when Integer then value.bit_length < 64 ? all.push(Values::INTEGER, value, 0) : all.concat(words_of(value))
         when Array then words(value, all.push(Values::INTEGER, value.size, 0))
+        when Float then all.push(Values::REAL, @values.put_double(0, value).read_int64, 0)
         when nil then all.push(Values::NONE, 0, 0)
         else all.concat(words_of(value))
         end

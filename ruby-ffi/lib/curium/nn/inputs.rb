@@ -11,7 +11,7 @@ module Curium
         end
 
         # @return [NArray, nil]
-        def optional(function, name, value) = value.nil? ? nil : array(function, name, value)
+        def optional(function, name, value) = value.nil? || value.is_a?(NArray) ? value : array(function, name, value)
 
         # @return [NArray] an array, or Ruby's numbers as one on the other's device
         def listed(function, name, value, beside)
@@ -26,7 +26,7 @@ module Curium
 
         # @return [Integer]
         def integer(function, name, value)
-          return Values.int64(value) if value.is_a?(Integer)
+          return value.bit_length < 64 ? value : Values.int64(value) if value.is_a?(Integer)
 
           raise TypeError, "#{function}: #{name} must be an Integer, not #{Shown[value]}"
         end
@@ -53,7 +53,7 @@ module Curium
         end
 
         # @return [Numeric]
-        def real(function, name, value) = Arguments.number(function, name, value)
+        def real(function, name, value) = value.instance_of?(Float) ? value : Arguments.number(function, name, value)
 
         # @return [Integer] whether Linalg.with_tf32 is in force
         def tf32 = Methods::Dot.precision

@@ -20,62 +20,60 @@ module Curium
     # @!method avg_pool2d(input, kernel_size, stride: nil, padding: 0, ceil_mode: false, count_include_pad: true)
     #   The mean of each window.
     module Windows
-      # One of the functions, which knows its name and how many axes it slides over.
+      # One of the functions, which checks its arguments by its name and by how many axes it slides over.
       Function = Struct.new(:name, :rank) do
-        def convolve(function, arrays, settings, groups, *rest)
-          pads_to_same, settings[:padding] = padding(settings[:padding])
-          Functions.compute(function, *factors(*arrays), *lengths(**settings), Inputs.integer(name, "groups", groups),
-                            pads_to_same, Inputs.tf32, *rest)
+        def input(value) = Inputs.array(name, "the input", value)
+        def bias(value) = Inputs.optional(name, "the bias", value)
+        def lengths(key, value) = Inputs.lengths(name, key, value, rank)
+        def groups(value) = Inputs.integer(name, "groups", value)
+        def flag(key, value) = Inputs.flag(name, key, value)
+
+        def weight(value)
+          return value if Inputs.array(name, "the weight", value).ndim == rank + 2
+
+          raise NArray::ShapeError, "#{name}: the weight has shape #{value.shape}, not #{rank + 2} axes"
         end
 
-        def pool(function, input, settings, ceil_mode, *rest)
-          taps, *others = lengths(**settings)
-          taps *= rank if taps.size == 1 # from which the library learns the rank
-          Functions.compute(function, Inputs.array(name, "the input", input), taps, *others,
-                            Inputs.flag(name, "ceil_mode", ceil_mode), *rest)
-        end
+        # The library learns the rank from these.
+        def taps(value) = lengths(:kernel_size, value).then { _1.size == 1 ? _1 * rank : _1 }
 
-        def lengths(**settings) = settings.map { |key, value| Inputs.lengths(name, key, value, rank) }
-
-        private
-
-        def padding(value)
-          (value in Symbol | String) ? [Inputs.choice(name, "padding", value, %i[valid same]), 0] : [0, value]
-        end
-
-        def factors(input, weight, bias)
-          if Inputs.array(name, "the weight", weight).ndim != rank + 2
-            raise NArray::ShapeError, "#{name}: the weight has shape #{weight.shape}, not #{rank + 2} axes"
-          end
-
-          [Inputs.array(name, "the input", input), weight, Inputs.optional(name, "the bias", bias)]
-        end
+        def padding(value) = lengths(:padding, (value in Symbol | String) ? 0 : value)
+        def same(value) = (value in Symbol | String) ? Inputs.choice(name, "padding", value, %i[valid same]) : 0
       end
       private_constant :Function
 
-      # As the function of this name that ends in 2d, over one axis or three.
       (1..3).each do |rank|
-        names = %w[conv conv_transpose max_pool avg_pool].map { :"#{_1}#{rank}d" }
-        conv, transposed, max, mean = names.map { Function.new(_1, rank) }
-
+        conv = Function.new(:"conv#{rank}d", rank)
         define_method(conv.name) do |input, weight, bias: nil, stride: 1, padding: 0, dilation: 1, groups: 1|
-          conv.convolve(:nn_conv, [input, weight, bias], { stride:, padding:, dilation: }, groups)
+          Functions.compute(:nn_conv, conv.input(input), conv.weight(weight), conv.bias(bias),
+                            conv.lengths(:stride, stride), conv.padding(padding), conv.lengths(:dilation, dilation),
+                            conv.groups(groups), conv.same(padding), Inputs.tf32)
         end
 
-        define_method(transposed.name) do |input, weight, bias: nil, stride: 1, padding: 0, output_padding: 0,
-                                           groups: 1, dilation: 1|
-          transposed.convolve(:nn_conv_transpose, [input, weight, bias], { stride:, padding:, dilation: }, groups,
-                              *transposed.lengths(output_padding:))
+        back = Function.new(:"conv_transpose#{rank}d", rank)
+        define_method(back.name) do |input, weight, bias: nil, stride: 1, padding: 0, output_padding: 0, groups: 1,
+                                     dilation: 1|
+          Functions.compute(:nn_conv_transpose, back.input(input), back.weight(weight), back.bias(bias),
+                            back.lengths(:stride, stride), back.padding(padding), back.lengths(:dilation, dilation),
+                            back.groups(groups), back.same(padding), Inputs.tf32,
+                            back.lengths(:output_padding, output_padding))
         end
+      end
 
+      (1..3).each do |rank|
+        max = Function.new(:"max_pool#{rank}d", rank)
         define_method(max.name) do |input, kernel_size, stride: nil, padding: 0, dilation: 1, ceil_mode: false|
-          max.pool(:nn_max_pool, input, { kernel_size:, stride: stride || kernel_size, padding:, dilation: }, ceil_mode)
+          Functions.compute(:nn_max_pool, max.input(input), max.taps(kernel_size),
+                            max.lengths(:stride, stride || kernel_size), max.lengths(:padding, padding),
+                            max.lengths(:dilation, dilation), max.flag(:ceil_mode, ceil_mode))
         end
 
+        mean = Function.new(:"avg_pool#{rank}d", rank)
         define_method(mean.name) do |input, kernel_size, stride: nil, padding: 0, ceil_mode: false,
                                      count_include_pad: true|
-          mean.pool(:nn_avg_pool, input, { kernel_size:, stride: stride || kernel_size, padding:, dilation: 1 },
-                    ceil_mode, Inputs.flag(mean.name, "count_include_pad", count_include_pad))
+          Functions.compute(:nn_avg_pool, mean.input(input), mean.taps(kernel_size),
+                            mean.lengths(:stride, stride || kernel_size), mean.lengths(:padding, padding), [1],
+                            mean.flag(:ceil_mode, ceil_mode), mean.flag(:count_include_pad, count_include_pad))
         end
       end
 
