@@ -52,7 +52,7 @@ def race(contest, name, settings)
   first = work.call(*arguments)
   Curium.synchronize
   warm_ups_for(settings).times { work.call(*arguments).then { _1.evaluate if _1.is_a?(Curium::NArray) } }
-  options = { result: -> { first }, tolerance: type == Curium::SFloat ? 0.01 : 0.05, turns: 3, runs: 3, repeats: 5 }
+  options = { result: -> { first }, tolerance: type == Curium::SFloat ? 0.01 : 0.05, turns: 9, runs: 3, repeats: 5 }
   contest.race(name, { shapes:, config:, **settings.except(:bar) }, **options) { work.call(*arguments) }
 end
 
