@@ -94,12 +94,19 @@ class AttentionTest < NetworkTestCase
     end
   end
 
-  on_gpu "a query whose every key has a huge negative term passes back no more than its cotangent" do
-    arrays = operands([], 2, 256, 256, 64).map { BFloat.cast(_1) }
-    mask = SFloat.zeros(256, 256).tap { _1[100.., true] = -1e30 }
-    of_values = Curium.grad { NN.attention(*arrays.first(2), _1, mask:).sum }.call(arrays.last)
+  # The values' gradients add up to the number of queries, since each one's weights add up to 1.
+  [[2, 256], [8, 2048]].each do |heads, length|
+    on_gpu "of #{length} queries, those whose every key has a huge negative term still weigh them" do
+      terms = [[BFloat, SFloat, -1e9], [BFloat, SFloat, -1e30], [BFloat, BFloat, -BFloat::MAX],
+               [HFloat, HFloat, -65_504], [HFloat, SFloat, -SFloat::MAX]]
+      terms.each do |type, mask_type, term|
+        query, key, value = Array.new(3) { type.cast(Curium::Random::Generator.new(seed: _1).normal(heads, length, 64)) }
+        mask = mask_type.zeros(length, length).tap { _1[100.., true] = term }
+        of_values = Curium.grad { SFloat.cast(NN.attention(query, key, _1, mask:)).sum }.call(value)
 
-    assert_near SFloat.ones(2, 64) * 256, SFloat.cast(of_values).sum(axis: 1), 0.01
+        assert_near SFloat.ones(heads, 64) * length, SFloat.cast(of_values).sum(axis: 1), 0.01, [type, term].inspect
+      end
+    end
   end
 
   on_gpu "many heads go backward, and repeat" do
