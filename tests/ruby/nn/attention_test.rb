@@ -94,17 +94,17 @@ class AttentionTest < NetworkTestCase
     end
   end
 
-  # The values' gradients add up to the number of queries, since each one's weights add up to 1.
   [[2, 256], [8, 2048]].each do |heads, length|
     on_gpu "of #{length} queries, those whose every key has a huge negative term still weigh them" do
-      terms = [[BFloat, SFloat, -1e9], [BFloat, SFloat, -1e30], [BFloat, BFloat, -BFloat::MAX],
-               [HFloat, HFloat, -65_504], [HFloat, SFloat, -SFloat::MAX]]
-      terms.each do |type, mask_type, term|
-        query, key, value = Array.new(3) { type.cast(Curium::Random::Generator.new(seed: _1).normal(heads, length, 64)) }
+      [[BFloat, SFloat, -1e9], [BFloat, SFloat, -7.7e33], [BFloat, BFloat, -BFloat::MAX], [HFloat, HFloat, -65_504],
+       [HFloat, SFloat, -3e20], [HFloat, SFloat, -SFloat::MAX]].each do |type, mask_type, term|
+        *others, value = operands([], heads, length, length, 64).map { type.cast(_1) }
         mask = mask_type.zeros(length, length).tap { _1[100.., true] = term }
-        of_values = Curium.grad { SFloat.cast(NN.attention(query, key, _1, mask:)).sum }.call(value)
+        of_values = Curium.grad { SFloat.cast(NN.attention(*others, _1, mask:)).sum }.call(value)
 
+        # Each query's weights add up to 1.
         assert_near SFloat.ones(heads, 64) * length, SFloat.cast(of_values).sum(axis: 1), 0.01, [type, term].inspect
+        assert_near SFloat.ones(heads, length, 64), NN.attention(*others, type.ones(value.shape), mask:), 0.01
       end
     end
   end

@@ -2,6 +2,7 @@
 
 #include "curium/arranging.hpp"
 #include "curium/creation.hpp"
+#include "curium/elementwise.hpp"
 #include "curium/error.hpp"
 #include "curium/nn.hpp"
 #include "curium/shaping.hpp"
@@ -104,6 +105,13 @@ bool can_fold_heads(const AttentionOperands& operands) {
   return heads_of(operands.key) < heads_of(operands.query) && !operands.diagonal && is_mask_shared;
 }
 
+/// The library multiplies scores by log2(e), which would make an infinity of a type's least number, a common term.
+Array with_room_to_grow(const Array& mask) {
+  constexpr double most = 0x1p127;
+  if (mask.dtype() == DType::Bit || mask.dtype() == DType::HFloat) return mask;
+  return where(is_finite(mask), minimum(maximum(mask, -most), most), mask);
+}
+
 Array attended(AttentionOperands operands) {
   const bool needs_pullback =
       is_any_taped(std::array<Operand, 4>{operands.query, operands.key, operands.value, or_constant(operands.mask)});
@@ -121,6 +129,7 @@ Array attended(AttentionOperands operands) {
 
   operands.key = with_heads(operands.key, heads_of(operands.query));
   operands.value = with_heads(operands.value, heads_of(operands.query));
+  if (prefers_library && operands.mask) operands.mask = with_room_to_grow(*operands.mask);
   if (prefers_library) result = untaped([&] { return library_attention(operands, needs_pullback); });
   if (prefers_library && !result) result = untaped([&] { return own_attention(operands, needs_pullback); });
   if (!result) result = AttentionResult{untaped([&] { return tiled_attention(operands); })};

@@ -189,7 +189,10 @@ std::optional<Cotangents> fused_cotangents(const AttentionOperands& operands, co
     return PlannedAttention(operands, method, true).backward(result, cotangent);
   };
   std::optional<Cotangents> own = by(Attention::Method::ByTile);
-  return own || operands.scores() < least_library_backward_scores ? own : by(Attention::Method::ByLibrary);
+  // The library trusts the statistics, which huge terms of a mask leave too coarse.
+  const bool adds_mask = operands.mask && operands.mask->dtype() != DType::Bit;
+  if (own || adds_mask || operands.scores() < least_library_backward_scores) return own;
+  return by(Attention::Method::ByLibrary);
 }
 
 }  // namespace curium::detail
