@@ -22,7 +22,7 @@ module Curium
     module Windows
       # One of the functions, which checks its arguments by its name and by how many axes it slides over.
       Function = Struct.new(:name, :rank) do
-        def self.for_each_rank(stem) = (1..3).each { yield new(:"#{stem}#{_1}d", _1) }
+        def self.of_each_rank(stem) = (1..3).map { new(:"#{stem}#{_1}d", _1) }
 
         def input(value) = Inputs.array(name, "the input", value)
         def bias(value) = Inputs.optional(name, "the bias", value)
@@ -44,7 +44,8 @@ module Curium
       end
       private_constant :Function
 
-      Function.for_each_rank(:conv) do |conv|
+      # As {conv2d}, over one axis or three.
+      Function.of_each_rank(:conv).each do |conv|
         define_method(conv.name) do |input, weight, bias: nil, stride: 1, padding: 0, dilation: 1, groups: 1|
           Functions.compute(:nn_conv, conv.input(input), conv.weight(weight), conv.bias(bias),
                             conv.lengths(:stride, stride), conv.padding(padding), conv.lengths(:dilation, dilation),
@@ -52,7 +53,8 @@ module Curium
         end
       end
 
-      Function.for_each_rank(:conv_transpose) do |back|
+      # As {conv_transpose2d}, over one axis or three.
+      Function.of_each_rank(:conv_transpose).each do |back|
         define_method(back.name) do |input, weight, bias: nil, stride: 1, padding: 0, output_padding: 0, groups: 1,
                                      dilation: 1|
           Functions.compute(:nn_conv_transpose, back.input(input), back.weight(weight), back.bias(bias),
@@ -62,7 +64,8 @@ module Curium
         end
       end
 
-      Function.for_each_rank(:max_pool) do |max|
+      # As {max_pool2d}, over one axis or three.
+      Function.of_each_rank(:max_pool).each do |max|
         define_method(max.name) do |input, kernel_size, stride: nil, padding: 0, dilation: 1, ceil_mode: false|
           Functions.compute(:nn_max_pool, max.input(input), max.taps(kernel_size),
                             max.lengths(:stride, stride || kernel_size), max.lengths(:padding, padding),
@@ -70,7 +73,8 @@ module Curium
         end
       end
 
-      Function.for_each_rank(:avg_pool) do |mean|
+      # As {avg_pool2d}, over one axis or three.
+      Function.of_each_rank(:avg_pool).each do |mean|
         define_method(mean.name) do |input, kernel_size, stride: nil, padding: 0, ceil_mode: false,
                                      count_include_pad: true|
           Functions.compute(:nn_avg_pool, mean.input(input), mean.taps(kernel_size),

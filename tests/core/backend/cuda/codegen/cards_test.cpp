@@ -15,6 +15,7 @@
 #include "backend/cuda/compiler/compiler.hpp"
 #include "backend/cuda/generic/prebuilt.hpp"
 #include "backend/cuda/networks/attention.hpp"
+#include "backend/cuda/networks/attention_backward.hpp"
 #include "backend/cuda/networks/networks.hpp"
 #include "backend/cuda/networks/normalization.hpp"
 #include "ir/snippet.hpp"
@@ -162,6 +163,10 @@ TEST(KindsOfKernel, ReachEveryTemplate) {
   std::string text = builtin_source(a10) + interpreter_source() + algorithms_source();
   text += R"(#include "backend/cuda/kernels/old_nvrtc.cuh")";  // which an option brings in
   for (const std::string& source : generated_sources(a10)) text += source;
+  // One card alone has these, so BuiltinKernels' tests compile them.
+  const Layout heads = Layout::contiguous({1, 2, 3, 16});
+  const Attention attention{Attention::Method::ByTile, DType::BFloat, heads, heads, heads, false, {}, std::nullopt, 1};
+  if (const auto kernels = attention_backward_kernels(attention, 90)) text += kernels->front().source();
   for (const char* call : {"map_vectors<", "map_spread<", "map_tiles<", "map_rows<", "reduce_rows<", "reduce_columns<",
                            "reduce_short_columns<", "small_map<", "small_reduction<", "Together<", "attend_by_query<"})
     EXPECT_TRUE(text.find(call) != std::string::npos) << call;

@@ -5,6 +5,7 @@
 #include "backend/cuda/kernels/networks/attention_pass.hpp"
 #include "backend/cuda/kernels/tensor_cores/panels.hpp"
 
+// NOLINTBEGIN(*-avoid-c-arrays): NVRTC has no std::array
 namespace curium::device {
 
 /// Whose rows a launch gives the cotangents of. The queries' comes first.
@@ -51,3 +52,4 @@ struct AttentionBackwardPass {
 };
 
 }  // namespace curium::device
+// NOLINTEND(*-avoid-c-arrays)

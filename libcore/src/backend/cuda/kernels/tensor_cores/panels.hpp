@@ -3,6 +3,7 @@
 
 #include "scalar/elements.hpp"
 
+// NOLINTBEGIN(*-avoid-c-arrays): NVRTC has no std::array
 namespace curium::device {
 
 inline constexpr int panel_side = 64;
@@ -18,3 +19,4 @@ struct alignas(128) PanelMap {
 };
 
 }  // namespace curium::device
+// NOLINTEND(*-avoid-c-arrays)
