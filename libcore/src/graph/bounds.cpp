@@ -27,6 +27,11 @@ std::optional<Bounds> exact_bounds(const Node& node) {
 
 }  // namespace
 
+Findings& findings_of(Node& node) {
+  if (!node.findings) node.findings = std::make_unique<Findings>();
+  return *node.findings;
+}
+
 Bounds bounds_of(const NodeView& view) {
   const Node& node = *view.node;
   if (node.kind == Node::Kind::Position && view.layout.size() > 0) {

@@ -2,6 +2,7 @@
 // They let an index or a divisor be checked with no wait for the device.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "types/bounds.hpp"
@@ -9,17 +10,21 @@
 
 namespace curium::detail {
 
+struct Memo;
 struct Node;
 struct NodeView;
 
-/// What checks have measured in a node. Floats are measured as the positions that they would give.
+/// What has been worked out from a node's elements. Checks measure floats as the positions that they would give.
 struct Findings {
   std::optional<Layout> layout;  ///< of the last view, if strides express it
   std::optional<Bounds> of_view;
   std::optional<Bounds> of_all;
   std::optional<Bounds> deferred;  ///< what a trace has its replays check the last view against
   std::uint8_t asked_of_all = 0;   ///< a bit for each kind of question
+  std::shared_ptr<Memo> memo;      ///< the latest that it is a source of
 };
+
+Findings& findings_of(Node& node);
 
 /// The view has integers or bits.
 Bounds bounds_of(const NodeView& view);

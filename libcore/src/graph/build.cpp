@@ -42,6 +42,16 @@ NodePtr connect(NodePtr node, std::span<NodeView> operands) {
   return node;
 }
 
+/// Every result is row-major, so this is all that tells a layer after a residual sum which order suits its operands.
+void note_order(Node& node, std::span<const NodeView> operands) {
+  if (node.shape.size() < 3) return;
+  for (const NodeView& operand : operands) {
+    if (operand.layout.repeats()) continue;
+    node.reads_channels_last = has_channels_last(operand);
+    if (!node.reads_channels_last) return;
+  }
+}
+
 void skip_mere_copies(NodeView& view) {
   while (view.node->is_mere_copy()) view.node = NodePtr(view.node->operands.front().node);
 }
@@ -81,6 +91,7 @@ NodePtr random_node(Engine& engine, scalar::RandomStream stream, DType dtype, co
 
 NodePtr cast_node(NodeView source, DType dtype) {
   NodePtr node = make_node(source.node->engine, Node::Kind::Cast, dtype, source.layout.shape);
+  if (dtype != source.node->dtype) note_order(*node, {&source, 1});  // a copy is asked for to be row-major
   return connect(std::move(node), {&source, 1});
 }
 
@@ -88,6 +99,7 @@ NodePtr apply_node(Op op, std::span<NodeView> operands) {
   const NodeView& last = operands.back();
   NodePtr node = make_node(last.node->engine, Node::Kind::Apply, result_type(op, last.node->dtype), last.layout.shape);
   node->op = op;
+  note_order(*node, operands);
   return connect(std::move(node), operands);
 }
 

@@ -105,7 +105,9 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   Kind kind;
   DType dtype;
   Op op = {};
-  bool owned = false;             ///< it is an array's storage, so a write may come to it
+  bool owned = false;  ///< it is an array's storage, so a write may come to it
+  /// It was made element by element from arrays whose axis 1 lies last in memory.
+  bool reads_channels_last = false;
   std::uint8_t late_starts = 0;   ///< if it is stored: how often calls that read it were left pending for too long
   std::uint32_t claim = 0;        ///< see GraphLock::Claim
   std::int64_t computations = 0;  ///< how often kernels have computed it on the way to something else
@@ -136,6 +138,13 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
 inline NodeView whole(NodePtr node) {
   const Dims& shape = node->shape;
   return {std::move(node), Layout::contiguous(shape)};
+}
+
+/// Whether its elements lie with axis 1 last in memory, or were computed from some that do.
+inline bool has_channels_last(const NodeView& view) {
+  const Node& node = *view.node;
+  if (!node.reads_channels_last) return view.layout.lies_last(1);
+  return view.layout.shape == node.shape && view.layout.is_contiguous();
 }
 
 /// The node must be stored.

@@ -38,7 +38,7 @@ std::int64_t Budget::bytes_if_small(std::int64_t bytes) const {
 }
 
 void Budget::admit(std::int64_t bytes) {
-  if (all_.live() + bytes > capacity_) refuse(bytes);
+  if (!has_room_for(bytes)) refuse(bytes);
   const Garbage garbage = caller().garbage;
   if (garbage == Garbage::Uncollected) {
     if (all_.is_due(bytes) || small_.is_due(bytes_if_small(bytes))) throw Retry(Retry::After::Collecting);

@@ -16,6 +16,8 @@ class Budget {
 
   std::int64_t capacity() const { return capacity_; }
 
+  bool has_room_for(std::int64_t bytes) const { return all_.live() + bytes <= capacity_; }
+
   /// Throws Retry or OutOfMemoryError unless `bytes` more may be allocated now.
   void admit(std::int64_t bytes);
 

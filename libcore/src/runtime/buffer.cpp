@@ -9,6 +9,17 @@
 #include "support/prefetch.hpp"
 
 namespace curium::detail {
+namespace {
+
+/// Null if there is no room, as when other processes have the rest of the device.
+std::byte* allocate_on(Engine& engine, std::int64_t bytes) {
+  std::byte* const data = engine.backend().allocate(bytes);
+  if (data != nullptr || engine.memos.bytes() == 0) return data;
+  engine.memos.forget_all();
+  return engine.backend().allocate(bytes);
+}
+
+}  // namespace
 
 Buffer::Buffer(Engine& engine, std::int64_t bytes, PinnedMemory* pinned) {
   if (bytes == 0) return;
@@ -17,9 +28,10 @@ Buffer::Buffer(Engine& engine, std::int64_t bytes, PinnedMemory* pinned) {
     *this = standing_for(engine, recorder->add_buffer({VirtualBuffer::Role::Temporary, bytes}));
     return;
   }
+  if (!engine.budget().has_room_for(bytes)) engine.memos.forget_all();
   engine.budget().admit(bytes);
   auto allocation = std::make_unique<Allocation>(Allocation{engine, pinned, bytes, History(engine.timeline())});
-  allocation->data = pinned != nullptr ? pinned->allocate(bytes) : engine.backend().allocate(bytes);
+  allocation->data = pinned != nullptr ? pinned->allocate(bytes) : allocate_on(engine, bytes);
   if (allocation->data == nullptr) engine.budget().refuse(bytes);
   engine.budget().add(bytes);
   allocation_.reset(allocation.release());

@@ -80,6 +80,7 @@ void release_memory() {
   detail::before_blocking();
   for (detail::Engine* engine : detail::Engine::started()) {
     const std::lock_guard held(engine->lock());
+    engine->memos.forget_all();
     engine->backend().release_memory();
   }
 }

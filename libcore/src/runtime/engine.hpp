@@ -11,6 +11,7 @@
 #include "device/counters.hpp"
 #include "runtime/budget.hpp"
 #include "runtime/graph_lock.hpp"
+#include "runtime/memos.hpp"
 #include "runtime/timeline.hpp"
 #include "scalar/passes.hpp"
 #include "support/member_list.hpp"
@@ -70,6 +71,8 @@ class Engine {
 
   /// Pending nodes that keep much more memory alive than they would take themselves.
   MemberList<Node> retaining_nodes;
+
+  Memos memos;
 
  private:
   Device device_;

@@ -70,6 +70,17 @@ bool Layout::is_contiguous() const {
   return true;
 }
 
+bool Layout::lies_last(std::size_t axis) const {
+  if (axis >= rank() || strides[axis] != 1 || shape[axis] < 2) return false;
+  std::int64_t expected = shape[axis];
+  for (std::size_t other = rank(); other-- > 0;) {
+    if (other == axis || shape[other] == 1) continue;
+    if (strides[other] != expected) return false;
+    expected *= shape[other];
+  }
+  return !is_contiguous();
+}
+
 std::int64_t Layout::distinct_size() const {
   std::int64_t count = 1;
   for (std::size_t axis = 0; axis < rank(); ++axis) {

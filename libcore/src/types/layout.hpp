@@ -31,6 +31,9 @@ struct Layout {
   std::int64_t size() const { return product(shape); }
   bool is_contiguous() const;
 
+  /// Whether it is dense with that axis last in memory, and not in row-major order.
+  bool lies_last(std::size_t axis) const;
+
   /// The size without the repeats that broadcasting adds.
   std::int64_t distinct_size() const;
   bool repeats() const { return distinct_size() != size(); }

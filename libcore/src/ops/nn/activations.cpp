@@ -64,7 +64,7 @@ Array nn::relu(const Array& input) {
   check_floats("relu", "input", input);
   const EngineGuard guard(engine_of(input));
   return keeping_layout(input, [](const Array& x) {
-    Array value = untaped([&] { return where(x <= 0, 0, x); });
+    Array value = untaped([&] { return maximum_or_nan(0, x); });
     if (!is_taped(x)) return value;
     // The next layer stores the result anyway.
     return record_result(value, std::array{Operand(x)}, [](const Array& result) -> Pullback {

@@ -1,3 +1,4 @@
+#include "array/memoized.hpp"
 #include "curium/creation.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
@@ -194,7 +195,9 @@ class ConvolutionCall {
     const EngineGuard guard(engine_of(input_));
     ConvolutionOperands operands;
     operands.at(static_cast<std::size_t>(input_role())) = arranged(input_, channel_axis(), input_role());
-    operands.at(static_cast<std::size_t>(Role::Filter)) = arranged(weight_, 1, Role::Filter);
+    operands.at(static_cast<std::size_t>(Role::Filter)) =
+        memoized({&weight_}, digest_of("filter", job_.dtype, job_.has_channels_second),
+                 [&] { return packed_for(job_, arranged(weight_, 1, Role::Filter)); });
     const Array value = convolved(job_, operands, bias ? std::optional(bias->cast(job_.dtype)) : std::nullopt);
 
     Dims shape = channel_axis() == 1 ? Dims{job_.batch} : Dims{};

@@ -1,6 +1,8 @@
+#include <bit>
 #include <cmath>
 #include <limits>
 
+#include "array/memoized.hpp"
 #include "array/writing.hpp"
 #include "curium/elementwise.hpp"
 #include "curium/error.hpp"
@@ -14,6 +16,7 @@
 #include "ops/nn/planned_normalization.hpp"
 #include "ops/reduce/statistics.hpp"
 #include "ops/shape/composing.hpp"
+#include "support/digest.hpp"
 #include "support/message.hpp"
 
 namespace curium {
@@ -172,6 +175,14 @@ Array normalized_rows(std::string_view operation, const Array& input, const Dims
   return Normalization{input, weight, bias, Grouping(input.shape(), is_member, eps, centres, false)}.of_rows();
 }
 
+/// What a batch norm outside training multiplies each channel by.
+Array inference_factor(const Array& variance, const std::optional<Array>& weight, double eps, DType dtype) {
+  const std::uint64_t settings = digest_of("batch_norm", dtype, std::bit_cast<std::uint64_t>(eps));
+  return memoized({&variance, weight ? &*weight : nullptr}, settings, [&] {
+    return scaled_and_shifted(reciprocal(sqrt(variance.cast(dtype) + eps)), weight, std::nullopt, dtype);
+  });
+}
+
 void check_running(std::string_view name, const Array& statistic) {
   check_writable(statistic);
   if (is_taped(statistic)) {
@@ -229,7 +240,7 @@ Array nn::batch_norm(const Array& input, const std::optional<Array>& running_mea
                      input.shape());
 
   const EngineGuard guard(engine_of(input));
-  const std::size_t axis = lies_last(input, 1) ? input.rank() - 1 : 1;
+  const std::size_t axis = has_channels_last(input) ? input.rank() - 1 : 1;
   const Array x = moved_axis(input, 1, axis);
   Dims along = Dims::filled(x.rank(), 1);
   along[axis] = channels[0];
@@ -239,8 +250,7 @@ Array nn::batch_norm(const Array& input, const std::optional<Array>& running_mea
 
   if (running_mean && running_var && !is_training) {
     const DType wide = wide_type(x.dtype());
-    const Array factor =
-        scaled_and_shifted(reciprocal(sqrt(running_var->cast(wide) + eps)), weight, std::nullopt, wide);
+    const Array factor = inference_factor(*running_var, weight, eps, wide);
     const Array centred = widened(x) - in_shape(running_mean->cast(wide), along);
     return as_result(moved_axis(scaled_and_shifted(centred, aligned(factor), aligned(bias), x.dtype()), axis, 1));
   }

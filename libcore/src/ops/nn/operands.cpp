@@ -59,11 +59,13 @@ Array moved_axis(const Array& array, std::size_t from, std::size_t to) {
   std::iota(order.begin(), order.end(), 0);
   if (from < to) std::rotate(order.begin() + from, order.begin() + from + 1, order.begin() + to + 1);
   if (from > to) std::rotate(order.begin() + to, order.begin() + from, order.begin() + from + 1);
-  return transpose(array, order);
+  return with_layout(array, array.impl().layout.permuted(order));
 }
 
-bool lies_last(const Array& array, std::size_t axis) {
-  return axis < array.rank() && !array.is_contiguous() && moved_axis(array, axis, array.rank() - 1).is_contiguous();
+bool has_channels_last(const Array& array) {
+  const View& view = array.impl();
+  if (array.rank() < 3 || view.offsets) return false;
+  return has_channels_last(NodeView{untaped([&] { return view.storage->node(); }), view.layout});
 }
 
 Array as_result(const Array& view) {
@@ -73,7 +75,7 @@ Array as_result(const Array& view) {
 }
 
 Array keeping_layout(const Array& input, const std::function<Array(const Array&)>& compute) {
-  if (!lies_last(input, 1)) return compute(input);
+  if (!has_channels_last(input)) return compute(input);
   const std::size_t last = input.rank() - 1;
   return as_result(moved_axis(compute(moved_axis(input, 1, last)), last, 1));
 }

@@ -43,8 +43,9 @@ inline std::optional<Saved> saved(const std::optional<Array>& array) {
 /// A view with one axis put in another place.
 Array moved_axis(const Array& array, std::size_t from, std::size_t to);
 
-/// Whether it is dense with that axis last in memory, as the result of a convolution is, and not in row-major order.
-bool lies_last(const Array& array, std::size_t axis);
+/// Whether its channels lie last in memory, as in a convolution's result, or it is arithmetic on such an array. It
+/// needs an EngineGuard.
+bool has_channels_last(const Array& array);
 
 /// A view of all of a new array, which stands for that array: freeing it frees the elements.
 Array as_result(const Array& view);

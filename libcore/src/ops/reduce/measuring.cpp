@@ -38,11 +38,6 @@ bool is_all_of(const View& view, const Node& node) {
   return !view.offsets && !view.offsets_may_repeat && view.layout.distinct_size() == node.size();
 }
 
-Findings& findings_of(Node& node) {
-  if (!node.findings) node.findings = std::make_unique<Findings>();
-  return *node.findings;
-}
-
 /// The array has every element of the node.
 Bounds measure_all(const Array& array, Node& node, Question question) {
   Bounds all = measure(array, question);
