@@ -102,8 +102,9 @@ std::vector<Array> arrays_from(const curium_array* arrays, std::int32_t count) {
 
 std::vector<Operand> operands_from(const curium_value* values, std::int32_t count) {
   std::vector<Operand> operands;
-  operands.reserve(2);
-  for (const curium_value& value : span_of(values, count, "operands")) operands.push_back(operand_from(&value));
+  const std::span given = span_of(values, count, "operands");
+  operands.reserve(given.size());
+  for (const curium_value& value : given) operands.push_back(operand_from(&value));
   return operands;
 }
 

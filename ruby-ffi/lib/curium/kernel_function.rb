@@ -22,7 +22,7 @@ module Curium
     def call(*arguments)
       objects = arguments.unshift(@block)
       variant = @latest
-      variant&.takes?(objects) ? variant.launcher.call(objects) : call_anew(objects.drop(1))
+      variant&.guard&.pass?(objects) ? variant.launcher.call(objects) : call_anew(objects.drop(1))
     end
     alias [] call
 

@@ -17,13 +17,13 @@ module Curium
         @argument_count = argument_count
         @result_count = code.results.size + (marks_failures ? 1 : 0)
         @owner = Loader.load(code, marks_failures:)
-        @kinds = (kinds_of(examples) if @result_count == 1)
-        @format = @kinds && FORMATS.values_at(*@kinds).join
+        kinds = kinds_of(examples) if @result_count == 1
+        write_defer(kinds) if kinds
       end
 
       # @return [NArray, Array<NArray>] pending
       def call(objects)
-        (@kinds && defer(objects)) || begin
+        defer(objects) || begin
           operands = operands_for(objects) { broadcast_shape(objects[1, @argument_count].grep(NArray)) }
           results = Call.open do |call|
             call.list(:curium_scalar_kernel_map, @owner.id, call.values(operands), operands.size, count: @result_count)
@@ -55,15 +55,23 @@ module Curium
         end
       end
 
+      # The short way, which only a launcher that has written its own can take.
+      def defer(_objects) = nil
+
       # The time goes to Ruby's own calls, so it makes few.
-      def defer(objects)
-        words = []
-        index = -1
-        while (kind = @kinds[index += 1])
-          object = objects[@sources[index]]
-          kind == Values::ARRAY ? words << object.instance_variable_get(:@handle_id) : words << kind << object
+      def write_defer(kinds)
+        @format = FORMATS.values_at(*kinds).join
+        words = kinds.zip(@sources).map do |kind, source|
+          kind == Values::ARRAY ? "objects[#{source}].__send__(:handle_id)" : "#{kind}, objects[#{source}]"
         end
-        Deferring.scalar_kernel(@owner.id, words.pack(@format), index)
+        instance_eval <<~RUBY, __FILE__, __LINE__ + 1
+          # def defer(objects)
+          #   Deferring.scalar_kernel(@owner.id, [objects[1].__send__(:handle_id), 3, objects[3]].pack(@format), 2)
+          # end
+          def defer(objects)
+            Deferring.scalar_kernel(@owner.id, [#{words.join(', ')}].pack(@format), #{kinds.size})
+          end
+        RUBY
       end
 
       # @yieldreturn [Array<Integer>] the shape of the points

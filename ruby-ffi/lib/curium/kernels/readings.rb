@@ -8,13 +8,12 @@ module Curium
       prepend Unique
 
       # @param objects [Array] of the earlier readings
-      def read(objects) = reader.bind_call(parent ? objects[parent] : holder, *arguments)
+      def read(objects) = read_from(parent ? objects[parent] : holder)
 
-      # Reads it again, and adds the object. @return [Boolean] whether that has the signature
-      def repeats?(objects)
-        objects << (object = read(objects))
-        signature == :Binding || signature == Signature.of(object, pinned)
-      end
+      def read_from(source) = reader.bind_call(source, *arguments)
+
+      # Whether what it has read again has the signature.
+      def describes?(object) = signature == Signature.of(object, pinned)
     end
 
     # What a kernel's code depends on in an object.

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "translator"
+require_relative "guard"
 require_relative "launcher"
 
 module Curium
@@ -28,30 +29,22 @@ module Curium
       # @return [String, nil]
       attr_reader :refusal
 
+      # @return [Guard] which is all that a call needs to pass, if it is of the very block that was served before
+      attr_reader :guard
+
       def initialize(mode, objects)
         block, *arguments = objects
         @mode = mode
         @lambda = block.lambda?
-        @classes = [Proc, *arguments.map { _1.class if _1 in NArray }]
         types = arguments.map { mode == :parallel ? :Int64 : (Signature.type_of(_1) if _1 in NArray) }
-        code, @refusal, @readings = Translator.translate(mode, block, arguments, types).to_a
+        code, @refusal, readings = Translator.translate(mode, block, arguments, types).to_a
+        @guard = Guard.new(arguments, readings)
         @launcher = code && launcher_for(code, objects)
       end
 
       # Whether it serves this call. If so, the objects of its readings have been added.
       def fits?(mode, objects)
-        mode == @mode && objects[0].lambda? == @lambda && takes?(objects)
-      end
-
-      # Likewise, for the very block that it has served before.
-      def takes?(objects)
-        return false unless (index = objects.size) == @classes.size
-
-        while (index -= 1) > 0
-          expected = @classes[index]
-          return false unless expected ? expected === objects[index] : !(objects[index] in NArray) # rubocop:disable Style/CaseEquality -- for any object
-        end
-        @readings.empty? || read_into(objects)
+        mode == @mode && objects[0].lambda? == @lambda && @guard.pass?(objects)
       end
 
       # @raise [CompileError]
@@ -61,20 +54,12 @@ module Curium
       private
 
       def launcher_for(code, objects)
-        examples = objects.dup.tap { read_into(_1) }
+        examples = objects.dup.tap { @guard.pass?(_1) }
         marks_failures = @mode == :map && (code.failures.any? || code.results.size > 1)
-        Launcher.new(code, examples, @classes.size - 1, marks_failures:)
+        Launcher.new(code, examples, objects.size - 1, marks_failures:)
       rescue ArgumentError => e
         @refusal = e.message # it is past a limit
         nil
-      end
-
-      def read_into(objects)
-        has_all = @readings.all? { _1.repeats?(objects) }
-      rescue NameError, IndexError
-        false
-      ensure
-        objects.slice!(@classes.size..) unless has_all
       end
     end
   end
