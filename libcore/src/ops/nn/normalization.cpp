@@ -99,6 +99,8 @@ Cotangents normalization_cotangents(const Array& cotangent, const std::vector<bo
   if (groups.has_parameters_by_group) {
     const Array of_weight = groups.total(times_partial(g, standard));
     const Array of_bias = groups.total(g);
+    // Arithmetic on a pending sum would seem too costly to repeat, and each step of it would be a launch.
+    start_now(std::array{std::optional(of_weight), std::optional(of_bias)});
     const Array factor = weight ? statistics.scale * weight->cast(g.dtype()) : statistics.scale;
     const double share = 1.0 / groups.count;
     const Array across = g - of_bias * share - times_partial(of_weight * share, standard);
@@ -126,12 +128,14 @@ struct Normalization {
 
   /// Of other operations, which a GPU fuses.
   Array composed(const GroupStatistics& statistics) const {
+    const bool needs_pullback = is_any_taped(inputs());
+    if (needs_pullback) {
+      store_for_reuse(x);
+      if (statistics.mean) statistics.mean->evaluate();
+      statistics.scale.evaluate();
+    }
     Array value = untaped([&] { return scaled_and_shifted(standardized(x, statistics), weight, bias, x.dtype()); });
-    if (!is_any_taped(inputs())) return value;
-    store_for_reuse(x);
-    if (statistics.mean) statistics.mean->evaluate();
-    statistics.scale.evaluate();
-    return recorded(value, statistics);
+    return needs_pullback ? recorded(value, statistics) : value;
   }
 
   /// For groups that are the last axes.
