@@ -31,4 +31,5 @@ measures = calls.values.map { |work| -> { Clock.seconds(Settings.scaled(CALLS, 1
 times = Clock.in_turns(15, *measures).map { _1.median * 1e6 }
 table = Report.table("Microseconds of the host's time", "Call", "Time")
 calls.keys.zip(times) { |name, time| table.add(name, time) }
-Report.bar("a kernel's call over that of a + b", times[1] / times[0], "×", at_most: 2)
+ratios = calls.keys.zip(times).drop(1).to_h { |name, time| [name, time / times.first] }
+Report.bar("each kernel's call over that of a + b", ratios, "×", at_most: 2)

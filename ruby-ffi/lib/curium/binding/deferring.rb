@@ -58,7 +58,7 @@ module Curium
       end
 
       # @param kernel [Integer] the id of a handle
-      # @param values [String] curium_values
+      # @param values [FFI::Pointer] curium_values
       def scalar_kernel(kernel, values, count)
         batch, unused = BATCHES.current
         batch, unused = BATCHES.start if unused.empty?

@@ -6,8 +6,11 @@ module Curium
   module Kernels
     # Calls the library's kernel for some {Code}. Each method takes the objects that the code's sources are among.
     class Launcher
-      # How each kind of curium_value is packed. An array's kind is 0.
-      FORMATS = { Values::ARRAY => "x8Qx8", Values::INTEGER => "qqx8", Values::REAL => "qdx8" }.freeze
+      WRITERS = { Values::ARRAY => :put_uint64, Values::INTEGER => :put_int64, Values::REAL => :put_double }.freeze
+
+      # Memory for the values of a short call. The GVL makes pop and push atomic.
+      IDLE = [] # rubocop:disable Style/MutableConstant -- it is a pool
+      MAX_SHORT_VALUES = 32
 
       # @param examples [Array] the objects of one call
       # @param argument_count [Integer] of the objects that follow the block
@@ -17,7 +20,7 @@ module Curium
         @argument_count = argument_count
         @result_count = code.results.size + (marks_failures ? 1 : 0)
         @owner = Loader.load(code, marks_failures:)
-        kinds = kinds_of(examples) if @result_count == 1
+        kinds = kinds_of(examples) if @result_count == 1 && @sources.size <= MAX_SHORT_VALUES
         write_defer(kinds) if kinds
       end
 
@@ -60,18 +63,30 @@ module Curium
 
       # The time goes to Ruby's own calls, so it makes few.
       def write_defer(kinds)
-        @format = FORMATS.values_at(*kinds).join
-        words = kinds.zip(@sources).map do |kind, source|
-          kind == Values::ARRAY ? "objects[#{source}].__send__(:handle_id)" : "#{kind}, objects[#{source}]"
-        end
         instance_eval <<~RUBY, __FILE__, __LINE__ + 1
           # def defer(objects)
-          #   Deferring.scalar_kernel(@owner.id, [objects[1].__send__(:handle_id), 3, objects[3]].pack(@format), 2)
+          #   memory = IDLE.pop || FFI::MemoryPointer.new(Values::SIZE, MAX_SHORT_VALUES)
+          #   memory.put_int64(0, 0).put_uint64(8, objects[1].__send__(:handle_id))
+          #   memory.put_int64(24, 3).put_double(32, objects[3])
+          #   result = Deferring.scalar_kernel(@owner.id, memory, 2)
+          #   IDLE << memory
+          #   result
           # end
           def defer(objects)
-            Deferring.scalar_kernel(@owner.id, [#{words.join(', ')}].pack(@format), #{kinds.size})
+            memory = IDLE.pop || FFI::MemoryPointer.new(Values::SIZE, MAX_SHORT_VALUES)
+            #{kinds.each_with_index.map { |kind, place| write_value(kind, place) }.join("
+")}
+            result = Deferring.scalar_kernel(@owner.id, memory, #{kinds.size})
+            IDLE << memory
+            result
           end
         RUBY
+      end
+
+      def write_value(kind, place)
+        offset = place * Values::SIZE
+        object = "objects[#{@sources[place]}]#{'.__send__(:handle_id)' if kind == Values::ARRAY}"
+        "memory.put_int64(#{offset}, #{kind}).#{WRITERS.fetch(kind)}(#{offset + 8}, #{object})"
       end
 
       # @yieldreturn [Array<Integer>] the shape of the points
