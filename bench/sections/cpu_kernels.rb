@@ -6,6 +6,7 @@ Machine.use_one_processor
 
 SIDES = { "mandelbrot" => 256, "ray_marcher" => 256, "pricer" => 256, "median" => 192 }.freeze
 CALLS = 20_000
+SCALE = 2.0
 
 table = Report.table("Milliseconds on one thread", "Case", "Kernel", "Plain Ruby", "Times as fast")
 faults = []
@@ -22,14 +23,18 @@ Report.check("the results agree with Ruby's", faults)
 Report.bar("each kernel's speed over that of its block in Ruby", speed_ups, "×", at_least: 10)
 
 a, b = Array.new(2) { Curium::DFloat.new(64).seq.evaluate }
-scale = 2.0
-plain = Curium.kernel { |x, y| x > y ? x - y : y * 2 }
-capturing = Curium.kernel { |x, y| x > y ? x - y : y * scale }
-calls = { "a + b" => -> { a + b }, "a kernel" => -> { plain.call(a, b) },
-          "one that captures" => -> { capturing.call(a, b) } }
+scale = @scale = SCALE
+def scaled(number) = number * 2
+kernels = { "a kernel" => Curium.kernel { |x, y| x > y ? x - y : y * 2 },
+            "with a variable" => Curium.kernel { |x, y| x > y ? x - y : y * scale },
+            "with a constant" => Curium.kernel { |x, y| x > y ? x - y : y * SCALE },
+            "with an array" => Curium.kernel { |x, y| x > y ? x - y : y * b[2] },
+            "with an instance variable" => Curium.kernel { |x, y| x > y ? x - y : y * @scale },
+            "with a method" => Curium.kernel { |x, y| x > y ? x - y : scaled(y) } }
+calls = { "a + b" => -> { a + b }, **kernels.transform_values { |kernel| -> { kernel.call(a, b) } } }
 measures = calls.values.map { |work| -> { Clock.seconds(Settings.scaled(CALLS, 100)) { work.call && nil } } }
 times = Clock.in_turns(15, *measures).map { _1.median * 1e6 }
 table = Report.table("Microseconds of the host's time", "Call", "Time")
 calls.keys.zip(times) { |name, time| table.add(name, time) }
-ratios = calls.keys.zip(times).drop(1).to_h { |name, time| [name, time / times.first] }
+ratios = kernels.keys.zip(times.drop(1).map { _1 / times.first }).to_h
 Report.bar("each kernel's call over that of a + b", ratios, "×", at_most: 2)

@@ -13,6 +13,7 @@ module Curium
       @block = block
       @variants = Kernels::Variant.list_for(block)
       @latest = nil
+      @scope = nil
     end
 
     # Runs the block for each element of the arguments.
@@ -22,7 +23,7 @@ module Curium
     def call(*arguments)
       objects = arguments.unshift(@block)
       variant = @latest
-      variant&.guard&.pass?(objects) ? variant.launcher.call(objects) : call_anew(objects.drop(1))
+      variant&.guard&.pass?(objects, @scope) ? variant.launcher.call(objects) : call_anew(objects.drop(1))
     end
     alias [] call
 
@@ -32,7 +33,10 @@ module Curium
       NoHandle.refuse if arguments.any?(Methods::Objects)
       objects = [@block, *arguments]
       variant = Kernels::Variant.find(@variants, :kernel, objects)
-      @latest = variant unless frozen?
+      unless frozen?
+        @scope = variant.guard.scope_in(objects)
+        @latest = variant
+      end
       variant.launcher.call(objects)
     end
 

@@ -96,6 +96,46 @@ class KernelFunctionsTest < KernelTestCase
     assert_array Int64, [23, 26], kernel.call(Int32[1, -1])
   end
 
+  on_cpu "a call notices each change in the kind of what is captured" do
+    value = nil
+    kernel = Curium.kernel { |x| x + value }
+    indexing = Curium.kernel { |x| x + value[1] }
+    [[2, 3], [0.5, 1.5], [-(2**63), 1 - (2**63)], [2, 3]].each do |given, expected|
+      value = given
+      2.times { assert_equal [expected], kernel.call(Int64[1]).to_a }
+    end
+    value = 2**64
+
+    assert_raises(CompileError) { kernel.call(Int64[1]) }
+    value = Int32[5, 6, 7, 8]
+    results = [indexing.call(Int64[1]), value.reshape!(2, 2) && indexing.call(Int64[1])]
+    value = SFloat[[0, 0.5], [0, 0]]
+
+    assert_equal [[7], [7], [1.5]], [*results, indexing.call(Int64[1])].map(&:to_a)
+  end
+
+  on_cpu "one block's code serves other objects, with their own methods and variables" do
+    base = Class.new do
+      def with_gain(gain) = tap { @gain = gain }
+      def shift(x) = x + 1
+      def kernel = Curium.kernel { |x| shift(x) * @gain }
+    end
+    derived = Class.new(base) { def shift(x) = x + 2 }
+    kernels = [base, derived, base, derived].zip([2, 2, 0.25, 3]).map { |type, gain| type.new.with_gain(gain).kernel }
+
+    2.times { assert_equal([[4], [6], [0.5], [9]], kernels.map { _1.call(Int64[1]).to_a }) }
+  end
+
+  on_cpu "threads may call a kernel at once, and it may capture many variables" do
+    names = Array.new(40) { "größe#{_1}" }
+    scope = binding.tap { |own| names.each_with_index { |name, index| own.local_variable_set(name, index) } }
+    many = scope.eval(format("Curium.kernel { |x| x + %s }", names.join(" + ")))
+    few = Curium.kernel { |x, y| x + y }
+    threads = Array.new(4) { |n| Thread.new { Array.new(300) { few.call(many.call(Int64[0]), n)[0] }.uniq } }
+
+    assert_equal [[780], [781], [782], [783]], threads.map(&:value)
+  end
+
   on_each_device "a captured Proc, Symbol, Range, Array or size may change too" do
     rule, mode, range, weights, size = ->(x) { x + 1 }, :plain, 0..1, [1, 2], 2 # rubocop:disable Style/ParallelAssignment
     kernel = Curium.kernel { |x| mode == :plain ? rule.call(x) : range.sum + weights.sum + Array.new(size, x).sum }

@@ -21,7 +21,7 @@ module Curium
         @result_count = code.results.size + (marks_failures ? 1 : 0)
         @owner = Loader.load(code, marks_failures:)
         kinds = kinds_of(examples) if @result_count == 1 && @sources.size <= MAX_SHORT_VALUES
-        write_defer(kinds) if kinds
+        instance_eval(defer_source(kinds), __FILE__, __LINE__) if kinds
       end
 
       # @return [NArray, Array<NArray>] pending
@@ -62,20 +62,11 @@ module Curium
       def defer(_objects) = nil
 
       # The time goes to Ruby's own calls, so it makes few.
-      def write_defer(kinds)
-        instance_eval <<~RUBY, __FILE__, __LINE__ + 1
-          # def defer(objects)
-          #   memory = IDLE.pop || FFI::MemoryPointer.new(Values::SIZE, MAX_SHORT_VALUES)
-          #   memory.put_int64(0, 0).put_uint64(8, objects[1].__send__(:handle_id))
-          #   memory.put_int64(24, 3).put_double(32, objects[3])
-          #   result = Deferring.scalar_kernel(@owner.id, memory, 2)
-          #   IDLE << memory
-          #   result
-          # end
+      def defer_source(kinds)
+        <<~RUBY
           def defer(objects)
             memory = IDLE.pop || FFI::MemoryPointer.new(Values::SIZE, MAX_SHORT_VALUES)
-            #{kinds.each_with_index.map { |kind, place| write_value(kind, place) }.join("
-")}
+            #{kinds.each_with_index.map { |kind, place| write_value(kind, place) }.join('; ')}
             result = Deferring.scalar_kernel(@owner.id, memory, #{kinds.size})
             IDLE << memory
             result

@@ -8,9 +8,7 @@ module Curium
       prepend Unique
 
       # @param objects [Array] of the earlier readings
-      def read(objects) = read_from(parent ? objects[parent] : holder)
-
-      def read_from(source) = reader.bind_call(source, *arguments)
+      def read(objects) = reader.bind_call(parent ? objects[parent] : holder, *arguments)
 
       # Whether what it has read again has the signature.
       def describes?(object) = signature == Signature.of(object, pinned)
