@@ -42,14 +42,24 @@ NodePtr connect(NodePtr node, std::span<NodeView> operands) {
   return node;
 }
 
-/// Every result is row-major, so this is all that tells a layer after a residual sum which order suits its operands.
-void note_order(Node& node, std::span<const NodeView> operands) {
-  if (node.shape.size() < 3) return;
-  for (const NodeView& operand : operands) {
-    if (operand.layout.repeats()) continue;
-    node.reads_channels_last = has_channels_last(operand);
-    if (!node.reads_channels_last) return;
+/// Reads what is beneath a row-major copy of a channels-last array, if the view puts the channels last again.
+void skip_undone_copy(NodeView& view) {
+  const Node& copy = *view.node;
+  if (!copy.reads_channels_last || copy.kind != Node::Kind::Cast || view.layout.is_contiguous()) return;
+  const Edge& source = copy.operands.front();
+  const std::optional<Layout> layout = compose(view.layout, source.layout);
+  if (source.node->dtype == copy.dtype && layout && layout->is_contiguous() && layout->size() == source.node->size())
+    view = {source.node, *layout};
+}
+
+NodePtr connect_elementwise(NodePtr node, std::span<NodeView> operands) {
+  if (node->shape.size() >= 3) {
+    std::ranges::for_each(operands, skip_undone_copy);
+    const auto is_full = [](const NodeView& operand) { return !operand.layout.repeats(); };
+    const auto agrees = [&](const NodeView& operand) { return !is_full(operand) || has_channels_last(operand); };
+    node->reads_channels_last = std::ranges::any_of(operands, is_full) && std::ranges::all_of(operands, agrees);
   }
+  return connect(std::move(node), operands);
 }
 
 void skip_mere_copies(NodeView& view) {
@@ -91,16 +101,14 @@ NodePtr random_node(Engine& engine, scalar::RandomStream stream, DType dtype, co
 
 NodePtr cast_node(NodeView source, DType dtype) {
   NodePtr node = make_node(source.node->engine, Node::Kind::Cast, dtype, source.layout.shape);
-  if (dtype != source.node->dtype) note_order(*node, {&source, 1});  // a copy is asked for to be row-major
-  return connect(std::move(node), {&source, 1});
+  return connect_elementwise(std::move(node), {&source, 1});
 }
 
 NodePtr apply_node(Op op, std::span<NodeView> operands) {
   const NodeView& last = operands.back();
   NodePtr node = make_node(last.node->engine, Node::Kind::Apply, result_type(op, last.node->dtype), last.layout.shape);
   node->op = op;
-  note_order(*node, operands);
-  return connect(std::move(node), operands);
+  return connect_elementwise(std::move(node), operands);
 }
 
 NodePtr gather_node(NodeView offsets, NodePtr source) {

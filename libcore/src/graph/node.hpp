@@ -106,7 +106,8 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   DType dtype;
   Op op = {};
   bool owned = false;  ///< it is an array's storage, so a write may come to it
-  /// It was made element by element from arrays whose axis 1 lies last in memory.
+  /// It was made element by element from arrays whose axis 1 lies last in memory. This is a hint for speed, which
+  /// writes and traces lose, so no value or layout may depend on it.
   bool reads_channels_last = false;
   std::uint8_t late_starts = 0;   ///< if it is stored: how often calls that read it were left pending for too long
   std::uint32_t claim = 0;        ///< see GraphLock::Claim

@@ -116,6 +116,7 @@ class KernelFunctionsTest < KernelTestCase
 
   on_cpu "one block's code serves other objects, with their own methods and variables" do
     base = Class.new do
+      def self.<=(_other) = raise("a class's own operator is none of Curium's business")
       def with_gain(gain) = tap { @gain = gain }
       def shift(x) = x + 1
       def kernel = Curium.kernel { |x| shift(x) * @gain }

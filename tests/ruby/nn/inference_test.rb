@@ -29,6 +29,13 @@ class InferenceTest < NetworkTestCase
     Curium.stats[:launches] - before
   end
 
+  def row_major(array) = array.class.from_binary(array.to_binary, array.shape)
+
+  def seeded
+    NArray.srand(7)
+    yield.then { [_1.contiguous?, _1.to_binary.hash] }
+  end
+
   # Copies have nothing kept for them.
   def assert_follows(write, *arrays, &layer)
     4.times do
@@ -105,22 +112,42 @@ class InferenceTest < NetworkTestCase
     assert_equal [128 * 128 * 9 * 2, 0] * 4, kept.split.map { Integer(_1) }
   end
 
-  on_each_device "a residual sum hands channels-last on to the next layer" do
-    x = channels_last(image(SFloat)).evaluate
-    layers = [NN.method(:relu), NN.method(:gelu), ->(y) { NN.batch_norm(y, channels(1), channels(2)) }]
-    layers.product([x + (x * 0.5), (x + x).evaluate, DFloat.cast(x) + channels(3).reshape(8, 1, 1)]) do |layer, sum|
-      assert_predicate sum, :contiguous?
-      assert_predicate layer.call(sum).transpose(0, 2, 3, 1), :contiguous?
-      assert_equal layer.call(sum.dup).to_a, layer.call(sum).to_a
-      assert_predicate layer.call(sum.dup), :contiguous?
-      assert_predicate layer.call(sum + image), :contiguous?
+  on_each_device "the activation of a residual sum is stored once, as the next convolution reads it" do
+    type = Curium.device.cpu? ? SFloat : HFloat
+    x = channels_last(image(type)).evaluate
+    weight = channels_last(filter(type)).evaluate
+    alone = launches_of { NN.conv2d(x, weight) }
+    %i[relu gelu].each do |name|
+      sum = NN.public_send(name, x + x)
+
+      assert_equal(alone + 1, launches_of { NN.conv2d(sum, weight) })
+      assert_equal(1, launches_of { NN.relu(sum + x) })
+    end
+  end
+
+  # A sum's operands, a copy, a write and a trace all differ in what they say of the order that suits it.
+  on_each_device "no value or layout shows that", signatures: false do
+    layers = [proc { |y| NN.relu(y).mean(axis: [2, 3]) }, proc { |y| NN.silu(y) }, proc { |y| NN.dropout(y) },
+              proc { |y| NN.batch_norm(NN.relu(y), nil, nil, training: true) },
+              proc { |y, weight| NN.conv2d(NN.relu(y), weight) }]
+    [BFloat, SFloat, DFloat].product(layers) do |type, own|
+      weight = filter(type)
+      layer = ->(y) { own.call(y, weight) }
+      x = channels_last(type.cast(spread(3, 8, 17, 19))).evaluate
+      gradient = Curium.grad { |y| (DFloat.cast(layer.call(y + y))**3).sum }
+      runs = [[layer, x + x], [layer, (x + x).evaluate], [layer, (x + x).dup], [layer, row_major(x + x)],
+              [Curium.compile(&layer), x + x]]
+
+      assert_equal 1, runs.map { |function, y| seeded { function.call(y) } }.uniq.size
+      assert_equal(seeded { gradient.call(x) }, seeded { Curium.compile { gradient.call(_1) }.call(x) })
     end
   end
 
   on_each_device "and gradients pass through it" do
     assert_derivatives(spread(2, 3, 2, 2), spread(3, 3, 1, 1, seed: 2)) do |x, weight|
       y = channels_last(x)
-      NN.silu(NN.batch_norm(NN.conv2d(y, weight) + y, nil, nil, training: true) + y)
+      inner = NN.relu(NN.batch_norm(NN.conv2d(y, weight), nil, nil, training: true) + y)
+      NN.silu(NN.conv2d(inner, weight) + inner)
     end
   end
 end

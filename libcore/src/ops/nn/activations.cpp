@@ -21,7 +21,8 @@ Array activation(std::string_view operation, const Array& input, Formula functio
   check_floats(operation, "input", input);
   const EngineGuard guard(engine_of(input));
   return keeping_layout(input, [&](const Array& x) {
-    Array value = untaped([&] { return function(widened(x)).cast(x.dtype()); });
+    const WorkingOrder order(x);
+    Array value = untaped([&] { return order.restored(function(widened(order.of(x))).cast(x.dtype())); });
     if (!is_taped(x)) return value;
     return record(value, x, [slope, point = Saved(x)](const Array& cotangent) {
       return times_partial(widened(cotangent), slope(widened(*point))).cast(cotangent.dtype());
@@ -64,13 +65,15 @@ Array nn::relu(const Array& input) {
   check_floats("relu", "input", input);
   const EngineGuard guard(engine_of(input));
   return keeping_layout(input, [](const Array& x) {
-    Array value = untaped([&] { return maximum_or_nan(0, x); });
+    const WorkingOrder order(x);
+    const Array result = untaped([&] { return maximum_or_nan(0, order.of(x)); });
+    Array value = order.restored(result);
     if (!is_taped(x)) return value;
     // The next layer stores the result anyway.
-    return record_result(value, std::array{Operand(x)}, [](const Array& result) -> Pullback {
-      return [y = Saved(result)](const Array& cotangent, const auto& /*wanted*/) {
-        return Cotangents{where(*y <= 0, 0, cotangent)};
-      };
+    return record(value, x, [order, y = Saved(result)](const Array& cotangent) {
+      const Array is_off = untaped([&] { return *y <= 0; });
+      return is_taped(cotangent) ? where(order.restored(is_off), 0, cotangent)
+                                 : order.restored(where(is_off, 0, order.of(cotangent)));
     });
   });
 }

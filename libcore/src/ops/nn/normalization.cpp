@@ -244,7 +244,7 @@ Array nn::batch_norm(const Array& input, const std::optional<Array>& running_mea
                      input.shape());
 
   const EngineGuard guard(engine_of(input));
-  const std::size_t axis = has_channels_last(input) ? input.rank() - 1 : 1;
+  const std::size_t axis = lies_last(input, 1) ? input.rank() - 1 : 1;
   const Array x = moved_axis(input, 1, axis);
   Dims along = Dims::filled(x.rank(), 1);
   along[axis] = channels[0];

@@ -62,11 +62,9 @@ Array moved_axis(const Array& array, std::size_t from, std::size_t to) {
   return with_layout(array, array.impl().layout.permuted(order));
 }
 
-bool has_channels_last(const Array& array) {
-  const View& view = array.impl();
-  if (array.rank() < 3 || view.offsets) return false;
-  return has_channels_last(NodeView{untaped([&] { return view.storage->node(); }), view.layout});
-}
+WorkingOrder::WorkingOrder(const Array& input)
+    : is_channels_last_(input.rank() >= 3 && input.is_contiguous() &&
+                        has_channels_last(untaped([&] { return node_view(input); }))) {}
 
 Array as_result(const Array& view) {
   View own = view.impl();
@@ -75,7 +73,7 @@ Array as_result(const Array& view) {
 }
 
 Array keeping_layout(const Array& input, const std::function<Array(const Array&)>& compute) {
-  if (!has_channels_last(input)) return compute(input);
+  if (!lies_last(input, 1)) return compute(input);
   const std::size_t last = input.rank() - 1;
   return as_result(moved_axis(compute(moved_axis(input, 1, last)), last, 1));
 }

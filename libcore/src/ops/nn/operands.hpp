@@ -43,9 +43,27 @@ inline std::optional<Saved> saved(const std::optional<Array>& array) {
 /// A view with one axis put in another place.
 Array moved_axis(const Array& array, std::size_t from, std::size_t to);
 
-/// Whether its channels lie last in memory, as in a convolution's result, or it is arithmetic on such an array. It
-/// needs an EngineGuard.
-bool has_channels_last(const Array& array);
+/// Whether it is dense with that axis last in memory, as the result of a convolution is, and not in row-major order.
+inline bool lies_last(const Array& array, std::size_t axis) {
+  return !array.impl().offsets && array.impl().layout.lies_last(axis);
+}
+
+/// The order in which an activation works on a row-major array. A residual sum of convolutions is such an array, but
+/// its operands have their channels last, and so should what the next convolution reads. The activation is then
+/// computed in that order, under a row-major copy that is seldom stored. It is for untaped arrays.
+class WorkingOrder {
+ public:
+  /// It needs an EngineGuard.
+  explicit WorkingOrder(const Array& input);
+
+  Array of(const Array& array) const { return is_channels_last_ ? moved_axis(array, 1, array.rank() - 1) : array; }
+  Array restored(const Array& result) const {
+    return is_channels_last_ ? moved_axis(result, result.rank() - 1, 1).copy() : result;
+  }
+
+ private:
+  bool is_channels_last_;
+};
 
 /// A view of all of a new array, which stands for that array: freeing it frees the elements.
 Array as_result(const Array& view);

@@ -108,7 +108,7 @@ Array pool(std::string_view operation, const Array& input, const Dims& taps, con
 
   // Unless the channels lie last, each is one more image of the batch.
   const EngineGuard guard(engine_of(input));
-  const bool has_channels = first > 0 && !input.impl().offsets && input.impl().layout.lies_last(first - 1);
+  const bool has_channels = first > 0 && lies_last(input, first - 1);
   const std::size_t last = input.rank() - 1;
   const std::size_t channel_axis = has_channels ? first - 1 : last;
   const std::int64_t channels = has_channels ? shape[channel_axis] : 1;

@@ -76,7 +76,7 @@ module Curium
         in Integer then "#{name_of(signature)}.equal?(#{object})"
         in [:itself, same] then "#{name_of(same)}.equal?(#{object})"
         in [:narray, type, rank] then "#{name_of(Curium.const_get(type))} === #{object} && #{object}.ndim == #{rank}"
-        in [:object, type, false] unless type <= Hash
+        in [:object, type, false] unless Hash >= type
           "#{name_of(type)}.equal?(Signature::CLASS.bind_call(#{object}))"
         in [RubyVM::InstructionSequence => code, Module => owner]
           "Method === #{object} && #{name_of(code)}.equal?(RubyVM::InstructionSequence.of(#{object})) && " \
