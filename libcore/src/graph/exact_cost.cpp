@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/engine.hpp"
+
 namespace curium::detail {
 namespace {
 
@@ -40,12 +42,14 @@ ExactCost exact_cost(const Node& root) {
 }
 
 std::vector<const Node*> nodes_beneath(const Node& root) {
-  std::vector<const Node*> nodes{&root};
+  constexpr std::size_t usual_most = 96;
+  const std::uint64_t walk = ++root.engine.walks;
+  std::vector<const Node*> nodes;
+  nodes.reserve(usual_most);
+  nodes.push_back(&root);
   for (std::size_t next = 0; next < nodes.size(); ++next) {
     for (const Edge& edge : nodes[next]->operands) {
-      const Node* const operand = edge.node.get();
-      // A node with one owner has no other edge to be met by.
-      if (edge.node.use_count() == 1 || std::ranges::find(nodes, operand) == nodes.end()) nodes.push_back(operand);
+      if (std::exchange(edge.node->last_walk, walk) != walk) nodes.push_back(edge.node.get());
     }
   }
   return nodes;

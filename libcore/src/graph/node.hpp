@@ -128,6 +128,7 @@ struct Node : std::enable_shared_from_this<Node>, ListMember {
   std::weak_ptr<Node> strided_copy;
   std::uint64_t built_at_read = 0;  ///< the engine's `host_reads` then
   std::int64_t serial = 0;          ///< of a node with operands: how many such its engine, or its trace, had built
+  std::uint64_t last_walk = 0;      ///< the latest of the engine's `walks` that met it
   std::int64_t origin = 0;          ///< in a trace, that of the call which built it
 
  private:

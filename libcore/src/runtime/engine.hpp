@@ -59,6 +59,7 @@ class Engine {
   /// How often the host has read results. A loop's iterations are told apart by it.
   std::uint64_t host_reads = 0;
   std::int64_t nodes_built = 0;
+  std::uint64_t walks = 0;  ///< by `nodes_beneath`
 
   /// For the write barrier: how many chances to ask for a collection it lets pass, now and after the next that fails.
   int collections_to_skip = 0;

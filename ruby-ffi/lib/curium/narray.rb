@@ -27,7 +27,7 @@ module Curium
     def shape = @handle ? @handle.shape.dup : Handle.shape_of(@handle_id)
 
     # @return [Integer] the number of axes
-    def ndim = (@handle ? @handle.shape : Handle.shape_of(@handle_id)).size
+    def ndim = @handle ? @handle.shape.size : Handle.rank_of(@handle_id)
     alias rank ndim
 
     # @return [Integer] the number of elements

@@ -16,6 +16,6 @@ module Curium
     prepend Positional
     extend self # rubocop:disable Style/ModuleFunction -- its functions come from other modules
 
-    private_constant :Activations, :Inputs, :Layers, :Parameters, :Positional, :Windows
+    private_constant :Activations, :Function, :Inputs, :Layers, :Parameters, :Positional, :Windows
   end
 end

@@ -40,6 +40,9 @@ module Curium
       all
     end
 
+    # @return [FFI::Pointer] room for MAX_VALUES curium_values, until the next use
+    def value_memory = @values
+
     # @return [FFI::Pointer] valid until the next use
     def memory_with(words)
       memory = words.size <= MAX_VALUES * Values::WORDS ? @values : FFI::MemoryPointer.new(:uint64, words.size)

@@ -18,6 +18,7 @@ module Curium
 
     # For an array in a batch, this is much quicker than making its Handle.
     def self.shape_of(id) = Call.open { |call| shape_in(call.describe(id)) }
+    def self.rank_of(id) = Call.open { |call| call.describe(id).get_int32(RANK) }
     def self.shape_in(info) = info.get_array_of_int64(SHAPE, info.get_int32(RANK))
 
     attr_reader :type

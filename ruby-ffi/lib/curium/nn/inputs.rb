@@ -31,10 +31,13 @@ module Curium
           raise TypeError, "#{function}: #{name} must be an Integer, not #{Shown[value]}"
         end
 
+        # @return [Array<Integer>]
+        def integers(function, name, values) = values.each { integer(function, name, _1) }
+
         # @return [Array<Integer>] one for each of +rank+ axes, or one for all
         def lengths(function, name, value, rank)
           return [integer(function, name, value)] unless value.is_a?(Array)
-          return value.each { integer(function, name, _1) } if value.size == rank || value.size == 1
+          return integers(function, name, value) if value.size == rank || value.size == 1
 
           raise ArgumentError, "#{function}: #{name} is #{value}, but needs one value or #{rank}"
         end
@@ -54,9 +57,6 @@ module Curium
 
         # @return [Numeric]
         def real(function, name, value) = value.instance_of?(Float) ? value : Arguments.number(function, name, value)
-
-        # @return [Integer] whether Linalg.with_tf32 is in force
-        def tf32 = Methods::Dot.precision
       end
     end
   end

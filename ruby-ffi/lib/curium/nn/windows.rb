@@ -21,7 +21,7 @@ module Curium
     #   The mean of each window.
     module Windows
       # One of the functions, which checks its arguments by its name and by how many axes it slides over.
-      Function = Struct.new(:name, :rank) do
+      Sliding = Struct.new(:name, :rank) do
         def self.of_each_rank(stem) = (1..3).map { new(:"#{stem}#{_1}d", _1) }
 
         def input(value) = Inputs.array(name, "the input", value)
@@ -42,30 +42,30 @@ module Curium
         def padding(value) = lengths(:padding, (value in Symbol | String) ? 0 : value)
         def same(value) = (value in Symbol | String) ? Inputs.choice(name, "padding", value, %i[valid same]) : 0
       end
-      private_constant :Function
+      private_constant :Sliding
 
       # As {conv2d}, over one axis or three.
-      Function.of_each_rank(:conv).each do |conv|
+      Sliding.of_each_rank(:conv).each do |conv|
         define_method(conv.name) do |input, weight, bias: nil, stride: 1, padding: 0, dilation: 1, groups: 1|
           Functions.compute(:nn_conv, conv.input(input), conv.weight(weight), conv.bias(bias),
                             conv.lengths(:stride, stride), conv.padding(padding), conv.lengths(:dilation, dilation),
-                            conv.groups(groups), conv.same(padding), Inputs.tf32)
+                            conv.groups(groups), conv.same(padding), Methods::Dot.precision)
         end
       end
 
       # As {conv_transpose2d}, over one axis or three.
-      Function.of_each_rank(:conv_transpose).each do |back|
+      Sliding.of_each_rank(:conv_transpose).each do |back|
         define_method(back.name) do |input, weight, bias: nil, stride: 1, padding: 0, output_padding: 0, groups: 1,
                                      dilation: 1|
           Functions.compute(:nn_conv_transpose, back.input(input), back.weight(weight), back.bias(bias),
                             back.lengths(:stride, stride), back.padding(padding), back.lengths(:dilation, dilation),
-                            back.groups(groups), back.same(padding), Inputs.tf32,
+                            back.groups(groups), back.same(padding), Methods::Dot.precision,
                             back.lengths(:output_padding, output_padding))
         end
       end
 
       # As {max_pool2d}, over one axis or three.
-      Function.of_each_rank(:max_pool).each do |max|
+      Sliding.of_each_rank(:max_pool).each do |max|
         define_method(max.name) do |input, kernel_size, stride: nil, padding: 0, dilation: 1, ceil_mode: false|
           Functions.compute(:nn_max_pool, max.input(input), max.taps(kernel_size),
                             max.lengths(:stride, stride || kernel_size), max.lengths(:padding, padding),
@@ -74,7 +74,7 @@ module Curium
       end
 
       # As {avg_pool2d}, over one axis or three.
-      Function.of_each_rank(:avg_pool).each do |mean|
+      Sliding.of_each_rank(:avg_pool).each do |mean|
         define_method(mean.name) do |input, kernel_size, stride: nil, padding: 0, ceil_mode: false,
                                      count_include_pad: true|
           Functions.compute(:nn_avg_pool, mean.input(input), mean.taps(kernel_size),
