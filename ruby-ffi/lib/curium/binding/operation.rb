@@ -58,7 +58,7 @@ module Curium
     def apply_for(type, arguments)
       deferred = defer(arguments.first, arguments.drop(1)) if needs_no_cast?(type, arguments.first, arguments.drop(1))
       deferred || overridden(arguments) { apply_for(type, _1) } || Call.open do |call|
-        operands = Operation.beside(arguments) { operands_from(arguments) }
+        operands = operands_beside(arguments)
         call.array(:curium_apply_as, @number, call.values(operands), operands.size, ElementType.of(type).number)
       end
     end
@@ -67,7 +67,7 @@ module Curium
     def apply_to_any(arguments)
       return apply(arguments) if arguments.all?(NArray)
 
-      overridden(arguments) { apply_to_any(_1) } || apply(Operation.beside(arguments) { operands_from(arguments) })
+      overridden(arguments) { apply_to_any(_1) } || apply(operands_beside(arguments))
     end
 
     # Applies it to arguments that are cast to a float or complex type.
@@ -106,10 +106,11 @@ module Curium
       arguments.map { has_array && _1.is_a?(Numeric) && _1.real? ? _1 : type.cast(_1) }
     end
 
-    def operands_from(arguments)
+    def operands_beside(arguments)
       return arguments.map { NArray.cast(_1) } if arguments.all?(Numeric)
+      return arguments if arguments.all? { _1 in NArray | Numeric }
 
-      arguments.map { _1.is_a?(Numeric) ? _1 : NArray.cast(_1) }
+      Operation.beside(arguments) { arguments.map { _1.is_a?(Numeric) ? _1 : NArray.cast(_1) } }
     end
   end
   private_constant :Operation

@@ -22,26 +22,25 @@ module Curium
 
         def wrap(method)
           name = method.name
-          required = method.parameters.count { _1.first == :req }
+          required = method.parameters.filter_map { |kind, key| key if kind == :req }
           keys = method.parameters.filter_map { |kind, key| key if kind == :key }
           keys = keys.first(LIMITS.fetch(name, keys.size))
           define(name, required, keys) unless keys.empty?
         end
 
-        # It writes source, since a method made from a block is slower to call, and so is one that takes a Hash.
+        # It writes source, since a method made from a block is slower to call.
         def define(name, required, keys)
+          first = required.join(", ")
           module_eval <<~RUBY, __FILE__, __LINE__ + 1
-            # ruby2_keywords def linear(*values)
-            #   count = values[-1].instance_of?(Hash) ? values.size - 1 : values.size
-            #   return super if count <= 2 || count > 3
-            #   keywords = values.size > count ? values.pop : {}
-            #   super(*values.shift(2), **Positional.merged(:linear, [:bias], values, keywords))
+            # def linear(input, weight, *more, **keywords)
+            #   return super(input, weight, **keywords) if more.empty?
+            #   return super if more.size > 1
+            #   super(input, weight, **Positional.merged(:linear, [:bias], more, keywords))
             # end
-            ruby2_keywords def #{name}(*values)
-              count = values[-1].instance_of?(Hash) ? values.size - 1 : values.size
-              return super if count <= #{required} || count > #{required + keys.size}
-              keywords = values.size > count ? values.pop : {}
-              super(*values.shift(#{required}), **Positional.merged(:#{name}, #{keys}, values, keywords))
+            def #{name}(#{first}, *more, **keywords)
+              return super(#{first}, **keywords) if more.empty?
+              return super if more.size > #{keys.size}
+              super(#{first}, **Positional.merged(:#{name}, #{keys}, more, keywords))
             end
           RUBY
         end
