@@ -56,6 +56,7 @@ module Curium
   def self.compile(&block)
     raise ArgumentError, "Curium.compile needs a block" unless block
 
+    Parts.load(:compile)
     CompiledFunction.__send__(:new, block)
   end
 end

@@ -8,6 +8,12 @@ module Curium
       autoload name, "#{__dir__}/differentiating/#{file}"
     end
 
+    # @return [GradientFunction]
+    def self.function_for(block, with_value:)
+      Parts.load(:grad)
+      GradientFunction.__send__(:new, block, with_value:)
+    end
+
     # @return [NArray] the array itself, or one with no axes for a real number
     def self.array_for(value)
       case value
@@ -41,15 +47,16 @@ module Curium
     # @example
     #   Curium.grad { |w, x, y| ((x.dot(w) - y)**2).mean }.call(w, x, y)
     # @return [GradientFunction]
-    def grad(&block) = GradientFunction.__send__(:new, block, with_value: false)
+    def grad(&block) = Differentiating.function_for(block, with_value: false)
 
     # As {grad}, but the function gives the block's value and the gradient. The value may be an Array, whose first
     # element is differentiated.
     # @return [GradientFunction]
-    def value_and_grad(&block) = GradientFunction.__send__(:new, block, with_value: true)
+    def value_and_grad(&block) = Differentiating.function_for(block, with_value: true)
 
     # @return a constant copy of the arrays, sparse matrices and numbers, also in Arrays, Hashes and Structs
     def stop_gradient(value)
+      Parts.load(:grad)
       Compiling::HiddenArrays.refuse(:stop_gradient, value)
       Compiling::Tree.map(value) { Differentiating.constant_for(_1) }
     end
@@ -62,6 +69,7 @@ module Curium
     def custom_gradient(&block)
       raise ArgumentError, "Curium.custom_gradient needs a block" unless block
 
+      Parts.load(:grad)
       ->(*arguments, **keywords) { Differentiating::CustomCall.new(arguments, keywords).run(block) }
     end
   end

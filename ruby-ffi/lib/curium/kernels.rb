@@ -18,6 +18,7 @@ module Curium
       def map(array, block)
         return if array.size < LEAST_MAPPED_SIZE || Compiling.active? || !RubyVM::InstructionSequence.of(block)
 
+        Parts.load(:kernel)
         Mapping.new(array, block).result
       end
 
@@ -51,6 +52,7 @@ module Curium
   # @return [KernelFunction]
   def self.kernel(&block)
     Kernels.check_block(:kernel, block)
+    Parts.load(:kernel)
     KernelFunction.__send__(:new, block)
   end
 
@@ -67,6 +69,7 @@ module Curium
     Kernels.check_block(:parallel, block)
     shape = shape.flatten(1).each { raise TypeError, "parallel: #{Shown[_1]} is no length" unless _1.is_a?(Integer) }
     Kernels.check_count(:parallel, block, shape.size) unless block.arity.zero? && !block.lambda?
+    Parts.load(:kernel)
     objects = [block, *shape]
     Kernels::Variant.find(Kernels::Variant.list_for(block), :parallel, objects).launcher.for_each_index(shape, objects)
     nil

@@ -117,6 +117,26 @@ class InterruptsTest < CuriumTest
     assert_operator points, :>, 30
   end
 
+  ["Curium.compile { |a| a * a.sum }.call(x)", "Curium.grad { |a| a.sum * 2 }.call(x)", "Curium.stop_gradient(x)",
+   "Curium.kernel { |a| Math.sin(a) }.call(x)", "Curium.parallel(1) { |i| x[i] = 2 }", "x.map { |a| a + 1 }",
+   "Curium.profile { (x + 1).evaluate }.to_s", "Curium.benchmark(runs: 1) { x }"].each do |use|
+    on_cpu "an interrupt waits until all is loaded for #{use[/\w+\.\w+/]}", signatures: false do
+      assert_equal "interrupted []", output_of(<<~RUBY)
+        x = DFloat.ones(20_000)
+        loading = TracePoint.new(:script_compiled) { _1.disable && Thread.current.raise(IOError) }
+        begin
+          loading.enable
+          #{use}
+        rescue IOError
+          print "interrupted "
+        end
+        before = $LOADED_FEATURES.dup
+        #{use}
+        print(($LOADED_FEATURES - before).grep(/curium/))
+      RUBY
+    end
+  end
+
   on_cpu "Ctrl-C in one of Curium's finalizers is not lost, and neither is memory", signatures: false do
     assert_equal "interrupted true", output_of(<<~RUBY)
       trap("INT", "DEFAULT")

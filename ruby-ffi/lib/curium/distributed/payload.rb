@@ -1,5 +1,8 @@
 # frozen_string_literal: true
 
+require_relative "../compiling/hidden_arrays"
+require_relative "../compiling/tree"
+
 module Curium
   module Distributed
     # What a collective is given: an array or a number, or Arrays, Hashes and Structs of them.

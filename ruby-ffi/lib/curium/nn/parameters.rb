@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "../compiling/tree"
+
 module Curium
   module NN
     # The arrays of a tree of Hashes, Arrays and Structs, each named by its path, such as "layers.0.weight". One that

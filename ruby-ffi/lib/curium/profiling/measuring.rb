@@ -12,16 +12,20 @@ module Curium
     # @param limit [Integer] how many records to keep; the rest are counted as dropped
     # @raise [DeviceError] if another profile is running
     # @return [Profile]
-    def profile(limit: Profiling::Session::LIMIT, &block) = Profiling::Session.record(limit, &block)
+    def profile(limit: profiling::Session::LIMIT, &block) = profiling::Session.record(limit, &block)
 
     # Marks the block in the profile that is running, if any, and through NVTX in Nsight. It evaluates nothing.
     # @return the block's value
-    def range(label, &block) = Profiling.range(label, &block)
+    def range(label, &block) = profiling.range(label, &block)
 
     # Times the block, and the evaluation of the arrays in its value, between events on the current stream.
     # @param runs [Integer, nil] by default, as many as fit in half a second, from 5 to 1,000
     # @param warmups [Integer] the runs before those, which compile the kernels
     # @return [Timing]
-    def benchmark(runs: nil, warmups: 3, &block) = Profiling::Stopwatch.measure(runs, warmups, &block)
+    def benchmark(runs: nil, warmups: 3, &block) = profiling::Stopwatch.measure(runs, warmups, &block)
+
+    private
+
+    def profiling = Parts.load(:profile).first
   end
 end
