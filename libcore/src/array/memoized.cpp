@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "array/tape.hpp"
 #include "array/view.hpp"
@@ -55,7 +56,7 @@ class Sources {
   }
 
  private:
-  RecycledVector<Node*> nodes_;
+  std::vector<Node*> nodes_;
   Digest digest_;
 };
 
