@@ -53,11 +53,17 @@ Vector<T, VectorWidth> vector_from(const VectorWords<T, VectorWidth>& words) {
   }
 }
 
+/// For loads under a condition. The compiler would take a vector of narrow elements apart, and so wait for it, before
+/// it starts the next load.
+template <int VectorWidth, class T>
+VectorWords<T, VectorWidth> load_words(const T* first) {
+  return *reinterpret_cast<const VectorWords<T, VectorWidth>*>(first);
+}
+
 template <int VectorWidth, class T>
 Vector<T, VectorWidth> load_vector(const T* first) {
   if constexpr (moves_as_words<T, VectorWidth>) {
-    const auto words = *reinterpret_cast<const Vector<u32, VectorWidth / 4>*>(first);  // a copy, to be one load
-    return vector_from<T, VectorWidth>(words);
+    return vector_from<T, VectorWidth>(load_words<VectorWidth>(first));
   } else {
     return *reinterpret_cast<const Vector<T, VectorWidth>*>(first);
   }

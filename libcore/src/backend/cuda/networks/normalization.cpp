@@ -36,7 +36,7 @@ class RowPlan final : public NetworkPlan {
 
 std::optional<NormalizationKernel> normalization_kernel(const RowNormalization& job) {
   constexpr std::int64_t vector_bytes = 16;
-  constexpr std::int64_t usual_vectors = 2;
+  constexpr std::int64_t usual_vectors = 3;  // many widths are three times a power of two, and then no lane idles
   constexpr std::int64_t most_vectors = 8;
   // Beside an eps of this range, squares that underflow count for nothing, and its root survives the kernel's scaling.
   if (job.eps < 1e-24 || job.eps > 1e24) return std::nullopt;

@@ -53,8 +53,9 @@ void attend_by_query(const AttentionPass& pass) {
   const T* const keys = pass.key.row<T>(query.batch, query.head / pass.heads_per_key, 0) + column;
   const T* const values = pass.value.row<T>(query.batch, query.head / pass.heads_per_key, 0) + column;
   const Mask* const mask = pass.mask.row<Mask>(query.batch, query.head, query.index);
-  Vector<T, vector_width> own = {};
-  if (has_column) own = load_vector<vector_width>(pass.query.row<T>(query.batch, query.head, query.index) + column);
+  VectorWords<T, vector_width> query_words = {};
+  if (has_column)
+    query_words = load_words<vector_width>(pass.query.row<T>(query.batch, query.head, query.index) + column);
 
   Wide top = -infinity<Wide>();
   Wide weight = 0;
@@ -63,8 +64,8 @@ void attend_by_query(const AttentionPass& pass) {
   // The splits interleave, so that they share the work whichever keys are masked.
   for (int first = blockIdx.x % pass.splits * teams * unroll; first < end; first += pass.splits * teams * unroll) {
     Wide scores[unroll];
-    Vector<T, vector_width> key[unroll] = {};
-    Vector<T, vector_width> value[unroll] = {};
+    VectorWords<T, vector_width> key_words[unroll] = {};
+    VectorWords<T, vector_width> value_words[unroll] = {};
 #pragma unroll
     for (int u = 0; u < unroll; ++u) {
       const int index = first + u * teams + threadIdx.x / Lanes;
@@ -76,18 +77,19 @@ void attend_by_query(const AttentionPass& pass) {
       const int index = first + u * teams + threadIdx.x / Lanes;
       sees_any |= scores[u] != -infinity<Wide>();
       if (!has_column || scores[u] == -infinity<Wide>()) continue;
-      key[u] = load_vector<vector_width>(keys + index * pass.key.row_stride);
-      value[u] = load_vector<vector_width>(values + index * pass.value.row_stride);
+      key_words[u] = load_words<vector_width>(keys + index * pass.key.row_stride);
+      value_words[u] = load_words<vector_width>(values + index * pass.value.row_stride);
     }
     if (!__any_sync(~0U, sees_any)) continue;
 
     const Wide old_top = top;
+    const auto own = vector_from<T, vector_width>(query_words);
 #pragma unroll
     for (int u = 0; u < unroll; ++u) {
+      const auto key = vector_from<T, vector_width>(key_words[u]);
       Wide product = 0;
 #pragma unroll
-      for (int i = 0; i < vector_width; ++i)
-        product = ::fma(widen(own.component[i]), widen(key[u].component[i]), product);
+      for (int i = 0; i < vector_width; ++i) product = ::fma(widen(own.component[i]), widen(key.component[i]), product);
 #pragma unroll
       for (int distance = 1; distance < Lanes; distance *= 2) product += __shfl_xor_sync(~0U, product, distance);
       if (scores[u] != -infinity<Wide>()) scores[u] = ::fma(product, static_cast<Wide>(pass.scale), scores[u]);
@@ -100,9 +102,10 @@ void attend_by_query(const AttentionPass& pass) {
 #pragma unroll
     for (int u = 0; u < unroll; ++u) {
       const Wide share = rescaling(scores[u], top);
+      const auto value = vector_from<T, vector_width>(value_words[u]);
       weight += share;
 #pragma unroll
-      for (int i = 0; i < vector_width; ++i) sums[i] = ::fma(share, widen(value[u].component[i]), sums[i]);
+      for (int i = 0; i < vector_width; ++i) sums[i] = ::fma(share, widen(value.component[i]), sums[i]);
     }
   }
 

@@ -8,22 +8,28 @@
 
 namespace curium::device {
 
-/// Every thread of the block calls it, and gets the sum over those of its row.
-template <int Threads, class Wide>
-Wide sum_over_row(Wide term) {
+/// Every thread of the block calls it, and gets the sums over those of its row. Two calls with as many terms share
+/// their memory, so a barrier must come between them.
+template <int Threads, class Wide, int Terms>
+Vector<Wide, Terms> sum_over_row(Vector<Wide, Terms> terms) {
 #pragma unroll
-  for (int distance = 1; distance < Threads && distance < 32; distance *= 2)
-    term += __shfl_xor_sync(~0U, term, distance);
-  if constexpr (Threads > 32) {
-    __shared__ Wide of_warps[block_threads / 32];
-    __syncthreads();
-    if (threadIdx.x % 32 == 0) of_warps[threadIdx.x / 32] = term;
-    __syncthreads();
-    term = 0;
+  for (int distance = 1; distance < Threads && distance < 32; distance *= 2) {
 #pragma unroll
-    for (int warp = 0; warp < Threads / 32; ++warp) term += of_warps[threadIdx.x / Threads * (Threads / 32) + warp];
+    for (Wide& term : terms.component) term += __shfl_xor_sync(~0U, term, distance);
   }
-  return term;
+  if constexpr (Threads > 32) {
+    __shared__ Vector<Wide, Terms> of_warps[block_threads / 32];
+    if (threadIdx.x % 32 == 0) of_warps[threadIdx.x / 32] = terms;
+    __syncthreads();
+    terms = {};
+#pragma unroll
+    for (int warp = 0; warp < Threads / 32; ++warp) {
+      const Vector<Wide, Terms> part = of_warps[threadIdx.x / Threads * (Threads / 32) + warp];
+#pragma unroll
+      for (int i = 0; i < Terms; ++i) terms.component[i] += part.component[i];
+    }
+  }
+  return terms;
 }
 
 /// Every thread of the block calls it. Threads that take part in each other's sums get the same answer.
@@ -48,32 +54,36 @@ void normalize_rows(const NormalizationPass& pass) {
   admit_next_kernel();
 
   // Every load comes first, so that a few rows wait for memory only once.
-  Vector<T, vector_width> inputs[Count] = {};
-  Vector<T, vector_width> addends[Count] = {};
-  Vector<Parameter, vector_width> weights[Count] = {};
-  Vector<Parameter, vector_width> biases[Count] = {};
-  const auto load_row = [&]<class Element>(Vector<Element, vector_width>(&vectors)[Count], const void* data,
-                                           i64 first) {
+  VectorWords<T, vector_width> inputs[Count];
+  VectorWords<T, vector_width> addends[Count];
+  VectorWords<Parameter, vector_width> weights[Count];
+  VectorWords<Parameter, vector_width> biases[Count];
+  const auto load_row = [&]<class Element>(auto& vectors, const void* data, i64 first, Element absent) {
+    Vector<Element, vector_width> filler;
+#pragma unroll
+    for (Element& each : filler.component) each = absent;
 #pragma unroll
     for (int turn = 0; turn < Count; ++turn) {
+      vectors[turn] = words_of(filler);
       if (has(turn) && data != nullptr)
-        vectors[turn] = load_vector<vector_width>(static_cast<const Element*>(data) + first + place(turn));
+        vectors[turn] = load_words<vector_width>(static_cast<const Element*>(data) + first + place(turn));
     }
   };
-  load_row(inputs, pass.input, start);
-  load_row(addends, pass.addend, start);
-  load_row(weights, pass.weight, 0);
-  load_row(biases, pass.bias, 0);
+  load_row(inputs, pass.input, start, T{});
+  load_row(addends, pass.addend, start, T{});
+  load_row(weights, pass.weight, 0, convert<Parameter>(Wide{1}));
+  load_row(biases, pass.bias, 0, Parameter{});
 
   if (pass.addend != nullptr) {
 #pragma unroll
     for (int turn = 0; turn < Count; ++turn) {
+      auto sum = vector_from<T, vector_width>(inputs[turn]);
+      const auto addend = vector_from<T, vector_width>(addends[turn]);
 #pragma unroll
-      for (int i = 0; i < vector_width; ++i) {
-        T& input = inputs[turn].component[i];
-        input = convert<T>(widen(input) + widen(addends[turn].component[i]));
-      }
-      if (has(turn)) store_vector(static_cast<T*>(pass.sum)[start + place(turn)], inputs[turn]);
+      for (int i = 0; i < vector_width; ++i)
+        sum.component[i] = convert<T>(widen(sum.component[i]) + widen(addend.component[i]));
+      inputs[turn] = words_of(sum);
+      if (has(turn) && pass.sum != nullptr) store_vector(static_cast<T*>(pass.sum)[start + place(turn)], sum);
     }
   }
 
@@ -85,10 +95,11 @@ void normalize_rows(const NormalizationPass& pass) {
     Wide total = 0;
 #pragma unroll
     for (int turn = 0; turn < Count; ++turn) {
+      const auto input = vector_from<T, vector_width>(inputs[turn]);
 #pragma unroll
-      for (int i = 0; i < vector_width; ++i) total += deviations[turn][i] = widen(inputs[turn].component[i]) * unit;
+      for (int i = 0; i < vector_width; ++i) total += deviations[turn][i] = widen(input.component[i]) * unit;
     }
-    if (pass.centres) mean = sum_over_row<Threads>(total) / pass.width;
+    if (pass.centres) mean = sum_over_row<Threads, Wide, 1>({total}).component[0] / pass.width;
     Wide squares = 0;
     Wide residue = 0;
 #pragma unroll
@@ -101,9 +112,10 @@ void normalize_rows(const NormalizationPass& pass) {
         residue += deviation;
       }
     }
+    const auto sums = sum_over_row<Threads, Wide, 2>({residue, squares});
     // What rounding took from the mean would pass for the spread of equal elements.
-    if (pass.centres) correction = sum_over_row<Threads>(residue) / pass.width;
-    const Wide variance = sum_over_row<Threads>(squares) / pass.width - correction * correction;
+    if (pass.centres) correction = sums.component[0] / pass.width;
+    const Wide variance = sums.component[1] / pass.width - correction * correction;
     return variance < 0 ? 0 : variance;
   };
   const Wide variance = centre(1);
@@ -126,12 +138,13 @@ void normalize_rows(const NormalizationPass& pass) {
 #pragma unroll
   for (int turn = 0; turn < Count; ++turn) {
     if (!has(turn)) continue;
+    const auto weight = vector_from<Parameter, vector_width>(weights[turn]);
+    const auto bias = vector_from<Parameter, vector_width>(biases[turn]);
     Vector<T, vector_width> output;
 #pragma unroll
     for (int i = 0; i < vector_width; ++i) {
-      const Wide gain = pass.weight != nullptr ? widen(weights[turn].component[i]) : 1;
-      output.component[i] =
-          convert<T>(::fma((deviations[turn][i] - correction) * factor, gain, widen(biases[turn].component[i])));
+      const Wide normal = (deviations[turn][i] - correction) * factor;
+      output.component[i] = convert<T>(::fma(normal, widen(weight.component[i]), widen(bias.component[i])));
     }
     store_vector(static_cast<T*>(pass.output)[start + place(turn)], output);
   }
