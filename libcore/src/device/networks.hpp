@@ -97,7 +97,7 @@ struct Attention {
 /// A layer norm or an RMS norm of dense rows, in one pass.
 struct RowNormalization {
   /// The order in which a plan takes addresses, of which only the input and the output must be set. With an addend, it
-  /// normalises the rounded sum of the two, and stores that too. The means and the scales, for each row, are in the
+  /// normalises the rounded sum of the two, and can store that too. The means and the scales, for each row, are in the
   /// type that it computes in.
   enum Slot : std::uint8_t { Input, Addend, Weight, Bias, Output, Sum, Means, Scales, SlotCount };
 

@@ -22,10 +22,12 @@ class Engine;
 struct BufferUse {
   BufferRef place;
   bool is_written = false;
+  bool is_optional = false;  ///< the command can do without it, so a recording in which nothing reads it gives none
 };
 
 inline BufferUse reads(BufferRef place) { return {place, false}; }
 inline BufferUse writes(BufferRef place) { return {place, true}; }
+inline BufferUse writes_if_wanted(BufferRef place) { return {place, true, true}; }
 
 using BufferUses = RecycledVector<BufferUse>;
 

@@ -39,6 +39,20 @@ class NormalizationTest < NetworkTestCase
     end
   end
 
+  on_each_device "a compiled residual sum is right whether it is dropped, read again or returned" do
+    norm = ->(x) { NN.layer_norm(x, 384) }
+    uses = [norm, ->(sum) { norm.call(sum).evaluate + sum }, ->(sum) { [norm.call(sum).evaluate, sum] },
+            ->(sum) { sum.tap { norm.call(_1).evaluate } }]
+    uses.each do |use|
+      compiled = Curium.compile { |x, y| use.call(x + y) }
+      4.times do |turn|
+        x, y = [1, 2].map { SFloat.cast(spread(11, 384, seed: (2 * turn) + _1)).evaluate }
+
+        assert_equal use.call(x + y), compiled.call(x, y)
+      end
+    end
+  end
+
   on_each_device "a large mean does not cancel" do
     assert_near [-1, 1, -1, 1], NN.layer_norm(SFloat[0, 1, 0, 1] + 100_000, 4, eps: 0), 1e-6
   end

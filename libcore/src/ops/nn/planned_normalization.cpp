@@ -61,7 +61,7 @@ std::vector<Array> planned_normalization(const Array& input, std::int64_t width,
     buffers[Slot::Input] = reads(adds ? first_element(source->operands[0]) : call.input(0));
     if (adds) buffers[Slot::Addend] = reads(first_element(source->operands[1]));
     buffers[Slot::Output] = writes(call.output());
-    buffers[Slot::Sum] = writes(sum.start());
+    buffers[Slot::Sum] = writes_if_wanted(sum.start());
     if (gives_statistics) buffers[Slot::Means] = writes(call.output(1));
     if (gives_statistics) buffers[Slot::Scales] = writes(call.output(2));
     call.submit(std::move(buffers), [plan](CallContext& context) { plan->run(context.addresses, nullptr); });

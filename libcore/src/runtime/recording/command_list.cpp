@@ -36,8 +36,10 @@ void RecordedCommand::submit(Engine& engine, std::span<const BufferRef> places,
                              std::span<const Element> parameters) const {
   BufferUses buffers;
   buffers.reserve(uses.size());
-  for (const auto& [buffer, offset, is_written] : uses)
-    buffers.push_back({buffer != RecordedUse::no_buffer ? places[buffer] + offset : BufferRef(), is_written});
+  for (const auto& [buffer, offset, is_written, is_optional] : uses) {
+    const BufferRef place = buffer != RecordedUse::no_buffer ? places[buffer] + offset : BufferRef();
+    buffers.push_back({place, is_written, is_optional});
+  }
 
   std::optional<OriginGuard> line;
   if (origin != 0 && is_profiling()) line.emplace(origin);
@@ -51,7 +53,7 @@ void RecordedCommand::submit(Engine& engine, std::span<const BufferRef> places,
 
 std::uint64_t digest_of_command(const RecordedCommand& command) {
   Digest digest;
-  for (const auto& [buffer, offset, is_written] : command.uses) digest.add(buffer, offset, is_written);
+  for (const RecordedUse& use : command.uses) digest.add(use.buffer, use.offset, use.is_written);
   if (command.kernel() == nullptr) return digest.add(command.call()->identity).value();
   add_kernel(digest, *command.kernel());
   return digest.value();

@@ -31,6 +31,7 @@ struct RecordedUse {
   int buffer = no_buffer;
   std::int64_t offset = 0;
   bool is_written = false;
+  bool is_optional = false;
 
   friend bool operator==(const RecordedUse&, const RecordedUse&) = default;
 };

@@ -107,12 +107,12 @@ ErrorWatch watch_next_launch(Engine& engine) {
 
 void pass_on_error_watch(std::span<const BufferUse> buffers) {
   ErrorWatch latest;
-  for (const auto& [place, is_written] : buffers) {
-    if (!is_written && place.allocation != nullptr && place.allocation->watch.replay > latest.replay)
-      latest = place.allocation->watch;
+  for (const BufferUse& use : buffers) {
+    if (!use.is_written && use.place.allocation != nullptr && use.place.allocation->watch.replay > latest.replay)
+      latest = use.place.allocation->watch;
   }
-  for (const auto& [place, is_written] : buffers) {
-    if (is_written && place.allocation != nullptr) place.allocation->watch = latest;
+  for (const BufferUse& use : buffers) {
+    if (use.is_written && use.place.allocation != nullptr) use.place.allocation->watch = latest;
   }
 }
 

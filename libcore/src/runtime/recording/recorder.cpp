@@ -66,8 +66,8 @@ void Recorder::append(Command&& command) {
   const bool is_varying = recorded.has_side_effects() ||
                           std::ranges::any_of(command.buffers, [&](const BufferUse& use) { return varies(use.place); });
   recorded.uses.reserve(command.buffers.size());
-  for (const auto& [place, is_written] : command.buffers) {
-    const int number = recorded.uses.emplace_back(number_of(place), place.offset, is_written).buffer;
+  for (const auto& [place, is_written, is_optional] : command.buffers) {
+    const int number = recorded.uses.emplace_back(number_of(place), place.offset, is_written, is_optional).buffer;
     if (is_written && is_varying && number != RecordedUse::no_buffer) list.buffers[number].varies = true;
   }
   log.push_back({digest_of_command(recorded), recorded.origin});

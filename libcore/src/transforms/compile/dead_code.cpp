@@ -20,6 +20,9 @@ void drop_dead_code(CommandList& list, std::span<const int> wanted) {
   std::vector<RecordedCommand> kept;
   for (RecordedCommand& command : std::views::reverse(list.commands)) {
     if (!command.has_side_effects() && std::ranges::none_of(command.uses, is_live_output)) continue;
+    for (RecordedUse& use : command.uses) {
+      if (use.is_optional && !is_live_output(use)) use = {};
+    }
     const bool writes_without_reading = is_strided_map(command);
     if (writes_without_reading) {
       MapBuilder pruned(command.kernel()->shape);

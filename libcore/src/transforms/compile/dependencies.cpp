@@ -17,7 +17,7 @@ bool is_map(const RecordedCommand& command) {
 bool is_strided_map(const RecordedCommand& command) { return is_map(command) && !command.kernel()->scatter; }
 
 Touch touch_of(const RecordedCommand& command, std::size_t use) {
-  const auto& [buffer, offset, is_written] = command.uses[use];
+  const auto& [buffer, offset, is_written, is_optional] = command.uses[use];
   const auto loads = [&](const Step& step) { return step.kind == Step::Kind::Load && step.slot == use; };
   const bool is_strided =
       is_written ? is_strided_map(command) : is_map(command) && std::ranges::any_of(command.kernel()->steps, loads);

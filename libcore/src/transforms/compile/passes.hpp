@@ -13,7 +13,8 @@ inline constexpr std::size_t look_back = 64;
 /// A map of up to so many points may run earlier than it was recorded, although its outputs then live longer.
 inline constexpr std::int64_t max_hoisted_size = std::int64_t{1} << 16;
 
-/// Drops the commands and the outputs of maps that lead to no external buffer, no result and none of `wanted`.
+/// Drops the commands, the outputs of maps and the optional outputs that lead to no external buffer, no result and none
+/// of `wanted`.
 void drop_dead_code(CommandList& list, std::span<const int> wanted);
 
 /// Joins strided maps of one size, where each point of one needs only the same point of the other.
