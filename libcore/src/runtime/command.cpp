@@ -60,8 +60,7 @@ int issue(Engine& engine, const BufferUses& buffers, KernelLaunch& launch) {
   for (std::size_t slot = 0; slot < buffers.size(); ++slot)
     kernel.accesses[slot].base = address_of(buffers[slot], engine.timeline());
   const ErrorWatch watch = kernel.may_raise() ? give_tickets(engine, kernel) : ErrorWatch();
-  profiled(
-      engine, [&] { return work_of(kernel); }, [&] { engine.backend().run(kernel); });
+  profiled(engine, [&] { return work_of(kernel); }, [&] { engine.backend().run(kernel); });
   // Results that a failure has left as zeros raise whenever they are read.
   if (watch.flag != nullptr && kernel.has_output && (engine.capabilities.is_asynchronous || has_failed(watch))) {
     for (const BufferUse& use : buffers) {
