@@ -16,13 +16,12 @@ void drop_dead_code(CommandList& list, std::span<const int> wanted) {
   const auto is_live_output = [&](const RecordedUse& use) {
     return use.is_written && use.buffer != RecordedUse::no_buffer && is_live[use.buffer];
   };
+  const auto is_unwanted = [&](const RecordedUse& use) { return use.is_optional && !is_live_output(use); };
 
   std::vector<RecordedCommand> kept;
   for (RecordedCommand& command : std::views::reverse(list.commands)) {
     if (!command.has_side_effects() && std::ranges::none_of(command.uses, is_live_output)) continue;
-    for (RecordedUse& use : command.uses) {
-      if (use.is_optional && !is_live_output(use)) use = {};
-    }
+    std::ranges::replace_if(command.uses, is_unwanted, RecordedUse{});
     const bool writes_without_reading = is_strided_map(command);
     if (writes_without_reading) {
       MapBuilder pruned(command.kernel()->shape);
